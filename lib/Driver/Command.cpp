@@ -1,0 +1,63 @@
+#include "Driver/Command.h"
+
+#include "Support/Files.h"
+
+#include <llvm/Support/Threading.h>
+
+namespace ambit {
+namespace {
+
+std::vector<std::string> warningNames() {
+  return {
+#define WARNING(constant, name) name,
+#include "Support/Warnings.def"
+#undef WARNING
+  };
+}
+
+} // namespace
+
+namespace option {
+using enum OptionKind;
+const Option Format{"format", Text, "FORMAT", "Output format; without it, -o's extension decides"};
+const Option Output{"output", Path, "FILE", "Write the result to this file", "-", nullptr, 'o'};
+const Option Seed{"seed", Count, "N", "Seed for every random choice", "1"};
+const Option Jobs{"jobs", Count, "N", "Threads to use; all cores if absent", "", nullptr, 'j', 1};
+const Option TimeLimit{"time-limit", Number, "SECONDS", "Stop searching after this long", "60"};
+const Option MaxConfigurations{.name = "max-configurations",
+                               .kind = Count,
+                               .valueName = "N",
+                               .help = "Stop searching at this many configurations",
+                               .defaultValue = "20000000",
+                               .minimum = 1};
+const Option MaxMemory{"max-memory", Size, "SIZE", "Stop searching at this much memory", "4G"};
+const Option Werror{"werror", OptionalList, "NAME", "Make warnings, or the named ones, findings",
+                    "",       warningNames};
+const Option Help{"help", Flag, "", "Show this help", "", nullptr, 'h'};
+} // namespace option
+
+llvm::ArrayRef<const Option *> commonOptions() {
+  using namespace option;
+  static const Option *const options[] = {
+      &Format, &Output, &Seed, &Jobs, &TimeLimit, &MaxConfigurations, &MaxMemory, &Werror, &Help};
+  return options;
+}
+
+Limits Invocation::limits() const {
+  return {args.count(option::MaxConfigurations), args.number(option::TimeLimit),
+          args.count(option::MaxMemory)};
+}
+
+unsigned Invocation::jobs() const {
+  constexpr uint64_t MaxJobs = 256;
+  return args.has(option::Jobs) ? std::min(args.count(option::Jobs), MaxJobs)
+                                : llvm::hardware_concurrency().compute_thread_count();
+}
+
+ExitStatus Invocation::write(ExitStatus status,
+                             llvm::function_ref<void(llvm::raw_ostream &)> content) const {
+  diags.flush(llvm::errs());
+  return writeFile(diags, args.text(option::Output), content) ? status : ExitStatus::BadInput;
+}
+
+} // namespace ambit

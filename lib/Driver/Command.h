@@ -1,0 +1,59 @@
+// What a subcommand is, and what it is given when it runs.
+#pragma once
+
+#include "Driver/Options.h"
+#include "Support/Budget.h"
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+
+namespace ambit {
+
+enum class ExitStatus { Done = 0, Finding = 1, BadInput = 2, Undecided = 3 };
+
+/// A value of `--format`, and the extension of `-o` that selects it too.
+struct OutputFormat {
+  std::string_view name;
+  std::string_view extension;
+};
+
+struct Invocation;
+
+struct Command {
+  std::string_view name;
+  /// The operands as the usage line shows them. `[NAME]` is optional, `NAME...` repeats, and what
+  /// follows `--` is passed on as it is.
+  std::string_view operands;
+  std::string_view summary;
+  /// The first is the default.
+  std::vector<OutputFormat> formats;
+  /// Besides commonOptions().
+  std::vector<const Option *> options;
+  ExitStatus (*run)(Invocation &);
+};
+
+/// Every subcommand, in the order that help lists them.
+llvm::ArrayRef<Command> allCommands();
+
+/// The options that every subcommand takes.
+llvm::ArrayRef<const Option *> commonOptions();
+
+namespace option {
+extern const Option Format, Output, Seed, Jobs, TimeLimit, MaxConfigurations, MaxMemory, Werror,
+    Help;
+}
+
+struct Invocation {
+  const Command &command;
+  const Arguments &args;
+  Diagnostics &diags;
+  /// One of the command's formats.
+  std::string_view format;
+
+  /// The limits on the command line. Time runs from when a Budget is made of them.
+  Limits limits() const;
+  unsigned jobs() const;
+  /// Writes the result to `-o` or standard output. Returns `status`, or BadInput on failure.
+  ExitStatus write(ExitStatus status, llvm::function_ref<void(llvm::raw_ostream &)> content) const;
+};
+
+} // namespace ambit

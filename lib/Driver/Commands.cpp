@@ -1,0 +1,10 @@
+#include "Driver/Commands.h"
+
+namespace ambit {
+
+llvm::ArrayRef<Command> allCommands() {
+  static const std::vector<Command> commands = {};
+  return commands;
+}
+
+} // namespace ambit

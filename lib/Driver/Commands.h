@@ -1,0 +1,6 @@
+// The subcommands. Each is defined in its own file under Commands/.
+#pragma once
+
+#include "Driver/Command.h"
+
+namespace ambit {} // namespace ambit

@@ -1,0 +1,99 @@
+#include "Driver/Driver.h"
+
+#include "Driver/Help.h"
+#include "Support/Text.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace ambit {
+namespace {
+
+bool checkOperands(const Command &command, Arguments &args, Diagnostics &diags) {
+  auto [own, passedOn] = llvm::StringRef(command.operands).split("--");
+  if (passedOn.empty())
+    llvm::append_range(args.operands, std::exchange(args.rest, {}));
+  llvm::SmallVector<llvm::StringRef> names;
+  llvm::SplitString(own, names);
+  size_t given = args.operands.size();
+  if (given < names.size() && !names[given].starts_with("["))
+    diags.report(diag::Usage, {}, "missing {}; usage: ambit {} {}", names[given], command.name,
+                 command.operands);
+  else if (given > names.size() && !own.contains("..."))
+    diags.report(diag::Usage, {}, "unexpected argument '{}'", args.operands[names.size()]);
+  return !diags.hasErrors();
+}
+
+const OutputFormat *chooseFormat(const Command &command, const Arguments &args,
+                                 Diagnostics &diags) {
+  if (!args.has(option::Format)) {
+    std::string path = args.text(option::Output);
+    for (const OutputFormat &format : command.formats)
+      if (!format.extension.empty() &&
+          llvm::StringRef(path).ends_with_insensitive(format.extension))
+        return &format;
+    return &command.formats.front();
+  }
+  std::string name = llvm::StringRef(args.text(option::Format)).lower();
+  const OutputFormat *format = findNamed(command.formats, name);
+  if (!format)
+    diags.report(diag::Usage, {}, "'{}' has no format '{}'", command.name, name)
+        .suggest(name, namesOf(command.formats))
+        .note({}, "the formats are {}", llvm::join(namesOf(command.formats), ", "));
+  return format;
+}
+
+ExitStatus runCommand(const Command &command, llvm::ArrayRef<std::string> words,
+                      Diagnostics &diags) {
+  std::optional<Arguments> args = Arguments::parse(words, optionsOf(command), diags);
+  if (args && args->has(option::Help)) {
+    printHelp(llvm::outs(), command);
+    return ExitStatus::Done;
+  }
+  if (!args || !checkOperands(command, *args, diags))
+    return ExitStatus::BadInput;
+  const OutputFormat *format = chooseFormat(command, *args, diags);
+  if (!format)
+    return ExitStatus::BadInput;
+  for (const std::string &name : args->list(option::Werror))
+    diags.promote(name);
+
+  stopOnInterrupt();
+  Invocation invocation{command, *args, diags, format->name};
+  ExitStatus status = command.run(invocation);
+  bool promoted = status != ExitStatus::BadInput && diags.hasPromotedWarnings();
+  return promoted ? ExitStatus::Finding : status;
+}
+
+ExitStatus dispatch(llvm::ArrayRef<std::string> words, Diagnostics &diags) {
+  if (words.empty()) {
+    printOverview(llvm::errs());
+    return ExitStatus::BadInput;
+  }
+  const std::string &name = words.front();
+  if (name == "--version") {
+    llvm::outs() << "ambit " AMBIT_VERSION "\n";
+    return ExitStatus::Done;
+  }
+  if (name == "help" && words.size() > 1)
+    return dispatch({words[1], "--help"}, diags);
+  if (name == "help" || name == "--help" || name == "-h") {
+    printOverview(llvm::outs());
+    return ExitStatus::Done;
+  }
+  if (const Command *command = findNamed(allCommands(), name))
+    return runCommand(*command, words.drop_front(), diags);
+  diags.report(diag::Usage, {}, "unknown command '{}'", name).suggest(name, namesOf(allCommands()));
+  return ExitStatus::BadInput;
+}
+
+} // namespace
+
+int runAmbit(const std::vector<std::string> &words) {
+  llvm::errs().enable_colors(llvm::errs().has_colors() && !std::getenv("NO_COLOR"));
+  Diagnostics diags;
+  ExitStatus status = dispatch(words, diags);
+  diags.flush(llvm::errs());
+  return static_cast<int>(status);
+}
+
+} // namespace ambit

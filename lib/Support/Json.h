@@ -1,0 +1,16 @@
+// JSON documents, with Ambit's header and located errors.
+#pragma once
+
+#include "Support/Diagnostics.h"
+
+#include <llvm/Support/JSON.h>
+
+namespace ambit {
+
+/// Writes `{"format": format, "version": 1, ...}`, where `members` adds the rest.
+void writeDocument(llvm::raw_ostream &out, llvm::StringRef format,
+                   llvm::function_ref<void(llvm::json::OStream &)> members);
+
+std::optional<llvm::json::Value> parseJson(Diagnostics &diags, FileId file);
+
+} // namespace ambit

@@ -1,0 +1,49 @@
+#include "Support/Source.h"
+
+#include <algorithm>
+
+namespace ambit {
+
+FileId Sources::add(std::string name, std::string text) {
+  std::vector<uint32_t> lineStarts = {0};
+  for (size_t end = text.find('\n'); end != std::string::npos; end = text.find('\n', end + 1))
+    lineStarts.push_back(end + 1);
+  files.push_back({std::move(name), std::move(text), std::move(lineStarts)});
+  return FileId(files.size() - 1);
+}
+
+unsigned Sources::line(Location location) const {
+  if (!location)
+    return 0;
+  const auto &starts = files[location.file.index].lineStarts;
+  return std::upper_bound(starts.begin(), starts.end(), location.offset) - starts.begin();
+}
+
+LineColumn Sources::lineColumn(Location location) const {
+  if (!location)
+    return {};
+  unsigned number = line(location);
+  uint32_t start = files[location.file.index].lineStarts[number - 1];
+  std::string_view before = text(location.file).substr(start, location.offset - start);
+  auto startsCharacter = [](char byte) { return (byte & 0xC0) != 0x80; };
+  unsigned characters = std::count_if(before.begin(), before.end(), startsCharacter);
+  return {number, characters + 1};
+}
+
+Location Sources::lineRange(FileId file, unsigned line) const {
+  const File &source = files[file.index];
+  if (line == 0 || line > source.lineStarts.size())
+    return {file, static_cast<uint32_t>(source.text.size()), 0};
+  std::string_view content = text(file).substr(source.lineStarts[line - 1]);
+  content = content.substr(0, content.find('\n'));
+  if (content.ends_with('\r'))
+    content.remove_suffix(1);
+  return locate(file, content);
+}
+
+Location Sources::locate(FileId file, std::string_view part) const {
+  return {file, static_cast<uint32_t>(part.data() - text(file).data()),
+          static_cast<uint32_t>(part.size())};
+}
+
+} // namespace ambit

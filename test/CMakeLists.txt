@@ -1,0 +1,23 @@
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+find_package(GTest REQUIRED CONFIG)
+
+file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS unit/*.cpp)
+add_executable(ambit-unit ${unit_sources})
+target_include_directories(ambit-unit PRIVATE unit)
+target_link_libraries(ambit-unit PRIVATE AmbitDriver GTest::gtest_main)
+# The tests' own code compiles twice as fast this way, and the work is done in the libraries.
+target_compile_options(ambit-unit PRIVATE -O0)
+set_target_properties(ambit-unit PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+add_test(NAME unit COMMAND ambit-unit --gtest_brief=1)
+
+set(AMBIT_CORPUS ${PROJECT_SOURCE_DIR}/../shared/corpus CACHE PATH
+    "Public models and matrices; the tests that read them are unsupported without it")
+configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
+set(lit ${LLVM_TOOLS_BINARY_DIR}/../build/utils/lit/lit.py)
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/bin/ambit-lit @ONLY CONTENT [[#!/bin/sh
+exec "@Python3_EXECUTABLE@" "@lit@" -sv --no-progress-bar \
+  --param "site=@CMAKE_CURRENT_BINARY_DIR@/lit.site.cfg.py" "$@"
+]])
+file(CHMOD ${PROJECT_BINARY_DIR}/bin/ambit-lit PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
+add_test(NAME lit COMMAND ${PROJECT_BINARY_DIR}/bin/ambit-lit ${CMAKE_CURRENT_SOURCE_DIR})
+set_tests_properties(lit PROPERTIES TIMEOUT 1800)

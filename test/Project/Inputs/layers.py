@@ -1,0 +1,28 @@
+import re
+import sys
+from pathlib import Path
+
+ORDER = ("Support IR Parse Import Semantics Explore Suite Coverage Mutation Generate Optimize "
+         "Emit Run Driver").split()
+FRONT_ENDS = ("Parse", "Import")
+SOLVERS = ("z3", "lemon/", "Cbc")
+
+lib = Path(sys.argv[1])
+problems = []
+solver_users = {solver: set() for solver in SOLVERS}
+for path in sorted(lib.rglob("*")):
+    if path.suffix not in (".h", ".cpp"):
+        continue
+    layer = path.relative_to(lib).parts[0]
+    for header in re.findall(r'#include [<"](.*)[>"]', path.read_text()):
+        used = header.split("/")[0]
+        if used in ORDER and ORDER.index(used) > ORDER.index(layer):
+            problems.append(f"{path} includes {header}, which is in a later layer")
+        if "antlr" in header.lower() and layer not in FRONT_ENDS:
+            problems.append(f"{path} includes {header} but is no front end")
+        for solver in SOLVERS:
+            if solver in header and used not in ORDER:
+                solver_users[solver].add(path.name)
+problems += [f"{solver} is included by more than one file: {sorted(users)}"
+             for solver, users in solver_users.items() if len(users) > 1]
+sys.exit("\n".join(problems) or 0)
