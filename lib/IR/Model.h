@@ -1,0 +1,211 @@
+// The IR: a typed, name-resolved model whose entities refer to each other by id.
+#pragma once
+
+#include "IR/Code.h"
+#include "IR/Type.h"
+
+#include <optional>
+
+namespace ambit {
+
+/// How deeply states, blocks, expressions and types may nest. Every reader enforces it, so that
+/// walks over the IR may recurse.
+inline constexpr unsigned MaxNesting = 256;
+
+struct Constant {
+  std::string name;
+  TypeId type;
+  /// Reads no variable, state or event.
+  ExprId value;
+  Location location;
+};
+
+enum class Storage : uint8_t {
+  State,     ///< Part of every configuration.
+  Sensor,    ///< Set by the environment before each step. An opaque guard is a prose-named one.
+  Bound,     ///< Holds an argument of its transition's trigger. Read-only.
+  Local,     ///< Declared in a block or a `for`, or a routine's value parameter.
+  Reference, ///< A procedure's `var` parameter.
+};
+
+struct Variable {
+  std::string name;
+  TypeId type;
+  Storage storage = Storage::State;
+  /// Of a State variable; may read earlier ones. Without it, each scalar is Interval::initial().
+  ExprId initial;
+  /// An opaque guard: a Boolean sensor that is written as its quoted name, and never declared.
+  bool isProse = false;
+  Location location;
+};
+
+/// A function has a result, may read state variables and sensors, and changes only its locals.
+struct Routine {
+  std::string name;
+  std::vector<VariableId> parameters;
+  /// Absent for a procedure.
+  TypeId result;
+  Block body;
+  Location location;
+};
+
+enum class EventKind : uint8_t {
+  Input,
+  Output,
+  Internal,
+  Condition, ///< The text of an LTS `condition`, as its transition's trigger.
+  Entered,   ///< These three are about `state`, and have no name or parameters.
+  Exited,
+  Done,
+};
+
+struct Event {
+  /// Any text. An input and an output may share a name.
+  std::string name;
+  EventKind kind = EventKind::Input;
+  std::vector<Field> parameters;
+  StateId state;
+  /// Where the event crosses the border of a system of modules.
+  std::string port;
+  /// An expected observation: an output that is emitted as its quoted name, and never declared.
+  bool isProse = false;
+  Location location;
+};
+
+/// A Normal state with children has one of them active.
+enum class StateKind : uint8_t { Normal, Parallel, Final, ShallowHistory, DeepHistory };
+
+struct State {
+  /// Any text, unique among its siblings.
+  std::string name;
+  StateKind kind = StateKind::Normal;
+  StateId parent;
+  /// In document order, history states included.
+  std::vector<StateId> children;
+  /// What a Normal state with children enters by default: descendants, at most one per region.
+  /// For a history state, what it enters when nothing is remembered; if empty, the parent's
+  /// default.
+  std::vector<StateId> initial;
+  /// Runs when `initial` is used, after the entry block of the state (a history's parent).
+  Block initialAction;
+  Block entry;
+  Block exit;
+  /// Inputs and internal events that wait while this state is active and they fire nothing.
+  std::vector<EventId> deferred;
+  Location location;
+
+  bool isHistory() const { return kind >= StateKind::ShallowHistory; }
+  bool isBasic() const { return children.empty() && !isHistory(); }
+};
+
+struct EventPattern {
+  EventId event;
+  /// Empty, or one Bound variable for each parameter; an absent one ignores that argument.
+  std::vector<VariableId> binders;
+};
+
+/// Events that must all be present. Only synchronous statecharts have more than one.
+using EventPatterns = std::vector<EventPattern>;
+
+/// How an LTS label is written: `?a / !b`, a bare `a`, or `step`, `expect` and `condition`.
+enum class LabelStyle : uint8_t { Signed, Plain, Annotated };
+
+/// An LTS transition has one target, at most one event as its trigger, and an action that only
+/// emits outputs, all without parameters.
+struct Transition {
+  /// Optional, and unique in the model.
+  std::string name;
+  StateId source;
+  /// Empty for an internal transition; several lie in different regions.
+  std::vector<StateId> targets;
+  /// Any one alternative triggers it. With none and no `delay`, the transition is eventless.
+  std::vector<EventPatterns> trigger;
+  /// Milliseconds from entering the source, evaluated after its entry block.
+  ExprId delay;
+  ExprId guard;
+  /// `[else]`: enabled when no other transition of the source on this trigger is. Has no `guard`.
+  bool isElse = false;
+  /// Does not leave its source, if the targets lie within it and it is not parallel.
+  bool isLocal = false;
+  LabelStyle style = LabelStyle::Signed;
+  Block action;
+  std::vector<std::string> requirements;
+  std::optional<double> probability;
+  std::optional<double> cost;
+  Location location;
+
+  bool isEventless() const { return trigger.empty() && !delay; }
+};
+
+struct Invariant {
+  std::string name;
+  /// Reads no sensor or event.
+  ExprId condition;
+  Location location;
+};
+
+/// A pattern over the labels of a whole test.
+struct Purpose {
+  std::string name;
+  /// Keeps the tests that do not match.
+  bool rejects = false;
+  /// The name of an event, or nothing for `*`.
+  std::vector<std::optional<std::string>> pattern;
+  Location location;
+};
+
+enum class Notation : uint8_t { Lts, RunToCompletion, Synchronous };
+
+/// A nameless Normal state that holds the top-level states. All states of an LTS are its children.
+inline constexpr StateId RootState(0);
+
+/// Transitions are in document order among those of one source. Ids need not follow document order
+/// otherwise, except that a state comes after its parent.
+struct Model {
+  /// With the built-in types, the empty string and the root state.
+  Model();
+
+  std::string name;
+  Notation notation = Notation::RunToCompletion;
+  Location location;
+
+  IdVector<TypeId, Type> types;
+  IdVector<ConstantId, Constant> constants;
+  IdVector<VariableId, Variable> variables;
+  IdVector<RoutineId, Routine> routines;
+  IdVector<EventId, Event> events;
+  IdVector<StateId, State> states;
+  IdVector<TransitionId, Transition> transitions;
+  IdVector<InvariantId, Invariant> invariants;
+  IdVector<ExprId, Expr> exprs;
+  IdVector<StmtId, Stmt> stmts;
+  std::vector<Purpose> purposes;
+  /// Every value of type `string`, each once. The first is empty.
+  std::vector<std::string> strings;
+
+  /// Adds a state as the last child of its parent.
+  StateId addState(State state);
+
+#define AMBIT_TABLE(IdType, table)                                                                 \
+  auto &operator[](IdType id) { return (table)[id]; }                                              \
+  const auto &operator[](IdType id) const { return (table)[id]; }
+  AMBIT_TABLE(TypeId, types)
+  AMBIT_TABLE(ConstantId, constants)
+  AMBIT_TABLE(VariableId, variables)
+  AMBIT_TABLE(RoutineId, routines)
+  AMBIT_TABLE(EventId, events)
+  AMBIT_TABLE(StateId, states)
+  AMBIT_TABLE(TransitionId, transitions)
+  AMBIT_TABLE(InvariantId, invariants)
+  AMBIT_TABLE(ExprId, exprs)
+  AMBIT_TABLE(StmtId, stmts)
+#undef AMBIT_TABLE
+};
+
+/// Whether `state` lies strictly inside `ancestor`.
+bool isInside(const Model &model, StateId state, StateId ancestor);
+
+/// For each state, the shortest end of its path (`Far`, `TrainU.Far`) that no other state shares.
+IdVector<StateId, std::string> qualifiedStateNames(const Model &model);
+
+} // namespace ambit

@@ -1,0 +1,35 @@
+// Prints the IR in the Ambit language. Parsing the result gives the same model.
+#pragma once
+
+#include "IR/Model.h"
+
+namespace llvm {
+class raw_ostream;
+}
+
+namespace ambit {
+
+/// Prints one model and its parts. Making one costs time in the size of the model.
+class Printer {
+public:
+  explicit Printer(const Model &model);
+
+  void printModel(llvm::raw_ostream &out) const;
+
+  // Each of these is a single line.
+  std::string text(TypeId type) const;
+  std::string text(ExprId expr) const;
+  std::string text(StmtId stmt) const;
+  std::string text(EventId event) const;
+  std::string text(StateId state) const;
+  /// Trigger, guard and action, as a diagram would show them: `pin(code) [code > 3] / tries = 0`.
+  std::string label(TransitionId transition) const;
+  /// For messages: the name if it has one, and `Idle -> Serving on card [tries < 3]`.
+  std::string describe(TransitionId transition) const;
+
+private:
+  const Model &model;
+  IdVector<StateId, std::string> stateNames;
+};
+
+} // namespace ambit

@@ -1,0 +1,64 @@
+#include "IR/Model.h"
+
+#include <algorithm>
+
+namespace ambit {
+
+Interval valuesOf(const Model &model, TypeId scalar) {
+  const Type &type = model[scalar];
+  if (type.kind == TypeKind::String)
+    return {0, static_cast<int64_t>(model.strings.size()) - 1};
+  if (type.kind == TypeKind::Set)
+    return {0, (int64_t{1} << model[type.element].size()) - 1};
+  return {type.low, type.high};
+}
+
+uint64_t scalarCount(const Model &model, TypeId id) {
+  const Type &type = model[id];
+  uint64_t count = type.isScalar();
+  if (type.kind == TypeKind::Array)
+    count = model[type.index].size() * scalarCount(model, type.element);
+  for (size_t field = 0; field < type.fields.size() && count <= MaxScalars; ++field)
+    count += scalarCount(model, type.fields[field].type);
+  return std::min(count, MaxScalars + 1);
+}
+
+void appendScalarTypes(const Model &model, TypeId id, std::vector<TypeId> &scalars) {
+  const Type &type = model[id];
+  if (type.isScalar())
+    scalars.push_back(id);
+  if (type.kind == TypeKind::Array)
+    for (uint64_t count = model[type.index].size(); count > 0; --count)
+      appendScalarTypes(model, type.element, scalars);
+  for (const Field &field : type.fields)
+    appendScalarTypes(model, field.type, scalars);
+}
+
+bool sameType(const Model &model, TypeId a, TypeId b) {
+  const Type &left = model[a];
+  const Type &right = model[b];
+  if (a == b || left.kind != right.kind)
+    return a == b;
+  switch (left.kind) {
+  case TypeKind::Bool:
+  case TypeKind::String: return true;
+  case TypeKind::Int: return left.low == right.low && left.high == right.high;
+  case TypeKind::Enum: return false;
+  case TypeKind::Set: return sameType(model, left.element, right.element);
+  case TypeKind::Array:
+    return sameType(model, left.index, right.index) && sameType(model, left.element, right.element);
+  case TypeKind::Record:
+    return std::equal(left.fields.begin(), left.fields.end(), right.fields.begin(),
+                      right.fields.end(), [&](const Field &x, const Field &y) {
+                        return x.name == y.name && sameType(model, x.type, y.type);
+                      });
+  }
+  return false;
+}
+
+bool compatible(const Model &model, TypeId a, TypeId b) {
+  return (model[a].kind == TypeKind::Int && model[b].kind == TypeKind::Int) ||
+         sameType(model, a, b);
+}
+
+} // namespace ambit

@@ -1,0 +1,21 @@
+// Visits the code of a model. Parents come before their children.
+#pragma once
+
+#include "IR/Model.h"
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+
+namespace ambit {
+
+/// Does nothing for an absent `root`.
+void walkExprs(const Model &model, ExprId root, llvm::function_ref<void(ExprId)> visit);
+void walkExprs(const Model &model, const Block &block, llvm::function_ref<void(ExprId)> visit);
+void walkStmts(const Model &model, const Block &block, llvm::function_ref<void(StmtId)> visit);
+
+/// Every outermost block: of routines, states and transitions.
+void walkBlocks(const Model &model, llvm::function_ref<void(const Block &)> visit);
+
+/// The variable that a place is, or is a part of. Absent if the expression is no place.
+VariableId variableOfPlace(const Model &model, ExprId place);
+
+} // namespace ambit
