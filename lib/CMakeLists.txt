@@ -11,4 +11,5 @@ endfunction()
 # A layer includes only those before it.
 add_subdirectory(Support)
 add_subdirectory(IR)
+add_subdirectory(Optimize)
 add_subdirectory(Driver)

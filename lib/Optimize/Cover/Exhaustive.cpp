@@ -1,0 +1,100 @@
+#include "Optimize/BitRows.h"
+#include "Optimize/Cover/Searches.h"
+
+namespace ambit::cover {
+namespace {
+
+/// Deeper trees are beyond enumeration.
+constexpr Cost MaxCoverSize = 12;
+
+class Enumeration {
+public:
+  Enumeration(const Problem &problem, Cost cutoff, Effort effort, const Budget &budget)
+      : problem(problem), budget(budget), sets(problem.sets),
+        open(MaxCoverSize + 2, problem.elements()), rarestFirst(firstIndices(problem.elements())),
+        cheapest(*llvm::min_element(problem.costs)), cutoff(cutoff), effort(effort) {
+    for (uint32_t element : rarestFirst)
+      open.set(0, element);
+    llvm::stable_sort(rarestFirst, [&](uint32_t a, uint32_t b) {
+      return problem.holders[a].size() < problem.holders[b].size();
+    });
+  }
+
+  Proof run() {
+    bool complete = extend(firstIndices(problem.sets.size()), 0);
+    return {best, complete ? cutoff : 0};
+  }
+
+private:
+  /// Tries every way to finish `path` from `allowed`. False if it ran out of effort.
+  bool extend(llvm::ArrayRef<uint32_t> allowed, Cost cost) {
+    size_t depth = path.size();
+    uint32_t missing = BitRows::countShared(open[depth], open[depth]);
+    if (missing == 0) {
+      best = path;
+      cutoff = cost;
+      return true;
+    }
+    effort -= 50 + allowed.size() * (4 + open[depth].size());
+    if (effort < 0 || budget.exhausted())
+      return false;
+    Indices useful = usefulSets(allowed, missing, cost);
+    uint32_t element = *llvm::find_if(rarestFirst, [&](uint32_t e) { return open.test(depth, e); });
+    auto others = std::stable_partition(useful.begin(), useful.end(),
+                                        [&](uint32_t set) { return sets.test(set, element); });
+    // Each branch leaves out the sets that earlier branches have tried.
+    for (size_t at = 0; useful.begin() + at != others; ++at) {
+      uint32_t set = useful[at];
+      if (cost + problem.costs[set] >= cutoff)
+        continue;
+      open.assignDifference(depth + 1, open[depth], sets[set]);
+      path.push_back(set);
+      bool complete = extend(llvm::ArrayRef(useful).drop_front(at + 1), cost + problem.costs[set]);
+      path.pop_back();
+      if (!complete)
+        return false;
+    }
+    return true;
+  }
+
+  /// The sets that could cover all that is missing if the best of the rest joined them.
+  Indices usefulSets(llvm::ArrayRef<uint32_t> allowed, uint32_t missing, Cost cost) const {
+    Indices gains;
+    gains.reserve(allowed.size());
+    uint32_t greatest = 0;
+    for (uint32_t set : allowed) {
+      gains.push_back(BitRows::countShared(sets[set], open[path.size()]));
+      greatest = std::max(greatest, gains.back());
+    }
+    Cost partners = (cutoff - 1 - cost) / cheapest - 1;
+    Cost needed = std::max<Cost>(1, missing - partners * greatest);
+    Indices useful;
+    for (auto [set, gain] : llvm::zip(allowed, gains))
+      if (gain >= needed)
+        useful.push_back(set);
+    return useful;
+  }
+
+  const Problem &problem;
+  const Budget &budget;
+  BitRows sets;
+  /// The uncovered elements at each depth.
+  BitRows open;
+  Indices rarestFirst;
+  Cost cheapest;
+  Cost cutoff;
+  Effort effort;
+  Indices path;
+  std::optional<Indices> best;
+};
+
+} // namespace
+
+Proof searchExhaustively(const Problem &problem, Cost cutoff, Effort effort, const Budget &budget) {
+  if ((cutoff - 1) / *llvm::min_element(problem.costs) > MaxCoverSize ||
+      !BitRows::suits(problem.sets))
+    return {};
+  return Enumeration(problem, cutoff, effort, budget).run();
+}
+
+} // namespace ambit::cover
