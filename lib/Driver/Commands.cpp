@@ -3,7 +3,11 @@
 namespace ambit {
 
 llvm::ArrayRef<Command> allCommands() {
-  static const std::vector<Command> commands = {};
+  static const std::vector<Command> commands = {
+      reduceCommand(),
+      selectCommand(),
+      prioritizeCommand(),
+  };
   return commands;
 }
 

@@ -3,4 +3,10 @@
 
 #include "Driver/Command.h"
 
-namespace ambit {} // namespace ambit
+namespace ambit {
+
+Command reduceCommand();
+Command selectCommand();
+Command prioritizeCommand();
+
+} // namespace ambit

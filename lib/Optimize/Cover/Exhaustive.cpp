@@ -13,8 +13,12 @@ public:
       : problem(problem), budget(budget), sets(problem.sets),
         open(MaxCoverSize + 2, problem.elements()), rarestFirst(firstIndices(problem.elements())),
         cheapest(*llvm::min_element(problem.costs)), cutoff(cutoff), effort(effort) {
-    for (uint32_t element : rarestFirst)
+    for (uint32_t element : rarestFirst) {
       open.set(0, element);
+      holders.emplace_back(problem.sets.size());
+      for (uint32_t set : problem.holders[element])
+        holders.back().set(set);
+    }
     llvm::stable_sort(rarestFirst, [&](uint32_t a, uint32_t b) {
       return problem.holders[a].size() < problem.holders[b].size();
     });
@@ -35,11 +39,15 @@ private:
       cutoff = cost;
       return true;
     }
+    if (cost + 2 * cheapest >= cutoff) {
+      finishWithOne(cost);
+      return true;
+    }
     effort -= 50 + allowed.size() * (4 + open[depth].size());
     if (effort < 0 || budget.exhausted())
       return false;
     Indices useful = usefulSets(allowed, missing, cost);
-    uint32_t element = *llvm::find_if(rarestFirst, [&](uint32_t e) { return open.test(depth, e); });
+    uint32_t element = rarestOpen();
     auto others = std::stable_partition(useful.begin(), useful.end(),
                                         [&](uint32_t set) { return sets.test(set, element); });
     // Each branch leaves out the sets that earlier branches have tried.
@@ -55,6 +63,28 @@ private:
         return false;
     }
     return true;
+  }
+
+  uint32_t rarestOpen() const {
+    return *llvm::find_if(rarestFirst, [&](uint32_t each) { return open.test(path.size(), each); });
+  }
+
+  /// Most nodes are on the last level, where a set must hold every open element.
+  void finishWithOne(Cost cost) {
+    finishers = holders[rarestOpen()];
+    for (uint32_t element : rarestFirst) {
+      if (!open.test(path.size(), element))
+        continue;
+      effort -= 4 + problem.sets.size() / 64;
+      if ((finishers &= holders[element]).none())
+        return;
+    }
+    for (uint32_t set : finishers.set_bits())
+      if (cost + problem.costs[set] < cutoff) {
+        best = path;
+        best->push_back(set);
+        cutoff = cost + problem.costs[set];
+      }
   }
 
   /// The sets that could cover all that is missing if the best of the rest joined them.
@@ -78,6 +108,8 @@ private:
   const Problem &problem;
   const Budget &budget;
   BitRows sets;
+  std::vector<llvm::BitVector> holders;
+  llvm::BitVector finishers;
   /// The uncovered elements at each depth.
   BitRows open;
   Indices rarestFirst;

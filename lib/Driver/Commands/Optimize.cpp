@@ -1,0 +1,168 @@
+// reduce, select and prioritize: one pipeline, with different methods and options.
+#include "Driver/Commands.h"
+#include "Driver/MatrixInput.h"
+#include "Optimize/Result.h"
+#include "Support/Text.h"
+
+#include <llvm/Support/GlobPattern.h>
+
+#include <cmath>
+
+namespace ambit {
+namespace {
+
+template <Task Which>
+const Option MethodOption{"method", OptionKind::Text,
+                          "NAME",   "How to do it; the first is the default",
+                          "",       [] { return methodNames(Which); }};
+const Option KeepOption{"keep", OptionKind::Text, "N|P%", "Keep this many tests, or this share"};
+const Option MaxCostOption{"max-cost", OptionKind::Number, "COST",
+                           "Keep tests up to this total cost"};
+const Option CutOption{"cut", OptionKind::Text, "P%|safe",
+                       "Drop this share from the end, or all that adds no coverage"};
+const Option MustKeepOption{"must-keep", OptionKind::List, "TEST,...",
+                            "Tests to keep in any case; * and ? are wildcards"};
+const Option TiesOption{"ties",  OptionKind::Text,
+                        "RULE",  "Which of equally good tests wins",
+                        "first", []() -> std::vector<std::string> { return {"first", "random"}; }};
+const Option PreferOption{
+    "prefer",   OptionKind::List,
+    "RULE,...", "Which of two similar tests to keep",
+    "longer",   []() -> std::vector<std::string> { return {"longer", "shorter", "coverage"}; }};
+const Option ExplainOption{"explain", OptionKind::Flag, "",
+                           "Name the kept tests that replace each dropped one"};
+
+void rejectValue(const Invocation &invocation, const Option &option, llvm::StringRef expected) {
+  std::string value = invocation.args.text(option);
+  invocation.diags.report(diag::Usage, locateOption(invocation, option, value),
+                          "--{} needs {}, not '{}'", option.name, expected, value);
+}
+
+void readQuota(const Invocation &invocation, Task task, Quota &quota) {
+  const Arguments &args = invocation.args;
+  if (args.has(KeepOption) && args.has(MaxCostOption)) {
+    invocation.diags.report(diag::Usage, {}, "give either --keep or --max-cost, not both");
+  } else if (args.has(KeepOption)) {
+    if (std::optional<Quota> parsed = Quota::parse(args.text(KeepOption)))
+      quota = *parsed;
+    else
+      rejectValue(invocation, KeepOption,
+                  "a whole number from 1, or a share above 0% and up to 100%");
+  } else if (args.has(MaxCostOption)) {
+    quota = {Quota::Unit::Cost,
+             std::llround(std::min(args.number(MaxCostOption), 2e12) * UnitCost)};
+    if (quota.amount == 0)
+      rejectValue(invocation, MaxCostOption, "a cost above 0");
+  } else if (task == Task::Select) {
+    invocation.diags.report(diag::Usage, {},
+                            "'select' needs --keep N, --keep P% or --max-cost COST");
+  }
+}
+
+MethodOptions readMethodOptions(const Invocation &invocation, Task task) {
+  const Arguments &args = invocation.args;
+  MethodOptions options{.seed = args.count(option::Seed),
+                        .randomTies = args.text(TiesOption) == "random",
+                        .keepShorter = llvm::is_contained(args.list(PreferOption), "shorter"),
+                        .keepByCoverage = llvm::is_contained(args.list(PreferOption), "coverage")};
+  readQuota(invocation, task, options.quota);
+  if (std::optional<Cut> cut = Cut::parse(args.text(CutOption)))
+    options.cut = *cut;
+  else if (args.has(CutOption))
+    rejectValue(invocation, CutOption, "a share from 0% to 100%, or 'safe'");
+  return options;
+}
+
+Indices findPinnedTests(const Invocation &invocation, const Matrix &matrix) {
+  Indices pinned;
+  for (const std::string &pattern : invocation.args.list(MustKeepOption)) {
+    // Brackets are common in the names of tests, so they stand for themselves.
+    std::string escaped;
+    for (char c : pattern)
+      escaped += c == '[' || c == '\\' ? std::string{'\\', c} : std::string{c};
+    llvm::GlobPattern glob = llvm::cantFail(llvm::GlobPattern::create(escaped));
+    size_t before = pinned.size();
+    for (auto [test, name] : llvm::enumerate(matrix.tests))
+      if (glob.match(name))
+        pinned.push_back(test);
+    if (pinned.size() == before)
+      invocation.diags
+          .report(diag::UnknownName, locateOption(invocation, MustKeepOption, pattern),
+                  "no test matches '{}'", pattern)
+          .suggest(pattern, matrix.tests);
+  }
+  llvm::sort(pinned);
+  pinned.erase(llvm::unique(pinned), pinned.end());
+  return pinned;
+}
+
+void checkFeasible(const Invocation &invocation, const Matrix &matrix, const Method &method,
+                   const MethodOptions &options) {
+  Cost limit = options.quota.limit(matrix);
+  if (options.quota.price(matrix, options.mustKeep) > limit)
+    invocation.diags.report(diag::Usage, {}, "the {} that must be kept would exceed the budget",
+                            counted(options.mustKeep.size(), "test"));
+  if (options.quota.unit == Quota::Unit::Cost && *llvm::min_element(matrix.costs) > limit)
+    rejectValue(invocation, MaxCostOption, "at least the cost of the cheapest test");
+  if (method.name == "rsr" && !matrix.secondary)
+    invocation.diags.report(diag::Usage, {}, "rsr needs a second criterion; give --secondary FILE");
+}
+
+/// The one place where the result leaves the command.
+ExitStatus writeSelection(const Invocation &invocation, ExitStatus status,
+                          const SelectionReport &report) {
+  return invocation.write(status, [&](llvm::raw_ostream &out) {
+    findNamed(resultFormats(), invocation.format)->write(out, report);
+  });
+}
+
+template <Task Which>
+ExitStatus runOptimizer(Invocation &invocation) {
+  Budget budget(solverLimits(invocation));
+  std::string name = invocation.args.text(MethodOption<Which>);
+  const Method &method = *findMethod(Which, name.empty() ? methodNames(Which).front() : name);
+  MethodOptions options = readMethodOptions(invocation, Which);
+  std::optional<Matrix> matrix = obtainMatrix(invocation);
+  if (!matrix)
+    return ExitStatus::BadInput;
+  options.mustKeep = findPinnedTests(invocation, *matrix);
+  checkFeasible(invocation, *matrix, method, options);
+  if (invocation.diags.hasErrors())
+    return ExitStatus::BadInput;
+
+  Selection selection = applyMethod(method, *matrix, options, budget);
+  if (selection.stopped != StopReason::None)
+    invocation.diags.report(diag::LimitReached, {}, "{}", budget.explain(selection.stopped));
+  bool done = selection.stopped == StopReason::None || method.anytime;
+  return writeSelection(invocation, done ? ExitStatus::Done : ExitStatus::Undecided,
+                        {*matrix, method, selection, invocation.args.has(ExplainOption)});
+}
+
+template <Task Which>
+Command optimizerCommand(std::string_view summary, std::vector<const Option *> options) {
+  std::vector<OutputFormat> formats;
+  for (const ResultFormat &format : resultFormats())
+    formats.push_back({format.name, format.extension});
+  options.insert(options.begin(), &MethodOption<Which>);
+  llvm::append_values(options, &MustKeepOption, &TiesOption, &ExplainOption);
+  return {taskName(Which),    "[MODEL]", summary, formats, withMatrixOptions(std::move(options)),
+          runOptimizer<Which>};
+}
+
+} // namespace
+
+Command reduceCommand() {
+  return optimizerCommand<Task::Reduce>("Find the cheapest suite that keeps all coverage", {});
+}
+
+Command selectCommand() {
+  return optimizerCommand<Task::Select>("Choose the best tests for a budget",
+                                        {&KeepOption, &MaxCostOption, &PreferOption});
+}
+
+Command prioritizeCommand() {
+  return optimizerCommand<Task::Prioritize>("Order tests so that faults show early",
+                                            {&KeepOption, &MaxCostOption, &CutOption});
+}
+
+} // namespace ambit

@@ -1,0 +1,108 @@
+#include "Driver/MatrixInput.h"
+
+#include "Optimize/Measures.h"
+#include "Optimize/Result.h"
+#include "Support/Text.h"
+#include "Support/Warnings.h"
+
+namespace ambit {
+
+namespace option {
+using enum OptionKind;
+const Option MatrixFile{"matrix", Path, "FILE", "What each test covers; may be repeated"};
+const Option MatrixFormat{"matrix-format",          Text, "FORMAT",
+                          "The format of --matrix", "",   matrixFormatNames};
+const Option Costs{"costs", Path, "FILE", "A JUnit XML report whose times are the costs"};
+const Option Faults{"faults", Path, "FILE", "The faults that each test reveals, to judge by"};
+const Option Mutants{"mutants", Path, "FILE", "The mutants that each test kills"};
+const Option Secondary{"secondary", Path, "FILE", "A second criterion, for rsr"};
+const Option Sequences{"sequences", Path, "FILE", "The steps of each test, for similarity"};
+const Option SolverTimeLimit{"time-limit", Number, "SECONDS", "Stop searching after this long",
+                             "10"};
+} // namespace option
+
+namespace {
+
+constexpr std::pair<const Option *, std::string MatrixFiles::*> CompanionFiles[] = {
+    {&option::Costs, &MatrixFiles::costs},         {&option::Faults, &MatrixFiles::faults},
+    {&option::Mutants, &MatrixFiles::mutants},     {&option::Secondary, &MatrixFiles::secondary},
+    {&option::Sequences, &MatrixFiles::sequences},
+};
+
+/// The matrix of `coverage`, which is number `index` of `count` on the command line.
+std::optional<Matrix> readNumberedMatrix(const Invocation &invocation,
+                                         std::vector<std::string> coverage, size_t index,
+                                         size_t count) {
+  MatrixFiles files{std::move(coverage), invocation.args.text(option::MatrixFormat)};
+  for (auto [option, member] : CompanionFiles) {
+    std::vector<std::string> paths = invocation.args.list(*option);
+    if (paths.empty())
+      continue;
+    if (paths.size() != count) {
+      invocation.diags.report(diag::Usage, {}, "--{} is given {}, but is needed {}", option->name,
+                              counted(paths.size(), "time"), counted(count, "time"));
+      return std::nullopt;
+    }
+    files.*member = paths[index];
+  }
+  std::optional<Matrix> matrix = readMatrix(invocation.diags, files);
+  if (!matrix)
+    return std::nullopt;
+  if (Indices unreached = Retention(matrix->requirements, {}).unreached; !unreached.empty())
+    invocation.diags.report(diag::Uncoverable, {}, "no test covers {}: {}",
+                            counted(unreached.size(), "requirement"),
+                            sampleOf(matrix->requirements.names, unreached));
+  return matrix;
+}
+
+bool namesMatrixFiles(const Invocation &invocation) {
+  if (!invocation.args.operands.empty())
+    invocation.diags.report(diag::Usage, {}, "give '{}' as --matrix FILE",
+                            invocation.args.operands.front());
+  else if (!invocation.args.has(option::MatrixFile))
+    invocation.diags.report(diag::Usage, {}, "'{}' needs --matrix FILE", invocation.command.name);
+  return !invocation.diags.hasErrors();
+}
+
+} // namespace
+
+std::vector<const Option *> withMatrixOptions(std::vector<const Option *> own) {
+  llvm::append_values(own, &option::MatrixFile, &option::MatrixFormat);
+  llvm::append_range(own, llvm::make_first_range(CompanionFiles));
+  own.push_back(&option::SolverTimeLimit);
+  return own;
+}
+
+std::optional<Matrix> obtainMatrix(const Invocation &invocation) {
+  if (!namesMatrixFiles(invocation))
+    return std::nullopt;
+  return readNumberedMatrix(invocation, invocation.args.list(option::MatrixFile), 0, 1);
+}
+
+std::vector<std::pair<std::string, Matrix>> obtainSubjects(const Invocation &invocation) {
+  std::vector<std::pair<std::string, Matrix>> subjects;
+  if (!namesMatrixFiles(invocation))
+    return subjects;
+  std::vector<std::string> paths = invocation.args.list(option::MatrixFile);
+  for (auto [index, path] : llvm::enumerate(paths)) {
+    std::optional<Matrix> matrix = readNumberedMatrix(invocation, {path}, index, paths.size());
+    if (!matrix)
+      return {};
+    subjects.emplace_back(path, std::move(*matrix));
+  }
+  return subjects;
+}
+
+Limits solverLimits(const Invocation &invocation) {
+  Limits limits = invocation.limits();
+  limits.seconds = invocation.args.number(option::SolverTimeLimit);
+  return limits;
+}
+
+Location locateOption(const Invocation &invocation, const Option &option, llvm::StringRef value) {
+  Sources &sources = invocation.diags.sources;
+  FileId file = sources.add("<command line>", fmt::format("--{} {}", option.name, value));
+  return sources.locate(file, llvm::StringRef(sources.text(file)).take_back(value.size()));
+}
+
+} // namespace ambit

@@ -1,0 +1,29 @@
+// The options that name a Matrix, and the one place where a command obtains it.
+#pragma once
+
+#include "Driver/Command.h"
+#include "Optimize/MatrixFile.h"
+
+namespace ambit {
+
+namespace option {
+extern const Option MatrixFile, MatrixFormat, Costs, Faults, Mutants, Secondary, Sequences,
+    SolverTimeLimit;
+}
+
+/// All of the above, after a command's `own`.
+std::vector<const Option *> withMatrixOptions(std::vector<const Option *> own);
+
+/// The matrix that the command line describes; every `--matrix` adds its requirements.
+std::optional<Matrix> obtainMatrix(const Invocation &invocation);
+
+/// A matrix for each `--matrix`, with the other files paired to them in order.
+std::vector<std::pair<std::string, Matrix>> obtainSubjects(const Invocation &invocation);
+
+/// The limits on the command line, with the shorter default time of these commands.
+Limits solverLimits(const Invocation &invocation);
+
+/// Makes an option's value a place that a message can point at.
+Location locateOption(const Invocation &invocation, const Option &option, llvm::StringRef value);
+
+} // namespace ambit

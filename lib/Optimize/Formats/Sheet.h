@@ -1,0 +1,74 @@
+// What one file says about its tests, and the readers that fill it in.
+#pragma once
+
+#include "Optimize/MatrixFile.h"
+
+#include <llvm/ADT/StringMap.h>
+
+
+namespace ambit {
+
+/// Numbers names in the order of their first appearance.
+class NameTable {
+public:
+  uint32_t intern(llvm::StringRef name);
+  /// Adds a name that will never be looked up.
+  void append(std::string name) { names.push_back(std::move(name)); }
+
+  std::vector<std::string> names;
+
+private:
+  llvm::StringMap<uint32_t> byText;
+  /// Coverage tools mostly number their requirements, and a table is far quicker than hashing.
+  Indices byNumber;
+};
+
+struct Sheet {
+  struct Row {
+    std::string name;
+    Location location;
+    /// As they are in the file: in any order, and with repeats.
+    Indices items;
+    std::optional<Cost> cost;
+    std::optional<double> weight;
+  };
+
+  Sheet(Diagnostics &diags, FileId file)
+      : diags(diags), file(file), text(diags.sources.text(file)) {}
+
+  Location locate(llvm::StringRef part) const { return diags.sources.locate(file, part); }
+  Location start() const { return {file, 0, 0}; }
+  /// The row of the test called `name`, made if there is none.
+  Row &row(llvm::StringRef name, Location location);
+  /// A new row; it is an error if the name is taken. Without a name, the test is given its number.
+  Row &newRow(llvm::StringRef name, Location location);
+  /// Reports text that is not a number from 0 to 10^9.
+  std::optional<Cost> parseCost(llvm::StringRef number, Location location) const;
+
+  Diagnostics &diags;
+  FileId file;
+  llvm::StringRef text;
+  std::vector<Row> rows;
+  NameTable items;
+  /// Whether the file names any test.
+  bool named = false;
+  /// Blank lines at the end, which may or may not be unnamed tests that cover nothing.
+  size_t spareRows = 0;
+
+private:
+  llvm::StringMap<uint32_t> rowByName;
+};
+
+void readLines(Sheet &sheet);
+void readCsv(Sheet &sheet);
+void readOrLibrary(Sheet &sheet);
+void readRail(Sheet &sheet);
+void readLcov(Sheet &sheet);
+void readCoveragePy(Sheet &sheet);
+void readPit(Sheet &sheet);
+void readStryker(Sheet &sheet);
+
+/// Sets the costs of `matrix` to the times in the JUnit report that `sheet` holds.
+void readJUnitTimes(Sheet &sheet, Matrix &matrix);
+
+} // namespace ambit

@@ -1,0 +1,117 @@
+// PIT's mutation matrix, and the times in a JUnit report.
+#include "Optimize/Formats/Sheet.h"
+#include "Support/Text.h"
+#include "Support/Warnings.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <pugixml.hpp>
+
+#include <numeric>
+
+namespace ambit {
+namespace {
+
+bool parseReport(const Sheet &sheet, pugi::xml_document &document) {
+  pugi::xml_parse_result result =
+      document.load_buffer(sheet.text.data(), sheet.text.size(),
+                           pugi::parse_default | pugi::parse_trim_pcdata, pugi::encoding_utf8);
+  if (!result)
+    sheet.diags.report(diag::Syntax, sheet.locate(sheet.text.substr(result.offset, 1)),
+                       "malformed XML: {}", llvm::StringRef(result.description()).lower());
+  return result;
+}
+
+Location locateElement(const Sheet &sheet, pugi::xml_node element) {
+  return sheet.locate(sheet.text.substr(element.offset_debug(), std::strlen(element.name())));
+}
+
+/// A test's name as CLASS.NAME, however pytest or PIT spells it.
+std::string dottedName(llvm::StringRef name) {
+  if (name.contains("[engine:"))
+    return fmt::format("{}.{}", name.split(".[engine:").first,
+                       name.split("[method:").second.split('(').first);
+  auto [path, rest] = name.split(".py::");
+  if (rest.empty())
+    return name.ends_with(")") ? name.rsplit('(').first.str() : name.str();
+  llvm::StringRef scopes = rest.take_until([](char c) { return c == '['; });
+  return fmt::format("{}.{}{}", llvm::join(llvm::split(path, "/"), "."),
+                     llvm::join(llvm::split(scopes, "::"), "."), rest.drop_front(scopes.size()));
+}
+
+/// As lcov rewrites the name of a test.
+std::string wordCharactersOnly(std::string name) {
+  std::replace_if(name.begin(), name.end(), [](char c) { return !llvm::isAlnum(c); }, '_');
+  return name;
+}
+
+} // namespace
+
+void readPit(Sheet &sheet) {
+  pugi::xml_document document;
+  if (!parseReport(sheet, document))
+    return;
+  if (!document.child("mutations")) {
+    sheet.diags.report(diag::Syntax, locateElement(sheet, document.document_element()),
+                       "expected PIT's <mutations>; for other coverage reports, write lcov instead");
+    return;
+  }
+  for (pugi::xml_node mutation : document.child("mutations").children("mutation")) {
+    Location location = locateElement(sheet, mutation);
+    if (mutation.child("killingTest")) {
+      sheet.diags.report(diag::NoPerTestData, location, "this report names one killing test only")
+          .note({}, "run PIT with -DfullMutationMatrix=true -DoutputFormats=XML");
+      return;
+    }
+    if (llvm::StringRef(mutation.attribute("status").value()) == "NON_VIABLE")
+      continue;
+    uint32_t item = sheet.items.intern(
+        fmt::format("{}:{}#{}", mutation.child_value("mutatedClass"),
+                    mutation.child_value("lineNumber"), sheet.items.names.size() + 1));
+    for (llvm::StringRef test : llvm::split(mutation.child_value("killingTests"), '|'))
+      if (!test.empty())
+        sheet.row(test, location).items.push_back(item);
+    for (llvm::StringRef test : llvm::split(mutation.child_value("succeedingTests"), '|'))
+      if (!test.empty())
+        sheet.row(test, location);
+  }
+}
+
+void readJUnitTimes(Sheet &sheet, Matrix &matrix) {
+  // Reports round to a millisecond, and no test is really free.
+  constexpr Cost ShortestTime = UnitCost / 1000;
+  pugi::xml_document document;
+  if (!parseReport(sheet, document))
+    return;
+  llvm::StringMap<Cost> times;
+  for (pugi::xpath_node match : document.select_nodes("//testcase[@time]")) {
+    pugi::xml_node test = match.node();
+    Cost time =
+        sheet.parseCost(test.attribute("time").value(), locateElement(sheet, test)).value_or(0);
+    llvm::StringRef name = test.attribute("name").value();
+    name.consume_back("()");
+    std::string qualified = fmt::format("{}.{}", test.attribute("classname").value(), name);
+    for (const std::string &key : {name.str(), qualified, wordCharactersOnly(qualified)})
+      times[key] = std::max({times[key], time, ShortestTime});
+  }
+
+  Indices untimed;
+  for (auto [test, name] : llvm::enumerate(matrix.tests)) {
+    matrix.costs[test] = times.lookup(times.contains(name) ? name : dottedName(name));
+    if (matrix.costs[test] == 0)
+      untimed.push_back(test);
+  }
+  if (untimed.size() == matrix.size()) {
+    sheet.diags.report(diag::TestMismatch, sheet.start(),
+                       "no <testcase> here gives the time of a test of the matrix, such as '{}'",
+                       matrix.tests.front());
+  } else if (!untimed.empty()) {
+    double total = std::accumulate(matrix.costs.begin(), matrix.costs.end(), 0.0);
+    for (uint32_t test : untimed)
+      matrix.costs[test] = total / (matrix.size() - untimed.size());
+    sheet.diags.report(diag::MissingTime, sheet.start(),
+                       "there is no time for {}, such as '{}'; the mean is used instead",
+                       counted(untimed.size(), "test"), matrix.tests[untimed.front()]);
+  }
+}
+
+} // namespace ambit

@@ -1,0 +1,185 @@
+#include "Optimize/MatrixFile.h"
+
+#include "Optimize/Formats/Sheet.h"
+#include "Support/Files.h"
+#include "Support/Text.h"
+
+#include <cmath>
+
+namespace ambit {
+namespace {
+
+struct MatrixFormat {
+  std::string_view name;
+  void (*read)(Sheet &);
+  /// Whether a requirement's name means the same in every file, as a place in the source does.
+  bool globalNames = false;
+};
+
+constexpr MatrixFormat MatrixFormats[] = {
+    {"lines", readLines},     {"csv", readCsv},
+    {"orlib", readOrLibrary}, {"rail", readRail},
+    {"lcov", readLcov, true}, {"coveragepy", readCoveragePy, true},
+    {"pit", readPit},         {"stryker", readStryker},
+};
+
+/// `.info` says nothing: it is used for lists of lines as well as by lcov.
+std::string_view guessMatrixFormat(llvm::StringRef path, llvm::StringRef text) {
+  text = text.ltrim();
+  if (path.ends_with_insensitive(".csv") || path.ends_with_insensitive(".tsv"))
+    return "csv";
+  if (text.starts_with("<"))
+    return "pit";
+  if (text.starts_with("{"))
+    return text.contains("\"mutants\"") ? "stryker" : "coveragepy";
+  return text.starts_with("SF:") || text.contains("\nSF:") ? "lcov" : "lines";
+}
+
+/// Gathers sheets into one matrix.
+class MatrixJoiner {
+public:
+  explicit MatrixJoiner(Diagnostics &diags) : diags(diags) {}
+
+  void addCoverage(llvm::StringRef path, llvm::StringRef formatName, bool qualify) {
+    const MatrixFormat *format = nullptr;
+    std::optional<Sheet> sheet = read(path, formatName, format);
+    if (!sheet)
+      return;
+    if (sheet->rows.empty()) {
+      diags.report(diag::NoPerTestData, sheet->start(), "this file has no tests");
+      return;
+    }
+    Indices testOf = matchTests(*sheet, /*mayAdd=*/matrix.tests.empty() || (named && sheet->named));
+    named |= sheet->named;
+    Indices itemOf;
+    for (std::string &name : sheet->items.names) {
+      itemOf.push_back(qualify && format->globalNames ? requirements.intern(name)
+                                                      : requirements.names.size());
+      if (!qualify || !format->globalNames)
+        requirements.append(qualify ? fmt::format("{}:{}", path, name) : std::move(name));
+    }
+    covers.resize(matrix.size());
+    matrix.costs.resize(matrix.size(), UnitCost);
+    for (auto [row, test] : llvm::zip(sheet->rows, testOf)) {
+      for (uint32_t &item : row.items)
+        item = itemOf[item];
+      llvm::append_range(row.items, covers[test]);
+      covers[test] = std::move(row.items);
+      matrix.costs[test] = row.cost.value_or(matrix.costs[test]);
+      if (row.weight || !matrix.logWeights.empty())
+        matrix.logWeights.resize(matrix.size());
+      if (row.weight)
+        matrix.logWeights[test] = std::log(*row.weight);
+    }
+  }
+
+  /// What another file says about the same tests. A test that it does not name has nothing.
+  Relation readRelation(llvm::StringRef path, bool asSets = true) {
+    const MatrixFormat *format = nullptr;
+    std::optional<Sheet> sheet = path.empty() ? std::nullopt : read(path, "", format);
+    if (!sheet)
+      return {};
+    std::vector<Indices> lists(matrix.size());
+    Indices testOf = matchTests(*sheet, /*mayAdd=*/false);
+    for (auto [row, test] : llvm::zip(sheet->rows, testOf))
+      lists[test] = std::move(row.items);
+    return relationOf(std::move(sheet->items.names), std::move(lists), asSets);
+  }
+
+  void finishCoverage() {
+    matrix.requirements = relationOf(std::move(requirements.names), std::move(covers), true);
+  }
+
+  Matrix matrix;
+
+private:
+  static Relation relationOf(std::vector<std::string> names, std::vector<Indices> lists,
+                             bool asSets) {
+    IndexLists ofTest(names.size());
+    for (const Indices &list : lists)
+      asSets ? ofTest.addSet(list) : ofTest.add(list);
+    return {std::move(names), std::move(ofTest)};
+  }
+
+  std::optional<Sheet> read(llvm::StringRef path, llvm::StringRef formatName,
+                            const MatrixFormat *&format) {
+    size_t errorsBefore = diags.errorCount();
+    FileId file = readText(diags, path);
+    if (!file)
+      return std::nullopt;
+    std::optional<Sheet> sheet(std::in_place, diags, file);
+    format = findNamed(MatrixFormats, formatName.empty() ? guessMatrixFormat(path, sheet->text)
+                                                         : std::string_view(formatName));
+    format->read(*sheet);
+    if (diags.errorCount() != errorsBefore)
+      sheet.reset();
+    return sheet;
+  }
+
+  /// The test of each row. Empty after an error.
+  Indices matchTests(const Sheet &sheet, bool mayAdd) {
+    if (!sheet.named && !mayAdd) {
+      size_t rows = sheet.rows.size();
+      if (rows <= matrix.size() && rows + sheet.spareRows >= matrix.size())
+        return firstIndices(rows);
+      diags.report(diag::TestMismatch, sheet.start(),
+                   "this file has {} without names, but the matrix has {}",
+                   counted(rows + sheet.spareRows, "row"), counted(matrix.size(), "test"));
+      return {};
+    }
+    Indices testOf;
+    for (const Sheet::Row &row : sheet.rows) {
+      if (!mayAdd && !testByName.contains(row.name)) {
+        diags.report(diag::TestMismatch, row.location, "the matrix has no test '{}'", row.name)
+            .suggest(row.name, matrix.tests);
+        return {};
+      }
+      auto [entry, fresh] = testByName.try_emplace(row.name, matrix.size());
+      if (fresh)
+        matrix.tests.push_back(row.name);
+      testOf.push_back(entry->second);
+    }
+    return testOf;
+  }
+
+  Diagnostics &diags;
+  llvm::StringMap<uint32_t> testByName;
+  bool named = false;
+  NameTable requirements;
+  std::vector<Indices> covers;
+};
+
+} // namespace
+
+std::vector<std::string> matrixFormatNames() { return namesOf(MatrixFormats); }
+
+std::optional<Matrix> readMatrix(Diagnostics &diags, const MatrixFiles &files) {
+  size_t errorsBefore = diags.errorCount();
+  MatrixJoiner joiner(diags);
+  for (const std::string &path : files.coverage)
+    joiner.addCoverage(path, files.format, files.coverage.size() > 1);
+  if (diags.errorCount() != errorsBefore)
+    return std::nullopt;
+  joiner.finishCoverage();
+
+  Matrix &matrix = joiner.matrix;
+  matrix.sequences = joiner.readRelation(files.sequences, /*asSets=*/false).ofTest;
+  matrix.secondary = joiner.readRelation(files.secondary);
+  matrix.mutants = joiner.readRelation(files.mutants);
+  matrix.faults = joiner.readRelation(files.faults);
+  if (FileId file = files.costs.empty() ? FileId() : readText(diags, files.costs)) {
+    Sheet report(diags, file);
+    readJUnitTimes(report, matrix);
+  }
+  constexpr double MaxTotalCost = 1e12;
+  double total = 0;
+  for (Cost cost : matrix.costs)
+    total += costAsNumber(cost);
+  if (total > MaxTotalCost)
+    diags.report(diag::TooLarge, {}, "the costs add up to more than 10^12; use a larger unit");
+  if (diags.errorCount() != errorsBefore)
+    return std::nullopt;
+  return std::move(matrix);
+}
+
+} // namespace ambit

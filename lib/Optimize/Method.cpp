@@ -1,0 +1,148 @@
+#include "Optimize/Method.h"
+
+#include "Optimize/Measures.h"
+#include "Optimize/Methods/Methods.h"
+
+#include <cmath>
+
+namespace ambit {
+namespace {
+
+constexpr int64_t WholeSuite = 100 * UnitCost;
+
+constexpr Method MethodTable[] = {
+    {Task::Reduce, "exact", reduceExactly, true},
+    {Task::Reduce, "greedy", reduceGreedily},
+    {Task::Reduce, "ge", reduceByGe},
+    {Task::Reduce, "gre", reduceByGre},
+    {Task::Reduce, "hgs", reduceByHgs},
+    {Task::Reduce, "rsr", reduceByRsr},
+    {Task::Reduce, "dissimilarity", reduceByDissimilarity},
+    {Task::Select, "coverage", selectByCoverage, true},
+    {Task::Select, "similarity", selectBySimilarity},
+    {Task::Select, "wsa", selectByWeightedSimilarity},
+    {Task::Select, "random", selectAtRandom},
+    {Task::Select, "guided-random", selectByWeightedDraw},
+    {Task::Prioritize, "additional-greedy", orderByAdditionalCoverage},
+    {Task::Prioritize, "greedy", orderByTotalCoverage},
+    {Task::Prioritize, "random", orderAtRandom},
+    {Task::Prioritize, "random-search", orderByRandomSearch},
+    {Task::Prioritize, "fep", orderByFaultExposure},
+    {Task::Prioritize, "diversity", orderByDiversity},
+};
+
+std::optional<int64_t> parsePercentage(llvm::StringRef text) {
+  double value = 0;
+  text.consume_back("%");
+  if (text.trim().getAsDouble(value) || !(value >= 0 && value <= 100))
+    return std::nullopt;
+  return std::llround(value * UnitCost);
+}
+
+/// Requirements that share no test need a test each.
+Cost packingBound(const Job &job) {
+  const Matrix &matrix = job.matrix;
+  std::vector<Cost> slack = matrix.costs;
+  for (uint32_t test : job.options.mustKeep)
+    slack[test] = 0;
+  Indices rarestFirst = firstIndices(job.holders().size());
+  llvm::stable_sort(rarestFirst, [&](uint32_t a, uint32_t b) {
+    return job.holders()[a].size() < job.holders()[b].size();
+  });
+  Cost bound = matrix.costOf(job.options.mustKeep);
+  for (uint32_t requirement : rarestFirst) {
+    llvm::ArrayRef<uint32_t> tests = job.holders()[requirement];
+    if (tests.empty() || llvm::any_of(tests, [&](uint32_t test) { return slack[test] == 0; }))
+      continue;
+    Cost price =
+        slack[*llvm::min_element(tests, [&](uint32_t a, uint32_t b) { return slack[a] < slack[b]; })];
+    for (uint32_t test : tests)
+      slack[test] -= price;
+    bound += price;
+  }
+  return bound;
+}
+
+/// How many tests at the start of `order` survive the cut and fit the quota.
+size_t keptPrefix(const Matrix &matrix, const Indices &order, const MethodOptions &options) {
+  size_t length = order.size() - order.size() * options.cut.share / WholeSuite;
+  if (options.cut.safe)
+    length = Detection(matrix.covers(), order).lastUseful();
+  Cost left = options.quota.limit(matrix);
+  size_t fitting = 0;
+  while (fitting < length && (left -= options.quota.price(matrix, order[fitting])) >= 0)
+    ++fitting;
+  return std::max(fitting, options.mustKeep.size());
+}
+
+} // namespace
+
+std::string_view taskName(Task task) {
+  return task == Task::Reduce ? "reduce" : task == Task::Select ? "select" : "prioritize";
+}
+
+std::optional<Quota> Quota::parse(llvm::StringRef text) {
+  if (text.ends_with("%")) {
+    int64_t share = parsePercentage(text).value_or(0);
+    return share > 0 ? std::optional(Quota{Unit::Percent, share}) : std::nullopt;
+  }
+  uint32_t count = 0;
+  if (text.getAsInteger(10, count) || count == 0)
+    return std::nullopt;
+  return Quota{Unit::Tests, count * UnitCost};
+}
+
+Cost Quota::price(const Matrix &matrix, uint32_t test) const {
+  return unit == Unit::Cost ? matrix.costs[test] : UnitCost;
+}
+
+Cost Quota::price(const Matrix &matrix, llvm::ArrayRef<uint32_t> tests) const {
+  return unit == Unit::Cost ? matrix.costOf(tests) : tests.size() * UnitCost;
+}
+
+Cost Quota::limit(const Matrix &matrix) const {
+  if (unit != Unit::Percent)
+    return amount;
+  return (amount * matrix.size() + WholeSuite - 1) / WholeSuite * UnitCost;
+}
+
+std::optional<Cut> Cut::parse(llvm::StringRef text) {
+  if (text.equals_insensitive("safe"))
+    return Cut{.safe = true};
+  std::optional<int64_t> share = parsePercentage(text);
+  return share ? std::optional(Cut{*share}) : std::nullopt;
+}
+
+llvm::ArrayRef<Method> allMethods() { return MethodTable; }
+
+std::vector<std::string> methodNames(Task task) {
+  std::vector<std::string> names;
+  for (const Method &method : MethodTable)
+    if (method.task == task)
+      names.emplace_back(method.name);
+  return names;
+}
+
+const Method *findMethod(Task task, std::string_view name) {
+  for (const Method &method : MethodTable)
+    if (method.task == task && method.name == name)
+      return &method;
+  return nullptr;
+}
+
+Selection applyMethod(const Method &method, const Matrix &matrix, const MethodOptions &options,
+                      const Budget &budget) {
+  Job job(matrix, options, budget);
+  Selection selection = method.run(job);
+  if (method.task == Task::Reduce && !selection.lowerBound)
+    selection.lowerBound = packingBound(job);
+  if (method.task == Task::Prioritize) {
+    std::stable_partition(selection.tests.begin(), selection.tests.end(),
+                          [&](uint32_t test) { return job.pinned[test]; });
+    selection.tests.resize(keptPrefix(matrix, selection.tests, options));
+  }
+  selection.stopped = job.stopped;
+  return selection;
+}
+
+} // namespace ambit

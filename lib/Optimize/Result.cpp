@@ -1,0 +1,209 @@
+#include "Optimize/Result.h"
+
+#include "Optimize/Measures.h"
+#include "Support/Json.h"
+#include "Support/Text.h"
+
+#include <cmath>
+
+namespace ambit {
+namespace {
+
+/// A relation of the matrix that a result is judged on.
+struct Yardstick {
+  const Relation Matrix::*relation;
+  llvm::StringRef key;
+  llvm::StringRef verb;
+  llvm::StringRef score;
+};
+
+constexpr Yardstick Yardsticks[] = {
+    {&Matrix::requirements, "requirements", "covered", "apc"},
+    {&Matrix::secondary, "secondary", "covered", "apc"},
+    {&Matrix::mutants, "mutants", "killed", "apfd"},
+    {&Matrix::faults, "faults", "found", "apfd"},
+};
+
+bool isMinimal(const SelectionReport &report) {
+  return report.selection.lowerBound == report.matrix.costOf(report.selection.tests);
+}
+
+void writeHeadline(llvm::raw_ostream &out, const SelectionReport &report) {
+  const auto &[matrix, method, selection, explain] = report;
+  print(out, "{}: kept {} of {}", method.name, selection.tests.size(),
+        counted(matrix.size(), "test"));
+  if (llvm::any_of(matrix.costs, [](Cost cost) { return cost != UnitCost; }))
+    print(out, ", cost {} of {}", costAsNumber(matrix.costOf(selection.tests)),
+          costAsNumber(matrix.costOf(firstIndices(matrix.size()))));
+  if (isMinimal(report))
+    out << " (minimal)";
+  else if (selection.lowerBound)
+    print(out, " (lower bound {})", costAsNumber(*selection.lowerBound));
+  out << (selection.stopped == StopReason::None ? "\n" : "; a limit stopped the search\n");
+}
+
+void writeResultText(llvm::raw_ostream &out, const SelectionReport &report) {
+  const Matrix &matrix = report.matrix;
+  const Indices &kept = report.selection.tests;
+  writeHeadline(out, report);
+  for (const Yardstick &yardstick : Yardsticks) {
+    const Relation &relation = matrix.*yardstick.relation;
+    if (!relation)
+      continue;
+    Retention retention(relation, kept);
+    print(out, "{}: {} of {} {}", yardstick.key, retention.after(), retention.before, yardstick.verb);
+    if (report.method.task == Task::Prioritize && retention.before != 0)
+      print(out, ", {} {:.4f}", yardstick.score.upper(),
+            Detection(relation.ofTest, kept).score(kept.size(), retention.before));
+    if (!retention.lost.empty())
+      out << "; lost " << sampleOf(relation.names, retention.lost);
+    out << '\n';
+  }
+  out << '\n';
+  for (uint32_t test : kept)
+    out << matrix.tests[test] << '\n';
+  if (!report.explain)
+    return;
+  Indices dropped = droppedTests(matrix, kept);
+  IndexLists standIns = replacements(matrix, kept, dropped);
+  out << "\ndropped:\n";
+  for (auto [at, test] : llvm::enumerate(dropped)) {
+    out << "  " << matrix.tests[test] << (standIns[at].empty() ? ": nothing replaces it" : ": see ");
+    llvm::interleaveComma(standIns[at], out, [&](uint32_t other) { out << matrix.tests[other]; });
+    out << '\n';
+  }
+}
+
+void namesAttribute(llvm::json::OStream &json, llvm::StringRef key,
+                    llvm::ArrayRef<std::string> names, llvm::ArrayRef<uint32_t> items) {
+  json.attributeArray(key, [&] {
+    for (uint32_t item : items)
+      json.value(llvm::StringRef(names[item]));
+  });
+}
+
+void writeYardstick(llvm::json::OStream &json, const Yardstick &yardstick, const Relation &relation,
+                    const Indices &kept) {
+  Retention retention(relation, kept);
+  json.attribute("before", retention.before);
+  json.attribute("after", retention.after());
+  namesAttribute(json, "lost", relation.names, retention.lost);
+  namesAttribute(json, "unreached", relation.names, retention.unreached);
+  if (retention.before == 0)
+    return;
+  Detection detection(relation.ofTest, kept);
+  numberAttribute(json, yardstick.score, detection.score(kept.size(), retention.before));
+  if (yardstick.relation != &Matrix::faults)
+    return;
+  json.attributeArray("prefix_scores", [&] {
+    for (size_t length = 1; length <= kept.size(); ++length)
+      json.rawValue(fmt::format("{}", detection.score(length, retention.before)));
+  });
+}
+
+void writeResultJson(llvm::raw_ostream &out, const SelectionReport &report) {
+  const Matrix &matrix = report.matrix;
+  const Selection &selection = report.selection;
+  writeDocument(out, "ambit-selection", [&](llvm::json::OStream &json) {
+    json.attribute("command", llvm::StringRef(taskName(report.method.task)));
+    json.attribute("method", llvm::StringRef(report.method.name));
+    json.attribute("tests", matrix.size());
+    numberAttribute(json, "cost", costAsNumber(matrix.costOf(selection.tests)));
+    if (selection.lowerBound) {
+      json.attribute("optimal", isMinimal(report));
+      numberAttribute(json, "lower_bound", costAsNumber(*selection.lowerBound));
+    }
+    json.attribute("stopped", selection.stopped != StopReason::None);
+    namesAttribute(json, "selected", matrix.tests, selection.tests);
+    for (const Yardstick &yardstick : Yardsticks)
+      if (const Relation &relation = matrix.*yardstick.relation)
+        json.attributeObject(yardstick.key,
+                             [&] { writeYardstick(json, yardstick, relation, selection.tests); });
+    if (matrix.faults)
+      namesAttribute(json, "most_effective", matrix.tests, mostEffectiveTests(matrix.faults));
+    if (!report.explain)
+      return;
+    Indices dropped = droppedTests(matrix, selection.tests);
+    IndexLists standIns = replacements(matrix, selection.tests, dropped);
+    json.attributeObject("replaced_by", [&] {
+      for (auto [at, test] : llvm::enumerate(dropped))
+        namesAttribute(json, matrix.tests[test], matrix.tests, standIns[at]);
+    });
+  });
+}
+
+void writeNames(llvm::raw_ostream &out, const SelectionReport &report) {
+  for (uint32_t test : report.selection.tests)
+    out << report.matrix.tests[test] << '\n';
+}
+
+// The forms for runners list what to leave out, so that a test added later still runs. A test whose
+// name a runner would misread is not listed: it runs, which is safe.
+
+std::vector<llvm::StringRef> droppedNames(const SelectionReport &report) {
+  std::vector<llvm::StringRef> names;
+  for (uint32_t test : droppedTests(report.matrix, report.selection.tests))
+    if (llvm::StringRef name = report.matrix.tests[test]; name.find_first_of("\r\n") > name.size())
+      names.push_back(name);
+  return names;
+}
+
+void writePytestArguments(llvm::raw_ostream &out, const SelectionReport &report) {
+  // Only a list of what to run can give an order.
+  if (report.method.task == Task::Prioritize)
+    return writeNames(out, report);
+  std::vector<llvm::StringRef> kept;
+  for (uint32_t test : report.selection.tests)
+    kept.emplace_back(report.matrix.tests[test]);
+  llvm::sort(kept);
+  // pytest deselects every id that starts with the given one.
+  for (llvm::StringRef name : droppedNames(report))
+    if (auto next = llvm::lower_bound(kept, name); next == kept.end() || !next->starts_with(name))
+      out << "--deselect=" << name << '\n';
+}
+
+void writeCTestCustom(llvm::raw_ostream &out, const SelectionReport &report) {
+  out << "list(APPEND CTEST_CUSTOM_TESTS_IGNORE\n";
+  for (llvm::StringRef name : droppedNames(report))
+    if (!name.contains(';') && name.count('[') == name.count(']') && !name.contains("]=="))
+      out << "  [==[" << name << "]==]\n";
+  out << ")\n";
+}
+
+void writeGTestFlags(llvm::raw_ostream &out, const SelectionReport &report) {
+  out << "--gtest_filter=*";
+  char separator = '-';
+  for (llvm::StringRef name : droppedNames(report))
+    if (name.find_first_of("*?:") == llvm::StringRef::npos)
+      out << std::exchange(separator, ':') << name;
+  out << '\n';
+}
+
+constexpr ResultFormat ResultFormats[] = {
+    {"text", "", writeResultText},
+    {"json", ".json", writeResultJson},
+    {"names", "", writeNames},
+    {"pytest", "", writePytestArguments},
+    {"ctest", ".cmake", writeCTestCustom},
+    {"gtest-filter", ".flags", writeGTestFlags},
+};
+
+} // namespace
+
+llvm::ArrayRef<ResultFormat> resultFormats() { return ResultFormats; }
+
+std::string sampleOf(llvm::ArrayRef<std::string> names, llvm::ArrayRef<uint32_t> items) {
+  constexpr size_t Shown = 10;
+  std::string text;
+  for (uint32_t item : items.take_front(Shown))
+    text += (text.empty() ? "" : ", ") + names[item];
+  return items.size() > Shown ? fmt::format("{} and {} more", text, items.size() - Shown) : text;
+}
+
+void numberAttribute(llvm::json::OStream &json, llvm::StringRef key, double value) {
+  json.attributeBegin(key);
+  json.rawValue(std::isfinite(value) ? fmt::format("{}", value) : "null");
+  json.attributeEnd();
+}
+
+} // namespace ambit

@@ -1,0 +1,38 @@
+// Writing a selection, for people and for test runners.
+#pragma once
+
+#include "Optimize/Method.h"
+
+namespace llvm {
+class raw_ostream;
+namespace json {
+class OStream;
+}
+} // namespace llvm
+
+namespace ambit {
+
+struct SelectionReport {
+  const Matrix &matrix;
+  const Method &method;
+  const Selection &selection;
+  /// Name the kept tests that replace each dropped one.
+  bool explain = false;
+};
+
+struct ResultFormat {
+  std::string_view name;
+  std::string_view extension;
+  void (*write)(llvm::raw_ostream &, const SelectionReport &);
+};
+
+/// The first is the default.
+llvm::ArrayRef<ResultFormat> resultFormats();
+
+/// The first few of `names[items]`, and how many more there are.
+std::string sampleOf(llvm::ArrayRef<std::string> names, llvm::ArrayRef<uint32_t> items);
+
+/// Writes a number in its shortest exact form, where LLVM would write seventeen digits.
+void numberAttribute(llvm::json::OStream &json, llvm::StringRef key, double value);
+
+} // namespace ambit
