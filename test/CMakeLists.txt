@@ -21,3 +21,12 @@ exec "@Python3_EXECUTABLE@" "@lit@" -sv --no-progress-bar \
 file(CHMOD ${PROJECT_BINARY_DIR}/bin/ambit-lit PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
 add_test(NAME lit COMMAND ${PROJECT_BINARY_DIR}/bin/ambit-lit ${CMAKE_CURRENT_SOURCE_DIR})
 set_tests_properties(lit PROPERTIES TIMEOUT 1800)
+
+# The manual's regression suite, whose coverage a lit test records and reduces.
+set(regression ${PROJECT_SOURCE_DIR}/docs/examples/regression)
+add_executable(roman-test ${regression}/Roman.cpp ${regression}/RomanTest.cpp)
+target_compile_options(roman-test PRIVATE -O0 --coverage)
+target_link_options(roman-test PRIVATE --coverage)
+target_link_libraries(roman-test PRIVATE GTest::gtest_main)
+set_target_properties(roman-test PROPERTIES UNITY_BUILD OFF CXX_COMPILER_LAUNCHER ""
+                      RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

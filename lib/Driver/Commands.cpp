@@ -7,6 +7,7 @@ llvm::ArrayRef<Command> allCommands() {
       reduceCommand(),
       selectCommand(),
       prioritizeCommand(),
+      compareCommand(),
   };
   return commands;
 }

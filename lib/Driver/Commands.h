@@ -8,5 +8,6 @@ namespace ambit {
 Command reduceCommand();
 Command selectCommand();
 Command prioritizeCommand();
+Command compareCommand();
 
 } // namespace ambit

@@ -79,8 +79,8 @@ std::optional<Matrix> obtainMatrix(const Invocation &invocation) {
   return readNumberedMatrix(invocation, invocation.args.list(option::MatrixFile), 0, 1);
 }
 
-std::vector<std::pair<std::string, Matrix>> obtainSubjects(const Invocation &invocation) {
-  std::vector<std::pair<std::string, Matrix>> subjects;
+std::vector<Subject> obtainSubjects(const Invocation &invocation) {
+  std::vector<Subject> subjects;
   if (!namesMatrixFiles(invocation))
     return subjects;
   std::vector<std::string> paths = invocation.args.list(option::MatrixFile);
@@ -88,7 +88,7 @@ std::vector<std::pair<std::string, Matrix>> obtainSubjects(const Invocation &inv
     std::optional<Matrix> matrix = readNumberedMatrix(invocation, {path}, index, paths.size());
     if (!matrix)
       return {};
-    subjects.emplace_back(path, std::move(*matrix));
+    subjects.push_back({path, std::move(*matrix)});
   }
   return subjects;
 }
@@ -103,6 +103,19 @@ Location locateOption(const Invocation &invocation, const Option &option, llvm::
   Sources &sources = invocation.diags.sources;
   FileId file = sources.add("<command line>", fmt::format("--{} {}", option.name, value));
   return sources.locate(file, llvm::StringRef(sources.text(file)).take_back(value.size()));
+}
+
+void rejectValue(const Invocation &invocation, const Option &option, llvm::StringRef expected) {
+  std::string value = invocation.args.text(option);
+  invocation.diags.report(diag::Usage, locateOption(invocation, option, value),
+                          "--{} needs {}, not '{}'", option.name, expected, value);
+}
+
+std::optional<Quota> readKeep(const Invocation &invocation, const Option &option) {
+  std::optional<Quota> quota = Quota::parse(invocation.args.text(option));
+  if (!quota)
+    rejectValue(invocation, option, "a whole number from 1, or a share above 0% and up to 100%");
+  return quota;
 }
 
 } // namespace ambit

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Driver/Command.h"
+#include "Optimize/Compare/Experiment.h"
 #include "Optimize/MatrixFile.h"
 
 namespace ambit {
@@ -18,12 +19,17 @@ std::vector<const Option *> withMatrixOptions(std::vector<const Option *> own);
 std::optional<Matrix> obtainMatrix(const Invocation &invocation);
 
 /// A matrix for each `--matrix`, with the other files paired to them in order.
-std::vector<std::pair<std::string, Matrix>> obtainSubjects(const Invocation &invocation);
+std::vector<Subject> obtainSubjects(const Invocation &invocation);
 
 /// The limits on the command line, with the shorter default time of these commands.
 Limits solverLimits(const Invocation &invocation);
 
 /// Makes an option's value a place that a message can point at.
 Location locateOption(const Invocation &invocation, const Option &option, llvm::StringRef value);
+
+void rejectValue(const Invocation &invocation, const Option &option, llvm::StringRef expected);
+
+/// The value of an option of the form N|P%. Reports a bad one.
+std::optional<Quota> readKeep(const Invocation &invocation, const Option &option);
 
 } // namespace ambit

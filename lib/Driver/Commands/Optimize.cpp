@@ -32,22 +32,12 @@ const Option PreferOption{
 const Option ExplainOption{"explain", OptionKind::Flag, "",
                            "Name the kept tests that replace each dropped one"};
 
-void rejectValue(const Invocation &invocation, const Option &option, llvm::StringRef expected) {
-  std::string value = invocation.args.text(option);
-  invocation.diags.report(diag::Usage, locateOption(invocation, option, value),
-                          "--{} needs {}, not '{}'", option.name, expected, value);
-}
-
 void readQuota(const Invocation &invocation, Task task, Quota &quota) {
   const Arguments &args = invocation.args;
   if (args.has(KeepOption) && args.has(MaxCostOption)) {
     invocation.diags.report(diag::Usage, {}, "give either --keep or --max-cost, not both");
   } else if (args.has(KeepOption)) {
-    if (std::optional<Quota> parsed = Quota::parse(args.text(KeepOption)))
-      quota = *parsed;
-    else
-      rejectValue(invocation, KeepOption,
-                  "a whole number from 1, or a share above 0% and up to 100%");
+    quota = readKeep(invocation, KeepOption).value_or(quota);
   } else if (args.has(MaxCostOption)) {
     quota = {Quota::Unit::Cost,
              std::llround(std::min(args.number(MaxCostOption), 2e12) * UnitCost)};

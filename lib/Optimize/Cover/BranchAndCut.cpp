@@ -108,7 +108,9 @@ Proof branchAndCut(const Problem &problem, Cost cutoff, Effort effort, const Bud
   CglGomory gomory;
   model.addCutGenerator(&gomory, /*howOften=*/-99, "Gomory");
   model.setMaximumCutPassesAtRoot(3);
-  model.setNumberBeforeTrust(2);
+  // Strong branching pivots without telling the watch, for seconds on a large problem.
+  model.setNumberStrong(0);
+  model.setNumberBeforeTrust(0);
   model.setCutoff(cutoff - 0.9);
   model.setCutoffIncrement(0.9);
   model.branchAndBound();
