@@ -17,10 +17,9 @@ struct MatrixFormat {
 };
 
 constexpr MatrixFormat MatrixFormats[] = {
-    {"lines", readLines},     {"csv", readCsv},
-    {"orlib", readOrLibrary}, {"rail", readRail},
-    {"lcov", readLcov, true}, {"coveragepy", readCoveragePy, true},
-    {"pit", readPit},         {"stryker", readStryker},
+    {"lines", readLines}, {"csv", readCsv},         {"orlib", readOrLibrary},
+    {"rail", readRail},   {"lcov", readLcov, true}, {"coveragepy", readCoveragePy, true},
+    {"pit", readPit},     {"stryker", readStryker},
 };
 
 /// `.info` says nothing: it is used for lists of lines as well as by lcov.
@@ -28,11 +27,11 @@ std::string_view guessMatrixFormat(llvm::StringRef path, llvm::StringRef text) {
   text = text.ltrim();
   if (path.ends_with_insensitive(".csv") || path.ends_with_insensitive(".tsv"))
     return "csv";
-  if (text.starts_with("<"))
+  if (text.starts_with("<") || path.ends_with_insensitive(".xml"))
     return "pit";
-  if (text.starts_with("{"))
+  if (text.starts_with("{") || path.ends_with_insensitive(".json"))
     return text.contains("\"mutants\"") ? "stryker" : "coveragepy";
-  return text.starts_with("SF:") || text.contains("\nSF:") ? "lcov" : "lines";
+  return text.contains("SF:") && text.contains("DA:") ? "lcov" : "lines";
 }
 
 /// Gathers sheets into one matrix.

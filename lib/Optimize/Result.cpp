@@ -51,7 +51,8 @@ void writeResultText(llvm::raw_ostream &out, const SelectionReport &report) {
     if (!relation)
       continue;
     Retention retention(relation, kept);
-    print(out, "{}: {} of {} {}", yardstick.key, retention.after(), retention.before, yardstick.verb);
+    print(out, "{}: {} of {} {}", yardstick.key, retention.after(), retention.before,
+          yardstick.verb);
     if (report.method.task == Task::Prioritize && retention.before != 0)
       print(out, ", {} {:.4f}", yardstick.score.upper(),
             Detection(relation.ofTest, kept).score(kept.size(), retention.before));
@@ -68,7 +69,8 @@ void writeResultText(llvm::raw_ostream &out, const SelectionReport &report) {
   IndexLists standIns = replacements(matrix, kept, dropped);
   out << "\ndropped:\n";
   for (auto [at, test] : llvm::enumerate(dropped)) {
-    out << "  " << matrix.tests[test] << (standIns[at].empty() ? ": nothing replaces it" : ": see ");
+    out << "  " << matrix.tests[test]
+        << (standIns[at].empty() ? ": nothing replaces it" : ": see ");
     llvm::interleaveComma(standIns[at], out, [&](uint32_t other) { out << matrix.tests[other]; });
     out << '\n';
   }
@@ -78,7 +80,7 @@ void namesAttribute(llvm::json::OStream &json, llvm::StringRef key,
                     llvm::ArrayRef<std::string> names, llvm::ArrayRef<uint32_t> items) {
   json.attributeArray(key, [&] {
     for (uint32_t item : items)
-      json.value(llvm::StringRef(names[item]));
+      json.value(llvm::json::isUTF8(names[item]) ? names[item] : llvm::json::fixUTF8(names[item]));
   });
 }
 

@@ -105,8 +105,11 @@ Proof branchAndCut(const Problem &problem, Cost cutoff, Effort effort, const Bud
   model.setLogLevel(0);
   NodeWatch nodeWatch(allowance);
   model.passInEventHandler(&nodeWatch);
+  // Neither can a round of cuts be stopped, so only problems where it is quick get any.
+  constexpr size_t MaxEntriesForCuts = 15'000;
   CglGomory gomory;
-  model.addCutGenerator(&gomory, /*howOften=*/-99, "Gomory");
+  if (problem.sets.entries() <= MaxEntriesForCuts)
+    model.addCutGenerator(&gomory, /*howOften=*/-99, "Gomory");
   model.setMaximumCutPassesAtRoot(3);
   // Strong branching pivots without telling the watch, for seconds on a large problem.
   model.setNumberStrong(0);

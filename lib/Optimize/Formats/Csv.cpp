@@ -61,15 +61,23 @@ std::string withDecimalPoint(std::string number, char separator) {
   return number;
 }
 
+bool isOneOf(llvm::StringRef cell, std::initializer_list<llvm::StringRef> words) {
+  return llvm::any_of(words, [&](llvm::StringRef word) { return cell.equals_insensitive(word); });
+}
+
+/// A row of totals would pass for a test that covers everything.
+bool isTotal(llvm::StringRef name) { return isOneOf(name, {"total", "totals", "grand total"}); }
+
+bool namesTests(llvm::StringRef heading) {
+  return isOneOf(heading, {"test", "tests", "test name", "test case", "name"});
+}
+
 std::optional<bool> parseMark(llvm::StringRef cell) {
   if (cell.size() == 1 && llvm::isDigit(cell.front()))
     return cell != "0";
-  auto oneOf = [&](std::initializer_list<llvm::StringRef> words) {
-    return llvm::any_of(words, [&](llvm::StringRef word) { return cell.equals_insensitive(word); });
-  };
-  if (oneOf({"", "-", "false", "no", "n"}))
+  if (isOneOf(cell, {"", "-", "false", "no", "n"}))
     return false;
-  if (oneOf({"x", "true", "yes", "y", "✓", "✔"}))
+  if (isOneOf(cell, {"x", "true", "yes", "y", "✓", "✔"}))
     return true;
   double hits = 0;
   if (llvm::StringRef(withDecimalPoint(cell.str(), ';')).getAsDouble(hits) || !(hits >= 0))
@@ -82,12 +90,14 @@ size_t filledWidth(const CsvRecord &record) {
   return record.cells.rend() - last;
 }
 
-/// The widest record above the first row of marks. The others there are titles.
+/// The record that heads a column of tests, or else the widest above the first row of marks.
 const CsvRecord *findHeader(llvm::ArrayRef<CsvRecord> records) {
   const CsvRecord *widest = nullptr;
   for (const CsvRecord &record : records) {
     if (filledWidth(record) < 2)
       continue;
+    if (llvm::any_of(record.cells, namesTests))
+      return &record;
     if (widest && llvm::all_of(llvm::drop_begin(record.cells), parseMark))
       break;
     if (!widest || filledWidth(record) > filledWidth(*widest))
@@ -111,8 +121,17 @@ class CsvReader {
 public:
   CsvReader(Sheet &sheet, const CsvRecord &header, char separator)
       : sheet(sheet), header(header), separator(separator), itemOf(filledWidth(header)) {
-    for (size_t column = 1; column < itemOf.size(); ++column) {
+    if (auto named = llvm::find_if(header.cells, namesTests); named != header.cells.end())
+      nameColumn = named - header.cells.begin();
+    else if (llvm::StringRef(header.cells.front()).starts_with_insensitive("requirement"))
+      sheet.diags.report(
+          diag::Syntax, header.location,
+          "the rows must be tests, and the columns requirements; transpose the table");
+    for (size_t column = 0; column < itemOf.size(); ++column) {
       llvm::StringRef name = header.cells[column];
+      if (column == nameColumn || isTotal(name))
+        continue;
+      dataColumns.push_back(column);
       size_t known = sheet.items.names.size();
       if (name.equals_insensitive("cost"))
         costColumn = column;
@@ -135,8 +154,13 @@ public:
           .note(header.location, "the header is here");
       return;
     }
-    Sheet::Row &row = sheet.newRow(record.cells.front(), record.location);
-    for (size_t column = 1; column < itemOf.size(); ++column) {
+    const std::string &name = record.cells[nameColumn];
+    if (isTotal(name))
+      return;
+    if (name.empty())
+      sheet.diags.report(diag::Syntax, record.location, "this row names no test");
+    Sheet::Row &row = sheet.newRow(name, record.location);
+    for (size_t column : dataColumns) {
       const std::string &cell = record.cells[column];
       if (column == costColumn)
         row.cost = sheet.parseCost(withDecimalPoint(cell, separator), record.location);
@@ -166,8 +190,10 @@ private:
   const CsvRecord &header;
   char separator;
   Indices itemOf;
-  size_t costColumn = 0;
-  size_t weightColumn = 0;
+  Indices dataColumns;
+  size_t nameColumn = 0;
+  std::optional<size_t> costColumn;
+  std::optional<size_t> weightColumn;
 };
 
 } // namespace

@@ -8,6 +8,10 @@ namespace {
 
 bool isBlank(char c) { return static_cast<unsigned char>(c) <= ' '; }
 
+auto linesOf(llvm::StringRef text) {
+  return llvm::split(text, llvm::StringRef(text.contains('\n') ? "\n" : "\r"));
+}
+
 /// Removes the next word from `text`. It is empty at the end.
 llvm::StringRef takeWord(llvm::StringRef &text) {
   const char *start = std::find_if_not(text.begin(), text.end(), [](char c) { return isBlank(c); });
@@ -24,7 +28,8 @@ size_t findSpacedColon(llvm::StringRef line) {
   return colon;
 }
 
-/// Whether `a:b` at the start of a line names a test. It does not where requirements look like that.
+/// Whether `a:b` at the start of a line names a test. It does not where requirements look like
+/// that.
 bool allowsTightNames(llvm::ArrayRef<llvm::StringRef> lines) {
   return llvm::none_of(lines, [](llvm::StringRef line) {
     bool spaced = findSpacedColon(line) != llvm::StringRef::npos;
@@ -98,19 +103,21 @@ std::optional<std::pair<llvm::StringRef, bool>> parseHit(llvm::StringRef fields,
 void readLines(Sheet &sheet) {
   std::vector<llvm::StringRef> lines;
   llvm::StringRef body = sheet.text.rtrim();
-  for (llvm::StringRef line : llvm::split(body, body.contains('\n') ? '\n' : '\r'))
+  for (llvm::StringRef line : linesOf(body))
     if (!body.empty() && !line.ltrim().starts_with("#"))
       lines.push_back(line.trim());
   bool tight = allowsTightNames(lines);
   auto nameEnd = [&](llvm::StringRef line) {
     size_t colon = findSpacedColon(line);
-    return colon == llvm::StringRef::npos && tight ? line.rfind(':') : colon;
+    bool scoped = line.rsplit(':').first.ends_with(":");
+    return colon == llvm::StringRef::npos && tight && !scoped ? line.rfind(':') : colon;
   };
   // Where tests are known by their position, a blank line is a test that covers nothing.
   if (llvm::any_of(lines, [&](llvm::StringRef line) { return nameEnd(line) < line.size(); }))
     llvm::erase(lines, "");
   else
-    sheet.spareRows = sheet.text.drop_front(body.size() + !body.empty()).count('\n');
+    sheet.spareRows =
+        (body.empty() ? sheet.text : sheet.text.substr(body.size()).split('\n').second).count('\n');
 
   Indices items;
   for (llvm::StringRef line : lines) {
@@ -158,7 +165,7 @@ void readLcov(Sheet &sheet) {
   llvm::StringRef source;
   Sheet::Row *row = nullptr;
   std::string name;
-  for (llvm::StringRef written : llvm::split(sheet.text, '\n')) {
+  for (llvm::StringRef written : linesOf(sheet.text)) {
     llvm::StringRef line = written.trim();
     auto [tag, fields] = line.split(':');
     if (tag == "TN") {
@@ -177,7 +184,8 @@ void readLcov(Sheet &sheet) {
       uint32_t item = sheet.items.intern(name);
       if (hit->second && !row) {
         sheet.diags
-            .report(diag::NoPerTestData, sheet.locate(line), "no TN record says which test ran this")
+            .report(diag::NoPerTestData, sheet.locate(line),
+                    "no TN record says which test ran this")
             .note({}, "run each test alone and capture it with 'lcov --capture --test-name NAME', "
                       "or use ambit-gtest-lcov on a GoogleTest program");
         return;

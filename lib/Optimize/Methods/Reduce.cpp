@@ -14,6 +14,24 @@ Indices essentialWithin(const cover::Problem &pool) {
   return {essential.set_bits_begin(), essential.set_bits_end()};
 }
 
+/// The solver favours the earlier of equal sets.
+SetCover solveInTieOrder(const Job &job, llvm::ArrayRef<Cost> prices,
+                         std::optional<Cost> affordable) {
+  const IndexLists &covers = job.matrix.covers();
+  if (!job.options.randomTies)
+    return solveSetCover(covers, prices, job.budget, job.options.seed, affordable);
+  IndexLists sets(covers.bound());
+  std::vector<Cost> costs;
+  for (uint32_t test : job.tieOrder) {
+    sets.add(covers[test]);
+    costs.push_back(prices[test]);
+  }
+  SetCover result = solveSetCover(sets, costs, job.budget, job.options.seed, affordable);
+  for (uint32_t &set : result.sets)
+    set = job.tieOrder[set];
+  return result;
+}
+
 } // namespace
 
 SetCover cheapestCover(const Job &job, std::vector<Cost> prices, std::optional<Cost> affordable) {
@@ -22,8 +40,7 @@ SetCover cheapestCover(const Job &job, std::vector<Cost> prices, std::optional<C
     committed += std::exchange(prices[test], 0);
   if (affordable)
     *affordable -= committed;
-  SetCover result =
-      solveSetCover(job.matrix.covers(), prices, job.budget, job.options.seed, affordable);
+  SetCover result = solveInTieOrder(job, prices, affordable);
   job.stopped = result.stopped;
   llvm::erase_if(result.sets, [&](uint32_t test) { return job.pinned[test]; });
   llvm::append_range(result.sets, job.options.mustKeep);
@@ -65,7 +82,8 @@ Selection reduceByGre(const Job &job) {
            std::tuple(pool.costs[part], pool.sets[whole].size(), rankOf(part));
   };
   auto yieldsLess = [&](uint32_t a, uint32_t b) {
-    auto order = compareYield(pool.sets[a].size(), pool.costs[a], pool.sets[b].size(), pool.costs[b]);
+    auto order =
+        compareYield(pool.sets[a].size(), pool.costs[a], pool.sets[b].size(), pool.costs[b]);
     return order != 0 ? order < 0 : rankOf(a) > rankOf(b);
   };
   auto hurry = [&] { return job.mustHurry(); };
