@@ -11,5 +11,8 @@ endfunction()
 # A layer includes only those before it.
 add_subdirectory(Support)
 add_subdirectory(IR)
+add_subdirectory(Semantics)
+add_subdirectory(Explore)
+add_subdirectory(Suite)
 add_subdirectory(Optimize)
 add_subdirectory(Driver)

@@ -1,0 +1,321 @@
+#include "Explore/Checker.h"
+
+#include "IR/Printer.h"
+#include "Semantics/GuardAnalysis.h"
+#include "Semantics/StepText.h"
+#include "Support/Text.h"
+
+#include <llvm/ADT/BitVector.h>
+
+#include <numeric>
+
+namespace ambit {
+namespace {
+
+constexpr size_t MaxDeadlocksShown = 10;
+constexpr size_t MaxWitnessStepsShown = 12;
+
+/// The model's elements that occur in some label of one kind.
+llvm::BitVector elementsIn(const Graph &graph, FactKind kind, size_t count) {
+  llvm::BitVector seen(count);
+  const LabelTable &labels = graph.system().labels();
+  for (LabelId label : labels.ids())
+    for (const Fact &fact : factsOf(labels[label], kind))
+      seen.set(fact.id);
+  return seen;
+}
+
+NodeId findNode(const Graph &graph, llvm::function_ref<bool(NodeId)> wanted) {
+  for (NodeId node : graph.nodes())
+    if (wanted(node))
+      return node;
+  return {};
+}
+
+/// The nodes from which an initial one can be reached.
+llvm::BitVector findRestartable(const Graph &graph) {
+  std::vector<uint32_t> firstSource(graph.nodes().size() + 1);
+  for (ArcId arc : graph.arcs())
+    ++firstSource[graph[arc].target.index];
+  std::partial_sum(firstSource.begin(), firstSource.end(), firstSource.begin());
+  std::vector<NodeId> sources(graph.arcs().size());
+  for (NodeId node : graph.nodes())
+    for (ArcId arc : graph.arcsFrom(node))
+      sources[--firstSource[graph[arc].target.index]] = node;
+
+  llvm::BitVector reached(graph.nodes().size());
+  std::vector<NodeId> open;
+  auto reach = [&](NodeId node) {
+    if (!reached[node.index])
+      open.push_back(node);
+    reached.set(node.index);
+  };
+  for (const Arc &start : graph.starts())
+    reach(start.target);
+  while (!open.empty()) {
+    uint32_t node = open.back().index;
+    open.pop_back();
+    for (uint32_t at = firstSource[node]; at < firstSource[node + 1]; ++at)
+      reach(sources[at]);
+  }
+  return reached;
+}
+
+class Checker {
+public:
+  explicit Checker(Graph &graph)
+      : graph(graph), system(graph.system()), model(graph.model()), printer(model), untimed(graph),
+        whole(graph.isComplete() ? &graph : untimed.get()) {}
+
+  Property deadlocks() const {
+    Property property{"no deadlock"};
+    auto stuckIn = [](const Graph &searched) {
+      return llvm::make_filter_range(searched.terminals(), [&searched](NodeId node) {
+        return !searched.system().isFinal(searched.config(node));
+      });
+    };
+    std::set<std::vector<StateId>> shown;
+    for (NodeId node : stuckIn(graph)) {
+      std::vector<StateId> states = system.activeStates(graph.config(node));
+      if (shown.size() < MaxDeadlocksShown && shown.insert(states).second)
+        property.findings.push_back({&diag::Deadlock, locate(node),
+                                     fmt::format("deadlock in {}", describe(node)),
+                                     graph.shortestPath(node)});
+    }
+    return decide(property, whole && stuckIn(*whole).empty());
+  }
+
+  Property errors() const {
+    return decide({.name = "no run-time error", .findings = runTimeErrors(graph)},
+                  whole && runTimeErrors(*whole).empty());
+  }
+
+  Property invariant(const Invariant &invariant) const {
+    Property property{invariant.name.empty() ? "invariant " + printer.text(invariant.condition)
+                                             : "invariant " + invariant.name};
+    if (NodeId node = findWhere(graph, invariant.condition, false)) {
+      auto fault = system.evaluate(invariant.condition, graph.config(node)).fault;
+      std::string what =
+          fault ? fmt::format("cannot be evaluated ({})", fault->message) : "does not hold";
+      property.findings.push_back({&diag::BrokenInvariant, invariant.location,
+                                   fmt::format("{} {} in {}", property.name, what, describe(node)),
+                                   graph.shortestPath(node)});
+    }
+    return decide(property,
+                  whole && (whole == &graph || !findWhere(*whole, invariant.condition, false)));
+  }
+
+  Property reaches(ExprId predicate) const {
+    Property property{"reaches " + printer.text(predicate), Verdict::Unknown};
+    if (NodeId node = findWhere(graph, predicate, true)) {
+      property.evidence = graph.shortestPath(node);
+      return decide(property, true);
+    }
+    if (whole && (whole == &graph || !findWhere(*whole, predicate, true)))
+      property.findings.push_back({&diag::Unreachable, model[predicate].location,
+                                   "no reachable configuration satisfies this"});
+    return decide(property, false);
+  }
+
+  Property transitionUse() {
+    Property property{"every transition fires"};
+    llvm::BitVector fired = elementsIn(graph, FactKind::Fired, model.transitions.size());
+    llvm::BitVector mayFire = whole ? elementsIn(*whole, FactKind::Fired, fired.size()) : fired;
+    for (TransitionId id : model.transitions.ids())
+      if (!mayFire[id.index] && (whole || !analysis().mayFire(id)))
+        property.findings.push_back(
+            {&diag::DeadTransition, model[id].location,
+             fmt::format("transition {} can never fire{}", printer.describe(id), bounds())});
+    return decide(property, fired.all());
+  }
+
+  Property stateUse() {
+    Property property{"every state is entered"};
+    llvm::BitVector entered = elementsIn(graph, FactKind::Entered, model.states.size());
+    llvm::BitVector mayEnter =
+        whole ? elementsIn(*whole, FactKind::Entered, entered.size()) : entered;
+    mayEnter.set(RootState.index);
+    bool all = true;
+    for (StateId id : model.states.ids()) {
+      if (!model[id].parent || model[id].isHistory() || entered[id.index])
+        continue;
+      all = false;
+      auto isDead = [&](StateId state) {
+        return !mayEnter[state.index] && (whole || !analysis().mayBeEntered(state));
+      };
+      if (isDead(id) && !isDead(model[id].parent))
+        property.findings.push_back(
+            {&diag::DeadState, model[id].location,
+             fmt::format("state {} is never entered{}", printer.text(id), bounds())});
+    }
+    return decide(property, all);
+  }
+
+  Property hiding() const {
+    Property property{"no transition hides another"};
+    std::set<Fact> seen;
+    auto inspect = [&](const Arc &arc, NodeId from) {
+      for (const Fact &fact : factsOf(graph.facts(arc), FactKind::Hidden)) {
+        if (!seen.insert(fact).second)
+          continue;
+        TransitionId winner(fact.value);
+        Path witness = from ? graph.shortestPath(from) : Path();
+        witness.push_back(arc);
+        property.findings.push_back(
+            {&diag::HiddenTransition, model[fact.transition()].location,
+             fmt::format("transition {} is enabled, but another takes precedence",
+                         printer.describe(fact.transition())),
+             witness,
+             Diagnostic::Note{model[winner].location,
+                              printer.describe(winner) + " fires instead"}});
+      }
+    };
+    auto hidesAny = [&](const Graph &searched) {
+      return elementsIn(searched, FactKind::Hidden, model.transitions.size()).any();
+    };
+    if (hidesAny(graph)) {
+      for (const Arc &start : graph.starts())
+        inspect(start, {});
+      for (NodeId node : graph.nodes())
+        for (ArcId arc : graph.arcsFrom(node))
+          inspect(graph[arc], node);
+    }
+    return decide(property, whole && !hidesAny(*whole));
+  }
+
+  /// A model that can properly end is not meant to restart, so it gets no warning.
+  Property reinitiability() const {
+    Property property{"reinitiable"};
+    if (!graph.isComplete())
+      return decide(property, false);
+    llvm::BitVector restartable = findRestartable(graph);
+    if (restartable.all())
+      return property;
+    NodeId node = findNode(graph, [&](NodeId each) {
+      return !restartable[each.index] && !system.isFinal(graph.config(each));
+    });
+    property.verdict = Verdict::Violated;
+    bool meantToEnd = llvm::any_of(graph.terminals(),
+                                   [&](NodeId end) { return system.isFinal(graph.config(end)); });
+    if (node && !meantToEnd)
+      property.findings.push_back(
+          {&diag::NotReinitiable, locate(node),
+           fmt::format("there is no way back to the start from {}", describe(node)),
+           graph.shortestPath(node)});
+    return property;
+  }
+
+private:
+  static Property decide(Property property, bool proved) {
+    property.verdict = !property.findings.empty() ? Verdict::Violated
+                       : proved                   ? Verdict::Holds
+                                                  : Verdict::Unknown;
+    return property;
+  }
+  static NodeId findWhere(const Graph &searched, ExprId condition, bool value) {
+    return findNode(searched, [&](NodeId node) {
+      return searched.system().evaluate(condition, searched.config(node)).holds == value;
+    });
+  }
+  std::string describe(NodeId node) const { return configText(system, graph.config(node)); }
+  Location locate(NodeId node) const {
+    std::vector<StateId> states = system.activeStates(graph.config(node));
+    return states.empty() ? model.location : model[states.front()].location;
+  }
+  std::string_view bounds() const { return graph.cutOff() != 0 ? " within bounds" : ""; }
+  const GuardAnalysis &analysis() {
+    if (!guards)
+      guards.emplace(model, &graph.budget());
+    return *guards;
+  }
+
+  Graph &graph;
+  TransitionSystem &system;
+  const Model &model;
+  Printer printer;
+  UntimedGraph untimed;
+  /// A graph that holds every real run, if there is one.
+  const Graph *whole;
+  std::optional<GuardAnalysis> guards;
+};
+
+} // namespace
+
+std::string_view verdictName(Verdict verdict) {
+  return verdict == Verdict::Holds      ? "holds"
+         : verdict == Verdict::Violated ? "violated"
+                                        : "unknown";
+}
+
+UntimedGraph::UntimedGraph(const Graph &timed) {
+  if (!timed.lacksOnlyTimeOrders())
+    return;
+  SystemOptions options = timed.system().options();
+  options.ignoreTime = true;
+  system = makeSystem(timed.model(), options);
+  graph.emplace(*system, timed.budget());
+  // The extra behaviour may be endless, and then proves nothing.
+  constexpr uint64_t Growth = 100;
+  graph->explore(Growth * (timed.nodes().size() + 1000));
+}
+
+std::vector<Finding> runTimeErrors(const Graph &graph) {
+  std::vector<Finding> findings;
+  for (Graph::FaultyStep step : graph.faults())
+    if (const Fault &fault = *graph.system().labels().fault(step.label);
+        fault.kind == FaultKind::Error)
+      findings.push_back({&diag::RunTimeError, fault.location, fault.message, graph.pathTo(step)});
+  return findings;
+}
+
+std::vector<Property> checkModel(Graph &graph, ExprId reach) {
+  graph.explore();
+  Checker checker(graph);
+  std::vector<Property> properties = {checker.deadlocks(), checker.errors()};
+  for (const Invariant &invariant : graph.model().invariants)
+    properties.push_back(checker.invariant(invariant));
+  if (reach)
+    properties.push_back(checker.reaches(reach));
+  properties.push_back(checker.transitionUse());
+  properties.push_back(checker.stateUse());
+  if (graph.model().notation == Notation::RunToCompletion)
+    properties.push_back(checker.hiding());
+  properties.push_back(checker.reinitiability());
+  return properties;
+}
+
+void report(Diagnostics &diags, const Graph &graph, const Finding &finding) {
+  Diagnostic &diagnostic = diags.report(*finding.kind, finding.location, "{}", finding.message);
+  if (finding.related)
+    diagnostic.notes.push_back(*finding.related);
+  if (finding.witness.empty())
+    return;
+  size_t steps = finding.witness.size() - 1;
+  if (steps == 0) {
+    diagnostic.note({}, "this happens at the start");
+    return;
+  }
+  size_t skipped = steps - std::min(steps, MaxWitnessStepsShown);
+  diagnostic.note({}, "a shortest witness has {}{}", counted(steps, "step"),
+                  skipped ? ", and ends:" : ":");
+  for (size_t step = skipped + 1; step <= steps; ++step) {
+    const Arc &arc = finding.witness[step];
+    std::string result =
+        arc.target ? " -> " + configText(graph.system(), graph.config(arc.target)) : "";
+    diagnostic.note({}, "  {}. {}{}", step, stepText(graph.model(), graph.facts(arc)), result);
+  }
+}
+
+void reportLimits(Diagnostics &diags, const Graph &graph) {
+  std::vector<std::string> reasons = graph.limitations();
+  for (Graph::FaultyStep step : graph.faults())
+    if (const Fault &fault = *graph.system().labels().fault(step.label);
+        fault.kind != FaultKind::Error) {
+      diags.report(diag::LimitReached, fault.location, "{}", fault.message);
+      std::erase(reasons, fault.message);
+    }
+  for (const std::string &reason : reasons)
+    diags.report(diag::LimitReached, graph.model().location, "{}", reason);
+}
+
+} // namespace ambit

@@ -1,0 +1,117 @@
+// The reachability graph, built breadth-first: nodes are numbered by distance from the start, and
+// the first arc to reach a node lies on a shortest path.
+#pragma once
+
+#include "Explore/ConfigTable.h"
+#include "Support/Budget.h"
+
+namespace ambit {
+
+using ArcId = Id<struct ArcTag>;
+
+/// Also stands for the ignored steps and variants that probes ask for; see LabelTable::isArc.
+struct Arc {
+  NodeId target;
+  LabelId label;
+};
+
+/// The steps of a run, the first being the one that starts the model.
+using Path = std::vector<Arc>;
+
+class Graph {
+public:
+  enum class Keep { Arcs, CountsOnly };
+
+  Graph(TransitionSystem &system, const Budget &budget, Keep keep = Keep::Arcs);
+
+  /// Goes on until the search ends, a limit is hit, or about `enough` nodes are known.
+  void explore(uint64_t enough = UINT64_MAX);
+
+  TransitionSystem &system() const { return source; }
+  const Model &model() const { return source.model(); }
+  const Budget &budget() const { return allowed; }
+
+  IdRange<NodeId> nodes() const { return {0, static_cast<uint32_t>(configs.size())}; }
+  Config config(NodeId node) const { return configs[node]; }
+  NodeId find(Config config) const { return configs.find(config); }
+  /// Counts only true arcs.
+  uint64_t arcCount() const { return trueArcs; }
+  llvm::ArrayRef<Arc> starts() const { return startArcs; }
+
+  IdRange<ArcId> arcs() const { return {0, static_cast<uint32_t>(allArcs.size())}; }
+  IdRange<ArcId> arcsFrom(NodeId node) const {
+    if (node.index + 1 >= firstArc.size())
+      return {};
+    return {firstArc[node.index], firstArc[node.index + 1]};
+  }
+  const Arc &operator[](ArcId arc) const { return allArcs[arc.index]; }
+  Facts facts(const Arc &arc) const { return source.labels()[arc.label]; }
+  Facts facts(ArcId arc) const { return facts((*this)[arc]); }
+  bool isTrueArc(ArcId arc) const { return source.labels().isArc((*this)[arc].label); }
+  NodeId sourceOf(ArcId arc) const;
+  /// The arc that found a node. Absent for an initial one.
+  ArcId parentArc(NodeId node) const { return parents[node.index]; }
+  Path shortestPath(NodeId node) const;
+  /// The true arc that stands for a step, if it has been explored.
+  ArcId findArc(NodeId from, Facts step, NodeId to) const;
+
+  /// Whether all steps from the node are known.
+  bool isExpanded(NodeId node) const { return node.index < expanded; }
+  /// Expanded nodes without any step, not even one that faults or exceeds a bound.
+  llvm::ArrayRef<NodeId> terminals() const { return terminalNodes; }
+
+  /// A step that went wrong. `from` is absent if it was the start.
+  struct FaultyStep {
+    NodeId from;
+    LabelId label;
+  };
+  /// The first for each place in the source.
+  llvm::ArrayRef<FaultyStep> faults() const { return faultySteps; }
+  Path pathTo(FaultyStep fault) const;
+  /// The steps that queue bounds have disabled.
+  uint64_t cutOff() const { return cutOffSteps; }
+
+  /// Whether explore() would find more.
+  bool canGrow() const { return stop == StopReason::None && expanded < configs.size(); }
+  /// Whether every step within the bounds is in the graph.
+  bool isComplete() const { return !canGrow() && limitations().empty(); }
+  /// Whether only orders of deadlines are missing, so that a search that ignores time can prove
+  /// more.
+  bool lacksOnlyTimeOrders() const;
+  /// Why steps are missing that explore() will not find.
+  std::vector<std::string> limitations() const;
+
+private:
+  void expandBatch();
+  /// Absent if the target is new and there is no room for it.
+  NodeId nodeFor(Config target, uint32_t hash, ArcId by);
+  void recordFault(NodeId from, LabelId label);
+
+  TransitionSystem &source;
+  const Budget &allowed;
+  bool keepsArcs;
+  ConfigTable configs;
+  std::vector<Arc> startArcs;
+  llvm::SmallVector<Arc, 0> allArcs;
+  llvm::SmallVector<uint32_t, 0> firstArc = {0};
+  llvm::SmallVector<ArcId, 0> parents;
+  std::vector<NodeId> terminalNodes;
+  std::vector<FaultyStep> faultySteps;
+  std::set<std::tuple<FaultKind, FileId, uint32_t>> faultSites;
+  uint32_t expanded = 0;
+  uint64_t trueArcs = 0;
+  uint64_t cutOffSteps = 0;
+  StopReason stop = StopReason::None;
+
+  Steps batch;
+  std::vector<uint32_t> batchEnds;
+  std::vector<uint32_t> hashes;
+};
+
+/// `pin(1) cancel`: the stimuli of a path, as `simulate --inputs` takes them.
+std::string inputsText(const Graph &graph, const Path &path);
+
+/// `AskPin, tries=1`
+std::string configText(const TransitionSystem &system, Config config);
+
+} // namespace ambit

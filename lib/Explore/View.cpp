@@ -1,0 +1,118 @@
+#include "Explore/View.h"
+
+#include "Semantics/StepText.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace ambit {
+
+View::View(const Graph &graph, std::vector<StateId> components)
+    : full(graph), components(std::move(components)), vertexOfNode(graph.nodes().size()),
+      edgeOfArc(graph.arcs().size()) {
+  isProjection() ? project() : copyGraph();
+  for (const Arc &start : graph.starts())
+    if (!llvm::is_contained(initial, vertexOf(start.target)))
+      initial.push_back(vertexOf(start.target));
+}
+
+void View::copyGraph() {
+  for (NodeId node : full.nodes()) {
+    VertexId source = vertexOfNode[node] = nodes.add(node);
+    for (ArcId arc : full.arcsFrom(node))
+      if (full.isTrueArc(arc))
+        edgeOfArc[arc] = allEdges.add({source, VertexId(full[arc].target.index), arc});
+      else if (!full.system().labels().isIgnored(full[arc].label))
+        edgeOfArc[arc] = edgeOf(full.findArc(node, full.facts(arc), full[arc].target));
+    firstEdge.push_back(allEdges.size());
+  }
+}
+
+bool View::isSelected(StateId state) const {
+  return llvm::any_of(components, [&](StateId component) {
+    return state == component || isInside(full.model(), state, component);
+  });
+}
+
+void View::project() {
+  std::map<std::vector<StateId>, VertexId> vertexOfStates;
+  IdVector<VertexId, std::vector<NodeId>> members;
+  for (NodeId node : full.nodes()) {
+    std::vector<StateId> states = full.system().activeStates(full.config(node));
+    std::erase_if(states, [&](StateId state) { return !isSelected(state); });
+    VertexId &vertex = vertexOfStates[states];
+    if (!vertex) {
+      vertex = nodes.add(node);
+      members.add({});
+    }
+    members[vertexOfNode[node] = vertex].push_back(node);
+  }
+  for (VertexId source : vertices()) {
+    std::map<std::pair<FactList, VertexId>, EdgeId> edgeOfShape;
+    for (NodeId node : members[source])
+      for (ArcId arc : full.arcsFrom(node)) {
+        FactList shape = shapeOf(full.facts(arc));
+        std::erase_if(shape, [&](const Fact &fact) {
+          return fact.kind == FactKind::Fired &&
+                 !isSelected(full.model()[fact.transition()].source);
+        });
+        VertexId target = vertexOf(full[arc].target);
+        if (target == source && !hasFact(shape, FactKind::Fired))
+          continue;
+        // How long a wait is depends on timers, which the projection does not show.
+        for (Fact &fact : shape)
+          fact.value = 0;
+        EdgeId &edge = edgeOfShape[{shape, target}];
+        edgeOfArc[arc] = edge = edge ? edge : allEdges.add({source, target, arc});
+      }
+    firstEdge.push_back(allEdges.size());
+  }
+}
+
+std::string View::text(VertexId vertex) const {
+  Config config = full.config(nodes[vertex]);
+  if (!isProjection())
+    return configText(full.system(), config);
+  std::vector<std::string> kept;
+  for (auto [state, name] :
+       llvm::zip(full.system().activeStates(config), full.system().stateNames(config)))
+    if (isSelected(state))
+      kept.push_back(name);
+  return llvm::join(kept, ", ");
+}
+
+std::string View::text(EdgeId edge) const {
+  return stepText(full.model(), full.facts(allEdges[edge].arc));
+}
+
+Path View::realise(VertexId root, llvm::ArrayRef<EdgeId> edges) const {
+  // A breadth-first search over pairs of a node and the number of edges followed.
+  struct Visit {
+    Arc arc;
+    size_t followed;
+    size_t previous;
+  };
+  std::vector<Visit> visits;
+  std::set<std::pair<NodeId, size_t>> seen;
+  auto visit = [&](Arc arc, size_t followed, size_t previous) {
+    if (seen.emplace(arc.target, followed).second)
+      visits.push_back({arc, followed, previous});
+  };
+  for (const Arc &start : full.starts())
+    if (vertexOf(start.target) == root)
+      visit(start, 0, SIZE_MAX);
+  for (size_t at = 0; at < visits.size(); ++at) {
+    auto [arrival, followed, previous] = visits[at];
+    if (followed == edges.size()) {
+      Path path;
+      for (; at != SIZE_MAX; at = visits[at].previous)
+        path.push_back(visits[at].arc);
+      return {path.rbegin(), path.rend()};
+    }
+    for (ArcId arc : full.arcsFrom(arrival.target))
+      if (full.isTrueArc(arc) && (!edgeOf(arc) || edgeOf(arc) == edges[followed]))
+        visit(full[arc], followed + static_cast<bool>(edgeOf(arc)), at);
+  }
+  return {};
+}
+
+} // namespace ambit

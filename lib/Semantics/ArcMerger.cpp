@@ -1,0 +1,64 @@
+#include "Semantics/ArcMerger.h"
+
+#include <llvm/Support/xxhash.h>
+
+namespace ambit {
+namespace {
+
+std::pair<uint64_t, uint64_t> digestOf(Facts facts, llvm::ArrayRef<Word> target) {
+  llvm::ArrayRef bytes(reinterpret_cast<const uint8_t *>(target.data()), target.size() * sizeof(Word));
+  return {hashFacts(facts), llvm::xxh3_64bits(bytes)};
+}
+
+FactList withoutValues(Facts facts) {
+  FactList rest(facts);
+  std::erase_if(rest, [](const Fact &fact) {
+    return fact.kind == FactKind::InputArgument || fact.kind == FactKind::Sensor ||
+           fact.kind == FactKind::OutputArgument;
+  });
+  return rest;
+}
+
+} // namespace
+
+void ArcMerger::reset() {
+  firstCaseOfArc.clear();
+  seenResponses.clear();
+}
+
+bool ArcMerger::isWanted(LabelId label) const {
+  return !labels.isIgnored(label) || probes.ignoredInputs || hasFact(labels[label], FactKind::Guard);
+}
+
+void ArcMerger::mergeOnly(const Steps &outcomes, Steps &arcs) {
+  for (size_t step = 0; step < outcomes.size(); ++step)
+    if (isWanted(outcomes.label(step)))
+      arcs.add(outcomes.label(step), outcomes.target(step));
+}
+
+void ArcMerger::merge(const Steps &outcomes, Steps &arcs) {
+  ++caseNumber;
+  for (size_t step = 0; step < outcomes.size(); ++step) {
+    LabelId label = outcomes.label(step);
+    if (!isWanted(label))
+      continue;
+    Facts facts = labels[label];
+    llvm::ArrayRef<Word> target = outcomes.targetWords(step);
+    bool isNewResponse = seenResponses.insert(digestOf(withoutValues(facts), target)).second;
+    if (!labels.isArc(label)) {
+      if (isNewResponse)
+        arcs.add(label, target.data());
+      continue;
+    }
+    auto first = firstCaseOfArc.try_emplace(digestOf(shapeOf(facts), target), caseNumber).first;
+    if (first->second == caseNumber) {
+      arcs.add(label, target.data());
+    } else if (isNewResponse && probes.any()) {
+      FactList variant(facts);
+      variant.push_back({FactKind::Variant});
+      arcs.add(labels.intern(variant), target.data());
+    }
+  }
+}
+
+} // namespace ambit

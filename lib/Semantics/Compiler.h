@@ -1,0 +1,70 @@
+// Translates expressions and blocks to bytecode.
+#pragma once
+
+#include "Semantics/Bytecode.h"
+
+namespace ambit {
+
+/// Variables other than locals must have their place in the program before code uses them.
+class Compiler {
+public:
+  /// With `noteStatements`, code outside routines reports each statement that it runs.
+  Compiler(const Model &model, const Layout &layout, Program &program, bool noteStatements);
+
+  /// The code leaves the value of a scalar expression. Absent if `expr` is.
+  CodeId compile(ExprId expr);
+  /// The same, with a fault for a value outside `allowed`.
+  CodeId compile(ExprId expr, Interval allowed);
+  CodeId compile(const Block &block);
+  /// The code gives a variable its initial value. Absent where zeroed memory already holds it.
+  CodeId compileInitial(VariableId variable);
+  /// The code tests whether the left side of a comparison exceeds the right by `difference`.
+  CodeId compileDifference(ExprId comparison, int64_t difference);
+
+private:
+  template <typename Body>
+  CodeId unit(Body body);
+  void compileRoutine(RoutineId id);
+
+  void statement(StmtId id);
+  void statements(const Block &block);
+  void assign(ExprId place, ExprId site);
+  void initialise(Place place, TypeId type, ExprId value);
+  void loop(const Stmt &stmt);
+  void either(const Stmt &stmt);
+  void perform(StmtId id);
+  /// Jumps if the condition of a branch or loop is false; returns the jump.
+  size_t branch(StmtId id);
+
+  /// Leaves a scalar's value, or another value's address.
+  void value(ExprId id);
+  void address(ExprId id);
+  void binary(ExprId id);
+  void applyTo(Operator op, ExprId right, ExprId site);
+  void aggregate(ExprId id);
+  void call(RoutineId routine, llvm::ArrayRef<ExprId> arguments);
+  /// Where an expression lies, if that is known without running code.
+  std::optional<Place> fixedPlace(ExprId id);
+  uint32_t fieldOffset(const Expr &member) const;
+
+  /// Pops a value of `type` into `place`.
+  void store(Place place, TypeId type, ExprId site);
+  void load(Place place, TypeId type);
+  Place allocate(uint32_t bits) { return {Space::Frame, frame.take(bits).address}; }
+
+  size_t emit(Instruction instruction);
+  size_t emit(Opcode opcode, int64_t operand = 0) { return emit({.opcode = opcode, .operand = operand}); }
+  void emit(Opcode opcode, Place place, Encoding encoding = {}, ExprId site = {});
+  /// Makes a jump lead to the next instruction.
+  void land(size_t jump) { program.code[jump].operand = program.code.size(); }
+
+  const Model &model;
+  const Layout &layout;
+  Program &program;
+  bool noteStatements;
+  BitAllocator frame;
+  RoutineId currentRoutine;
+  std::vector<RoutineId> uncompiled;
+};
+
+} // namespace ambit

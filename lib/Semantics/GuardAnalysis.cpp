@@ -1,0 +1,138 @@
+#include "Semantics/GuardAnalysis.h"
+
+#include "IR/Clauses.h"
+#include "IR/Walk.h"
+#include "Semantics/Machine.h"
+#include "Semantics/Symbolic/CaseSplitter.h"
+
+namespace ambit {
+namespace {
+
+constexpr size_t MaxCases = 512;
+constexpr size_t MaxClauses = 8;
+constexpr uint64_t MaxFreeScalars = 256;
+
+/// Evaluates guards with every variable, argument, state and event left open.
+class OpenWorld final : Host {
+public:
+  OpenWorld(const Model &model, const Budget *budget)
+      : model(model), machine(model, *this, {}), splitter(model, budget, gaps) {
+    for (VariableId id : model.variables.ids())
+      if (model[id].storage == Storage::State) {
+        BitSpan bits = machine.reserved.take(machine.layout.size(model[id].type));
+        machine.program.places[id] = {Space::State, bits.address};
+        stateVariables.push_back(id);
+        freeScalars += scalarCount(model, model[id].type);
+      }
+    machine.placeTransients();
+  }
+
+  std::optional<std::set<Fact>> possibleFacts(TransitionId id) {
+    ExprId guard = model[id].guard;
+    std::vector<ExprId> clauses = clausesOf(model, guard);
+    std::vector<VariableId> free = stateVariables;
+    bool readsTwoMoments = false;
+    walkExprs(model, guard, [&](ExprId each) {
+      const Expr &expr = model[each];
+      readsTwoMoments |= expr.kind == ExprKind::Current;
+      if (expr.kind == ExprKind::Variable && model[expr.variable()].storage == Storage::Bound)
+        free.push_back(expr.variable());
+    });
+    if (readsTwoMoments || clauses.size() > MaxClauses || freeScalars > MaxFreeScalars)
+      return std::nullopt;
+
+    std::vector<CodeId> bits = {machine.compiler.compile(guard)};
+    for (ExprId clause : clauses)
+      bits.push_back(machine.compiler.compile(clause));
+    std::vector<std::pair<Fact, CodeId>> boundaries;
+    for (ExprId comparison : comparisonsOf(model, guard))
+      for (int64_t difference : {-1, 0, 1})
+        boundaries.emplace_back(Fact{FactKind::Boundary, comparison.index, difference},
+                                machine.compiler.compileDifference(comparison, difference));
+
+    std::set<Fact> facts;
+    bool complete = forAllValues(free, [&] {
+      int64_t value = 0;
+      for (auto [position, code] : llvm::enumerate(bits))
+        value |= int64_t{machine.probe(code)} << position;
+      facts.insert({FactKind::Guard, id.index, value});
+    });
+    for (const auto &[fact, code] : boundaries)
+      complete = complete && forAllValues(free, [&, &fact = fact, code = code] {
+                   if (machine.probe(code))
+                     facts.insert(fact);
+                 });
+    return complete ? std::optional(facts) : std::nullopt;
+  }
+
+private:
+  bool forAllValues(llvm::ArrayRef<VariableId> free, llvm::function_ref<void()> run) {
+    size_t runs = 0;
+    bool complete = splitter.forEachCase([&](Trace &trace) {
+      do {
+        machine.beginStep({}, {}, &trace);
+        assumed.clear();
+        for (VariableId variable : free)
+          machine.havoc(variable);
+        run();
+      } while (++runs < MaxCases && machine.choices.advance());
+      return runs < MaxCases;
+    });
+    machine.choices.abandon();
+    return complete;
+  }
+
+  bool assume(uint64_t question) const {
+    auto [entry, isNew] = assumed.try_emplace(question);
+    if (isNew)
+      entry->second = machine.choices.choose(2) != 0;
+    return entry->second;
+  }
+  bool isActive(StateId state, bool) const override { return assume(uint64_t{state.index} * 2); }
+  bool hasOccurred(EventId event) const override { return assume(uint64_t{event.index} * 2 + 1); }
+
+  const Model &model;
+  mutable Machine machine;
+  std::set<Gap> gaps;
+  CaseSplitter splitter;
+  std::vector<VariableId> stateVariables;
+  uint64_t freeScalars = 0;
+  mutable std::map<uint64_t, bool> assumed;
+};
+
+} // namespace
+
+GuardAnalysis::GuardAnalysis(const Model &model, const Budget *budget)
+    : model(model), possible(model.transitions.size()), reachable(model.states.size()) {
+  OpenWorld world(model, budget);
+  for (TransitionId id : model.transitions.ids())
+    if (model[id].guard)
+      possible[id] = world.possibleFacts(id);
+  findReachableStates();
+}
+
+bool GuardAnalysis::mayReport(TransitionId id,
+                              llvm::function_ref<bool(const Fact &)> wanted) const {
+  return !possible[id] || llvm::any_of(*possible[id], wanted);
+}
+
+void GuardAnalysis::findReachableStates() {
+  IdVector<StateId, std::vector<TransitionId>> outgoing(model.states.size());
+  for (TransitionId id : model.transitions.ids())
+    outgoing[model[id].source].push_back(id);
+  std::vector<StateId> open = {RootState};
+  while (!open.empty()) {
+    StateId id = open.back();
+    open.pop_back();
+    if (!id || std::exchange(reachable[id], true))
+      continue;
+    const State &state = model[id];
+    open.push_back(state.parent);
+    llvm::append_range(open, state.kind == StateKind::Parallel ? state.children : state.initial);
+    for (TransitionId transition : outgoing[id])
+      if (mayFire(transition))
+        llvm::append_range(open, model[transition].targets);
+  }
+}
+
+} // namespace ambit

@@ -1,0 +1,31 @@
+// What is impossible in every configuration. These proofs hold however far a search has got.
+#pragma once
+
+#include "Semantics/TransitionSystem.h"
+
+namespace ambit {
+
+class GuardAnalysis {
+public:
+  GuardAnalysis(const Model &model, const Budget *budget);
+
+  /// False if no chain of transitions with satisfiable guards leads to the state.
+  bool mayBeEntered(StateId state) const { return reachable[state]; }
+  bool mayFire(TransitionId id) const {
+    return reachable[model[id].source] && mayReport(id, [](const Fact &fact) {
+             return fact.kind == FactKind::Guard && (fact.value & 1) != 0;
+           });
+  }
+  /// False if no values at all make the transition's guard report such a Guard or Boundary fact.
+  bool mayReport(TransitionId id, llvm::function_ref<bool(const Fact &)> wanted) const;
+
+private:
+  void findReachableStates();
+
+  const Model &model;
+  /// Absent where the guard was too hard, or there is none.
+  IdVector<TransitionId, std::optional<std::set<Fact>>> possible;
+  IdVector<StateId, uint8_t> reachable;
+};
+
+} // namespace ambit

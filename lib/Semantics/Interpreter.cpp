@@ -1,0 +1,217 @@
+// The Machine's inner loop, compiled once for plain runs and once for traced ones.
+#include "Semantics/Machine.h"
+
+#include <fmt/core.h>
+
+namespace ambit {
+namespace {
+
+constexpr size_t MaxCallDepth = 1000;
+constexpr size_t MaxFacts = 1 << 22;
+constexpr BitAddress MaxMemoryBits = 1U << 30;
+
+} // namespace
+
+void Machine::failArithmetic(const Instruction &instruction, int64_t right) {
+  Operator op = instruction.op;
+  std::string message = "arithmetic overflows 64 bits";
+  if ((op == Operator::Divide || op == Operator::Remainder) && right == 0)
+    message = "division by zero";
+  else if ((op == Operator::ShiftLeft || op == Operator::ShiftRight) && (right < 0 || right > 62))
+    message = fmt::format("shift by {} is outside 0..62", right);
+  fail(FaultKind::Error, instruction.site ? model[instruction.site].location : Location(), message);
+}
+
+void Machine::failRange(const Instruction &instruction, int64_t value) {
+  Interval allowed = instruction.encoding.values;
+  fail(FaultKind::Error, instruction.site ? model[instruction.site].location : Location(),
+       fmt::format("{} {} is outside {}..{}", instruction.opcode == Opcode::Index ? "index" : "value",
+                   value, allowed.low, allowed.high));
+}
+
+void Machine::failLimit(Location location, std::string_view what) {
+  fail(FaultKind::Limit, location, fmt::format("{}, which is the limit for one step", what));
+}
+
+template <bool Tracing>
+int64_t Machine::execute(CodeId entry) {
+  const Instruction *code = program.code.data();
+  const Instruction *next = code + entry.index;
+  activations.clear();
+  // Indexed by Space.
+  BitAddress bases[] = {0, readBase, 0};
+  BitAddress &frame = bases[static_cast<int>(Space::Frame)];
+  frameEnd = scratchEnd;
+  int presentDepth = 0;
+  // An instruction pushes one entry at most, and a loop leaves the stack as it found it.
+  size_t headroom = program.code.size() + 1;
+  if (stack.size() < headroom)
+    stack.resize(headroom);
+  // The first entry is a dummy, so that `top` always points at something.
+  Traced *top = stack.data();
+
+  auto push = [&](int64_t value) { *++top = {value}; };
+  auto pin = [&](Traced traced) {
+    if constexpr (Tracing)
+      trace->pin(traced);
+    return traced.value;
+  };
+  auto inRange = [&](Traced traced, Interval allowed) {
+    if constexpr (Tracing) {
+      trace->pinComparison(Operator::GreaterEqual, traced, {allowed.low});
+      trace->pinComparison(Operator::LessEqual, traced, {allowed.high});
+    }
+    return allowed.contains(traced.value);
+  };
+  auto check = [&](Traced traced, const Instruction &instruction) {
+    if (inRange(traced, instruction.encoding.values))
+      return true;
+    failRange(instruction, traced.value);
+    return false;
+  };
+  auto load = [&](BitAddress address, const Encoding &encoding) {
+    Traced loaded{encoding.decode(read({address, encoding.width}))};
+    if constexpr (Tracing)
+      if (encoding.width != 0)
+        loaded.term = trace->termAt(address);
+    return loaded;
+  };
+  auto compute = [&](Operator op, Traced &left, Traced right) {
+    if constexpr (Tracing)
+      left.term = trace->combine(op, left, right);
+    std::optional<int64_t> result = apply(op, left.value, right.value);
+    left.value = result.value_or(0);
+    return result.has_value();
+  };
+
+  for (;;) {
+    const Instruction &instruction = *next++;
+    int64_t operand = instruction.operand;
+    auto place = [&] { return bases[static_cast<int>(instruction.space)] + operand; };
+    switch (instruction.opcode) {
+    case Opcode::Push: push(operand); break;
+    case Opcode::Address: push(place()); break;
+    case Opcode::Offset: top->value += operand; break;
+    case Opcode::Index: {
+      Traced index = *top--;
+      if (!check(index, instruction))
+        return 0;
+      top->value += (pin(index) - instruction.encoding.values.low) * operand;
+      break;
+    }
+    case Opcode::Load: *top = load(top->value, instruction.encoding); break;
+    case Opcode::LoadFrom: *++top = load(place(), instruction.encoding); break;
+    case Opcode::Store:
+    case Opcode::StoreTo: {
+      BitAddress address = instruction.opcode == Opcode::Store ? (top--)->value : place();
+      if (!check(*top, instruction))
+        return 0;
+      put(address, instruction.encoding, *top--);
+      break;
+    }
+    case Opcode::Copy:
+      copy(top[0].value, BitSpan(top[-1].value, operand));
+      top -= 2;
+      break;
+    case Opcode::Clear: clear(BitSpan((top--)->value, operand)); break;
+    case Opcode::Same:
+      --top;
+      top->value = same(top[1].value, BitSpan(top->value, operand));
+      break;
+    case Opcode::Check:
+      if (!check(*top, instruction))
+        return 0;
+      break;
+    case Opcode::Unary:
+    case Opcode::Binary:
+    case Opcode::BinaryWith: {
+      Traced right = instruction.opcode == Opcode::BinaryWith ? Traced{operand}
+                     : instruction.opcode == Opcode::Binary   ? *top--
+                                                              : *top;
+      if (compute(instruction.op, *top, right))
+        break;
+      failArithmetic(instruction, right.value);
+      return 0;
+    }
+    case Opcode::Contains: {
+      Traced set = *top--;
+      Traced bit = std::exchange(*top, {0});
+      if (inRange(bit, instruction.encoding.values)) {
+        compute(Operator::Subtract, bit, {instruction.encoding.values.low});
+        compute(Operator::ShiftRight, set, bit);
+        compute(Operator::BitAnd, set, {1});
+        *top = set;
+      }
+      break;
+    }
+    case Opcode::Jump:
+      // Only the jump that closes a loop has a site.
+      if (instruction.site && --fuel == 0) {
+        failLimit(model[instruction.site].location, "this loop is still running after 10000000 rounds");
+        return 0;
+      }
+      next = code + operand;
+      break;
+    case Opcode::JumpUnless:
+      if (!pin(*top--))
+        next = code + operand;
+      break;
+    case Opcode::Choose: push(choices.choose(operand)); break;
+    case Opcode::Enter:
+      frame = frameEnd;
+      growTo(frameEnd += operand);
+      break;
+    case Opcode::Call: {
+      const Routine &routine = model[RoutineId(operand)];
+      if (activations.size() == MaxCallDepth || frameEnd > MaxMemoryBits || --fuel == 0) {
+        failLimit(routine.location,
+                  fuel == 0 ? fmt::format("'{}' is still being called after 10000000 calls", routine.name)
+                            : fmt::format("calls of '{}' nest {} deep", routine.name, activations.size()));
+        return 0;
+      }
+      uint32_t height = top - stack.data();
+      if (stack.size() < height + headroom)
+        stack.resize(2 * (height + headroom));
+      top = stack.data() + height;
+      activations.push_back({static_cast<uint32_t>(next - code), frame});
+      next = code + program.routines[RoutineId(operand)].index;
+      break;
+    }
+    case Opcode::Return:
+      if (activations.empty())
+        return pin(*top);
+      frameEnd = std::max(scratchEnd, std::exchange(frame, activations.back().frame));
+      next = code + activations.back().returnTo;
+      activations.pop_back();
+      break;
+    case Opcode::Present:
+      presentDepth += operand;
+      bases[static_cast<int>(Space::State)] = presentDepth > 0 ? presentBase : readBase;
+      break;
+    case Opcode::InState:
+      push(host.isActive(StateId(operand), presentDepth > 0 || readBase == presentBase));
+      break;
+    case Opcode::NotYet: push(!host.hasOccurred(EventId(operand))); break;
+    case Opcode::Sense: sense(VariableId(operand)); break;
+    case Opcode::Perform: {
+      // Only procedures have effects, and a procedure is never called within an expression.
+      llvm::SmallVector<int64_t, 4> operands;
+      for (Traced *each = stack.data() + 1; each <= top; ++each)
+        operands.push_back(pin(*each));
+      top = stack.data();
+      host.perform(StmtId(operand), operands);
+      if (facts.size() > MaxFacts || scratchEnd > MaxMemoryBits)
+        failLimit(model[StmtId(operand)].location, "millions of events have been emitted");
+      if (fault)
+        return 0;
+      break;
+    }
+    case Opcode::Note: note(FactKind::Executed, operand, pin(*top--)); break;
+    }
+  }
+}
+
+template int64_t Machine::execute<false>(CodeId);
+template int64_t Machine::execute<true>(CodeId);
+
+} // namespace ambit

@@ -1,0 +1,125 @@
+// What happens in a step, told as a sequence of facts. Equal sequences share one label.
+#pragma once
+
+#include "IR/Ids.h"
+#include "Support/Source.h"
+
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SmallVector.h>
+#include <llvm/Support/Allocator.h>
+
+#include <map>
+
+namespace ambit {
+
+enum class FactKind : uint32_t {
+  // The stimulus, which comes first.
+  Input,         ///< An event, followed by one InputArgument for each scalar of its arguments.
+  InputArgument, ///< A `value`.
+  Condition,     ///< The event of an LTS `condition`.
+  Wait,          ///< `value` milliseconds pass.
+  Sensor,        ///< The `value` of a variable, one fact a scalar. A label has those that were read.
+
+  // The response, in the order that it happened.
+  Output,         ///< An event, followed by its OutputArguments.
+  OutputArgument, ///< A `value`, or Unchecked.
+  Fired,          ///< A transition.
+  Entered,        ///< A state.
+  Raised,         ///< An internal event that an action emitted.
+  Restored,       ///< A history state that was entered.
+
+  // Only when Probes asks for them.
+  Exited,   ///< A state.
+  Guard,    ///< A transition was tried. Bit 0 of `value` is the outcome, the rest its clauses.
+  Boundary, ///< The left side of the comparison `id` exceeded the right by `value`: -1, 0 or 1.
+  Hidden,   ///< A transition was enabled, but the transition `value` took precedence.
+  Executed, ///< A statement. For a branch or a loop, `value` is the outcome of its condition.
+
+  // At most one of these ends a label.
+  Fault,   ///< The step went wrong, and has no target. An index for LabelTable::fault.
+  Ignored, ///< Nothing fired and nothing changed.
+  Variant, ///< The same arc as an earlier step from this configuration, but with other facts.
+};
+
+inline constexpr int64_t Unchecked = INT64_MIN;
+
+struct Fact {
+  FactKind kind;
+  uint32_t id = 0;
+  int64_t value = 0;
+
+  EventId event() const { return EventId(id); }
+  StateId state() const { return StateId(id); }
+  TransitionId transition() const { return TransitionId(id); }
+  VariableId variable() const { return VariableId(id); }
+  bool isStimulus() const { return kind <= FactKind::Sensor; }
+  bool isOutput() const { return kind == FactKind::Output || kind == FactKind::OutputArgument; }
+  friend auto operator<=>(const Fact &, const Fact &) = default;
+};
+
+using Facts = llvm::ArrayRef<Fact>;
+using FactList = std::vector<Fact>;
+
+inline auto factsOf(Facts facts, FactKind kind) {
+  return llvm::make_filter_range(facts, [kind](const Fact &fact) { return fact.kind == kind; });
+}
+inline bool hasFact(Facts facts, FactKind kind) { return !factsOf(facts, kind).empty(); }
+inline Facts stimulusOf(Facts facts) {
+  return facts.take_while([](const Fact &fact) { return fact.isStimulus(); });
+}
+FactList outputsOf(Facts facts);
+/// The milliseconds that the step lets pass.
+int64_t waitOf(Facts facts);
+uint64_t hashFacts(Facts facts);
+
+/// What two steps share if they differ only in values: the events, the wait and what fired.
+FactList shapeOf(Facts facts);
+
+enum class FaultKind {
+  Error, ///< The model is wrong, such as by dividing by zero.
+  Limit, ///< Ambit gave up on the step.
+  Bound, ///< The step would exceed a queue's bound, and is disabled.
+};
+
+struct Fault {
+  FaultKind kind;
+  Location location;
+  std::string message;
+};
+
+using LabelId = Id<struct LabelTag>;
+
+class LabelTable {
+public:
+  LabelId intern(Facts facts);
+  /// Adds a label that is known to be new and is never looked up by its facts.
+  LabelId append(Facts facts);
+  Fact describe(const Fault &fault);
+
+  /// Stays valid as long as the table.
+  Facts operator[](LabelId label) const { return labels[label]; }
+  IdRange<LabelId> ids() const { return labels.ids(); }
+  size_t size() const { return labels.size(); }
+
+  const Fault *fault(LabelId label) const {
+    return endsWith(label, FactKind::Fault) ? &faults[labels[label].back().id] : nullptr;
+  }
+  bool isIgnored(LabelId label) const { return endsWith(label, FactKind::Ignored); }
+  /// Whether a step with this label counts as an arc of the reachability graph.
+  bool isArc(LabelId label) const { return endings[label] < FactKind::Fault; }
+
+private:
+  bool endsWith(LabelId label, FactKind kind) const { return endings[label] == kind; }
+  LabelId &bucketFor(Facts facts);
+
+  llvm::BumpPtrAllocator storage;
+  IdVector<LabelId, Facts> labels;
+  IdVector<LabelId, FactKind> endings;
+  std::vector<LabelId> buckets = std::vector<LabelId>(64);
+  size_t interned = 0;
+  std::deque<Fault> faults;
+  std::map<std::pair<uint32_t, std::string>, uint32_t> faultIndex;
+};
+
+} // namespace ambit

@@ -1,0 +1,133 @@
+#include "Semantics/LtsSystem.h"
+
+#include "Semantics/Machine.h"
+
+#include <numeric>
+
+namespace ambit {
+namespace {
+
+class LtsSystem final : public TransitionSystem, Host {
+public:
+  LtsSystem(const Model &model, SystemOptions options)
+      : TransitionSystem(model, std::move(options)), firstMove(model.states.size() + 1) {
+    for (const Transition &transition : model.transitions)
+      ++firstMove[transition.source.index + 1];
+    std::partial_sum(firstMove.begin(), firstMove.end(), firstMove.begin());
+    moves.resize(model.transitions.size());
+    std::vector<uint32_t> next = firstMove;
+    for (TransitionId id : model.transitions.ids()) {
+      const Transition &transition = model[id];
+      EventId trigger = transition.trigger.empty() ? EventId() : transition.trigger[0][0].event;
+      moves[next[transition.source.index]++] = {id, trigger, transition.targets[0]};
+      annotated |= transition.style == LabelStyle::Annotated;
+      outputSteps |= !trigger;
+    }
+  }
+
+  void start(Steps &steps) override {
+    StateId initial = model()[RootState].initial.front();
+    add(steps, table.intern(Fact{FactKind::Entered, initial.index}), initial);
+  }
+
+  void successors(Config config, Steps &steps) override {
+    for (Move &move : movesFrom(config))
+      take(move, steps);
+    if (options().probes.ignoredInputs)
+      for (EventId event : model().events.ids())
+        if (model()[event].kind == EventKind::Input &&
+            llvm::none_of(movesFrom(config), [&](Move &move) { return move.trigger == event; }))
+          ignore(config, Fact{FactKind::Input, event.index}, steps);
+  }
+
+  void step(Config config, Facts stimulus, Steps &steps, Trace *) override {
+    size_t before = steps.size();
+    EventId trigger = stimulus.empty() ? EventId() : stimulus.front().event();
+    if (!hasFact(stimulus, FactKind::Wait))
+      for (Move &move : movesFrom(config))
+        if (move.trigger == trigger)
+          take(move, steps);
+    if (steps.size() == before)
+      ignore(config, stimulus, steps);
+  }
+
+  std::vector<StateId> activeStates(Config config) const override { return {StateId(*config)}; }
+
+  bool isFinal(Config config) const override {
+    return model()[StateId(*config)].kind == StateKind::Final ||
+           (annotated && firstMove[*config] == firstMove[*config + 1]);
+  }
+
+  Evaluation evaluate(ExprId condition, Config config) override {
+    if (!machine)
+      machine = std::make_unique<Machine>(model(), static_cast<Host &>(*this), options().probes);
+    current = StateId(*config);
+    return machine->evaluate(condition);
+  }
+
+  bool hasOutputSteps() const override { return outputSteps; }
+
+private:
+  struct Move {
+    TransitionId transition;
+    EventId trigger;
+    StateId target;
+    LabelId label;
+  };
+
+  bool isActive(StateId state, bool) const override { return state == current; }
+
+  llvm::MutableArrayRef<Move> movesFrom(Config config) {
+    return {moves.data() + firstMove[*config], moves.data() + firstMove[*config + 1]};
+  }
+
+  static void add(Steps &steps, LabelId label, StateId target) {
+    Word word = target.index;
+    steps.add(label, &word);
+  }
+
+  void take(Move &move, Steps &steps) {
+    if (!move.label)
+      move.label = makeLabel(move);
+    add(steps, move.label, move.target);
+  }
+
+  LabelId makeLabel(const Move &move) {
+    const Transition &transition = model()[move.transition];
+    llvm::SmallVector<Fact, 8> facts;
+    if (move.trigger) {
+      bool isCondition = model()[move.trigger].kind == EventKind::Condition;
+      facts.push_back({isCondition ? FactKind::Condition : FactKind::Input, move.trigger.index});
+    }
+    if (options().probes.guards)
+      facts.push_back({FactKind::Guard, move.transition.index, 1});
+    if (options().probes.exits)
+      facts.push_back({FactKind::Exited, transition.source.index});
+    facts.push_back({FactKind::Fired, move.transition.index});
+    for (StmtId emit : transition.action)
+      facts.push_back({FactKind::Output, model()[emit].subject});
+    facts.push_back({FactKind::Entered, move.target.index});
+    return table.append(facts);
+  }
+
+  void ignore(Config config, Facts stimulus, Steps &steps) {
+    llvm::SmallVector<Fact, 4> facts(stimulus);
+    facts.push_back({FactKind::Ignored});
+    steps.add(table.intern(facts), config);
+  }
+
+  std::vector<uint32_t> firstMove;
+  std::vector<Move> moves;
+  bool annotated = false;
+  bool outputSteps = false;
+  std::unique_ptr<Machine> machine;
+  StateId current;
+};
+
+} // namespace
+
+std::unique_ptr<TransitionSystem> makeLtsSystem(const Model &model, SystemOptions options) {
+  return std::make_unique<LtsSystem>(model, std::move(options));
+}
+
+} // namespace ambit

@@ -1,0 +1,209 @@
+#include "Semantics/Machine.h"
+
+namespace ambit {
+namespace {
+
+/// Loop iterations and calls that one step may take.
+constexpr uint64_t StepFuel = 10'000'000;
+
+} // namespace
+
+unsigned Choices::choose(unsigned count) {
+  if (position == made.size())
+    made.push_back({0, count});
+  return made[position++].taken;
+}
+
+bool Choices::advance() {
+  made.resize(std::exchange(position, 0));
+  while (!made.empty() && ++made.back().taken == made.back().count)
+    made.pop_back();
+  return !made.empty();
+}
+
+Machine::Machine(const Model &model, Host &host, const Probes &probes)
+    : model(model), layout(model), compiler(model, layout, program, probes.statements), host(host),
+      words(2), sensorSlots(model.variables.size()) {}
+
+void Machine::placeTransients() {
+  for (VariableId id : model.variables.ids()) {
+    const Variable &variable = model[id];
+    if (variable.storage == Storage::Sensor || variable.storage == Storage::Bound)
+      program.places[id] = {Space::Absolute, reserved.take(layout.size(variable.type)).address};
+    if (variable.storage == Storage::Sensor)
+      sensorSlots[id] = layout.slots(variable.type);
+  }
+  scratchEnd = reserved.next;
+  growTo(scratchEnd);
+}
+
+void Machine::growTo(BitAddress end) {
+  if (wordsFor(end) + 1 > words.size())
+    words.resize(wordsFor(end) * 2 + 1);
+}
+
+BitSpan Machine::takeScratch(uint32_t bits) {
+  if (bits == 0)
+    return {};
+  // Above any frames; later frames then start above this.
+  scratchEnd = frameEnd = std::max(scratchEnd, frameEnd) + bits;
+  growTo(scratchEnd);
+  return {scratchEnd - bits, bits};
+}
+
+BitSpan Machine::takeLasting(uint32_t bits) {
+  BitSpan span = reserved.take(bits);
+  growTo(scratchEnd = reserved.next);
+  return span;
+}
+
+void Machine::beginStep(llvm::ArrayRef<Word> config, Facts given, Trace *tracer) {
+  llvm::copy(config, words.begin());
+  stimulus = given;
+  trace = tracer;
+  facts.clear();
+  received.clear();
+  sensed.clear();
+  fault.reset();
+  scratchEnd = frameEnd = reserved.next;
+  fuel = StepFuel;
+  if (trace)
+    trace->enterStep();
+}
+
+void Machine::put(BitAddress address, const Encoding &encoding, Traced traced) {
+  write({address, encoding.width}, encoding.encode(traced.value));
+  if (trace && encoding.width != 0)
+    trace->setTerm(address, traced);
+}
+
+void Machine::receive(EventId event, BitAddress address) {
+  Fact input{FactKind::Input, event.index};
+  received.push_back(input);
+  Facts given = stimulus.drop_until([&](const Fact &fact) { return fact == input; }).drop_front();
+  for (auto [scalar, slot] : llvm::enumerate(layout.argumentSlots(event))) {
+    Traced argument = trace ? trace->argument(event, scalar, slot.encoding.values)
+                            : Traced{given[scalar].value};
+    put(address + slot.offset, slot.encoding, argument);
+    received.push_back({FactKind::InputArgument, 0, argument.value});
+  }
+}
+
+void Machine::sense(VariableId sensor) {
+  auto isThisSensor = [&](const Fact &fact) {
+    return fact.kind == FactKind::Sensor && fact.variable() == sensor;
+  };
+  if (llvm::any_of(sensed, isThisSensor))
+    return;
+  Facts given = stimulus.drop_until(isThisSensor);
+  for (auto [scalar, slot] : llvm::enumerate(sensorSlots[sensor])) {
+    Traced reading = trace ? trace->sensor(sensor, scalar, slot.encoding.values)
+                           : Traced{given.empty() ? slot.encoding.origin : given[scalar].value};
+    put(program.places[sensor].address + slot.offset, slot.encoding, reading);
+    sensed.push_back({FactKind::Sensor, sensor.index, reading.value});
+  }
+}
+
+void Machine::havoc(VariableId variable) {
+  Place place = program.places[variable];
+  BitAddress address = place.address + (place.space == Space::State ? presentBase : 0);
+  std::vector<Slot> slots = layout.slots(model[variable].type);
+  for (auto [scalar, slot] : llvm::enumerate(slots))
+    put(address + slot.offset, slot.encoding, trace->sensor(variable, scalar, slot.encoding.values));
+}
+
+LabelId Machine::finishStep(LabelTable &labels, unsigned configWords, bool ignored) {
+  if (trace && !fault)
+    trace->leaveStep({0, configWords * WordBits});
+  label = received;
+  llvm::append_range(label, factsOf(stimulus, FactKind::Wait));
+  if (sensed.size() > 1)
+    llvm::stable_sort(sensed, [](const Fact &a, const Fact &b) { return a.id < b.id; });
+  llvm::append_range(label, sensed);
+  llvm::append_range(label, facts);
+  if (fault)
+    label.push_back(labels.describe(*fault));
+  else if (ignored)
+    label.push_back({FactKind::Ignored});
+  return labels.intern(label);
+}
+
+bool Machine::probe(CodeId condition) {
+  if (fault)
+    return false;
+  bool holds = run(condition);
+  fault.reset();
+  return holds;
+}
+
+TransitionSystem::Evaluation Machine::evaluate(ExprId condition) {
+  CodeId &code = conditions[condition];
+  if (!code)
+    code = compiler.compile(condition);
+  fault.reset();
+  fuel = StepFuel;
+  bool holds = run(code);
+  return {holds, fault};
+}
+
+void Machine::fail(FaultKind kind, Location location, std::string message) {
+  if (!fault)
+    fault = {kind, location, std::move(message)};
+}
+
+void Machine::output(const Stmt &emit, BitAddress address) {
+  note(FactKind::Output, emit.subject);
+  llvm::ArrayRef<Slot> slots = layout.argumentSlots(emit.event());
+  for (auto [parameter, argument] : llvm::zip(model[emit.event()].parameters, emit.operands)) {
+    uint64_t scalars = scalarCount(model, parameter.type);
+    for (const Slot &slot : slots.take_front(scalars)) {
+      BitSpan field{address + slot.offset, slot.encoding.width};
+      bool unchecked = model[argument].kind == ExprKind::Any;
+      int64_t value = unchecked ? Unchecked : slot.encoding.decode(read(field));
+      note(FactKind::OutputArgument, 0, value);
+      if (trace)
+        trace->outputs.push_back({value, field.size ? trace->termAt(field.address) : TermId()});
+    }
+    slots = slots.drop_front(scalars);
+  }
+}
+
+void Machine::copy(BitAddress to, BitSpan from) {
+  forEachPiece(from.size, [&](uint32_t offset, uint32_t width) {
+    write({to + offset, width}, read({from.address + offset, width}));
+  });
+  if (trace)
+    trace->copy(to, from);
+}
+
+void Machine::clear(BitSpan span) {
+  forEachPiece(span.size,
+               [&](uint32_t offset, uint32_t width) { write({span.address + offset, width}, 0); });
+  if (trace)
+    trace->forget(span);
+}
+
+bool Machine::same(BitAddress other, BitSpan span) {
+  if (trace) {
+    trace->pinAll(span);
+    trace->pinAll({other, span.size});
+  }
+  bool equal = true;
+  forEachPiece(span.size, [&](uint32_t offset, uint32_t width) {
+    equal &= read({other + offset, width}) == read({span.address + offset, width});
+  });
+  return equal;
+}
+
+std::vector<int64_t> Machine::readScalars(const Word *memory, BitAddress address,
+                                          TypeId type) const {
+  std::vector<int64_t> scalars;
+  for (const Slot &slot : layout.slots(type)) {
+    unsigned width = slot.encoding.width;
+    Word bits = width == 0 ? 0 : readBits(memory, address + slot.offset, width);
+    scalars.push_back(slot.encoding.decode(bits));
+  }
+  return scalars;
+}
+
+} // namespace ambit

@@ -1,0 +1,134 @@
+// The one evaluator. It runs bytecode on packed memory and keeps the record of a step.
+#pragma once
+
+#include "Semantics/Compiler.h"
+#include "Semantics/Symbolic/Trace.h"
+#include "Semantics/TransitionSystem.h"
+
+namespace ambit {
+
+/// What code asks of the notation that it runs in.
+class Host {
+public:
+  /// `present` is false where the code reads the start of the step.
+  virtual bool isActive(StateId state, bool present) const = 0;
+  virtual bool hasOccurred(EventId) const { return false; }
+  /// Carries out an Emit, Send or Cancel. The operands are the address of the event's arguments
+  /// and, for a Send, the delay.
+  virtual void perform(StmtId, llvm::ArrayRef<int64_t>) {}
+
+protected:
+  ~Host() = default;
+};
+
+/// Lists the outcomes of nondeterministic code by running it again with each sequence of choices.
+class Choices {
+public:
+  unsigned choose(unsigned count);
+  /// Prepares the next sequence. Returns false, ready for other code, when all have been run.
+  bool advance();
+  void abandon() { made.clear(), position = 0; }
+
+private:
+  struct Choice {
+    unsigned taken, count;
+  };
+  std::vector<Choice> made;
+  size_t position = 0;
+};
+
+/// Memory starts with the configuration. The host reserves that, and then whatever else it needs,
+/// before it calls placeTransients; frames follow.
+class Machine {
+public:
+  Machine(const Model &model, Host &host, const Probes &probes);
+
+  BitAllocator reserved;
+  /// Gives sensors and bound arguments their memory.
+  void placeTransients();
+  /// Memory that lasts until the next beginStep.
+  BitSpan takeScratch(uint32_t bits);
+  /// Memory for the host that lasts, taken after placeTransients.
+  BitSpan takeLasting(uint32_t bits);
+
+  /// Forgets the last step, and loads a configuration.
+  void beginStep(llvm::ArrayRef<Word> config, Facts stimulus = {}, Trace *trace = nullptr);
+  /// Stores the arguments of the stimulus's `event`, from its facts or from the trace.
+  void receive(EventId event, BitAddress address);
+  /// Adds the stimulus, the sensors that were read and any fault to `facts`, and interns them.
+  LabelId finishStep(LabelTable &labels, unsigned configWords, bool ignored);
+  bool hasSensed() const { return !sensed.empty(); }
+
+  /// Runs code, and returns its value if it has one. After a fault nothing runs, and the value is 0.
+  int64_t run(CodeId code) {
+    return !code || fault ? 0 : trace ? execute<true>(code) : execute<false>(code);
+  }
+  /// Runs a condition that the model itself might not have run, so a fault only makes it false.
+  bool probe(CodeId condition);
+  TransitionSystem::Evaluation evaluate(ExprId condition);
+
+  void fail(FaultKind kind, Location location, std::string message);
+  void note(FactKind kind, uint32_t id, int64_t value = 0) { facts.push_back({kind, id, value}); }
+  /// Records the output of an Emit whose arguments lie at `address`.
+  void output(const Stmt &emit, BitAddress address);
+
+  Word *memory() { return words.data(); }
+  const Word *memory() const { return words.data(); }
+  Word read(BitSpan field) const { return readBits(words.data(), field.address, field.size); }
+  void write(BitSpan field, Word bits) { writeBits(words.data(), field.address, field.size, bits); }
+  // These keep the trace in step. The ranges of a copy may overlap only if it moves bits down.
+  void copy(BitAddress to, BitSpan from);
+  void clear(BitSpan span);
+  bool same(BitAddress other, BitSpan span);
+  std::vector<int64_t> readScalars(const Word *memory, BitAddress address, TypeId type) const;
+  /// Lets the trace choose the value of a variable, to reason about every configuration at once.
+  void havoc(VariableId variable);
+
+  const Model &model;
+  const Layout layout;
+  Program program;
+  Compiler compiler;
+  Choices choices;
+
+  /// Where Space::State starts: for plain reads, and within `current` and for writes.
+  BitAddress readBase = 0;
+  BitAddress presentBase = 0;
+
+  /// The response so far.
+  FactList facts;
+  std::optional<Fault> fault;
+
+private:
+  template <bool Tracing>
+  int64_t execute(CodeId code);
+  void growTo(BitAddress end);
+  void put(BitAddress address, const Encoding &encoding, Traced traced);
+  void sense(VariableId sensor);
+  void failArithmetic(const Instruction &instruction, int64_t right);
+  void failRange(const Instruction &instruction, int64_t value);
+  void failLimit(Location location, std::string_view what);
+
+  struct Activation {
+    uint32_t returnTo;
+    BitAddress frame;
+  };
+
+  Host &host;
+  std::vector<Word> words;
+  std::vector<Traced> stack;
+  std::vector<Activation> activations;
+  BitAddress scratchEnd = 0;
+  /// While code runs, the end of its frames.
+  BitAddress frameEnd = 0;
+  uint64_t fuel = 0;
+
+  Facts stimulus;
+  Trace *trace = nullptr;
+  FactList received;
+  FactList sensed;
+  FactList label;
+  IdVector<VariableId, std::vector<Slot>> sensorSlots;
+  std::map<ExprId, CodeId> conditions;
+};
+
+} // namespace ambit

@@ -1,0 +1,188 @@
+#include "Semantics/Statechart/ChartPlan.h"
+
+#include "IR/Clauses.h"
+
+namespace ambit {
+namespace {
+
+constexpr unsigned DefaultDeferredBound = 3;
+constexpr unsigned DefaultSentBound = 8;
+/// A Guard fact has room for this many clauses.
+constexpr size_t MaxProbedClauses = 62;
+
+unsigned queueBound(const SystemOptions &options, const std::string &queue, unsigned otherwise) {
+  for (const std::string &name : {queue, std::string()})
+    if (auto found = options.queueBounds.find(name); found != options.queueBounds.end())
+      return found->second;
+  return otherwise;
+}
+
+bool byEvent(const Reaction &a, const Reaction &b) { return a.event < b.event; }
+
+} // namespace
+
+std::optional<int64_t> constantDelay(const Model &model, ExprId delay) {
+  while (model[delay].kind == ExprKind::Constant)
+    delay = model[model[delay].constant()].value;
+  return model[delay].kind == ExprKind::Literal ? std::optional(model[delay].value) : std::nullopt;
+}
+
+llvm::ArrayRef<Reaction> StatePlan::reactionsTo(EventId event) const {
+  auto [first, last] = std::equal_range(reactions.begin(), reactions.end(), Reaction{event}, byEvent);
+  return llvm::ArrayRef(reactions).slice(first - reactions.begin(), last - first);
+}
+
+ChartPlan::ChartPlan(Machine &machine, const SystemOptions &options)
+    : machine(machine), model(machine.model), states(model.states.size()),
+      transitions(model.transitions.size()) {
+  placeStates(RootState, 0, 0);
+  machine.reserved.take(states[RootState].span.size);
+  placeHistories();
+  for (VariableId id : model.variables.ids())
+    if (model[id].storage == Storage::State) {
+      BitSpan bits = machine.reserved.take(machine.layout.size(model[id].type));
+      machine.program.places[id] = {Space::State, bits.address};
+    }
+  for (TransitionId id : model.transitions.ids())
+    planTransition(id);
+  for (StatePlan &state : states)
+    llvm::stable_sort(state.reactions, byEvent);
+  llvm::stable_sort(timed, [&](TransitionId a, TransitionId b) {
+    return model[a].location.offset < model[b].location.offset;
+  });
+  placeQueues(options);
+  configWords = std::max(1U, wordsFor(machine.reserved.next));
+  machine.reserved.next = configWords * WordBits;
+  machine.placeTransients();
+  compileCode(options.probes);
+
+  for (EventId id : model.events.ids())
+    if (const Event &event = model[id]; event.state) {
+      StatePlan &state = states[event.state];
+      (event.kind == EventKind::Entered  ? state.entered
+       : event.kind == EventKind::Exited ? state.exited
+                                         : state.done) = id;
+    }
+}
+
+/// Returns the order of the last descendant.
+uint32_t ChartPlan::placeStates(StateId id, BitAddress address, uint32_t order) {
+  StatePlan &plan = states[id];
+  plan.order = order;
+  plan.parent = model[id].parent;
+  plan.isParallel = model[id].kind == StateKind::Parallel;
+  for (StateId child : model[id].children) {
+    (model[child].isHistory() ? plan.histories : plan.children).push_back(child);
+    states[child].code = plan.children.size();
+  }
+  uint32_t selectorBits = plan.isParallel ? 0 : std::bit_width(plan.children.size());
+  plan.span = plan.selector = {address, selectorBits};
+  for (StateId child : model[id].children) {
+    order = placeStates(child, plan.isParallel ? plan.span.end() : plan.selector.end(), order + 1);
+    plan.span.size = std::max(plan.span.end(), states[child].span.end()) - address;
+  }
+  return plan.lastOrder = order;
+}
+
+void ChartPlan::placeHistories() {
+  for (const StatePlan &parent : states)
+    for (StateId history : parent.histories) {
+      bool deep = model[history].kind == StateKind::DeepHistory;
+      states[history].memory = machine.reserved.take(1 + (deep ? parent.span : parent.selector).size);
+    }
+}
+
+void ChartPlan::placeQueues(const SystemOptions &options) {
+  std::vector<EventId> events;
+  for (const State &state : model.states)
+    llvm::append_range(events, state.deferred);
+  deferred = PackedQueue(machine, events, queueBound(options, "deferred", DefaultDeferredBound), 0);
+  events.clear();
+  for (const Stmt &stmt : model.stmts)
+    if (stmt.kind == StmtKind::Send)
+      events.push_back(stmt.event());
+  sent = PackedQueue(machine, events, queueBound(options, "sent", DefaultSentBound),
+                     SentTimeBits + std::bit_width(model.strings.size()));
+}
+
+StateId ChartPlan::domainOf(const Transition &transition) const {
+  if (transition.targets.empty())
+    return {};
+  StateId domain = transition.isLocal ? transition.source : model[transition.source].parent;
+  auto liesInside = [&](StateId target) { return target != domain && contains(domain, target); };
+  while (domain && (states[domain].isParallel || !llvm::all_of(transition.targets, liesInside)))
+    domain = model[domain].parent;
+  return domain ? domain : RootState;
+}
+
+void ChartPlan::planTransition(TransitionId id) {
+  const Transition &transition = model[id];
+  TransitionPlan &plan = transitions[id];
+  StatePlan &source = states[transition.source];
+  plan.domain = domainOf(transition);
+  source.transitions.push_back(id);
+  for (StateId target : transition.targets)
+    if (model[target].isHistory() && contains(model[target].parent, plan.domain))
+      states[target].forgetsOnEntry = false;
+  for (const EventPatterns &patterns : transition.trigger)
+    for (const EventPattern &pattern : patterns)
+      source.reactions.push_back({pattern.event, id, &patterns});
+  if (transition.isEventless()) {
+    source.reactions.push_back({EventId(), id});
+    hasEventless = true;
+  }
+  if (transition.delay) {
+    int64_t longest = constantDelay(model, transition.delay).value_or(INT32_MAX);
+    plan.timer = machine.reserved.take(std::bit_width(std::clamp<uint64_t>(longest, 1, INT32_MAX) + 1));
+    source.timed.push_back(id);
+    timed.push_back(id);
+  }
+}
+
+void ChartPlan::compileCode(const Probes &probes) {
+  Compiler &compiler = machine.compiler;
+  for (VariableId id : model.variables.ids())
+    if (model[id].storage == Storage::State)
+      initialisers.push_back(compiler.compileInitial(id));
+  for (StateId id : model.states.ids()) {
+    states[id].entry = compiler.compile(model[id].entry);
+    states[id].exit = compiler.compile(model[id].exit);
+    states[id].initialAction = compiler.compile(model[id].initialAction);
+  }
+  for (TransitionId id : model.transitions.ids()) {
+    const Transition &transition = model[id];
+    TransitionPlan &plan = transitions[id];
+    plan.guard = compiler.compile(transition.guard);
+    plan.action = compiler.compile(transition.action);
+    if (transition.delay)
+      plan.delay = compiler.compile(transition.delay, {0, INT32_MAX});
+    if (probes.clauses)
+      for (ExprId clause : clausesOf(model, transition.guard))
+        if (plan.clauses.size() < MaxProbedClauses)
+          plan.clauses.push_back(compiler.compile(clause));
+    if (probes.boundaries)
+      for (ExprId comparison : comparisonsOf(model, transition.guard))
+        for (int64_t difference : {-1, 0, 1})
+          plan.boundaries.emplace_back(Fact{FactKind::Boundary, comparison.index, difference},
+                                       compiler.compileDifference(comparison, difference));
+  }
+}
+
+bool ChartPlan::isActive(const Word *memory, BitAddress base, StateId state) const {
+  if (model[state].isHistory())
+    return false;
+  for (; state != RootState; state = states[state].parent) {
+    BitSpan selector = states[states[state].parent].selector;
+    if (selector.size != 0 &&
+        readBits(memory, base + selector.address, selector.size) != states[state].code)
+      return false;
+  }
+  return true;
+}
+
+bool ChartPlan::hasEnded(const Word *memory) const {
+  StateId top = activeChild(memory, RootState);
+  return top && model[top].kind == StateKind::Final;
+}
+
+} // namespace ambit

@@ -1,0 +1,119 @@
+// A statechart compiled: where each part of a configuration lies, and the code of each element.
+#pragma once
+
+#include "Semantics/Statechart/PackedQueue.h"
+
+namespace ambit {
+
+/// A transition, and one event that can trigger it. The event is absent for an eventless one.
+struct Reaction {
+  EventId event;
+  TransitionId transition;
+  const EventPatterns *patterns = nullptr;
+};
+
+struct StatePlan {
+  /// Position in document order, and that of the last descendant.
+  uint32_t order = 0;
+  uint32_t lastOrder = 0;
+  StateId parent;
+  bool isParallel = false;
+  /// Without the history states.
+  std::vector<StateId> children;
+  std::vector<StateId> histories;
+
+  /// Holds the `code` of the active child, or 0. Empty unless one child is active at a time.
+  BitSpan selector;
+  Word code = 0;
+  /// The selectors of this state and all below it. Alternative children share their bits.
+  BitSpan span;
+  /// Of a history state: a flag, then a copy of the parent's selector or, if deep, its span.
+  BitSpan memory;
+  /// Of a history state that is only entered from outside: the memory is dead while inside.
+  bool forgetsOnEntry = true;
+
+  CodeId entry, exit, initialAction;
+  /// The events about this state, if the model mentions them.
+  EventId entered, exited, done;
+  std::vector<TransitionId> transitions;
+  /// Sorted by event, and then in document order.
+  std::vector<Reaction> reactions;
+  std::vector<TransitionId> timed;
+
+  llvm::ArrayRef<Reaction> reactionsTo(EventId event) const;
+};
+
+struct TransitionPlan {
+  /// The state whose active descendants the transition leaves. Absent for an internal one.
+  StateId domain;
+  CodeId guard, action, delay;
+  /// 0 if the timer is not running, and otherwise 1 more than the milliseconds left.
+  BitSpan timer;
+
+  // Only for probes.
+  std::vector<CodeId> clauses;
+  std::vector<std::pair<Fact, CodeId>> boundaries;
+};
+
+class ChartPlan {
+public:
+  ChartPlan(Machine &machine, const SystemOptions &options);
+
+  const StatePlan &operator[](StateId state) const { return states[state]; }
+  const TransitionPlan &operator[](TransitionId transition) const { return transitions[transition]; }
+
+  /// Whether `inner` is `outer` or lies inside it.
+  bool contains(StateId outer, StateId inner) const {
+    return states[outer].order <= states[inner].order &&
+           states[inner].order <= states[outer].lastOrder;
+  }
+  /// `base` is where the configuration starts in `memory`.
+  bool isActive(const Word *memory, BitAddress base, StateId state) const;
+  StateId activeChild(const Word *memory, StateId state) const {
+    const StatePlan &plan = states[state];
+    Word code = readBits(memory, plan.selector.address, plan.selector.size);
+    return code == 0 ? StateId() : plan.children[code - 1];
+  }
+  bool hasEnded(const Word *memory) const;
+
+  /// Visits the active states from `state` down, in document order.
+  template <typename Visit>
+  void forEachActive(const Word *memory, StateId state, Visit &&visit) const {
+    for (; state; state = activeChild(memory, state)) {
+      visit(state);
+      if (states[state].selector.size == 0) {
+        for (StateId region : states[state].children)
+          forEachActive(memory, region, visit);
+        return;
+      }
+    }
+  }
+
+  unsigned configWords = 1;
+  /// Transitions with a timer, in document order.
+  std::vector<TransitionId> timed;
+  std::vector<CodeId> initialisers;
+  bool hasEventless = false;
+  PackedQueue deferred;
+  /// Ordered by deadline. An entry's extra bits hold the milliseconds left, and then the tag.
+  PackedQueue sent;
+  static constexpr unsigned SentTimeBits = 31;
+
+private:
+  uint32_t placeStates(StateId id, BitAddress address, uint32_t order);
+  void placeHistories();
+  void placeQueues(const SystemOptions &options);
+  void planTransition(TransitionId id);
+  void compileCode(const Probes &probes);
+  StateId domainOf(const Transition &transition) const;
+
+  Machine &machine;
+  const Model &model;
+  IdVector<StateId, StatePlan> states;
+  IdVector<TransitionId, TransitionPlan> transitions;
+};
+
+/// The value of a delay that is a number or a named one.
+std::optional<int64_t> constantDelay(const Model &model, ExprId delay);
+
+} // namespace ambit

@@ -1,0 +1,106 @@
+// Runs one step of a statechart: what both semantics share about guards, time and queued events.
+#pragma once
+
+#include "Semantics/Statechart/StateChanger.h"
+
+namespace ambit {
+
+class ChartRunner : public Host, protected StateChanger::Listener {
+public:
+  virtual ~ChartRunner() = default;
+
+  // Each of these leaves the outcome in `machine`, for one sequence of its choices.
+  void start();
+  void respond(llvm::ArrayRef<Word> config, Facts stimulus, Trace *trace);
+
+  /// Prepares `machine` to run code on a configuration.
+  void load(Config config) {
+    machine.beginStep({config, plan.configWords});
+    changer.beginStep();
+  }
+
+  /// The milliseconds left on each running timer and pending event. The other timers give -1.
+  void deadlines(const Word *memory, std::vector<int64_t> &timeLeft) const;
+  /// The durations of the timers and pending events that the last step started.
+  std::vector<int64_t> startedDelays() const;
+  bool hasRestarted(TransitionId timed) const {
+    return llvm::is_contained(changer.startedTimers, timed);
+  }
+  bool hasFired() const { return firings != 0; }
+
+  Machine machine;
+  const ChartPlan plan;
+  /// Whether the last sequence of choices turned out to describe no real step.
+  bool discarded = false;
+
+protected:
+  ChartRunner(const Model &model, const SystemOptions &options);
+
+  /// Handles events, or the expiry of a transition's timer, and all that they cause at once.
+  virtual void react(llvm::ArrayRef<Signal> signals, TransitionId expired) = 0;
+  /// Handles what entering the initial states has caused.
+  virtual void reactToStart() = 0;
+  virtual void forgetEvents() = 0;
+  /// Where the arguments of `event` lie, if it is being handled.
+  virtual const Signal *findSignal(EventId event) const = 0;
+
+  /// Whether the trigger and guard hold. Binds the trigger's arguments.
+  bool isEnabled(TransitionId id) { return isTriggered(id) && guardHolds(id, /*probing=*/false); }
+  bool wouldBeEnabled(TransitionId id) { return isTriggered(id) && guardHolds(id, true); }
+  bool isTriggered(TransitionId id);
+  /// Records how the guard of a triggered transition comes out, if probes ask for that.
+  void probeGuard(TransitionId id);
+  /// Whether both leave some state.
+  bool leaveCommonState(TransitionId a, TransitionId b) const;
+  void fire(llvm::ArrayRef<TransitionId> transitions);
+
+  /// Keeps an event that fired nothing, if an active state defers it.
+  void deferIfAsked(Signal signal);
+  bool isRunning() const { return !machine.fault && !discarded && !plan.hasEnded(machine.memory()); }
+  /// Counts a round of a loop that must end, and fails if it cannot. `pending` are the events that
+  /// are still to be handled.
+  void watchProgress(llvm::ArrayRef<Signal> pending);
+
+  bool isActive(StateId state, bool present) const override;
+  bool hasOccurred(EventId event) const override { return findSignal(event) != nullptr; }
+
+  const Model &model;
+  const SystemOptions &options;
+
+private:
+  void begin(llvm::ArrayRef<Word> config, Facts stimulus, Trace *trace);
+  void perform(StmtId id, llvm::ArrayRef<int64_t> operands) override;
+  bool guardHolds(TransitionId id, bool probing);
+  bool hasRoom(const PackedQueue &queue, std::string_view name, Location location);
+
+  void send(const Stmt &stmt, BitAddress arguments, int64_t delay);
+  void cancel(uint32_t tag);
+  BitSpan sentTime(unsigned position) const {
+    return {plan.sent.extra(position).address, ChartPlan::SentTimeBits};
+  }
+  void passTime(int64_t milliseconds);
+  void expire(size_t clock);
+  /// Handles deferred events, and deadlines that are due, until there are none.
+  void comeToRest();
+  void recallDeferred();
+
+  StateChanger changer;
+  uint64_t firings = 0;
+  uint64_t firingsAtLastRecall = 0;
+  TransitionId lastFired;
+  std::vector<int64_t> sentDelays;
+  std::vector<Signal> inputs;
+  std::vector<int64_t> clocks;
+  /// The deferred event that is being offered again, and whether it is to stay in the queue.
+  std::optional<Signal> recalled;
+  bool keepRecalled = false;
+
+  uint64_t rounds = 0;
+  std::vector<Word> checkpoint;
+  std::vector<Word> snapshot;
+};
+
+std::unique_ptr<ChartRunner> makeRunToCompletionRunner(const Model &, const SystemOptions &);
+std::unique_ptr<ChartRunner> makeSynchronousRunner(const Model &, const SystemOptions &);
+
+} // namespace ambit

@@ -1,0 +1,254 @@
+#include "Semantics/Statechart/ChartSystem.h"
+
+#include "Semantics/ArcMerger.h"
+#include "Semantics/Statechart/PartialWaits.h"
+#include "Semantics/Statechart/Shortcuts.h"
+#include "Semantics/Symbolic/CaseSplitter.h"
+#include "Support/Budget.h"
+
+namespace ambit {
+namespace {
+
+/// Of one stimulus, and of the sets of inputs tried in one configuration.
+constexpr size_t MaxOutcomes = 1 << 16;
+
+class ChartSystem final : public TransitionSystem {
+public:
+  ChartSystem(const Model &model, SystemOptions given)
+      : TransitionSystem(model, std::move(given)),
+        runner(takesInputSets() ? makeSynchronousRunner(model, options())
+                                : makeRunToCompletionRunner(model, options())),
+        machine(runner->machine), plan(runner->plan), shortcuts(*runner, options()),
+        waits(*runner, options()), splitter(model, options().budget, foundGaps),
+        merger(table, options().probes), outcomes(plan.configWords) {
+    configWords = plan.configWords;
+    for (EventId event : model.events.ids())
+      if (model[event].kind == EventKind::Input)
+        allInputs.push_back(event);
+    hasClocks = !plan.timed.empty() || plan.sent.capacity() != 0;
+  }
+
+  void start(Steps &steps) override {
+    collectOutcomes(steps, nullptr, [&] { runner->start(); });
+  }
+
+  void step(Config config, Facts stimulus, Steps &steps, Trace *trace) override {
+    collectOutcomes(steps, config, [&] {
+      runner->respond({config, configWords}, stimulus, trace);
+      readsSensors |= machine.hasSensed();
+      if (watchingTimers)
+        waits.observe();
+    });
+  }
+
+  void successors(Config config, Steps &steps) override {
+    if (plan.hasEnded(config) && !options().probes.ignoredInputs)
+      return;
+    std::optional<int64_t> deadline = hasClocks ? waits.begin(config) : std::nullopt;
+    watchingTimers = deadline && !options().ignoreTime;
+    addInputSteps(config, steps);
+    watchingTimers = false;
+    if (deadline)
+      addWaits(config, *deadline, steps);
+  }
+
+  std::vector<StateId> activeStates(Config config) const override {
+    std::vector<StateId> basic;
+    plan.forEachActive(config, RootState, [&](StateId state) {
+      if (plan[state].children.empty())
+        basic.push_back(state);
+    });
+    return basic;
+  }
+
+  std::vector<VariableValue> variables(Config config) const override {
+    std::vector<VariableValue> values;
+    for (VariableId id : model().variables.ids())
+      if (const Variable &variable = model()[id]; variable.storage == Storage::State)
+        values.push_back({variable.name, variable.type,
+                          machine.readScalars(config, machine.program.places[id].address, variable.type)});
+    return values;
+  }
+
+  bool isFinal(Config config) const override {
+    return plan.hasEnded(config) || llvm::all_of(activeStates(config), [&](StateId state) {
+             return model()[state].kind == StateKind::Final;
+           });
+  }
+
+  std::optional<int64_t> nextDeadline(Config config) const override {
+    std::vector<int64_t> left;
+    runner->deadlines(config, left);
+    std::erase(left, -1);
+    return left.empty() ? std::nullopt : std::optional(*llvm::min_element(left));
+  }
+
+  Evaluation evaluate(ExprId condition, Config config) override {
+    runner->load(config);
+    return machine.evaluate(condition);
+  }
+
+  bool takesInputSets() const override { return model().notation == Notation::Synchronous; }
+
+private:
+  /// Calls `run` with each sequence of choices, and adds each outcome once.
+  template <typename Run>
+  void collectOutcomes(Steps &steps, Config source, Run run) {
+    size_t first = steps.size();
+    size_t runs = 0;
+    do {
+      run();
+      if (runner->discarded)
+        continue;
+      llvm::ArrayRef<Word> target(machine.memory(), configWords);
+      bool ignored = source && !runner->hasFired() && llvm::equal(target, llvm::ArrayRef(source, configWords));
+      LabelId label = machine.finishStep(table, configWords, ignored);
+      bool isNew = true;
+      for (size_t step = first; step < steps.size() && isNew; ++step)
+        isNew = steps.label(step) != label || steps.targetWords(step) != target;
+      if (isNew)
+        steps.add(label, target.data());
+    } while (machine.choices.advance() && mayContinue(++runs));
+    machine.choices.abandon();
+  }
+
+  bool mayContinue(size_t runs) {
+    if (runs < MaxOutcomes && (runs % 16 != 0 || !options().budget || !options().budget->exhausted()))
+      return true;
+    foundGaps.insert(Gap::TooManyOutcomes);
+    return false;
+  }
+
+  /// Adds the arcs of a stimulus, over all values of its arguments and of the sensors.
+  void addArcs(Config config, Facts stimulus, Steps &steps) {
+    bool hasArguments = llvm::any_of(factsOf(stimulus, FactKind::Input), [&](const Fact &input) {
+      return !machine.layout.argumentSlots(input.event()).empty();
+    });
+    if (!hasArguments) {
+      outcomes.clear();
+      readsSensors = false;
+      step(config, stimulus, outcomes, nullptr);
+      if (!readsSensors)
+        return merger.mergeOnly(outcomes, steps);
+    }
+    merger.reset();
+    splitter.forEachCase([&](Trace &trace) {
+      outcomes.clear();
+      step(config, stimulus, outcomes, &trace);
+      merger.merge(outcomes, steps);
+      return true;
+    });
+  }
+
+  void addInputSteps(Config config, Steps &steps) {
+    auto addInput = [&](EventId input) { addArcs(config, Fact{FactKind::Input, input.index}, steps); };
+    bool tryAll = options().probes.ignoredInputs || reactsToAnyInput(config);
+    if (tryAll && allInputs.empty())
+      addArcs(config, {}, steps);
+    if (takesInputSets()) {
+      std::vector<EventId> triggering = triggeringInputs(config);
+      addInputSets(config, triggering, steps);
+      for (EventId input : allInputs)
+        if (tryAll && !llvm::is_contained(triggering, input))
+          addInput(input);
+    } else if (tryAll || plan.deferred.capacity() != 0) {
+      llvm::for_each(allInputs, addInput);
+    } else {
+      shortcuts.addSteps(config, steps, table, addInput);
+    }
+  }
+
+  /// An eventless transition that is still waiting may fire after an input that triggers nothing.
+  bool reactsToAnyInput(Config config) const {
+    bool waiting = false;
+    if (plan.hasEventless)
+      plan.forEachActive(config, RootState, [&](StateId state) {
+        waiting |= !plan[state].reactionsTo(EventId()).empty();
+      });
+    return waiting;
+  }
+
+  /// Also those that a state defers, or that a guard waits for.
+  std::vector<EventId> triggeringInputs(Config config) const {
+    std::vector<EventId> events;
+    plan.forEachActive(config, RootState, [&](StateId state) {
+      llvm::append_range(events, model()[state].deferred);
+      for (const Reaction &reaction : plan[state].reactions) {
+        events.push_back(reaction.event);
+        if (ExprId guard = model()[reaction.transition].guard)
+          addAwaitedEvents(guard, false, events);
+      }
+    });
+    std::erase_if(events, [&](EventId e) { return !e || model()[e].kind != EventKind::Input; });
+    llvm::sort(events);
+    events.erase(llvm::unique(events), events.end());
+    return events;
+  }
+
+  /// Adds the events whose presence can make a guard true: those under a negated `not_yet`.
+  void addAwaitedEvents(ExprId guard, bool negated, std::vector<EventId> &events) const {
+    const Expr &expr = model()[guard];
+    if (expr.kind == ExprKind::NotYet && negated)
+      events.push_back(expr.event());
+    bool flips = expr.kind == ExprKind::Unary && expr.op == Operator::Not;
+    bool keepsSign = expr.kind == ExprKind::Binary && isLogical(expr.op);
+    for (ExprId operand : expr.operands)
+      addAwaitedEvents(operand, flips ? !negated : !keepsSign || negated, events);
+  }
+
+  /// Smaller sets first, and each size in declaration order.
+  void addInputSets(Config config, llvm::ArrayRef<EventId> inputs, Steps &steps) {
+    FactList stimulus;
+    size_t tried = 0;
+    for (size_t size = 1; size <= inputs.size(); ++size) {
+      std::vector<uint8_t> taken(inputs.size());
+      std::fill_n(taken.begin(), size, 1);
+      do {
+        if (!mayContinue(++tried))
+          return;
+        stimulus.clear();
+        for (auto [input, isTaken] : llvm::zip(inputs, taken))
+          if (isTaken)
+            stimulus.push_back({FactKind::Input, input.index});
+        addArcs(config, stimulus, steps);
+      } while (std::prev_permutation(taken.begin(), taken.end()));
+    }
+  }
+
+  void addWaits(Config config, int64_t deadline, Steps &steps) {
+    if (options().ignoreTime) {
+      std::vector<int64_t> clocks;
+      runner->deadlines(config, clocks);
+      for (uint32_t clock = 0; clock < clocks.size(); ++clock)
+        if (clocks[clock] > 0)
+          addArcs(config, Fact{FactKind::Wait, clock, 1}, steps);
+      return;
+    }
+    addArcs(config, Fact{FactKind::Wait, 0, deadline}, steps);
+    for (int64_t wait : waits.waits())
+      addArcs(config, Fact{FactKind::Wait, 0, wait}, steps);
+    if (waits.leavesOrdersUntried())
+      foundGaps.insert(Gap::TimeOrders);
+  }
+
+  std::unique_ptr<ChartRunner> runner;
+  Machine &machine;
+  const ChartPlan &plan;
+  Shortcuts shortcuts;
+  PartialWaits waits;
+  CaseSplitter splitter;
+  ArcMerger merger;
+  Steps outcomes;
+  std::vector<EventId> allInputs;
+  bool hasClocks = false;
+  bool watchingTimers = false;
+  bool readsSensors = false;
+};
+
+} // namespace
+
+std::unique_ptr<TransitionSystem> makeChartSystem(const Model &model, SystemOptions options) {
+  return std::make_unique<ChartSystem>(model, std::move(options));
+}
+
+} // namespace ambit

@@ -1,0 +1,44 @@
+#include "Semantics/Statechart/PackedQueue.h"
+
+namespace ambit {
+
+PackedQueue::PackedQueue(Machine &machine, llvm::ArrayRef<EventId> events, unsigned capacity,
+                         unsigned extraBits)
+    : slots(events.empty() ? 0 : capacity), eventBits(std::bit_width(machine.model.events.size())),
+      extraBits(extraBits) {
+  uint32_t argumentBits = 0;
+  for (EventId event : events)
+    argumentBits = std::max(argumentBits, machine.layout.argumentSize(event));
+  entryBits = eventBits + extraBits + argumentBits;
+  start = machine.reserved.take(slots * entryBits).address;
+}
+
+unsigned PackedQueue::size(const Word *memory) const {
+  unsigned count = 0;
+  while (count < slots && readBits(memory, eventField(count).address, eventBits) != 0)
+    ++count;
+  return count;
+}
+
+void PackedQueue::insert(Machine &machine, unsigned position, Signal signal) const {
+  for (unsigned last = size(machine.memory()); last > position; --last)
+    machine.copy(entry(last).address, entry(last - 1));
+  machine.clear(entry(position));
+  machine.write(eventField(position), signal.event.index + 1);
+  machine.copy(extra(position).end(), {signal.arguments, machine.layout.argumentSize(signal.event)});
+}
+
+Signal PackedQueue::peek(Machine &machine, unsigned position) const {
+  EventId event(machine.read(eventField(position)) - 1);
+  BitSpan arguments = machine.takeScratch(machine.layout.argumentSize(event));
+  machine.copy(arguments.address, {extra(position).end(), arguments.size});
+  return {event, arguments.address};
+}
+
+void PackedQueue::erase(Machine &machine, unsigned position) const {
+  unsigned last = size(machine.memory()) - 1;
+  machine.copy(entry(position).address, {entry(position).end(), (last - position) * entryBits});
+  machine.clear(entry(last));
+}
+
+} // namespace ambit

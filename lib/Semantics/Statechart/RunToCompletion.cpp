@@ -1,0 +1,131 @@
+// The W3C SCXML algorithm: one event at a time, inner transitions first, then document order.
+#include "Semantics/Statechart/ChartRunner.h"
+
+namespace ambit {
+namespace {
+
+class RunToCompletion final : public ChartRunner {
+public:
+  RunToCompletion(const Model &model, const SystemOptions &options)
+      : ChartRunner(model, options), lastVisit(model.states.size()) {}
+
+private:
+  void forgetEvents() override {
+    queue.clear();
+    handled = 0;
+    current = {};
+  }
+  void raise(Signal signal) override { queue.push_back(signal); }
+  const Signal *findSignal(EventId event) const override {
+    return event == current.event ? &current : nullptr;
+  }
+
+  void reactToStart() override { complete(); }
+
+  void react(llvm::ArrayRef<Signal> signals, TransitionId expired) override {
+    current = {};
+    if (expired) {
+      probeGuard(expired);
+      if (isEnabled(expired))
+        fire(expired);
+    }
+    for (Signal signal : signals)
+      handle(signal);
+    complete();
+  }
+
+  void handle(Signal signal) {
+    current = signal;
+    if (!select(signal.event))
+      deferIfAsked(signal);
+    fire(selected);
+  }
+
+  /// Takes eventless transitions, and then internal events, until there are none.
+  void complete() {
+    while (isRunning()) {
+      if (plan.hasEventless && select(EventId()))
+        fire(selected);
+      else if (handled < queue.size())
+        handle(queue[handled++]);
+      else
+        return;
+      watchProgress(llvm::ArrayRef(queue).drop_front(handled));
+    }
+  }
+
+  /// Finds the transitions to fire on `event`, or the eventless ones if it is absent.
+  bool select(EventId event) {
+    selected.clear();
+    ++visit;
+    leaves.clear();
+    plan.forEachActive(machine.memory(), RootState, [&](StateId state) {
+      if (plan[state].children.empty())
+        leaves.push_back(state);
+    });
+    for (StateId leaf : leaves)
+      if (TransitionId found = innermostEnabled(leaf, event))
+        admit(found);
+    if (options.probes.hiding && !selected.empty())
+      noteHidden(event);
+    return !selected.empty();
+  }
+
+  TransitionId innermostEnabled(StateId state, EventId event) {
+    // An ancestor that another region has climbed to has already had its say.
+    for (; state && std::exchange(lastVisit[state], visit) != visit; state = plan[state].parent) {
+      llvm::ArrayRef<Reaction> reactions = plan[state].reactionsTo(event);
+      for (const Reaction &reaction : reactions)
+        probeGuard(reaction.transition);
+      for (const Reaction &reaction : reactions)
+        if (isEnabled(reaction.transition))
+          return reaction.transition;
+      if (plan.deferred.capacity() != 0 && llvm::is_contained(model[state].deferred, event))
+        break;
+    }
+    return {};
+  }
+
+  /// Of two that conflict, one from a descendant wins, and otherwise the earlier one.
+  void admit(TransitionId candidate) {
+    for (TransitionId earlier : selected)
+      if (leaveCommonState(candidate, earlier) &&
+          !plan.contains(model[earlier].source, model[candidate].source))
+        return;
+    std::erase_if(selected, [&](TransitionId earlier) { return leaveCommonState(candidate, earlier); });
+    selected.push_back(candidate);
+  }
+
+  void noteHidden(EventId event) {
+    std::vector<StateId> active;
+    plan.forEachActive(machine.memory(), RootState, [&](StateId state) { active.push_back(state); });
+    for (StateId state : active)
+      for (const Reaction &reaction : plan[state].reactionsTo(event)) {
+        TransitionId loser = reaction.transition;
+        if (llvm::is_contained(selected, loser) || !wouldBeEnabled(loser))
+          continue;
+        auto winner = llvm::find_if(selected, [&](TransitionId id) {
+          return plan.contains(state, model[id].source) || leaveCommonState(id, loser);
+        });
+        if (winner != selected.end())
+          machine.note(FactKind::Hidden, loser.index, winner->index);
+      }
+  }
+
+  std::vector<Signal> queue;
+  size_t handled = 0;
+  Signal current;
+  std::vector<TransitionId> selected;
+  std::vector<StateId> leaves;
+  IdVector<StateId, uint64_t> lastVisit;
+  uint64_t visit = 0;
+};
+
+} // namespace
+
+std::unique_ptr<ChartRunner> makeRunToCompletionRunner(const Model &model,
+                                                       const SystemOptions &options) {
+  return std::make_unique<RunToCompletion>(model, options);
+}
+
+} // namespace ambit

@@ -1,0 +1,162 @@
+#include "Semantics/Statechart/Shortcuts.h"
+
+#include "IR/Walk.h"
+
+namespace ambit {
+
+Shortcuts::Shortcuts(ChartRunner &runner, const SystemOptions &options)
+    : runner(runner), model(runner.machine.model), plan(runner.plan),
+      leavesQuietly(model.states.size(), true), offers(model.events.size()),
+      offered(wordsFor(model.events.size())) {
+  Probes probes = options.probes;
+  // Only a contested input can hide a transition, and such an input is always run in full.
+  bool watchesHiding = std::exchange(probes.hiding, false);
+  allowed = !probes.any() && !plan.hasEventless && plan.deferred.capacity() == 0 &&
+            llvm::none_of(model.exprs, [](const Expr &e) { return e.kind == ExprKind::NotYet; });
+  for (uint32_t index = model.states.size(); --index > 0;) {
+    StateId id(index);
+    const StatePlan &state = plan[id];
+    if (state.exit || state.exited || !state.timed.empty() || !state.histories.empty() ||
+        !leavesQuietly[id])
+      leavesQuietly[id] = leavesQuietly[state.parent] = false;
+  }
+  for (StateId id : model.states.ids()) {
+    firstArrow.push_back(arrows.size());
+    for (auto [input, transition, patterns] : plan[id].reactions) {
+      if (!input || model[input].kind != EventKind::Input)
+        continue;
+      llvm::ArrayRef<Reaction> siblings = plan[id].reactionsTo(input);
+      bool isLast = siblings.back().patterns == patterns;
+      bool unrivalled = siblings.size() == 1;
+      arrows.push_back({.input = input,
+                        .guard = plan[transition].guard,
+                        .action = plan[transition].action,
+                        .transition = transition,
+                        .isSimple = allowed && (unrivalled || !watchesHiding) &&
+                                    (isLast || !model[transition].isElse) &&
+                                    isSimple(transition, input),
+                        .isLast = isLast});
+    }
+  }
+  firstArrow.push_back(arrows.size());
+}
+
+bool Shortcuts::isSimple(TransitionId id, EventId input) const {
+  const Transition &transition = model[id];
+  if (!model[input].parameters.empty() || !hasPlainAction(transition.action))
+    return false;
+  StateId domain = plan[id].domain;
+  if (!domain)
+    return true;
+  // What changes must lie in one word.
+  BitSpan span = plan[domain].span;
+  if (span.address / WordBits != (span.end() - 1) / WordBits)
+    return false;
+  StateId left = transition.source;
+  while (left != domain && plan[left].parent != domain)
+    left = plan[left].parent;
+  return leavesQuietly[left];
+}
+
+/// Whether the action adds the same facts whenever it runs, and does not look at the states.
+bool Shortcuts::hasPlainAction(const Block &action) const {
+  bool plain = true;
+  walkStmts(model, action, [&](StmtId id) {
+    const Stmt &stmt = model[id];
+    if (stmt.kind == StmtKind::Emit)
+      plain &= model[stmt.event()].kind == EventKind::Output && stmt.operands.empty() &&
+               llvm::is_contained(action, id);
+    else
+      plain &= !llvm::is_contained(
+          {StmtKind::Either, StmtKind::Send, StmtKind::Cancel, StmtKind::Call}, stmt.kind);
+  });
+  walkExprs(model, action, [&](ExprId id) {
+    plain &= model[id].kind != ExprKind::InState && model[id].kind != ExprKind::Call;
+  });
+  return plain;
+}
+
+bool Shortcuts::isQuiet(StateId id) const {
+  const StatePlan &state = plan[id];
+  return !state.entry && !state.initialAction && !state.entered && state.timed.empty() &&
+         state.histories.empty() && model[id].kind != StateKind::Final;
+}
+
+void Shortcuts::addSteps(Config config, Steps &steps, const LabelTable &labels,
+                         llvm::function_ref<void(EventId)> runInFull) {
+  plan.forEachActive(config, RootState, [&](StateId state) {
+    bool startsInput = true;
+    for (uint32_t at = firstArrow[state.index]; at < firstArrow[state.index + 1]; ++at) {
+      Arrow &arrow = arrows[at];
+      if (std::exchange(startsInput, arrow.isLast)) {
+        Word &bits = offered[arrow.input.index / WordBits];
+        Word bit = Word{1} << arrow.input.index % WordBits;
+        offers[arrow.input] = bits & bit ? nullptr : &arrow;
+        bits |= bit;
+      }
+    }
+  });
+  for (size_t word = 0; word < offered.size(); ++word)
+    for (Word bits = std::exchange(offered[word], 0); bits != 0; bits &= bits - 1) {
+      EventId input(word * WordBits + std::countr_zero(bits));
+      Arrow *arrow = offers[input];
+      if (arrow && arrow->label && !arrow->guard && !arrow->action) {
+        Patch patch = arrow->patch;
+        steps.add(arrow->label, config)[patch.word] = (config[patch.word] & patch.keep) | patch.set;
+      } else if (!arrow || !tryGuarded(config, arrow, steps)) {
+        size_t before = steps.size();
+        runInFull(input);
+        if (arrow && steps.size() == before + 1)
+          learn(arrow, steps, labels);
+      }
+    }
+}
+
+bool Shortcuts::tryGuarded(Config config, const Arrow *arrow, Steps &steps) {
+  Machine &machine = runner.machine;
+  if (!arrow->isSimple)
+    return false;
+  runner.load(config);
+  while (arrow->guard && !machine.run(arrow->guard)) {
+    if (machine.fault || machine.hasSensed())
+      return false;
+    if (arrow->isLast)
+      return true;
+    if (!(++arrow)->isSimple)
+      return false;
+  }
+  if (!arrow->label)
+    return false;
+  machine.run(arrow->action);
+  if (machine.fault || machine.hasSensed())
+    return false;
+  Word &changed = steps.add(arrow->label, machine.memory())[arrow->patch.word];
+  changed = (changed & arrow->patch.keep) | arrow->patch.set;
+  return true;
+}
+
+void Shortcuts::learn(Arrow *arrow, const Steps &steps, const LabelTable &labels) {
+  LabelId label = steps.label(steps.size() - 1);
+  Facts facts = labels[label];
+  if (!allowed || !labels.isArc(label) || hasFact(facts, FactKind::Sensor) ||
+      !hasFact(facts, FactKind::Fired))
+    return;
+  TransitionId fired = factsOf(facts, FactKind::Fired).begin()->transition();
+  while (arrow->transition != fired && !arrow->isLast)
+    ++arrow;
+  if (arrow->transition != fired || !arrow->isSimple)
+    return;
+  for (const Fact &entered : factsOf(facts, FactKind::Entered))
+    arrow->isSimple &= isQuiet(entered.state());
+  if (!arrow->isSimple || hasFact(facts, FactKind::Restored))
+    return;
+  arrow->label = label;
+  if (StateId domain = plan[fired].domain) {
+    BitSpan span = plan[domain].span;
+    Word mask = (~Word{0} >> (WordBits - span.size)) << span.address % WordBits;
+    uint32_t word = span.address / WordBits;
+    arrow->patch = {word, ~mask, steps.target(steps.size() - 1)[word] & mask};
+  }
+}
+
+} // namespace ambit

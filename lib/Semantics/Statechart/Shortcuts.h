@@ -1,0 +1,60 @@
+// The explorer's fast path for run-to-completion statecharts.
+//
+// Most transitions only move one region and perhaps assign variables. Once such a transition has
+// been run in full, its label and its change to the active states are known, and later steps need
+// only its guard, its action and a mask.
+#pragma once
+
+#include "Semantics/Statechart/ChartRunner.h"
+
+namespace ambit {
+
+class Shortcuts {
+public:
+  Shortcuts(ChartRunner &runner, const SystemOptions &options);
+
+  /// Visits the inputs that trigger a transition of an active state, in declaration order, and adds
+  /// the steps that a shortcut gives. `runInFull` adds those of the other inputs.
+  void addSteps(Config config, Steps &steps, const LabelTable &labels,
+                llvm::function_ref<void(EventId)> runInFull);
+
+private:
+  struct Patch {
+    uint32_t word = 0;
+    Word keep = ~Word{0};
+    Word set = 0;
+  };
+  /// A transition on an input.
+  struct Arrow {
+    EventId input;
+    /// Absent until learnt.
+    LabelId label;
+    CodeId guard, action;
+    Patch patch;
+    TransitionId transition;
+    bool isSimple = false;
+    /// Whether the source has no later transition on this input.
+    bool isLast = true;
+  };
+
+  bool isSimple(TransitionId id, EventId input) const;
+  bool isQuiet(StateId state) const;
+  bool hasPlainAction(const Block &action) const;
+  bool tryGuarded(Config config, const Arrow *arrow, Steps &steps);
+  void learn(Arrow *arrow, const Steps &steps, const LabelTable &labels);
+
+  ChartRunner &runner;
+  const Model &model;
+  const ChartPlan &plan;
+  bool allowed = false;
+  /// Whether leaving a state and all inside it has no effect but on the active states.
+  IdVector<StateId, uint8_t> leavesQuietly;
+  std::vector<Arrow> arrows;
+  std::vector<uint32_t> firstArrow;
+
+  /// For each input, the first arrow of the only active state that takes it, or else null.
+  IdVector<EventId, Arrow *> offers;
+  std::vector<Word> offered;
+};
+
+} // namespace ambit

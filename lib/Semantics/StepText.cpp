@@ -1,0 +1,125 @@
+#include "Semantics/StepText.h"
+
+#include "Support/Format.h"
+#include "Support/Text.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace ambit {
+namespace {
+
+std::string eventText(const Model &model, Facts step, size_t head) {
+  const Event &event = model[step[head].event()];
+  std::string name = wordText(event.name);
+  if (!event.port.empty())
+    name = event.port + "." + name;
+  if (event.parameters.empty())
+    return name;
+  std::vector<int64_t> scalars = scalarsAt(step, head);
+  llvm::ArrayRef<int64_t> rest = scalars;
+  std::vector<std::string> arguments;
+  arguments.reserve(event.parameters.size());
+  for (const Field &parameter : event.parameters)
+    arguments.push_back(valueText(model, parameter.type, rest));
+  return fmt::format("{}({})", name, fmt::join(arguments, ", "));
+}
+
+std::vector<std::string> eventTexts(const Model &model, Facts step, FactKind kind) {
+  std::vector<std::string> texts;
+  for (size_t at = 0; at < step.size(); ++at)
+    if (step[at].kind == kind)
+      texts.push_back(eventText(model, step, at));
+  return texts;
+}
+
+std::string scalarText(const Model &model, const Type &type, int64_t value) {
+  switch (type.kind) {
+  case TypeKind::Bool: return value ? "true" : "false";
+  case TypeKind::Enum: return wordText(type.enumerators[value]);
+  case TypeKind::String: return quote(model.strings[value]);
+  case TypeKind::Set: {
+    const Type &element = model[type.element];
+    std::vector<std::string> members;
+    for (uint64_t bit = 0; bit < element.size(); ++bit)
+      if (value >> bit & 1)
+        members.push_back(scalarText(model, element, element.low + bit));
+    return fmt::format("[{}]", fmt::join(members, ", "));
+  }
+  default: return std::to_string(value);
+  }
+}
+
+} // namespace
+
+std::string wordText(llvm::StringRef name) {
+  auto isWordCharacter = [](char c) {
+    return llvm::isAlnum(c) || c == '_' || c == '.' || (c & 0x80);
+  };
+  return !name.empty() && llvm::all_of(name, isWordCharacter) ? name.str() : quote(name);
+}
+
+std::string valueText(const Model &model, TypeId id, llvm::ArrayRef<int64_t> &scalars) {
+  const Type &type = model[id];
+  if (type.isScalar() || (!scalars.empty() && scalars.front() == Unchecked)) {
+    int64_t value = scalars.front();
+    scalars = scalars.drop_front(scalarCount(model, id));
+    return value == Unchecked ? "any" : scalarText(model, type, value);
+  }
+  std::vector<std::string> parts;
+  if (type.kind == TypeKind::Array) {
+    for (uint64_t count = model[type.index].size(); count > 0; --count)
+      parts.push_back(valueText(model, type.element, scalars));
+    return fmt::format("[{}]", fmt::join(parts, ", "));
+  }
+  for (const Field &field : type.fields)
+    parts.push_back(wordText(field.name) + ": " + valueText(model, field.type, scalars));
+  return fmt::format("{{{}}}", fmt::join(parts, ", "));
+}
+
+std::vector<int64_t> scalarsAt(Facts step, size_t head) {
+  const Fact &first = step[head];
+  bool isSensor = first.kind == FactKind::Sensor;
+  std::vector<int64_t> scalars;
+  for (const Fact &fact : step.drop_front(head + !isSensor)) {
+    bool belongs =
+        isSensor ? fact.kind == FactKind::Sensor && fact.id == first.id
+                 : fact.kind == FactKind::InputArgument || fact.kind == FactKind::OutputArgument;
+    if (!belongs)
+      break;
+    scalars.push_back(fact.value);
+  }
+  return scalars;
+}
+
+std::string stimulusText(const Model &model, Facts step) {
+  std::string text;
+  for (size_t at = 0; at < step.size(); ++at)
+    if (step[at].kind == FactKind::Sensor) {
+      const Variable &sensor = model[step[at].variable()];
+      std::vector<int64_t> scalars = scalarsAt(step, at);
+      llvm::ArrayRef<int64_t> rest = scalars;
+      text +=
+          fmt::format("@set({}={}) ", wordText(sensor.name), valueText(model, sensor.type, rest));
+      at += scalars.size() - 1;
+    }
+  if (hasFact(step, FactKind::Wait))
+    return fmt::format("{}@wait({}ms)", text, waitOf(step));
+  for (FactKind kind : {FactKind::Input, FactKind::Condition})
+    if (hasFact(step, kind))
+      return text + llvm::join(eventTexts(model, step, kind), "+");
+  if (model.notation == Notation::Lts && hasFact(step, FactKind::Output))
+    return "!" + llvm::join(eventTexts(model, step, FactKind::Output), "+!");
+  return text + "@step";
+}
+
+std::string outputsText(const Model &model, Facts step) {
+  return llvm::join(eventTexts(model, step, FactKind::Output), ", ");
+}
+
+std::string stepText(const Model &model, Facts step) {
+  std::string stimulus = stimulusText(model, step);
+  std::string outputs = outputsText(model, step);
+  return outputs.empty() || stimulus.starts_with('!') ? stimulus : stimulus + " / " + outputs;
+}
+
+} // namespace ambit

@@ -1,0 +1,203 @@
+#include "Semantics/Symbolic/Solver.h"
+
+#include "Semantics/Symbolic/SmtSolver.h"
+
+namespace ambit {
+namespace {
+
+/// Tries values for the unknowns of one query.
+class Enumerator {
+public:
+  Enumerator(const Terms &terms, const Query &query) : terms(terms), query(query) {
+    std::vector<TermId> roots = {query.term};
+    for (const Constraint &constraint : query.constraints)
+      roots.push_back(constraint.term);
+    order = terms.closure(roots);
+    values.resize(order.size());
+    for (auto [position, id] : llvm::enumerate(order)) {
+      const Term &term = terms[id];
+      if (term.kind == TermKind::Unknown)
+        unknowns.push_back({id, position, term.range, {}});
+      else if (term.kind == TermKind::Constant)
+        constants.push_back(values[position] = term.value);
+      else
+        operations.push_back({term, position, positionOf(term.left), positionOf(term.right)});
+    }
+    // Ids depend on what was solved before, and the witness must not.
+    llvm::sort(unknowns, [&](auto &a, auto &b) { return terms[a.id].value < terms[b.id].value; });
+    for (const Constraint &constraint : query.constraints) {
+      required.emplace_back(positionOf(constraint.term), constraint.value);
+      narrow(constraint);
+    }
+  }
+
+  bool canTryAll() const {
+    double combinations = 1;
+    for (const Unknown &unknown : unknowns)
+      combinations *= unknown.range.size();
+    return combinations <= MaxEnumerated;
+  }
+
+  void tryAll(Answer &answer) {
+    for (Unknown &unknown : unknowns) {
+      // Values near zero come first, since they make the plainest tests.
+      int64_t middle = unknown.range.initial();
+      for (int64_t value = middle; value <= unknown.range.high; ++value)
+        unknown.candidates.push_back(value);
+      for (int64_t value = middle - 1; value >= unknown.range.low; --value)
+        unknown.candidates.push_back(value);
+    }
+    tryCandidates(answer);
+  }
+
+  /// Tries the ends of each range, and the neighbourhood of each constant and landmark.
+  void tryLikely(llvm::ArrayRef<int64_t> landmarks, Answer &answer) {
+    llvm::sort(constants);
+    llvm::append_range(constants, landmarks);
+    for (Unknown &unknown : unknowns) {
+      auto consider = [&](int64_t value) {
+        if (unknown.range.contains(value) && !llvm::is_contained(unknown.candidates, value))
+          unknown.candidates.push_back(value);
+      };
+      consider(unknown.range.initial());
+      consider(unknown.range.initial() + 1);
+      for (int64_t constant : constants)
+        for (int64_t distance : {0, 1, -1})
+          consider(apply(Operator::Add, constant, distance).value_or(constant));
+      consider(unknown.range.low);
+      consider(unknown.range.high);
+    }
+    tryCandidates(answer);
+  }
+
+private:
+  struct Unknown {
+    TermId id;
+    size_t position;
+    Interval range;
+    std::vector<int64_t> candidates;
+  };
+  struct Operation {
+    Term term;
+    size_t result, left, right;
+  };
+
+  size_t positionOf(TermId id) const { return llvm::lower_bound(order, id) - order.begin(); }
+
+  Interval *rangeOf(TermId id) {
+    auto found = llvm::find_if(unknowns, [&](const Unknown &unknown) { return unknown.id == id; });
+    return found == unknowns.end() ? nullptr : &found->range;
+  }
+
+  /// Shrinks the range of an unknown that the constraint compares with a constant.
+  void narrow(Constraint constraint) {
+    if (Interval *range = rangeOf(constraint.term))
+      *range = {constraint.value, constraint.value};
+    const Term &term = terms[constraint.term];
+    if (term.kind != TermKind::Apply || !isComparison(term.op))
+      return;
+    bool onLeft = terms[term.right].kind == TermKind::Constant;
+    const Term &bound = terms[onLeft ? term.right : term.left];
+    Interval *range = rangeOf(onLeft ? term.left : term.right);
+    if (!range || bound.kind != TermKind::Constant || !range->contains(bound.value))
+      return;
+    auto allows = [&](int64_t side) {
+      return apply(term.op, onLeft ? side : 0, onLeft ? 0 : side) == constraint.value;
+    };
+    if (!allows(-1))
+      range->low = bound.value + !allows(0);
+    if (!allows(1))
+      range->high = bound.value - !allows(0);
+  }
+
+  bool satisfied() {
+    for (const Operation &operation : operations) {
+      auto result = apply(operation.term.op, values[operation.left], values[operation.right]);
+      values[operation.result] =
+          operation.term.kind == TermKind::Defined ? result.has_value() : result.value_or(0);
+    }
+    return llvm::all_of(required, [&](auto entry) { return values[entry.first] == entry.second; });
+  }
+
+  void tryCandidates(Answer &answer) {
+    size_t result = positionOf(query.term);
+    uint64_t possible = terms[query.term].range.size();
+    for (uint64_t combination = 0; combination < MaxEnumerated; ++combination) {
+      uint64_t rest = combination;
+      for (const Unknown &unknown : llvm::reverse(unknowns)) {
+        values[unknown.position] = unknown.candidates[rest % unknown.candidates.size()];
+        rest /= unknown.candidates.size();
+      }
+      if (rest != 0)
+        return;
+      if (!satisfied() || answer.witnesses.contains(values[result]))
+        continue;
+      Valuation &witness = answer.witnesses[values[result]];
+      for (const Unknown &unknown : unknowns)
+        witness.emplace_back(terms[unknown.id].value, values[unknown.position]);
+      if (answer.witnesses.size() == possible)
+        return;
+    }
+  }
+
+  const Terms &terms;
+  const Query &query;
+  std::vector<TermId> order;
+  std::vector<int64_t> values;
+  std::vector<int64_t> constants;
+  std::vector<Unknown> unknowns;
+  std::vector<Operation> operations;
+  std::vector<std::pair<size_t, int64_t>> required;
+};
+
+} // namespace
+
+Solver::Solver(const Terms &terms, std::vector<int64_t> landmarks)
+    : terms(terms), landmarks(std::move(landmarks)) {}
+
+Solver::~Solver() = default;
+
+const Answer &Solver::alternatives(llvm::ArrayRef<Constraint> path) {
+  // Constraints on unrelated unknowns still hold afterwards, and leaving them out is what keeps
+  // independent sensors from multiplying the work.
+  Query query{{}, path.back().term};
+  uint64_t related = terms[query.term].unknowns;
+  for (uint64_t before = 0; before != related;) {
+    before = related;
+    for (const Constraint &constraint : path)
+      if (terms[constraint.term].unknowns & related)
+        related |= terms[constraint.term].unknowns;
+  }
+  for (const Constraint &constraint : path.drop_back())
+    if (terms[constraint.term].unknowns & related)
+      query.constraints.push_back(constraint);
+
+  auto [entry, isNew] = answers.try_emplace(std::move(query));
+  if (isNew) {
+    entry->second = solve(entry->first);
+    witnessCount += entry->second.witnesses.size();
+  }
+  return entry->second;
+}
+
+Answer Solver::solve(const Query &query) {
+  Answer answer;
+  Enumerator enumerator(terms, query);
+  if (enumerator.canTryAll()) {
+    enumerator.tryAll(answer);
+    return answer;
+  }
+  uint64_t possible = terms[query.term].range.size();
+  enumerator.tryLikely(llvm::ArrayRef(landmarks).take_front(possible == 2 ? 0 : landmarks.size()),
+                       answer);
+  if (answer.witnesses.size() == possible)
+    return answer;
+  if (!smt)
+    smt = makeSmtSolver();
+  constexpr uint64_t MaxListed = 1024;
+  constexpr uint64_t MaxSampled = 8;
+  smt->findMore(terms, query, possible - 1 < MaxListed ? MaxListed : MaxSampled, answer);
+  return answer;
+}
+
+} // namespace ambit

@@ -1,0 +1,51 @@
+// Finds the values that a term can take under constraints: by enumeration where the unknowns have
+// few values, and otherwise with Z3.
+#pragma once
+
+#include "Semantics/Symbolic/Term.h"
+#include "Semantics/TransitionSystem.h"
+
+namespace ambit {
+
+class SmtSolver;
+
+/// How many combinations of values are tried one by one.
+inline constexpr uint64_t MaxEnumerated = 1 << 16;
+
+struct Query {
+  std::vector<Constraint> constraints;
+  TermId term;
+
+  friend auto operator<=>(const Query &, const Query &) = default;
+};
+
+struct Answer {
+  /// For each value of the term, a valuation that gives it.
+  std::map<int64_t, Valuation> witnesses;
+  /// Why values may be missing.
+  std::optional<Gap> gap;
+};
+
+class Solver {
+public:
+  /// Where there are too many values to list, `landmarks` are the ones worth trying.
+  Solver(const Terms &terms, std::vector<int64_t> landmarks);
+  ~Solver();
+
+  /// The values of the last constraint's term under the constraints before it. Witnesses assign
+  /// only the unknowns that are tied to that term. The answer lives as long as the solver.
+  const Answer &alternatives(llvm::ArrayRef<Constraint> path);
+
+  size_t storedWitnesses() const { return witnessCount; }
+
+private:
+  Answer solve(const Query &query);
+
+  const Terms &terms;
+  std::vector<int64_t> landmarks;
+  std::map<Query, Answer> answers;
+  size_t witnessCount = 0;
+  std::unique_ptr<SmtSolver> smt;
+};
+
+} // namespace ambit

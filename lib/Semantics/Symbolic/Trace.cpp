@@ -1,0 +1,105 @@
+#include "Semantics/Symbolic/Trace.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SmallVector.h>
+
+namespace ambit {
+
+void Trace::begin(const Valuation &values) {
+  valuation = &values;
+  constraints.clear();
+  shadows.clear();
+  carried.clear();
+  outputs.clear();
+  stepNumber = 0;
+}
+
+Traced Trace::unknown(uint64_t owner, uint32_t scalar, Interval values) {
+  UnknownId id = stepNumber << 46 | owner << 20 | scalar;
+  Traced traced{values.initial(), values.size() > 1 ? terms.unknown(id, values) : TermId()};
+  for (auto [known, value] : *valuation)
+    if (known == id)
+      traced.value = value;
+  return traced;
+}
+
+Traced Trace::argument(EventId event, uint32_t scalar, Interval values) {
+  return unknown(uint64_t{event.index} * 2, scalar, values);
+}
+
+Traced Trace::sensor(VariableId variable, uint32_t scalar, Interval values) {
+  return unknown(uint64_t{variable.index} * 2 + 1, scalar, values);
+}
+
+TermId Trace::combine(Operator op, Traced a, Traced b) {
+  if (!a.term && !b.term)
+    return {};
+  TermId left = termOf(a);
+  TermId right = termOf(b);
+  pin({apply(op, a.value, b.value).has_value(), terms.defined(op, left, right)});
+  return terms.apply(op, left, right);
+}
+
+void Trace::pin(Traced traced) {
+  if (!traced.term || terms[traced.term].range.size() == 1)
+    return;
+  Constraint constraint{traced.term, traced.value};
+  if (!llvm::is_contained(constraints, constraint))
+    constraints.push_back(constraint);
+}
+
+void Trace::pinComparison(Operator op, Traced a, Traced b) {
+  if (a.term != b.term)
+    pin({*apply(op, a.value, b.value), combine(op, a, b)});
+}
+
+TermId Trace::termAt(BitAddress address) const {
+  for (const Shadow &shadow : shadows)
+    if (shadow.address == address)
+      return shadow.traced.term;
+  return {};
+}
+
+void Trace::setTerm(BitAddress address, Traced traced) {
+  forget({address, 1});
+  if (traced.term)
+    shadows.push_back({address, traced});
+}
+
+void Trace::copy(BitAddress to, BitSpan from) {
+  llvm::SmallVector<Shadow, 8> moved;
+  for (const Shadow &shadow : shadows)
+    if (from.contains(shadow.address))
+      moved.push_back({shadow.address - from.address + to, shadow.traced});
+  forget({to, from.size});
+  llvm::append_range(shadows, moved);
+}
+
+void Trace::forget(BitSpan span) {
+  std::erase_if(shadows, [&](const Shadow &shadow) { return span.contains(shadow.address); });
+}
+
+void Trace::pinAll(BitSpan span) {
+  for (const Shadow &shadow : shadows)
+    if (span.contains(shadow.address))
+      pin(shadow.traced);
+}
+
+void Trace::enterStep() {
+  shadows.clear();
+  if (stepNumber > 0 && stepNumber <= carried.size())
+    shadows = carried[stepNumber - 1];
+}
+
+void Trace::leaveStep(BitSpan configuration) {
+  if (!spansSteps)
+    return pinAll(configuration);
+  if (carried.size() > stepNumber)
+    return;
+  carried.resize(stepNumber + 1);
+  for (const Shadow &shadow : shadows)
+    if (configuration.contains(shadow.address))
+      carried.back().push_back(shadow);
+}
+
+} // namespace ambit

@@ -1,0 +1,70 @@
+// Follows the environment's values through one concrete run, and records what the run's path
+// says about them.
+#pragma once
+
+#include "Semantics/Bits.h"
+#include "Semantics/Symbolic/Term.h"
+
+namespace ambit {
+
+/// A concrete value, and how it follows from the unknowns. The term is absent if it does not.
+struct Traced {
+  int64_t value = 0;
+  TermId term;
+};
+
+class Trace {
+public:
+  explicit Trace(Terms &terms) : terms(terms) {}
+
+  /// Starts a run in which the unknowns have these values.
+  void begin(const Valuation &values);
+  const std::vector<Constraint> &path() const { return constraints; }
+
+  /// Scalar number `scalar` of the arguments of an event or of a sensor, in the present step.
+  Traced argument(EventId event, uint32_t scalar, Interval values);
+  Traced sensor(VariableId variable, uint32_t scalar, Interval values);
+
+  /// The term for `a op b`; records whether that has a result.
+  TermId combine(Operator op, Traced a, Traced b);
+  /// Records that the rest of the run relies on exactly this value.
+  void pin(Traced traced);
+  void pinComparison(Operator op, Traced a, Traced b);
+
+  // Which scalars in memory follow from the unknowns.
+  TermId termAt(BitAddress address) const;
+  void setTerm(BitAddress address, Traced traced);
+  void copy(BitAddress to, BitSpan from);
+  void forget(BitSpan span);
+  void pinAll(BitSpan span);
+
+  /// Called when a step loads a configuration, and when it has produced one.
+  void enterStep();
+  void leaveStep(BitSpan configuration);
+  /// Ties the next step to the last one: what was stored stays symbolic, and new unknowns are used.
+  void continueRun() { ++stepNumber; }
+  /// Whether stored values stay symbolic, for continueRun. Otherwise a step pins them.
+  bool spansSteps = false;
+
+  /// The arguments of the outputs, in the order that they were emitted.
+  std::vector<Traced> outputs;
+
+private:
+  struct Shadow {
+    BitAddress address;
+    Traced traced;
+  };
+
+  Traced unknown(uint64_t owner, uint32_t scalar, Interval values);
+  TermId termOf(Traced traced) { return traced.term ? traced.term : terms.constant(traced.value); }
+
+  Terms &terms;
+  const Valuation *valuation = nullptr;
+  std::vector<Constraint> constraints;
+  std::vector<Shadow> shadows;
+  /// For each step of the run, the shadows in the configuration that it first produced.
+  std::vector<std::vector<Shadow>> carried;
+  uint64_t stepNumber = 0;
+};
+
+} // namespace ambit

@@ -1,0 +1,46 @@
+#include "Semantics/TransitionSystem.h"
+
+#include "Semantics/LtsSystem.h"
+#include "Semantics/Statechart/ChartSystem.h"
+
+namespace ambit {
+
+std::string_view explain(Gap gap) {
+  switch (gap) {
+  case Gap::WideValues:
+    return "an argument or sensor with more than 65536 values is stored, so only some values were "
+           "tried; narrow its range";
+  case Gap::HardConstraint: return "the solver could not decide a guard; simplify its arithmetic";
+  case Gap::TooManyOutcomes:
+    return "a configuration has too many steps to list; reduce its simultaneous inputs, choices or "
+           "stored arguments";
+  case Gap::TimeOrders:
+    return "timers overlap, and only some orders of their deadlines were tried; --time-step 1 "
+           "tries them all";
+  }
+  return {};
+}
+
+std::vector<std::string> TransitionSystem::stateNames(Config config) const {
+  if (qualifiedNames.empty())
+    qualifiedNames = qualifiedStateNames(source);
+  std::vector<std::string> names;
+  for (StateId state : activeStates(config))
+    names.push_back(qualifiedNames[state]);
+  return names;
+}
+
+std::vector<VariableValue> TransitionSystem::variables(Config) const { return {}; }
+
+std::optional<int64_t> TransitionSystem::nextDeadline(Config) const { return std::nullopt; }
+
+std::unique_ptr<TransitionSystem> makeSystem(const Model &model, SystemOptions options) {
+  switch (model.notation) {
+  case Notation::Lts: return makeLtsSystem(model, std::move(options));
+  case Notation::RunToCompletion:
+  case Notation::Synchronous: return makeChartSystem(model, std::move(options));
+  }
+  return nullptr;
+}
+
+} // namespace ambit

@@ -1,0 +1,155 @@
+// The behaviour of a model, whatever its notation: configurations and the steps between them.
+#pragma once
+
+#include "IR/Model.h"
+#include "Semantics/Bits.h"
+#include "Semantics/Label.h"
+
+#include <memory>
+#include <set>
+
+namespace ambit {
+
+class Budget;
+class Trace;
+
+/// TransitionSystem::words() words, owned by someone else.
+using Config = const Word *;
+
+/// A buffer of steps. Reusing one allocates nothing.
+class Steps {
+public:
+  explicit Steps(unsigned words) : words(words) {}
+
+  /// Returns the stored copy of `target`, which stays valid until the next step is added.
+  Word *add(LabelId label, Config target) {
+    if (count == labels.size()) {
+      labels.resize(count * 2 + 16);
+      targets.resize(labels.size() * words);
+    }
+    Word *copy = &targets[count * words];
+    labels[count++] = label;
+    copy[0] = target[0];
+    for (unsigned word = 1; word < words; ++word)
+      copy[word] = target[word];
+    return copy;
+  }
+  void truncate(size_t size) { count = size; }
+  void clear() { count = 0; }
+
+  size_t size() const { return count; }
+  bool empty() const { return count == 0; }
+  LabelId label(size_t step) const { return labels[step]; }
+  Config target(size_t step) const { return &targets[step * words]; }
+  llvm::ArrayRef<Word> targetWords(size_t step) const { return {target(step), words}; }
+
+private:
+  size_t words;
+  size_t count = 0;
+  std::vector<LabelId> labels;
+  std::vector<Word> targets;
+};
+
+/// Which optional facts steps report. Steps that differ in them are kept, as variants.
+struct Probes {
+  bool exits = false;
+  /// Guard facts; steps in which every guard is false are then kept, as ignored ones.
+  bool guards = false;
+  bool clauses = false;
+  bool boundaries = false;
+  bool hiding = false;
+  bool statements = false;
+  /// Try every input in every configuration, and keep the ignored ones.
+  bool ignoredInputs = false;
+
+  bool any() const { return *this != Probes(); }
+  bool operator==(const Probes &) const = default;
+};
+
+struct SystemOptions {
+  Probes probes;
+  /// The capacity of each queue, by name; the empty name stands for all others.
+  std::map<std::string, unsigned> queueBounds;
+  /// If not 0, partial waits are tried in multiples of this many milliseconds.
+  int64_t timeStep = 0;
+  /// Lets any running timer expire at any time. That admits all real behaviour and more, so it
+  /// serves to prove that something cannot happen.
+  bool ignoreTime = false;
+  /// Watched where a single configuration can take long.
+  const Budget *budget = nullptr;
+};
+
+/// A reason why `successors` has not listed every step.
+enum class Gap { WideValues, HardConstraint, TooManyOutcomes, TimeOrders };
+
+/// Says what was left out, and what the user can do about it.
+std::string_view explain(Gap gap);
+
+struct VariableValue {
+  std::string name;
+  TypeId type;
+  std::vector<int64_t> scalars;
+};
+
+/// Each method that takes Steps appends to them. An object serves one thread.
+class TransitionSystem {
+public:
+  virtual ~TransitionSystem() = default;
+
+  const Model &model() const { return source; }
+  const SystemOptions &options() const { return settings; }
+  unsigned words() const { return configWords; }
+  const LabelTable &labels() const { return table; }
+  const std::set<Gap> &gaps() const { return foundGaps; }
+
+  /// The steps that start the model. Sensors have their initial values.
+  virtual void start(Steps &steps) = 0;
+
+  /// The arcs that leave `config`, in a fixed order, and the steps that end in a fault.
+  virtual void successors(Config config, Steps &steps) = 0;
+
+  /// Every outcome of one stimulus, which may be to ignore it. Sensors that it does not set have
+  /// their initial values. An LTS takes an output transition on an empty stimulus. With a `trace`,
+  /// the arguments and sensors come from it, and it records how the outcome depends on them.
+  virtual void step(Config config, Facts stimulus, Steps &steps, Trace *trace = nullptr) = 0;
+
+  /// The basic states that are active, in document order.
+  virtual std::vector<StateId> activeStates(Config config) const = 0;
+  /// The names by which a suite refers to activeStates().
+  virtual std::vector<std::string> stateNames(Config config) const;
+  virtual std::vector<VariableValue> variables(Config config) const;
+  /// Whether the model may properly end here.
+  virtual bool isFinal(Config config) const = 0;
+  /// The milliseconds until a timer expires, if one is running.
+  virtual std::optional<int64_t> nextDeadline(Config config) const;
+
+  struct Evaluation {
+    bool holds = false;
+    std::optional<Fault> fault;
+  };
+  /// Evaluates a Boolean expression over state variables and active states.
+  virtual Evaluation evaluate(ExprId condition, Config config) = 0;
+
+  /// Whether a step may have several inputs at once.
+  virtual bool takesInputSets() const { return false; }
+  /// Whether outputs are steps of their own, so that the reply to an input spans several steps.
+  virtual bool hasOutputSteps() const { return false; }
+
+protected:
+  TransitionSystem(const Model &model, SystemOptions options)
+      : source(model), settings(std::move(options)) {}
+
+  unsigned configWords = 1;
+  LabelTable table;
+  std::set<Gap> foundGaps;
+
+private:
+  const Model &source;
+  SystemOptions settings;
+  mutable IdVector<StateId, std::string> qualifiedNames;
+};
+
+/// `model` must outlive the result.
+std::unique_ptr<TransitionSystem> makeSystem(const Model &model, SystemOptions options = {});
+
+} // namespace ambit

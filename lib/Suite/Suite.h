@@ -1,0 +1,166 @@
+// A test suite: stimuli and expected observations, by name. It refers to no model's ids, so it can
+// be stored and read against a model that has changed since.
+#pragma once
+
+#include "Support/Source.h"
+
+#include <optional>
+
+namespace ambit {
+
+/// An argument, or the value of a sensor or variable.
+struct Value {
+  /// Enumerators and strings are Text; arrays and sets are Lists.
+  enum class Kind : uint8_t { Unchecked, Bool, Number, Text, List, Record };
+
+  Kind kind = Kind::Unchecked;
+  int64_t number = 0;
+  std::string text;
+  std::vector<Value> items;
+  /// The name of each of a record's items.
+  std::vector<std::string> fields;
+
+  bool operator==(const Value &) const = default;
+};
+
+struct NamedValue {
+  std::string name;
+  Value value;
+};
+
+struct Message {
+  std::string name;
+  std::string port;
+  std::vector<Value> args;
+
+  bool operator==(const Message &) const = default;
+};
+
+using Messages = std::vector<Message>;
+using StateNames = std::vector<std::string>;
+
+/// What else the model allows where it is nondeterministic. Each entry is a whole reply to the last
+/// stimulus; where that reply spans several steps, the last of them holds the alternatives.
+struct Alternatives {
+  /// These end the test as inconclusive.
+  std::vector<Messages> replies;
+  /// The expected reply with further outputs, where the test ends while those are still due.
+  std::vector<Messages> continuations;
+  /// Other active states after the expected reply. These too are inconclusive.
+  std::vector<StateNames> states;
+  /// There are too many to list, so nothing counts as a failure.
+  bool anything = false;
+};
+
+struct TestStep {
+  /// Several are simultaneous.
+  Messages input;
+  /// Time to let pass, instead of an input.
+  std::optional<int64_t> waitMs;
+  /// For this much of the wait, nothing may happen.
+  int64_t quietMs = 0;
+  /// Sensors to set first. They keep their values.
+  std::vector<NamedValue> set;
+  /// For the tester: an LTS's condition, or the opaque guards among `set` in words.
+  std::string precondition;
+
+  Messages output;
+  /// The active basic states afterwards.
+  StateNames states;
+  /// The variables that the step changes or, if it is ignored, all of them. Those that depend on
+  /// the implementation's choices are left out.
+  std::vector<NamedValue> variables;
+  Alternatives alternatives;
+
+  /// The model ignores the stimulus.
+  bool ignored = false;
+  /// An LTS's output or condition, which belongs to a neighbouring step's stimulus.
+  bool passive = false;
+  /// The line in the model of the first transition that fires, or 0.
+  unsigned line = 0;
+
+  // Only in a step that was read.
+  /// `output` is known. A test that someone wrote may give only stimuli.
+  bool expectsOutput = true;
+  /// The wait lasts until the next deadline, whenever that is.
+  bool waitsForDeadline = false;
+  Location location;
+};
+
+struct Test {
+  /// Follows from the stimuli.
+  std::string id;
+  std::string title;
+  /// What is seen after a reset. It has no stimulus.
+  TestStep start;
+  std::vector<TestStep> steps;
+  /// The `@requirement` tags of the transitions that it fires.
+  std::vector<std::string> requirements;
+  Location location;
+};
+
+/// How many requirements there are, and what became of them.
+struct Tally {
+  uint64_t requirements = 0;
+  uint64_t covered = 0;
+  uint64_t infeasible = 0;
+  uint64_t unknown = 0;
+
+  /// Those that some test could cover, but none does.
+  uint64_t missed() const { return requirements - covered - infeasible - unknown; }
+  Tally &operator+=(const Tally &other);
+};
+
+/// What a suite was made for, and what is known of its size.
+struct Summary {
+  struct Stage {
+    std::string criterion;
+    Tally tally;
+    /// In the suite once this stage was done.
+    uint64_t tests = 0;
+    uint64_t steps = 0;
+  };
+  struct Uncovered {
+    std::string criterion;
+    std::string requirement;
+    /// "infeasible", "unknown" or "missed".
+    std::string status;
+    unsigned line = 0;
+  };
+
+  std::vector<Stage> stages;
+  /// The first few hundred.
+  std::vector<Uncovered> uncovered;
+  double resetCost = 1;
+  /// No suite that covers the same costs less, in steps + resetCost x tests.
+  std::optional<double> lowerBound;
+  /// The limits that were hit. With any, the result is partial.
+  std::vector<std::string> limits;
+  /// Steps that queue bounds disabled; claims then hold within those bounds.
+  uint64_t cutOff = 0;
+
+  Tally total() const;
+};
+
+struct Suite {
+  std::string model;
+  /// The name of the model's file, without its folder.
+  std::string modelFile;
+  Summary summary;
+  std::vector<Test> tests;
+
+  uint64_t stepCount() const;
+  double cost() const { return stepCount() + summary.resetCost * tests.size(); }
+  /// Whether the cost meets the lower bound.
+  bool isMinimal() const { return summary.lowerBound && cost() <= *summary.lowerBound + 1e-6; }
+};
+
+// In the notation of `simulate --inputs`.
+std::string text(const Value &value);
+std::string text(const Message &message);
+/// `cash(20), eject`
+std::string text(const Messages &messages);
+/// `@set(degC=50) t+c`, `@wait(30000ms)`, or for an LTS's output step `!done`.
+std::string stimulusText(const TestStep &step);
+
+} // namespace ambit

@@ -1,0 +1,174 @@
+#include "Suite/SuiteJson.h"
+
+#include "Support/Json.h"
+
+namespace ambit {
+namespace {
+
+using ambit::writeJson;
+using llvm::json::OStream;
+
+void writeJson(OStream &json, const std::string &text) { json.value(llvm::StringRef(text)); }
+
+template <typename Item>
+void writeJson(OStream &json, const std::vector<Item> &items) {
+  json.array([&] {
+    for (const Item &item : items) {
+      writeJson(json, item);
+    }
+  });
+}
+
+template <typename Items>
+void member(OStream &json, llvm::StringRef key, const Items &items) {
+  json.attributeBegin(key);
+  writeJson(json, items);
+  json.attributeEnd();
+}
+
+template <typename Items>
+void memberIfAny(OStream &json, llvm::StringRef key, const Items &items) {
+  if (!items.empty())
+    member(json, key, items);
+}
+
+/// Keeps a step on one line, so that a long suite stays readable and diffs well.
+void onOneLine(OStream &json, llvm::function_ref<void(OStream &)> write) {
+  json.rawValue([&](llvm::raw_ostream &out) {
+    OStream compact(out);
+    write(compact);
+  });
+}
+
+void writeExtras(OStream &json, const TestStep &step, const std::string &prefix) {
+  memberIfAny(json, prefix + "variables", step.variables);
+  memberIfAny(json, prefix + "also_allowed", step.alternatives.replies);
+  memberIfAny(json, prefix + "may_continue", step.alternatives.continuations);
+  memberIfAny(json, prefix + "other_states", step.alternatives.states);
+  if (step.alternatives.anything)
+    json.attribute(prefix + "anything_allowed", true);
+}
+
+void writeStep(OStream &json, const TestStep &step) {
+  json.object([&] {
+    memberIfAny(json, "precondition", step.precondition);
+    memberIfAny(json, "set", step.set);
+    member(json, "input", step.input);
+    if (step.waitMs) {
+      json.attribute("wait_ms", *step.waitMs);
+      json.attribute("quiet_ms", step.quietMs);
+    }
+    member(json, "output", step.output);
+    member(json, "states", step.states);
+    writeExtras(json, step, "");
+    if (step.ignored)
+      json.attribute("ignored", true);
+    json.attribute("line", step.line);
+  });
+}
+
+void writeTest(OStream &json, const Test &test) {
+  json.object([&] {
+    member(json, "id", test.id);
+    member(json, "title", test.title);
+    memberIfAny(json, "requirements", test.requirements);
+    member(json, "initial", test.start.states);
+    member(json, "initial_output", test.start.output);
+    writeExtras(json, test.start, "initial_");
+    json.attributeArray("steps", [&] {
+      for (const TestStep &step : test.steps)
+        onOneLine(json, [&](OStream &line) { writeStep(line, step); });
+    });
+  });
+}
+
+void writeSummary(OStream &json, const Suite &suite) {
+  const Summary &summary = suite.summary;
+  json.attribute("tests", suite.tests.size());
+  json.attribute("steps", suite.stepCount());
+  writeTallyMembers(json, summary.total());
+  json.attribute("reset_cost", summary.resetCost);
+  json.attribute("cost", suite.cost());
+  if (summary.lowerBound)
+    json.attribute("lower_bound", *summary.lowerBound);
+  json.attribute("optimal", suite.isMinimal());
+  json.attribute("complete", summary.limits.empty());
+  memberIfAny(json, "limits", summary.limits);
+  if (summary.cutOff != 0)
+    json.attribute("cut_off", summary.cutOff);
+  json.attributeArray("criteria", [&] {
+    for (const Summary::Stage &stage : summary.stages)
+      json.object([&] {
+        member(json, "criterion", stage.criterion);
+        writeTallyMembers(json, stage.tally);
+        json.attribute("tests", stage.tests);
+        json.attribute("steps", stage.steps);
+      });
+  });
+  json.attributeArray("uncovered", [&] {
+    for (const Summary::Uncovered &each : summary.uncovered)
+      json.object([&] {
+        member(json, "criterion", each.criterion);
+        member(json, "requirement", each.requirement);
+        member(json, "status", each.status);
+        json.attribute("line", each.line);
+      });
+  });
+}
+
+} // namespace
+
+void writeJson(OStream &json, const Value &value) {
+  switch (value.kind) {
+  case Value::Kind::Unchecked: return json.value(nullptr);
+  case Value::Kind::Bool: return json.value(value.number != 0);
+  case Value::Kind::Number: return json.value(value.number);
+  case Value::Kind::Text: return writeJson(json, value.text);
+  case Value::Kind::List: return writeJson<Value>(json, value.items);
+  case Value::Kind::Record:
+    return json.object([&] {
+      for (auto [field, item] : llvm::zip(value.fields, value.items))
+        member(json, field, item);
+    });
+  }
+}
+
+void writeJson(OStream &json, const Messages &messages) {
+  json.array([&] {
+    for (const Message &message : messages)
+      json.object([&] {
+        member(json, "name", message.name);
+        memberIfAny(json, "port", message.port);
+        member(json, "args", message.args);
+      });
+  });
+}
+
+void writeJson(OStream &json, const std::vector<NamedValue> &values) {
+  json.object([&] {
+    for (const NamedValue &each : values)
+      member(json, each.name, each.value);
+  });
+}
+
+void writeTallyMembers(OStream &json, const Tally &tally) {
+  json.attribute("requirements", tally.requirements);
+  json.attribute("covered", tally.covered);
+  json.attribute("missed", tally.missed());
+  json.attribute("infeasible", tally.infeasible);
+  json.attribute("unknown", tally.unknown);
+}
+
+void writeSuiteJson(llvm::raw_ostream &out, const Suite &suite) {
+  writeDocument(out, "ambit-suite", [&](OStream &json) {
+    json.attributeArray("requires", [] {});
+    member(json, "model", suite.model);
+    json.attributeObject("summary", [&] { writeSummary(json, suite); });
+    json.attributeArray("tests", [&] {
+      for (const Test &test : suite.tests)
+        writeTest(json, test);
+    });
+  });
+}
+
+} // namespace ambit

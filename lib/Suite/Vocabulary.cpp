@@ -1,0 +1,233 @@
+#include "Suite/Vocabulary.h"
+
+#include "IR/Printer.h"
+#include "Semantics/StepText.h"
+#include "Support/Text.h"
+
+namespace ambit {
+namespace {
+
+std::string fullName(const std::string &port, const std::string &name) {
+  return port.empty() ? name : port + "." + name;
+}
+
+std::string withHint(std::string message, llvm::StringRef written,
+                     llvm::ArrayRef<std::string> known) {
+  if (auto nearest = nearestName(written, known))
+    message += fmt::format("; did you mean '{}'?", *nearest);
+  return message;
+}
+
+void admitStringsIn(Model &model, TypeId id, const Value &value) {
+  const Type &type = model[id];
+  if (type.kind == TypeKind::String && !llvm::is_contained(model.strings, value.text))
+    model.strings.push_back(value.text);
+  if (type.kind == TypeKind::Array)
+    for (const Value &item : value.items)
+      admitStringsIn(model, type.element, item);
+  for (const Field &field : type.fields)
+    for (auto [name, item] : llvm::zip(value.fields, value.items))
+      if (name == field.name)
+        admitStringsIn(model, field.type, item);
+}
+
+} // namespace
+
+Vocabulary::Vocabulary(const Model &model) : model(model) {
+  for (EventId id : model.events.ids())
+    events.try_emplace({model[id].kind, fullName(model[id].port, model[id].name)}, id);
+}
+
+Value Vocabulary::decode(TypeId id, llvm::ArrayRef<int64_t> &scalars) const {
+  const Type &type = model[id];
+  int64_t first = scalars.empty() ? 0 : scalars.front();
+  if (type.isScalar() || first == Unchecked)
+    scalars = scalars.drop_front(scalarCount(model, id));
+  if (first == Unchecked)
+    return {};
+  Value value{Value::Kind::List};
+  switch (type.kind) {
+  case TypeKind::Bool: return {Value::Kind::Bool, first};
+  case TypeKind::Int: return {Value::Kind::Number, first};
+  case TypeKind::Enum: return {Value::Kind::Text, 0, type.enumerators[first]};
+  case TypeKind::String: return {Value::Kind::Text, 0, model.strings[first]};
+  case TypeKind::Set:
+    for (uint64_t bit = 0; bit < model[type.element].size(); ++bit)
+      if (first >> bit & 1) {
+        int64_t member = model[type.element].low + bit;
+        llvm::ArrayRef<int64_t> one(member);
+        value.items.push_back(decode(type.element, one));
+      }
+    break;
+  case TypeKind::Array:
+    for (uint64_t count = model[type.index].size(); count > 0; --count)
+      value.items.push_back(decode(type.element, scalars));
+    break;
+  case TypeKind::Record:
+    value.kind = Value::Kind::Record;
+    for (const Field &field : type.fields) {
+      value.fields.push_back(field.name);
+      value.items.push_back(decode(field.type, scalars));
+    }
+  }
+  return value;
+}
+
+Messages Vocabulary::messages(Facts step, FactKind kind) const {
+  Messages result;
+  for (size_t at = 0; at < step.size(); ++at) {
+    if (step[at].kind != kind)
+      continue;
+    const Event &event = model[step[at].event()];
+    Message &message = result.emplace_back(Message{event.name, event.port});
+    std::vector<int64_t> scalars = scalarsAt(step, at);
+    llvm::ArrayRef<int64_t> rest = scalars;
+    for (const Field &parameter : event.parameters)
+      message.args.push_back(decode(parameter.type, rest));
+  }
+  return result;
+}
+
+EventId Vocabulary::find(EventKind kind, const Message &message) const {
+  auto found = events.find({kind, fullName(message.port, message.name)});
+  return found == events.end() ? EventId() : found->second;
+}
+
+Vocabulary::Misfit Vocabulary::unknown(EventKind kind, const Message &message) const {
+  std::vector<std::string> known;
+  for (const auto &[key, id] : events)
+    if (key.first == kind)
+      known.push_back(key.second);
+  std::string name = fullName(message.port, message.name);
+  const char *noun = kind == EventKind::Input    ? "input"
+                     : kind == EventKind::Output ? "output"
+                                                 : "condition";
+  return {withHint(fmt::format("the model has no {} '{}'", noun, name), name, known)};
+}
+
+Vocabulary::Misfit Vocabulary::mismatch(TypeId type, const Value &value) const {
+  std::string message =
+      fmt::format("{} is not a value of {}", text(value), Printer(model).text(type));
+  return {withHint(message, value.text, model[type].enumerators)};
+}
+
+std::optional<Vocabulary::Misfit> Vocabulary::encodeScalar(TypeId id, const Value &value,
+                                                           int64_t &scalar) const {
+  const Type &type = model[id];
+  scalar = value.number;
+  bool fits = false;
+  if (type.kind == TypeKind::Bool || type.kind == TypeKind::Int) {
+    fits = value.kind == Value::Kind::Number ||
+           (value.kind == Value::Kind::Bool && type.kind == TypeKind::Bool);
+  } else if (type.kind == TypeKind::Set) {
+    fits = value.kind == Value::Kind::List;
+    for (const Value &item : value.items) {
+      int64_t member = 0;
+      if (auto misfit = encodeScalar(type.element, item, member))
+        return misfit;
+      scalar |= int64_t{1} << (member - model[type.element].low);
+    }
+  } else {
+    const auto &texts = type.kind == TypeKind::Enum ? type.enumerators : model.strings;
+    scalar = llvm::find(texts, value.kind == Value::Kind::Text ? value.text : text(value)) -
+             texts.begin();
+    fits = true;
+  }
+  return fits && valuesOf(model, id).contains(scalar) ? std::nullopt
+                                                      : std::optional(mismatch(id, value));
+}
+
+std::optional<Vocabulary::Misfit> Vocabulary::encode(TypeId id, const Value &value,
+                                                     std::vector<int64_t> &scalars) const {
+  const Type &type = model[id];
+  if (type.isScalar())
+    return encodeScalar(id, value, scalars.emplace_back());
+  bool isArray = type.kind == TypeKind::Array;
+  if (value.kind != (isArray ? Value::Kind::List : Value::Kind::Record) ||
+      value.items.size() != (isArray ? model[type.index].size() : type.fields.size()))
+    return mismatch(id, value);
+  for (size_t part = 0; part < value.items.size(); ++part) {
+    size_t given =
+        isArray ? part : llvm::find(value.fields, type.fields[part].name) - value.fields.begin();
+    if (given == value.items.size())
+      return mismatch(id, value);
+    if (auto misfit =
+            encode(isArray ? type.element : type.fields[part].type, value.items[given], scalars))
+      return misfit;
+  }
+  return std::nullopt;
+}
+
+std::optional<Vocabulary::Misfit> Vocabulary::encodeInput(const Message &message,
+                                                          FactList &facts) const {
+  EventId id = find(EventKind::Input, message);
+  if (!id)
+    return unknown(EventKind::Input, message);
+  const std::vector<Field> &parameters = model[id].parameters;
+  if (message.args.size() != parameters.size())
+    return Misfit{fmt::format("'{}' takes {}, not {}", message.name,
+                              counted(parameters.size(), "argument"), message.args.size())};
+  std::vector<int64_t> scalars;
+  for (auto [parameter, argument] : llvm::zip(parameters, message.args))
+    if (auto misfit = encode(parameter.type, argument, scalars))
+      return misfit;
+  facts.push_back({FactKind::Input, id.index});
+  for (int64_t scalar : scalars)
+    facts.push_back({FactKind::InputArgument, 0, scalar});
+  return std::nullopt;
+}
+
+std::optional<Vocabulary::Misfit> Vocabulary::encodeSensor(const NamedValue &setting,
+                                                           FactList &facts) const {
+  std::vector<std::string> known;
+  for (VariableId id : model.variables.ids()) {
+    if (model[id].storage != Storage::Sensor)
+      continue;
+    known.push_back(model[id].name);
+    if (model[id].name != setting.name)
+      continue;
+    std::vector<int64_t> scalars;
+    if (auto misfit = encode(model[id].type, setting.value, scalars))
+      return misfit;
+    std::erase_if(facts, [&](const Fact &fact) {
+      return fact.kind == FactKind::Sensor && fact.variable() == id;
+    });
+    for (int64_t scalar : scalars)
+      facts.push_back({FactKind::Sensor, id.index, scalar});
+    return std::nullopt;
+  }
+  return Misfit{
+      withHint(fmt::format("the model has no sensor '{}'", setting.name), setting.name, known)};
+}
+
+Message Vocabulary::normalise(const Message &output) const {
+  EventId id = find(EventKind::Output, output);
+  if (!id)
+    return output;
+  Message result{model[id].name, model[id].port, output.args};
+  for (auto [parameter, argument] : llvm::zip(model[id].parameters, result.args)) {
+    std::vector<int64_t> scalars;
+    if (argument.kind == Value::Kind::Unchecked || encode(parameter.type, argument, scalars))
+      continue;
+    llvm::ArrayRef<int64_t> rest = scalars;
+    argument = decode(parameter.type, rest);
+  }
+  return result;
+}
+
+void admitStrings(Model &model, const Suite &suite) {
+  Vocabulary vocabulary(model);
+  for (const Test &test : suite.tests)
+    for (const TestStep &step : test.steps) {
+      for (const Message &input : step.input)
+        if (EventId event = vocabulary.find(EventKind::Input, input))
+          for (auto [parameter, argument] : llvm::zip(model[event].parameters, input.args))
+            admitStringsIn(model, parameter.type, argument);
+      for (const NamedValue &setting : step.set)
+        for (const Variable &variable : model.variables)
+          if (variable.storage == Storage::Sensor && variable.name == setting.name)
+            admitStringsIn(model, variable.type, setting.value);
+    }
+}
+
+} // namespace ambit

@@ -1,0 +1,54 @@
+// Translates between a suite's names and values and a model's ids and scalars.
+#pragma once
+
+#include "IR/Model.h"
+#include "Semantics/Label.h"
+#include "Suite/Suite.h"
+#include "Support/Diagnostics.h"
+
+namespace ambit {
+
+namespace diag {
+inline constexpr DiagnosticKind BadStep{"bad-step"};
+}
+
+class Vocabulary {
+public:
+  explicit Vocabulary(const Model &model);
+
+  /// Consumes the scalars of one value from the front of `scalars`.
+  Value decode(TypeId type, llvm::ArrayRef<int64_t> &scalars) const;
+  /// The step's events of one kind: FactKind::Input or FactKind::Output.
+  Messages messages(Facts step, FactKind kind) const;
+
+  /// Why a name or value does not fit the model.
+  struct Misfit {
+    std::string message;
+  };
+  /// Absent if there is none. `port.name` finds an event at a port too.
+  EventId find(EventKind kind, const Message &message) const;
+  Misfit unknown(EventKind kind, const Message &message) const;
+
+  // Each of these appends to its last parameter, or says what is wrong.
+  std::optional<Misfit> encode(TypeId type, const Value &value,
+                               std::vector<int64_t> &scalars) const;
+  std::optional<Misfit> encodeInput(const Message &message, FactList &facts) const;
+  std::optional<Misfit> encodeSensor(const NamedValue &setting, FactList &facts) const;
+
+  /// An output as decode() would give it: sets sorted, fields in order, and its port split off.
+  /// One that does not fit the model comes back as it is.
+  Message normalise(const Message &output) const;
+
+  const Model &model;
+
+private:
+  std::optional<Misfit> encodeScalar(TypeId type, const Value &value, int64_t &scalar) const;
+  Misfit mismatch(TypeId type, const Value &value) const;
+
+  std::map<std::pair<EventKind, std::string>, EventId> events;
+};
+
+/// Adds the texts in a suite that the model lacks to its strings, so that tests may pass any text.
+void admitStrings(Model &model, const Suite &suite);
+
+} // namespace ambit
