@@ -1,5 +1,7 @@
 #include "Optimize/IndexLists.h"
 
+#include <llvm/ADT/BitVector.h>
+
 #include <algorithm>
 #include <numeric>
 
@@ -15,10 +17,16 @@ void IndexLists::add(llvm::ArrayRef<uint32_t> list) {
 void IndexLists::addSet(llvm::ArrayRef<uint32_t> list) {
   add(list);
   auto first = items.end() - list.size();
-  // Coverage data comes in long ascending runs, which defeat quicksort's choice of pivot.
-  if (!std::is_sorted(first, items.end()))
+  if (list.size() < indexBound / 64) {
     std::stable_sort(first, items.end());
-  items.erase(std::unique(first, items.end()), items.end());
+    items.erase(std::unique(first, items.end()), items.end());
+  } else {
+    // A test often covers much of a program, and then marking is far quicker than sorting.
+    llvm::BitVector present(indexBound);
+    for (uint32_t index : list)
+      present.set(index);
+    items.erase(std::copy(present.set_bits_begin(), present.set_bits_end(), first), items.end());
+  }
   starts.back() = items.size();
 }
 

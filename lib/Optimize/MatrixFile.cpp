@@ -82,17 +82,18 @@ public:
     Indices testOf = matchTests(*sheet, /*mayAdd=*/false);
     for (auto [row, test] : llvm::zip(sheet->rows, testOf))
       lists[test] = std::move(row.items);
-    return relationOf(std::move(sheet->items.names), std::move(lists), asSets);
+    return relationOf(std::move(sheet->items.names), lists, asSets);
   }
 
   void finishCoverage() {
-    matrix.requirements = relationOf(std::move(requirements.names), std::move(covers), true);
+    matrix.requirements =
+        relationOf(std::move(requirements.names), std::exchange(covers, {}), /*asSets=*/true);
   }
 
   Matrix matrix;
 
 private:
-  static Relation relationOf(std::vector<std::string> names, std::vector<Indices> lists,
+  static Relation relationOf(std::vector<std::string> names, llvm::ArrayRef<Indices> lists,
                              bool asSets) {
     IndexLists ofTest(names.size());
     for (const Indices &list : lists)

@@ -17,7 +17,9 @@ Detection::Detection(const IndexLists &ofTest, llvm::ArrayRef<uint32_t> order) {
   }
 }
 
-size_t Detection::lastUseful() const { return llvm::lower_bound(foundBy, found()) - foundBy.begin(); }
+size_t Detection::lastUseful() const {
+  return llvm::lower_bound(foundBy, found()) - foundBy.begin();
+}
 
 double Detection::score(size_t length, uint32_t total) const {
   if (length == 0 || total == 0)

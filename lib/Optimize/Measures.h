@@ -14,7 +14,9 @@ public:
   uint32_t found() const { return foundBy.back(); }
   /// The length of the shortest prefix that reaches them all.
   size_t lastUseful() const;
-  uint32_t foundWithin(size_t length) const { return foundBy[std::min(length, foundBy.size() - 1)]; }
+  uint32_t foundWithin(size_t length) const {
+    return foundBy[std::min(length, foundBy.size() - 1)];
+  }
   /// The area under the curve of the share of `total` found by the first `length` tests. Past the
   /// end of the order the curve is level. With every test and every fault, this is APFD.
   double score(size_t length, uint32_t total) const;
@@ -43,7 +45,8 @@ Indices mostEffectiveTests(const Relation &faults);
 /// The tests of `matrix` that are not in `kept`, in ascending order.
 Indices droppedTests(const Matrix &matrix, llvm::ArrayRef<uint32_t> kept);
 
-/// For each of `dropped`, a few of `kept` that cover all of its requirements which any of them does.
+/// For each of `dropped`, a few of `kept` that cover all of its requirements which any of them
+/// does.
 IndexLists replacements(const Matrix &matrix, llvm::ArrayRef<uint32_t> kept,
                         llvm::ArrayRef<uint32_t> dropped);
 

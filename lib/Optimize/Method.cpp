@@ -54,8 +54,8 @@ Cost packingBound(const Job &job) {
     llvm::ArrayRef<uint32_t> tests = job.holders()[requirement];
     if (tests.empty() || llvm::any_of(tests, [&](uint32_t test) { return slack[test] == 0; }))
       continue;
-    Cost price =
-        slack[*llvm::min_element(tests, [&](uint32_t a, uint32_t b) { return slack[a] < slack[b]; })];
+    Cost price = slack[*llvm::min_element(
+        tests, [&](uint32_t a, uint32_t b) { return slack[a] < slack[b]; })];
     for (uint32_t test : tests)
       slack[test] -= price;
     bound += price;

@@ -7,7 +7,8 @@
 
 namespace ambit {
 
-/// The elements that two tests share, over their mean length. Exact, because ties drive the methods.
+/// The elements that two tests share, over their mean length. Exact, because ties drive the
+/// methods.
 struct Similarity {
   uint32_t shared = 0;
   uint32_t lengths = 1;

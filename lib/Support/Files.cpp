@@ -100,7 +100,9 @@ FileId addText(Diagnostics &diags, llvm::StringRef name, std::string bytes) {
   FileId file = diags.sources.add(name.str(), std::move(bytes));
   std::string_view text = diags.sources.text(file);
   const auto *begin = reinterpret_cast<const llvm::UTF8 *>(text.data());
-  const llvm::UTF8 *validEnd = begin;
+  // Most files are ASCII throughout, which is much quicker to see.
+  const llvm::UTF8 *validEnd =
+      std::find_if(begin, begin + text.size(), [](llvm::UTF8 byte) { return byte >= 0x80; });
   llvm::isLegalUTF8String(&validEnd, begin + text.size());
   size_t bad = std::min<size_t>(validEnd - begin, text.find('\0'));
   if (bad == text.size())

@@ -119,8 +119,11 @@ Proof branchAndCut(const Problem &problem, Cost cutoff, Effort effort, const Bud
   model.branchAndBound();
 
   Proof proof;
-  if (model.bestSolution() && !(proof.cover = coverFrom(problem, model.bestSolution(), cutoff)))
-    return {};
+  if (const double *values = model.bestSolution()) {
+    proof.cover = coverFrom(problem, values, cutoff);
+    if (!proof.cover)
+      return {};
+  }
   if (allowance.cutShort || model.isAbandoned() || cutoff > MaxExactCost)
     return proof;
   proof.lowerBound = proof.cover ? problem.costOf(*proof.cover) : cutoff;

@@ -76,7 +76,8 @@ private:
       if (!open.test(path.size(), element))
         continue;
       effort -= 4 + problem.sets.size() / 64;
-      if ((finishers &= holders[element]).none())
+      finishers &= holders[element];
+      if (finishers.none())
         return;
     }
     for (uint32_t set : finishers.set_bits())

@@ -44,7 +44,8 @@ public:
   Found need(Found found, llvm::StringRef key) {
     if (!found && std::exchange(good, false))
       sheet.diags.report(diag::Syntax, sheet.start(),
-                         "this is not a {} report: '{}' is missing or has the wrong type", tool, key);
+                         "this is not a {} report: '{}' is missing or has the wrong type", tool,
+                         key);
     return found;
   }
 

@@ -5,11 +5,11 @@
 namespace ambit {
 namespace {
 
-/// The value of a numeral of up to seven digits that has no leading zero.
-std::optional<uint32_t> smallNumber(llvm::StringRef text) {
-  if (text.empty() || text.size() > 7 || text.front() == '0')
+/// The value of a numeral of up to 18 digits that has no leading zero.
+std::optional<uint64_t> smallNumber(llvm::StringRef text) {
+  if (text.empty() || text.size() > 18 || text.front() == '0')
     return std::nullopt;
-  uint32_t value = 0;
+  uint64_t value = 0;
   for (char digit : text) {
     if (digit < '0' || digit > '9')
       return std::nullopt;
@@ -21,9 +21,7 @@ std::optional<uint32_t> smallNumber(llvm::StringRef text) {
 } // namespace
 
 uint32_t NameTable::intern(llvm::StringRef name) {
-  std::optional<uint32_t> number = smallNumber(name);
-  if (number && *number >= byNumber.size())
-    byNumber.resize(*number + 1);
+  std::optional<uint64_t> number = smallNumber(name);
   uint32_t &countWithIt = number ? byNumber[*number] : byText[name];
   if (countWithIt == 0) {
     names.push_back(name.str());

@@ -3,8 +3,8 @@
 
 #include "Optimize/MatrixFile.h"
 
+#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/StringMap.h>
-
 
 namespace ambit {
 
@@ -19,8 +19,8 @@ public:
 
 private:
   llvm::StringMap<uint32_t> byText;
-  /// Coverage tools mostly number their requirements, and a table is far quicker than hashing.
-  Indices byNumber;
+  /// Coverage tools mostly number their requirements, and numbers are quicker to look up.
+  llvm::DenseMap<uint64_t, uint32_t> byNumber;
 };
 
 struct Sheet {

@@ -67,7 +67,8 @@ public:
 
 private:
   bool advance(llvm::StringRef what) {
-    if (good && (word = takeWord(rest)).empty()) {
+    word = takeWord(rest);
+    if (good && word.empty()) {
       sheet.diags.report(diag::Syntax, sheet.locate(word), "the file ends where {} is due", what);
       good = false;
     }
@@ -109,8 +110,10 @@ void readLines(Sheet &sheet) {
   bool tight = allowsTightNames(lines);
   auto nameEnd = [&](llvm::StringRef line) {
     size_t colon = findSpacedColon(line);
-    bool scoped = line.rsplit(':').first.ends_with(":");
-    return colon == llvm::StringRef::npos && tight && !scoped ? line.rfind(':') : colon;
+    if (colon != llvm::StringRef::npos || !tight || !line.contains(':'))
+      return colon;
+    size_t last = line.rfind(':');
+    return line.take_front(last).ends_with(":") ? llvm::StringRef::npos : last;
   };
   // Where tests are known by their position, a blank line is a test that covers nothing.
   if (llvm::any_of(lines, [&](llvm::StringRef line) { return nameEnd(line) < line.size(); }))

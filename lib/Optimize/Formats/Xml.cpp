@@ -51,8 +51,9 @@ void readPit(Sheet &sheet) {
   if (!parseReport(sheet, document))
     return;
   if (!document.child("mutations")) {
-    sheet.diags.report(diag::Syntax, locateElement(sheet, document.document_element()),
-                       "expected PIT's <mutations>; for other coverage reports, write lcov instead");
+    sheet.diags.report(
+        diag::Syntax, locateElement(sheet, document.document_element()),
+        "expected PIT's <mutations>; for other coverage reports, write lcov instead");
     return;
   }
   for (pugi::xml_node mutation : document.child("mutations").children("mutation")) {
@@ -64,9 +65,9 @@ void readPit(Sheet &sheet) {
     }
     if (llvm::StringRef(mutation.attribute("status").value()) == "NON_VIABLE")
       continue;
-    uint32_t item = sheet.items.intern(
-        fmt::format("{}:{}#{}", mutation.child_value("mutatedClass"),
-                    mutation.child_value("lineNumber"), sheet.items.names.size() + 1));
+    uint32_t item = sheet.items.intern(fmt::format("{}:{}#{}", mutation.child_value("mutatedClass"),
+                                                   mutation.child_value("lineNumber"),
+                                                   sheet.items.names.size() + 1));
     for (llvm::StringRef test : llvm::split(mutation.child_value("killingTests"), '|'))
       if (!test.empty())
         sheet.row(test, location).items.push_back(item);

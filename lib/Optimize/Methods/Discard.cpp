@@ -142,9 +142,7 @@ Selection selectByWeightedSimilarity(const Job &job) {
   return discardNearest(job, urgency, [](uint32_t test, uint32_t) { return test; });
 }
 
-Selection selectAtRandom(const Job &job) {
-  return Survivors(job).finish(orderAtRandom(job).tests);
-}
+Selection selectAtRandom(const Job &job) { return Survivors(job).finish(orderAtRandom(job).tests); }
 
 Selection selectByWeightedDraw(const Job &job) {
   // Sorting by log weight plus Gumbel noise is drawing without replacement in proportion to weight.

@@ -69,8 +69,9 @@ Selection reduceByRsr(const Job &job) {
   Indices undecided = job.tieOrder;
 
   auto keepUsefulRedundancy = [&] {
-    auto redundant = std::stable_partition(undecided.begin(), undecided.end(),
-                                           [&](uint32_t test) { return covering.gains[test] != 0; });
+    auto redundant = std::stable_partition(undecided.begin(), undecided.end(), [&](uint32_t test) {
+      return covering.gains[test] != 0;
+    });
     Indices pool(redundant, undecided.end());
     undecided.erase(redundant, undecided.end());
     while (!job.mustHurry()) {

@@ -1,5 +1,6 @@
 #include "Optimize/Method.h"
 #include "Optimize/Measures.h"
+#include "Optimize/Similarity.h"
 #include "Support/Random.h"
 
 #include <gtest/gtest.h>
@@ -46,6 +47,18 @@ std::vector<std::vector<double>> similarityTable(const Matrix &matrix) {
       table[a][b] = 2.0 * (length - unmatched.size()) / (length + matrix.sequences[a].size());
     }
   return table;
+}
+
+TEST(Similarity, CountsRepeatedSteps) {
+  // Cartaxo's paths a, bce, bdf, bdg, bdgdf and bdgce.
+  IndexLists paths;
+  for (const Indices &path :
+       std::vector<Indices>{{0}, {1, 2, 4}, {1, 3, 5}, {1, 3, 6}, {1, 3, 6, 3, 5}, {1, 3, 6, 2, 4}})
+    paths.add(path);
+  SimilarityIndex index(paths);
+  index.focus(4);
+  for (auto [other, expected] : llvm::enumerate(std::array{0., 1. / 4, 3. / 4, 3. / 4, 1., 3. / 5}))
+    EXPECT_EQ(index.to(other).value(), expected) << other;
 }
 
 TEST(Methods, SimilarityAndWsaFollowTheTextbookRule) {
