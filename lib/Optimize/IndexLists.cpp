@@ -30,6 +30,13 @@ void IndexLists::addSet(llvm::ArrayRef<uint32_t> list) {
   starts.back() = items.size();
 }
 
+Indices IndexLists::shortestFirst() const {
+  Indices order = firstIndices(size());
+  llvm::stable_sort(order,
+                    [&](uint32_t a, uint32_t b) { return (*this)[a].size() < (*this)[b].size(); });
+  return order;
+}
+
 Indices IndexLists::frequencies() const {
   Indices counts(indexBound);
   for (uint32_t index : items)

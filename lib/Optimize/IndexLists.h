@@ -33,6 +33,8 @@ public:
   uint32_t bound() const { return indexBound; }
   size_t entries() const { return items.size(); }
 
+  /// The ids of the lists, by length and then by id.
+  Indices shortestFirst() const;
   /// For each index, how often it occurs.
   Indices frequencies() const;
   /// For each index, the lists that hold it, in ascending order.

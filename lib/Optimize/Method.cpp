@@ -1,5 +1,6 @@
 #include "Optimize/Method.h"
 
+#include "Optimize/Cover/Problem.h"
 #include "Optimize/Measures.h"
 #include "Optimize/Methods/Methods.h"
 
@@ -39,28 +40,11 @@ std::optional<int64_t> parsePercentage(llvm::StringRef text) {
   return std::llround(value * UnitCost);
 }
 
-/// Requirements that share no test need a test each.
-Cost packingBound(const Job &job) {
-  const Matrix &matrix = job.matrix;
-  std::vector<Cost> slack = matrix.costs;
+Cost quickBound(const Job &job) {
+  std::vector<Cost> costs = job.matrix.costs;
   for (uint32_t test : job.options.mustKeep)
-    slack[test] = 0;
-  Indices rarestFirst = firstIndices(job.holders().size());
-  llvm::stable_sort(rarestFirst, [&](uint32_t a, uint32_t b) {
-    return job.holders()[a].size() < job.holders()[b].size();
-  });
-  Cost bound = matrix.costOf(job.options.mustKeep);
-  for (uint32_t requirement : rarestFirst) {
-    llvm::ArrayRef<uint32_t> tests = job.holders()[requirement];
-    if (tests.empty() || llvm::any_of(tests, [&](uint32_t test) { return slack[test] == 0; }))
-      continue;
-    Cost price = slack[*llvm::min_element(
-        tests, [&](uint32_t a, uint32_t b) { return slack[a] < slack[b]; })];
-    for (uint32_t test : tests)
-      slack[test] -= price;
-    bound += price;
-  }
-  return bound;
+    costs[test] = 0;
+  return job.matrix.costOf(job.options.mustKeep) + cover::packingBound(job.holders(), costs);
 }
 
 /// How many tests at the start of `order` survive the cut and fit the quota.
@@ -135,7 +119,7 @@ Selection applyMethod(const Method &method, const Matrix &matrix, const MethodOp
   Job job(matrix, options, budget);
   Selection selection = method.run(job);
   if (method.task == Task::Reduce && !selection.lowerBound)
-    selection.lowerBound = packingBound(job);
+    selection.lowerBound = quickBound(job);
   if (method.task == Task::Prioritize) {
     std::stable_partition(selection.tests.begin(), selection.tests.end(),
                           [&](uint32_t test) { return job.pinned[test]; });

@@ -21,7 +21,7 @@ public:
     weighted = !llvm::all_equal(problem.costs);
     offer(pricedGreedy(problem, std::vector<double>(problem.elements())));
     relaxation = relax(problem, initialPrices(problem), bestCost, 0, budget);
-    bound = std::max(relaxation.bound(), *llvm::min_element(problem.costs));
+    bound = std::max(relaxation.bound(), packingBound(problem.holders, problem.costs));
   }
 
   /// Gives each search a turn, with twice the effort of the round before.

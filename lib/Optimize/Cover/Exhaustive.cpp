@@ -11,17 +11,14 @@ class Enumeration {
 public:
   Enumeration(const Problem &problem, Cost cutoff, Effort effort, const Budget &budget)
       : problem(problem), budget(budget), sets(problem.sets),
-        open(MaxCoverSize + 2, problem.elements()), rarestFirst(firstIndices(problem.elements())),
+        open(MaxCoverSize + 2, problem.elements()), rarestFirst(problem.holders.shortestFirst()),
         cheapest(*llvm::min_element(problem.costs)), cutoff(cutoff), effort(effort) {
-    for (uint32_t element : rarestFirst) {
+    for (uint32_t element : problem.holders.ids()) {
       open.set(0, element);
       holders.emplace_back(problem.sets.size());
       for (uint32_t set : problem.holders[element])
         holders.back().set(set);
     }
-    llvm::stable_sort(rarestFirst, [&](uint32_t a, uint32_t b) {
-      return problem.holders[a].size() < problem.holders[b].size();
-    });
   }
 
   Proof run() {

@@ -38,19 +38,20 @@ private:
 /// The elements that are covered for free, since every set that holds some other one holds them.
 llvm::BitVector impliedElements(const Problem &problem, llvm::function_ref<bool()> giveUp) {
   Supersets supersets(problem.holders, problem.sets);
-  Indices rarestFirst = firstIndices(problem.elements());
-  llvm::stable_sort(rarestFirst, [&](uint32_t a, uint32_t b) {
-    return problem.holders[a].size() < problem.holders[b].size();
-  });
   llvm::BitVector implied(problem.elements());
-  for (uint32_t element : rarestFirst) {
+  // The rarest elements imply the most, so after a long run that implies nothing, little is left.
+  constexpr uint32_t MaxFruitless = 20'000;
+  uint32_t fruitless = 0;
+  for (uint32_t element : problem.holders.shortestFirst()) {
     if (implied[element])
       continue;
-    if (giveUp())
+    if (++fruitless > MaxFruitless || giveUp())
       break;
     for (uint32_t other : supersets.candidates(element))
-      if (other != element && !implied[other] && supersets.contains(other, element))
+      if (other != element && !implied[other] && supersets.contains(other, element)) {
         implied.set(other);
+        fruitless = 0;
+      }
   }
   return implied;
 }

@@ -119,4 +119,20 @@ void dropRedundant(const IndexLists &sets, llvm::ArrayRef<Cost> costs, Indices &
   cover = std::move(needed);
 }
 
+Cost packingBound(const IndexLists &holders, std::vector<Cost> costs) {
+  Cost bound = 0;
+  for (uint32_t element : holders.shortestFirst()) {
+    llvm::ArrayRef<uint32_t> sets = holders[element];
+    if (sets.empty() || llvm::any_of(sets, [&](uint32_t set) { return costs[set] == 0; }))
+      continue;
+    Cost price = INT64_MAX;
+    for (uint32_t set : sets)
+      price = std::min(price, costs[set]);
+    for (uint32_t set : sets)
+      costs[set] -= price;
+    bound += price;
+  }
+  return bound;
+}
+
 } // namespace ambit::cover

@@ -43,6 +43,9 @@ std::vector<Problem> components(const Problem &problem);
 /// Drops each set whose elements the others cover, the dearest first.
 void dropRedundant(const IndexLists &sets, llvm::ArrayRef<Cost> costs, Indices &cover);
 
+/// A quick lower bound: elements that share no set need a set each.
+Cost packingBound(const IndexLists &holders, std::vector<Cost> costs);
+
 /// The sets in `taken`, together with an optimal cover of `rest`, are an optimal cover.
 struct Kernel {
   Indices taken;

@@ -92,6 +92,8 @@ Indices widestChoice(const Job &job) {
   if (quota.unit == Quota::Unit::Cost)
     if (Exchanger bySize(job, prices, job.options.mustKeep); bySize.covered > byYield.covered)
       best = bySize.chosen;
+  if (job.mustHurry())
+    return best;
   SetCover full = cheapestCover(job, prices, limit);
   return full.cost <= limit ? full.sets : best;
 }

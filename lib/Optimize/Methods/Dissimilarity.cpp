@@ -97,7 +97,7 @@ void extendByDiversity(const Job &job, const Quota &quota, Indices &tests) {
   for (uint32_t test : tests)
     taken.set(test);
   Indices candidates = job.tieOrder;
-  SimilarityIndex index(paths);
+  std::optional<SimilarityIndex> index;
   std::vector<Similarity> nearest(job.matrix.size());
   // A test that does nothing is unlike every other, and of no use. Among equals, longer is better.
   auto better = [&](uint32_t a, uint32_t b) {
@@ -112,9 +112,11 @@ void extendByDiversity(const Job &job, const Quota &quota, Indices &tests) {
     if (candidates.empty())
       return;
     if (compared < tests.size()) {
-      index.focus(tests[compared++]);
+      if (!index)
+        index.emplace(paths);
+      index->focus(tests[compared++]);
       for (uint32_t test : candidates)
-        nearest[test] = std::max(nearest[test], index.to(test));
+        nearest[test] = std::max(nearest[test], index->to(test));
       continue;
     }
     tests.push_back(*llvm::min_element(candidates, better));
