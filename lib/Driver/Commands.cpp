@@ -4,10 +4,8 @@ namespace ambit {
 
 llvm::ArrayRef<Command> allCommands() {
   static const std::vector<Command> commands = {
-      reduceCommand(),
-      selectCommand(),
-      prioritizeCommand(),
-      compareCommand(),
+      reduceCommand(),  selectCommand(),  prioritizeCommand(),
+      compareCommand(), convertCommand(), optCommand(),
   };
   return commands;
 }

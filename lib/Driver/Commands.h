@@ -5,6 +5,8 @@
 
 namespace ambit {
 
+Command convertCommand();
+Command optCommand();
 Command reduceCommand();
 Command selectCommand();
 Command prioritizeCommand();

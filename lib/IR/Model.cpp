@@ -25,6 +25,20 @@ bool isInside(const Model &model, StateId state, StateId ancestor) {
   return static_cast<bool>(state);
 }
 
+bool areOrthogonal(const Model &model, StateId a, StateId b) {
+  // A state comes after its parent, so the later of the two cannot be their common ancestor.
+  StateId left = a;
+  StateId right = b;
+  while (left != right) {
+    StateId &later = left > right ? left : right;
+    later = model[later].parent;
+  }
+  auto standsForAll = [&](StateId state) {
+    return state == left || (model[state].isHistory() && model[state].parent == left);
+  };
+  return model[left].kind == StateKind::Parallel && !standsForAll(a) && !standsForAll(b);
+}
+
 IdVector<StateId, std::string> qualifiedStateNames(const Model &model) {
   IdVector<StateId, std::string> names(model.states.size());
   // Each state whose name is not yet unique, and the ancestor that would qualify it next.

@@ -205,6 +205,9 @@ struct Model {
 /// Whether `state` lies strictly inside `ancestor`.
 bool isInside(const Model &model, StateId state, StateId ancestor);
 
+/// Whether the two lie in different regions of a parallel state, and so can be entered together.
+bool areOrthogonal(const Model &model, StateId a, StateId b);
+
 /// For each state, the shortest end of its path (`Far`, `TrainU.Far`) that no other state shares.
 IdVector<StateId, std::string> qualifiedStateNames(const Model &model);
 

@@ -3,11 +3,15 @@
 
 #include "IR/Model.h"
 
+#include <memory>
+
 namespace llvm {
 class raw_ostream;
 }
 
 namespace ambit {
+
+class CodePrinter;
 
 /// Prints one model and its parts. Making one costs time in the size of the model.
 class Printer {
@@ -20,6 +24,7 @@ public:
   std::string text(TypeId type) const;
   std::string text(ExprId expr) const;
   std::string text(StmtId stmt) const;
+  // These two are for people: nothing in them is quoted.
   std::string text(EventId event) const;
   std::string text(StateId state) const;
   /// Trigger, guard and action, as a diagram would show them: `pin(code) [code > 3] / tries = 0`.
@@ -30,6 +35,7 @@ public:
 private:
   const Model &model;
   IdVector<StateId, std::string> stateNames;
+  std::shared_ptr<const CodePrinter> code;
 };
 
 } // namespace ambit

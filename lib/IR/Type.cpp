@@ -61,4 +61,20 @@ bool compatible(const Model &model, TypeId a, TypeId b) {
          sameType(model, a, b);
 }
 
+bool appliesTo(Operator op, TypeKind kind) {
+  switch (op) {
+  case Operator::Equal:
+  case Operator::NotEqual: return true;
+  case Operator::Not:
+  case Operator::And:
+  case Operator::Or: return kind == TypeKind::Bool;
+  case Operator::Without: return kind == TypeKind::Set;
+  case Operator::BitAnd:
+  case Operator::BitOr:
+  case Operator::BitXor:
+    return kind == TypeKind::Int || kind == TypeKind::Bool || kind == TypeKind::Set;
+  default: return kind == TypeKind::Int || (kind == TypeKind::Enum && isComparison(op));
+  }
+}
+
 } // namespace ambit

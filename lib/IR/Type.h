@@ -2,6 +2,7 @@
 #pragma once
 
 #include "IR/Ids.h"
+#include "IR/Operator.h"
 #include "Support/Source.h"
 
 namespace ambit {
@@ -69,5 +70,8 @@ bool sameType(const Model &model, TypeId a, TypeId b);
 
 /// Whether one can be assigned to or compared with the other: the same type, or two ranges.
 bool compatible(const Model &model, TypeId a, TypeId b);
+
+/// Whether the operator takes operands of this kind.
+bool appliesTo(Operator op, TypeKind kind);
 
 } // namespace ambit

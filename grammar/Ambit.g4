@@ -1,0 +1,177 @@
+// The Ambit language.
+//
+// A file is a sequence of `topLevel`s. The head of a model or state ends at its '{'; members follow
+// up to the matching '}'. The reader asks for them one at a time, so that only one member's parse
+// tree is ever in memory, and an error in one member does not disturb the next.
+//
+// lib/Parse/Syntax/Scanner.cpp makes the tokens. It takes keywords and punctuation from this file.
+grammar Ambit;
+
+tokens { Word, QuotedName, Text, Number }
+
+// Entry points
+
+topLevel : notation=('lts' | 'statechart') name '{' | importFile | declaration ;
+
+ltsMember : edge=ltsTransition | ltsStates | events | purpose ;
+
+chartMember
+  : stateHead | history | initial | stateAction | defer | transition
+  | semantics | importFile | declaration | invariant | purpose
+  ;
+
+wholeExpression : expression EOF ;
+
+// Labelled transition systems
+
+ltsStates : kind=('initial' | 'final' | 'state') ltsName (',' ltsName)* ';' ;
+
+ltsTransition
+  : (title=name ':')? source=ltsName '->' target=ltsName (':' text=label)? notes+=annotation* ';'
+  ;
+
+label
+  : kind=('step' | 'expect' | 'condition') subject=ltsEvent
+  | sign='?'? subject=ltsEvent ('/' '!'? outputs+=ltsEvent (',' '!'? outputs+=ltsEvent)*)?
+  | '!' outputs+=ltsEvent (',' '!'? outputs+=ltsEvent)*
+  ;
+
+ltsEvent : (port=name '.')? event=ltsName ;
+ltsName : name | Number ;
+
+annotation : '@' name '(' annotationValue (',' annotationValue)* ')' ;
+annotationValue : Text | minus='-'? Number ;
+
+purpose
+  : (filter=('accept' | 'reject') 'purpose' | 'purpose' filter=('accept' | 'reject')?)
+    name '=' purposeItem+ ';'
+  ;
+purposeItem : '*' | ltsName ;
+
+// Statecharts
+
+semantics : 'semantics' name ';' ;
+invariant : 'invariant' (name ':')? expression ';' ;
+
+stateHead
+  : isInitial='initial'? (kind=('parallel' | 'final') 'state'? | kind=('state' | 'region'))
+    name ('{' | ';')
+  ;
+history
+  : isInitial='initial'? depth=('shallow' | 'deep')? 'history' name ('->' targets action | ';')
+  ;
+initial : 'initial' '->'? targets action ;
+stateAction : kind=('entry' | 'exit') block ;
+defer : 'defer' path (',' path)* ';' ;
+
+transition
+  : annotation* (name ':')? isLocal='local'?
+    (cause guard? ('->' targets)? | guard ('->' targets)? | '->' targets) annotation* action
+  ;
+cause : 'on' alternative ('or' alternative)* | 'after' delay | 'always' ;
+alternative : pattern ('and' pattern)* ;
+pattern : event=path ('(' (parts+=path (',' parts+=path)*)? ')')? ;
+delay : Number | valueName | '(' expression ')' ;
+guard : '[' ('else' | expression) ']' ;
+targets : path (',' path)* ;
+action : block | ';' ;
+
+// Declarations
+
+importFile : 'import' Text ';' ;
+
+declaration : values | events | typeDeclaration | routine | strings ;
+
+values : kind=('const' | 'var' | 'sensor') binding (',' binding)* ';' ;
+binding : name (':' type)? ('=' expression)? ;
+
+events : kind=('input' | 'output' | 'event') signature (',' signature)* ';' ;
+signature : (port=name '.')? event=name parameters? ;
+
+typeDeclaration : 'type' name '=' type ';' | 'enum' name enumerators | 'record' name fields ;
+
+routine
+  : kind='function' name parameters (':' | '->') type (block | '=' expression ';')
+  | kind='procedure' name parameters block
+  ;
+parameters : '(' (parameter (',' parameter)*)? ')' ;
+parameter : isReference='var'? field ;
+
+strings : 'strings' Text (',' Text)* ';' ;
+
+type
+  : kind='array' '[' type ']' 'of' type
+  | kind='set' 'of' type
+  | 'enum' enumerators
+  | 'record' fields
+  | expression ('..' expression)?
+  ;
+enumerators : '{' name (',' name)* ','? '}' ;
+fields : '{' field ((',' | ';') field)* (',' | ';')? '}' ;
+field : name (':' type)? ;
+
+// Statements
+
+block : '{' (statement | ';')* '}' ;
+body : block | statement ;
+
+statement
+  : kind='if' expression body ('else' body)?
+  | kind='while' expression body
+  | kind='for' ('(' loop ')' | loop) body
+  | kind='either' block ('or' block)+
+  | kind='return' expression? ';'
+  | kind='emit' path arguments? ';'
+  | kind='send' path arguments? ('after' delay)? ('as' name)? ';'
+  | kind='cancel' name? ';'
+  | kind=('var' | 'const') binding (',' binding)* ';'
+  | Text ';'
+  | valueName arguments ';'
+  | place (op=('=' | '+=' | '-=' | '*=' | '/=' | '%=' | '&=' | '|=' | '^=' | '<<=' | '>>=')
+           expression | op=('++' | '--')) ';'
+  | op=('++' | '--') place ';'
+  ;
+loop : name ('in' bounds | '=' bounds | ':' type ('=' bounds)?) ;
+bounds : expression (direction=('..' | 'downto') expression)? ;
+place : valueName suffix* ;
+
+// Expressions. Operators are grouped afterwards, by the precedences that the printer uses too.
+
+expression
+  : operands+=operand (operators+=('*' | '/' | '%' | '+' | '-' | '<<' | '>>' | '<' | '<=' | '>'
+      | '>=' | 'in' | '==' | '!=' | '&' | '^' | '|' | '&&' | '||') operands+=operand)*
+    ('?' ifTrue=expression ':' ifFalse=expression)?
+  ;
+operand : prefixes+=('-' | '!' | '~')* primary suffix* ;
+suffix : '[' expression ']' | '.' name ;
+primary
+  : Number | Text | 'true' | 'false'
+  | valueName arguments?
+  | 'in' '(' path ')'
+  | 'not_yet' '(' pattern ')'
+  | '(' expression (':' type)? ')'
+  | '[' elements ']'
+  | '{' elements? '}'
+  ;
+elements : element (',' element)* ','? ;
+element : (name (':' | '='))? expression ;
+arguments : '(' (expression (',' expression)*)? ')' ;
+
+// Names. Any keyword can be a name; a few need backquotes to name a value in code.
+
+path : absolute='.'? name ('.' name)* ;
+
+name
+  : valueName | Text
+  | 'else' | 'false' | 'for' | 'if' | 'in' | 'not_yet' | 'return' | 'true' | 'while'
+  ;
+
+valueName
+  : Word | QuotedName
+  | 'accept' | 'after' | 'always' | 'and' | 'array' | 'as' | 'cancel' | 'condition' | 'const'
+  | 'deep' | 'defer' | 'downto' | 'either' | 'emit' | 'entry' | 'enum' | 'event' | 'exit'
+  | 'expect' | 'final' | 'function' | 'history' | 'import' | 'initial' | 'input' | 'invariant'
+  | 'local' | 'lts' | 'of' | 'on' | 'or' | 'output' | 'parallel' | 'procedure' | 'purpose'
+  | 'record' | 'region' | 'reject' | 'semantics' | 'send' | 'sensor' | 'set' | 'shallow' | 'state'
+  | 'statechart' | 'step' | 'strings' | 'type' | 'var'
+  ;

@@ -1,0 +1,58 @@
+// The commands that print a model: as it is, or after IR passes.
+#include "Driver/Commands.h"
+#include "Driver/ModelInput.h"
+#include "Emit/ModelWriters/ModelWriters.h"
+#include "IR/Passes.h"
+#include "Support/Text.h"
+
+namespace ambit {
+namespace {
+
+const Option PassNames{"passes", OptionKind::List,
+                       "A,B",    "The passes to run, in this order",
+                       "",       [] { return namesOf(allPasses()); }};
+
+std::vector<OutputFormat> modelOutputFormats() {
+  std::vector<OutputFormat> formats;
+  for (const ModelWriter &writer : modelWriters())
+    formats.push_back({writer.name, writer.extension});
+  formats.push_back({"text", ""});
+  return formats;
+}
+
+ExitStatus transformAndPrint(Invocation &invocation) {
+  std::optional<Model> model = loadModel(invocation);
+  if (!model)
+    return ExitStatus::BadInput;
+  for (const std::string &name : invocation.args.list(PassNames))
+    if (!runPass(invocation.diags, *findNamed(allPasses(), name), *model))
+      return ExitStatus::BadInput;
+  const ModelWriter *writer = invocation.format == "text"
+                                  ? &modelWriters().front()
+                                  : findNamed(modelWriters(), invocation.format);
+  return invocation.write(ExitStatus::Done, [&](llvm::raw_ostream &out) {
+    writer->write(invocation.diags, *model, out);
+  });
+}
+
+} // namespace
+
+Command convertCommand() {
+  return {"convert",
+          "MODEL",
+          "Print a model in another format",
+          modelOutputFormats(),
+          withModelOptions({}),
+          transformAndPrint};
+}
+
+Command optCommand() {
+  return {"opt",
+          "MODEL",
+          "Run IR passes on a model and print it",
+          modelOutputFormats(),
+          withModelOptions({&PassNames}),
+          transformAndPrint};
+}
+
+} // namespace ambit

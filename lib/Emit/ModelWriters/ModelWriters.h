@@ -1,0 +1,23 @@
+// The formats that a model can be written in.
+#pragma once
+
+#include "IR/Model.h"
+#include "Support/Diagnostics.h"
+
+namespace ambit {
+
+struct ModelWriter {
+  std::string_view name;
+  std::string_view extension;
+  /// Reports an error, and writes nothing, if the format cannot hold the model.
+  void (*write)(Diagnostics &, const Model &, llvm::raw_ostream &);
+};
+
+/// The first is the Ambit language.
+llvm::ArrayRef<ModelWriter> modelWriters();
+
+void writeModelAsDot(Diagnostics &diags, const Model &model, llvm::raw_ostream &out);
+void writeModelAsAut(Diagnostics &diags, const Model &model, llvm::raw_ostream &out);
+void writeModelAsJson(Diagnostics &diags, const Model &model, llvm::raw_ostream &out);
+
+} // namespace ambit

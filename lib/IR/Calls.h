@@ -1,0 +1,32 @@
+// What follows from routines calling each other.
+#pragma once
+
+#include "IR/Model.h"
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+
+namespace ambit {
+
+/// The first expression that satisfies `test`, in `root` or any function that it may call.
+ExprId findThroughCalls(const Model &model, ExprId root,
+                        llvm::function_ref<bool(const Expr &)> test);
+
+/// Where the expression reads a sensor, or asks which event is being handled.
+ExprId findEnvironmentRead(const Model &model, ExprId root);
+
+/// Where the variable's initial value reads something that has no value by then.
+ExprId findEarlyRead(const Model &model, VariableId variable);
+
+struct BadCall {
+  RoutineId callee;
+  Location location;
+  /// Otherwise, calls nest more than MaxNesting deep.
+  bool isRecursive = false;
+};
+
+std::vector<BadCall> findBadCalls(const Model &model);
+
+/// Whether every path through the block ends in a Return, or does not end.
+bool alwaysReturns(const Model &model, const Block &block);
+
+} // namespace ambit

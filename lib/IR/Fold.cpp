@@ -1,0 +1,118 @@
+#include "IR/Fold.h"
+
+#include "Support/Format.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace ambit {
+
+std::optional<Scalars> Folder::fold(ExprId id) {
+  const Expr &expr = model[id];
+  switch (expr.kind) {
+  case ExprKind::Literal: return Scalars{expr.value};
+  case ExprKind::Constant: return foldConstant(expr.constant());
+  case ExprKind::Current: return fold(expr.operands[0]);
+  case ExprKind::Unary:
+  case ExprKind::Binary:
+  case ExprKind::Contains: return foldOperator(expr);
+  case ExprKind::Conditional: {
+    std::optional<int64_t> condition = foldScalar(expr.operands[0]);
+    return condition ? fold(expr.operands[*condition ? 1 : 2]) : std::nullopt;
+  }
+  case ExprKind::Index:
+  case ExprKind::Member: return foldPart(expr);
+  case ExprKind::Aggregate: return foldAggregate(expr);
+  case ExprKind::Variable:
+  case ExprKind::Call:
+  case ExprKind::InState:
+  case ExprKind::NotYet:
+  case ExprKind::Any: break;
+  }
+  return std::nullopt;
+}
+
+std::optional<int64_t> Folder::foldScalar(ExprId expr) {
+  std::optional<Scalars> value = fold(expr);
+  return value ? std::optional(value->front()) : std::nullopt;
+}
+
+std::optional<Scalars> Folder::foldAs(ExprId expr, TypeId id) {
+  std::optional<Scalars> value = fold(expr);
+  const Type &type = model[id];
+  if (!value || type.kind != TypeKind::Int || valuesOf(model, id).contains(value->front()))
+    return value;
+  failure = {model[expr].location,
+             fmt::format("{} is outside the range {}..{}", value->front(), type.low, type.high)};
+  return std::nullopt;
+}
+
+std::optional<Scalars> Folder::foldConstant(ConstantId constant) {
+  if (auto known = constants.find(constant.index); known != constants.end())
+    return known->second;
+  std::optional<Scalars> value = fold(model[constant].value);
+  return constants[constant.index] = std::move(value);
+}
+
+std::optional<Scalars> Folder::foldOperator(const Expr &expr) {
+  std::optional<Scalars> left = fold(expr.operands.front());
+  if (!left)
+    return std::nullopt;
+  int64_t a = left->front();
+  if (expr.kind == ExprKind::Binary && isLogical(expr.op) && (a != 0) == (expr.op == Operator::Or))
+    return left;
+  std::optional<Scalars> right = expr.kind == ExprKind::Unary ? left : fold(expr.operands.back());
+  if (!right)
+    return std::nullopt;
+  int64_t b = right->front();
+  if (expr.kind == ExprKind::Contains) {
+    Interval members = valuesOf(model, model[model[expr.operands.back()].type].element);
+    return Scalars{members.contains(a) && (b >> (a - members.low) & 1) != 0};
+  }
+  if (expr.op == Operator::Equal || expr.op == Operator::NotEqual)
+    return Scalars{(left == right) == (expr.op == Operator::Equal)};
+  if (std::optional<int64_t> result = apply(expr.op, a, b))
+    return Scalars{*result};
+  bool shifts = expr.op == Operator::ShiftLeft || expr.op == Operator::ShiftRight;
+  failure = {expr.location, b == 0                        ? "division by zero"
+                            : shifts && (b < 0 || b > 62) ? "a shift must be by 0 to 62 bits"
+                                                          : "the result does not fit in 64 bits"};
+  return std::nullopt;
+}
+
+std::optional<Scalars> Folder::foldPart(const Expr &expr) {
+  std::optional<Scalars> whole = fold(expr.operands.front());
+  if (!whole)
+    return std::nullopt;
+  const Type &type = model[model[expr.operands.front()].type];
+  uint64_t size = scalarCount(model, expr.type);
+  uint64_t offset = 0;
+  if (expr.kind == ExprKind::Member) {
+    for (int64_t field = 0; field < expr.value; ++field)
+      offset += scalarCount(model, type.fields[field].type);
+  } else if (std::optional<Scalars> index = foldAs(expr.operands.back(), type.index)) {
+    offset = (index->front() - model[type.index].low) * size;
+  } else {
+    return std::nullopt;
+  }
+  return Scalars(whole->begin() + offset, whole->begin() + offset + size);
+}
+
+std::optional<Scalars> Folder::foldAggregate(const Expr &expr) {
+  const Type &type = model[expr.type];
+  Scalars scalars;
+  for (auto [position, operand] : llvm::enumerate(expr.operands)) {
+    std::optional<Scalars> part =
+        foldAs(operand, type.kind == TypeKind::Record ? type.fields[position].type : type.element);
+    if (!part)
+      return std::nullopt;
+    scalars.append(*part);
+  }
+  if (type.kind != TypeKind::Set)
+    return scalars;
+  int64_t mask = 0;
+  for (int64_t member : scalars)
+    mask |= int64_t{1} << (member - model[type.element].low);
+  return Scalars{mask};
+}
+
+} // namespace ambit

@@ -1,0 +1,59 @@
+// How names and operators are written. The parser and the printer share these rules.
+#pragma once
+
+#include "IR/Model.h"
+
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/StringMap.h>
+
+namespace ambit {
+
+/// The length in bytes of the letters, digits and underscores that `text` starts with.
+size_t wordLength(llvm::StringRef text);
+
+/// Whether `text` is a word that does not start with a digit.
+bool isIdentifier(llvm::StringRef text);
+
+/// C's precedences. A higher one binds more tightly.
+enum class Precedence {
+  Conditional,
+  Or,
+  And,
+  BitOr,
+  BitXor,
+  BitAnd,
+  Equality,
+  Relation,
+  Shift,
+  Sum,
+  Product,
+  Prefix,
+  Postfix,
+};
+
+Precedence precedence(Operator op);
+inline Precedence above(Precedence level) { return Precedence(static_cast<int>(level) + 1); }
+
+struct TimeUnit {
+  std::string_view name;
+  int64_t milliseconds;
+};
+inline constexpr TimeUnit TimeUnits[] = {{"h", 3'600'000}, {"min", 60'000}, {"s", 1000}, {"ms", 1}};
+
+/// Finds the states that a dotted path can mean.
+class StateIndex {
+public:
+  explicit StateIndex(const Model &model);
+
+  /// Follows `path` from parent to child, starting among the children of `from`.
+  StateId descend(StateId from, llvm::ArrayRef<llvm::StringRef> path) const;
+  /// Up to `limit` states whose full path ends with `path`.
+  std::vector<StateId> endingWith(llvm::ArrayRef<llvm::StringRef> path, size_t limit) const;
+
+private:
+  llvm::DenseMap<std::pair<uint32_t, llvm::StringRef>, StateId> children;
+  llvm::StringMap<llvm::SmallVector<StateId, 1>> named;
+};
+
+} // namespace ambit

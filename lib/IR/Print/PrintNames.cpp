@@ -1,0 +1,136 @@
+// Names, types and the parts of a transition's label.
+#include "IR/LtsBuilder.h"
+#include "IR/Print/CodePrinter.h"
+#include "Support/Format.h"
+#include "Support/Text.h"
+
+namespace ambit {
+namespace {
+
+/// Words that have a meaning of their own somewhere in code.
+constexpr llvm::StringLiteral WordsOfCode[] = {
+    "any", "array", "bool", "current", "else",   "enum",   "false", "for",
+    "if",  "in",    "int",  "not_yet", "record", "return", "string", "true", "while"};
+
+bool isNumeral(llvm::StringRef name) { return !name.empty() && llvm::all_of(name, llvm::isDigit); }
+
+std::string quoteIf(bool special, llvm::StringRef name) {
+  return special ? quote(name) : spellName(name);
+}
+
+} // namespace
+
+std::string spellName(llvm::StringRef name) {
+  return isIdentifier(name) ? name.str() : quote(name);
+}
+
+std::string spellCodeName(llvm::StringRef name) {
+  if (isIdentifier(name) && !llvm::is_contained(WordsOfCode, name))
+    return name.str();
+  std::string quoted = quote(name);
+  auto parts = llvm::split(llvm::StringRef(quoted).drop_front().drop_back(), '`');
+  return "`" + llvm::join(parts, "\\`") + "`";
+}
+
+CodePrinter::CodePrinter(const Model &model) : model(model), states(model) {
+  for (const Constant &constant : model.constants)
+    ++valueNames[constant.name];
+  for (const Variable &variable : model.variables)
+    valueNames[variable.name] += !variable.isProse;
+  for (const Routine &routine : model.routines)
+    ++valueNames[routine.name];
+  for (const Type &type : model.types)
+    for (const std::string &enumerator : type.enumerators)
+      ++valueNames[enumerator];
+}
+
+std::string CodePrinter::state(StateId id) const {
+  if (model.notation == Notation::Lts)
+    return isNumeral(model[id].name) ? model[id].name : spellName(model[id].name);
+  llvm::SmallVector<llvm::StringRef> path;
+  for (; id != RootState; id = model[id].parent) {
+    path.insert(path.begin(), model[id].name);
+    if (states.endingWith(path, 2).size() == 1)
+      return joined(path, spellName, ".");
+  }
+  return "." + joined(path, spellName, ".");
+}
+
+std::string CodePrinter::event(EventId id) const {
+  const Event &event = model[id];
+  if (event.state)
+    return fmt::format("{}({})",
+                       event.kind == EventKind::Done      ? "done"
+                       : event.kind == EventKind::Entered ? "entered"
+                                                          : "exited",
+                       state(event.state));
+  if (!event.port.empty())
+    return spellName(event.port) + "." + spellName(event.name);
+  bool likeStateEvent = event.name == "done" || event.name == "entered" || event.name == "exited";
+  return quoteIf(event.isProse || (likeStateEvent && !event.parameters.empty()), event.name);
+}
+
+std::string CodePrinter::type(TypeId id) const {
+  return model[id].name.empty() ? definition(id) : spellCodeName(model[id].name);
+}
+
+std::string CodePrinter::definition(TypeId id) const {
+  const Type &shown = model[id];
+  switch (shown.kind) {
+  case TypeKind::Bool: return "bool";
+  case TypeKind::String: return "string";
+  case TypeKind::Int:
+    return sameType(model, id, IntType) ? "int" : fmt::format("{}..{}", shown.low, shown.high);
+  case TypeKind::Enum: return "{ " + joined(shown.enumerators, spellCodeName) + " }";
+  case TypeKind::Set: return "set of " + type(shown.element);
+  case TypeKind::Array:
+    return fmt::format("array[{}] of {}", type(shown.index), type(shown.element));
+  case TypeKind::Record:
+    return "{ " + joined(shown.fields, [&](const Field &each) { return field(each); }) + " }";
+  }
+  llvm_unreachable("every kind of type is printed");
+}
+
+std::string CodePrinter::field(const Field &field) const {
+  return spellCodeName(field.name) + ": " + type(field.type);
+}
+
+std::string CodePrinter::pattern(const EventPattern &pattern) const {
+  auto binder = [&](VariableId id) -> std::string {
+    return !id ? "_" : model[id].name == "_" ? "`_`" : spellCodeName(model[id].name);
+  };
+  return event(pattern.event) +
+         (pattern.binders.empty() ? "" : "(" + joined(pattern.binders, binder) + ")");
+}
+
+std::string CodePrinter::cause(const Transition &transition) const {
+  if (transition.delay)
+    return "after " + delay(transition.delay);
+  auto alternative = [&](const EventPatterns &patterns) {
+    return joined(patterns, [&](const EventPattern &each) { return pattern(each); }, " and ");
+  };
+  return joined(transition.trigger, alternative, " or ");
+}
+
+std::string CodePrinter::guard(const Transition &transition) const {
+  return transition.isElse ? "[else]" : transition.guard ? "[" + value(transition.guard) + "]" : "";
+}
+
+std::string CodePrinter::ltsLabel(const Transition &transition) const {
+  LtsLabel label = labelOf(model, transition);
+  if (label.style == LabelStyle::Plain)
+    return event(label.trigger);
+  if (label.style == LabelStyle::Annotated) {
+    EventId id = label.trigger ? label.trigger : label.outputs.front();
+    return (!label.trigger                       ? "expect "
+            : model[id].kind == EventKind::Input ? "step "
+                                                 : "condition ") +
+           (model[id].port.empty() ? quote(model[id].name) : event(id));
+  }
+  std::string outputs = joined(label.outputs, [&](EventId id) { return "!" + event(id); });
+  if (!label.trigger)
+    return outputs;
+  return "?" + event(label.trigger) + (outputs.empty() ? "" : " / " + outputs);
+}
+
+} // namespace ambit

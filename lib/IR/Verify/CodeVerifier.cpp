@@ -1,0 +1,294 @@
+#include "IR/Verify/CodeVerifier.h"
+
+#include "IR/Walk.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/SaveAndRestore.h>
+
+namespace ambit {
+namespace {
+
+/// Nothing where the number varies.
+std::optional<size_t> operandCount(ExprKind kind) {
+  switch (kind) {
+  case ExprKind::Call:
+  case ExprKind::Aggregate: return std::nullopt;
+  case ExprKind::Current:
+  case ExprKind::Unary:
+  case ExprKind::Member: return 1;
+  case ExprKind::Binary:
+  case ExprKind::Index:
+  case ExprKind::Contains: return 2;
+  case ExprKind::Conditional: return 3;
+  default: return 0;
+  }
+}
+
+} // namespace
+
+void CodeVerifier::verifyValue(ExprId id, TypeId expected, Location owner,
+                               llvm::ArrayRef<VariableId> visible) {
+  scope = visible;
+  value(id, expected, owner);
+}
+
+void CodeVerifier::verifyBlock(const Block &stmts, Location owner,
+                               llvm::ArrayRef<VariableId> visible, const Routine *within) {
+  scope = visible;
+  routine = within;
+  block(stmts, owner);
+}
+
+void CodeVerifier::value(ExprId id, TypeId expected, Location parent) {
+  const Expr &node = expr(id, parent);
+  ensure(compatible(model, node.type, expected), node.location, "a value has the expected type");
+}
+
+const Expr &CodeVerifier::expr(ExprId id, Location parent) {
+  llvm::SaveAndRestore deeper(exprDepth, exprDepth + 1);
+  ensure(exprDepth <= MaxNesting, parent, "expressions nest within the limit");
+  ensure(model.exprs.contains(id) && !std::exchange(seenExprs[id], true), parent,
+         "an expression exists and has one parent");
+  const Expr &node = model[id];
+  auto require = [&](bool holds, llvm::StringRef rule) { ensure(holds, node.location, rule); };
+  require(model.types.contains(node.type), "an expression has a type");
+  require(operandCount(node.kind).value_or(node.operands.size()) == node.operands.size(),
+          "an expression has the right number of operands");
+  bool isBool = model[node.type].kind == TypeKind::Bool;
+  switch (node.kind) {
+  case ExprKind::Literal: literal(node); break;
+  case ExprKind::Constant:
+    require(model.constants.contains(node.constant()) &&
+                compatible(model, node.type, model[node.constant()].type),
+            "a constant exists and has its declared type");
+    ensureVisible(model[node.constant()].name, {}, node.location);
+    break;
+  case ExprKind::Variable: variable(node); break;
+  case ExprKind::Conditional:
+    value(node.operands[0], BoolType, node.location);
+    value(node.operands[1], node.type, node.location);
+    [[fallthrough]];
+  case ExprKind::Current: value(node.operands.back(), node.type, node.location); break;
+  case ExprKind::Unary:
+  case ExprKind::Binary: operation(node); break;
+  case ExprKind::Index:
+  case ExprKind::Member: part(node); break;
+  case ExprKind::Call:
+    call(node.routine(), node.operands, node.location);
+    require(model[node.routine()].result &&
+                compatible(model, node.type, model[node.routine()].result),
+            "a call has its function's type");
+    break;
+  case ExprKind::Aggregate: aggregate(node); break;
+  case ExprKind::Contains: {
+    const Type &set = model[expr(node.operands[1], node.location).type];
+    require(isBool && set.kind == TypeKind::Set, "'in' tests a set");
+    value(node.operands[0], set.element, node.location);
+    break;
+  }
+  case ExprKind::InState:
+    require(isBool && model.states.contains(node.state()) && node.state() != RootState &&
+                !model[node.state()].isHistory(),
+            "'in' tests a state that can be active");
+    break;
+  case ExprKind::NotYet:
+    require(isBool && model.events.contains(node.event()) &&
+                model[node.event()].kind != EventKind::Output,
+            "'not_yet' tests an event that can be received");
+    break;
+  case ExprKind::Any: require(false, "'any' is a whole argument of an output");
+  }
+  return node;
+}
+
+void CodeVerifier::literal(const Expr &node) {
+  const Type &type = model[node.type];
+  ensure(type.kind == TypeKind::Int ||
+             (type.isScalar() && valuesOf(model, node.type).contains(node.value)),
+         node.location, "a literal is a value of its scalar type");
+}
+
+void CodeVerifier::variable(const Expr &node) {
+  VariableId id = node.variable();
+  ensure(model.variables.contains(id) && compatible(model, node.type, model[id].type),
+         node.location, "a variable exists and has its declared type");
+  if (!model[id].isProse)
+    ensureVisible(model[id].name, model[id].storage <= Storage::Sensor ? VariableId() : id,
+                  node.location);
+}
+
+/// `meant` is absent for a name at model level.
+void CodeVerifier::ensureVisible(llvm::StringRef name, VariableId meant, Location location) {
+  auto innermost = llvm::find_if(llvm::reverse(scope),
+                                 [&](VariableId each) { return model[each].name == name; });
+  ensure((innermost == scope.rend() ? VariableId() : *innermost) == meant, location,
+         "a name is in scope, and not hidden by a local");
+}
+
+void CodeVerifier::operation(const Expr &node) {
+  TypeId left = expr(node.operands[0], node.location).type;
+  if (node.kind == ExprKind::Binary)
+    value(node.operands[1], left, node.location);
+  ensure(isUnary(node.op) == (node.kind == ExprKind::Unary) &&
+             appliesTo(node.op, model[left].kind) &&
+             compatible(model, node.type, isComparison(node.op) ? BoolType : left),
+         node.location, "an operator suits its operands and its result");
+}
+
+void CodeVerifier::part(const Expr &node) {
+  const Type &whole = model[expr(node.operands[0], node.location).type];
+  bool isIndex = node.kind == ExprKind::Index;
+  ensure(isIndex ? whole.kind == TypeKind::Array
+                 : static_cast<uint64_t>(node.value) < whole.fields.size(),
+         node.location, "an index applies to an array, and a field to its record");
+  if (isIndex)
+    value(node.operands[1], whole.index, node.location);
+  ensure(sameType(model, node.type, isIndex ? whole.element : whole.fields[node.value].type),
+         node.location, "a part has its declared type");
+}
+
+void CodeVerifier::aggregate(const Expr &node) {
+  const Type &type = model[node.type];
+  size_t count = node.operands.size();
+  ensure(type.kind == TypeKind::Set ||
+             (type.kind == TypeKind::Array && count == model[type.index].size()) ||
+             (type.kind == TypeKind::Record && count == type.fields.size()),
+         node.location, "an aggregate has all its parts");
+  for (auto [position, operand] : llvm::enumerate(node.operands))
+    value(operand, type.kind == TypeKind::Record ? type.fields[position].type : type.element,
+          node.location);
+}
+
+void CodeVerifier::call(RoutineId callee, llvm::ArrayRef<ExprId> arguments, Location location) {
+  ensure(model.routines.contains(callee) && model[callee].parameters.size() == arguments.size(),
+         location, "a call has an argument for each parameter");
+  for (auto [argument, parameter] : llvm::zip(arguments, model[callee].parameters)) {
+    value(argument, model[parameter].type, location);
+    if (model[parameter].storage != Storage::Reference)
+      continue;
+    ensureWritable(argument, location);
+    ensure(sameType(model, model[argument].type, model[parameter].type), location,
+           "a 'var' argument has exactly its parameter's type");
+  }
+}
+
+void CodeVerifier::ensureWritable(ExprId place, Location location) {
+  VariableId id = variableOfPlace(model, place);
+  ensure(id && model[id].storage != Storage::Sensor && model[id].storage != Storage::Bound,
+         location, "what is changed is a writable variable");
+  ensure(!routine || !routine->result || model[id].storage == Storage::Local, location,
+         "a function changes only its locals");
+}
+
+void CodeVerifier::block(const Block &stmts, Location parent) {
+  llvm::SaveAndRestore deeper(blockDepth, blockDepth + 1);
+  ensure(blockDepth <= MaxNesting || stmts.empty(), parent, "blocks nest within the limit");
+  size_t outer = scope.size();
+  for (StmtId id : stmts) {
+    ensure(model.stmts.contains(id) && !std::exchange(seenStmts[id], true), parent,
+           "a statement exists and has one parent");
+    const Stmt &node = model[id];
+    shape(node);
+    stmt(node);
+    if (node.kind != StmtKind::Declare)
+      continue;
+    for (VariableId earlier : llvm::drop_begin(scope, outer))
+      ensure(model[earlier].name != model[node.variable()].name, node.location,
+             "a block declares a name once");
+    scope.push_back(node.variable());
+  }
+  scope.resize(outer);
+}
+
+void CodeVerifier::shape(const Stmt &node) {
+  size_t operands = node.operands.size();
+  size_t blocks = node.blocks.size();
+  bool isFunction = routine && routine->result;
+  auto holds = [&] {
+    switch (node.kind) {
+    case StmtKind::Declare: return operands <= 1 && blocks == 0;
+    case StmtKind::Assign:
+    case StmtKind::Update: return operands == 2 && blocks == 0;
+    case StmtKind::If: return operands == 1 && blocks == 2;
+    case StmtKind::While: return operands == 1 && blocks == 1;
+    case StmtKind::For:
+    case StmtKind::ForDown: return operands == 2 && blocks == 1;
+    case StmtKind::Either: return operands == 0 && blocks >= 2 && !isFunction;
+    case StmtKind::Emit:
+    case StmtKind::Call: return blocks == 0 && !isFunction;
+    case StmtKind::Send: return operands >= 1 && blocks == 0 && !isFunction;
+    case StmtKind::Cancel: return operands == 0 && blocks == 0 && !isFunction;
+    case StmtKind::Return: return routine && operands == isFunction && blocks == 0;
+    }
+    return false;
+  };
+  ensure(holds() && node.tag < model.strings.size(), node.location,
+         "a statement has its operands and blocks, and is allowed where it stands");
+}
+
+TypeId CodeVerifier::local(const Stmt &node) {
+  ensure(model.variables.contains(node.variable()) &&
+             model[node.variable()].storage == Storage::Local,
+         node.location, "a statement declares a local");
+  return model[node.variable()].type;
+}
+
+void CodeVerifier::stmt(const Stmt &node) {
+  auto operandsAre = [&](TypeId type) {
+    for (ExprId operand : node.operands)
+      value(operand, type, node.location);
+  };
+  size_t outer = scope.size();
+  switch (node.kind) {
+  case StmtKind::Declare: operandsAre(local(node)); break;
+  case StmtKind::Assign:
+  case StmtKind::Update: {
+    TypeId type = expr(node.operands[0], node.location).type;
+    ensureWritable(node.operands[0], node.location);
+    value(node.operands[1], type, node.location);
+    ensure(node.kind == StmtKind::Assign || (node.op >= Operator::Add && node.op < Operator::Equal &&
+                                             appliesTo(node.op, model[type].kind)),
+           node.location, "an update's operator suits its place");
+    break;
+  }
+  case StmtKind::If:
+  case StmtKind::While: operandsAre(BoolType); break;
+  case StmtKind::For:
+  case StmtKind::ForDown:
+    ensure(model[local(node)].isOrdinal(), node.location, "a loop counts in an ordinal type");
+    operandsAre(local(node));
+    scope.push_back(node.variable());
+    break;
+  case StmtKind::Emit:
+  case StmtKind::Send: emit(node); break;
+  case StmtKind::Call:
+    call(node.routine(), node.operands, node.location);
+    ensure(!model[node.routine()].result, node.location, "a statement calls a procedure");
+    break;
+  case StmtKind::Return: operandsAre(routine->result); break;
+  case StmtKind::Either:
+  case StmtKind::Cancel: break;
+  }
+  for (const Block &nested : node.blocks)
+    block(nested, node.location);
+  scope.resize(outer);
+}
+
+void CodeVerifier::emit(const Stmt &node) {
+  bool isSend = node.kind == StmtKind::Send;
+  ensure(model.events.contains(node.event()), node.location, "an event exists");
+  const Event &event = model[node.event()];
+  llvm::ArrayRef<ExprId> arguments = llvm::ArrayRef(node.operands).drop_front(isSend);
+  ensure((event.kind == EventKind::Internal ||
+          event.kind == (isSend ? EventKind::Input : EventKind::Output)) &&
+             arguments.size() == event.parameters.size(),
+         node.location, "an event goes in its direction, with an argument for each parameter");
+  if (isSend)
+    value(node.operands[0], IntType, node.location);
+  for (auto [argument, parameter] : llvm::zip(arguments, event.parameters))
+    if (event.kind != EventKind::Output || !model.exprs.contains(argument) ||
+        model[argument].kind != ExprKind::Any)
+      value(argument, parameter.type, node.location);
+}
+
+} // namespace ambit

@@ -1,0 +1,60 @@
+// The verifier's rules for expressions and statements.
+#pragma once
+
+#include "IR/Model.h"
+
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/StringRef.h>
+
+namespace ambit {
+
+/// Thrown at the first broken rule, so that later rules can rely on earlier ones.
+struct BrokenRule {
+  Location location;
+  llvm::StringRef rule;
+};
+
+inline void ensure(bool holds, Location location, llvm::StringRef rule) {
+  if (!holds)
+    throw BrokenRule{location, rule};
+}
+
+class CodeVerifier {
+public:
+  explicit CodeVerifier(const Model &model)
+      : model(model), seenExprs(model.exprs.size()), seenStmts(model.stmts.size()) {}
+
+  /// `visible` are the binders or parameters in scope.
+  void verifyValue(ExprId expr, TypeId expected, Location owner,
+                   llvm::ArrayRef<VariableId> visible = {});
+  void verifyBlock(const Block &block, Location owner, llvm::ArrayRef<VariableId> visible = {},
+                   const Routine *within = nullptr);
+
+private:
+  const Expr &expr(ExprId id, Location parent);
+  void value(ExprId id, TypeId expected, Location parent);
+  void literal(const Expr &node);
+  void variable(const Expr &node);
+  void operation(const Expr &node);
+  void part(const Expr &node);
+  void aggregate(const Expr &node);
+  void call(RoutineId callee, llvm::ArrayRef<ExprId> arguments, Location location);
+  void ensureVisible(llvm::StringRef name, VariableId meant, Location location);
+  void ensureWritable(ExprId place, Location location);
+
+  void block(const Block &stmts, Location parent);
+  void stmt(const Stmt &node);
+  void shape(const Stmt &node);
+  TypeId local(const Stmt &node);
+  void emit(const Stmt &node);
+
+  const Model &model;
+  IdVector<ExprId, char> seenExprs;
+  IdVector<StmtId, char> seenStmts;
+  std::vector<VariableId> scope;
+  const Routine *routine = nullptr;
+  unsigned exprDepth = 0;
+  unsigned blockDepth = 0;
+};
+
+} // namespace ambit

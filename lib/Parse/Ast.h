@@ -1,0 +1,211 @@
+// What a model says, before names are resolved. Any grammar or importer may build this tree.
+#pragma once
+
+#include "IR/Model.h"
+
+#include <llvm/ADT/SmallVector.h>
+#include <llvm/ADT/StringSet.h>
+
+namespace ambit::ast {
+
+struct Name {
+  /// A view into the source, or into File::texts.
+  llvm::StringRef text;
+  Location location;
+  /// A quoted name never has a built-in meaning.
+  bool isQuoted = false;
+
+  explicit operator bool() const { return static_cast<bool>(location); }
+  bool is(llvm::StringRef word) const { return !isQuoted && text == word; }
+};
+
+/// `Serving.Menu`, or `port.event`.
+struct Path {
+  llvm::SmallVector<Name, 1> names;
+  /// Starts with a dot, and so among the top-level states.
+  bool isAbsolute = false;
+
+  Location location() const { return names.front().location.through(names.back().location); }
+};
+
+/// An expression or a type: only a name's declaration tells `a[4]` from `bool[4]`.
+struct Expr {
+  enum class Kind {
+    Absent,
+    Invalid, ///< Has been reported.
+    Number,
+    Bool,
+    Text,
+    Name,
+    Unary,
+    Binary,
+    Contains,
+    Conditional,
+    Index,
+    Member,
+    Call,
+    Brackets, ///< `[a, b]`.
+    Braces,   ///< `{a, b}`.
+    Labelled, ///< `name: value`, in braces.
+    Typed,    ///< `(value : type)`.
+    InState,
+    NotYet,
+    Pattern, ///< An event, with operands of kind Name for what follows it in parentheses.
+    Range,
+    ArrayOf, ///< Index, element.
+    SetOf,
+  };
+  Kind kind = Kind::Absent;
+  Location location;
+  Operator op = Operator::Add;
+  int64_t value = 0;
+  Path path;
+  std::vector<Expr> operands;
+  /// The number of levels in this tree.
+  unsigned height = 1;
+
+  explicit operator bool() const { return kind != Kind::Absent; }
+  const Name &name() const { return path.names.front(); }
+};
+
+/// A variable, constant, parameter, field or enumerator.
+struct Binding {
+  Name name;
+  Expr type;
+  Expr value;
+  bool isReference = false;
+};
+
+struct Stmt;
+using Block = std::vector<Stmt>;
+
+struct Stmt {
+  /// An Emit without operands whose subject is prose is an expected observation.
+  StmtKind kind = StmtKind::Assign;
+  Location location;
+  Operator op = Operator::Add;
+  /// The event, procedure or new variable.
+  Path subject;
+  /// Of a new variable. A loop without operands runs over all of it.
+  Expr type;
+  Expr delay;
+  Name tag;
+  bool isProse = false;
+  bool isConstant = false;
+  std::vector<Expr> operands;
+  std::vector<Block> blocks;
+};
+
+/// The `type` of a function is its result.
+struct Declaration : Binding {
+  enum class Kind {
+    Constant,
+    Variable,
+    Sensor,
+    Function,
+    Procedure,
+    Alias,
+    Enum,
+    Record,
+    Input,
+    Output,
+    Event,
+    String,
+  };
+  Kind kind = Kind::Constant;
+  Name port;
+  /// Parameters, fields or enumerators.
+  std::vector<Binding> members;
+  Block body;
+};
+
+struct Annotation {
+  struct Value {
+    Name text;
+    std::optional<double> number;
+  };
+  Name name;
+  std::vector<Value> values;
+};
+
+struct Transition {
+  Name name;
+  Location location;
+  std::vector<std::vector<Expr>> trigger;
+  Expr delay;
+  Expr guard;
+  bool isElse = false;
+  bool isLocal = false;
+  std::vector<Path> targets;
+  Block action;
+  std::vector<Annotation> annotations;
+};
+
+struct Initial {
+  std::vector<Path> targets;
+  Block action;
+};
+
+struct State {
+  Name name;
+  StateKind kind = StateKind::Normal;
+  /// More than one is an error.
+  std::vector<Initial> initials;
+  std::vector<Block> entries;
+  std::vector<Block> exits;
+  std::vector<Path> deferred;
+  std::vector<Transition> transitions;
+  std::vector<State> children;
+  /// A syntax error has hidden some of its members.
+  bool isDamaged = false;
+};
+
+/// A transition of an LTS. Events are `name` or `port.name`.
+struct Edge {
+  Name name;
+  Location location;
+  Name source;
+  Name target;
+  LabelStyle style = LabelStyle::Signed;
+  EventKind triggerKind = EventKind::Input;
+  Path trigger;
+  std::vector<Path> outputs;
+  std::vector<Annotation> annotations;
+};
+
+struct Purpose {
+  Name name;
+  bool rejects = false;
+  /// An absent name is `*`.
+  std::vector<Name> pattern;
+};
+
+/// The declarations of a file or a model.
+struct Scope {
+  std::vector<Name> imports;
+  std::vector<Declaration> declarations;
+};
+
+struct Model : Scope {
+  bool isLts = false;
+  /// Has the model's name. The children of an LTS's root are the states that it lists.
+  State root;
+  std::vector<Name> semantics;
+  std::vector<Binding> invariants;
+  std::deque<Edge> edges;
+  std::vector<Purpose> purposes;
+};
+
+struct File : Scope {
+  std::vector<Model> models;
+  /// Names that are not spelled out in the source.
+  llvm::StringSet<> texts;
+  /// Names in text that a syntax error has hidden. It is no further error if they are unknown.
+  llvm::StringSet<> damaged;
+  /// Reading stopped early, so checking would only mislead.
+  bool isAbandoned = false;
+
+  llvm::StringRef keep(llvm::StringRef text) { return texts.insert(text).first->first(); }
+};
+
+} // namespace ambit::ast

@@ -1,0 +1,208 @@
+// Declarations at model level. Each is checked when it is first needed.
+#include "IR/Calls.h"
+#include "Parse/Check/Checker.h"
+#include "Parse/Check/Lower.h"
+
+#include <llvm/Support/SaveAndRestore.h>
+
+namespace ambit {
+
+void Checker::declare(llvm::ArrayRef<const ast::Declaration *> declarations) {
+  std::vector<Symbol *> symbols;
+  for (const ast::Declaration *syntax : declarations)
+    if (Symbol *symbol = enter(*syntax))
+      symbols.push_back(symbol);
+  // Kind by kind, so that ids do not depend on how the kinds are interleaved in the text.
+  auto resolveAll = [&](std::initializer_list<Kind> kinds) {
+    for (Symbol *symbol : symbols)
+      if (llvm::is_contained(kinds, symbol->kind))
+        resolve(*symbol, symbol->location);
+  };
+  resolveAll({Kind::Enum});
+  resolveAll({Kind::Alias, Kind::Record});
+  resolveAll({Kind::Constant});
+  for (const ast::Declaration *syntax : declarations)
+    if (syntax->kind >= Kind::Input && syntax->kind <= Kind::Event)
+      defineEvent(*syntax);
+  resolveAll({Kind::Function, Kind::Procedure});
+  resolveAll({Kind::Variable, Kind::Sensor});
+  for (Symbol *symbol : symbols)
+    if (symbol->kind == Kind::Function || symbol->kind == Kind::Procedure)
+      defineBody(RoutineId(symbol->index), *symbol->syntax);
+  checkAcrossRoutines();
+}
+
+Checker::Symbol *Checker::enter(const ast::Declaration &syntax) {
+  const ast::Name &name = syntax.name;
+  if (syntax.kind == Kind::String)
+    intern(name.text);
+  if (syntax.kind >= Kind::Input)
+    return nullptr;
+  bool isType = syntax.kind >= Kind::Alias;
+  if (isType ? name.is("bool") || name.is("int") || name.is("string")
+             : name.is("current") && syntax.kind >= Kind::Function) {
+    diags.report(diag::DuplicateName, name.location, "'{}' is built in", name.text);
+    return nullptr;
+  }
+  Symbol symbol{syntax.kind, name.location, TypeId::Absent, &syntax, Symbol::Progress::Waiting};
+  auto [entry, isNew] = (isType ? types : values).try_emplace(name.text, symbol);
+  if (!isNew)
+    reportDuplicate(diags, isType ? "type" : "name", name, entry->second.location);
+  return isNew ? &entry->second : nullptr;
+}
+
+uint32_t Checker::resolve(Symbol &symbol, Location use) {
+  if (symbol.progress == Symbol::Progress::Open) {
+    diags.report(diag::Cycle, use, "'{}' depends on itself", symbol.syntax->name.text)
+        .note(symbol.location, "it is declared here");
+  } else if (symbol.progress == Symbol::Progress::Waiting) {
+    llvm::SaveAndRestore atModelLevel(context, Context());
+    symbol.progress = Symbol::Progress::Open;
+    symbol.index = define(*symbol.syntax);
+    symbol.progress = Symbol::Progress::Done;
+  }
+  return symbol.index;
+}
+
+uint32_t Checker::define(const ast::Declaration &syntax) {
+  switch (syntax.kind) {
+  case Kind::Constant: return defineConstant(syntax).index;
+  case Kind::Variable:
+  case Kind::Sensor: return defineVariable(syntax).index;
+  case Kind::Function:
+  case Kind::Procedure: return defineSignature(syntax).index;
+  default: return defineType(syntax).index;
+  }
+}
+
+std::pair<TypeId, ExprId> Checker::typeAndValue(const ast::Name &name, const ast::Expr &typeSyntax,
+                                                const ast::Expr &valueSyntax) {
+  if (typeSyntax) {
+    TypeId declared = type(typeSyntax);
+    return {declared, valueSyntax ? value(valueSyntax, declared) : ExprId()};
+  }
+  if (!valueSyntax) {
+    diags.report(diag::Syntax, name.location, "'{0}' needs a type, as in '{0}: 0..9'", name.text);
+    return {};
+  }
+  ExprId inferred = infer(valueSyntax);
+  return {typeOf(inferred), inferred};
+}
+
+/// Reports an error that is certain. Without a `type`, any value fits.
+bool Checker::fits(ExprId expr, TypeId type) {
+  folder.takeFailure();
+  if (type ? folder.foldAs(expr, type) : folder.fold(expr))
+    return true;
+  std::optional<Folder::Failure> failure = folder.takeFailure();
+  if (failure)
+    diags.report(diag::BadValue, failure->location, "{}", failure->reason);
+  return !failure;
+}
+
+ConstantId Checker::defineConstant(const ast::Declaration &syntax) {
+  const ast::Name &name = syntax.name;
+  if (!syntax.value) {
+    diags.report(diag::Syntax, name.location, "constant '{}' needs a value", name.text);
+    return {};
+  }
+  context.needsConstant = true;
+  auto [type, value] = typeAndValue(name, syntax.type, syntax.value);
+  if (!value || !fits(value, syntax.type ? type : TypeId()))
+    return {};
+  return model.constants.add({name.text.str(), type, value, name.location});
+}
+
+VariableId Checker::defineVariable(const ast::Declaration &syntax) {
+  const ast::Name &name = syntax.name;
+  auto [type, initial] = typeAndValue(name, syntax.type, syntax.value);
+  if (syntax.kind == Kind::Sensor && syntax.value)
+    diags.report(diag::ReadOnly, syntax.value.location,
+                 "the environment sets sensor '{}', so it has no initial value", name.text);
+  if (!type)
+    return {};
+  if (initial)
+    fits(initial, type);
+  bool wasWithinLimit = variableScalars <= MaxScalars;
+  variableScalars += scalarCount(model, type);
+  if (wasWithinLimit && variableScalars > MaxScalars)
+    diags.report(diag::TooLarge, name.location,
+                 "the variables together hold more than the limit of {} values", MaxScalars);
+  return model.variables.add(
+      {.name = name.text.str(),
+       .type = type,
+       .storage = syntax.kind == Kind::Sensor ? Storage::Sensor : Storage::State,
+       .initial = initial,
+       .location = name.location});
+}
+
+RoutineId Checker::defineSignature(const ast::Declaration &syntax) {
+  Routine routine{.name = syntax.name.text.str(), .location = syntax.name.location};
+  for (const ast::Binding &parameter : syntax.members) {
+    if (parameter.isReference && syntax.kind == Kind::Function)
+      diags.report(diag::Impure, parameter.name.location,
+                   "a function cannot have a 'var' parameter; make '{}' a procedure", routine.name);
+    routine.parameters.push_back(
+        declareLocal(parameter.name, typeOfMember(parameter),
+                     parameter.isReference ? Storage::Reference : Storage::Local));
+  }
+  if (syntax.kind == Kind::Function)
+    routine.result = type(syntax.type);
+  return model.routines.add(std::move(routine));
+}
+
+void Checker::defineBody(RoutineId id, const ast::Declaration &syntax) {
+  llvm::SaveAndRestore inRoutine(context, Context{.routine = id, .isFunction = syntax.kind == Kind::Function});
+  for (auto [parameter, written] : llvm::zip(model[id].parameters, syntax.members))
+    context.locals.push_back({written.name.text, parameter});
+  model[id].body = block(syntax.body);
+  if (syntax.kind == Kind::Function && !reportedTooDeep && !alwaysReturns(model, model[id].body))
+    diags.report(diag::IllFormed, syntax.name.location,
+                 "function '{}' can end without returning a value", syntax.name.text);
+}
+
+void Checker::defineEvent(const ast::Declaration &syntax) {
+  Event event{.name = syntax.name.text.str(),
+              .kind = syntax.kind == Kind::Input    ? EventKind::Input
+                      : syntax.kind == Kind::Output ? EventKind::Output
+                                                    : EventKind::Internal,
+              .parameters = fields(syntax, "parameter"),
+              .port = syntax.port.text.str(),
+              .location = syntax.name.location};
+  for (auto [table, exempt] : {std::pair{&receivable, Kind::Output}, {&emittable, Kind::Input}})
+    if (auto earlier = table->find({event.port, event.name});
+        earlier != table->end() && syntax.kind != exempt)
+      return reportDuplicate(diags, "event", syntax.name, model[earlier->second].location);
+  indexEvent(model.events.add(std::move(event)));
+}
+
+void Checker::checkAcrossRoutines() {
+  for (const BadCall &call : findBadCalls(model)) {
+    if (!call.isRecursive)
+      reportTooDeep(call.location);
+    else
+      diags.report(diag::Cycle, call.location, "'{}' calls itself; use a loop instead",
+                   model[call.callee].name)
+          .note(model[call.callee].location, "it is declared here");
+  }
+  for (VariableId id : model.variables.ids()) {
+    if (ExprId early = findEarlyRead(model, id))
+      diags.report(diag::NotConstant, model[model[id].initial].location,
+                   "the initial value of '{}' reads something that has no value yet",
+                   model[id].name)
+          .note(model[early].location, "it is read here");
+  }
+}
+
+ExprId Checker::predicate(const ast::Expr &syntax, llvm::StringRef what) {
+  ExprId condition = value(syntax, BoolType);
+  ExprId read = findEnvironmentRead(model, condition);
+  if (!read)
+    return condition;
+  diags.report(diag::Impure, syntax.location,
+               "{} is about a configuration, so it cannot read a sensor or an event", what)
+      .note(model[read].location, "it is read here");
+  return {};
+}
+
+} // namespace ambit

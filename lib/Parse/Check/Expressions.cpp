@@ -1,0 +1,306 @@
+// Names, operators and calls.
+#include "Parse/Check/Checker.h"
+#include "Support/Text.h"
+
+#include <llvm/Support/SaveAndRestore.h>
+
+namespace ambit {
+
+ExprId Checker::add(ExprKind kind, TypeId type, Location location, std::vector<ExprId> operands,
+                    int64_t value, Operator op) {
+  if (!type || llvm::is_contained(operands, ExprId()))
+    return {};
+  unsigned below = kind == ExprKind::Constant ? exprHeights[model[ConstantId(value)].value] : 0;
+  for (ExprId operand : operands)
+    below = std::max(below, exprHeights[operand]);
+  if (below >= MaxNesting) {
+    reportTooDeep(location);
+    return {};
+  }
+  exprHeights.add(below + 1);
+  return model.exprs.add({kind, op, type, value, std::move(operands), location});
+}
+
+ExprId Checker::value(const ast::Expr &syntax, TypeId expected) {
+  if (expected)
+    return require(infer(syntax, expected), expected);
+  if (!needsHint(syntax))
+    infer(syntax);
+  return {};
+}
+
+ExprId Checker::require(ExprId expr, TypeId expected) {
+  if (!expr || compatible(model, typeOf(expr), expected))
+    return expr;
+  Diagnostic &error = diags.report(diag::TypeMismatch, model[expr].location,
+                                   "expected {}, found {}", shown(expected), shown(typeOf(expr)));
+  if (model[expr].kind == ExprKind::Variable)
+    error.note(model[model[expr].variable()].location, "'{}' is declared here",
+               model[model[expr].variable()].name);
+  return {};
+}
+
+ExprId Checker::delay(const ast::Expr &syntax) {
+  ExprId time = value(syntax, IntType);
+  if (!time || !fits(time, {}) || folder.foldScalar(time).value_or(0) >= 0)
+    return time;
+  diags.report(diag::BadValue, syntax.location, "a delay cannot be negative");
+  return {};
+}
+
+ExprId Checker::infer(const ast::Expr &syntax, TypeId hint) {
+  llvm::SaveAndRestore deeper(checkDepth, checkDepth + 1);
+  if (checkDepth <= 4 * MaxNesting)
+    return inferForm(syntax, hint);
+  reportTooDeep(syntax.location);
+  return {};
+}
+
+ExprId Checker::inferForm(const ast::Expr &syntax, TypeId hint) {
+  using Form = ast::Expr::Kind;
+  Location location = syntax.location;
+  switch (syntax.kind) {
+  case Form::Absent:
+  case Form::Invalid: return {};
+  case Form::Number: return add(ExprKind::Literal, IntType, location, {}, syntax.value);
+  case Form::Bool: return add(ExprKind::Literal, BoolType, location, {}, syntax.value);
+  case Form::Text: return text(syntax, hint);
+  case Form::Name: return reference(syntax.name(), hint);
+  case Form::Unary: return unary(syntax);
+  case Form::Binary: return binary(syntax, hint);
+  case Form::Contains: return contains(syntax);
+  case Form::Conditional: return conditional(syntax, hint);
+  case Form::Index: return index(syntax);
+  case Form::Member: return member(syntax);
+  case Form::Call: return call(syntax, hint);
+  case Form::Brackets:
+  case Form::Braces: return hint ? aggregate(syntax, hint) : untypedAggregate(syntax);
+  case Form::Typed: return value(syntax.operands[0], type(syntax.operands[1]));
+  case Form::InState: {
+    StateId subject = allowedHere(location, "the active state") ? state(syntax.path) : StateId();
+    if (subject && model[subject].isHistory())
+      diags.report(diag::IllFormed, location, "history '{}' is never active", model[subject].name);
+    return subject ? add(ExprKind::InState, BoolType, location, {}, subject.index) : ExprId();
+  }
+  case Form::NotYet: {
+    const ast::Expr &pattern = syntax.operands[0];
+    EventId event = allowedHere(location, "an event") ? matchedEvent(pattern) : EventId();
+    if (event && !model[event].state && !pattern.operands.empty())
+      diags.report(diag::Syntax, pattern.location, "'not_yet' takes an event without arguments");
+    return event ? add(ExprKind::NotYet, BoolType, location, {}, event.index) : ExprId();
+  }
+  case Form::Labelled:
+    diags.report(diag::TypeMismatch, syntax.name().location, "only a record has named fields");
+    return {};
+  case Form::Pattern:
+  case Form::Range:
+  case Form::ArrayOf:
+  case Form::SetOf: break;
+  }
+  diags.report(diag::TypeMismatch, location, "expected a value");
+  return {};
+}
+
+bool Checker::allowedHere(Location location, llvm::StringRef what) {
+  if (context.needsConstant)
+    diags.report(diag::NotConstant, location, "a constant is needed here, so it cannot depend on {}",
+                 what);
+  return !context.needsConstant;
+}
+
+/// Whether the expression's type depends on where it stands.
+bool Checker::needsHint(const ast::Expr &syntax) const {
+  using Form = ast::Expr::Kind;
+  if (syntax.kind == Form::Name) {
+    llvm::StringRef name = syntax.name().text;
+    return !findLocal(name) && !values.contains(name) && enumerators.lookup(name).size() > 1;
+  }
+  return syntax.kind == Form::Braces || syntax.kind == Form::Brackets;
+}
+
+ExprId Checker::text(const ast::Expr &syntax, TypeId hint) {
+  llvm::StringRef text = syntax.name().text;
+  if (!hint || model[hint].kind != TypeKind::Bool)
+    return add(ExprKind::Literal, StringType, syntax.location, {}, intern(text));
+  if (!allowedHere(syntax.location, "an opaque condition"))
+    return {};
+  VariableId &sensor = proseSensors[text];
+  if (!sensor)
+    sensor = model.variables.add({text.str(), BoolType, Storage::Sensor, {}, true, syntax.location});
+  return add(ExprKind::Variable, BoolType, syntax.location, {}, sensor.index);
+}
+
+ExprId Checker::reference(const ast::Name &name, TypeId hint) {
+  const Local *local = findLocal(name.text);
+  auto global = values.find(name.text);
+  if (!local && global == values.end())
+    return enumerator(name, hint);
+  if (!local && global->second.kind == Kind::Constant) {
+    ConstantId id(resolve(global->second, name.location));
+    return id ? add(ExprKind::Constant, model[id].type, name.location, {}, id.index) : ExprId();
+  }
+  if (!local && global->second.kind >= Kind::Function) {
+    diags.report(diag::TypeMismatch, name.location, "'{0}' is not a value; call it as '{0}(...)'",
+                 name.text);
+    return {};
+  }
+  if (!allowedHere(name.location, fmt::format("variable '{}'", name.text)))
+    return {};
+  VariableId id = local ? local->variable : VariableId(resolve(global->second, name.location));
+  return id ? add(ExprKind::Variable, model[id].type, name.location, {}, id.index) : ExprId();
+}
+
+ExprId Checker::enumerator(const ast::Name &name, TypeId hint) {
+  llvm::SmallVector<Enumerator, 1> matches = enumerators.lookup(name.text);
+  for (auto [type, position] : matches)
+    if (type == hint || matches.size() == 1)
+      return add(ExprKind::Literal, type, name.location, {}, position);
+  if (matches.empty()) {
+    reportUnknownValue(name);
+    return {};
+  }
+  Diagnostic &error =
+      diags.report(diag::AmbiguousName, name.location, "several enumerations have '{}'", name.text);
+  for (const Enumerator &match : matches)
+    error.note(model[match.type].location, "write '{}.{}' for this one", model[match.type].name,
+               name.text);
+  return {};
+}
+
+ExprId Checker::unary(const ast::Expr &syntax) {
+  TypeId type = syntax.op == Operator::Not ? BoolType : IntType;
+  return add(ExprKind::Unary, type, syntax.location, {value(syntax.operands[0], type)}, 0,
+             syntax.op);
+}
+
+/// Checks two expressions that should be alike, starting with one that has a type of its own.
+std::pair<ExprId, ExprId> Checker::pair(const ast::Expr &left, const ast::Expr &right,
+                                        TypeId hint) {
+  bool swapped = !hint && needsHint(left) && !needsHint(right);
+  ExprId first = infer(swapped ? right : left, hint);
+  const ast::Expr &other = swapped ? left : right;
+  ExprId second = first || !needsHint(other) ? infer(other, typeOf(first)) : ExprId();
+  return swapped ? std::pair(second, first) : std::pair(first, second);
+}
+
+ExprId Checker::binary(const ast::Expr &syntax, TypeId hint) {
+  if (isLogical(syntax.op))
+    return add(ExprKind::Binary, BoolType, syntax.location,
+               {value(syntax.operands[0], BoolType), value(syntax.operands[1], BoolType)}, 0,
+               syntax.op);
+  bool compares = isComparison(syntax.op);
+  auto [left, right] = pair(syntax.operands[0], syntax.operands[1], compares ? TypeId() : hint);
+  std::optional<Operator> op = operatorOn(syntax.op, left, right, syntax.location);
+  if (!op)
+    return {};
+  TypeId type = compares                                    ? BoolType
+                : model[typeOf(left)].kind == TypeKind::Int ? IntType
+                                                            : typeOf(left);
+  return add(ExprKind::Binary, type, syntax.location, {left, right}, 0, *op);
+}
+
+/// The operation that `op` stands for on these operands.
+std::optional<Operator> Checker::operatorOn(Operator op, ExprId left, ExprId right,
+                                            Location location) {
+  if (!left || !right)
+    return std::nullopt;
+  TypeKind kind = model[typeOf(left)].kind;
+  Operator meant = kind != TypeKind::Set      ? op
+                   : op == Operator::Add      ? Operator::BitOr
+                   : op == Operator::Multiply ? Operator::BitAnd
+                   : op == Operator::Subtract ? Operator::Without
+                                              : op;
+  if (compatible(model, typeOf(left), typeOf(right)) && appliesTo(meant, kind))
+    return meant;
+  diags.report(diag::TypeMismatch, location, "'{}' cannot be applied to {} and {}", spelling(op),
+               shown(typeOf(left)), shown(typeOf(right)));
+  return std::nullopt;
+}
+
+ExprId Checker::conditional(const ast::Expr &syntax, TypeId hint) {
+  ExprId condition = value(syntax.operands[0], BoolType);
+  auto [ifTrue, ifFalse] = pair(syntax.operands[1], syntax.operands[2], hint);
+  if (!ifTrue || !ifFalse)
+    return {};
+  TypeId type = sameType(model, typeOf(ifTrue), typeOf(ifFalse)) ? typeOf(ifTrue) : IntType;
+  return add(ExprKind::Conditional, type, syntax.location,
+             {condition, ifTrue, require(ifFalse, typeOf(ifTrue))});
+}
+
+ExprId Checker::call(const ast::Expr &syntax, TypeId hint) {
+  if (syntax.name().is("current")) {
+    if (!checkCount(syntax.operands.size(), 1, "current", syntax.location, {}))
+      return {};
+    ExprId operand = infer(syntax.operands[0], hint);
+    return add(ExprKind::Current, typeOf(operand), syntax.location, {operand});
+  }
+  if (!allowedHere(syntax.location, "a call"))
+    return {};
+  RoutineId function = callee(syntax.name(), Kind::Function);
+  std::vector<ExprId> operands = arguments(function, syntax.operands, syntax.location);
+  if (!function)
+    return {};
+  return add(ExprKind::Call, model[function].result, syntax.location, std::move(operands),
+             function.index);
+}
+
+RoutineId Checker::callee(const ast::Name &name, Kind kind) {
+  auto found = values.find(name.text);
+  if (found != values.end() && found->second.kind == kind)
+    return RoutineId(resolve(found->second, name.location));
+  llvm::StringRef noun = kind == Kind::Function ? "function" : "procedure";
+  if (found != values.end()) {
+    diags.report(diag::TypeMismatch, name.location, "'{}' is not a {}", name.text, noun)
+        .note(found->second.location, "it is declared here");
+  } else if (!isExcused(name.text)) {
+    std::vector<std::string> known;
+    for (const auto &entry : values)
+      if (entry.second.kind == kind)
+        known.push_back(entry.first().str());
+    llvm::sort(known);
+    Diagnostic &error =
+        diags.report(diag::UnknownName, name.location, "unknown {} '{}'", noun, name.text);
+    if (auto event = emittable.find({"", name.text.str()}); event != emittable.end())
+      error.note(model[event->second].location, "to send this, write 'emit {}'", name.text);
+    else
+      error.suggest(name.text, known);
+  }
+  return {};
+}
+
+/// Holds an absent id after any error.
+std::vector<ExprId> Checker::arguments(RoutineId id, llvm::ArrayRef<ast::Expr> syntax,
+                                       Location call) {
+  if (!id || !checkCount(syntax.size(), model[id].parameters.size(), model[id].name, call,
+                         model[id].location)) {
+    for (const ast::Expr &argument : syntax)
+      value(argument, {});
+    return {ExprId()};
+  }
+  std::vector<ExprId> operands;
+  for (auto [position, argument] : llvm::enumerate(syntax)) {
+    Variable parameter = model[model[id].parameters[position]];
+    bool isReference = parameter.storage == Storage::Reference;
+    ExprId operand = isReference ? place(argument) : value(argument, parameter.type);
+    if (isReference && operand && parameter.type &&
+        !sameType(model, typeOf(operand), parameter.type))
+      diags.report(diag::TypeMismatch, argument.location, "expected exactly {}, found {}",
+                   shown(parameter.type), shown(typeOf(operand)))
+          .note(parameter.location, "'{}' is a 'var' parameter", parameter.name);
+    operands.push_back(operand);
+  }
+  return operands;
+}
+
+bool Checker::checkCount(size_t given, size_t wanted, llvm::StringRef name, Location use,
+                         Location declaration) {
+  if (given == wanted)
+    return true;
+  Diagnostic &error = diags.report(diag::TypeMismatch, use, "'{}' takes {}, not {}", name,
+                                   counted(wanted, "argument"), given);
+  if (declaration)
+    error.note(declaration, "it is declared here");
+  return false;
+}
+
+} // namespace ambit

@@ -1,0 +1,82 @@
+#include "Parse/Check/Lower.h"
+
+#include "Support/Text.h"
+
+#include <limits>
+
+namespace ambit {
+namespace {
+
+void setNumber(Diagnostics &diags, const ast::Annotation &annotation, std::optional<double> &slot,
+               double most, llvm::StringRef expected) {
+  const ast::Annotation::Value &value = annotation.values.back();
+  if (annotation.values.size() > 1 || !value.number || *value.number < 0 || *value.number > most)
+    diags.report(diag::BadValue, value.text.location, "@{} takes one number {}",
+                 annotation.name.text, expected);
+  else if (slot && slot != value.number)
+    diags.report(diag::BadValue, value.text.location, "this transition already has @{}({})",
+                 annotation.name.text, *slot);
+  else
+    slot = value.number;
+}
+
+} // namespace
+
+void reportDuplicate(Diagnostics &diags, llvm::StringRef noun, const ast::Name &name,
+                     Location earlier) {
+  diags.report(diag::DuplicateName, name.location, "{} '{}' is declared twice", noun, name.text)
+      .note(earlier, "the other declaration is here");
+}
+
+bool UniqueNames::claim(const ast::Name &name) {
+  if (!name)
+    return true;
+  auto [entry, isNew] = taken.try_emplace(name.text, name.location);
+  if (!isNew)
+    reportDuplicate(diags, noun, name, entry->second);
+  return isNew;
+}
+
+void annotate(Diagnostics &diags, Transition &transition,
+              llvm::ArrayRef<ast::Annotation> annotations) {
+  for (const ast::Annotation &annotation : annotations) {
+    const ast::Name &name = annotation.name;
+    if (name.text == "requirement") {
+      for (const ast::Annotation::Value &value : annotation.values)
+        if (!llvm::is_contained(transition.requirements, value.text.text))
+          transition.requirements.push_back(value.text.text.str());
+    } else if (name.text == "probability") {
+      setNumber(diags, annotation, transition.probability, 1, "from 0 to 1");
+    } else if (name.text == "cost") {
+      setNumber(diags, annotation, transition.cost, std::numeric_limits<double>::max(),
+                "that is not negative");
+    } else {
+      diags.report(diag::UnknownName, name.location, "unknown annotation '{}'", name.text)
+          .suggest(name.text, {"requirement", "probability", "cost"});
+    }
+  }
+}
+
+void addPurposes(Diagnostics &diags, Model &model, llvm::ArrayRef<ast::Purpose> purposes,
+                 const llvm::StringSet<> &damaged) {
+  if (purposes.empty())
+    return;
+  std::vector<std::string> labels = namesOf(model.events);
+  std::erase(labels, "");
+  llvm::sort(labels);
+  UniqueNames names(diags, "purpose");
+  for (const ast::Purpose &syntax : purposes) {
+    names.claim(syntax.name);
+    Purpose purpose{syntax.name.text.str(), syntax.rejects, {}, syntax.name.location};
+    for (const ast::Name &label : syntax.pattern) {
+      purpose.pattern.push_back(label ? std::optional(label.text.str()) : std::nullopt);
+      if (label && !llvm::binary_search(labels, label.text.str()) &&
+          !damaged.contains(label.text) && !diags.saturated())
+        diags.report(diag::UnknownName, label.location, "unknown label '{}'", label.text)
+            .suggest(label.text, labels);
+    }
+    model.purposes.push_back(std::move(purpose));
+  }
+}
+
+} // namespace ambit

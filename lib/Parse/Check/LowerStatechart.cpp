@@ -1,0 +1,219 @@
+#include "Parse/Check/Checker.h"
+#include "Parse/Check/Lower.h"
+
+namespace ambit {
+namespace {
+
+class ChartLowering {
+public:
+  ChartLowering(Diagnostics &diags, const ast::Model &syntax, Model &model)
+      : diags(diags), syntax(syntax), model(model), titles(diags, "transition") {}
+
+  void lower(llvm::ArrayRef<const ast::Declaration *> declarations,
+             const llvm::StringSet<> &damaged) {
+    setSemantics();
+    written.add(&syntax.root);
+    addChildren(RootState);
+    checker.emplace(diags, model, damaged);
+    checker->declare(declarations);
+    addInvariants();
+    for (StateId id : written.ids())
+      lowerState(id);
+    addPurposes(diags, model, syntax.purposes, damaged);
+  }
+
+private:
+  void setSemantics() {
+    for (const ast::Name &name : syntax.semantics) {
+      if (&name != &syntax.semantics.front())
+        diags.report(diag::IllFormed, name.location, "the semantics is chosen twice")
+            .note(syntax.semantics.front().location, "the first choice is here");
+      else if (name.text == "synchronous")
+        model.notation = Notation::Synchronous;
+      else if (name.text != "run_to_completion")
+        diags.report(diag::UnknownName, name.location, "unknown semantics '{}'", name.text)
+            .suggest(name.text, {"synchronous", "run_to_completion"})
+            .note({}, "the choices are run_to_completion and synchronous");
+    }
+  }
+
+  void addChildren(StateId parent) {
+    UniqueNames siblings(diags, "state");
+    for (const ast::State &child : written[parent]->children) {
+      if (!siblings.claim(child.name))
+        continue;
+      written.add(&child);
+      addChildren(model.addState({.name = child.name.text.str(),
+                                  .kind = child.kind,
+                                  .parent = parent,
+                                  .location = child.name.location}));
+    }
+  }
+
+  void addInvariants() {
+    UniqueNames names(diags, "invariant");
+    for (const ast::Binding &invariant : syntax.invariants) {
+      names.claim(invariant.name);
+      model.invariants.add(
+          {invariant.name ? invariant.name.text.str()
+                          : fmt::format("invariant {}", model.invariants.size() + 1),
+           checker->predicate(invariant.value, "an invariant"),
+           invariant.name ? invariant.name.location : invariant.value.location});
+    }
+  }
+
+  void lowerState(StateId id) {
+    const ast::State &state = *written[id];
+    checker->enterState(id);
+    checkShape(id);
+    setInitial(id);
+    for (const ast::Block &block : state.entries)
+      llvm::append_range(model[id].entry, checker->block(block));
+    for (const ast::Block &block : state.exits)
+      llvm::append_range(model[id].exit, checker->block(block));
+    for (const ast::Path &path : state.deferred)
+      if (EventId event = checker->received(path);
+          event && !llvm::is_contained(model[id].deferred, event))
+        model[id].deferred.push_back(event);
+    for (const ast::Transition &transition : state.transitions)
+      addTransition(id, transition);
+  }
+
+  std::vector<StateId> properChildren(StateId id) const {
+    std::vector<StateId> children = model[id].children;
+    std::erase_if(children, [&](StateId child) { return model[child].isHistory(); });
+    return children;
+  }
+
+  void checkShape(StateId id) {
+    const ast::State &state = *written[id];
+    auto refuse = [&](llvm::StringRef complaint) {
+      diags.report(diag::IllFormed, state.name.location, "'{}' {}", state.name.text, complaint);
+    };
+    bool needsChildren = id == RootState || state.kind == StateKind::Parallel;
+    if (state.kind == StateKind::Final && !(state.children.empty() && state.transitions.empty()))
+      refuse("is final, so it cannot have states or transitions");
+    else if ((needsChildren || !state.children.empty()) && properChildren(id).empty() &&
+             !state.isDamaged)
+      refuse(needsChildren ? "has no states" : "has a history, but no states to remember");
+    if (state.kind == StateKind::Final && model[model[id].parent].kind == StateKind::Parallel)
+      refuse("is final, so it cannot be a region; put it inside one");
+    if (id == RootState && !state.exits.empty())
+      refuse("is never left, so it cannot have an exit block");
+  }
+
+  void setInitial(StateId id) {
+    const ast::State &state = *written[id];
+    if (state.initials.empty())
+      return chooseOnlyChild(id);
+    const ast::Initial &first = state.initials.front();
+    Location location = first.targets.front().location();
+    if (state.kind == StateKind::Parallel) {
+      diags.report(diag::IllFormed, location,
+                   "'{}' is parallel: all its regions are entered, so none is initial",
+                   state.name.text);
+      return;
+    }
+    for (const ast::Initial &other : llvm::drop_begin(state.initials))
+      diags.report(diag::IllFormed, other.targets.front().location(),
+                   "'{}' has more than one initial state", state.name.text)
+          .note(location, "the first is here");
+    StateId owner = model[id].isHistory() ? model[id].parent : id;
+    model[id].initial = targets(first.targets);
+    model[id].initialAction = checker->block(first.action);
+    for (StateId target : model[id].initial) {
+      if (!isInside(model, target, owner))
+        diags.report(diag::IllFormed, location, "'{}' is not inside '{}'", model[target].name,
+                     written[owner]->name.text)
+            .note(model[target].location, "it is declared here");
+      else if (owner != id && model[target].isHistory() && model[target].parent == owner)
+        diags.report(diag::IllFormed, location, "a history's default must be a state, not history '{}'",
+                     model[target].name);
+    }
+    requireHistoryDefault(id, location);
+  }
+
+  /// Otherwise the history and its parent would each leave the choice to the other.
+  void requireHistoryDefault(StateId id, Location location) {
+    for (StateId target : model[id].initial)
+      if (model[target].isHistory() && model[target].parent == id &&
+          written[target]->initials.empty())
+        diags.report(diag::IllFormed, location,
+                     "history '{0}' is initial, so it needs a default: 'history {0} -> STATE;'",
+                     model[target].name);
+  }
+
+  void chooseOnlyChild(StateId id) {
+    std::vector<StateId> children = properChildren(id);
+    if (model[id].kind != StateKind::Normal)
+      return;
+    if (children.size() <= 1)
+      model[id].initial = children;
+    else if (!written[id]->isDamaged)
+      diags.report(diag::IllFormed, model[id].location, "'{}' has no initial state",
+                   written[id]->name.text)
+          .note(model[children.front()].location, "write 'initial' in front of one of its states");
+  }
+
+  std::vector<StateId> targets(llvm::ArrayRef<ast::Path> paths) {
+    std::vector<StateId> states;
+    for (const ast::Path &path : paths) {
+      StateId state = checker->state(path);
+      if (!state)
+        continue;
+      auto clash = llvm::find_if(states, [&](StateId s) { return !areOrthogonal(model, s, state); });
+      if (clash == states.end())
+        states.push_back(state);
+      else
+        diags.report(diag::IllFormed, path.location(),
+                     "'{}' and '{}' are not in different regions of a parallel state",
+                     model[*clash].name, model[state].name);
+    }
+    return states;
+  }
+
+  void addTransition(StateId source, const ast::Transition &written) {
+    titles.claim(written.name);
+    Checker::LocalScope binders(*checker);
+    Transition transition{.name = written.name.text.str(), .source = source};
+    transition.location = written.location;
+    for (const std::vector<ast::Expr> &events : written.trigger)
+      if (events.size() > 1 && model.notation != Notation::Synchronous)
+        diags.report(diag::IllFormed, events[1].location,
+                     "events arrive one at a time, so 'and' needs 'semantics synchronous;'");
+    transition.trigger = checker->trigger(written.trigger);
+    if (written.delay)
+      transition.delay = checker->delay(written.delay);
+    if (written.guard)
+      transition.guard = checker->value(written.guard, BoolType);
+    transition.isElse = written.isElse;
+    transition.targets = targets(written.targets);
+    // The root is never left.
+    transition.isLocal = written.isLocal || (source == RootState && !written.targets.empty());
+    transition.action = checker->block(written.action);
+    annotate(diags, transition, written.annotations);
+    model.transitions.add(std::move(transition));
+  }
+
+  Diagnostics &diags;
+  const ast::Model &syntax;
+  Model &model;
+  UniqueNames titles;
+  IdVector<StateId, const ast::State *> written;
+  /// Made once the states exist.
+  std::optional<Checker> checker;
+};
+
+} // namespace
+
+Model lowerStatechart(Diagnostics &diags, const ast::Model &syntax,
+                      llvm::ArrayRef<const ast::Declaration *> declarations,
+                      const llvm::StringSet<> &damaged) {
+  Model model;
+  model.name = syntax.root.name.text;
+  model.location = model[RootState].location = syntax.root.name.location;
+  ChartLowering(diags, syntax, model).lower(declarations, damaged);
+  return model;
+}
+
+} // namespace ambit

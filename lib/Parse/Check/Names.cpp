@@ -1,0 +1,286 @@
+// Scopes, and the lookup of states and events.
+#include "IR/Printer.h"
+#include "Parse/Check/Checker.h"
+#include "Parse/Check/Lower.h"
+#include "Support/Text.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSwitch.h>
+
+namespace ambit {
+namespace {
+
+llvm::SmallVector<llvm::StringRef> textsOf(const ast::Path &path) {
+  llvm::SmallVector<llvm::StringRef> texts;
+  for (const ast::Name &name : path.names)
+    texts.push_back(name.text);
+  return texts;
+}
+
+std::pair<std::string, std::string> portAndName(const ast::Path &path) {
+  return {llvm::join(llvm::ArrayRef<llvm::StringRef>(textsOf(path)).drop_back(), "."),
+          path.names.back().text.str()};
+}
+
+} // namespace
+
+Checker::Checker(Diagnostics &diags, Model &model, const llvm::StringSet<> &damaged)
+    : diags(diags), model(model), damaged(damaged), states(model), folder(model),
+      exprHeights(model.exprs.size(), 1), typeHeights(model.types.size(), 1) {
+  indexModel();
+}
+
+void Checker::indexModel() {
+  for (TypeId id : model.types.ids()) {
+    if (!model[id].name.empty())
+      types[model[id].name] = {Kind::Alias, model[id].location, id.index};
+    for (auto [position, name] : llvm::enumerate(model[id].enumerators))
+      enumerators[name].push_back({id, static_cast<int64_t>(position)});
+  }
+  for (ConstantId id : model.constants.ids())
+    values[model[id].name] = {Kind::Constant, model[id].location, id.index};
+  for (RoutineId id : model.routines.ids())
+    values[model[id].name] = {model[id].result ? Kind::Function : Kind::Procedure,
+                              model[id].location, id.index};
+  for (VariableId id : model.variables.ids()) {
+    if (model[id].isProse)
+      proseSensors[model[id].name] = id;
+    else if (model[id].storage <= Storage::Sensor)
+      values[model[id].name] = {Kind::Variable, model[id].location, id.index};
+  }
+  for (EventId id : model.events.ids())
+    indexEvent(id);
+  for (auto [position, text] : llvm::enumerate(model.strings))
+    strings[text] = position;
+}
+
+void Checker::indexEvent(EventId id) {
+  const Event &event = model[id];
+  if (event.state)
+    stateEvents[{event.state, event.kind}] = id;
+  else if (event.isProse)
+    proseOutputs[event.name] = id;
+  else if (event.kind == EventKind::Output || event.kind == EventKind::Internal)
+    emittable[{event.port, event.name}] = id;
+  if (event.kind == EventKind::Input || event.kind == EventKind::Internal)
+    receivable[{event.port, event.name}] = id;
+}
+
+Checker::LocalScope::LocalScope(Checker &checker)
+    : checker(checker),
+      outerStart(std::exchange(checker.context.scopeStart, checker.context.locals.size())) {}
+
+Checker::LocalScope::~LocalScope() {
+  checker.context.locals.resize(std::exchange(checker.context.scopeStart, outerStart));
+}
+
+const Checker::Local *Checker::findLocal(llvm::StringRef name) const {
+  for (const Local &local : llvm::reverse(context.locals))
+    if (local.name == name)
+      return &local;
+  return nullptr;
+}
+
+VariableId Checker::declareLocal(const ast::Name &name, TypeId type, Storage storage,
+                                 llvm::StringRef readOnlyAs) {
+  const Local *earlier = findLocal(name.text);
+  if (earlier && earlier >= context.locals.data() + context.scopeStart)
+    reportDuplicate(diags, "name", name, model[earlier->variable].location);
+  VariableId id = model.variables.add(
+      {.name = name.text.str(), .type = type, .storage = storage, .location = name.location});
+  context.locals.push_back({name.text, id, readOnlyAs});
+  return id;
+}
+
+/// Past the limit of messages, searching for the nearest name would be wasted too.
+bool Checker::isExcused(llvm::StringRef name) const {
+  return damaged.contains(name) || diags.saturated();
+}
+
+void Checker::reportUnknownValue(const ast::Name &name) {
+  if (isExcused(name.text))
+    return;
+  Diagnostic &error = diags.report(diag::UnknownName, name.location, "unknown name '{}'", name.text);
+  for (EventId event : context.unboundEvents)
+    if (findNamed(model[event].parameters, name.text)) {
+      error.note(model[event].location, "to read this argument, write 'on {}({})'",
+                 model[event].name, llvm::join(namesOf(model[event].parameters), ", "));
+      return;
+    }
+  if (name.is("any")) {
+    error.note({}, "'any' can only be a whole argument of an output");
+  } else if (std::vector<StateId> same = states.endingWith(name.text, 1); !same.empty()) {
+    error.note(model[same.front()].location, "to ask if this state is active, write 'in({})'",
+               name.text);
+  } else {
+    std::vector<std::string> known = {"true", "false"};
+    llvm::append_range(known, namesOf(context.locals));
+    for (llvm::StringRef other : values.keys())
+      known.push_back(other.str());
+    for (llvm::StringRef other : enumerators.keys())
+      known.push_back(other.str());
+    llvm::sort(known);
+    error.suggest(name.text, known);
+  }
+}
+
+StateId Checker::state(const ast::Path &path) {
+  llvm::SmallVector<llvm::StringRef> names = textsOf(path);
+  for (StateId scope = path.isAbsolute ? RootState : context.state; scope;
+       scope = model[scope].parent)
+    if (StateId found = states.descend(scope, names))
+      return found;
+  constexpr size_t MostListed = 4;
+  std::vector<StateId> matches;
+  if (!path.isAbsolute)
+    matches = states.endingWith(names, MostListed);
+  if (matches.size() == 1)
+    return matches.front();
+  if (llvm::none_of(names, [&](llvm::StringRef name) { return isExcused(name); }))
+    reportUnknownState(path, matches);
+  return {};
+}
+
+void Checker::reportUnknownState(const ast::Path &path, llvm::ArrayRef<StateId> matches) {
+  std::string written = llvm::join(textsOf(path), ".");
+  IdVector<StateId, std::string> qualified = qualifiedStateNames(model);
+  if (!matches.empty()) {
+    Diagnostic &error =
+        diags.report(diag::AmbiguousName, path.location(), "several states are named '{}'", written);
+    for (StateId match : matches)
+      error.note(model[match].location, "write '{}' for this one", qualified[match]);
+    return;
+  }
+  std::vector<std::string> known = namesOf(model.states);
+  for (const State &state : llvm::drop_begin(model.states))
+    if (path.names.size() > 1 && state.parent != RootState)
+      known.push_back(model[state.parent].name + "." + state.name);
+  llvm::append_range(known, qualified);
+  diags.report(diag::UnknownName, path.location(), "unknown state '{}'", written)
+      .suggest(written, known);
+}
+
+EventId Checker::received(const ast::Path &path) { return findEvent(path, /*isEmitted=*/false); }
+
+EventId Checker::findEvent(const ast::Path &path, bool isEmitted) {
+  const EventTable &table = isEmitted ? emittable : receivable;
+  const EventTable &opposite = isEmitted ? receivable : emittable;
+  std::pair key = portAndName(path);
+  if (auto found = table.find(key); found != table.end())
+    return found->second;
+  std::string written = llvm::join(textsOf(path), ".");
+  if (auto found = opposite.find(key); found != opposite.end()) {
+    diags.report(diag::TypeMismatch, path.location(), "'{}' is {}", written,
+                 isEmitted ? "an input, so it cannot be emitted"
+                           : "an output, so it cannot be received")
+        .note(model[found->second].location, "it is declared here");
+  } else if (!isExcused(key.second)) {
+    std::vector<std::string> known;
+    for (const auto &[port, name] : llvm::make_first_range(table))
+      known.push_back(port.empty() ? name : port + "." + name);
+    diags.report(diag::UnknownName, path.location(), "unknown {} or event '{}'",
+                 isEmitted ? "output" : "input", written)
+        .suggest(written, known);
+  }
+  return {};
+}
+
+EventId Checker::matchedEvent(const ast::Expr &pattern) {
+  const ast::Name &name = pattern.name();
+  auto kind = llvm::StringSwitch<std::optional<EventKind>>(name.text)
+                  .Case("done", EventKind::Done)
+                  .Case("entered", EventKind::Entered)
+                  .Case("exited", EventKind::Exited)
+                  .Default(std::nullopt);
+  if (!kind || name.isQuoted || pattern.path.names.size() > 1 || pattern.operands.size() > 1)
+    return received(pattern.path);
+  // A model may have an input of the same name.
+  bool namesState =
+      !pattern.operands.empty() && !states.endingWith(textsOf(pattern.operands[0].path), 1).empty();
+  if (!namesState && receivable.contains(portAndName(pattern.path)))
+    return received(pattern.path);
+  return stateEvent(*kind, pattern);
+}
+
+EventId Checker::stateEvent(EventKind kind, const ast::Expr &pattern) {
+  StateId subject = pattern.operands.empty() ? context.state : state(pattern.operands[0].path);
+  if (!subject)
+    return {};
+  if (subject == RootState || model[subject].isHistory() ||
+      (kind == EventKind::Done && model[subject].isBasic())) {
+    diags.report(diag::IllFormed, pattern.location, "'{}' needs {}", pattern.name().text,
+                 kind == EventKind::Done ? "a state that has states inside it"
+                                         : "a state that can be active");
+    return {};
+  }
+  EventId &id = stateEvents[{subject, kind}];
+  if (!id)
+    id = model.events.add({.kind = kind, .state = subject, .location = pattern.location});
+  return id;
+}
+
+std::vector<EventPatterns> Checker::trigger(const std::vector<std::vector<ast::Expr>> &syntax) {
+  std::vector<EventPatterns> alternatives;
+  context.unboundEvents.clear();
+  for (const std::vector<ast::Expr> &patterns : syntax) {
+    llvm::StringSet<> bound;
+    EventPatterns events;
+    for (const ast::Expr &pattern : patterns)
+      events.push_back(bind(pattern, bound, alternatives.empty()));
+    alternatives.push_back(std::move(events));
+    for (const Local &binder : llvm::drop_begin(context.locals, context.scopeStart))
+      if (!bound.contains(binder.name))
+        diags.report(diag::IllFormed, patterns.front().location,
+                     "every alternative must give '{}' a value", binder.name);
+  }
+  return alternatives;
+}
+
+EventPattern Checker::bind(const ast::Expr &pattern, llvm::StringSet<> &bound,
+                           bool isFirstAlternative) {
+  EventPattern result{matchedEvent(pattern)};
+  const Event *event = result.event ? &model[result.event] : nullptr;
+  if (event && event->state)
+    return result;
+  if (event && pattern.operands.empty())
+    context.unboundEvents.push_back(result.event);
+  else if (event && !checkCount(pattern.operands.size(), event->parameters.size(), event->name,
+                                pattern.location, event->location))
+    event = nullptr;
+  for (auto [position, argument] : llvm::enumerate(pattern.operands)) {
+    const ast::Name &name = argument.name();
+    if (argument.path.names.size() > 1)
+      diags.report(diag::Syntax, argument.location, "expected a new name for the argument");
+    if (name.is("_")) {
+      result.binders.emplace_back();
+      continue;
+    }
+    TypeId type = event ? event->parameters[position].type : TypeId();
+    bool isRepeated = !bound.insert(name.text).second;
+    const Local *shared = isFirstAlternative || isRepeated ? nullptr : findLocal(name.text);
+    if (!shared && !isFirstAlternative && !isRepeated)
+      diags.report(diag::IllFormed, name.location, "every alternative must give '{}' a value",
+                   name.text);
+    TypeId earlier = shared ? model[shared->variable].type : TypeId();
+    if (type && earlier && !sameType(model, type, earlier))
+      diags.report(diag::TypeMismatch, name.location, "'{}' is {} here, but {} before", name.text,
+                   shown(type), shown(earlier));
+    result.binders.push_back(
+        shared ? shared->variable
+               : declareLocal(name, type, Storage::Bound, "an argument of the trigger"));
+  }
+  return result;
+}
+
+uint32_t Checker::intern(llvm::StringRef text) {
+  auto [entry, isNew] = strings.try_emplace(text, model.strings.size());
+  if (isNew)
+    model.strings.push_back(text.str());
+  return entry->second;
+}
+
+std::string Checker::shown(TypeId type) const {
+  return diags.saturated() ? "" : "'" + Printer(model).text(type) + "'";
+}
+
+} // namespace ambit

@@ -1,0 +1,186 @@
+#include "IR/Walk.h"
+#include "Parse/Check/Checker.h"
+
+#include <llvm/Support/SaveAndRestore.h>
+
+namespace ambit {
+
+void Checker::reportTooDeep(Location location) {
+  if (!std::exchange(reportedTooDeep, true))
+    diags.report(diag::TooLarge, location, "nesting is deeper than the limit of {} levels",
+                 MaxNesting);
+}
+
+Block Checker::block(const ast::Block &syntax) {
+  llvm::SaveAndRestore deeper(blockDepth, blockDepth + 1);
+  if (blockDepth > MaxNesting && !syntax.empty()) {
+    reportTooDeep(syntax.front().location);
+    return {};
+  }
+  LocalScope scope(*this);
+  Block result;
+  for (const ast::Stmt &stmt : syntax)
+    result.push_back(statement(stmt));
+  return result;
+}
+
+StmtId Checker::statement(const ast::Stmt &syntax) {
+  Stmt stmt{.kind = syntax.kind, .location = syntax.location};
+  requirePurity(syntax);
+  if (syntax.tag)
+    stmt.tag = intern(syntax.tag.text);
+  switch (syntax.kind) {
+  case StmtKind::Declare: declaration(syntax, stmt); break;
+  case StmtKind::Assign:
+  case StmtKind::Update: assignment(syntax, stmt); break;
+  case StmtKind::If:
+  case StmtKind::While: stmt.operands = {value(syntax.operands[0], BoolType)}; [[fallthrough]];
+  case StmtKind::Either:
+    for (const ast::Block &branch : syntax.blocks)
+      stmt.blocks.push_back(block(branch));
+    break;
+  case StmtKind::For:
+  case StmtKind::ForDown: loop(syntax, stmt); break;
+  case StmtKind::Emit:
+  case StmtKind::Send: emit(syntax, stmt); break;
+  case StmtKind::Cancel: break;
+  case StmtKind::Call:
+    stmt.subject = callee(syntax.subject.names.front(), Kind::Procedure).index;
+    stmt.operands = arguments(stmt.routine(), syntax.operands, syntax.location);
+    break;
+  case StmtKind::Return: returnValue(syntax, stmt); break;
+  }
+  // Checks of whole routines still walk a body that has errors.
+  if (stmt.kind == StmtKind::Call && !stmt.routine())
+    stmt.kind = StmtKind::Cancel;
+  for (ExprId &operand : stmt.operands)
+    if (!operand)
+      operand = add(ExprKind::Literal, BoolType, stmt.location, {}, true);
+  return model.stmts.add(std::move(stmt));
+}
+
+void Checker::requirePurity(const ast::Stmt &syntax) {
+  llvm::StringRef effect;
+  switch (syntax.kind) {
+  case StmtKind::Either: effect = "make a choice"; break;
+  case StmtKind::Emit: effect = "emit anything"; break;
+  case StmtKind::Send:
+  case StmtKind::Cancel: effect = "send or cancel an event"; break;
+  case StmtKind::Call: effect = "call a procedure"; break;
+  default: return;
+  }
+  if (context.isFunction)
+    diags.report(diag::Impure, syntax.location, "function '{}' cannot {}; make it a procedure",
+                 model[context.routine].name, effect);
+}
+
+void Checker::declaration(const ast::Stmt &syntax, Stmt &stmt) {
+  const ast::Name &name = syntax.subject.names.front();
+  const ast::Expr none;
+  auto [type, initial] =
+      typeAndValue(name, syntax.type, syntax.operands.empty() ? none : syntax.operands[0]);
+  if (initial)
+    stmt.operands = {initial};
+  if (syntax.isConstant && syntax.operands.empty())
+    diags.report(diag::Syntax, name.location, "constant '{}' needs a value", name.text);
+  stmt.subject =
+      declareLocal(name, type, Storage::Local, syntax.isConstant ? "a constant" : "").index;
+}
+
+void Checker::assignment(const ast::Stmt &syntax, Stmt &stmt) {
+  ExprId target = place(syntax.operands[0]);
+  if (syntax.kind == StmtKind::Assign || !target) {
+    stmt.operands = {target, value(syntax.operands[1], typeOf(target))};
+    return;
+  }
+  ExprId change = infer(syntax.operands[1], typeOf(target));
+  stmt.op = operatorOn(syntax.op, target, change, syntax.location).value_or(syntax.op);
+  stmt.operands = {target, change};
+}
+
+ExprId Checker::place(const ast::Expr &syntax) {
+  ExprId expr = infer(syntax);
+  if (!expr)
+    return {};
+  VariableId id = variableOfPlace(model, expr);
+  if (!id) {
+    diags.report(diag::ReadOnly, syntax.location, "only a variable can be changed");
+    return {};
+  }
+  const Variable &variable = model[id];
+  const Local *local = findLocal(variable.name);
+  llvm::StringRef readOnlyAs = variable.storage == Storage::Sensor ? "a sensor"
+                               : local                             ? local->readOnlyAs
+                                                                   : "";
+  if (!readOnlyAs.empty())
+    diags.report(diag::ReadOnly, syntax.location, "'{}' is {}, so it cannot be changed",
+                 variable.name, readOnlyAs)
+        .note(variable.location, "it is declared here");
+  else if (context.isFunction && variable.storage == Storage::State)
+    diags.report(diag::Impure, syntax.location,
+                 "function '{}' cannot change '{}'; make it a procedure",
+                 model[context.routine].name, variable.name);
+  return expr;
+}
+
+void Checker::loop(const ast::Stmt &syntax, Stmt &stmt) {
+  TypeId counter = syntax.type ? ordinal(type(syntax.type), syntax.type.location) : TypeId();
+  if (syntax.operands.empty()) {
+    if (counter)
+      for (int64_t bound : {model[counter].low, model[counter].high})
+        stmt.operands.push_back(
+            add(ExprKind::Literal, model[counter].kind == TypeKind::Int ? IntType : counter,
+                syntax.type.location, {}, bound));
+  } else if (syntax.type) {
+    stmt.operands = {value(syntax.operands[0], counter), value(syntax.operands[1], counter)};
+  } else if (auto [first, last] = pair(syntax.operands[0], syntax.operands[1], {}); first) {
+    counter = model[typeOf(first)].kind == TypeKind::Int
+                  ? IntType
+                  : ordinal(typeOf(first), syntax.operands[0].location);
+    stmt.operands = {first, counter ? require(last, counter) : ExprId()};
+  }
+  LocalScope scope(*this);
+  stmt.subject =
+      declareLocal(syntax.subject.names.front(), counter, Storage::Local, "a loop's counter").index;
+  stmt.blocks = {block(syntax.blocks[0])};
+}
+
+void Checker::emit(const ast::Stmt &syntax, Stmt &stmt) {
+  if (syntax.isProse) {
+    llvm::StringRef text = syntax.subject.names.front().text;
+    EventId &id = proseOutputs[text];
+    if (!id)
+      id = model.events.add({.name = text.str(),
+                             .kind = EventKind::Output,
+                             .isProse = true,
+                             .location = syntax.location});
+    stmt.subject = id.index;
+    return;
+  }
+  if (syntax.kind == StmtKind::Send)
+    stmt.operands = {syntax.delay ? delay(syntax.delay)
+                                  : add(ExprKind::Literal, IntType, syntax.location)};
+  EventId id = findEvent(syntax.subject, syntax.kind == StmtKind::Emit);
+  stmt.subject = id.index;
+  bool isKnown = id && checkCount(syntax.operands.size(), model[id].parameters.size(),
+                                  model[id].name, syntax.location, model[id].location);
+  for (auto [position, argument] : llvm::enumerate(syntax.operands)) {
+    TypeId type = isKnown ? model[id].parameters[position].type : TypeId();
+    bool isAny = argument.kind == ast::Expr::Kind::Name && argument.name().is("any") &&
+                 (!id || model[id].kind == EventKind::Output);
+    stmt.operands.push_back(isAny ? add(ExprKind::Any, type, argument.location)
+                                  : value(argument, type));
+  }
+}
+
+void Checker::returnValue(const ast::Stmt &syntax, Stmt &stmt) {
+  if (!context.routine)
+    diags.report(diag::IllFormed, syntax.location, "'return' is outside a function or procedure");
+  else if (context.isFunction == syntax.operands.empty())
+    diags.report(diag::TypeMismatch, syntax.location, "'{}' {} return a value",
+                 model[context.routine].name, context.isFunction ? "must" : "cannot");
+  else if (context.isFunction)
+    stmt.operands = {value(syntax.operands[0], model[context.routine].result)};
+}
+
+} // namespace ambit

@@ -1,0 +1,28 @@
+// Reads the Ambit language into the IR.
+#pragma once
+
+#include "IR/Model.h"
+#include "Support/Diagnostics.h"
+
+namespace ambit {
+
+/// Reads `file` and its imports. `modelName` may be empty if the file holds only one model.
+std::optional<Model> parseModel(Diagnostics &diags, FileId file, llvm::StringRef modelName = {});
+
+/// Adds to `model` a Boolean expression over its state variables and `in(S)`. Absent after an
+/// error.
+ExprId parsePredicate(Diagnostics &diags, Model &model, FileId file);
+
+namespace diag {
+inline constexpr DiagnosticKind NoModel{"no-model"};
+inline constexpr DiagnosticKind AmbiguousName{"ambiguous-name"};
+inline constexpr DiagnosticKind TypeMismatch{"type-mismatch"};
+inline constexpr DiagnosticKind NotConstant{"not-constant"};
+inline constexpr DiagnosticKind BadValue{"bad-value"};
+inline constexpr DiagnosticKind ReadOnly{"read-only"};
+inline constexpr DiagnosticKind Impure{"impure"};
+inline constexpr DiagnosticKind Cycle{"cycle"};
+inline constexpr DiagnosticKind IllFormed{"ill-formed"};
+} // namespace diag
+
+} // namespace ambit

@@ -1,0 +1,420 @@
+#include "Parse/Syntax/CodeReader.h"
+
+#include <llvm/ADT/StringSwitch.h>
+
+namespace ambit {
+namespace {
+
+using Form = ast::Expr::Kind;
+using Declares = ast::Declaration::Kind;
+
+ast::Expr makeNode(Form kind, Location location, std::vector<ast::Expr> operands) {
+  ast::Expr node{.kind = kind, .location = location, .operands = std::move(operands)};
+  for (const ast::Expr &operand : node.operands)
+    node.height = std::max(node.height, operand.height + 1);
+  // The checker applies the exact limit; field labels and types take levels only here.
+  if (node.height > 3 * MaxNesting)
+    throw PastLimit::nesting(location);
+  return node;
+}
+
+/// Unlike an initializer list, does not copy.
+template <typename... Operands>
+std::vector<ast::Expr> moved(Operands &&...operands) {
+  std::vector<ast::Expr> list;
+  (list.push_back(std::move(operands)), ...); // NOLINT(bugprone-move-forwarding-reference)
+  return list;
+}
+
+Operator operatorSpelled(llvm::StringRef text, Operator first) {
+  Operator op = first;
+  while (spelling(op) != std::string_view(text))
+    op = Operator(static_cast<int>(op) + 1);
+  return op;
+}
+
+/// In `a, b: bool`, a name that stands alone takes the type that follows.
+std::vector<ast::Binding> shareTypes(std::vector<ast::Binding> bindings) {
+  for (size_t at = bindings.size(); at-- > 1;)
+    if (ast::Binding &earlier = bindings[at - 1]; !earlier.type && !earlier.value)
+      earlier.type = bindings[at].type;
+  return bindings;
+}
+
+} // namespace
+
+ast::Name CodeReader::name(const antlr4::Token *token) {
+  const Lexeme &lexeme = lexemeOf(token);
+  if (lexeme.type != Rules::Text && lexeme.type != Rules::QuotedName)
+    return {lexeme.spelling, lexeme.location};
+  return {file.keep(unquote(diags, lexeme)), lexeme.location, true};
+}
+
+ast::Name CodeReader::name(const antlr4::ParserRuleContext *context) {
+  return context ? name(context->start) : ast::Name();
+}
+
+ast::Path CodeReader::path(Rules::PathContext *context) {
+  ast::Path result{.isAbsolute = context->absolute != nullptr};
+  for (Rules::NameContext *part : context->name())
+    result.names.push_back(name(part));
+  return result;
+}
+
+ast::Expr CodeReader::number(const antlr4::Token *token, const antlr4::Token *minus) {
+  Location location = lexemeOf(minus ? minus : token).location.through(lexemeOf(token).location);
+  std::optional<uint64_t> size = magnitudeOf(diags, lexemeOf(token));
+  if (size && *size <= uint64_t{INT64_MAX} + (minus != nullptr))
+    return {.kind = Form::Number,
+            .location = location,
+            .value = static_cast<int64_t>(minus ? 0 - *size : *size)};
+  if (size)
+    diags.report(diag::TooLarge, location, "'{}' does not fit in 64 bits", spellingOf(token));
+  return {Form::Invalid, location};
+}
+
+ast::Expr CodeReader::reference(const antlr4::ParserRuleContext *context) {
+  return {.kind = Form::Name, .location = locationOf(context), .path = {{name(context)}}};
+}
+
+ast::Expr CodeReader::expression(Rules::ExpressionContext *context) {
+  if (!context)
+    return {};
+  size_t next = 0;
+  ast::Expr first = binary(context, next, Precedence::Or);
+  if (!context->ifTrue)
+    return first;
+  return makeNode(Form::Conditional, locationOf(context),
+                  moved(first, expression(context->ifTrue), expression(context->ifFalse)));
+}
+
+/// Groups the operands from `next` on, for as long as operators bind at least as `least` does.
+ast::Expr CodeReader::binary(Rules::ExpressionContext *context, size_t &next, Precedence least) {
+  Location start = locationOf(context->operands[next]);
+  ast::Expr left = operand(context->operands[next]);
+  while (next < context->operators.size()) {
+    llvm::StringRef text = spellingOf(context->operators[next]);
+    Operator op = text == "in" ? Operator::Less : operatorSpelled(text, Operator::Add);
+    if (precedence(op) < least)
+      break;
+    ast::Expr right = binary(context, ++next, above(precedence(op)));
+    left = makeNode(text == "in" ? Form::Contains : Form::Binary,
+                    start.through(locationOf(context->operands[next])), moved(left, right));
+    left.op = op;
+  }
+  return left;
+}
+
+ast::Expr CodeReader::operand(Rules::OperandContext *context) {
+  llvm::ArrayRef<antlr4::Token *> prefixes = context->prefixes;
+  Rules::PrimaryContext *base = context->primary();
+  bool isNegativeNumber = base->start->getType() == Rules::Number && !prefixes.empty() &&
+                          spellingOf(prefixes.back()) == "-";
+  ast::Expr result = withSuffixes(
+      isNegativeNumber ? number(base->start, prefixes.back()) : primary(base), context->suffix());
+  for (antlr4::Token *prefix : llvm::reverse(prefixes.drop_back(isNegativeNumber))) {
+    result = makeNode(Form::Unary, lexemeOf(prefix).location.through(locationOf(context)),
+                      moved(result));
+    result.op = operatorSpelled(spellingOf(prefix), Operator::Negate);
+  }
+  return result;
+}
+
+ast::Expr CodeReader::withSuffixes(ast::Expr base,
+                                   const std::vector<Rules::SuffixContext *> &suffixes) {
+  for (Rules::SuffixContext *suffix : suffixes) {
+    Location location = base.location.through(locationOf(suffix));
+    if (Rules::ExpressionContext *index = suffix->expression()) {
+      base = makeNode(Form::Index, location, moved(base, expression(index)));
+    } else {
+      base = makeNode(Form::Member, location, moved(base));
+      base.path = {{name(suffix->name())}};
+    }
+  }
+  return base;
+}
+
+ast::Expr CodeReader::primary(Rules::PrimaryContext *context) {
+  Location location = locationOf(context);
+  llvm::StringRef first = spellingOf(context->start);
+  if (context->start->getType() == Rules::Number)
+    return number(context->start);
+  if (context->start->getType() == Rules::Text)
+    return {.kind = Form::Text, .location = location, .path = {{name(context)}}};
+  if (first == "true" || first == "false")
+    return {.kind = Form::Bool, .location = location, .value = first == "true"};
+  if (first == "in")
+    return {.kind = Form::InState, .location = location, .path = path(context->path())};
+  if (first == "not_yet")
+    return makeNode(Form::NotYet, location, moved(pattern(context->pattern())));
+  if (first == "[" || first == "{")
+    return makeNode(first == "[" ? Form::Brackets : Form::Braces, location,
+                    elements(context->elements()));
+  if (first == "(") {
+    ast::Expr inner = expression(context->expression());
+    if (!context->type())
+      return inner;
+    return makeNode(Form::Typed, location, moved(inner, type(context->type(), {"value"})));
+  }
+  if (!context->arguments())
+    return reference(context);
+  ast::Expr call = makeNode(Form::Call, location, arguments(context->arguments()));
+  call.path = {{name(context)}};
+  return call;
+}
+
+std::vector<ast::Expr> CodeReader::elements(Rules::ElementsContext *context) {
+  if (!context)
+    return {};
+  return readEach(context->element(), [&](Rules::ElementContext *element) {
+    ast::Expr value = expression(element->expression());
+    if (!element->name())
+      return value;
+    ast::Expr labelled = makeNode(Form::Labelled, locationOf(element), moved(value));
+    labelled.path = {{name(element->name())}};
+    return labelled;
+  });
+}
+
+std::vector<ast::Expr> CodeReader::arguments(Rules::ArgumentsContext *context) {
+  if (!context)
+    return {};
+  return readEach(context->expression(), [&](auto *each) { return expression(each); });
+}
+
+ast::Expr CodeReader::pattern(Rules::PatternContext *context) {
+  auto argument = [&](Rules::PathContext *each) {
+    return ast::Expr{.kind = Form::Name, .location = locationOf(each), .path = path(each)};
+  };
+  return {.kind = Form::Pattern,
+          .location = locationOf(context),
+          .path = path(context->event),
+          .operands = readEach(context->parts, argument)};
+}
+
+ast::Expr CodeReader::delay(Rules::DelayContext *context) {
+  if (!context)
+    return {};
+  return context->Number()      ? number(context->start)
+         : context->valueName() ? reference(context)
+                                : expression(context->expression());
+}
+
+ast::Block CodeReader::block(Rules::BlockContext *context) {
+  ast::Block result;
+  if (context)
+    for (Rules::StatementContext *statement : context->statement())
+      addStatement(statement, result);
+  return result;
+}
+
+ast::Block CodeReader::body(Rules::BodyContext *context) {
+  ast::Block result = block(context->block());
+  if (context->statement())
+    addStatement(context->statement(), result);
+  return result;
+}
+
+void CodeReader::addStatement(Rules::StatementContext *context, ast::Block &block) {
+  llvm::StringRef keyword = spellingOf(context->kind);
+  if (keyword == "var" || keyword == "const") {
+    for (ast::Binding &local : bindings(context->binding()))
+      block.push_back({.kind = StmtKind::Declare,
+                       .location = local.name.location,
+                       .subject = {{local.name}},
+                       .type = std::move(local.type),
+                       .isConstant = keyword == "const",
+                       .operands = local.value ? moved(local.value) : moved()});
+    return;
+  }
+  ast::Stmt &stmt = block.emplace_back();
+  stmt.location = locationOf(context);
+  if (context->kind) {
+    readKeywordStatement(context, stmt);
+  } else if (context->op) {
+    readAssignment(context, stmt);
+  } else {
+    stmt.isProse = context->Text();
+    stmt.kind = stmt.isProse ? StmtKind::Emit : StmtKind::Call;
+    stmt.subject = {{name(context)}};
+    stmt.operands = arguments(context->arguments());
+  }
+}
+
+void CodeReader::readKeywordStatement(Rules::StatementContext *context, ast::Stmt &stmt) {
+  stmt.kind = llvm::StringSwitch<StmtKind>(spellingOf(context->kind))
+                  .Case("if", StmtKind::If)
+                  .Case("while", StmtKind::While)
+                  .Case("for", StmtKind::For)
+                  .Case("either", StmtKind::Either)
+                  .Case("emit", StmtKind::Emit)
+                  .Case("send", StmtKind::Send)
+                  .Case("cancel", StmtKind::Cancel)
+                  .Default(StmtKind::Return);
+  if (context->path())
+    stmt.subject = path(context->path());
+  stmt.operands = context->expression() ? moved(expression(context->expression()))
+                                        : arguments(context->arguments());
+  stmt.delay = delay(context->delay());
+  stmt.tag = name(context->name());
+  if (context->loop())
+    readLoop(context->loop(), stmt);
+  stmt.blocks = stmt.kind == StmtKind::Either
+                    ? readEach(context->block(), [&](auto *each) { return block(each); })
+                    : readEach(context->body(), [&](auto *each) { return body(each); });
+  if (stmt.kind == StmtKind::If)
+    stmt.blocks.resize(2);
+}
+
+void CodeReader::readLoop(Rules::LoopContext *context, ast::Stmt &stmt) {
+  stmt.subject = {{name(context->name())}};
+  stmt.type = type(context->type(), stmt.subject.names.front());
+  Rules::BoundsContext *bounds = context->bounds();
+  if (!bounds)
+    return;
+  if (spellingOf(bounds->direction) == "downto")
+    stmt.kind = StmtKind::ForDown;
+  if (bounds->direction)
+    stmt.operands = readEach(bounds->expression(), [&](auto *each) { return expression(each); });
+  else if (stmt.type)
+    diags.report(diag::Syntax, locationOf(bounds), "expected two bounds, as in '0..9'");
+  else
+    stmt.type = expression(bounds->expression(0));
+}
+
+void CodeReader::readAssignment(Rules::StatementContext *context, ast::Stmt &stmt) {
+  llvm::StringRef op = spellingOf(context->op);
+  Rules::PlaceContext *place = context->place();
+  ast::Expr one{.kind = Form::Number, .location = lexemeOf(context->op).location, .value = 1};
+  stmt.operands = moved(withSuffixes(reference(place->valueName()), place->suffix()),
+                        context->expression() ? expression(context->expression()) : one);
+  stmt.kind = op == "=" ? StmtKind::Assign : StmtKind::Update;
+  if (stmt.kind == StmtKind::Update)
+    stmt.op = operatorSpelled(op.drop_back(), Operator::Add);
+}
+
+ast::Expr CodeReader::type(Rules::TypeContext *context, const ast::Name &owner) {
+  if (!context)
+    return {};
+  Location location = locationOf(context);
+  if (std::optional<ast::Declaration> declared = inlineDefinition(context)) {
+    unsigned uses = ++inlineTypes[owner.text];
+    ast::Name made{
+        file.keep(fmt::format("{}_type{}", owner.text, uses > 1 ? std::to_string(uses) : "")),
+        location};
+    declared->name = made;
+    scope->declarations.push_back(std::move(*declared));
+    return {.kind = Form::Name, .location = location, .path = {{made}}};
+  }
+  if (context->kind)
+    return makeNode(spellingOf(context->kind) == "set" ? Form::SetOf : Form::ArrayOf, location,
+                    readEach(context->type(), [&](auto *each) { return type(each, owner); }));
+  auto bounds = readEach(context->expression(), [&](auto *each) { return expression(each); });
+  return bounds.size() == 1 ? std::move(bounds[0])
+                            : makeNode(Form::Range, location, std::move(bounds));
+}
+
+std::optional<ast::Declaration> CodeReader::inlineDefinition(Rules::TypeContext *context) {
+  if (context->enumerators() || context->fields())
+    return definition(context->enumerators(), context->fields());
+  if (spellingOf(context->start) != "{")
+    return std::nullopt;
+  // `{Red, Green}` has been parsed as a set.
+  ast::Expr listed = expression(context->expression(0));
+  if (listed.kind != Form::Braces || listed.operands.empty() || context->expression(1))
+    return std::nullopt;
+  ast::Declaration declared{{}, Declares::Enum};
+  for (const ast::Expr &member : listed.operands) {
+    if (member.kind != Form::Name)
+      return std::nullopt;
+    declared.members.push_back({member.name()});
+  }
+  return declared;
+}
+
+ast::Declaration CodeReader::definition(Rules::EnumeratorsContext *enumerators,
+                                        Rules::FieldsContext *fields) {
+  ast::Declaration declared{{}, fields ? Declares::Record : Declares::Enum};
+  declared.members =
+      fields ? shareTypes(readEach(fields->field(), [&](auto *each) { return field(each); }))
+             : readEach(enumerators->name(), [&](auto *each) { return ast::Binding{name(each)}; });
+  return declared;
+}
+
+ast::Binding CodeReader::field(Rules::FieldContext *context) {
+  ast::Name declared = name(context->name());
+  return {declared, type(context->type(), declared)};
+}
+
+std::vector<ast::Binding>
+CodeReader::bindings(const std::vector<Rules::BindingContext *> &contexts) {
+  return shareTypes(readEach(contexts, [&](Rules::BindingContext *each) {
+    ast::Name declared = name(each->name());
+    return ast::Binding{declared, type(each->type(), declared), expression(each->expression())};
+  }));
+}
+
+std::vector<ast::Binding> CodeReader::parameters(Rules::ParametersContext *context) {
+  if (!context)
+    return {};
+  return shareTypes(readEach(context->parameter(), [&](Rules::ParameterContext *each) {
+    ast::Binding parameter = field(each->field());
+    parameter.isReference = each->isReference;
+    return parameter;
+  }));
+}
+
+void CodeReader::declare(Rules::DeclarationContext *context) {
+  if (Rules::ValuesContext *values = context->values()) {
+    llvm::StringRef keyword = spellingOf(values->kind);
+    for (ast::Binding &binding : bindings(values->binding()))
+      scope->declarations.push_back({std::move(binding), keyword == "const" ? Declares::Constant
+                                                         : keyword == "var" ? Declares::Variable
+                                                                            : Declares::Sensor});
+  } else if (context->strings()) {
+    for (antlr4::tree::TerminalNode *text : context->strings()->Text())
+      scope->declarations.push_back({{name(text->getSymbol())}, Declares::String});
+  } else if (context->events()) {
+    declare(context->events());
+  } else if (context->routine()) {
+    declare(context->routine());
+  } else {
+    declare(context->typeDeclaration());
+  }
+}
+
+void CodeReader::declare(Rules::EventsContext *context) {
+  llvm::StringRef keyword = spellingOf(context->kind);
+  Declares kind = keyword == "input"    ? Declares::Input
+                  : keyword == "output" ? Declares::Output
+                                        : Declares::Event;
+  for (Rules::SignatureContext *each : context->signature())
+    scope->declarations.push_back(
+        {{name(each->event)}, kind, name(each->port), parameters(each->parameters())});
+}
+
+void CodeReader::declare(Rules::TypeDeclarationContext *context) {
+  ast::Name declaredName = name(context->name());
+  std::optional<ast::Declaration> declared =
+      context->type() ? inlineDefinition(context->type())
+                      : definition(context->enumerators(), context->fields());
+  if (!declared)
+    declared = {{{}, type(context->type(), declaredName)}, Declares::Alias};
+  declared->name = declaredName;
+  scope->declarations.push_back(std::move(*declared));
+}
+
+void CodeReader::declare(Rules::RoutineContext *context) {
+  ast::Name declaredName = name(context->name());
+  ast::Declaration routine{{declaredName, type(context->type(), declaredName)},
+                           context->type() ? Declares::Function : Declares::Procedure};
+  routine.members = parameters(context->parameters());
+  routine.body = block(context->block());
+  if (Rules::ExpressionContext *result = context->expression())
+    routine.body.push_back({.kind = StmtKind::Return,
+                            .location = locationOf(result),
+                            .operands = moved(expression(result))});
+  scope->declarations.push_back(std::move(routine));
+}
+
+} // namespace ambit

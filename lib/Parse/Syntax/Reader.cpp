@@ -1,0 +1,297 @@
+#include "Parse/Syntax/Reader.h"
+
+#include "Parse/Syntax/CodeReader.h"
+#include "Parse/Syntax/MemberParser.h"
+
+#include <cmath>
+
+namespace ambit {
+namespace {
+
+constexpr RuleNoun AmbitNouns[] = {
+    {Rules::RuleTopLevel, "'statechart', 'lts' or a declaration"},
+    {Rules::RuleLtsMember, "a transition"},
+    {Rules::RuleChartMember, "a state, a transition or a declaration"},
+    {Rules::RuleLabel, "a label"},
+    {Rules::RuleLtsName, "a name"},
+    {Rules::RuleName, "a name"},
+    {Rules::RuleTargets, "a state"},
+    {Rules::RulePattern, "an event"},
+    {Rules::RuleDelay, "a duration, a name or a parenthesised expression"},
+    {Rules::RuleAnnotationValue, "a number or a quoted text"},
+    {Rules::RuleAction, "';' or an action in braces"},
+    {Rules::RuleType, "a type"},
+    {Rules::RuleBlock, "'{'"},
+    {Rules::RuleBody, "a statement"},
+    {Rules::RuleStatement, "a statement"},
+    {Rules::RuleParameters, "'('"},
+    {Rules::RuleOperand, "an expression"},
+    {Rules::RuleElement, "an expression"},
+};
+
+class FileReader {
+public:
+  FileReader(Diagnostics &diags, Location range, ast::File &file)
+      : diags(diags), file(file), scanner(diags, range, lexicon), code(diags, file),
+        members(diags, parser, window, lexicon, AmbitNouns, file.damaged) {
+    addFixedTokens(parser, lexicon);
+  }
+
+  void readFile() {
+    while (skipToMember()) {
+      Rules::TopLevelContext *item = next(&Rules::topLevel);
+      if (!item)
+        continue;
+      code.enter(file);
+      if (item->notation)
+        readModel(item);
+      else if (item->importFile())
+        file.imports.push_back(code.name(item->importFile()->Text()->getSymbol()));
+      else
+        code.declare(item->declaration());
+    }
+  }
+
+  ast::Expr readExpression() {
+    Rules::WholeExpressionContext *whole = next(&Rules::wholeExpression);
+    return whole ? code.expression(whole->expression()) : ast::Expr();
+  }
+
+private:
+  template <typename Context>
+  Context *next(Context *(Rules::*rule)()) {
+    Context *context = nullptr;
+    return members.parse([&] { context = (parser.*rule)(); }) ? context : nullptr;
+  }
+
+  /// Whether any input is left.
+  bool skipToMember() {
+    while (members.accept(";"))
+      ;
+    return members.peek().type != EndOfInput;
+  }
+
+  void readModel(Rules::TopLevelContext *head) {
+    ast::Model &model = file.models.emplace_back();
+    model.isLts = spellingOf(head->notation) == "lts";
+    model.root.name = code.name(head->name());
+    code.enter(model);
+    readMembers(model, model.root, lexemeOf(head->stop), 0);
+  }
+
+  void readMembers(ast::Model &model, ast::State &state, Lexeme opening, unsigned depth) {
+    while (skipToMember()) {
+      if (members.accept("}"))
+        return;
+      if (model.isLts ? !readLtsMember(model) : !readChartMember(model, state, depth))
+        state.isDamaged = true;
+    }
+    members.reportUnclosed(opening);
+    file.isAbandoned = true;
+  }
+
+  bool readLtsMember(ast::Model &model) {
+    Rules::LtsMemberContext *member = next(&Rules::ltsMember);
+    if (!member)
+      return false;
+    if (member->edge)
+      model.edges.push_back(edge(member->edge));
+    else if (member->ltsStates())
+      readLtsStates(member->ltsStates(), model.root);
+    else if (member->events())
+      code.declare(member->events());
+    else
+      model.purposes.push_back(purpose(member->purpose()));
+    return true;
+  }
+
+  void readLtsStates(Rules::LtsStatesContext *context, ast::State &root) {
+    llvm::StringRef keyword = spellingOf(context->kind);
+    for (Rules::LtsNameContext *each : context->ltsName()) {
+      ast::Name name = code.name(each);
+      if (keyword == "initial")
+        root.initials.push_back({{ast::Path{{name}}}});
+      else
+        root.children.push_back({name, keyword == "final" ? StateKind::Final : StateKind::Normal});
+    }
+  }
+
+  ast::Edge edge(Rules::LtsTransitionContext *context) {
+    ast::Edge result{code.name(context->title), locationOf(context), code.name(context->source),
+                     code.name(context->target)};
+    result.annotations = annotations(context->notes);
+    Rules::LabelContext *label = context->text;
+    if (!label)
+      return result;
+    auto event = [&](Rules::LtsEventContext *each) {
+      return each->port ? ast::Path{{code.name(each->port), code.name(each->event)}}
+                        : ast::Path{{code.name(each->event)}};
+    };
+    result.outputs = readEach(label->outputs, event);
+    if (spellingOf(label->kind) == "expect")
+      result.outputs.push_back(event(label->subject));
+    else if (label->subject)
+      result.trigger = event(label->subject);
+    if (spellingOf(label->kind) == "condition")
+      result.triggerKind = EventKind::Condition;
+    result.style = label->kind                              ? LabelStyle::Annotated
+                   : label->sign || !label->outputs.empty() ? LabelStyle::Signed
+                                                            : LabelStyle::Plain;
+    return result;
+  }
+
+  std::vector<ast::Annotation> annotations(const std::vector<Rules::AnnotationContext *> &list) {
+    auto value = [&](Rules::AnnotationValueContext *context) {
+      ast::Annotation::Value result{code.name(context->stop)};
+      double number = 0;
+      if (context->Number() && !result.text.text.getAsDouble(number) && std::isfinite(number))
+        result.number = context->minus ? -number : number;
+      result.text.location = locationOf(context);
+      return result;
+    };
+    return readEach(list, [&](Rules::AnnotationContext *each) {
+      return ast::Annotation{code.name(each->name()), readEach(each->annotationValue(), value)};
+    });
+  }
+
+  ast::Purpose purpose(Rules::PurposeContext *context) {
+    return {
+        code.name(context->name()), spellingOf(context->filter) == "reject",
+        readEach(context->purposeItem(), [&](auto *item) { return code.name(item->ltsName()); })};
+  }
+
+  bool readChartMember(ast::Model &model, ast::State &state, unsigned depth) {
+    Rules::ChartMemberContext *member = next(&Rules::chartMember);
+    if (!member)
+      return false;
+    if (member->transition()) {
+      state.transitions.push_back(transition(member->transition()));
+    } else if (member->stateHead()) {
+      readState(member->stateHead(), model, state, depth + 1);
+    } else if (member->history()) {
+      readHistory(member->history(), state, depth + 1);
+    } else if (Rules::InitialContext *initial = member->initial()) {
+      state.initials.push_back({targets(initial->targets()), action(initial->action())});
+    } else if (Rules::StateActionContext *run = member->stateAction()) {
+      (spellingOf(run->kind) == "entry" ? state.entries : state.exits)
+          .push_back(code.block(run->block()));
+    } else if (member->defer()) {
+      for (Rules::PathContext *event : member->defer()->path())
+        state.deferred.push_back(code.path(event));
+    } else {
+      if (depth > 0)
+        diags.report(diag::Syntax, lexemeOf(member->start).location,
+                     "'{}' belongs to the whole statechart; move it out of state '{}'",
+                     spellingOf(member->start), state.name.text);
+      readModelMember(member, model);
+    }
+    return true;
+  }
+
+  void readModelMember(Rules::ChartMemberContext *member, ast::Model &model) {
+    if (member->declaration())
+      code.declare(member->declaration());
+    else if (member->importFile())
+      model.imports.push_back(code.name(member->importFile()->Text()->getSymbol()));
+    else if (member->semantics())
+      model.semantics.push_back(code.name(member->semantics()->name()));
+    else if (Rules::InvariantContext *invariant = member->invariant())
+      model.invariants.push_back({.name = code.name(invariant->name()),
+                                  .value = code.expression(invariant->expression())});
+    else
+      model.purposes.push_back(purpose(member->purpose()));
+  }
+
+  ast::State &addChild(ast::State &parent, ast::Name name, bool isInitial, unsigned depth) {
+    if (depth > MaxNesting)
+      throw PastLimit::nesting(name.location);
+    if (isInitial)
+      parent.initials.push_back({{ast::Path{{name}}}});
+    return parent.children.emplace_back(ast::State{name});
+  }
+
+  void readState(Rules::StateHeadContext *head, ast::Model &model, ast::State &parent,
+                 unsigned depth) {
+    ast::State &state = addChild(parent, code.name(head->name()), head->isInitial, depth);
+    llvm::StringRef keyword = spellingOf(head->kind);
+    state.kind = keyword == "parallel" ? StateKind::Parallel
+                 : keyword == "final"  ? StateKind::Final
+                                       : StateKind::Normal;
+    if (spellingOf(head->stop) == "{")
+      readMembers(model, state, lexemeOf(head->stop), depth);
+  }
+
+  void readHistory(Rules::HistoryContext *context, ast::State &parent, unsigned depth) {
+    ast::State &state = addChild(parent, code.name(context->name()), context->isInitial, depth);
+    state.kind =
+        spellingOf(context->depth) == "deep" ? StateKind::DeepHistory : StateKind::ShallowHistory;
+    if (context->targets())
+      state.initials.push_back({targets(context->targets()), action(context->action())});
+  }
+
+  ast::Transition transition(Rules::TransitionContext *context) {
+    ast::Transition result{code.name(context->name()), locationOf(context)};
+    if (Rules::CauseContext *cause = context->cause()) {
+      result.trigger = readEach(cause->alternative(), [&](auto *alternative) {
+        return readEach(alternative->pattern(), [&](auto *each) { return code.pattern(each); });
+      });
+      result.delay = code.delay(cause->delay());
+    }
+    if (Rules::GuardContext *guard = context->guard()) {
+      result.guard = code.expression(guard->expression());
+      result.isElse = !result.guard;
+    }
+    result.isLocal = context->isLocal;
+    result.targets = targets(context->targets());
+    result.action = action(context->action());
+    result.annotations = annotations(context->annotation());
+    return result;
+  }
+
+  std::vector<ast::Path> targets(Rules::TargetsContext *context) {
+    if (!context)
+      return {};
+    return readEach(context->path(), [&](auto *each) { return code.path(each); });
+  }
+
+  ast::Block action(Rules::ActionContext *context) { return code.block(context->block()); }
+
+  Diagnostics &diags;
+  ast::File &file;
+  Lexicon lexicon{Rules::Word, Rules::QuotedName, Rules::Text, Rules::Number, EndOfInput};
+  Scanner scanner;
+  TokenWindow window{[this] { return scanner.next(); }};
+  BoundedParser<Rules> parser{&window};
+  CodeReader code;
+  MemberParser members;
+};
+
+void readWithinLimits(Diagnostics &diags, Location range, ast::File &file,
+                      llvm::function_ref<void(FileReader &)> read) {
+  try {
+    FileReader reader(diags, range, file);
+    read(reader);
+    file.isAbandoned |= diags.saturated();
+  } catch (const PastLimit &limit) {
+    diags.report(diag::TooLarge, limit.location, "{}", limit.message);
+    file.isAbandoned = true;
+  }
+}
+
+} // namespace
+
+ast::File readSyntax(Diagnostics &diags, FileId source) {
+  ast::File file;
+  readWithinLimits(diags, diags.sources.locate(source, diags.sources.text(source)), file,
+                   [](FileReader &reader) { reader.readFile(); });
+  return file;
+}
+
+ast::Expr readExpression(Diagnostics &diags, Location range, ast::File &owner) {
+  ast::Expr expr;
+  readWithinLimits(diags, range, owner,
+                   [&](FileReader &reader) { expr = reader.readExpression(); });
+  return expr;
+}
+
+} // namespace ambit
