@@ -4,8 +4,20 @@ namespace ambit {
 
 llvm::ArrayRef<Command> allCommands() {
   static const std::vector<Command> commands = {
-      reduceCommand(),  selectCommand(),  prioritizeCommand(),
-      compareCommand(), convertCommand(), optCommand(),
+      // clang-format off
+      checkCommand(),
+      exploreCommand(),
+      requirementsCommand(),
+      generateCommand(),
+      simulateCommand(),
+      coverageCommand(),
+      reduceCommand(),
+      selectCommand(),
+      prioritizeCommand(),
+      compareCommand(),
+      convertCommand(),
+      optCommand(),
+      // clang-format on
   };
   return commands;
 }

@@ -5,11 +5,17 @@
 
 namespace ambit {
 
-Command convertCommand();
-Command optCommand();
+Command checkCommand();
+Command exploreCommand();
+Command requirementsCommand();
+Command generateCommand();
+Command simulateCommand();
+Command coverageCommand();
 Command reduceCommand();
 Command selectCommand();
 Command prioritizeCommand();
 Command compareCommand();
+Command convertCommand();
+Command optCommand();
 
 } // namespace ambit

@@ -1,1 +1,1 @@
-ambit_add_layer(Emit USES IR)
+ambit_add_layer(Emit USES Coverage)

@@ -276,6 +276,8 @@ std::vector<Property> checkModel(Graph &graph, ExprId reach) {
     properties.push_back(checker.invariant(invariant));
   if (reach)
     properties.push_back(checker.reaches(reach));
+  for (Property &property : properties)
+    property.isRequired = true;
   properties.push_back(checker.transitionUse());
   properties.push_back(checker.stateUse());
   if (graph.model().notation == Notation::RunToCompletion)

@@ -33,6 +33,8 @@ struct Property {
   std::vector<Finding> findings;
   /// For a property that holds because a run exists.
   Path evidence;
+  /// Whether violating it is an error, and not just a warning.
+  bool isRequired = false;
 };
 
 /// Explores `graph` and decides the properties. Its system needs the `hiding` probe. `reach` is a

@@ -109,6 +109,8 @@ Path Graph::shortestPath(NodeId node) const {
 }
 
 Path Graph::pathTo(FaultyStep fault) const {
+  if (fault.from && !keepsArcs)
+    return {};
   Path path = fault.from ? shortestPath(fault.from) : Path();
   path.push_back({NodeId(), fault.label});
   return path;

@@ -67,6 +67,7 @@ public:
   };
   /// The first for each place in the source.
   llvm::ArrayRef<FaultyStep> faults() const { return faultySteps; }
+  /// Empty if arcs were not kept.
   Path pathTo(FaultyStep fault) const;
   /// The steps that queue bounds have disabled.
   uint64_t cutOff() const { return cutOffSteps; }

@@ -42,6 +42,29 @@ void addOnce(std::vector<T> &items, T item) {
     items.push_back(std::move(item));
 }
 
+/// Gives each test without an id one that follows from its stimuli and is unique in the suite.
+void assignIds(std::vector<Test> &tests) {
+  llvm::StringSet<> taken;
+  for (const Test &test : tests)
+    taken.insert(test.id);
+  llvm::StringMap<unsigned> repeats;
+  for (Test &test : tests) {
+    if (!test.id.empty())
+      continue;
+    std::string stimuli;
+    for (const TestStep &step : test.steps)
+      stimuli += stimulusText(step) + " ";
+    std::string hash = fmt::format("t_{:016x}", llvm::xxh3_64bits(stimuli));
+    constexpr size_t ShortId = 8, LongId = 14;
+    test.id = hash.substr(0, ShortId);
+    if (taken.contains(test.id))
+      test.id = hash.substr(0, LongId);
+    // Tests of a nondeterministic model may differ only in what they expect.
+    while (!taken.insert(test.id).second)
+      test.id = fmt::format("{}_{}", hash.substr(0, LongId), ++repeats[hash] + 1);
+  }
+}
+
 } // namespace
 
 TestBuilder::TestBuilder(const Model &model, SystemOptions options, const Sources &sources)
@@ -228,36 +251,16 @@ void TestBuilder::addVariables(const Run &run, size_t position, TestStep &step) 
   }
 }
 
-Suite TestBuilder::build(llvm::ArrayRef<Run> runs) {
+Suite TestBuilder::build(llvm::ArrayRef<Run> runs, llvm::ArrayRef<std::string> ids) {
   Suite suite{.model = model.name};
   if (model.location)
     suite.modelFile = llvm::sys::path::filename(sources.name(model.location.file));
   for (const Run &run : runs)
     suite.tests.push_back(build(run));
+  for (auto [test, id] : llvm::zip(suite.tests, ids))
+    test.id = id;
   assignIds(suite.tests);
   return suite;
-}
-
-void assignIds(std::vector<Test> &tests) {
-  llvm::StringSet<> taken;
-  for (const Test &test : tests)
-    taken.insert(test.id);
-  llvm::StringMap<unsigned> repeats;
-  for (Test &test : tests) {
-    if (!test.id.empty())
-      continue;
-    std::string stimuli;
-    for (const TestStep &step : test.steps)
-      stimuli += stimulusText(step) + " ";
-    std::string hash = fmt::format("t_{:016x}", llvm::xxh3_64bits(stimuli));
-    constexpr size_t ShortId = 8, LongId = 14;
-    test.id = hash.substr(0, ShortId);
-    if (taken.contains(test.id))
-      test.id = hash.substr(0, LongId);
-    // Tests of a nondeterministic model may differ only in what they expect.
-    while (!taken.insert(test.id).second)
-      test.id = fmt::format("{}_{}", hash.substr(0, LongId), ++repeats[hash] + 1);
-  }
 }
 
 } // namespace ambit

@@ -13,8 +13,8 @@ public:
   TestBuilder(const Model &model, SystemOptions options, const Sources &sources);
 
   Test build(const Run &run);
-  /// A suite of these runs, with distinct ids and an empty summary.
-  Suite build(llvm::ArrayRef<Run> runs);
+  /// A suite with an empty summary. The first tests have the given ids, and the rest get new ones.
+  Suite build(llvm::ArrayRef<Run> runs, llvm::ArrayRef<std::string> ids);
 
 private:
   /// The steps of a run that make one exchange.
@@ -44,8 +44,5 @@ private:
   FactList sensors;
   std::map<std::string, std::vector<int64_t>> lastVariables;
 };
-
-/// Gives each test without an id one that follows from its stimuli and is unique in the suite.
-void assignIds(std::vector<Test> &tests);
 
 } // namespace ambit

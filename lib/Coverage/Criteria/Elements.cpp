@@ -1,0 +1,112 @@
+// Criteria with one requirement for each element of the model.
+#include "Coverage/Criterion.h"
+#include "Semantics/GuardAnalysis.h"
+
+namespace ambit {
+namespace {
+
+class StateMonitor final : public Monitor {
+public:
+  explicit StateMonitor(const CoverageSubject &subject)
+      : model(subject.model), printer(subject.printer), indexOf(model.states.size()) {
+    for (StateId id : model.states.ids())
+      if (model[id].parent && !model[id].isHistory()) {
+        indexOf[id] = states.size();
+        states.push_back(id);
+      }
+  }
+
+  uint64_t size() const override { return states.size(); }
+  Requirement describe(uint32_t index) const override {
+    return {"state " + printer.text(states[index]), model[states[index]].location};
+  }
+  Memory observe(Memory, const Move &move, Met &met) override {
+    for (const Fact &entered : factsOf(move.facts, FactKind::Entered))
+      met.push_back(indexOf[entered.state()]);
+    return 0;
+  }
+  bool isImpossible(uint32_t index, const GuardAnalysis &analysis) const override {
+    return !analysis.mayBeEntered(states[index]);
+  }
+
+private:
+  const Model &model;
+  const Printer &printer;
+  std::vector<StateId> states;
+  IdVector<StateId, uint32_t> indexOf;
+};
+
+class TransitionMonitor final : public Monitor {
+public:
+  explicit TransitionMonitor(const CoverageSubject &subject)
+      : model(subject.model), printer(subject.printer) {}
+
+  uint64_t size() const override { return model.transitions.size(); }
+  Requirement describe(uint32_t index) const override {
+    return {"transition " + printer.describe(focus(index)), model[focus(index)].location};
+  }
+  Memory observe(Memory, const Move &move, Met &met) override {
+    for (const Fact &fired : factsOf(move.facts, FactKind::Fired))
+      met.push_back(fired.id);
+    return 0;
+  }
+  TransitionId focus(uint32_t index) const override { return TransitionId(index); }
+
+private:
+  const Model &model;
+  const Printer &printer;
+};
+
+/// A tag is covered by firing any one transition that carries it.
+class TagMonitor final : public Monitor {
+public:
+  explicit TagMonitor(const Model &model) : model(model), tagsOf(model.transitions.size()) {
+    std::map<std::string, std::vector<TransitionId>> carriers;
+    for (TransitionId id : model.transitions.ids())
+      for (const std::string &tag : model[id].requirements)
+        carriers[tag].push_back(id);
+    tags = {carriers.begin(), carriers.end()};
+    for (uint32_t index = 0; index < tags.size(); ++index)
+      for (TransitionId carrier : tags[index].second)
+        tagsOf[carrier].push_back(index);
+  }
+
+  uint64_t size() const override { return tags.size(); }
+  Requirement describe(uint32_t index) const override {
+    return {tags[index].first, model[focus(index)].location};
+  }
+  Memory observe(Memory, const Move &move, Met &met) override {
+    for (const Fact &fired : factsOf(move.facts, FactKind::Fired))
+      llvm::append_range(met, tagsOf[fired.transition()]);
+    return 0;
+  }
+  TransitionId focus(uint32_t index) const override { return tags[index].second.front(); }
+  bool isImpossible(uint32_t index, const GuardAnalysis &analysis) const override {
+    return llvm::none_of(tags[index].second, [&](TransitionId id) { return analysis.mayFire(id); });
+  }
+
+private:
+  const Model &model;
+  std::vector<std::pair<std::string, std::vector<TransitionId>>> tags;
+  IdVector<TransitionId, std::vector<uint32_t>> tagsOf;
+};
+
+} // namespace
+
+MadeRequirements allStates(const CoverageSubject &subject) {
+  return std::make_unique<StateMonitor>(subject);
+}
+
+MadeRequirements allTransitions(const CoverageSubject &subject) {
+  return std::make_unique<TransitionMonitor>(subject);
+}
+
+MadeRequirements allTags(const CoverageSubject &subject) {
+  auto monitor = std::make_unique<TagMonitor>(subject.model);
+  if (monitor->size() == 0)
+    return subject.refuse(
+        "all-requirements needs transitions with @requirement tags, and this model has none");
+  return monitor;
+}
+
+} // namespace ambit

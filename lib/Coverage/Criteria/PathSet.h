@@ -1,0 +1,68 @@
+// Requirements that are paths from an initial configuration, given by a rule that admits steps.
+// They are never stored: counting, listing and scoring each walk them again.
+#pragma once
+
+#include "Coverage/Criterion.h"
+#include "Coverage/PurposeMatcher.h"
+
+namespace ambit {
+
+/// The path that a depth-first search has reached.
+struct PathCursor {
+  VertexId root, vertex;
+  std::vector<EdgeId> edges;
+  /// How often the path has each vertex, the root included, and each edge.
+  IdVector<VertexId, uint32_t> visits;
+  IdVector<EdgeId, uint32_t> uses;
+  /// Visits beyond the first, over all vertices.
+  uint32_t repeats = 0;
+
+  bool hasReturned() const { return !edges.empty() && vertex == root; }
+};
+
+/// What a rule may look at of the vertices behind the path's last strongly connected component is
+/// only `repeats`, the length, and whether the root is among them. Counting relies on that.
+struct PathRule {
+  std::function<bool(const PathCursor &, EdgeId, VertexId target)> admits;
+  /// Whether the path is a requirement. `isStuck` tells that no edge is admitted.
+  std::function<bool(const PathCursor &, bool isStuck)> emits;
+  bool dependsOnLength = false;
+  bool mayBeJoined = true;
+};
+
+class PathSet final : public Requirements {
+public:
+  PathSet(const CoverageSubject &subject, PathRule rule);
+
+  uint64_t size() const override;
+  bool isFullyCounted() const override { return size(), counted->second; }
+  void list(llvm::function_ref<bool(uint64_t)> wanted,
+            llvm::function_ref<bool(uint64_t, const Requirement &)> visit) const override;
+  /// A path is met if a walk has it whole, from any visit to its root. Ignored steps do not count.
+  std::vector<std::vector<uint64_t>> metBy(llvm::ArrayRef<Walk> walks) override;
+  void forEachWitness(llvm::function_ref<bool(uint64_t)> wanted,
+                      llvm::function_ref<void(uint64_t, const Path &)> visit) const override;
+  bool witnessesMayBeJoined() const override { return rule.mayBeJoined; }
+
+private:
+  template <typename Visitor>
+  bool search(Visitor &visitor) const;
+
+  const View &view;
+  PathRule rule;
+  PurposeMatcher purpose;
+  IdVector<VertexId, uint32_t> components;
+  /// The count, and whether it is complete.
+  mutable std::optional<std::pair<uint64_t, bool>> counted;
+};
+
+/// For each vertex, the number of its strongly connected component.
+IdVector<VertexId, uint32_t> strongComponents(const View &view);
+
+/// `C0 -coin-> C1 -button-> C0`
+Requirement describePath(const View &view, VertexId root, llvm::ArrayRef<EdgeId> edges);
+
+/// The edges that a walk takes. An absent one stands for a step that lies outside the graph.
+std::vector<EdgeId> edgesOf(const View &view, const Walk &walk);
+
+} // namespace ambit

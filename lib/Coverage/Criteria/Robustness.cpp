@@ -1,0 +1,159 @@
+// Inputs that must change nothing: those undefined in a state, and those that its guards block.
+#include "Coverage/Criteria/Succession.h"
+#include "Coverage/Criterion.h"
+#include "Semantics/GuardAnalysis.h"
+
+namespace ambit {
+namespace {
+
+constexpr uint64_t MaxProbes = 50'000'000;
+
+/// How the transitions of a basic state and its ancestors answer each input.
+class Answers {
+public:
+  enum class Kind { Undefined, Guarded, Always };
+
+  explicit Answers(const Model &model) : model(model) {
+    for (EventId event : model.events.ids())
+      if (model[event].kind == EventKind::Input)
+        inputs.push_back(event);
+    for (const Transition &transition : model.transitions)
+      for (const EventPatterns &patterns : transition.trigger)
+        for (const EventPattern &pattern : patterns) {
+          Kind &known = own[{transition.source, pattern.event}];
+          known = std::max(known,
+                           transition.guard || patterns.size() > 1 ? Kind::Guarded : Kind::Always);
+        }
+    for (StateId state : model.states.ids())
+      for (EventId event : model[state].deferred)
+        own[{state, event}] = Kind::Always;
+  }
+
+  Kind of(StateId state, EventId input) const {
+    Kind kind = Kind::Undefined;
+    for (; state; state = model[state].parent)
+      if (auto found = own.find({state, input}); found != own.end())
+        kind = std::max(kind, found->second);
+    return kind;
+  }
+
+  std::vector<EventId> inputs;
+
+private:
+  const Model &model;
+  std::map<std::pair<StateId, EventId>, Kind> own;
+};
+
+/// The input of a step that has one, and ignores it.
+EventId ignoredInput(const Move &move) {
+  auto inputs = factsOf(move.facts, FactKind::Input);
+  return move.isIgnored() && llvm::hasSingleElement(inputs) ? inputs.begin()->event() : EventId();
+}
+
+/// Requirements of the form (something, input), in sorted order.
+class IgnoredInputMonitor : public Monitor {
+public:
+  explicit IgnoredInputMonitor(const CoverageSubject &subject)
+      : model(subject.model), printer(subject.printer), answers(model) {}
+  uint64_t size() const override { return pairs.size(); }
+
+protected:
+  void meet(uint32_t where, EventId input, Met &met) const {
+    auto found = llvm::lower_bound(pairs, std::pair(where, input));
+    if (found != pairs.end() && *found == std::pair(where, input))
+      met.push_back(found - pairs.begin());
+  }
+
+  const Model &model;
+  const Printer &printer;
+  Answers answers;
+  std::vector<std::pair<uint32_t, EventId>> pairs;
+};
+
+class IgnoredInState final : public IgnoredInputMonitor {
+public:
+  explicit IgnoredInState(const CoverageSubject &subject)
+      : IgnoredInputMonitor(subject), system(subject.system) {
+    for (StateId state : model.states.ids())
+      for (EventId input : answers.inputs)
+        if (model[state].isBasic() && answers.of(state, input) != Answers::Kind::Always)
+          pairs.emplace_back(state.index, input);
+  }
+
+  Requirement describe(uint32_t index) const override {
+    StateId state(pairs[index].first);
+    EventId input = pairs[index].second;
+    bool isBlocked = answers.of(state, input) == Answers::Kind::Guarded;
+    return {fmt::format("{} {} in {}", isBlocked ? "blocked" : "undefined", printer.text(input),
+                        printer.text(state)),
+            model[state].location};
+  }
+  Memory observe(Memory, const Move &move, Met &met) override {
+    if (EventId input = ignoredInput(move))
+      for (StateId state : system.activeStates(move.target))
+        meet(state.index, input, met);
+    return 0;
+  }
+  bool isImpossible(uint32_t index, const GuardAnalysis &analysis) const override {
+    return !analysis.mayBeEntered(StateId(pairs[index].first));
+  }
+
+private:
+  const TransitionSystem &system;
+};
+
+class IgnoredAfterTransition final : public IgnoredInputMonitor {
+public:
+  explicit IgnoredAfterTransition(const CoverageSubject &subject)
+      : IgnoredInputMonitor(subject), succession(model) {
+    for (Succession::Incoming incoming = 0; incoming <= succession.start(); ++incoming)
+      for (EventId input : answers.inputs)
+        if (llvm::any_of(succession.landings(incoming), [&](StateId state) {
+              return answers.of(state, input) == Answers::Kind::Undefined;
+            }))
+          pairs.emplace_back(incoming, input);
+  }
+
+  Requirement describe(uint32_t index) const override {
+    auto [incoming, input] = pairs[index];
+    return {fmt::format("{}, then undefined {}", succession.describe(printer, incoming),
+                        printer.text(input)),
+            focus(index) ? model[focus(index)].location : model.location};
+  }
+  Memory observe(Memory memory, const Move &move, Met &met) override {
+    EventId input = ignoredInput(move);
+    return succession.track(memory, move,
+                            [&](size_t at, llvm::ArrayRef<Succession::Incoming> latest) {
+                              if (input && at == 0)
+                                for (Succession::Incoming incoming : latest)
+                                  meet(incoming, input, met);
+                            });
+  }
+  TransitionId focus(uint32_t index) const override {
+    return pairs[index].first == succession.start() ? TransitionId()
+                                                    : TransitionId(pairs[index].first);
+  }
+
+private:
+  Succession succession;
+};
+
+template <typename Made>
+MadeRequirements makeIgnoredInputs(const CoverageSubject &subject, uint64_t places) {
+  if (places * subject.model.events.size() > MaxProbes)
+    return subject.refuse(
+        fmt::format("this model has more than {} inputs to try; try all-transitions", MaxProbes));
+  return std::make_unique<Made>(subject);
+}
+
+} // namespace
+
+MadeRequirements robustness(const CoverageSubject &subject) {
+  return makeIgnoredInputs<IgnoredInState>(subject, subject.model.states.size());
+}
+
+MadeRequirements pairRobustness(const CoverageSubject &subject) {
+  return makeIgnoredInputs<IgnoredAfterTransition>(subject, subject.model.transitions.size());
+}
+
+} // namespace ambit

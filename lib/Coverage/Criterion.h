@@ -1,0 +1,101 @@
+// The table of coverage criteria.
+#pragma once
+
+#include "Coverage/Requirements.h"
+#include "Explore/View.h"
+#include "IR/Printer.h"
+#include "Support/Diagnostics.h"
+
+namespace ambit {
+
+namespace diag {
+inline constexpr DiagnosticKind Inapplicable{"inapplicable"};
+}
+
+struct CriterionOptions {
+  /// How often a path may visit a configuration, for the k criteria.
+  unsigned k = 2;
+  /// How often a scenario may take each back edge.
+  unsigned loops = 1;
+  bool loopStubs = false;
+  /// The number of variables in the longest data-flow chain.
+  unsigned levels = 2;
+  std::optional<uint64_t> maxLength;
+  std::vector<StateId> components;
+  /// Confines tests to those that realise it.
+  std::optional<Purpose> purpose;
+};
+
+/// What a criterion is applied to. All of it outlives the requirements.
+struct CoverageSubject {
+  const Model &model;
+  const Printer &printer;
+  TransitionSystem &system;
+  /// Null unless the criterion needs the graph.
+  const View *view;
+  const CriterionOptions &options;
+  Diagnostics &diags;
+
+  /// Reports why the criterion does not apply, for a maker to return.
+  std::nullptr_t refuse(const std::string &why) const {
+    diags.report(diag::Inapplicable, model.location, "{}", why);
+    return nullptr;
+  }
+};
+
+using MadeRequirements = std::unique_ptr<Requirements>;
+
+struct Criterion {
+  /// Whether the requirements are read off the model, or off its whole reachability graph.
+  enum class Basis { Model, Graph };
+
+  std::string_view name;
+  Basis basis;
+  /// Returns null after reporting an error.
+  MadeRequirements (*make)(const CoverageSubject &);
+  Probes probes;
+  /// What to suggest when this one asks for too much.
+  std::string_view cheaper = "all-transitions";
+};
+
+llvm::ArrayRef<Criterion> allCriteria();
+
+/// The criteria's names, and those of the incremental strategies.
+std::vector<std::string> criterionNames();
+
+/// The criteria that a name stands for: one, or the stages of a strategy that apply to `model`.
+std::vector<const Criterion *> criteriaNamed(std::string_view name, const Model &model);
+bool isStrategy(std::string_view name);
+
+// The makers, by the file that defines them.
+
+MadeRequirements allStates(const CoverageSubject &);
+MadeRequirements allTransitions(const CoverageSubject &);
+MadeRequirements allTags(const CoverageSubject &);
+
+MadeRequirements allConfigurations(const CoverageSubject &);
+MadeRequirements allArcs(const CoverageSubject &);
+MadeRequirements allBroadcasts(const CoverageSubject &);
+MadeRequirements allHistoryConfigurations(const CoverageSubject &);
+
+MadeRequirements allLoopFreePaths(const CoverageSubject &);
+MadeRequirements allSimplePaths(const CoverageSubject &);
+MadeRequirements allOneLoopPaths(const CoverageSubject &);
+MadeRequirements allKConfigurationPaths(const CoverageSubject &);
+MadeRequirements allKC0Paths(const CoverageSubject &);
+MadeRequirements allPaths(const CoverageSubject &);
+MadeRequirements allScenarios(const CoverageSubject &);
+MadeRequirements allRoundTrips(const CoverageSubject &);
+
+/// Which evaluations of a transition's guard are required.
+enum class Logic { Fires, Predicate, Combinatorial, Mcdc };
+MadeRequirements guardCoverage(const CoverageSubject &, Logic logic, bool unguardedToo);
+MadeRequirements pairCoverage(const CoverageSubject &, Logic logic);
+MadeRequirements boundaryValues(const CoverageSubject &);
+MadeRequirements robustness(const CoverageSubject &);
+MadeRequirements pairRobustness(const CoverageSubject &);
+
+enum class FlowGoal { Defs, DefUsePairs, Uses, SerialChains, ParallelChains };
+MadeRequirements dataFlow(const CoverageSubject &, FlowGoal goal);
+
+} // namespace ambit

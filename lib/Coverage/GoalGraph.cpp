@@ -1,0 +1,188 @@
+#include "Coverage/GoalGraph.h"
+
+#include "Coverage/PurposeMatcher.h"
+
+#include <llvm/ADT/DenseMap.h>
+
+#include <numeric>
+
+namespace ambit {
+namespace {
+
+constexpr uint32_t NeverEnds = UINT32_MAX / 2;
+/// After the budget is spent, this many links are still made, so that there is a partial result.
+constexpr size_t GuaranteedLinks = 1'000'000;
+
+} // namespace
+
+class GoalGraph::Builder {
+public:
+  Builder(GoalGraph &result, llvm::ArrayRef<Monitor *> monitors, const llvm::BitVector &wanted,
+          const CriterionOptions &options)
+      : result(result), graph(result.base), monitors(monitors), wanted(wanted), options(options),
+        purpose(graph.model(), options.purpose), plainSpots(graph.nodes().size()) {}
+
+  std::vector<SpotId> build() {
+    addSpot({}, 0, {}, 0);
+    for (const Arc &start : graph.starts())
+      follow(Origin, start, {});
+    result.firstLink.push_back(result.allLinks.size());
+    for (SpotId spot(1); spot.index < places.size(); ++spot.index) {
+      if (result.allLinks.size() > GuaranteedLinks && spot.index % 256 == 0 &&
+          result.stop == StopReason::None)
+        result.stop = graph.budget().check();
+      if (result.stop == StopReason::None)
+        for (ArcId arc : graph.arcsFrom(places[spot].node))
+          follow(spot, graph[arc], arc);
+      result.firstLink.push_back(result.allLinks.size());
+    }
+    return accepting;
+  }
+
+private:
+  /// The memory of each monitor and then the purpose's progress, without trailing zeros.
+  using Recollection = llvm::SmallVector<uint64_t, 2>;
+  struct Place {
+    NodeId node;
+    uint32_t memory;
+  };
+
+  SpotId addSpot(NodeId node, uint32_t memory, LinkId parent, uint32_t depth) {
+    result.parents.add(parent);
+    result.depths.add(depth);
+    return places.add({node, memory});
+  }
+
+  void follow(SpotId from, const Arc &arc, ArcId id) {
+    Move move{graph.facts(arc), graph.config(arc.target), arc.target, id, from == Origin};
+    Recollection memory = memories[places[from].memory];
+    memory.resize(monitors.size() + 1);
+    uint64_t progress = memory.back() =
+        move.isStart ? purpose.start() : purpose.advance(memory.back(), move.facts);
+    if (purpose.isHopeless(progress))
+      return;
+    size_t goalsBefore = result.goals.size();
+    uint32_t offset = 0;
+    for (auto [monitor, kept] : llvm::zip(monitors, memory)) {
+      met.clear();
+      kept = monitor->observe(kept, move, met);
+      llvm::sort(met);
+      for (uint32_t index : llvm::make_range(met.begin(), llvm::unique(met)))
+        if (wanted[offset + index])
+          result.goals.push_back(offset + index);
+      offset += monitor->size();
+    }
+    while (!memory.empty() && memory.back() == 0)
+      memory.pop_back();
+
+    uint32_t number = memory.empty() ? 0 : memories.intern(memory);
+    SpotId &to = number == 0 ? plainSpots[arc.target] : otherSpots[{arc.target.index, number}];
+    if (to == from && result.goals.size() == goalsBefore)
+      return;
+    if (!to && places.size() > graph.budget().limits().configurations) {
+      result.stop = StopReason::Configurations;
+      result.goals.resize(goalsBefore);
+      return;
+    }
+    if (!to) {
+      to = addSpot(arc.target, number, LinkId(result.allLinks.size()),
+                   result.depths[from] + !move.isStart);
+      if (options.purpose && purpose.accepts(progress))
+        accepting.push_back(to);
+    }
+    result.allLinks.add({from, to, arc});
+    result.firstGoal.push_back(result.goals.size());
+  }
+
+  GoalGraph &result;
+  const Graph &graph;
+  llvm::ArrayRef<Monitor *> monitors;
+  const llvm::BitVector &wanted;
+  const CriterionOptions &options;
+  PurposeMatcher purpose;
+  Memories<Recollection> memories;
+  IdVector<SpotId, Place> places;
+  IdVector<NodeId, SpotId> plainSpots;
+  llvm::DenseMap<std::pair<uint32_t, uint32_t>, SpotId> otherSpots;
+  std::vector<SpotId> accepting;
+  llvm::SmallVector<uint32_t> met;
+};
+
+GoalGraph::GoalGraph(const Graph &graph, llvm::ArrayRef<Monitor *> monitors,
+                     const llvm::BitVector &wanted, const CriterionOptions &options)
+    : base(graph), found(wanted.size()) {
+  std::vector<SpotId> accepting = Builder(*this, monitors, wanted, options).build();
+  if (options.purpose)
+    measureEndings(accepting);
+  if (options.purpose || options.maxLength)
+    dropUnusableGoals(options.maxLength);
+  for (uint32_t goal : goals)
+    found.set(goal);
+}
+
+GoalGraph::Incoming GoalGraph::incoming() const {
+  Incoming result{std::vector<uint32_t>(parents.size() + 1), std::vector<LinkId>(allLinks.size())};
+  for (const Link &link : allLinks)
+    ++result.first[link.to.index];
+  std::partial_sum(result.first.begin(), result.first.end(), result.first.begin());
+  for (LinkId link : links())
+    result.links[--result.first[allLinks[link].to.index]] = link;
+  return result;
+}
+
+void GoalGraph::measureEndings(const std::vector<SpotId> &accepting) {
+  Incoming sources = incoming();
+  toEnd.resize(parents.size(), NeverEnds);
+  std::vector<SpotId> order = accepting;
+  for (SpotId spot : order)
+    toEnd[spot] = 0;
+  for (size_t at = 0; at < order.size(); ++at)
+    for (LinkId link : sources[order[at]])
+      if (SpotId from = allLinks[link].from; toEnd[from] == NeverEnds) {
+        toEnd[from] = toEnd[order[at]] + 1;
+        order.push_back(from);
+      }
+}
+
+void GoalGraph::dropUnusableGoals(std::optional<uint64_t> maxLength) {
+  std::vector<uint32_t> keptGoals;
+  std::vector<uint32_t> keptFirst = {0};
+  for (LinkId id : links()) {
+    const Link &link = allLinks[id];
+    uint64_t length = depths[link.from] + (link.from != Origin) + stepsToEnd(link.to);
+    if (length < NeverEnds && length <= maxLength.value_or(length))
+      llvm::append_range(keptGoals, goalsOf(id));
+    else
+      cutByLength |= length < NeverEnds && !goalsOf(id).empty();
+    keptFirst.push_back(keptGoals.size());
+  }
+  goals = std::move(keptGoals);
+  firstGoal = std::move(keptFirst);
+}
+
+std::vector<LinkId> GoalGraph::shortestWalk(SpotId spot) const {
+  std::vector<LinkId> walk;
+  for (; spot != Origin; spot = allLinks[walk.back()].from)
+    walk.push_back(parents[spot]);
+  std::reverse(walk.begin(), walk.end());
+  return walk;
+}
+
+void GoalGraph::finish(std::vector<LinkId> &walk) const {
+  for (SpotId spot = allLinks[walk.back()].to; stepsToEnd(spot) != 0;
+       spot = allLinks[walk.back()].to)
+    for (LinkId link : linksFrom(spot))
+      if (stepsToEnd(allLinks[link].to) < stepsToEnd(spot)) {
+        walk.push_back(link);
+        break;
+      }
+}
+
+Path GoalGraph::pathOf(llvm::ArrayRef<LinkId> walk) const {
+  Path path;
+  for (LinkId link : walk)
+    path.push_back(allLinks[link].arc);
+  return path;
+}
+
+} // namespace ambit

@@ -1,0 +1,31 @@
+#include "Coverage/Requirements.h"
+
+#include "Semantics/GuardAnalysis.h"
+
+namespace ambit {
+
+bool Monitor::isImpossible(uint32_t index, const GuardAnalysis &analysis) const {
+  return focus(index) && !analysis.mayFire(focus(index));
+}
+
+void Monitor::list(llvm::function_ref<bool(uint64_t)> wanted,
+                   llvm::function_ref<bool(uint64_t, const Requirement &)> visit) const {
+  for (uint32_t index = 0; index < size(); ++index)
+    if (wanted(index) && !visit(index, describe(index)))
+      return;
+}
+
+std::vector<std::vector<uint64_t>> Monitor::metBy(llvm::ArrayRef<Walk> walks) {
+  std::vector<std::vector<uint64_t>> result;
+  for (const Walk &walk : walks) {
+    llvm::SmallVector<uint32_t> met;
+    Memory memory = 0;
+    for (const Move &move : walk)
+      memory = observe(memory, move, met);
+    llvm::sort(met);
+    result.emplace_back(met.begin(), llvm::unique(met));
+  }
+  return result;
+}
+
+} // namespace ambit

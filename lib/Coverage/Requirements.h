@@ -1,0 +1,101 @@
+// What a criterion asks of a suite for one model.
+#pragma once
+
+#include "Explore/Graph.h"
+
+namespace ambit {
+
+class GuardAnalysis;
+
+/// A step of a run, placed in the reachability graph if it lies there.
+struct Move {
+  Facts facts;
+  Config target;
+  NodeId node;
+  /// Absent for the start.
+  ArcId arc;
+  bool isStart = false;
+
+  bool isIgnored() const { return !facts.empty() && facts.back().kind == FactKind::Ignored; }
+};
+
+using Walk = std::vector<Move>;
+
+struct Requirement {
+  std::string text;
+  Location location;
+};
+
+class Monitor;
+
+/// Witnesses are made one by one for at most this many paths.
+inline constexpr uint64_t MaxWitnesses = 200'000;
+
+/// Requirements are numbered from 0. There may be far too many to hold in memory.
+class Requirements {
+public:
+  virtual ~Requirements() = default;
+
+  virtual uint64_t size() const = 0;
+  /// False if a limit stopped the counting.
+  virtual bool isFullyCounted() const { return true; }
+
+  /// Visits, in order, those that `wanted` picks, until `visit` returns false.
+  virtual void list(llvm::function_ref<bool(uint64_t)> wanted,
+                    llvm::function_ref<bool(uint64_t, const Requirement &)> visit) const = 0;
+
+  /// For each walk, the requirements that it meets, sorted.
+  virtual std::vector<std::vector<uint64_t>> metBy(llvm::ArrayRef<Walk> walks) = 0;
+
+  /// Null unless this is a Monitor. Requirements of the other sort are paths, and bring their own
+  /// witnesses.
+  virtual Monitor *asMonitor() { return nullptr; }
+  /// Visits a run for each wanted requirement; an empty one if no run in the graph meets it.
+  virtual void forEachWitness(llvm::function_ref<bool(uint64_t)>,
+                              llvm::function_ref<void(uint64_t, const Path &)>) const {}
+  /// Whether a witness may go on with another, once it is back at the start.
+  virtual bool witnessesMayBeJoined() const { return true; }
+};
+
+/// Requirements that are met at single steps. One engine finds witnesses for all monitors.
+class Monitor : public Requirements {
+public:
+  /// What the monitor has kept of the steps so far. A run starts with 0.
+  using Memory = uint32_t;
+  using Met = llvm::SmallVectorImpl<uint32_t>;
+
+  virtual Requirement describe(uint32_t index) const = 0;
+  /// Appends what the move meets, and returns the memory after it.
+  virtual Memory observe(Memory memory, const Move &move, Met &met) = 0;
+
+  /// The transition whose trigger and guard decide the requirement, if there is one.
+  virtual TransitionId focus(uint32_t) const { return {}; }
+  /// Whether no run can meet the requirement, for a reason that needs no search.
+  virtual bool isImpossible(uint32_t index, const GuardAnalysis &analysis) const;
+
+  void list(llvm::function_ref<bool(uint64_t)> wanted,
+            llvm::function_ref<bool(uint64_t, const Requirement &)> visit) const final;
+  std::vector<std::vector<uint64_t>> metBy(llvm::ArrayRef<Walk> walks) final;
+  Monitor *asMonitor() final { return this; }
+};
+
+/// Numbers the values that a monitor remembers. The empty value is 0.
+template <typename Value>
+class Memories {
+public:
+  Memories() { intern({}); }
+
+  Monitor::Memory intern(const Value &value) {
+    auto [entry, isNew] = numbers.try_emplace(value, values.size());
+    if (isNew)
+      values.push_back(&entry->first);
+    return entry->second;
+  }
+  const Value &operator[](Monitor::Memory memory) const { return *values[memory]; }
+
+private:
+  std::map<Value, Monitor::Memory> numbers;
+  std::vector<const Value *> values;
+};
+
+} // namespace ambit

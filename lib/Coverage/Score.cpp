@@ -1,0 +1,83 @@
+#include "Coverage/Score.h"
+
+namespace ambit {
+
+std::string_view statusName(Status status) {
+  switch (status) {
+  case Status::Covered: return "covered";
+  case Status::Missed: return "missed";
+  case Status::Infeasible: return "infeasible";
+  case Status::Unknown: return "unknown";
+  }
+  return {};
+}
+
+Score::Score(Objective &objective, Objective::Part &part, llvm::ArrayRef<Run> runs)
+    : part(part), metBy(objective.metBy(part, runs)),
+      hasWholeGraph(objective.graph().isComplete()) {
+  for (const std::vector<uint64_t> &met : metBy)
+    llvm::append_range(covered, met);
+  llvm::sort(covered);
+  covered.erase(llvm::unique(covered), covered.end());
+  tally = {.requirements = part.requirements->size(), .covered = covered.size()};
+
+  auto count = [&](uint64_t requirement) {
+    tally.infeasible += status(requirement) == Status::Infeasible;
+    tally.unknown += status(requirement) == Status::Unknown;
+  };
+  if (part.requirements->asMonitor()) {
+    if (part.feasible.empty() && tally.covered < tally.requirements)
+      objective.settle(&part, runs);
+    for (uint64_t requirement = 0; requirement < tally.requirements; ++requirement)
+      count(requirement);
+  } else if (!objective.options().components.empty() && part.requirements->size() <= MaxWitnesses) {
+    part.requirements->forEachWitness(
+        [&](uint64_t index) { return status(index) != Status::Covered; },
+        [&](uint64_t index, const Path &path) {
+          if (path.empty())
+            unwitnessed.push_back(index);
+        });
+    llvm::for_each(unwitnessed, count);
+  }
+}
+
+Status Score::status(uint64_t requirement) const {
+  if (llvm::binary_search(covered, requirement))
+    return Status::Covered;
+  if (llvm::binary_search(unwitnessed, requirement))
+    return hasWholeGraph ? Status::Infeasible : Status::Unknown;
+  if (!part.requirements->asMonitor() || part.feasible[requirement])
+    return Status::Missed;
+  return part.infeasible[requirement] ? Status::Infeasible : Status::Unknown;
+}
+
+std::vector<Score> scoreAll(Objective &objective, llvm::ArrayRef<Run> runs) {
+  std::vector<Score> scores;
+  for (Objective::Part &part : objective.parts())
+    scores.emplace_back(objective, part, runs);
+  return scores;
+}
+
+Summary summarise(Objective &objective, llvm::ArrayRef<Score> scores, const Sources &sources) {
+  constexpr size_t MaxListed = 200;
+  Summary summary{.cutOff = objective.graph().cutOff()};
+  for (const Score &score : scores) {
+    std::string criterion(score.part.criterion->name);
+    summary.stages.push_back({criterion, score.tally});
+    size_t listed = 0;
+    if (score.tally.covered < score.tally.requirements)
+      score.part.requirements->list(
+          [&](uint64_t index) { return score.status(index) != Status::Covered; },
+          [&](uint64_t index, const Requirement &requirement) {
+            summary.uncovered.push_back({criterion, requirement.text,
+                                         std::string(statusName(score.status(index))),
+                                         sources.line(requirement.location)});
+            return ++listed < MaxListed;
+          });
+  }
+  if (summary.total().unknown != 0 || !objective.isFullyListed())
+    summary.limits = objective.limits();
+  return summary;
+}
+
+} // namespace ambit

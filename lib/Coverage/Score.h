@@ -1,0 +1,37 @@
+// Judges any runs against any criteria.
+#pragma once
+
+#include "Coverage/Objective.h"
+
+namespace ambit {
+
+enum class Status { Covered, Missed, Infeasible, Unknown };
+
+std::string_view statusName(Status status);
+
+/// How some runs fare against one part of an objective.
+class Score {
+public:
+  /// Settles what the runs leave unmet, if that has not been done.
+  Score(Objective &objective, Objective::Part &part, llvm::ArrayRef<Run> runs);
+
+  const Objective::Part &part;
+  /// For each run, the requirements that it meets.
+  const std::vector<std::vector<uint64_t>> metBy;
+  Tally tally;
+
+  Status status(uint64_t requirement) const;
+
+private:
+  std::vector<uint64_t> covered;
+  /// Paths of a projection that the full model cannot follow.
+  std::vector<uint64_t> unwitnessed;
+  bool hasWholeGraph;
+};
+
+std::vector<Score> scoreAll(Objective &objective, llvm::ArrayRef<Run> runs);
+
+/// The tallies, the first requirements that are not covered, and the limits that matter.
+Summary summarise(Objective &objective, llvm::ArrayRef<Score> scores, const Sources &sources);
+
+} // namespace ambit

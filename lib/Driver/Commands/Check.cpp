@@ -1,0 +1,65 @@
+#include "Driver/Commands.h"
+#include "Driver/Session.h"
+#include "Emit/Reports/CheckReport.h"
+#include "Parse/Parser.h"
+
+namespace ambit {
+namespace {
+
+const Option reachOption{"reach", OptionKind::Text, "PREDICATE",
+                         "Find a shortest run to where this holds"};
+
+ExitStatus writeCheckReport(Invocation &invocation, ExitStatus status, const CheckReport &report) {
+  return invocation.write(status, [&](llvm::raw_ostream &out) {
+    invocation.format == "json"    ? report.writeJson(out)
+    : invocation.format == "sarif" ? report.writeSarif(out)
+                                   : report.writeText(out);
+  });
+}
+
+ExitStatus runCheck(Invocation &invocation) {
+  Diagnostics &diags = invocation.diags;
+  std::unique_ptr<Session> session = Session::open(invocation);
+  ExprId reach;
+  if (session && invocation.args.has(reachOption))
+    if (Location text = session->locate(reachOption, invocation.args.text(reachOption)))
+      reach = parsePredicate(diags, session->model, text.file);
+  if (!session || diags.hasErrors()) {
+    // An editor that reads standard output wants the static errors too, but a file is left as it
+    // is.
+    bool isWanted = invocation.format == "sarif" || invocation.args.text(option::Output) == "-";
+    return isWanted ? writeCheckReport(invocation, ExitStatus::BadInput, {diags})
+                    : ExitStatus::BadInput;
+  }
+
+  std::unique_ptr<TransitionSystem> system = session->makeSystem({.hiding = true});
+  Graph graph(*system, session->budget);
+  CheckReport result{diags, &graph, checkModel(graph, reach)};
+  for (const Property &property : result.properties)
+    for (const Finding &finding : property.findings)
+      report(diags, graph, finding);
+  // What would only be a warning does not make the check undecided.
+  bool isUndecided = llvm::any_of(result.properties, [](const Property &property) {
+    return property.verdict == Verdict::Unknown && property.isRequired;
+  });
+  if (!graph.isComplete() || graph.cutOff() != 0)
+    reportLimits(diags, graph);
+  return writeCheckReport(invocation,
+                          diags.hasErrors() ? ExitStatus::Finding
+                          : isUndecided     ? ExitStatus::Undecided
+                                            : ExitStatus::Done,
+                          result);
+}
+
+} // namespace
+
+Command checkCommand() {
+  return {"check",
+          "MODEL",
+          "Find errors, deadlocks, broken invariants and dead transitions",
+          {{"text"}, {"json", ".json"}, {"sarif", ".sarif"}},
+          withSessionOptions({&reachOption}),
+          runCheck};
+}
+
+} // namespace ambit

@@ -1,0 +1,66 @@
+#include "Driver/Commands.h"
+#include "Driver/CriterionInput.h"
+#include "Driver/SuiteFiles.h"
+#include "Emit/Suites/SuiteFormat.h"
+#include "Generate/Generator.h"
+
+namespace ambit {
+namespace {
+
+/// The flow solver's costs must not overflow.
+constexpr double MaxResetCost = 1e6;
+
+std::vector<std::string> strategyNames() { return {"tour", "tree"}; }
+
+const Option strategyOption{
+    "strategy", OptionKind::Text,
+    "NAME",     "A tour has the least cost; a tree, a shortest test for each requirement",
+    "tour",     strategyNames};
+const Option resetCostOption{"reset-cost", OptionKind::Number, "R",
+                             "What starting a test costs, in steps", "1"};
+const Option extendOption{"extend", OptionKind::Path, "SUITE",
+                          "Keep this suite's valid tests, and add only what they miss"};
+
+ExitStatus runGenerate(Invocation &invocation) {
+  const Arguments &args = invocation.args;
+  GeneratorOptions options{args.text(strategyOption) == "tree" ? Strategy::Tree : Strategy::Tour,
+                           args.number(resetCostOption), args.count(option::Seed)};
+  if (options.resetCost > MaxResetCost) {
+    invocation.diags.report(diag::Usage, {}, "--reset-cost is at most {}", MaxResetCost);
+    return ExitStatus::BadInput;
+  }
+  std::unique_ptr<Session> session = Session::open(invocation);
+  if (!session)
+    return ExitStatus::BadInput;
+  std::optional<Suite> earlier =
+      args.has(extendOption) ? readSuite(*session, extendOption) : Suite();
+  std::unique_ptr<Objective> objective = earlier ? makeObjective(*session) : nullptr;
+  if (!objective)
+    return ExitStatus::BadInput;
+
+  ReplayedSuite kept = replaySuite(*session, objective->system(), *earlier, /*isTolerant=*/true);
+  std::optional<Generated> generated =
+      generate(*objective, std::move(kept.runs), options, invocation.diags);
+  if (!generated)
+    return ExitStatus::BadInput;
+  Suite suite = buildSuite(*session, generated->runs, kept.ids);
+  suite.summary = std::move(generated->summary);
+  ExitStatus status =
+      writeSuite(*session, conclude(*session, *objective, suite.summary.limits), suite);
+  if (status != ExitStatus::BadInput && args.text(option::Output) != "-")
+    writeSummaryText(llvm::errs(), suite);
+  return status;
+}
+
+} // namespace
+
+Command generateCommand() {
+  return {"generate",
+          "MODEL",
+          "Make the smallest suite that meets the criteria",
+          suiteOutputFormats(),
+          withCriterionOptions({&strategyOption, &resetCostOption, &extendOption}),
+          runGenerate};
+}
+
+} // namespace ambit

@@ -1,0 +1,268 @@
+#include "Driver/Commands.h"
+#include "Driver/SuiteFiles.h"
+#include "Explore/Checker.h"
+#include "Generate/Simulator.h"
+#include "Generate/Statistics.h"
+#include "Semantics/StepText.h"
+#include "Suite/PlainSuite.h"
+#include "Suite/Replay.h"
+#include "Support/Files.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Process.h>
+
+#include <iostream>
+
+namespace ambit {
+namespace {
+
+const Option inputsOption{"inputs", OptionKind::Text, "TEXT",
+                          "Run these, such as \"a b(3) c+d @wait\""};
+const Option stepsOption{"steps", OptionKind::Count, "N", "Run this many steps at random"};
+const Option runsOption{"runs", OptionKind::Count, "N", "Make this many random runs",
+                        "1",    nullptr,           0,   1};
+const Option eventOption{
+    "event", OptionKind::Path, "NAME=SOURCE",
+    "Draw an input by a probability, every(N), uniform(A,B), normal(M,D) or exponential(M)"};
+const Option reportOption{"report", OptionKind::Flag, "",
+                          "Describe each step instead of writing a suite"};
+const Option statisticsOption{"statistics", OptionKind::Flag, "",
+                              "Write statistics instead of a suite"};
+
+constexpr Probes SimulationProbes{.exits = true, .guards = true};
+
+std::optional<EventSource> parseEventSource(llvm::StringRef text) {
+  using enum EventSource::Kind;
+  EventSource source;
+  if (!text.getAsDouble(source.first))
+    return source.first >= 0 && source.first <= 1 ? std::optional(source) : std::nullopt;
+  auto [name, parameters] = text.split('(');
+  auto [first, second] = parameters.rtrim(')').split(',');
+  for (auto [known, kind] : {std::pair("every", Every),
+                             {"uniform", Uniform},
+                             {"normal", Normal},
+                             {"exponential", Exponential}})
+    if (name == known)
+      source.kind = kind;
+  bool takesTwo = source.kind == Uniform || source.kind == Normal;
+  bool isValid = source.kind != Chance && !first.trim().getAsDouble(source.first) &&
+                 (takesTwo ? !second.trim().getAsDouble(source.second) : second.empty()) &&
+                 source.first > 0 && source.first < 1e9 && source.second < 1e9 &&
+                 source.second >= (source.kind == Uniform ? source.first : 0);
+  return isValid ? std::optional(source) : std::nullopt;
+}
+
+class SimulateCommand {
+public:
+  explicit SimulateCommand(Session &session)
+      : session(session), args(session.args), diags(session.diags) {}
+
+  ExitStatus run() {
+    if (args.has(inputsOption))
+      runGiven();
+    else if (args.has(stepsOption) || args.has(eventOption))
+      runAtRandom();
+    else
+      runTyped();
+    if (status == ExitStatus::BadInput)
+      return status;
+    for (const Run &each : runs)
+      checkInvariants(each);
+    if (!args.has(reportOption) && !args.has(statisticsOption))
+      return writeSuite(session, status, buildSuite(session, runs));
+    return session.invocation.write(status, [&](llvm::raw_ostream &out) { writeStatistics(out); });
+  }
+
+private:
+  void runGiven() {
+    Location text = session.locate(inputsOption, args.text(inputsOption));
+    std::optional<Test> test = text ? parseInputs(diags, text) : std::nullopt;
+    if (!test) {
+      status = ExitStatus::BadInput;
+      return;
+    }
+    Replay result = play(*test);
+    if (result.failure)
+      status = reportFailure(*result.failure);
+    keep(std::move(result.run));
+  }
+
+  /// Reads inputs a line at a time. On a terminal a mistake costs only its line.
+  void runTyped() {
+    bool isTerminal = llvm::sys::Process::StandardInIsUserInput();
+    Test typed{.start = {.expectsOutput = false}};
+    Replay result = play(typed);
+    size_t shown = 0;
+    for (std::string line; !result.failure;) {
+      if (isTerminal)
+        prompt(result.run, std::exchange(shown, result.run.size()));
+      if (!std::getline(std::cin, line))
+        break;
+      FileId file = addText(diags, "<stdin>", line);
+      std::optional<Test> more =
+          file ? parseInputs(diags, diags.sources.locate(file, diags.sources.text(file)))
+               : std::nullopt;
+      size_t before = typed.steps.size();
+      if (more)
+        llvm::append_range(typed.steps, more->steps);
+      if (!more && !isTerminal) {
+        status = ExitStatus::BadInput;
+        return;
+      }
+      if (isTerminal && (result = play(typed)).failure) {
+        reportFailure(*result.failure);
+        typed.steps.resize(before);
+        result = play(typed);
+      }
+      diags.flush(llvm::errs());
+    }
+    if ((result = play(typed)).failure)
+      status = reportFailure(*result.failure);
+    keep(std::move(result.run));
+  }
+
+  void prompt(const Run &run, size_t firstUnseen) {
+    Statistics statistics(*system);
+    for (size_t step = 0; step < run.size(); ++step) {
+      statistics.add(run, step);
+      if (step >= firstUnseen)
+        statistics.printStep(llvm::errs(), run, step);
+    }
+    Steps next(system->words());
+    system->successors(run.end(), next);
+    constexpr size_t MaxOffered = 12;
+    std::vector<std::string> offered;
+    for (size_t step = 0; step < next.size() && offered.size() < MaxOffered; ++step)
+      if (std::string text = stimulusText(session.model, system->labels()[next.label(step)]);
+          system->labels().isArc(next.label(step)) && !llvm::is_contained(offered, text))
+        offered.push_back(text);
+    print(llvm::errs(), "[{}] > ", llvm::join(offered, "  "));
+  }
+
+  void runAtRandom() {
+    constexpr uint64_t DefaultSteps = 100;
+    std::vector<EventSource> sources = readSources();
+    if (diags.hasErrors()) {
+      status = ExitStatus::BadInput;
+      return;
+    }
+    system = session.makeSystem(SimulationProbes);
+    uint64_t steps = args.has(stepsOption) ? args.count(stepsOption) : DefaultSteps;
+    Random random(args.count(option::Seed));
+    for (uint64_t count = args.count(runsOption); count > 0 && status == ExitStatus::Done;
+         --count) {
+      auto [run, fault] = sources.empty()
+                              ? walkAtRandom(*system, steps, random, session.budget)
+                              : feedAtRandom(*system, sources, steps, random, session.budget);
+      if (fault) {
+        auto problem =
+            fault->kind == FaultKind::Error ? Replay::Problem::Error : Replay::Problem::Limit;
+        status = reportFailure({problem, run.size(), fault->location, fault->message});
+      } else if (StopReason stop = session.budget.check(); stop != StopReason::None) {
+        status = reportFailure({Replay::Problem::Limit, run.size(), session.model.location,
+                                session.budget.explain(stop)});
+      }
+      keep(std::move(run));
+    }
+  }
+
+  std::vector<EventSource> readSources() {
+    Vocabulary vocabulary(session.model);
+    std::map<EventId, EventSource> sources;
+    for (const std::string &written : args.list(eventOption)) {
+      auto [name, text] = llvm::StringRef(written).rsplit('=');
+      Message input{name.str()};
+      EventId event = vocabulary.find(EventKind::Input, input);
+      std::optional<EventSource> source = parseEventSource(text);
+      if (!source)
+        diags.report(diag::Usage, session.locate(eventOption, written),
+                     "expected NAME= and then a probability, every(N), uniform(A,B), normal(M,D) "
+                     "or exponential(M)");
+      else if (!event)
+        diags.report(diag::UnknownName, session.locate(eventOption, written), "{}",
+                     vocabulary.unknown(EventKind::Input, input).message);
+      else
+        (sources[event] = *source).input = event;
+    }
+    auto ordered = llvm::make_second_range(sources);
+    return {ordered.begin(), ordered.end()};
+  }
+
+  Replay play(const Test &test) {
+    size_t strings = session.model.strings.size();
+    admitStrings(session.model, {.tests = {test}});
+    if (!system || session.model.strings.size() != strings)
+      system = session.makeSystem(SimulationProbes);
+    return replay(*system, Vocabulary(session.model), test);
+  }
+
+  void keep(Run run) {
+    if (run.size() != 0)
+      runs.push_back(std::move(run));
+  }
+
+  ExitStatus reportFailure(const Replay::Failure &failure) {
+    bool isError = failure.problem == Replay::Problem::Error;
+    bool isLimit = failure.problem == Replay::Problem::Limit;
+    diags.report(isError   ? diag::RunTimeError
+                 : isLimit ? diag::LimitReached
+                           : diag::BadStep,
+                 failure.location, "{}: {}",
+                 failure.step == 0 ? "at the start" : fmt::format("step {}", failure.step),
+                 failure.message);
+    return isError ? ExitStatus::Finding : isLimit ? ExitStatus::Undecided : ExitStatus::BadInput;
+  }
+
+  void checkInvariants(const Run &run) {
+    for (const Invariant &invariant : session.model.invariants)
+      for (size_t step = 0; step < run.size(); ++step)
+        if (!system->evaluate(invariant.condition, run.target(step)).holds) {
+          diags.report(diag::BrokenInvariant, invariant.location,
+                       "step {}: the invariant does not hold in {}", step,
+                       configText(*system, run.target(step)));
+          status = ExitStatus::Finding;
+          break;
+        }
+  }
+
+  void writeStatistics(llvm::raw_ostream &out) {
+    bool isJson = session.invocation.format == "json";
+    Statistics statistics(*system);
+    for (const Run &run : runs)
+      for (size_t step = 0; step < run.size(); ++step) {
+        statistics.add(run, step);
+        if (args.has(reportOption) && !isJson)
+          statistics.printStep(out, run, step);
+      }
+    if (isJson)
+      statistics.printJson(out);
+    else if (args.has(statisticsOption))
+      statistics.printText(out);
+  }
+
+  Session &session;
+  const Arguments &args;
+  Diagnostics &diags;
+  std::unique_ptr<TransitionSystem> system;
+  std::vector<Run> runs;
+  ExitStatus status = ExitStatus::Done;
+};
+
+ExitStatus runSimulate(Invocation &invocation) {
+  std::unique_ptr<Session> session = Session::open(invocation);
+  return session ? SimulateCommand(*session).run() : ExitStatus::BadInput;
+}
+
+} // namespace
+
+Command simulateCommand() {
+  return {"simulate",
+          "MODEL",
+          "Run inputs that are given, typed or random, and yield them as a suite",
+          suiteOutputFormats(),
+          withSessionOptions({&inputsOption, &stepsOption, &runsOption, &eventOption, &reportOption,
+                              &statisticsOption}),
+          runSimulate};
+}
+
+} // namespace ambit

@@ -1,0 +1,107 @@
+#include "Driver/CriterionInput.h"
+
+#include "Coverage/PurposeMatcher.h"
+#include "Suite/PlainSuite.h"
+#include "Support/Text.h"
+
+namespace ambit {
+
+namespace option {
+const Option Criteria{"criterion",     OptionKind::List,  "A,B",
+                      "What to cover", "all-transitions", criterionNames};
+const Option MaxLength{"max-length", OptionKind::Count, "N", "The most steps in one test",
+                       "",           nullptr,           0,   1};
+const Option Visits{"k", OptionKind::Count, "K", "Visits to a configuration in the k criteria",
+                    "2", nullptr,           'k', 2};
+const Option Loops{"loops", OptionKind::Count, "K", "Rounds of each loop in all-scenarios", "1"};
+const Option LoopStubs{"loop-stubs", OptionKind::Flag, "",
+                       "Also end a scenario after each round of a loop"};
+const Option Levels{"levels", OptionKind::Count, "N", "Variables in the longest data-flow chain",
+                    "2",      nullptr,           0,   2};
+const Option TestPurpose{"purpose", OptionKind::Text, "NAME",
+                         "Only tests that realise this purpose, or a pattern such as '* save'"};
+} // namespace option
+
+namespace {
+
+/// `* save *`, or `reject * save *`.
+std::optional<Purpose> readPattern(Session &session, Location written) {
+  std::optional<Test> words = parseInputs(session.diags, written);
+  if (!words)
+    return std::nullopt;
+  Purpose purpose{.location = written};
+  std::vector<std::string> labels = namesOf(session.model.events);
+  for (const TestStep &word : words->steps) {
+    const Messages &messages = word.passive ? word.output : word.input;
+    std::string label = messages.size() == 1 ? messages.front().name : stimulusText(word);
+    if (label == "*") {
+      purpose.pattern.emplace_back();
+    } else if (llvm::is_contained(labels, label)) {
+      purpose.pattern.emplace_back(label);
+    } else if (purpose.pattern.empty() && (label == "accept" || label == "reject")) {
+      purpose.rejects = label == "reject";
+    } else {
+      session.diags.report(diag::UnknownName, word.location, "the model has no label '{}'", label)
+          .suggest(label, labels);
+      return std::nullopt;
+    }
+  }
+  return purpose;
+}
+
+std::optional<Purpose> readPurpose(Session &session) {
+  std::string written = session.args.text(option::TestPurpose);
+  if (const Purpose *declared = findNamed(session.model.purposes, written))
+    return *declared;
+  Location location = session.locate(option::TestPurpose, written);
+  if (location && written.find_first_of("* ") != std::string::npos)
+    return readPattern(session, location);
+  session.diags.report(diag::UnknownName, location, "the model has no purpose '{}'", written)
+      .suggest(written, namesOf(session.model.purposes));
+  return std::nullopt;
+}
+
+} // namespace
+
+std::vector<const Option *> withCriterionOptions(std::vector<const Option *> own) {
+  own.insert(own.begin(), &option::Criteria);
+  own.insert(own.end(), {&option::MaxLength, &option::TestPurpose, &option::Components,
+                         &option::Visits, &option::Loops, &option::LoopStubs, &option::Levels});
+  return withSessionOptions(std::move(own));
+}
+
+std::unique_ptr<Objective> makeObjective(Session &session) {
+  const Arguments &args = session.args;
+  auto small = [&](const Option &option) {
+    return static_cast<unsigned>(std::min<uint64_t>(args.count(option), INT32_MAX));
+  };
+  std::optional<std::vector<StateId>> components = session.components();
+  if (!components)
+    return nullptr;
+  CriterionOptions options{.k = small(option::Visits),
+                           .loops = small(option::Loops),
+                           .loopStubs = args.has(option::LoopStubs),
+                           .levels = std::min(small(option::Levels), MaxNesting),
+                           .components = *components};
+  if (args.has(option::MaxLength))
+    options.maxLength = args.count(option::MaxLength);
+  if (args.has(option::TestPurpose) && !(options.purpose = readPurpose(session)))
+    return nullptr;
+  if (options.purpose && options.purpose->pattern.size() > MaxPurposeLength) {
+    session.diags.report(diag::TooLarge, options.purpose->location,
+                         "a purpose has at most {} items", MaxPurposeLength);
+    return nullptr;
+  }
+  return Objective::create(session.model, args.list(option::Criteria), std::move(options),
+                           session.options, session.budget, session.diags);
+}
+
+ExitStatus conclude(Session &session, Objective &objective, llvm::ArrayRef<std::string> limits) {
+  std::vector<std::string> ofGraph = objective.graph().limitations();
+  for (const std::string &limit : limits)
+    if (!llvm::is_contained(ofGraph, limit))
+      session.diags.report(diag::LimitReached, session.model.location, "{}", limit);
+  return session.conclude(objective.graph(), !limits.empty());
+}
+
+} // namespace ambit

@@ -1,0 +1,22 @@
+// The options that choose criteria.
+#pragma once
+
+#include "Coverage/Objective.h"
+#include "Driver/Session.h"
+
+namespace ambit {
+
+namespace option {
+extern const Option Criteria, MaxLength;
+}
+
+/// A command's `own` options, those that makeObjective reads, and the session's.
+std::vector<const Option *> withCriterionOptions(std::vector<const Option *> own);
+
+/// Null after an error.
+std::unique_ptr<Objective> makeObjective(Session &session);
+
+/// Reports what the search met, and why the answer is partial if there are `limits`.
+ExitStatus conclude(Session &session, Objective &objective, llvm::ArrayRef<std::string> limits);
+
+} // namespace ambit

@@ -1,0 +1,104 @@
+#include "Driver/Session.h"
+
+#include "Driver/ModelInput.h"
+#include "Explore/Checker.h"
+#include "Support/Files.h"
+
+namespace ambit {
+namespace {
+
+constexpr unsigned MaxQueueBound = 1000;
+
+bool readQueueBounds(const Arguments &args, SystemOptions &options, Diagnostics &diags) {
+  for (const std::string &written : args.list(option::QueueBound)) {
+    auto [name, bound] = llvm::StringRef(written).rsplit('=');
+    if (!llvm::StringRef(written).contains('='))
+      std::swap(name, bound);
+    unsigned &stored = options.queueBounds[name.str()];
+    if (bound.getAsInteger(10, stored) || stored < 1 || stored > MaxQueueBound)
+      diags.report(diag::Usage, {}, "--queue-bound needs [POINT=]K with K from 1 to {}, not '{}'",
+                   MaxQueueBound, written);
+  }
+  return !diags.hasErrors();
+}
+
+} // namespace
+
+namespace option {
+const Option QueueBound{"queue-bound", OptionKind::List, "[POINT=]K",
+                        "Disable steps that would put more than K events in a queue"};
+const Option TimeStep{.name = "time-step",
+                      .kind = OptionKind::Count,
+                      .valueName = "MS",
+                      .help = "Where timers overlap, also wait in steps of this length",
+                      .minimum = 1};
+const Option Components{"components", OptionKind::List, "A,B",
+                        "Keep only these regions in the graph"};
+} // namespace option
+
+std::vector<const Option *> withSessionOptions(std::vector<const Option *> own) {
+  own.insert(own.end(), {&option::QueueBound, &option::TimeStep});
+  return withModelOptions(std::move(own));
+}
+
+Session::Session(Invocation &invocation, Model model)
+    : invocation(invocation), args(invocation.args), diags(invocation.diags),
+      model(std::move(model)), budget(invocation.limits()) {
+  options.timeStep = std::min<uint64_t>(args.count(option::TimeStep), INT32_MAX);
+  options.budget = &budget;
+}
+
+std::unique_ptr<Session> Session::open(Invocation &invocation) {
+  std::optional<Model> model = loadModel(invocation);
+  if (!model)
+    return nullptr;
+  auto session = std::make_unique<Session>(invocation, std::move(*model));
+  return readQueueBounds(session->args, session->options, session->diags) ? std::move(session)
+                                                                          : nullptr;
+}
+
+std::unique_ptr<TransitionSystem> Session::makeSystem(Probes probes) const {
+  SystemOptions probing = options;
+  probing.probes = probes;
+  return ambit::makeSystem(model, std::move(probing));
+}
+
+std::optional<std::vector<StateId>> Session::components() const {
+  std::vector<StateId> selected;
+  if (!args.has(option::Components))
+    return selected;
+  IdVector<StateId, std::string> names = qualifiedStateNames(model);
+  std::vector<std::string> composite;
+  for (StateId id : model.states.ids())
+    if (model[id].parent && !model[id].children.empty())
+      composite.push_back(names[id]);
+  for (const std::string &name : args.list(option::Components)) {
+    if (!llvm::is_contained(composite, name)) {
+      diags
+          .report(diag::UnknownName, locate(option::Components, name),
+                  "the model has no region or composite state '{}'", name)
+          .suggest(name, composite);
+      return std::nullopt;
+    }
+    selected.emplace_back(llvm::find(names, name) - names.begin());
+  }
+  return selected;
+}
+
+Location Session::locate(const Option &option, llvm::StringRef value) const {
+  FileId file = addText(diags, fmt::format("--{}", option.name), value.str());
+  return file ? diags.sources.locate(file, diags.sources.text(file)) : Location();
+}
+
+ExitStatus Session::conclude(const Graph &graph, bool leftQuestionsOpen) const {
+  std::vector<Finding> errors = runTimeErrors(graph);
+  for (const Finding &error : errors)
+    report(diags, graph, error);
+  if (leftQuestionsOpen)
+    reportLimits(diags, graph);
+  return !errors.empty()     ? ExitStatus::Finding
+         : leftQuestionsOpen ? ExitStatus::Undecided
+                             : ExitStatus::Done;
+}
+
+} // namespace ambit

@@ -1,0 +1,40 @@
+// A model that has been loaded, with the options and limits for running it.
+#pragma once
+
+#include "Driver/Command.h"
+#include "Semantics/TransitionSystem.h"
+
+namespace ambit {
+
+class Graph;
+
+namespace option {
+extern const Option QueueBound, TimeStep, Components;
+}
+
+/// A command's `own` options, and those that Session reads.
+std::vector<const Option *> withSessionOptions(std::vector<const Option *> own);
+
+struct Session {
+  /// Null after an error.
+  static std::unique_ptr<Session> open(Invocation &invocation);
+
+  Session(Invocation &invocation, Model model);
+
+  std::unique_ptr<TransitionSystem> makeSystem(Probes probes = {}) const;
+  /// The states that `--components` names. Absent after an error.
+  std::optional<std::vector<StateId>> components() const;
+  /// An option's value as a source file, so that messages can point into it.
+  Location locate(const Option &option, llvm::StringRef value) const;
+  /// Reports the run-time errors that a search met. If it `leftQuestionsOpen`, says why.
+  ExitStatus conclude(const Graph &graph, bool leftQuestionsOpen) const;
+
+  Invocation &invocation;
+  const Arguments &args;
+  Diagnostics &diags;
+  Model model;
+  Budget budget;
+  SystemOptions options;
+};
+
+} // namespace ambit

@@ -1,0 +1,37 @@
+// Reading a suite against the model, and writing one in the chosen format.
+#pragma once
+
+#include "Driver/Session.h"
+#include "Emit/Reports/CoverageReport.h"
+
+namespace ambit {
+
+namespace option {
+extern const Option SuiteFile;
+}
+
+/// For Command::formats.
+std::vector<OutputFormat> suiteOutputFormats();
+
+/// Reads the file that `option` names. Call it before making a system, since it may add strings to
+/// the model.
+std::optional<Suite> readSuite(Session &session, const Option &option);
+
+struct ReplayedSuite {
+  /// Of the valid tests.
+  std::vector<Run> runs;
+  std::vector<std::string> ids;
+  std::vector<InvalidTest> invalid;
+};
+
+/// A test that the model no longer agrees with gets a warning. One that names what the model lacks
+/// gets an error, unless `isTolerant`.
+ReplayedSuite replaySuite(Session &session, TransitionSystem &system, const Suite &suite,
+                          bool isTolerant);
+
+/// The tests of `runs`, of which the first have the given ids.
+Suite buildSuite(Session &session, llvm::ArrayRef<Run> runs, llvm::ArrayRef<std::string> ids = {});
+
+ExitStatus writeSuite(Session &session, ExitStatus status, const Suite &suite);
+
+} // namespace ambit

@@ -1,0 +1,180 @@
+#include "Emit/Reports/CheckReport.h"
+
+#include "Emit/Reports/GraphReport.h"
+#include "Semantics/StepText.h"
+#include "Support/Json.h"
+#include "Support/Table.h"
+#include "Support/Text.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace ambit {
+namespace {
+
+namespace json = llvm::json;
+
+constexpr size_t MaxStepsInText = 40;
+
+std::string witnessText(const Graph &graph, const Path &path) {
+  if (path.size() == 1)
+    return "at the start";
+  return "after " + (path.size() > MaxStepsInText ? counted(path.size() - 1, "step")
+                                                  : inputsText(graph, path));
+}
+
+json::Array witnessJson(const Graph &graph, const Path &path) {
+  json::Array steps;
+  for (const Arc &arc : llvm::drop_begin(path))
+    steps.push_back(stimulusText(graph.model(), graph.facts(arc)));
+  return steps;
+}
+
+/// The finding that each diagnostic reports, for those that report one.
+class FindingIndex {
+public:
+  explicit FindingIndex(llvm::ArrayRef<Property> properties) {
+    for (const Property &property : properties)
+      for (const Finding &finding : property.findings)
+        if (!finding.witness.empty())
+          witnesses[{finding.location.offset, finding.message}] = &finding.witness;
+  }
+  const Path *witnessOf(const Diagnostic &diagnostic) const {
+    auto found = witnesses.find({diagnostic.location.offset, diagnostic.message});
+    return found == witnesses.end() ? nullptr : found->second;
+  }
+
+private:
+  std::map<std::pair<uint32_t, std::string_view>, const Path *> witnesses;
+};
+
+std::string uriOf(llvm::StringRef path) {
+  std::string uri = path.starts_with("/") ? "file://" : "";
+  for (unsigned char c : path)
+    uri += llvm::isAlnum(c) || llvm::StringRef("/.-_~").contains(c) ? std::string(1, c)
+                                                                    : fmt::format("%{:02X}", c);
+  return uri;
+}
+
+json::Object sarifLocation(const Sources &sources, Location location,
+                           const std::string &message = {}) {
+  json::Object result;
+  if (!message.empty())
+    result["message"] = json::Object{{"text", message}};
+  if (!location)
+    return result;
+  auto [line, column] = sources.lineColumn(location);
+  auto [endLine, endColumn] =
+      sources.lineColumn({location.file, location.offset + location.length});
+  result["physicalLocation"] =
+      json::Object{{"artifactLocation", json::Object{{"uri", uriOf(sources.name(location.file))}}},
+                   {"region", json::Object{{"startLine", line},
+                                           {"startColumn", column},
+                                           {"endLine", endLine},
+                                           {"endColumn", endColumn}}}};
+  return result;
+}
+
+json::Array sarifCodeFlows(const Sources &sources, const Graph &graph, const Path &witness) {
+  const Model &model = graph.model();
+  json::Array steps;
+  for (const Arc &arc : witness) {
+    auto fired = factsOf(graph.facts(arc), FactKind::Fired);
+    Location location =
+        fired.empty() ? model.location : model[fired.begin()->transition()].location;
+    std::string text = steps.empty() ? "start" : stepText(model, graph.facts(arc));
+    steps.push_back(json::Object{{"location", sarifLocation(sources, location, text)}});
+  }
+  json::Array threads;
+  threads.push_back(json::Object{{"locations", std::move(steps)}});
+  json::Array flows;
+  flows.push_back(json::Object{{"threadFlows", std::move(threads)}});
+  return flows;
+}
+
+} // namespace
+
+void CheckReport::writeText(llvm::raw_ostream &out) const {
+  if (!graph)
+    return;
+  writeGraphCounts(out, *graph);
+  TableRows rows;
+  for (const Property &property : properties) {
+    const Path &path =
+        property.findings.empty() ? property.evidence : property.findings.front().witness;
+    std::string verdict(property.verdict == Verdict::Violated && !property.isRequired
+                            ? "no"
+                            : verdictName(property.verdict));
+    rows.push_back({verdict, property.name, path.empty() ? "" : witnessText(*graph, path)});
+  }
+  printTable(out, rows, 2);
+}
+
+void CheckReport::writeJson(llvm::raw_ostream &out) const {
+  FindingIndex index(properties);
+  writeDocument(out, "ambit-check", [&](json::OStream &json) {
+    if (graph)
+      writeGraphMembers(json, *graph);
+    json.attributeArray("properties", [&] {
+      for (const Property &property : properties)
+        json.object([&] {
+          json.attribute("name", property.name);
+          json.attribute("verdict", llvm::StringRef(verdictName(property.verdict)));
+          if (!property.evidence.empty())
+            json.attribute("witness", witnessJson(*graph, property.evidence));
+        });
+    });
+    json.attributeArray("findings", [&] {
+      for (const Diagnostic &diagnostic : diags.all())
+        json.object([&] {
+          json.attribute("name", llvm::StringRef(diagnostic.name));
+          json.attribute("severity", llvm::StringRef(severityName(diagnostic.severity)));
+          json.attribute("message", json::fixUTF8(diagnostic.message));
+          if (auto [line, column] = diags.sources.lineColumn(diagnostic.location); line != 0) {
+            json.attribute("file", json::fixUTF8(diags.sources.name(diagnostic.location.file)));
+            json.attribute("line", line);
+            json.attribute("column", column);
+          }
+          if (const Path *witness = index.witnessOf(diagnostic))
+            json.attribute("witness", witnessJson(*graph, *witness));
+        });
+    });
+  });
+}
+
+void CheckReport::writeSarif(llvm::raw_ostream &out) const {
+  FindingIndex index(properties);
+  std::set<llvm::StringRef> names;
+  json::Array results;
+  for (const Diagnostic &diagnostic : diags.all()) {
+    names.insert(diagnostic.name);
+    json::Array locations, related;
+    if (diagnostic.location)
+      locations.push_back(sarifLocation(diags.sources, diagnostic.location));
+    for (const Diagnostic::Note &note : diagnostic.notes)
+      if (note.location)
+        related.push_back(sarifLocation(diags.sources, note.location, note.message));
+    json::Object result{{"ruleId", llvm::StringRef(diagnostic.name)},
+                        {"level", llvm::StringRef(severityName(diagnostic.severity))},
+                        {"message", json::Object{{"text", json::fixUTF8(diagnostic.message)}}},
+                        {"locations", std::move(locations)},
+                        {"relatedLocations", std::move(related)}};
+    if (const Path *witness = index.witnessOf(diagnostic))
+      result["codeFlows"] = sarifCodeFlows(diags.sources, *graph, *witness);
+    results.push_back(std::move(result));
+  }
+  json::Array rules, runs;
+  for (llvm::StringRef name : names)
+    rules.push_back(json::Object{{"id", name}});
+  runs.push_back(json::Object{
+      {"tool",
+       json::Object{{"driver", json::Object{{"name", "Ambit"}, {"rules", std::move(rules)}}}}},
+      {"columnKind", "unicodeCodePoints"},
+      {"results", std::move(results)}});
+  json::OStream(out, 2).value(
+      json::Object{{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},
+                   {"version", "2.1.0"},
+                   {"runs", std::move(runs)}});
+  out << '\n';
+}
+
+} // namespace ambit

@@ -1,0 +1,20 @@
+// The result of checking a model.
+#pragma once
+
+#include "Explore/Checker.h"
+
+namespace ambit {
+
+struct CheckReport {
+  const Diagnostics &diags;
+  /// Null if the model has static errors.
+  const Graph *graph = nullptr;
+  std::vector<Property> properties;
+
+  void writeText(llvm::raw_ostream &out) const;
+  void writeJson(llvm::raw_ostream &out) const;
+  /// SARIF 2.1.0, with each witness as a code flow.
+  void writeSarif(llvm::raw_ostream &out) const;
+};
+
+} // namespace ambit

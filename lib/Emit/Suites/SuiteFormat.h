@@ -1,0 +1,35 @@
+// The table of formats that a suite can be written in.
+#pragma once
+
+#include "IR/Ids.h"
+#include "Suite/Suite.h"
+#include "Support/Diagnostics.h"
+
+namespace ambit {
+
+struct SuiteJob {
+  const Suite &suite;
+  /// For its signature only: the names and types of inputs, outputs, sensors, states and variables.
+  const Model &model;
+  /// Where the result goes, or "-". Companion files go beside it.
+  std::string path;
+  Diagnostics &diags;
+};
+
+struct SuiteFormat {
+  std::string_view name;
+  std::string_view extension;
+  void (*write)(llvm::raw_ostream &, const SuiteJob &);
+};
+
+llvm::ArrayRef<SuiteFormat> suiteFormats();
+
+void writeSuiteText(llvm::raw_ostream &out, const SuiteJob &job);
+
+/// A few lines on the suite's size, what it covers, and whether it is minimal.
+void writeSummaryText(llvm::raw_ostream &out, const Suite &suite);
+
+/// `7 of 9 covered, 1 missed, 1 infeasible`
+std::string tallyText(const Tally &tally);
+
+} // namespace ambit

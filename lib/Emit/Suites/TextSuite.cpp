@@ -1,0 +1,74 @@
+// A suite for reading in a terminal.
+#include "Emit/Suites/SuiteFormat.h"
+#include "Semantics/StepText.h"
+#include "Support/Table.h"
+#include "Support/Text.h"
+
+namespace ambit {
+namespace {
+
+std::vector<std::string> stepRow(std::string number, std::string stimulus, const TestStep &step) {
+  std::string reply = step.output.empty() || step.passive ? "" : "/ " + text(step.output);
+  for (const Messages &other : step.alternatives.replies)
+    reply +=
+        fmt::format("{}(or {})", reply.empty() ? "" : " ", other.empty() ? "nothing" : text(other));
+  std::vector<std::string> states;
+  states.reserve(step.states.size());
+  for (const std::string &state : step.states)
+    states.push_back(wordText(state));
+  return {std::move(number), std::move(stimulus), reply,
+          fmt::format("-> {}{}", fmt::join(states, ", "), step.ignored ? " (ignored)" : "")};
+}
+
+std::string sizeText(const Suite &suite) {
+  std::string result = fmt::format("{}, {}", counted(suite.tests.size(), "test"),
+                                   counted(suite.stepCount(), "step"));
+  const Summary &summary = suite.summary;
+  if (suite.isMinimal())
+    return result + (summary.cutOff != 0 ? " (minimal within bounds)" : " (minimal)");
+  if (summary.lowerBound)
+    return fmt::format("{} (cost {}, lower bound {})", result, suite.cost(), *summary.lowerBound);
+  return result;
+}
+
+} // namespace
+
+std::string tallyText(const Tally &tally) {
+  std::string result = fmt::format("{} of {} covered", tally.covered, tally.requirements);
+  for (auto [count, status] : {std::pair(tally.missed(), "missed"),
+                               {tally.infeasible, "infeasible"},
+                               {tally.unknown, "unknown"}})
+    if (count != 0)
+      result += fmt::format(", {} {}", count, status);
+  return result;
+}
+
+void writeSummaryText(llvm::raw_ostream &out, const Suite &suite) {
+  const Summary &summary = suite.summary;
+  print(out, "{}: {}\n", suite.model, sizeText(suite));
+  for (const Summary::Stage &stage : summary.stages) {
+    print(out, "{}: {}", stage.criterion, tallyText(stage.tally));
+    if (summary.stages.front().steps != summary.stages.back().steps)
+      print(out, "; so far {}, {}", counted(stage.tests, "test"), counted(stage.steps, "step"));
+    out << (summary.cutOff != 0 && stage.tally.infeasible != 0 ? " within bounds\n" : "\n");
+    for (const Summary::Uncovered &each : summary.uncovered)
+      if (each.criterion == stage.criterion)
+        print(out, "  {}: {} (line {})\n", each.status, each.requirement, each.line);
+  }
+  for (const std::string &limit : summary.limits)
+    print(out, "incomplete: {}\n", limit);
+}
+
+void writeSuiteText(llvm::raw_ostream &out, const SuiteJob &job) {
+  for (const Test &test : job.suite.tests) {
+    print(out, "test {}\n", wordText(test.id));
+    TableRows rows = {stepRow("", "(start)", test.start)};
+    for (const TestStep &step : test.steps)
+      rows.push_back(stepRow(fmt::format("{}.", rows.size()), stimulusText(step), step));
+    printTable(out, rows, 2);
+    out << '\n';
+  }
+  writeSummaryText(out, job.suite);
+}
+
+} // namespace ambit

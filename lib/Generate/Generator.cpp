@@ -1,0 +1,152 @@
+#include "Generate/Generator.h"
+
+#include "Generate/SolverWitnesses.h"
+#include "Generate/Tour.h"
+#include "Support/Warnings.h"
+
+namespace ambit {
+namespace {
+
+using Part = Objective::Part;
+
+class Generator {
+public:
+  Generator(Objective &objective, std::vector<Run> kept, const GeneratorOptions &options)
+      : runs(std::move(kept)), objective(objective), graph(objective.graph()), options(options) {}
+
+  void addPaths(Part &part) {
+    llvm::BitVector open(part.requirements->size(), true);
+    for (const std::vector<uint64_t> &met : objective.metBy(part, runs))
+      for (uint64_t index : met)
+        open.reset(index);
+    uint64_t maxLength = objective.options().maxLength.value_or(UINT64_MAX);
+    std::vector<Path> paths;
+    part.requirements->forEachWitness([&](uint64_t index) { return open[index]; },
+                                      [&](uint64_t, const Path &path) {
+                                        if (!path.empty() && path.size() - 1 <= maxLength)
+                                          paths.push_back(path);
+                                      });
+    if (options.strategy == Strategy::Tour && part.requirements->witnessesMayBeJoined())
+      paths = joined(std::move(paths), maxLength);
+    for (const Path &path : paths)
+      runs.emplace_back(graph, path);
+  }
+
+  void addGoals(llvm::ArrayRef<Part *> parts) {
+    std::unique_ptr<GoalGraph> goals = objective.settle(parts, runs);
+    bool isAlone = runs.empty() && parts.size() == objective.parts().size();
+    size_t before = runs.size();
+    for (Part *part : parts)
+      for (Run &run : findSolverWitnesses(objective, *part))
+        runs.push_back(std::move(run));
+    if (runs.size() != before)
+      goals = objective.settle(parts, runs);
+
+    BoundedTour plan;
+    if (options.strategy == Strategy::Tree)
+      plan.tour = treeTests(*goals);
+    else
+      plan = planTour({*goals, options.resetCost}, objective.options().maxLength, options.seed);
+    for (const std::vector<LinkId> &test : plan.tour)
+      runs.emplace_back(graph, goals->pathOf(test));
+    // A bound from part of the graph says nothing about tests that leave that part; all that is
+    // certain then is that one test is needed.
+    if (isAlone && options.strategy == Strategy::Tour)
+      lowerBound = graph.isComplete() && goals->stopReason() == StopReason::None ? plan.lowerBound
+                   : runs.empty()                                                ? 0
+                                  : options.resetCost;
+  }
+
+  std::vector<Run> runs;
+  std::optional<double> lowerBound;
+
+private:
+  /// A path that comes back to the start can lead straight into the next, and save a reset.
+  std::vector<Path> joined(std::vector<Path> paths, uint64_t maxLength) const {
+    if (objective.options().purpose)
+      return paths;
+    std::stable_partition(paths.begin(), paths.end(), [](const Path &path) {
+      return path.back().target == path.front().target;
+    });
+    std::vector<Path> result;
+    for (Path &path : paths)
+      if (!result.empty() && result.back().back().target == path.front().target &&
+          result.back().size() + path.size() - 2 <= maxLength)
+        llvm::append_range(result.back(), llvm::drop_begin(path));
+      else
+        result.push_back(std::move(path));
+    return result;
+  }
+
+  Objective &objective;
+  Graph &graph;
+  const GeneratorOptions &options;
+};
+
+bool isTooLarge(const Part &part) {
+  return !part.requirements->asMonitor() &&
+         (!part.requirements->isFullyCounted() || part.requirements->size() > MaxWitnesses);
+}
+
+std::string describeSize(const Part &part) {
+  return fmt::format("{} has {}{} requirements, and Ambit makes tests for at most {} paths",
+                     part.criterion->name, part.requirements->isFullyCounted() ? "" : "more than ",
+                     part.requirements->size(), MaxWitnesses);
+}
+
+/// Paths first, since their tests are fixed; then everything else in one tour.
+std::vector<std::vector<Part *>> planStages(Objective &objective) {
+  std::vector<std::vector<Part *>> stages;
+  std::vector<Part *> together;
+  for (Part &part : objective.parts())
+    if (objective.isIncremental() || !part.requirements->asMonitor())
+      stages.push_back({&part});
+    else
+      together.push_back(&part);
+  if (!together.empty())
+    stages.push_back(together);
+  return stages;
+}
+
+} // namespace
+
+std::optional<Generated> generate(Objective &objective, std::vector<Run> kept,
+                                  const GeneratorOptions &options, Diagnostics &diags) {
+  Location model = objective.graph().model().location;
+  if (const Part *large = llvm::find_if(objective.parts(), isTooLarge);
+      large != objective.parts().end()) {
+    if (!objective.isIncremental()) {
+      diags.report(diag::TooManyRequirements, model, "{}; try {}", describeSize(*large),
+                   large->criterion->cheaper);
+      return std::nullopt;
+    }
+    diags.report(diag::LimitReached, model, "the strategy ends here: {}", describeSize(*large));
+    objective.dropPartsFrom(large);
+  }
+
+  Generator generator(objective, std::move(kept), options);
+  std::map<const Part *, std::pair<uint64_t, uint64_t>> sizeAfter;
+  for (const std::vector<Part *> &stage : planStages(objective)) {
+    stage.front()->requirements->asMonitor() ? generator.addGoals(stage)
+                                             : generator.addPaths(*stage.front());
+    uint64_t steps = 0;
+    for (const Run &run : generator.runs)
+      steps += run.length();
+    for (const Part *part : stage)
+      sizeAfter[part] = {generator.runs.size(), steps};
+  }
+
+  Summary summary = summarise(objective, scoreAll(objective, generator.runs), diags.sources);
+  summary.resetCost = options.resetCost;
+  summary.lowerBound = generator.lowerBound;
+  for (auto [stage, part] : llvm::zip(summary.stages, objective.parts()))
+    std::tie(stage.tests, stage.steps) = sizeAfter[&part];
+  if (summary.total().missed() != 0 && objective.options().maxLength)
+    summary.limits.emplace_back("some requirements need longer tests; raise --max-length");
+  if (objective.options().purpose && generator.runs.empty())
+    diags.report(diag::EmptyPurpose, objective.options().purpose->location,
+                 "no test realises this purpose");
+  return Generated{std::move(generator.runs), std::move(summary)};
+}
+
+} // namespace ambit

@@ -1,0 +1,30 @@
+// Finds runs that meet an objective.
+#pragma once
+
+#include "Coverage/Score.h"
+
+namespace ambit {
+
+namespace diag {
+inline constexpr DiagnosticKind TooManyRequirements{"too-many-requirements"};
+}
+
+enum class Strategy { Tour, Tree };
+
+struct GeneratorOptions {
+  Strategy strategy = Strategy::Tour;
+  double resetCost = 1;
+  uint64_t seed = 1;
+};
+
+struct Generated {
+  /// Those that were given, and then the new ones.
+  std::vector<Run> runs;
+  Summary summary;
+};
+
+/// Adds to the `kept` runs what they miss. Absent after an error.
+std::optional<Generated> generate(Objective &objective, std::vector<Run> kept,
+                                  const GeneratorOptions &options, Diagnostics &diags);
+
+} // namespace ambit

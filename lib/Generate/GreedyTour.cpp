@@ -1,0 +1,56 @@
+#include "Generate/Tour.h"
+
+namespace ambit {
+namespace {
+
+/// One search looks at no more links than this share of the total work allows.
+constexpr uint64_t TotalWork = 400'000'000;
+constexpr uint64_t LeastWorkPerSearch = 200;
+
+} // namespace
+
+Tour greedyTour(const TourProblem &problem) {
+  const GoalGraph &graph = problem.graph;
+  llvm::BitVector open = graph.reachable();
+  auto gain = [&](LinkId link) {
+    return llvm::count_if(graph.goalsOf(link), [&](uint32_t goal) { return open[goal]; });
+  };
+  uint64_t workPerSearch =
+      std::max(LeastWorkPerSearch, TotalWork / std::max<uint64_t>(open.count(), 1));
+  Wavefront wave(graph);
+  Tour tour;
+  // The open goal nearest the start. Links are in breadth-first order, so this only moves on.
+  for (LinkId fresh(0); fresh.index < graph.links().size();) {
+    if (gain(fresh) == 0) {
+      ++fresh.index;
+      continue;
+    }
+    double afresh = problem.resetCost + graph.depth(graph[fresh].from) + 1;
+    LinkId best;
+    uint32_t bestDistance = 0;
+    uint64_t work = 0;
+    if (!tour.empty())
+      wave.spread(graph[tour.back().back()].to, [&](LinkId link, uint32_t distance) {
+        if (distance > afresh || (best && distance > bestDistance) || ++work > workPerSearch)
+          return false;
+        if (gain(link) > (best ? gain(best) : 0)) {
+          best = link;
+          bestDistance = distance;
+        }
+        return true;
+      });
+
+    size_t known = best ? tour.back().size() : 0;
+    if (best)
+      wave.appendWalkTo(graph[best].from, tour.back());
+    else
+      tour.push_back(graph.shortestWalk(graph[fresh].from));
+    tour.back().push_back(best ? best : fresh);
+    for (LinkId link : llvm::drop_begin(tour.back(), known))
+      for (uint32_t goal : graph.goalsOf(link))
+        open.reset(goal);
+  }
+  return tour;
+}
+
+} // namespace ambit

@@ -1,0 +1,224 @@
+// Large-neighbourhood search. A tour is an order of the goals and a link for each; shortest paths
+// fill the gaps. Each round removes some goals, inserts them again where they cost least, and then
+// picks the best links for the new order by dynamic programming.
+#include "Generate/Tour.h"
+#include "Support/Random.h"
+
+#include <cmath>
+
+namespace ambit {
+namespace {
+
+/// Limits on work rather than time, so that the result repeats.
+constexpr uint64_t MaxCandidates = 4000;
+constexpr uint64_t DistanceWork = 100'000'000;
+constexpr uint64_t SearchWork = 150'000'000;
+constexpr uint64_t RoundsPerGoal = 100;
+constexpr size_t MaxCandidatesPerGoal = 96;
+constexpr size_t MaxRemoved = 30;
+
+class TourSearch {
+public:
+  TourSearch(const TourProblem &problem, uint64_t seed)
+      : problem(problem), graph(problem.graph), wave(graph), random(seed) {}
+
+  /// Returns false if the problem is too large.
+  bool prepare(const Tour &tour) {
+    uint64_t room = std::min(MaxCandidates, DistanceWork / graph.links().size());
+    size_t goalCount = graph.reachable().count();
+    if (goalCount > room)
+      return false;
+    size_t perGoal = std::min<size_t>(MaxCandidatesPerGoal, room / goalCount);
+    for (const std::vector<LinkId> &test : tour)
+      for (LinkId link : test)
+        offer(link, perGoal);
+    for (LinkId link : graph.links())
+      offer(link, perGoal);
+    measureDistances();
+    return true;
+  }
+
+  Tour run(double enough) {
+    Order best = current;
+    double bestCost = chooseLinks(best);
+    double currentCost = bestCost;
+    current = best;
+    uint64_t rounds = RoundsPerGoal * best.size();
+    for (uint64_t round = 0; round < rounds && work < SearchWork && bestCost > enough + 1e-6;
+         ++round) {
+      if (round % 64 == 63 && problem.budget().exhausted())
+        break;
+      Order next = current;
+      for (uint32_t goal : removeSome(next))
+        insert(next, goal);
+      double cost = chooseLinks(next);
+      double progress =
+          std::max(static_cast<double>(round) / rounds, static_cast<double>(work) / SearchWork);
+      double temperature = 0.7 * (1 - progress);
+      if (cost <= currentCost + temperature * -std::log1p(-random.unit())) {
+        current = std::move(next);
+        currentCost = cost;
+      }
+      if (currentCost < bestCost) {
+        best = current;
+        bestCost = currentCost;
+      }
+    }
+    return expand(best);
+  }
+
+private:
+  /// A candidate is an index into `links`. Candidate 0 stands for the time before the first test.
+  struct Stop {
+    uint32_t goal, candidate;
+  };
+  using Order = std::vector<Stop>;
+
+  void offer(LinkId link, size_t perGoal) {
+    auto wants = [&](uint32_t goal) { return candidatesOf[goal].size() < perGoal; };
+    if (llvm::none_of(graph.goalsOf(link), wants) || !offered.insert(link).second)
+      return;
+    for (uint32_t goal : graph.goalsOf(link)) {
+      if (candidatesOf[goal].empty())
+        current.push_back({goal, static_cast<uint32_t>(links.size())});
+      if (candidatesOf[goal].size() < 2 * perGoal)
+        candidatesOf[goal].push_back(links.size());
+    }
+    links.push_back(link);
+  }
+
+  /// The cost of a new test up to and including the link.
+  double afresh(LinkId link) const {
+    SpotId from = graph[link].from;
+    return problem.resetCost + (from == Origin ? 0 : graph.depth(from) + 1);
+  }
+
+  void measureDistances() {
+    distances.resize(links.size() * links.size());
+    std::map<SpotId, std::vector<uint32_t>> endingAt = {{Origin, {0}}};
+    for (uint32_t candidate = 1; candidate < links.size(); ++candidate)
+      endingAt[graph[links[candidate]].to].push_back(candidate);
+    for (const auto &[spot, candidates] : endingAt) {
+      wave.spread(spot, [](LinkId, uint32_t) { return true; });
+      for (uint32_t to = 1; to < links.size(); ++to) {
+        std::optional<uint32_t> steps =
+            spot == Origin ? std::nullopt : wave.distance(graph[links[to]].from);
+        float cost = std::min<double>(afresh(links[to]), steps ? *steps + 1.0 : HUGE_VAL);
+        for (uint32_t from : candidates)
+          distances[from * links.size() + to] = from == to ? 0 : cost;
+      }
+    }
+  }
+
+  /// From having taken one candidate to having taken the other.
+  float distance(uint32_t from, uint32_t to) const { return distances[from * links.size() + to]; }
+
+  std::vector<uint32_t> removeSome(Order &order) {
+    size_t count = 1 + random.below(std::min(order.size(), MaxRemoved));
+    bool together = random.chance(0.5);
+    size_t at = random.below(order.size() - count + 1);
+    std::vector<uint32_t> removed;
+    while (removed.size() < count) {
+      at = together ? at : random.below(order.size());
+      removed.push_back(order[at].goal);
+      order.erase(order.begin() + at);
+    }
+    random.shuffle(removed);
+    return removed;
+  }
+
+  void insert(Order &order, uint32_t goal) {
+    const std::vector<uint32_t> &candidates = candidatesOf[goal];
+    double noise = random.chance(0.5) ? 0.5 : 3;
+    double least = HUGE_VAL;
+    std::pair<size_t, uint32_t> best;
+    for (size_t at = 0; at <= order.size(); ++at) {
+      uint32_t before = at == 0 ? 0 : order[at - 1].candidate;
+      // Nothing needs to lead back to candidate 0, so that distance is 0.
+      uint32_t after = at == order.size() ? 0 : order[at].candidate;
+      double saved = distance(before, after) - noise * random.unit();
+      for (uint32_t candidate : candidates)
+        if (double extra = distance(before, candidate) + distance(candidate, after) - saved;
+            extra < least) {
+          least = extra;
+          best = {at, candidate};
+        }
+    }
+    work += (order.size() + 1) * (candidates.size() + 1) * 2;
+    order.insert(order.begin() + best.first, {goal, best.second});
+  }
+
+  /// Gives each stop the candidate that makes the whole order cheapest, and returns that cost.
+  double chooseLinks(Order &order) {
+    layers.assign(1, {0, 0, 0});
+    size_t previous = 0;
+    for (Stop stop : order) {
+      size_t start = layers.size();
+      for (uint32_t candidate : candidatesOf[stop.goal]) {
+        Choice best{HUGE_VALF, candidate, 0};
+        for (uint32_t at = previous; at < start; ++at)
+          if (float cost = layers[at].cost + distance(layers[at].candidate, candidate);
+              cost < best.cost)
+            best = {cost, candidate, at};
+        layers.push_back(best);
+      }
+      work += (start - previous + 4) * (layers.size() - start);
+      previous = start;
+    }
+    const Choice *choice =
+        &*std::min_element(layers.begin() + previous, layers.end(),
+                           [](const Choice &a, const Choice &b) { return a.cost < b.cost; });
+    double total = choice->cost;
+    for (Stop &stop : llvm::reverse(order)) {
+      stop.candidate = choice->candidate;
+      choice = &layers[choice->previous];
+    }
+    return total;
+  }
+
+  Tour expand(const Order &order) {
+    Tour tour;
+    uint32_t last = 0;
+    for (Stop stop : order) {
+      if (std::exchange(last, stop.candidate) == stop.candidate)
+        continue;
+      LinkId link = links[stop.candidate];
+      SpotId from = graph[link].from;
+      if (!tour.empty())
+        wave.spread(graph[tour.back().back()].to,
+                    [&](LinkId, uint32_t) { return !wave.distance(from); });
+      if (!tour.empty() && wave.distance(from) && *wave.distance(from) + 1 <= afresh(link))
+        wave.appendWalkTo(from, tour.back());
+      else
+        tour.push_back(graph.shortestWalk(from));
+      tour.back().push_back(link);
+    }
+    return tour;
+  }
+
+  struct Choice {
+    float cost;
+    uint32_t candidate, previous;
+  };
+
+  const TourProblem &problem;
+  const GoalGraph &graph;
+  Wavefront wave;
+  Random random;
+  std::vector<LinkId> links = {LinkId()};
+  std::set<LinkId> offered;
+  std::vector<std::vector<uint32_t>> candidatesOf{graph.reachable().size()};
+  std::vector<float> distances;
+  Order current;
+  std::vector<Choice> layers;
+  uint64_t work = 0;
+};
+
+} // namespace
+
+Tour improveTour(const TourProblem &problem, const Tour &tour, double enough, uint64_t seed) {
+  TourSearch search(problem, seed);
+  return search.prepare(tour) ? search.run(enough) : tour;
+}
+
+} // namespace ambit

@@ -1,0 +1,98 @@
+// Suites as walks through a goal graph, and the ways to find cheap ones.
+#pragma once
+
+#include "Coverage/GoalGraph.h"
+
+namespace ambit {
+
+/// Each test is a walk from the origin.
+using Tour = std::vector<std::vector<LinkId>>;
+
+/// Cover every reachable goal at the least cost: steps + resetCost x tests.
+struct TourProblem {
+  const GoalGraph &graph;
+  double resetCost = 1;
+
+  double cost(LinkId link) const { return graph[link].from == Origin ? resetCost : 1; }
+  double cost(const Tour &tour) const;
+  const Budget &budget() const { return graph.graph().budget(); }
+};
+
+struct BoundedTour {
+  /// Empty if none was found.
+  Tour tour;
+  double lowerBound = 0;
+};
+
+/// The cheapest tour that it can find, and a bound for all tours.
+BoundedTour planTour(const TourProblem &problem, std::optional<uint64_t> maxLength, uint64_t seed);
+
+/// For each goal a shortest test, without those that are the start of another.
+Tour treeTests(const GoalGraph &graph);
+
+// The parts of planTour.
+
+/// Takes all `required` links, by minimum-cost flow. It is the cheapest such tour, and meets its
+/// bound, if they hang together with the origin.
+BoundedTour postmanTour(const TourProblem &problem, std::vector<LinkId> required);
+
+/// Always goes to the nearest goal that is still open.
+Tour greedyTour(const TourProblem &problem);
+
+/// Reorders the goals, and chooses again where each is met, until `enough` is reached or a fixed
+/// amount of work is done.
+Tour improveTour(const TourProblem &problem, const Tour &tour, double enough, uint64_t seed);
+
+/// Searches all tours that cost less than `toBeat`, if there are few enough goals and ways.
+BoundedTour exactTour(const TourProblem &problem, double toBeat);
+
+/// For each test, which of its links are the first in the tour to meet some goal.
+std::vector<std::vector<bool>> firstMeetings(const GoalGraph &graph, const Tour &tour);
+
+/// Drops the tests, and ends of tests, that meet nothing which the rest does not.
+void trim(const GoalGraph &graph, Tour &tour);
+
+/// Breadth-first searches forwards through a goal graph. One object serves many of them.
+class Wavefront {
+public:
+  explicit Wavefront(const GoalGraph &graph) : graph(graph), marks(graph.spots().size()) {}
+
+  /// Shows `visit` each link, with the steps up to and including it, nearest first, until it
+  /// returns false.
+  template <typename Visit>
+  void spread(SpotId from, Visit visit) {
+    marks[from] = {++round, 0, LinkId()};
+    order.assign(1, from);
+    for (size_t at = 0; at < order.size(); ++at) {
+      uint32_t distance = marks[order[at]].distance + 1;
+      for (LinkId link : graph.linksFrom(order[at])) {
+        if (SpotId to = graph[link].to; marks[to].round != round) {
+          marks[to] = {round, distance, link};
+          order.push_back(to);
+        }
+        if (!visit(link, distance))
+          return;
+      }
+    }
+  }
+
+  /// These are about the last search.
+  std::optional<uint32_t> distance(SpotId spot) const {
+    return marks[spot].round == round ? std::optional(marks[spot].distance) : std::nullopt;
+  }
+  void appendWalkTo(SpotId spot, std::vector<LinkId> &walk) const;
+
+private:
+  struct Mark {
+    uint32_t round = 0;
+    uint32_t distance = 0;
+    LinkId link;
+  };
+
+  const GoalGraph &graph;
+  IdVector<SpotId, Mark> marks;
+  std::vector<SpotId> order;
+  uint32_t round = 0;
+};
+
+} // namespace ambit

@@ -1,0 +1,157 @@
+// Tries the ways to find a tour, cheapest first, until one meets the lower bound.
+#include "Generate/Tour.h"
+
+namespace ambit {
+namespace {
+
+/// The flow solver cannot be interrupted, so it is not started on a problem that would outlast the
+/// time limit. This is a cautious figure for how many links it gets through in a second.
+constexpr double FlowLinksPerSecond = 40'000;
+
+class TourPlanner {
+public:
+  TourPlanner(const TourProblem &problem, std::optional<uint64_t> maxLength)
+      : problem(problem), graph(problem.graph), maxLength(maxLength) {}
+
+  BoundedTour plan(uint64_t seed) {
+    if (graph.reachable().none())
+      return {};
+    bound = countingBound();
+    std::vector<LinkId> forced = forcedLinks();
+    if (!forced.empty() && mayUseFlow()) {
+      BoundedTour flow = postmanTour(problem, forced);
+      bound = std::max(bound, flow.lowerBound);
+      consider(std::move(flow.tour));
+    }
+    if (!isDone())
+      consider(greedyTour(problem));
+    if (!isDone() && !problem.budget().exhausted()) {
+      BoundedTour exact = exactTour(problem, problem.cost(whole));
+      bound = std::max(bound, exact.lowerBound);
+      consider(std::move(exact.tour));
+    }
+    polish();
+    if (!isDone() && !problem.budget().exhausted()) {
+      consider(improveTour(problem, whole, bound, seed));
+      polish();
+    }
+    return {best, bound};
+  }
+
+private:
+  bool isDone() const { return !whole.empty() && problem.cost(whole) <= bound + 1e-6; }
+  bool mayUseFlow() const {
+    return graph.links().size() <=
+           FlowLinksPerSecond * std::max(problem.budget().secondsLeft(), 0.1);
+  }
+
+  /// A test must reach the deepest goal, and goals that share no link need a step each.
+  double countingBound() const {
+    llvm::BitVector open = graph.reachable();
+    llvm::BitVector excluded(open.size());
+    uint32_t deepest = 0;
+    for (LinkId link : graph.links()) {
+      SpotId from = graph[link].from;
+      llvm::ArrayRef<uint32_t> goals = graph.goalsOf(link);
+      for (uint32_t goal : goals) {
+        if (open[goal] && from != Origin)
+          deepest = graph.depth(from) + 1;
+        open.reset(goal);
+      }
+      // Of the goals on a link, only the last that is still counted stays so.
+      bool mayKeep = from != Origin;
+      for (uint32_t goal : llvm::reverse(goals))
+        if (!excluded[goal] && !std::exchange(mayKeep, false))
+          excluded.set(goal);
+    }
+    return problem.resetCost +
+           std::max<double>(deepest, graph.reachable().count() - excluded.count());
+  }
+
+  /// Those that alone meet some goal.
+  std::vector<LinkId> forcedLinks() const {
+    std::vector<uint32_t> ways(graph.reachable().size());
+    for (LinkId link : graph.links())
+      for (uint32_t goal : graph.goalsOf(link))
+        ++ways[goal];
+    std::vector<LinkId> forced;
+    for (LinkId link : graph.links())
+      if (llvm::any_of(graph.goalsOf(link), [&](uint32_t goal) { return ways[goal] == 1; }))
+        forced.push_back(link);
+    return forced;
+  }
+
+  /// Keeps the links at which the best tour meets its goals, and joins them in the cheapest way.
+  void polish() {
+    if (isDone() || !mayUseFlow())
+      return;
+    std::vector<LinkId> kept;
+    for (auto [test, isFirst] : llvm::zip(whole, firstMeetings(graph, whole)))
+      for (size_t at = 0; at < test.size(); ++at)
+        if (isFirst[at])
+          kept.push_back(test[at]);
+    consider(postmanTour(problem, kept).tour);
+  }
+
+  void consider(Tour tour) {
+    llvm::BitVector open = graph.reachable();
+    for (const std::vector<LinkId> &test : tour)
+      for (LinkId link : test)
+        for (uint32_t goal : graph.goalsOf(link))
+          open.reset(goal);
+    if (open.any())
+      return;
+    trim(graph, tour);
+    if (whole.empty() || problem.cost(tour) < problem.cost(whole))
+      whole = tour;
+    if (maxLength)
+      trim(graph, tour = split(tour));
+    for (std::vector<LinkId> &test : tour)
+      graph.finish(test);
+    if (best.empty() || problem.cost(tour) < problem.cost(best))
+      best = std::move(tour);
+  }
+
+  /// Follows the tour, and starts a new test by a shortest way wherever the next goal does not fit.
+  Tour split(const Tour &tour) const {
+    Tour result;
+    llvm::BitVector open = graph.reachable();
+    for (const std::vector<LinkId> &test : tour) {
+      size_t copied = 0;
+      for (size_t at = 0; at < test.size(); ++at) {
+        if (llvm::none_of(graph.goalsOf(test[at]), [&](uint32_t goal) { return open[goal]; }))
+          continue;
+        const GoalGraph::Link &link = graph[test[at]];
+        size_t known = copied == 0 ? 0 : result.back().size();
+        if (copied != 0 && known + at - copied + graph.stepsToEnd(link.to) <= *maxLength) {
+          result.back().insert(result.back().end(), test.begin() + copied, test.begin() + at);
+        } else {
+          result.push_back(graph.shortestWalk(link.from));
+          known = 0;
+        }
+        result.back().push_back(test[at]);
+        copied = at + 1;
+        for (LinkId taken : llvm::drop_begin(result.back(), known))
+          for (uint32_t goal : graph.goalsOf(taken))
+            open.reset(goal);
+      }
+    }
+    return result;
+  }
+
+  const TourProblem &problem;
+  const GoalGraph &graph;
+  std::optional<uint64_t> maxLength;
+  double bound = 0;
+  /// The cheapest tour so far, and the cheapest once tests are split and led to their purpose's
+  /// end.
+  Tour whole, best;
+};
+
+} // namespace
+
+BoundedTour planTour(const TourProblem &problem, std::optional<uint64_t> maxLength, uint64_t seed) {
+  return TourPlanner(problem, maxLength).plan(seed);
+}
+
+} // namespace ambit
