@@ -26,7 +26,7 @@ public:
                                         if (!path.empty() && path.size() - 1 <= maxLength)
                                           paths.push_back(path);
                                       });
-    if (options.strategy == Strategy::Tour && part.requirements->witnessesMayBeJoined())
+    if (options.strategy == GeneratorStrategy::Tour && part.requirements->witnessesMayBeJoined())
       paths = joined(std::move(paths), maxLength);
     for (const Path &path : paths)
       runs.emplace_back(graph, path);
@@ -43,7 +43,7 @@ public:
       goals = objective.settle(parts, runs);
 
     BoundedTour plan;
-    if (options.strategy == Strategy::Tree)
+    if (options.strategy == GeneratorStrategy::Tree)
       plan.tour = treeTests(*goals);
     else
       plan = planTour({*goals, options.resetCost}, objective.options().maxLength, options.seed);
@@ -51,7 +51,7 @@ public:
       runs.emplace_back(graph, goals->pathOf(test));
     // A bound from part of the graph says nothing about tests that leave that part; all that is
     // certain then is that one test is needed.
-    if (isAlone && options.strategy == Strategy::Tour)
+    if (isAlone && options.strategy == GeneratorStrategy::Tour)
       lowerBound = graph.isComplete() && goals->stopReason() == StopReason::None ? plan.lowerBound
                    : runs.empty()                                                ? 0
                                   : options.resetCost;

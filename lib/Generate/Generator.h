@@ -9,10 +9,10 @@ namespace diag {
 inline constexpr DiagnosticKind TooManyRequirements{"too-many-requirements"};
 }
 
-enum class Strategy { Tour, Tree };
+enum class GeneratorStrategy { Tour, Tree };
 
 struct GeneratorOptions {
-  Strategy strategy = Strategy::Tour;
+  GeneratorStrategy strategy = GeneratorStrategy::Tour;
   double resetCost = 1;
   uint64_t seed = 1;
 };

@@ -23,7 +23,8 @@ const Option extendOption{"extend", OptionKind::Path, "SUITE",
 
 ExitStatus runGenerate(Invocation &invocation) {
   const Arguments &args = invocation.args;
-  GeneratorOptions options{args.text(strategyOption) == "tree" ? Strategy::Tree : Strategy::Tour,
+  GeneratorOptions options{args.text(strategyOption) == "tree" ? GeneratorStrategy::Tree
+                                                               : GeneratorStrategy::Tour,
                            args.number(resetCostOption), args.count(option::Seed)};
   if (options.resetCost > MaxResetCost) {
     invocation.diags.report(diag::Usage, {}, "--reset-cost is at most {}", MaxResetCost);
