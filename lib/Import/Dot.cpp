@@ -6,6 +6,7 @@
 #include "Support/Text.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/JSON.h>
 #include <pugixml.hpp>
 
 namespace ambit {
@@ -26,15 +27,15 @@ public:
   std::optional<std::string> below;
 };
 
-/// Graphviz leaves escapes to the renderer. A line break becomes a space.
-std::string withoutEscapes(llvm::StringRef label) {
-  std::string text;
+/// A plain label has backslash escapes, and entities too. A line break becomes a space.
+std::string plainLabelAsHtml(llvm::StringRef label) {
+  std::string html;
   for (size_t at = 0; at < label.size(); ++at) {
     bool escapes = label[at] == '\\' && label.substr(at + 1, 1).find_first_of("\\nlr") == 0;
     at += escapes;
-    text += escapes && label[at] != '\\' ? ' ' : label[at];
+    html += escapes && label[at] != '\\' ? " " : label[at] == '<' ? "&lt;" : label.substr(at, 1);
   }
-  return text;
+  return html;
 }
 
 bool isStartMarker(const DotGraph::Node &node) {
@@ -90,25 +91,23 @@ private:
   }
 
   void addTransitions(const DotGraph::Edge &edge) {
-    HtmlText html;
-    if (edge.label.isHtml) {
-      pugi::xml_document document;
-      pugi::xml_parse_result parsed = document.load_string(
-          edge.label.text.c_str(), pugi::parse_default | pugi::parse_fragment | pugi::parse_ws_pcdata);
-      if (!parsed) {
-        diags.report(diag::Syntax, edge.location, "this HTML label is malformed: {}",
-                     parsed.description());
-        return;
-      }
-      document.traverse(html);
+    std::string label = edge.label.isHtml ? edge.label.text : plainLabelAsHtml(edge.label.text);
+    pugi::xml_document document;
+    pugi::xml_parse_result parsed = document.load_string(
+        label.c_str(), pugi::parse_default | pugi::parse_fragment | pugi::parse_ws_pcdata);
+    if (!parsed) {
+      diags.report(diag::Syntax, edge.location, "this HTML label is malformed: {}",
+                   parsed.description());
+      return;
     }
+    HtmlText html;
+    document.traverse(html);
     if (html.below) {
       for (llvm::StringRef input : llvm::split(html.above, '|'))
         addTransition(edge, input, *html.below);
       return;
     }
-    std::string label = edge.label.isHtml ? html.above : withoutEscapes(edge.label.text);
-    auto [input, output] = llvm::StringRef(label).split('/');
+    auto [input, output] = llvm::StringRef(html.above).split('/');
     addTransition(edge, input, output);
   }
 
@@ -120,6 +119,9 @@ private:
       label.outputs = {builder.event(EventKind::Output, output.trim(), edge.location)};
     if (!label.trigger && label.outputs.empty())
       diags.report(diag::Syntax, edge.location, "this edge needs a label 'INPUT/OUTPUT'");
+    // A numeric entity can stand for something that is no character.
+    if (!llvm::json::isUTF8(input) || !llvm::json::isUTF8(output))
+      diags.report(diag::NotText, edge.location, "this label is not UTF-8 text");
     builder.transition(states[edge.tail], label, states[edge.head], edge.location);
   }
 

@@ -30,6 +30,22 @@ std::string dotLabel(llvm::StringRef text) {
   return dotString(kept);
 }
 
+std::string mealyLabel(const Printer &printer, const LtsLabel &label) {
+  std::string input = label.trigger ? printer.text(label.trigger) : "";
+  std::vector<std::string> outputs;
+  for (EventId output : label.outputs)
+    outputs.push_back(printer.text(output));
+  if (input.find('/') == std::string::npos)
+    return dotLabel(input + (outputs.empty() ? "" : " / ") + llvm::join(outputs, ", "));
+  // A line break parts the two where a slash cannot.
+  std::string html;
+  llvm::raw_string_ostream stream(html);
+  llvm::printHTMLEscaped(input, stream);
+  stream << "<br/>";
+  llvm::printHTMLEscaped(llvm::join(outputs, ", "), stream);
+  return "<" + html + ">";
+}
+
 /// The shape that the DOT reader takes, so that a Mealy machine can be read back.
 void drawLts(const Model &model, llvm::raw_ostream &out) {
   Printer printer(model);
@@ -41,13 +57,9 @@ void drawLts(const Model &model, llvm::raw_ostream &out) {
   print(out, "  __start0 -> {};\n", node(model[RootState].initial.front()));
   for (TransitionId id : model.transitions.ids()) {
     LtsLabel label = labelOf(model, model[id]);
-    std::string text = label.trigger ? printer.text(label.trigger) : "";
-    llvm::ListSeparator comma;
-    text += label.outputs.empty() ? "" : " / ";
-    for (EventId output : label.outputs)
-      text.append(llvm::StringRef(comma)).append(printer.text(output));
     print(out, "  {} -> {} [label={}];\n", node(model[id].source), node(model[id].targets.front()),
-          dotLabel(label.style == LabelStyle::Annotated ? printer.label(id) : text));
+          label.style == LabelStyle::Annotated ? dotLabel(printer.label(id))
+                                               : mealyLabel(printer, label));
   }
 }
 

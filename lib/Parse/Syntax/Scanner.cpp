@@ -86,7 +86,8 @@ void Scanner::skipStrayCharacter() {
   llvm::convertUTF8Sequence(&end, rest.bytes_end(), &code, llvm::lenientConversion);
   llvm::StringRef character = rest.take_front(std::max<size_t>(end - rest.bytes_begin(), 1));
   bool likeQuote = code == '\'' || (code >= 0x2018 && code <= 0x201F);
-  if (!damaged)
+  unsigned line = diags.sources.line(locate(character));
+  if (std::exchange(lastStrayLine, line) != line)
     diags.report(diag::Syntax, locate(character), "unexpected character '{}'{}{}", character,
                  code < 0x80 ? "" : fmt::format(" (U+{:04X})", code),
                  likeQuote     ? "; text goes in plain double quotes"

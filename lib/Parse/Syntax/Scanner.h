@@ -42,6 +42,7 @@ private:
   FileId file;
   llvm::StringRef rest;
   bool damaged = false;
+  unsigned lastStrayLine = 0;
 };
 
 /// What a text or quoted name stands for. Reports bad escapes.
