@@ -29,6 +29,8 @@ config.substitutions += [
     ("%python", sys.executable),
     # `%exits 2 COMMAND` succeeds only if the command ends with that status.
     ("%exits", f"{root}/test/Inputs/exits"),
+    # `COMMAND | %json KEY=VALUE...` checks members of the JSON that the command can write.
+    ("%json", f"{sys.executable} -S {root}/test/Inputs/field"),
 ]
 if os.path.isdir(config.corpus):
     config.available_features.add("corpus")
