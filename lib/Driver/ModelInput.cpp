@@ -53,8 +53,9 @@ bool writeDepfile(Invocation &invocation) {
 } // namespace
 
 namespace option {
-const Option From{"from", OptionKind::Text, "FORMAT", "The model's format; without it, the extension decides",
-                  "", modelFormatNames};
+const Option From{"from",   OptionKind::Text,
+                  "FORMAT", "The model's format; without it, the extension decides",
+                  "",       modelFormatNames};
 const Option ModelName{"model", OptionKind::Text, "NAME", "Which of the file's models to use"};
 const Option Depfile{"depfile", OptionKind::Path, "FILE",
                      "Write a Make rule that lists the files that were read"};

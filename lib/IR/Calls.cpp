@@ -72,7 +72,8 @@ ExprId findThroughCalls(const Model &model, ExprId root,
 }
 
 ExprId findEnvironmentRead(const Model &model, ExprId root) {
-  return findThroughCalls(model, root, [&](const Expr &expr) { return readsEnvironment(model, expr); });
+  return findThroughCalls(model, root,
+                          [&](const Expr &expr) { return readsEnvironment(model, expr); });
 }
 
 ExprId findEarlyRead(const Model &model, VariableId variable) {

@@ -34,7 +34,8 @@ bool sameExpr(const Model &model, ExprId a, ExprId b) {
   return left.kind == right.kind && left.op == right.op && left.value == right.value &&
          compatible(model, left.type, right.type) &&
          std::equal(left.operands.begin(), left.operands.end(), right.operands.begin(),
-                    right.operands.end(), [&](ExprId x, ExprId y) { return sameExpr(model, x, y); });
+                    right.operands.end(),
+                    [&](ExprId x, ExprId y) { return sameExpr(model, x, y); });
 }
 
 std::vector<ExprId> clausesOf(const Model &model, ExprId guard) {

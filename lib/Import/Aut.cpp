@@ -22,7 +22,8 @@ public:
       lines.push_back(rest.take_until([](char c) { return c == '\n' || c == '\r'; }).rtrim());
       rest = rest.drop_front(lines.back().size());
     }
-    if (!readHeader(lines.empty() ? diags.sources.text(file).substr(0, 0) : std::string_view(lines[0]),
+    if (!readHeader(lines.empty() ? diags.sources.text(file).substr(0, 0)
+                                  : std::string_view(lines[0]),
                     lines.size() - 1))
       return std::nullopt;
     for (llvm::StringRef line : llvm::drop_begin(lines))

@@ -18,7 +18,9 @@ public:
       AgIdDisc.idregister(state, kind, object);
       active->place(kind, object);
     };
-    io.afread = [](void * /*channel*/, char *buffer, int size) { return active->feed(buffer, size); };
+    io.afread = [](void * /*channel*/, char *buffer, int size) {
+      return active->feed(buffer, size);
+    };
     agseterr(AGERR);
     agseterrf([](char *text) {
       active->complaint += text;

@@ -48,7 +48,8 @@ private:
     std::string key = identity(path);
     auto cycle = llvm::find_if(open, [&](const OpenFile &each) { return each.identity == key; });
     if (cycle != open.end()) {
-      Diagnostic &error = diags.report(diag::Cycle, import.location, "'{}' imports itself", import.text);
+      Diagnostic &error =
+          diags.report(diag::Cycle, import.location, "'{}' imports itself", import.text);
       for (const OpenFile &link : llvm::make_range(cycle + 1, open.end()))
         error.note(link.importedBy.location, "through this import");
       return true;
@@ -140,8 +141,9 @@ ExprId parsePredicate(Diagnostics &diags, Model &model, FileId file) {
   ExprId predicate = Checker(diags, model, owner.damaged).predicate(syntax, "a predicate");
   // Another string would be one more value for inputs to take, and so another model.
   if (model.strings.size() > stringCount)
-    diags.report(diag::BadValue, syntax.location, "the model has no string '{}'",
-                 model.strings[stringCount])
+    diags
+        .report(diag::BadValue, syntax.location, "the model has no string '{}'",
+                model.strings[stringCount])
         .suggest(model.strings[stringCount], llvm::ArrayRef(model.strings).take_front(stringCount));
   return diags.errorCount() == errorsBefore ? predicate : ExprId();
 }

@@ -6,7 +6,8 @@ namespace ambit {
 namespace {
 
 std::pair<uint64_t, uint64_t> digestOf(Facts facts, llvm::ArrayRef<Word> target) {
-  llvm::ArrayRef bytes(reinterpret_cast<const uint8_t *>(target.data()), target.size() * sizeof(Word));
+  llvm::ArrayRef bytes(reinterpret_cast<const uint8_t *>(target.data()),
+                       target.size() * sizeof(Word));
   return {hashFacts(facts), llvm::xxh3_64bits(bytes)};
 }
 
@@ -27,7 +28,8 @@ void ArcMerger::reset() {
 }
 
 bool ArcMerger::isWanted(LabelId label) const {
-  return !labels.isIgnored(label) || probes.ignoredInputs || hasFact(labels[label], FactKind::Guard);
+  return !labels.isIgnored(label) || probes.ignoredInputs ||
+         hasFact(labels[label], FactKind::Guard);
 }
 
 void ArcMerger::mergeOnly(const Steps &outcomes, Steps &arcs) {

@@ -3,7 +3,6 @@
 
 #include "Semantics/TransitionSystem.h"
 
-
 namespace ambit {
 
 /// Steps with the same shape and target but other values are one arc, and the first represents it.

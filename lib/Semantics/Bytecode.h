@@ -11,34 +11,34 @@ namespace ambit {
 enum class Space : uint8_t { Absolute, State, Frame };
 
 enum class Opcode : uint8_t {
-  Push,     ///< -> operand
-  Address,  ///< -> the address `operand` in `space`
-  Offset,   ///< address -> address + operand
-  Index,    ///< address, index -> the element's address; elements have `operand` bits
-  Load,     ///< address -> value
-  LoadFrom, ///< -> the value at `operand` in `space`
-  Store,    ///< value, address ->
-  StoreTo,  ///< value -> ; at `operand` in `space`
-  Copy,     ///< source, destination -> ; `operand` bits
-  Clear,    ///< address -> ; `operand` bits
-  Same,     ///< address, address -> whether `operand` bits are equal
-  Check,    ///< value -> value; faults outside the encoding's values
-  Unary,    ///< a -> op a
-  Binary,   ///< a, b -> a op b
+  Push,       ///< -> operand
+  Address,    ///< -> the address `operand` in `space`
+  Offset,     ///< address -> address + operand
+  Index,      ///< address, index -> the element's address; elements have `operand` bits
+  Load,       ///< address -> value
+  LoadFrom,   ///< -> the value at `operand` in `space`
+  Store,      ///< value, address ->
+  StoreTo,    ///< value -> ; at `operand` in `space`
+  Copy,       ///< source, destination -> ; `operand` bits
+  Clear,      ///< address -> ; `operand` bits
+  Same,       ///< address, address -> whether `operand` bits are equal
+  Check,      ///< value -> value; faults outside the encoding's values
+  Unary,      ///< a -> op a
+  Binary,     ///< a, b -> a op b
   BinaryWith, ///< a -> a op operand
-  Contains, ///< element, set -> bool
-  Jump,     ///< To instruction `operand`.
+  Contains,   ///< element, set -> bool
+  Jump,       ///< To instruction `operand`.
   JumpUnless, ///< bool ->
-  Choose,   ///< -> any number below `operand`
-  Enter,    ///< Opens a frame of `operand` bits.
-  Call,     ///< Routine `operand`, which pops its arguments.
-  Return,   ///< Closes the frame, and leaves any result on the stack.
-  Present,  ///< Reads present values from here on if `operand` is 1, and undoes that if it is -1.
-  InState,  ///< -> whether state `operand` is active
-  NotYet,   ///< -> whether event `operand` has not occurred
-  Sense,    ///< Makes the value of sensor `operand` available.
-  Perform,  ///< Hands statement `operand` and all that is on the stack to the host.
-  Note,     ///< value -> ; records that statement `operand` ran with this outcome
+  Choose,     ///< -> any number below `operand`
+  Enter,      ///< Opens a frame of `operand` bits.
+  Call,       ///< Routine `operand`, which pops its arguments.
+  Return,     ///< Closes the frame, and leaves any result on the stack.
+  Present,    ///< Reads present values from here on if `operand` is 1, and undoes that if it is -1.
+  InState,    ///< -> whether state `operand` is active
+  NotYet,     ///< -> whether event `operand` has not occurred
+  Sense,      ///< Makes the value of sensor `operand` available.
+  Perform,    ///< Hands statement `operand` and all that is on the stack to the host.
+  Note,       ///< value -> ; records that statement `operand` ran with this outcome
 };
 
 struct Instruction {

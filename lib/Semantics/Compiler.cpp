@@ -240,7 +240,8 @@ void Compiler::perform(StmtId id) {
   if (stmt.kind != StmtKind::Cancel) {
     const std::vector<Field> &parameters = model[stmt.event()].parameters;
     Place next = record = allocate(layout.size(parameters));
-    for (auto [parameter, argument] : llvm::zip(parameters, arguments.take_back(parameters.size()))) {
+    for (auto [parameter, argument] :
+         llvm::zip(parameters, arguments.take_back(parameters.size()))) {
       initialise(next, parameter.type, argument);
       next = displaced(next, layout.size(parameter.type));
     }

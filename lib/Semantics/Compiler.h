@@ -53,7 +53,9 @@ private:
   Place allocate(uint32_t bits) { return {Space::Frame, frame.take(bits).address}; }
 
   size_t emit(Instruction instruction);
-  size_t emit(Opcode opcode, int64_t operand = 0) { return emit({.opcode = opcode, .operand = operand}); }
+  size_t emit(Opcode opcode, int64_t operand = 0) {
+    return emit({.opcode = opcode, .operand = operand});
+  }
   void emit(Opcode opcode, Place place, Encoding encoding = {}, ExprId site = {});
   /// Makes a jump lead to the next instruction.
   void land(size_t jump) { program.code[jump].operand = program.code.size(); }

@@ -25,8 +25,9 @@ void Machine::failArithmetic(const Instruction &instruction, int64_t right) {
 void Machine::failRange(const Instruction &instruction, int64_t value) {
   Interval allowed = instruction.encoding.values;
   fail(FaultKind::Error, instruction.site ? model[instruction.site].location : Location(),
-       fmt::format("{} {} is outside {}..{}", instruction.opcode == Opcode::Index ? "index" : "value",
-                   value, allowed.low, allowed.high));
+       fmt::format("{} {} is outside {}..{}",
+                   instruction.opcode == Opcode::Index ? "index" : "value", value, allowed.low,
+                   allowed.high));
 }
 
 void Machine::failLimit(Location location, std::string_view what) {
@@ -147,7 +148,8 @@ int64_t Machine::execute(CodeId entry) {
     case Opcode::Jump:
       // Only the jump that closes a loop has a site.
       if (instruction.site && --fuel == 0) {
-        failLimit(model[instruction.site].location, "this loop is still running after 10000000 rounds");
+        failLimit(model[instruction.site].location,
+                  "this loop is still running after 10000000 rounds");
         return 0;
       }
       next = code + operand;
@@ -164,9 +166,11 @@ int64_t Machine::execute(CodeId entry) {
     case Opcode::Call: {
       const Routine &routine = model[RoutineId(operand)];
       if (activations.size() == MaxCallDepth || frameEnd > MaxMemoryBits || --fuel == 0) {
-        failLimit(routine.location,
-                  fuel == 0 ? fmt::format("'{}' is still being called after 10000000 calls", routine.name)
-                            : fmt::format("calls of '{}' nest {} deep", routine.name, activations.size()));
+        failLimit(
+            routine.location,
+            fuel == 0
+                ? fmt::format("'{}' is still being called after 10000000 calls", routine.name)
+                : fmt::format("calls of '{}' nest {} deep", routine.name, activations.size()));
         return 0;
       }
       uint32_t height = top - stack.data();

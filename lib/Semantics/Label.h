@@ -19,7 +19,7 @@ enum class FactKind : uint32_t {
   InputArgument, ///< A `value`.
   Condition,     ///< The event of an LTS `condition`.
   Wait,          ///< `value` milliseconds pass.
-  Sensor,        ///< The `value` of a variable, one fact a scalar. A label has those that were read.
+  Sensor, ///< The `value` of a variable, one fact a scalar. A label has those that were read.
 
   // The response, in the order that it happened.
   Output,         ///< An event, followed by its OutputArguments.

@@ -82,8 +82,8 @@ void Machine::receive(EventId event, BitAddress address) {
   received.push_back(input);
   Facts given = stimulus.drop_until([&](const Fact &fact) { return fact == input; }).drop_front();
   for (auto [scalar, slot] : llvm::enumerate(layout.argumentSlots(event))) {
-    Traced argument = trace ? trace->argument(event, scalar, slot.encoding.values)
-                            : Traced{given[scalar].value};
+    Traced argument =
+        trace ? trace->argument(event, scalar, slot.encoding.values) : Traced{given[scalar].value};
     put(address + slot.offset, slot.encoding, argument);
     received.push_back({FactKind::InputArgument, 0, argument.value});
   }
@@ -109,7 +109,8 @@ void Machine::havoc(VariableId variable) {
   BitAddress address = place.address + (place.space == Space::State ? presentBase : 0);
   std::vector<Slot> slots = layout.slots(model[variable].type);
   for (auto [scalar, slot] : llvm::enumerate(slots))
-    put(address + slot.offset, slot.encoding, trace->sensor(variable, scalar, slot.encoding.values));
+    put(address + slot.offset, slot.encoding,
+        trace->sensor(variable, scalar, slot.encoding.values));
 }
 
 LabelId Machine::finishStep(LabelTable &labels, unsigned configWords, bool ignored) {

@@ -59,7 +59,8 @@ public:
   LabelId finishStep(LabelTable &labels, unsigned configWords, bool ignored);
   bool hasSensed() const { return !sensed.empty(); }
 
-  /// Runs code, and returns its value if it has one. After a fault nothing runs, and the value is 0.
+  /// Runs code, and returns its value if it has one. After a fault nothing runs, and the value is
+  /// 0.
   int64_t run(CodeId code) {
     return !code || fault ? 0 : trace ? execute<true>(code) : execute<false>(code);
   }

@@ -162,7 +162,8 @@ std::string CodePrinter::statement(StmtId id, Indent indent) const {
            joined(stmt.blocks, [&](const Block &each) { return block(each, indent); }, " or ");
   case StmtKind::Emit: return emit(stmt);
   case StmtKind::Send: return send(stmt);
-  case StmtKind::Cancel: return stmt.tag ? "cancel " + spellName(model.strings[stmt.tag]) : "cancel";
+  case StmtKind::Cancel:
+    return stmt.tag ? "cancel " + spellName(model.strings[stmt.tag]) : "cancel";
   case StmtKind::Call: return spellCodeName(model[stmt.routine()].name) + arguments(operands);
   case StmtKind::Return: return operands.empty() ? "return" : "return " + value(operands[0]);
   }

@@ -9,8 +9,8 @@ namespace {
 
 /// Words that have a meaning of their own somewhere in code.
 constexpr llvm::StringLiteral WordsOfCode[] = {
-    "any", "array", "bool", "current", "else",   "enum",   "false", "for",
-    "if",  "in",    "int",  "not_yet", "record", "return", "string", "true", "while"};
+    "any", "array", "bool",    "current", "else",   "enum",   "false", "for",  "if",
+    "in",  "int",   "not_yet", "record",  "return", "string", "true",  "while"};
 
 bool isNumeral(llvm::StringRef name) { return !name.empty() && llvm::all_of(name, llvm::isDigit); }
 

@@ -246,8 +246,9 @@ void CodeVerifier::stmt(const Stmt &node) {
     TypeId type = expr(node.operands[0], node.location).type;
     ensureWritable(node.operands[0], node.location);
     value(node.operands[1], type, node.location);
-    ensure(node.kind == StmtKind::Assign || (node.op >= Operator::Add && node.op < Operator::Equal &&
-                                             appliesTo(node.op, model[type].kind)),
+    ensure(node.kind == StmtKind::Assign ||
+               (node.op >= Operator::Add && node.op < Operator::Equal &&
+                appliesTo(node.op, model[type].kind)),
            node.location, "an update's operator suits its place");
     break;
   }

@@ -47,8 +47,9 @@ ExprId Checker::member(const ast::Expr &syntax) {
     return add(ExprKind::Member, model[owner].fields[position].type, syntax.location, {record},
                position);
   if (!isExcused(name.text))
-    diags.report(diag::UnknownName, name.location, "{} has no {} '{}'", shown(owner),
-                 enumeration ? "enumerator" : "field", name.text)
+    diags
+        .report(diag::UnknownName, name.location, "{} has no {} '{}'", shown(owner),
+                enumeration ? "enumerator" : "field", name.text)
         .suggest(name.text, known);
   return {};
 }
@@ -63,7 +64,7 @@ ExprId Checker::aggregate(const ast::Expr &syntax, TypeId id) {
   bool isRecord = type.kind == TypeKind::Record;
   if (isRecord && !elements.empty() && elements[0].kind == ast::Expr::Kind::Labelled)
     return labelledRecord(syntax, id);
-  uint64_t wanted = isRecord ? type.fields.size()
+  uint64_t wanted = isRecord     ? type.fields.size()
                     : type.index ? model[type.index].size()
                                  : elements.size();
   if (elements.size() != wanted) {
@@ -86,8 +87,9 @@ ExprId Checker::labelledRecord(const ast::Expr &syntax, TypeId id) {
     if (element.kind != ast::Expr::Kind::Labelled)
       diags.report(diag::Syntax, element.location, "name either every field or none");
     else if (const Field *field = findNamed(fields, element.name().text); !field)
-      diags.report(diag::UnknownName, element.name().location, "{} has no field '{}'", shown(id),
-                   element.name().text)
+      diags
+          .report(diag::UnknownName, element.name().location, "{} has no field '{}'", shown(id),
+                  element.name().text)
           .suggest(element.name().text, namesOf(fields));
     else if (given.claim(element.name()))
       operands[field - fields.data()] = value(element.operands[0], field->type);
@@ -131,7 +133,8 @@ ExprId Checker::untypedAggregate(const ast::Expr &syntax) {
     }
     element = rangeType(span.low, span.high, location);
   }
-  return add(ExprKind::Aggregate, setType(ordinal(element, location), location), location, operands);
+  return add(ExprKind::Aggregate, setType(ordinal(element, location), location), location,
+             operands);
 }
 
 ExprId Checker::contains(const ast::Expr &syntax) {

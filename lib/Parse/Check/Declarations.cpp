@@ -152,7 +152,8 @@ RoutineId Checker::defineSignature(const ast::Declaration &syntax) {
 }
 
 void Checker::defineBody(RoutineId id, const ast::Declaration &syntax) {
-  llvm::SaveAndRestore inRoutine(context, Context{.routine = id, .isFunction = syntax.kind == Kind::Function});
+  llvm::SaveAndRestore inRoutine(
+      context, Context{.routine = id, .isFunction = syntax.kind == Kind::Function});
   for (auto [parameter, written] : llvm::zip(model[id].parameters, syntax.members))
     context.locals.push_back({written.name.text, parameter});
   model[id].body = block(syntax.body);
@@ -181,15 +182,16 @@ void Checker::checkAcrossRoutines() {
     if (!call.isRecursive)
       reportTooDeep(call.location);
     else
-      diags.report(diag::Cycle, call.location, "'{}' calls itself; use a loop instead",
-                   model[call.callee].name)
+      diags
+          .report(diag::Cycle, call.location, "'{}' calls itself; use a loop instead",
+                  model[call.callee].name)
           .note(model[call.callee].location, "it is declared here");
   }
   for (VariableId id : model.variables.ids()) {
     if (ExprId early = findEarlyRead(model, id))
-      diags.report(diag::NotConstant, model[model[id].initial].location,
-                   "the initial value of '{}' reads something that has no value yet",
-                   model[id].name)
+      diags
+          .report(diag::NotConstant, model[model[id].initial].location,
+                  "the initial value of '{}' reads something that has no value yet", model[id].name)
           .note(model[early].location, "it is read here");
   }
 }
@@ -199,8 +201,9 @@ ExprId Checker::predicate(const ast::Expr &syntax, llvm::StringRef what) {
   ExprId read = findEnvironmentRead(model, condition);
   if (!read)
     return condition;
-  diags.report(diag::Impure, syntax.location,
-               "{} is about a configuration, so it cannot read a sensor or an event", what)
+  diags
+      .report(diag::Impure, syntax.location,
+              "{} is about a configuration, so it cannot read a sensor or an event", what)
       .note(model[read].location, "it is read here");
   return {};
 }

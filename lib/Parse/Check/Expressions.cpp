@@ -103,8 +103,8 @@ ExprId Checker::inferForm(const ast::Expr &syntax, TypeId hint) {
 
 bool Checker::allowedHere(Location location, llvm::StringRef what) {
   if (context.needsConstant)
-    diags.report(diag::NotConstant, location, "a constant is needed here, so it cannot depend on {}",
-                 what);
+    diags.report(diag::NotConstant, location,
+                 "a constant is needed here, so it cannot depend on {}", what);
   return !context.needsConstant;
 }
 
@@ -126,7 +126,8 @@ ExprId Checker::text(const ast::Expr &syntax, TypeId hint) {
     return {};
   VariableId &sensor = proseSensors[text];
   if (!sensor)
-    sensor = model.variables.add({text.str(), BoolType, Storage::Sensor, {}, true, syntax.location});
+    sensor =
+        model.variables.add({text.str(), BoolType, Storage::Sensor, {}, true, syntax.location});
   return add(ExprKind::Variable, BoolType, syntax.location, {}, sensor.index);
 }
 
@@ -284,8 +285,9 @@ std::vector<ExprId> Checker::arguments(RoutineId id, llvm::ArrayRef<ast::Expr> s
     ExprId operand = isReference ? place(argument) : value(argument, parameter.type);
     if (isReference && operand && parameter.type &&
         !sameType(model, typeOf(operand), parameter.type))
-      diags.report(diag::TypeMismatch, argument.location, "expected exactly {}, found {}",
-                   shown(parameter.type), shown(typeOf(operand)))
+      diags
+          .report(diag::TypeMismatch, argument.location, "expected exactly {}, found {}",
+                  shown(parameter.type), shown(typeOf(operand)))
           .note(parameter.location, "'{}' is a 'var' parameter", parameter.name);
     operands.push_back(operand);
   }

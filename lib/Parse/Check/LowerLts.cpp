@@ -52,8 +52,9 @@ private:
   void setInitial() {
     const std::vector<ast::Initial> &initials = syntax.root.initials;
     if (initials.size() > 1)
-      diags.report(diag::IllFormed, initials[1].targets.front().location(),
-                   "'{}' has more than one initial state", model.name)
+      diags
+          .report(diag::IllFormed, initials[1].targets.front().location(),
+                  "'{}' has more than one initial state", model.name)
           .note(initials[0].targets.front().location(), "the first is here");
     if (!initials.empty()) {
       StateId initial = state(initials[0].targets.front().names.front());
@@ -77,8 +78,9 @@ private:
     if (!edge.name || transition.name == edge.name.text || !titles.claim(edge.name))
       return;
     if (!transition.name.empty())
-      diags.report(diag::DuplicateName, edge.name.location, "this transition is already named '{}'",
-                   transition.name)
+      diags
+          .report(diag::DuplicateName, edge.name.location, "this transition is already named '{}'",
+                  transition.name)
           .note(transition.location, "it is first written here");
     transition.name = edge.name.text;
   }

@@ -54,11 +54,11 @@ private:
     UniqueNames names(diags, "invariant");
     for (const ast::Binding &invariant : syntax.invariants) {
       names.claim(invariant.name);
-      model.invariants.add(
-          {invariant.name ? invariant.name.text.str()
-                          : fmt::format("invariant {}", model.invariants.size() + 1),
-           checker->predicate(invariant.value, "an invariant"),
-           invariant.name ? invariant.name.location : invariant.value.location});
+      model.invariants.add({invariant.name
+                                ? invariant.name.text.str()
+                                : fmt::format("invariant {}", model.invariants.size() + 1),
+                            checker->predicate(invariant.value, "an invariant"),
+                            invariant.name ? invariant.name.location : invariant.value.location});
     }
   }
 
@@ -115,20 +115,22 @@ private:
       return;
     }
     for (const ast::Initial &other : llvm::drop_begin(state.initials))
-      diags.report(diag::IllFormed, other.targets.front().location(),
-                   "'{}' has more than one initial state", state.name.text)
+      diags
+          .report(diag::IllFormed, other.targets.front().location(),
+                  "'{}' has more than one initial state", state.name.text)
           .note(location, "the first is here");
     StateId owner = model[id].isHistory() ? model[id].parent : id;
     model[id].initial = targets(first.targets);
     model[id].initialAction = checker->block(first.action);
     for (StateId target : model[id].initial) {
       if (!isInside(model, target, owner))
-        diags.report(diag::IllFormed, location, "'{}' is not inside '{}'", model[target].name,
-                     written[owner]->name.text)
+        diags
+            .report(diag::IllFormed, location, "'{}' is not inside '{}'", model[target].name,
+                    written[owner]->name.text)
             .note(model[target].location, "it is declared here");
       else if (owner != id && model[target].isHistory() && model[target].parent == owner)
-        diags.report(diag::IllFormed, location, "a history's default must be a state, not history '{}'",
-                     model[target].name);
+        diags.report(diag::IllFormed, location,
+                     "a history's default must be a state, not history '{}'", model[target].name);
     }
     requireHistoryDefault(id, location);
   }
@@ -150,8 +152,9 @@ private:
     if (children.size() <= 1)
       model[id].initial = children;
     else if (!written[id]->isDamaged)
-      diags.report(diag::IllFormed, model[id].location, "'{}' has no initial state",
-                   written[id]->name.text)
+      diags
+          .report(diag::IllFormed, model[id].location, "'{}' has no initial state",
+                  written[id]->name.text)
           .note(model[children.front()].location, "write 'initial' in front of one of its states");
   }
 
@@ -161,7 +164,8 @@ private:
       StateId state = checker->state(path);
       if (!state)
         continue;
-      auto clash = llvm::find_if(states, [&](StateId s) { return !areOrthogonal(model, s, state); });
+      auto clash =
+          llvm::find_if(states, [&](StateId s) { return !areOrthogonal(model, s, state); });
       if (clash == states.end())
         states.push_back(state);
       else

@@ -100,7 +100,8 @@ bool Checker::isExcused(llvm::StringRef name) const {
 void Checker::reportUnknownValue(const ast::Name &name) {
   if (isExcused(name.text))
     return;
-  Diagnostic &error = diags.report(diag::UnknownName, name.location, "unknown name '{}'", name.text);
+  Diagnostic &error =
+      diags.report(diag::UnknownName, name.location, "unknown name '{}'", name.text);
   for (EventId event : context.unboundEvents)
     if (findNamed(model[event].parameters, name.text)) {
       error.note(model[event].location, "to read this argument, write 'on {}({})'",
@@ -145,8 +146,8 @@ void Checker::reportUnknownState(const ast::Path &path, llvm::ArrayRef<StateId> 
   std::string written = llvm::join(textsOf(path), ".");
   IdVector<StateId, std::string> qualified = qualifiedStateNames(model);
   if (!matches.empty()) {
-    Diagnostic &error =
-        diags.report(diag::AmbiguousName, path.location(), "several states are named '{}'", written);
+    Diagnostic &error = diags.report(diag::AmbiguousName, path.location(),
+                                     "several states are named '{}'", written);
     for (StateId match : matches)
       error.note(model[match].location, "write '{}' for this one", qualified[match]);
     return;
@@ -170,16 +171,18 @@ EventId Checker::findEvent(const ast::Path &path, bool isEmitted) {
     return found->second;
   std::string written = llvm::join(textsOf(path), ".");
   if (auto found = opposite.find(key); found != opposite.end()) {
-    diags.report(diag::TypeMismatch, path.location(), "'{}' is {}", written,
-                 isEmitted ? "an input, so it cannot be emitted"
-                           : "an output, so it cannot be received")
+    diags
+        .report(diag::TypeMismatch, path.location(), "'{}' is {}", written,
+                isEmitted ? "an input, so it cannot be emitted"
+                          : "an output, so it cannot be received")
         .note(model[found->second].location, "it is declared here");
   } else if (!isExcused(key.second)) {
     std::vector<std::string> known;
     for (const auto &[port, name] : llvm::make_first_range(table))
       known.push_back(port.empty() ? name : port + "." + name);
-    diags.report(diag::UnknownName, path.location(), "unknown {} or event '{}'",
-                 isEmitted ? "output" : "input", written)
+    diags
+        .report(diag::UnknownName, path.location(), "unknown {} or event '{}'",
+                isEmitted ? "output" : "input", written)
         .suggest(written, known);
   }
   return {};

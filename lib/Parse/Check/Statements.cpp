@@ -113,8 +113,9 @@ ExprId Checker::place(const ast::Expr &syntax) {
                                : local                             ? local->readOnlyAs
                                                                    : "";
   if (!readOnlyAs.empty())
-    diags.report(diag::ReadOnly, syntax.location, "'{}' is {}, so it cannot be changed",
-                 variable.name, readOnlyAs)
+    diags
+        .report(diag::ReadOnly, syntax.location, "'{}' is {}, so it cannot be changed",
+                variable.name, readOnlyAs)
         .note(variable.location, "it is declared here");
   else if (context.isFunction && variable.storage == Storage::State)
     diags.report(diag::Impure, syntax.location,
@@ -128,9 +129,9 @@ void Checker::loop(const ast::Stmt &syntax, Stmt &stmt) {
   if (syntax.operands.empty()) {
     if (counter)
       for (int64_t bound : {model[counter].low, model[counter].high})
-        stmt.operands.push_back(
-            add(ExprKind::Literal, model[counter].kind == TypeKind::Int ? IntType : counter,
-                syntax.type.location, {}, bound));
+        stmt.operands.push_back(add(ExprKind::Literal,
+                                    model[counter].kind == TypeKind::Int ? IntType : counter,
+                                    syntax.type.location, {}, bound));
   } else if (syntax.type) {
     stmt.operands = {value(syntax.operands[0], counter), value(syntax.operands[1], counter)};
   } else if (auto [first, last] = pair(syntax.operands[0], syntax.operands[1], {}); first) {

@@ -198,8 +198,15 @@ std::vector<MemberParser::Edit> MemberParser::editsFor(const Failure &failure) {
   for (llvm::StringRef mark : {")", "]", ":", ",", "->", "="})
     insertMark(mark);
   insert(lexicon.word, MissingName, "a name");
-  for (auto [wrong, right] : {std::pair{"=", "=="}, {"==", "="}, {"and", "&&"}, {"or", "||"},
-                              {",", ";"}, {"=", ":"}, {"-", "->"}, {")", "]"}, {"]", ")"}})
+  for (auto [wrong, right] : {std::pair{"=", "=="},
+                              {"==", "="},
+                              {"and", "&&"},
+                              {"or", "||"},
+                              {",", ";"},
+                              {"=", ":"},
+                              {"-", "->"},
+                              {")", "]"},
+                              {"]", ")"}})
     if (found.spelling == wrong)
       edits.push_back({at, found, Lexeme{lexicon.fixed.lookup(right), right, found.location},
                        found.location, fmt::format("expected '{}', found '{}'", right, wrong)});
@@ -217,8 +224,8 @@ void MemberParser::addRespellings(const Failure &failure, std::vector<Edit> &edi
     if (isIdentifier(spelling))
       keywords.push_back(spelling.str());
   llvm::sort(keywords);
-  for (size_t at = failure.position - std::min<size_t>(failure.position, 1);
-       at <= failure.position; ++at) {
+  for (size_t at = failure.position - std::min<size_t>(failure.position, 1); at <= failure.position;
+       ++at) {
     const Lexeme &word = window.at(at);
     if (word.type != lexicon.word || word.spelling == MissingName)
       continue;
@@ -284,8 +291,8 @@ void MemberParser::explain(const Failure &failure) {
   size_t at = failure.position;
   const Lexeme &found = window.at(at);
   if (found.type == EndOfInput) {
-    std::string message = failure.noun.empty() ? "the input ends too early"
-                                               : expectation(failure.noun, at);
+    std::string message =
+        failure.noun.empty() ? "the input ends too early" : expectation(failure.noun, at);
     noteOpening(report(at, gapBefore(at), message), at);
   } else if (!failure.noun.empty()) {
     report(at, found.location, fmt::format("expected {}, found {}", failure.noun, shown(found)));

@@ -28,7 +28,8 @@ std::optional<int64_t> constantDelay(const Model &model, ExprId delay) {
 }
 
 llvm::ArrayRef<Reaction> StatePlan::reactionsTo(EventId event) const {
-  auto [first, last] = std::equal_range(reactions.begin(), reactions.end(), Reaction{event}, byEvent);
+  auto [first, last] =
+      std::equal_range(reactions.begin(), reactions.end(), Reaction{event}, byEvent);
   return llvm::ArrayRef(reactions).slice(first - reactions.begin(), last - first);
 }
 
@@ -88,7 +89,8 @@ void ChartPlan::placeHistories() {
   for (const StatePlan &parent : states)
     for (StateId history : parent.histories) {
       bool deep = model[history].kind == StateKind::DeepHistory;
-      states[history].memory = machine.reserved.take(1 + (deep ? parent.span : parent.selector).size);
+      states[history].memory =
+          machine.reserved.take(1 + (deep ? parent.span : parent.selector).size);
     }
 }
 
@@ -133,7 +135,8 @@ void ChartPlan::planTransition(TransitionId id) {
   }
   if (transition.delay) {
     int64_t longest = constantDelay(model, transition.delay).value_or(INT32_MAX);
-    plan.timer = machine.reserved.take(std::bit_width(std::clamp<uint64_t>(longest, 1, INT32_MAX) + 1));
+    plan.timer =
+        machine.reserved.take(std::bit_width(std::clamp<uint64_t>(longest, 1, INT32_MAX) + 1));
     source.timed.push_back(id);
     timed.push_back(id);
   }

@@ -60,7 +60,9 @@ public:
   ChartPlan(Machine &machine, const SystemOptions &options);
 
   const StatePlan &operator[](StateId state) const { return states[state]; }
-  const TransitionPlan &operator[](TransitionId transition) const { return transitions[transition]; }
+  const TransitionPlan &operator[](TransitionId transition) const {
+    return transitions[transition];
+  }
 
   /// Whether `inner` is `outer` or lies inside it.
   bool contains(StateId outer, StateId inner) const {

@@ -57,7 +57,8 @@ void ChartRunner::respond(llvm::ArrayRef<Word> config, Facts stimulus, Trace *tr
 }
 
 bool ChartRunner::isActive(StateId state, bool present) const {
-  return present ? changer.isActive(state) : plan.isActive(machine.memory(), machine.readBase, state);
+  return present ? changer.isActive(state)
+                 : plan.isActive(machine.memory(), machine.readBase, state);
 }
 
 bool ChartRunner::isTriggered(TransitionId id) {
@@ -264,10 +265,11 @@ void ChartRunner::watchProgress(llvm::ArrayRef<Signal> pending) {
     return;
   Location location = lastFired ? model[lastFired].location : model.location;
   if (rounds > MaxRounds || pending.size() > MaxPendingEvents)
-    return machine.fail(FaultKind::Limit, location,
-                        rounds > MaxRounds
-                            ? fmt::format("the step has not ended after {} transitions", MaxRounds)
-                            : fmt::format("more than {} internal events are waiting", MaxPendingEvents));
+    return machine.fail(
+        FaultKind::Limit, location,
+        rounds > MaxRounds
+            ? fmt::format("the step has not ended after {} transitions", MaxRounds)
+            : fmt::format("more than {} internal events are waiting", MaxPendingEvents));
   snapshot.assign(machine.memory(), machine.memory() + plan.configWords);
   snapshot.push_back(lastFired.index);
   for (const Signal &signal : pending) {
@@ -280,7 +282,8 @@ void ChartRunner::watchProgress(llvm::ArrayRef<Signal> pending) {
   if (std::has_single_bit(rounds))
     checkpoint = snapshot;
   else if (snapshot == checkpoint)
-    machine.fail(FaultKind::Error, location, "this transition fires for ever, so the step never ends");
+    machine.fail(FaultKind::Error, location,
+                 "this transition fires for ever, so the step never ends");
 }
 
 } // namespace ambit

@@ -56,7 +56,9 @@ protected:
 
   /// Keeps an event that fired nothing, if an active state defers it.
   void deferIfAsked(Signal signal);
-  bool isRunning() const { return !machine.fault && !discarded && !plan.hasEnded(machine.memory()); }
+  bool isRunning() const {
+    return !machine.fault && !discarded && !plan.hasEnded(machine.memory());
+  }
   /// Counts a round of a loop that must end, and fails if it cannot. `pending` are the events that
   /// are still to be handled.
   void watchProgress(llvm::ArrayRef<Signal> pending);

@@ -65,8 +65,9 @@ public:
     std::vector<VariableValue> values;
     for (VariableId id : model().variables.ids())
       if (const Variable &variable = model()[id]; variable.storage == Storage::State)
-        values.push_back({variable.name, variable.type,
-                          machine.readScalars(config, machine.program.places[id].address, variable.type)});
+        values.push_back(
+            {variable.name, variable.type,
+             machine.readScalars(config, machine.program.places[id].address, variable.type)});
     return values;
   }
 
@@ -101,7 +102,8 @@ private:
       if (runner->discarded)
         continue;
       llvm::ArrayRef<Word> target(machine.memory(), configWords);
-      bool ignored = source && !runner->hasFired() && llvm::equal(target, llvm::ArrayRef(source, configWords));
+      bool ignored =
+          source && !runner->hasFired() && llvm::equal(target, llvm::ArrayRef(source, configWords));
       LabelId label = machine.finishStep(table, configWords, ignored);
       bool isNew = true;
       for (size_t step = first; step < steps.size() && isNew; ++step)
@@ -113,7 +115,8 @@ private:
   }
 
   bool mayContinue(size_t runs) {
-    if (runs < MaxOutcomes && (runs % 16 != 0 || !options().budget || !options().budget->exhausted()))
+    if (runs < MaxOutcomes &&
+        (runs % 16 != 0 || !options().budget || !options().budget->exhausted()))
       return true;
     foundGaps.insert(Gap::TooManyOutcomes);
     return false;
@@ -141,7 +144,9 @@ private:
   }
 
   void addInputSteps(Config config, Steps &steps) {
-    auto addInput = [&](EventId input) { addArcs(config, Fact{FactKind::Input, input.index}, steps); };
+    auto addInput = [&](EventId input) {
+      addArcs(config, Fact{FactKind::Input, input.index}, steps);
+    };
     bool tryAll = options().probes.ignoredInputs || reactsToAnyInput(config);
     if (tryAll && allInputs.empty())
       addArcs(config, {}, steps);

@@ -25,7 +25,8 @@ void PackedQueue::insert(Machine &machine, unsigned position, Signal signal) con
     machine.copy(entry(last).address, entry(last - 1));
   machine.clear(entry(position));
   machine.write(eventField(position), signal.event.index + 1);
-  machine.copy(extra(position).end(), {signal.arguments, machine.layout.argumentSize(signal.event)});
+  machine.copy(extra(position).end(),
+               {signal.arguments, machine.layout.argumentSize(signal.event)});
 }
 
 Signal PackedQueue::peek(Machine &machine, unsigned position) const {

@@ -21,7 +21,9 @@ public:
 
   unsigned capacity() const { return slots; }
   unsigned size(const Word *memory) const;
-  BitSpan extra(unsigned position) const { return {entry(position).address + eventBits, extraBits}; }
+  BitSpan extra(unsigned position) const {
+    return {entry(position).address + eventBits, extraBits};
+  }
 
   /// The queue must have room.
   void insert(Machine &machine, unsigned position, Signal signal) const;

@@ -41,9 +41,9 @@ void PartialWaits::observe() {
   };
   for (int64_t started : runner.startedDelays())
     for (auto [clock, left] : llvm::enumerate(before)) {
-      bool keepsRunning = clock < timed.size()
-                              ? left > 0 && after[clock] > 0 && !runner.hasRestarted(timed[clock])
-                              : llvm::count(after, left) > (left == started);
+      bool keepsRunning =
+          clock<timed.size() ? left > 0 && after[clock] > 0 && !runner.hasRestarted(timed[clock])
+                             : llvm::count(after, left)>(left == started);
       if (!keepsRunning)
         continue;
       overlaps = true;

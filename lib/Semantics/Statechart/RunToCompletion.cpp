@@ -92,13 +92,15 @@ private:
       if (leaveCommonState(candidate, earlier) &&
           !plan.contains(model[earlier].source, model[candidate].source))
         return;
-    std::erase_if(selected, [&](TransitionId earlier) { return leaveCommonState(candidate, earlier); });
+    std::erase_if(selected,
+                  [&](TransitionId earlier) { return leaveCommonState(candidate, earlier); });
     selected.push_back(candidate);
   }
 
   void noteHidden(EventId event) {
     std::vector<StateId> active;
-    plan.forEachActive(machine.memory(), RootState, [&](StateId state) { active.push_back(state); });
+    plan.forEachActive(machine.memory(), RootState,
+                       [&](StateId state) { active.push_back(state); });
     for (StateId state : active)
       for (const Reaction &reaction : plan[state].reactionsTo(event)) {
         TransitionId loser = reaction.transition;

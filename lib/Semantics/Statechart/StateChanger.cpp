@@ -9,7 +9,8 @@ void StateChanger::beginStep() {
 
 bool StateChanger::isActive(StateId state) const {
   return plan.isActive(machine.memory(), 0, state) &&
-         llvm::none_of(inactiveRegions, [&](StateId region) { return plan.contains(region, state); });
+         llvm::none_of(inactiveRegions,
+                       [&](StateId region) { return plan.contains(region, state); });
 }
 
 void StateChanger::announce(EventId event) {
@@ -104,7 +105,8 @@ void StateChanger::want(StateId target) {
 void StateChanger::wantRemembered(StateId state, int64_t displacement, bool deep) {
   llvm::ArrayRef<StateId> active = plan[state].children;
   if (BitSpan selector = plan[state].selector; selector.size != 0)
-    active = active.slice(machine.read(BitSpan(selector.address + displacement, selector.size)) - 1, 1);
+    active =
+        active.slice(machine.read(BitSpan(selector.address + displacement, selector.size)) - 1, 1);
   for (StateId child : active)
     if (deep && !plan[child].children.empty())
       wantRemembered(child, displacement, deep);

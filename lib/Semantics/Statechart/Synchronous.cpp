@@ -7,7 +7,9 @@ namespace {
 
 class Synchronous final : public ChartRunner {
 public:
-  Synchronous(const Model &model, const SystemOptions &options) : ChartRunner(model, options), startOfStep(machine.takeLasting(plan.configWords * WordBits).address) {}
+  Synchronous(const Model &model, const SystemOptions &options)
+      : ChartRunner(model, options),
+        startOfStep(machine.takeLasting(plan.configWords * WordBits).address) {}
 
 private:
   void forgetEvents() override {
@@ -85,7 +87,8 @@ private:
       if (!conflictsWithAny(id, chosen) && (!contested || machine.choices.choose(2) == 0))
         chosen.push_back(id);
     }
-    discarded = !llvm::all_of(enabled, [&](TransitionId id) { return conflictsWithAny(id, chosen); });
+    discarded =
+        !llvm::all_of(enabled, [&](TransitionId id) { return conflictsWithAny(id, chosen); });
   }
 
   /// An internal transition counts as its source's move. Every transition conflicts with itself.

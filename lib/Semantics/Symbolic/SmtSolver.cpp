@@ -88,7 +88,8 @@ private:
     case Operator::Multiply: return a * b;
     // Z3's integers round down, and C towards zero.
     case Operator::Divide: return linear ? z3::ite(a >= 0, a / b, -(-a / b)) : a / b;
-    case Operator::Remainder: return linear ? a - b * result(Operator::Divide, a, b) : z3::srem(a, b);
+    case Operator::Remainder:
+      return linear ? a - b * result(Operator::Divide, a, b) : z3::srem(a, b);
     case Operator::ShiftLeft: return z3::shl(a, b);
     case Operator::ShiftRight: return z3::ashr(a, b);
     case Operator::BitAnd: return a & b;

@@ -83,7 +83,8 @@ TermId Terms::apply(Operator op, TermId left, TermId right) {
 TermId Terms::defined(Operator op, TermId left, TermId right) {
   if (rangeOf(op, terms[left].range, terms[right].range))
     return {};
-  return intern({.kind = TermKind::Defined, .op = op, .left = left, .right = right, .range = {0, 1}});
+  return intern(
+      {.kind = TermKind::Defined, .op = op, .left = left, .right = right, .range = {0, 1}});
 }
 
 std::vector<TermId> Terms::closure(std::vector<TermId> roots) const {
