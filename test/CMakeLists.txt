@@ -30,3 +30,13 @@ target_link_options(roman-test PRIVATE --coverage)
 target_link_libraries(roman-test PRIVATE GTest::gtest_main)
 set_target_properties(roman-test PROPERTIES UNITY_BUILD OFF CXX_COMPILER_LAUNCHER ""
                       RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+# The manual's example projects, which lit tests run with and without their planted bugs.
+block()
+  add_compile_options(-O0)
+  set(CMAKE_UNITY_BUILD OFF)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  set(LIFT_TITAN ON)
+  add_subdirectory(${PROJECT_SOURCE_DIR}/docs/examples/lift examples/lift)
+  add_subdirectory(${PROJECT_SOURCE_DIR}/docs/examples/change examples/change)
+endblock()

@@ -12,7 +12,9 @@ namespace ambit {
 
 namespace option {
 const Option SuiteFile{"suite", OptionKind::Path, "FILE", "A suite: JSON, or one test a line"};
-}
+const Option AdapterFile{"adapter", OptionKind::Path, "FILE",
+                         "Where the skeleton of a C++ adapter or Titan test port goes"};
+} // namespace option
 
 std::vector<OutputFormat> suiteOutputFormats() {
   std::vector<OutputFormat> formats;
@@ -72,7 +74,8 @@ Suite buildSuite(Session &session, llvm::ArrayRef<Run> runs, llvm::ArrayRef<std:
 
 ExitStatus writeSuite(Session &session, ExitStatus status, const Suite &suite) {
   const SuiteFormat *format = findNamed(suiteFormats(), session.invocation.format);
-  SuiteJob job{suite, session.model, session.args.text(option::Output), session.diags};
+  SuiteJob job{suite, session.model, session.args.text(option::Output), session.diags,
+               session.args.text(option::AdapterFile)};
   return session.invocation.write(status, [&](llvm::raw_ostream &out) { format->write(out, job); });
 }
 

@@ -7,7 +7,7 @@
 namespace ambit {
 
 namespace option {
-extern const Option SuiteFile;
+extern const Option SuiteFile, AdapterFile;
 }
 
 /// For Command::formats.

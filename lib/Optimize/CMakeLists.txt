@@ -1,7 +1,6 @@
 pkg_check_modules(CBC REQUIRED IMPORTED_TARGET cbc)
 find_package(Boost REQUIRED CONFIG)
 find_package(pugixml REQUIRED CONFIG)
-find_library(CSV_LIBRARY csv REQUIRED)
 
 ambit_add_layer(Optimize USES Support
                 PRIVATE PkgConfig::CBC Boost::headers pugixml::pugixml ${CSV_LIBRARY})

@@ -60,7 +60,8 @@ Command generateCommand() {
           "MODEL",
           "Make the smallest suite that meets the criteria",
           suiteOutputFormats(),
-          withCriterionOptions({&strategyOption, &resetCostOption, &extendOption}),
+          withCriterionOptions(
+              {&strategyOption, &resetCostOption, &extendOption, &option::AdapterFile}),
           runGenerate};
 }
 

@@ -261,7 +261,7 @@ Command simulateCommand() {
           "Run inputs that are given, typed or random, and yield them as a suite",
           suiteOutputFormats(),
           withSessionOptions({&inputsOption, &stepsOption, &runsOption, &eventOption, &reportOption,
-                              &statisticsOption}),
+                              &statisticsOption, &option::AdapterFile}),
           runSimulate};
 }
 

@@ -12,6 +12,11 @@ llvm::ArrayRef<SuiteFormat> suiteFormats() {
        [](llvm::raw_ostream &out, const SuiteJob &job) { writeSuiteJson(out, job.suite); }},
       {"lines", ".lines",
        [](llvm::raw_ostream &out, const SuiteJob &job) { writePlainSuite(out, job.suite); }},
+      {"markdown", ".md", writeSuiteMarkdown},
+      {"csv", ".csv", writeSuiteCsv},
+      {"gtest", ".cpp", writeSuiteGoogleTest},
+      {"cppunit", "", writeSuiteCppUnit},
+      {"ttcn3", ".ttcn", writeSuiteTtcn3},
   };
   return Formats;
 }

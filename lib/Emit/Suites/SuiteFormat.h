@@ -14,6 +14,8 @@ struct SuiteJob {
   /// Where the result goes, or "-". Companion files go beside it.
   std::string path;
   Diagnostics &diags;
+  /// Where the skeleton of an adapter goes, if not beside the result.
+  std::string adapterPath;
 };
 
 struct SuiteFormat {
@@ -25,6 +27,11 @@ struct SuiteFormat {
 llvm::ArrayRef<SuiteFormat> suiteFormats();
 
 void writeSuiteText(llvm::raw_ostream &out, const SuiteJob &job);
+void writeSuiteMarkdown(llvm::raw_ostream &out, const SuiteJob &job);
+void writeSuiteCsv(llvm::raw_ostream &out, const SuiteJob &job);
+void writeSuiteGoogleTest(llvm::raw_ostream &out, const SuiteJob &job);
+void writeSuiteCppUnit(llvm::raw_ostream &out, const SuiteJob &job);
+void writeSuiteTtcn3(llvm::raw_ostream &out, const SuiteJob &job);
 
 /// A few lines on the suite's size, what it covers, and whether it is minimal.
 void writeSummaryText(llvm::raw_ostream &out, const Suite &suite);

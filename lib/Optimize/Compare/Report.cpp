@@ -1,13 +1,12 @@
 #include "Optimize/Compare/Report.h"
 
 #include "Optimize/Result.h"
+#include "Support/Csv.h"
 #include "Support/Json.h"
 #include "Support/Table.h"
 #include "Support/Text.h"
 
 #include <llvm/ADT/StringExtras.h>
-
-#include <csv.h>
 
 namespace ambit {
 namespace {
@@ -167,17 +166,6 @@ void writeStatisticsJson(llvm::json::OStream &json, const Comparison &comparison
           writePairJson(json, contest.samples[first], contest.samples[second]);
         });
   });
-}
-
-/// A spreadsheet would run a cell that starts like a formula.
-std::string csvCell(std::string text) {
-  if (!text.empty() && llvm::StringRef("=+-@\t\r").contains(text.front()))
-    text = fmt::format("'{}", text);
-  if (text.find_first_of(",;\"\r\n") == std::string::npos)
-    return text;
-  std::string quoted(csv_write(nullptr, 0, text.data(), text.size()), '\0');
-  csv_write(quoted.data(), quoted.size(), text.data(), text.size());
-  return quoted;
 }
 
 } // namespace

@@ -1,0 +1,22 @@
+cmake_minimum_required(VERSION 3.25)
+project(Lift LANGUAGES CXX)
+enable_testing()
+
+if(NOT TARGET Ambit::ambit)
+  find_package(Ambit REQUIRED)
+endif()
+
+add_library(lift-controller STATIC Controller.cpp)
+target_compile_features(lift-controller PUBLIC cxx_std_17)
+
+ambit_check(lift-check MODEL Lift.amb OPTIONS --werror)
+ambit_add_tests(lift-tests
+  MODEL Lift.amb
+  CRITERION all-transition-pairs boundary-values
+  SOURCES LiftAdapter.cpp
+  LIBRARIES lift-controller)
+
+option(LIFT_TITAN "Also build the TTCN-3 tests, which need Eclipse Titan" OFF)
+if(LIFT_TITAN)
+  add_subdirectory(titan)
+endif()

@@ -1,0 +1,117 @@
+// Suites for GoogleTest and CppUnit. Suite.cpp.in reads the lines of data that are written here.
+#include "Emit/Cpp/CppInterface.h"
+#include "Emit/Templates.h"
+#include "Semantics/StepText.h"
+#include "Suite/Exchange.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Path.h>
+
+namespace ambit {
+namespace {
+
+std::string term(const std::string &name) { return wordText(name); }
+/// Only a whole argument can be unchecked.
+std::string term(const Value &value) {
+  return value.kind == Value::Kind::Unchecked ? "?" : text(value);
+}
+std::string term(const Message &message);
+std::string term(const NamedValue &named) {
+  return wordText(named.name) + "(" + term(named.value) + ")";
+}
+template <typename Item>
+std::string term(const std::vector<Item> &items, char open = '[', char close = ']') {
+  std::string list(1, open);
+  for (const Item &item : items)
+    list += (&item == &items.front() ? "" : ", ") + term(item);
+  return list + close;
+}
+
+std::string term(const Message &message) {
+  return (message.port.empty() ? "" : wordText(message.port) + ": ") + wordText(message.name) +
+         term(message.args, '(', ')');
+}
+
+std::string dataLine(const Exchange &exchange, const Signature &signature) {
+  const TestStep *stimulus = exchange.stimulus;
+  const TestStep &last = *exchange.last;
+  std::string line =
+      fmt::format("step({}) line({})", exchange.number, (stimulus ? *stimulus : last).line);
+  auto add = [&](const char *name, const auto &items) {
+    if (!items.empty())
+      line += fmt::format(" {}{}", name, term(items, '(', ')'));
+  };
+  add("given", exchange.conditions);
+  add("set", (stimulus ? *stimulus : last).set);
+  if (!stimulus) {
+    line += " reset";
+  } else if (stimulus->waitMs) {
+    line += fmt::format(" wait({}) quiet({})", *stimulus->waitMs, stimulus->quietMs);
+  } else {
+    add("input", stimulus->input);
+    line += signature.endsWithStep(stimulus->input.size()) ? " react" : "";
+  }
+  add("output", exchange.expected);
+  add("states", last.states);
+  add("variables", last.variables);
+  add("also_allowed", last.alternatives.replies);
+  add("may_continue", last.alternatives.continuations);
+  add("other_states", last.alternatives.states);
+  return last.alternatives.anything ? line + " anything_allowed" : line;
+}
+
+std::string testData(const Suite &suite, const Signature &signature) {
+  std::vector<std::string> ids;
+  ids.reserve(suite.tests.size());
+  for (const Test &test : suite.tests)
+    ids.push_back(test.id);
+  ids = IdentifierScope("").declare(ids);
+  std::string steps, tests;
+  for (auto [position, test] : llvm::enumerate(suite.tests)) {
+    steps +=
+        fmt::format("\n// {}\nconst char *const Steps{}[] = {{\n", ids[position], position + 1);
+    for (const Exchange &exchange : exchangesOf(test))
+      steps += fmt::format("    {},\n", cppString(dataLine(exchange, signature)));
+    steps += "    nullptr};\n";
+    tests += fmt::format("    {{\"{}\", {}, {}, Steps{}}},\n", ids[position], cppString(test.title),
+                         cppString(llvm::join(test.requirements, ", ")), position + 1);
+  }
+  return fmt::format("{}\nconst Test Tests[] = {{\n{}    {{}}}};\n", steps, tests);
+}
+
+void writeCppSuite(llvm::raw_ostream &out, const SuiteJob &job, std::string_view framework) {
+  CppInterface interface(job.model);
+  Fillings fillings = interface.fillings();
+  std::string header = fillTemplate(templates::Adapter_h, fillings);
+  if (std::optional<std::string> folder = companionFolder(job)) {
+    std::string skeleton = job.adapterPath.empty()
+                               ? pathIn(*folder, identifierOf(job.model.name) + "Adapter.cpp")
+                               : job.adapterPath;
+    std::string headerName = llvm::sys::path::stem(skeleton).str() + ".h";
+    fillings["HEADER"] = headerName;
+    size_t errors = job.diags.errorCount();
+    regenerateFile(job, pathIn(*folder, headerName), header);
+    if (job.diags.errorCount() == errors)
+      writeSkeleton(job, skeleton, fillTemplate(templates::Skeleton_cpp, fillings));
+    header = fmt::format("#include \"{}\"\n", headerName);
+  }
+  fillings["INTERFACE"] = header;
+  fillings["SUMMARY"] = summaryComment(job.suite);
+  fillings["SUITE"] = cppString(identifierOf(job.model.name));
+  fillings["FILE"] = cppString(job.suite.modelFile);
+  fillings["TESTS"] = testData(job.suite, interface.signature);
+  fillings["FRAMEWORK"] = fillTemplate(framework, fillings);
+  out << fillTemplate(templates::Suite_cpp, fillings);
+}
+
+} // namespace
+
+void writeSuiteGoogleTest(llvm::raw_ostream &out, const SuiteJob &job) {
+  writeCppSuite(out, job, templates::GoogleTest_cpp);
+}
+
+void writeSuiteCppUnit(llvm::raw_ostream &out, const SuiteJob &job) {
+  writeCppSuite(out, job, templates::CppUnit_cpp);
+}
+
+} // namespace ambit

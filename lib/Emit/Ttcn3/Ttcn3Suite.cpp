@@ -1,0 +1,139 @@
+// A suite as one TTCN-3 module, with a test port for Eclipse Titan.
+#include "Emit/Templates.h"
+#include "Emit/Ttcn3/Ttcn3Interface.h"
+#include "Suite/Exchange.h"
+#include "Support/Text.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Path.h>
+
+namespace ambit {
+namespace {
+
+/// A longer suite is written as data. As code, each step costs the C++ compiler milliseconds.
+constexpr uint64_t MaxStepsAsCode = 300;
+constexpr size_t StepsPerLine = 500;
+
+std::string anyOf(llvm::ArrayRef<std::string> templates) {
+  return templates.size() == 1 ? templates.front()
+                               : fmt::format("({})", fmt::join(templates, ", "));
+}
+
+/// The arguments of f_expect.
+std::string expectation(const Exchange &exchange, const Ttcn3Interface &interface) {
+  const Alternatives &others = exchange.last->alternatives;
+  std::vector<std::string> passing = {interface.reply(exchange.expected)}, allowed;
+  for (const Messages &reply : others.continuations)
+    passing.push_back(interface.reply(reply));
+  allowed.reserve(others.replies.size());
+  for (const Messages &reply : others.replies)
+    allowed.push_back(interface.reply(reply));
+  if (others.anything)
+    allowed = {"?"};
+  return fmt::format("{}, {}{}", exchange.expected.size(), anyOf(passing),
+                     allowed.empty() ? "" : ", " + anyOf(allowed));
+}
+
+std::vector<std::string> statementsOf(const Exchange &exchange, const Ttcn3Interface &interface) {
+  std::vector<std::string> statements;
+  statements.reserve(exchange.conditions.size());
+  const TestStep *stimulus = exchange.stimulus;
+  for (const std::string &condition : exchange.conditions)
+    statements.push_back(interface.establish(condition));
+  for (const NamedValue &sensor : (stimulus ? stimulus : exchange.last)->set)
+    statements.push_back(interface.set(sensor));
+  if (stimulus && stimulus->waitMs) {
+    statements.push_back(fmt::format("f_wait({}, {}, {});", *stimulus->waitMs, stimulus->quietMs,
+                                     expectation(exchange, interface)));
+    return statements;
+  }
+  if (stimulus) {
+    for (const Message &input : stimulus->input)
+      statements.push_back(interface.send(input));
+    if (interface.signature.endsWithStep(stimulus->input.size()))
+      statements.push_back(Ttcn3Interface::command("step"));
+  } else {
+    statements.push_back(Ttcn3Interface::command("reset"));
+  }
+  statements.push_back(fmt::format("f_expect({});", expectation(exchange, interface)));
+  return statements;
+}
+
+unsigned modelLine(const Exchange &exchange) {
+  return (exchange.stimulus ? exchange.stimulus : exchange.last)->line;
+}
+
+std::string stepsAsCode(const Test &test, const Ttcn3Interface &interface) {
+  std::string code;
+  for (const Exchange &exchange : exchangesOf(test))
+    code += fmt::format("\n  f_step({}, {});\n  {}\n", exchange.number, modelLine(exchange),
+                        fmt::join(statementsOf(exchange, interface), "\n  "));
+  return code;
+}
+
+/// The distinct steps of a suite, and tests as lists of them.
+class StepKinds {
+public:
+  std::string stepsAsData(const Test &test, const Ttcn3Interface &interface) {
+    std::vector<std::string> lines;
+    for (auto [position, exchange] : llvm::enumerate(exchangesOf(test))) {
+      std::string code = llvm::join(statementsOf(exchange, interface), " ");
+      auto [kind, isNew] = numbers.try_emplace(code, numbers.size());
+      if (isNew)
+        cases += fmt::format("    case ({}) {{ {} }}\n", kind->second, code);
+      if (position % StepsPerLine == 0)
+        lines.emplace_back();
+      lines.back() += fmt::format("{}:{}:{} ", exchange.number, modelLine(exchange), kind->second);
+    }
+    return fmt::format("  f_play(\"{}\");\n", fmt::join(lines, "\");\n  f_play(\""));
+  }
+
+  std::string player() const {
+    return cases.empty() ? "" : fillTemplate(templates::Player_ttcn, {{"KINDS", cases}});
+  }
+
+private:
+  llvm::StringMap<size_t> numbers;
+  std::string cases;
+};
+
+void addTestCases(Fillings &fillings, const Suite &suite, const Ttcn3Interface &interface) {
+  StepKinds kinds;
+  bool asData = suite.stepCount() > MaxStepsAsCode;
+  std::string tests, executes;
+  for (auto [test, name] : llvm::zip(suite.tests, interface.testNames(suite))) {
+    tests += fmt::format("\n// {}\n", quote(test.title));
+    if (!test.requirements.empty())
+      tests += fmt::format("// Requirements: {}\n", quote(llvm::join(test.requirements, ", ")));
+    tests +=
+        fmt::format("testcase {}() runs on Tester {{\n  f_begin();\n{}}}\n", name,
+                    asData ? kinds.stepsAsData(test, interface) : stepsAsCode(test, interface));
+    executes += fmt::format("  execute({}());\n", name);
+  }
+  fillings["TESTS"] = kinds.player() + tests;
+  fillings["EXECUTES"] = executes;
+}
+
+} // namespace
+
+void writeSuiteTtcn3(llvm::raw_ostream &out, const SuiteJob &job) {
+  std::optional<std::string> folder = companionFolder(job);
+  // Tools expect a module to have its file's name.
+  Ttcn3Interface interface(job.model, folder ? llvm::sys::path::stem(job.path).str()
+                                             : identifierOf(job.model.name) + "Tests");
+  Fillings fillings = interface.fillings();
+  if (folder) {
+    std::string home =
+        job.adapterPath.empty() ? *folder : llvm::sys::path::parent_path(job.adapterPath).str();
+    std::string port = pathIn(home, fillings["PORT_TYPE"]);
+    writeSkeleton(job, port + ".hh", fillTemplate(templates::Port_hh, fillings));
+    writeSkeleton(job, job.adapterPath.empty() ? port + ".cc" : job.adapterPath,
+                  fillTemplate(templates::Port_cc, fillings));
+  }
+  fillings["SUMMARY"] = summaryComment(job.suite);
+  fillings["FILE"] = ttcn3String(job.suite.modelFile);
+  addTestCases(fillings, job.suite, interface);
+  out << fillTemplate(templates::Suite_ttcn, fillings);
+}
+
+} // namespace ambit

@@ -1,0 +1,108 @@
+# ambit_add_tests and ambit_check. docs/cmake.md describes them.
+cmake_policy(VERSION 3.20...3.25)
+
+# Checks the arguments that both functions take, and sets `model` and `command`: Ambit running
+# `verb` on the model, writing `output` and a depfile beside it.
+function(_ambit_command caller verb output)
+  if(DEFINED arg_UNPARSED_ARGUMENTS)
+    list(GET arg_UNPARSED_ARGUMENTS 0 word)
+    message(FATAL_ERROR "${caller}: unexpected argument '${word}'")
+  endif()
+  if(NOT DEFINED arg_MODEL)
+    message(FATAL_ERROR "${caller}: MODEL needs the name of a file")
+  endif()
+  cmake_path(ABSOLUTE_PATH arg_MODEL NORMALIZE OUTPUT_VARIABLE model)
+  cmake_path(GET output PARENT_PATH folder)
+  file(MAKE_DIRECTORY "${folder}")
+
+  set(command $<TARGET_FILE:Ambit::ambit> ${verb} "${model}" -o "${output}" --depfile "${output}.d")
+  if(DEFINED arg_MODEL_NAME)
+    list(APPEND command --model "${arg_MODEL_NAME}")
+  endif()
+  if(arg_ALLOW_UNDECIDED)
+    list(PREPEND command sh -c [["$@" || test $? -eq 3]] sh)
+  endif()
+  set(model "${model}" PARENT_SCOPE)
+  set(command ${command} ${arg_OPTIONS} PARENT_SCOPE)
+endfunction()
+
+# level-crossing gives LevelCrossingAdapter.
+function(_ambit_adapter_name name result)
+  string(REGEX MATCHALL "[A-Za-z0-9]+" words "${name}")
+  set(joined "")
+  foreach(word IN LISTS words)
+    string(SUBSTRING ${word} 0 1 first)
+    string(SUBSTRING ${word} 1 -1 rest)
+    string(TOUPPER ${first} first)
+    string(APPEND joined ${first}${rest})
+  endforeach()
+  set(${result} ${joined}Adapter PARENT_SCOPE)
+endfunction()
+
+function(ambit_add_tests target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "ALLOW_UNDECIDED" "MODEL;MODEL_NAME;FRAMEWORK;ADAPTER_NAME"
+                        "CRITERION;OPTIONS;SOURCES;LIBRARIES")
+  set(folder "${CMAKE_CURRENT_BINARY_DIR}/${target}.ambit")
+  set(suite "${folder}/${target}.suite.cpp")
+  _ambit_command(ambit_add_tests generate "${suite}")
+  if(NOT DEFINED arg_FRAMEWORK)
+    set(arg_FRAMEWORK gtest)
+  elseif(NOT arg_FRAMEWORK MATCHES "^(gtest|cppunit)$")
+    message(FATAL_ERROR "ambit_add_tests: FRAMEWORK is gtest or cppunit, not '${arg_FRAMEWORK}'")
+  endif()
+  if(NOT DEFINED arg_MODEL_NAME)
+    cmake_path(GET model STEM LAST_ONLY arg_MODEL_NAME)
+  endif()
+  # The build must know the header's name before Ambit has read the model.
+  if(NOT DEFINED arg_ADAPTER_NAME)
+    _ambit_adapter_name("${arg_MODEL_NAME}" arg_ADAPTER_NAME)
+  endif()
+  list(TRANSFORM arg_CRITERION PREPEND --criterion=)
+
+  add_custom_command(
+    OUTPUT "${suite}"
+    BYPRODUCTS "${folder}/${arg_ADAPTER_NAME}.h"
+    COMMAND ${command} ${arg_CRITERION} --format ${arg_FRAMEWORK}
+            --adapter "${folder}/${arg_ADAPTER_NAME}.cpp"
+    DEPENDS Ambit::ambit "${model}"
+    DEPFILE "${suite}.d"
+    COMMENT "Generating tests from ${arg_MODEL}"
+    VERBATIM)
+  add_custom_target(${target}-generate DEPENDS "${suite}")
+
+  add_executable(${target} "${suite}" ${arg_SOURCES})
+  add_dependencies(${target} ${target}-generate)
+  set_source_files_properties("${suite}" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  target_compile_features(${target} PRIVATE cxx_std_17)
+  target_include_directories(${target} PRIVATE "${folder}")
+  target_link_libraries(${target} PRIVATE ${arg_LIBRARIES})
+
+  if(arg_FRAMEWORK STREQUAL "gtest")
+    if(NOT TARGET GTest::gtest_main)
+      find_package(GTest REQUIRED)
+    endif()
+    target_link_libraries(${target} PRIVATE GTest::gtest_main)
+    include(GoogleTest)
+    gtest_discover_tests(${target} TEST_PREFIX ${target}. DISCOVERY_MODE PRE_TEST
+                         DISCOVERY_TIMEOUT 60)
+  else()
+    find_package(PkgConfig REQUIRED)
+    pkg_check_modules(AMBIT_CPPUNIT REQUIRED IMPORTED_TARGET cppunit)
+    target_link_libraries(${target} PRIVATE PkgConfig::AMBIT_CPPUNIT)
+    add_test(NAME ${target} COMMAND ${target})
+  endif()
+endfunction()
+
+function(ambit_check target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "ALLOW_UNDECIDED" "MODEL;MODEL_NAME" "OPTIONS")
+  set(report "${CMAKE_CURRENT_BINARY_DIR}/${target}.ambit/report.txt")
+  _ambit_command(ambit_check check "${report}")
+  add_custom_command(
+    OUTPUT "${report}"
+    COMMAND ${command}
+    DEPENDS Ambit::ambit "${model}"
+    DEPFILE "${report}.d"
+    COMMENT "Checking ${arg_MODEL}"
+    VERBATIM)
+  add_custom_target(${target} ALL DEPENDS "${report}")
+endfunction()

@@ -1,0 +1,33 @@
+# What other projects get: the functions at once, and the installed and Debian packages.
+add_executable(Ambit::ambit ALIAS ambit)
+include(AmbitFunctions.cmake)
+if(NOT PROJECT_IS_TOP_LEVEL)
+  return()
+endif()
+
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+# Not a library folder: the program serves projects that build for any architecture.
+set(package_dir ${CMAKE_INSTALL_DATADIR}/cmake/Ambit)
+write_basic_package_version_file(AmbitConfigVersion.cmake COMPATIBILITY SameMajorVersion
+                                 ARCH_INDEPENDENT)
+install(TARGETS ambit EXPORT AmbitTargets)
+install(PROGRAMS ../ambit-gtest-lcov TYPE BIN)
+install(EXPORT AmbitTargets NAMESPACE Ambit:: DESTINATION ${package_dir})
+install(FILES AmbitConfig.cmake AmbitFunctions.cmake
+              ${CMAKE_CURRENT_BINARY_DIR}/AmbitConfigVersion.cmake DESTINATION ${package_dir})
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/ambit
+        PATTERN build EXCLUDE)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_NAME ambit)
+set(CPACK_PACKAGE_CONTACT "Ambit maintainers" CACHE STRING "The maintainer of the Debian package")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
+    "Ambit checks behavioural models and compiles them into small test suites\nfor GoogleTest, CppUnit, TTCN-3 or a human tester.")
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake, g++, libgtest-dev, python3")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "eclipse-titan, graphviz, libcppunit-dev")
+include(CPack)
