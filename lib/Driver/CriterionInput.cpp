@@ -85,8 +85,11 @@ std::unique_ptr<Objective> makeObjective(Session &session) {
                            .components = *components};
   if (args.has(option::MaxLength))
     options.maxLength = args.count(option::MaxLength);
-  if (args.has(option::TestPurpose) && !(options.purpose = readPurpose(session)))
-    return nullptr;
+  if (args.has(option::TestPurpose)) {
+    options.purpose = readPurpose(session);
+    if (!options.purpose)
+      return nullptr;
+  }
   if (options.purpose && options.purpose->pattern.size() > MaxPurposeLength) {
     session.diags.report(diag::TooLarge, options.purpose->location,
                          "a purpose has at most {} items", MaxPurposeLength);

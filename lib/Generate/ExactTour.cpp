@@ -79,9 +79,11 @@ private:
           company |= goalsOf[link];
           atStart |= graph[link].from == Origin;
         }
-      for (size_t at = 0; at < order.size(); ++at)
-        for (LinkId link : incoming[order[at]])
-          settle(link, costOf(order[at], goal));
+      for (size_t done = 0; done < order.size();) {
+        SpotId spot = order[done++];
+        for (LinkId link : incoming[spot])
+          settle(link, costOf(spot, goal));
+      }
       for (SpotId spot : graph.spots())
         costOf(spot, goal) = std::min(costOf(spot, goal), costOf(Origin, goal));
       if (!atStart && (taken >> goal & 1) == 0) {

@@ -24,7 +24,9 @@ public:
     for (size_t step = 0; step < weights.size() && draw >= 0; draw -= weights[step++])
       if (weights[step] > 0)
         chosen = step;
-    if (chosen && !(result.fault = labels.fault(steps.label(*chosen))))
+    if (chosen)
+      result.fault = labels.fault(steps.label(*chosen));
+    if (chosen && !result.fault)
       result.run.add(labels[steps.label(*chosen)], steps.target(*chosen));
     steps.clear();
     return chosen && !result.fault;

@@ -29,7 +29,8 @@ std::vector<Skeleton> approachesTo(Graph &graph, TransitionId id) {
     ++looked;
     Skeleton skeleton;
     FactList whole;
-    for (const Arc &arc : llvm::drop_begin(graph.shortestPath(node))) {
+    Path path = graph.shortestPath(node);
+    for (const Arc &arc : llvm::drop_begin(path)) {
       FactList shape = shapeOf(graph.facts(arc));
       llvm::append_range(whole, shape);
       skeleton.emplace_back(stimulusOf(shape));

@@ -3,11 +3,9 @@
 
 #include "IR/Model.h"
 
-#include <memory>
+#include <llvm/Support/raw_ostream.h>
 
-namespace llvm {
-class raw_ostream;
-}
+#include <memory>
 
 namespace ambit {
 

@@ -118,6 +118,7 @@ void Belief::establish(EventId condition) {
   for (const PackedConfig &config : current)
     system->step(config.data(), Fact{FactKind::Condition, condition.index}, steps);
   std::vector<Response> responses;
+  responses.reserve(steps.size());
   for (size_t step = 0; step < steps.size(); ++step)
     responses.push_back({{}, PackedConfig(steps.targetWords(step))});
   keep(responses);

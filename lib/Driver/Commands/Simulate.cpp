@@ -109,14 +109,17 @@ private:
         status = ExitStatus::BadInput;
         return;
       }
-      if (isTerminal && (result = play(typed)).failure) {
+      if (isTerminal)
+        result = play(typed);
+      if (result.failure) {
         reportFailure(*result.failure);
         typed.steps.resize(before);
         result = play(typed);
       }
       diags.flush(llvm::errs());
     }
-    if ((result = play(typed)).failure)
+    result = play(typed);
+    if (result.failure)
       status = reportFailure(*result.failure);
     keep(std::move(result.run));
   }
