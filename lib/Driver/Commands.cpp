@@ -16,6 +16,7 @@ llvm::ArrayRef<Command> allCommands() {
       prioritizeCommand(),
       compareCommand(),
       convertCommand(),
+      runProgramCommand(),
       optCommand(),
       // clang-format on
   };

@@ -16,6 +16,7 @@ Command selectCommand();
 Command prioritizeCommand();
 Command compareCommand();
 Command convertCommand();
+Command runProgramCommand();
 Command optCommand();
 
 } // namespace ambit

@@ -79,4 +79,13 @@ ExitStatus writeSuite(Session &session, ExitStatus status, const Suite &suite) {
   return session.invocation.write(status, [&](llvm::raw_ostream &out) { format->write(out, job); });
 }
 
+bool saveSuite(Session &session, const std::string &path, const Suite &suite) {
+  const SuiteFormat *format = findNamed(suiteFormats(), "json");
+  for (const SuiteFormat &each : suiteFormats())
+    if (!each.extension.empty() && llvm::StringRef(path).ends_with_insensitive(each.extension))
+      format = &each;
+  SuiteJob job{suite, session.model, path, session.diags};
+  return writeFile(session.diags, path, [&](llvm::raw_ostream &out) { format->write(out, job); });
+}
+
 } // namespace ambit

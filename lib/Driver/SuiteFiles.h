@@ -34,4 +34,7 @@ Suite buildSuite(Session &session, llvm::ArrayRef<Run> runs, llvm::ArrayRef<std:
 
 ExitStatus writeSuite(Session &session, ExitStatus status, const Suite &suite);
 
+/// Writes a suite beside the command's result: in the format of the path's extension, or as JSON.
+bool saveSuite(Session &session, const std::string &path, const Suite &suite);
+
 } // namespace ambit

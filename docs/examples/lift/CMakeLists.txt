@@ -16,6 +16,13 @@ ambit_add_tests(lift-tests
   SOURCES LiftAdapter.cpp
   LIBRARIES lift-controller)
 
+# The same controller as a program for `ambit run`.
+find_package(nlohmann_json QUIET)
+if(nlohmann_json_FOUND)
+  add_executable(lift-server LiftServer.cpp)
+  target_link_libraries(lift-server PRIVATE lift-controller nlohmann_json::nlohmann_json)
+endif()
+
 option(LIFT_TITAN "Also build the TTCN-3 tests, which need Eclipse Titan" OFF)
 if(LIFT_TITAN)
   add_subdirectory(titan)

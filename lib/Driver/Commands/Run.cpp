@@ -1,0 +1,282 @@
+#include "Driver/Commands.h"
+#include "Driver/CriterionInput.h"
+#include "Driver/SuiteFiles.h"
+#include "Run/OnlineTester.h"
+#include "Run/Results.h"
+#include "Run/Shrinker.h"
+#include "Support/Text.h"
+
+#include <llvm/Support/FileSystem.h>
+
+namespace ambit {
+namespace {
+
+const Option stepTimeoutOption{
+    "timeout", OptionKind::Number, "SECONDS", "How long a reply may take", "5", nullptr, 0, 0.001};
+const Option settleOption{"settle-ms", OptionKind::Count, "MS",
+                          "After each reply, ask for late outputs for this long", "0"};
+const Option toleranceOption{"time-tolerance", OptionKind::Count, "MS",
+                             "Waits take real time, and timers may be this far off"};
+const Option onlineStepsOption{
+    "steps", OptionKind::Count, "N", "Without a suite: go on for this many steps",
+    "",      nullptr,           0,   1};
+const Option retriesOption{
+    "retries", OptionKind::Count, "N", "Without a suite: how often to try for a choice",
+    "20",      nullptr,           0,   1};
+const Option maxFailuresOption{"max-failures",
+                               OptionKind::Count,
+                               "N",
+                               "Stop at this many; 10 without a suite",
+                               "",
+                               nullptr,
+                               0,
+                               1};
+const Option shrinkTimeOption{"shrink-time", OptionKind::Number, "SECONDS",
+                              "The time for shrinking all failures", "10"};
+const Option saveOption{"save", OptionKind::Path, "FILE", "Where shrunk failures go, as a suite",
+                        "ambit-failures.json"};
+const Option recordOption{"record", OptionKind::Path, "FILE", "Write what was run as a suite"};
+const Option verboseOption{"verbose", OptionKind::Flag, "", "Show every request and reply",
+                           "",        nullptr,          'v'};
+
+ConnectionOptions connectionOptions(const Arguments &args) {
+  // Far enough for any use, and near enough that a clock does not overflow.
+  constexpr uint64_t LongestSeconds = 1'000'000, LongestMs = LongestSeconds * 1000;
+  ConnectionOptions options{args.rest,
+                            std::min<double>(args.number(stepTimeoutOption), LongestSeconds),
+                            std::min(args.count(settleOption), LongestMs)};
+  if (args.has(toleranceOption))
+    options.toleranceMs = std::min(args.count(toleranceOption), LongestMs);
+  options.isVerbose = args.has(verboseOption);
+  return options;
+}
+
+/// The default time limit is for searches. A suite takes as long as it takes.
+Limits runLimits(const Invocation &invocation) {
+  Limits limits = invocation.limits();
+  if (!invocation.args.has(option::TimeLimit))
+    limits.seconds = HUGE_VAL;
+  return limits;
+}
+
+/// Whether the test gives only stimuli, so that any reply that the model allows will do.
+bool leavesChoicesOpen(const Test &test) {
+  return llvm::none_of(test.steps, [](const TestStep &step) { return step.expectsOutput; }) &&
+         test.start.states.empty();
+}
+
+class RunCommand {
+public:
+  RunCommand(Session &session, TransitionSystem &system)
+      : session(session), args(session.args), budget(runLimits(session.invocation)),
+        vocabulary(session.model),
+        connection(connectionOptions(args), vocabulary, budget, session.diags),
+        tester(system, vocabulary, connection), results{system, session.diags.sources} {}
+
+  ExitStatus runSuite(const Suite &suite) {
+    ReplayedSuite replayed = replaySuite(session, tester.system, suite, /*isTolerant=*/false);
+    if (!replayed.invalid.empty())
+      return ExitStatus::BadInput;
+    for (auto [test, run, id] : llvm::zip(suite.tests, replayed.runs, replayed.ids)) {
+      if (!results.stopReason.empty() || session.diags.hasErrors())
+        results.tests.push_back({.execution = {TestVerdict::Skipped, Run(tester.system.words())}});
+      else if (leavesChoicesOpen(test))
+        add(tester.feed(turnsOf(tester.system, run), /*dropsIgnored=*/false), UINT64_MAX);
+      else
+        add(tester.perform(run), UINT64_MAX);
+      results.tests.back().id = id;
+      results.tests.back().title = test.title;
+    }
+    if (results.count(TestVerdict::Skipped) == 0)
+      results.stopReason.clear();
+    return finish(ExitStatus::Done);
+  }
+
+  ExitStatus runOnline(Objective &objective) {
+    constexpr uint64_t DefaultMaxFailures = 10;
+    OnlineOptions options{
+        .retries = static_cast<unsigned>(std::min<uint64_t>(args.count(retriesOption), INT32_MAX)),
+        .seed = args.count(option::Seed)};
+    if (args.has(onlineStepsOption))
+      options.steps = args.count(onlineStepsOption);
+    OnlineTester online(tester, objective, options);
+    while (results.stopReason.empty() && !session.diags.hasErrors()) {
+      std::optional<Execution> execution = online.nextTest();
+      if (!execution)
+        break;
+      add(std::move(*execution), DefaultMaxFailures);
+    }
+    if (session.diags.hasErrors())
+      return ExitStatus::BadInput;
+    if (online.wasCutShort() && results.stopReason.empty())
+      results.stopReason = session.budget.exhausted()
+                               ? session.budget.explain(session.budget.check())
+                               : fmt::format("testing stopped after {} steps; raise --steps",
+                                             OnlineTester::DefaultMaxSteps);
+
+    std::vector<Run> runs;
+    for (TestResult &test : results.tests) {
+      test.id = std::to_string(&test - results.tests.data() + 1);
+      if (test.execution.run.size() != 0)
+        runs.push_back(test.execution.run);
+    }
+    results.coverage = summarise(objective, scoreAll(objective, runs), session.diags.sources);
+    return finish(conclude(session, objective, results.coverage.limits));
+  }
+
+private:
+  void add(Execution execution, uint64_t defaultMaxFailures) {
+    constexpr unsigned MaxFailedResets = 3;
+    auto before = std::exchange(lastTestEnded, Process::Clock::now());
+    bool hasFailed = execution.verdict == TestVerdict::Fail;
+    failures += hasFailed;
+    failedResets = hasFailed && execution.incident->step == 0 ? failedResets + 1 : 0;
+    if (execution.verdict == TestVerdict::Skipped || budget.exhausted())
+      results.stopReason = budget.explain(budget.check());
+    else if (failedResets == MaxFailedResets)
+      results.stopReason = fmt::format("the program failed {} resets in a row", MaxFailedResets);
+    else if (failures >=
+             (args.has(maxFailuresOption) ? args.count(maxFailuresOption) : defaultMaxFailures))
+      results.stopReason =
+          fmt::format("testing stopped at {}; raise --max-failures", counted(failures, "failure"));
+    results.tests.push_back(
+        {.execution = std::move(execution),
+         .seconds = std::chrono::duration<double>(lastTestEnded - before).count()});
+    showProgress(fmt::format("{} run, {} failed", counted(results.tests.size(), "test"), failures));
+  }
+
+  void showProgress(llvm::StringRef text) const {
+    if (llvm::errs().is_displayed() && !args.has(verboseOption))
+      llvm::errs() << "\r\033[K" << text;
+  }
+
+  void shrinkFailures() {
+    Budget time({.seconds = std::min(args.number(shrinkTimeOption), budget.secondsLeft())});
+    Shrinker shrinker(tester, time);
+    for (TestResult &test : results.tests)
+      if (test.execution.verdict == TestVerdict::Fail && !time.exhausted()) {
+        showProgress("shrinking " + test.id);
+        test.shrunk = shrinker.shrink(test.execution);
+      }
+  }
+
+  /// Tests that failed alike are saved once.
+  void saveFailures() {
+    std::vector<Run> runs;
+    std::vector<std::string> ids;
+    std::set<std::vector<const Fact *>> seen;
+    for (const TestResult &test : results.tests) {
+      const Run &run = test.reproduction().run;
+      if (test.execution.verdict != TestVerdict::Fail || run.size() == 0)
+        continue;
+      std::vector<const Fact *> steps(run.size());
+      for (auto [position, step] : llvm::enumerate(steps))
+        step = run.facts(position).data();
+      if (seen.insert(std::move(steps)).second) {
+        runs.push_back(run);
+        ids.push_back(test.id);
+      }
+    }
+    std::string path = args.text(saveOption);
+    bool isBeingRerun = !args.has(saveOption) &&
+                        llvm::any_of(args.list(option::SuiteFile), [&](const std::string &given) {
+                          return llvm::sys::fs::equivalent(given, path);
+                        });
+    if (!runs.empty() && !isBeingRerun && saveSuite(session, path, buildSuite(session, runs, ids)))
+      results.savedAs = path;
+  }
+
+  bool record() {
+    std::vector<Run> runs;
+    std::vector<std::string> ids;
+    for (const TestResult &test : results.tests)
+      if (test.execution.run.size() != 0) {
+        runs.push_back(test.execution.run);
+        ids.push_back(test.id);
+      }
+    return saveSuite(session, args.text(recordOption), buildSuite(session, runs, ids));
+  }
+
+  ExitStatus finish(ExitStatus status) {
+    if (status != ExitStatus::Finding && session.diags.hasErrors())
+      return ExitStatus::BadInput;
+    shrinkFailures();
+    connection.restart();
+    showProgress("");
+    saveFailures();
+    if (failures != 0)
+      status = ExitStatus::Finding;
+    else if (status == ExitStatus::Done &&
+             (results.count(TestVerdict::Pass) == 0 || !results.stopReason.empty()))
+      status = ExitStatus::Undecided;
+    if (args.has(recordOption) && !record())
+      status = ExitStatus::BadInput;
+
+    std::string_view format = session.invocation.format;
+    status = session.invocation.write(status, [&](llvm::raw_ostream &out) {
+      format == "text"   ? results.writeText(out)
+      : format == "json" ? results.writeJson(out)
+                         : results.writeJUnit(out);
+    });
+    if (args.text(option::Output) != "-")
+      results.writeText(llvm::errs());
+    return status;
+  }
+
+  Session &session;
+  const Arguments &args;
+  Budget budget;
+  Vocabulary vocabulary;
+  Connection connection;
+  Tester tester;
+  RunResults results;
+  uint64_t failures = 0;
+  unsigned failedResets = 0;
+  Process::Clock::time_point lastTestEnded = Process::Clock::now();
+};
+
+ExitStatus runProgram(Invocation &invocation) {
+  if (invocation.args.rest.empty()) {
+    invocation.diags.report(diag::Usage, {}, "missing PROGRAM; usage: ambit run {}",
+                            invocation.command.operands);
+    return ExitStatus::BadInput;
+  }
+  std::unique_ptr<Session> session = Session::open(invocation);
+  if (!session)
+    return ExitStatus::BadInput;
+  if (invocation.args.has(option::SuiteFile)) {
+    std::optional<Suite> suite = readSuite(*session, option::SuiteFile);
+    if (!suite)
+      return ExitStatus::BadInput;
+    session->options.budget = nullptr;
+    std::unique_ptr<TransitionSystem> system = session->makeSystem();
+    return RunCommand(*session, *system).runSuite(*suite);
+  }
+  std::unique_ptr<Objective> objective = makeObjective(*session);
+  if (!objective)
+    return ExitStatus::BadInput;
+  for (Objective::Part &part : objective->parts())
+    if (!part.requirements->asMonitor()) {
+      invocation.diags.report(diag::Inapplicable, session->model.location,
+                              "{} asks for whole paths; generate a suite, and give it to --suite",
+                              part.criterion->name);
+      return ExitStatus::BadInput;
+    }
+  return RunCommand(*session, objective->system()).runOnline(*objective);
+}
+
+} // namespace
+
+Command runProgramCommand() {
+  return {"run",
+          "MODEL -- PROGRAM...",
+          "Test a live program, with a suite or online",
+          {{"text"}, {"json", ".json"}, {"junit", ".xml"}},
+          withSessionOptions({&option::SuiteFile, &stepTimeoutOption, &settleOption,
+                              &toleranceOption, &option::Criteria, &onlineStepsOption,
+                              &option::MaxLength, &retriesOption, &maxFailuresOption,
+                              &shrinkTimeOption, &saveOption, &recordOption, &verboseOption}),
+          runProgram};
+}
+
+} // namespace ambit

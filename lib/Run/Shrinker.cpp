@@ -1,0 +1,104 @@
+#include "Run/Shrinker.h"
+
+namespace ambit {
+namespace {
+
+constexpr uint64_t ShortcutNodes = 50'000;
+constexpr size_t MaxSameTransitions = 50;
+/// Up to this many turns, every range and every pair of them is tried.
+constexpr size_t ShortTest = 24;
+
+} // namespace
+
+std::optional<Execution> Shrinker::shrink(const Execution &failure) {
+  symptom = failure.incident->symptom;
+  best = turnsOf(tester.system, failure.run);
+  tried.clear();
+  shortest.reset();
+  while (!budget.exhausted() &&
+         (tryShortcuts() || tryRemovingRanges() || tryRemovingPairs() || trySameTransitions())) {
+  }
+  if (!shortest)
+    return std::nullopt;
+  // The failure may have needed what earlier tests left behind in the program.
+  tester.connection.restart();
+  bool passesAlone = tester.perform(shortest->run).verdict == TestVerdict::Pass;
+  return passesAlone ? std::nullopt : std::move(shortest);
+}
+
+/// Reaches the configuration before the last few turns by the model's shortest way there.
+bool Shrinker::tryShortcuts() {
+  graph.explore(ShortcutNodes);
+  for (size_t kept = 1; kept + 1 < best.size(); kept += kept / 4 + 1) {
+    NodeId node = graph.find(best[best.size() - kept - 1].target.data());
+    if (!node)
+      continue;
+    std::vector<Turn> candidate = turnsOf(tester.system, Run(graph, graph.shortestPath(node)));
+    llvm::append_range(candidate, llvm::ArrayRef(best).take_back(kept));
+    if (attempt(candidate))
+      return true;
+  }
+  return false;
+}
+
+/// Fires what the failed step fires, but as near to the start as the model can, with other values.
+bool Shrinker::trySameTransitions() {
+  auto fired = [](Facts step) { return factsOf(step, FactKind::Fired); };
+  size_t candidates = 0;
+  for (ArcId arc : graph.arcs()) {
+    if (!llvm::equal(fired(graph.facts(arc)), fired(best.back().facts())))
+      continue;
+    Path path = graph.shortestPath(graph.sourceOf(arc));
+    path.push_back(graph[arc]);
+    if (attempt(turnsOf(tester.system, Run(graph, path))))
+      return true;
+    if (++candidates == MaxSameTransitions)
+      break;
+  }
+  return false;
+}
+
+bool Shrinker::tryRemovingRanges() {
+  size_t before = best.size();
+  for (size_t size = std::max<size_t>(best.size(), 2) - 2; size > 0 && !budget.exhausted();
+       size = size <= ShortTest ? size - 1 : size / 2)
+    for (size_t first = 1; first + size < best.size() && !budget.exhausted();) {
+      std::vector<Turn> candidate = best;
+      candidate.erase(candidate.begin() + first, candidate.begin() + first + size);
+      if (!attempt(candidate))
+        first += best.size() <= ShortTest ? 1 : size;
+    }
+  return best.size() < before;
+}
+
+/// Steps often come in pairs, such as an opening and a closing, that can only go together.
+bool Shrinker::tryRemovingPairs() {
+  for (size_t second = 3; second + 1 < best.size() && best.size() <= ShortTest; ++second)
+    for (size_t first = 1; first + 1 < second; ++first) {
+      std::vector<Turn> candidate = best;
+      candidate.erase(candidate.begin() + second);
+      candidate.erase(candidate.begin() + first);
+      if (attempt(candidate))
+        return true;
+    }
+  return false;
+}
+
+bool Shrinker::attempt(llvm::ArrayRef<Turn> candidate) {
+  llvm::hash_code hash = 0;
+  for (const Turn &turn : candidate)
+    for (Facts step : turn.steps)
+      hash = llvm::hash_combine(hash, hashFacts(stimulusOf(step)));
+  if (candidate.size() >= best.size() || budget.exhausted() || !tried.insert(hash).second)
+    return false;
+  // An input that the model does not foresee could provoke a failure of quite another kind.
+  Execution result = tester.feed(candidate, /*dropsIgnored=*/true);
+  if (result.verdict != TestVerdict::Fail || result.incident->symptom != symptom ||
+      result.run.size() == 0)
+    return false;
+  best = turnsOf(tester.system, result.run);
+  shortest = std::move(result);
+  return true;
+}
+
+} // namespace ambit

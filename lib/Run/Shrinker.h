@@ -1,0 +1,36 @@
+// Makes a failed test as short as it can be and still fail in the same way.
+#pragma once
+
+#include "Run/Tester.h"
+
+namespace ambit {
+
+class Shrinker {
+public:
+  /// All failures share the `budget`.
+  Shrinker(Tester &tester, const Budget &budget)
+      : tester(tester), budget(budget), graph(tester.system, budget) {}
+
+  /// Absent if nothing shorter fails on a newly started program.
+  std::optional<Execution> shrink(const Execution &failure);
+
+private:
+  bool tryShortcuts();
+  bool trySameTransitions();
+  bool tryRemovingRanges();
+  bool tryRemovingPairs();
+  /// Keeps the candidate if it is an improvement.
+  bool attempt(llvm::ArrayRef<Turn> candidate);
+
+  Tester &tester;
+  const Budget &budget;
+  Graph graph;
+
+  std::optional<Symptom> symptom;
+  std::optional<Execution> shortest;
+  /// The turns of the shortest failing test so far. Only the last one fails.
+  std::vector<Turn> best;
+  std::set<size_t> tried;
+};
+
+} // namespace ambit
