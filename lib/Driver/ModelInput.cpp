@@ -1,10 +1,12 @@
 #include "Driver/ModelInput.h"
 
 #include "Import/Formats.h"
+#include "Suite/Vocabulary.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSet.h>
 #include <llvm/Support/FileSystem.h>
 
 namespace ambit {
@@ -68,15 +70,29 @@ std::vector<const Option *> withModelOptions(std::vector<const Option *> own) {
 
 std::optional<Model> loadModel(Invocation &invocation) {
   const std::string &path = invocation.args.operands.front();
-  FileId file = readText(invocation.diags, path);
-  const ModelFormat *format = file ? chooseModelFormat(invocation, path) : nullptr;
-  if (!format)
+  const ModelFormat *format = chooseModelFormat(invocation, path);
+  FileId file = format ? readModelText(invocation.diags, path, *format) : FileId();
+  if (!file)
     return std::nullopt;
   std::optional<Model> model =
       readModel(invocation.diags, file, *format, invocation.args.text(option::ModelName));
   if (model && invocation.args.has(option::Depfile) && !writeDepfile(invocation))
     return std::nullopt;
   return model;
+}
+
+bool admitSuite(Invocation &invocation, Model &model, const Suite &suite) {
+  const ModelFormat *format = chooseModelFormat(invocation, invocation.args.operands.front());
+  size_t strings = model.strings.size();
+  bool hasChanged = false;
+  llvm::StringSet<> seen;
+  for (const Test &test : suite.tests)
+    for (const TestStep &step : test.steps)
+      for (const Message &input : step.input)
+        if (seen.insert(input.name).second)
+          hasChanged |= admitInput(invocation.diags, model, *format, input.name, step.location);
+  admitStrings(model, suite);
+  return hasChanged || model.strings.size() != strings;
 }
 
 } // namespace ambit

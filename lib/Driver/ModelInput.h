@@ -6,6 +6,8 @@
 
 namespace ambit {
 
+struct Suite;
+
 namespace option {
 extern const Option From, ModelName, Depfile;
 }
@@ -15,5 +17,9 @@ std::vector<const Option *> withModelOptions(std::vector<const Option *> own);
 
 /// Reads the first operand, and writes the depfile if one is asked for. Nothing after an error.
 std::optional<Model> loadModel(Invocation &invocation);
+
+/// Adds the strings and the names of inputs that the suite uses, where the model allows them. Says
+/// whether the model has changed.
+bool admitSuite(Invocation &invocation, Model &model, const Suite &suite);
 
 } // namespace ambit

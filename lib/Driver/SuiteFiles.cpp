@@ -1,5 +1,6 @@
 #include "Driver/SuiteFiles.h"
 
+#include "Driver/ModelInput.h"
 #include "Emit/Suites/SuiteFormat.h"
 #include "Suite/Replay.h"
 #include "Suite/SuiteJson.h"
@@ -44,7 +45,7 @@ std::optional<Suite> readSuite(Session &session, const Option &option) {
       whole.tests.push_back(std::move(test));
     }
   }
-  admitStrings(session.model, whole);
+  admitSuite(session.invocation, session.model, whole);
   return session.diags.hasErrors() ? std::nullopt : std::optional(std::move(whole));
 }
 

@@ -1,4 +1,5 @@
-ambit_add_layer(Emit USES Coverage)
+find_package(pugixml REQUIRED CONFIG)
+ambit_add_layer(Emit USES Import Coverage PRIVATE pugixml::pugixml)
 
 # Each file A.b.in in and below this folder becomes templates::A_b in "Emit/Templates.h".
 file(GLOB_RECURSE templates CONFIGURE_DEPENDS *.in)

@@ -1,7 +1,11 @@
 #include "IR/Verifier.h"
 #include "Import/Readers.h"
+#include "Import/Xml.h"
 #include "Parse/Parser.h"
+#include "Support/Files.h"
+#include "Support/Warnings.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Path.h>
 
 namespace ambit {
@@ -11,6 +15,16 @@ llvm::ArrayRef<ModelFormat> modelFormats() {
       {"amb", {".amb"}, parseModel},
       {"aut", {".aut"}, readAut},
       {"dot", {".dot", ".gv"}, readDot},
+      {"scxml", {".scxml"}, readScxml, /*isXml=*/true, scxmlInputsFor, /*takesAnyEvent=*/true},
+      {"xmi", {".xmi", ".uml", ".xml"}, readXmi, /*isXml=*/true},
+      {"graphwalker", {".json", ".graphml"}, readGraphWalker, /*isXml=*/true, graphWalkerInputsFor},
+      {"plantuml",
+       {".puml", ".plantuml", ".pu", ".iuml", ".wsd"},
+       readPlantUml,
+       false,
+       diagramInputsFor},
+      {"mermaid", {".mmd", ".mermaid"}, readMermaid, false, diagramInputsFor},
+      {"markdown", {".md", ".markdown", ".mdx"}, readMarkdown, false, diagramInputsFor},
   };
   return formats;
 }
@@ -21,6 +35,42 @@ const ModelFormat *formatOfPath(llvm::StringRef path) {
       if (path.ends_with_insensitive(extension))
         return &format;
   return nullptr;
+}
+
+FileId readModelText(Diagnostics &diags, llvm::StringRef path, const ModelFormat &format) {
+  return format.isXml ? readXmlText(diags, path) : readText(diags, path);
+}
+
+bool admitInput(Diagnostics &diags, Model &model, const ModelFormat &format, llvm::StringRef name,
+                Location use) {
+  auto isIt = [&](const Event &event) {
+    return event.kind == EventKind::Input && event.name == name;
+  };
+  if (!format.inputsFor || llvm::any_of(model.events, isIt))
+    return false;
+  std::vector<EventId> meant = format.inputsFor(model, name);
+  if (meant.empty() && !format.takesAnyEvent)
+    return false;
+  if (meant.empty())
+    diags.report(diag::Assumed, use, "no transition matches '{}', so the model ignores it", name);
+  if (!meant.empty() && model[meant.front()].name == name) {
+    model[meant.front()].kind = EventKind::Input;
+    return true;
+  }
+  EventId added = model.events.add({.name = name.str(), .location = use});
+  if (!meant.empty())
+    model[added].parameters = model[meant.front()].parameters;
+  for (Transition &transition : model.transitions) {
+    auto same = llvm::find_if(transition.trigger, [&](const EventPatterns &patterns) {
+      return llvm::is_contained(meant, patterns.front().event);
+    });
+    if (same != transition.trigger.end())
+      transition.trigger.push_back({{added, same->front().binders}});
+  }
+  for (State &state : model.states)
+    if (llvm::any_of(meant, [&](EventId id) { return llvm::is_contained(state.deferred, id); }))
+      state.deferred.push_back(added);
+  return true;
 }
 
 std::optional<Model> readModel(Diagnostics &diags, FileId file, const ModelFormat &format,
@@ -39,10 +89,34 @@ std::optional<Model> readModel(Diagnostics &diags, FileId file, const ModelForma
   return model;
 }
 
+std::optional<size_t> chooseNamed(Diagnostics &diags, FileId file, llvm::StringRef noun,
+                                  llvm::ArrayRef<Snippet> names, llvm::StringRef wanted) {
+  std::vector<std::string> texts;
+  for (auto [position, name] : llvm::enumerate(names)) {
+    if (wanted.empty() ? names.size() == 1 : wanted == name.text)
+      return position;
+    texts.push_back(name.text);
+  }
+  if (names.empty())
+    diags.report(diag::NoModel, {file}, "this file holds no {}", noun);
+  else if (wanted.empty())
+    diags.report(diag::NoModel, names[1].location,
+                 "this file holds several {}s; choose one with --model: {}", noun,
+                 llvm::join(texts, ", "));
+  else
+    diags.report(diag::NoModel, {file}, "this file holds no {} named '{}'", noun, wanted)
+        .note({}, "it holds {}", llvm::join(texts, ", "));
+  return std::nullopt;
+}
+
+std::string nameOfFile(const Sources &sources, FileId file) {
+  const std::string &path = sources.name(file);
+  return path == "<stdin>" ? "Model" : llvm::sys::path::stem(path).str();
+}
+
 Model modelNamedAfter(const Sources &sources, FileId file) {
   Model model;
-  const std::string &path = sources.name(file);
-  model.name = path == "<stdin>" ? "Model" : llvm::sys::path::stem(path);
+  model.name = nameOfFile(sources, file);
   model.location = model[RootState].location = {file};
   return model;
 }

@@ -11,6 +11,12 @@ struct ModelFormat {
   std::vector<std::string_view> extensions;
   /// `modelName` picks one of several models in the file, and may be empty.
   std::optional<Model> (*read)(Diagnostics &, FileId, llvm::StringRef modelName);
+  /// The file may declare its own encoding.
+  bool isXml = false;
+  /// The events that a test means by a name which is no input of the model.
+  std::vector<EventId> (*inputsFor)(const Model &, llvm::StringRef name) = nullptr;
+  /// Whether the model takes any event at all, and ignores those that it does not know.
+  bool takesAnyEvent = false;
 };
 
 /// The first is the Ambit language.
@@ -18,6 +24,14 @@ llvm::ArrayRef<ModelFormat> modelFormats();
 
 /// The format that has this file's extension, or null.
 const ModelFormat *formatOfPath(llvm::StringRef path);
+
+/// Like readText, for a file in this format.
+FileId readModelText(Diagnostics &diags, llvm::StringRef path, const ModelFormat &format);
+
+/// Adds `name` as an input, if the model lacks it and the format gives it a meaning. Says whether
+/// the model has changed.
+bool admitInput(Diagnostics &diags, Model &model, const ModelFormat &format, llvm::StringRef name,
+                Location use);
 
 /// Reads a model and verifies it. Nothing after an error.
 std::optional<Model> readModel(Diagnostics &diags, FileId file, const ModelFormat &format,

@@ -2,11 +2,32 @@
 #pragma once
 
 #include "Import/Formats.h"
+#include "Import/Snippet.h"
 
 namespace ambit {
 
 std::optional<Model> readAut(Diagnostics &diags, FileId file, llvm::StringRef modelName);
 std::optional<Model> readDot(Diagnostics &diags, FileId file, llvm::StringRef modelName);
+std::optional<Model> readScxml(Diagnostics &diags, FileId file, llvm::StringRef modelName);
+std::optional<Model> readXmi(Diagnostics &diags, FileId file, llvm::StringRef modelName);
+std::optional<Model> readGraphWalker(Diagnostics &diags, FileId file, llvm::StringRef modelName);
+std::optional<Model> readPlantUml(Diagnostics &diags, FileId file, llvm::StringRef modelName);
+std::optional<Model> readMermaid(Diagnostics &diags, FileId file, llvm::StringRef modelName);
+std::optional<Model> readMarkdown(Diagnostics &diags, FileId file, llvm::StringRef modelName);
+
+/// The event that the longest descriptor matching `name` stands for.
+std::vector<EventId> scxmlInputsFor(const Model &model, llvm::StringRef name);
+/// The edge with this id, or the edges that share this name.
+std::vector<EventId> graphWalkerInputsFor(const Model &model, llvm::StringRef name);
+/// The inputs of this name in any letter case.
+std::vector<EventId> diagramInputsFor(const Model &model, llvm::StringRef name);
+
+/// Which of a file's models `wanted` names; it may be empty if there is only one. `noun` is what
+/// the format calls a model.
+std::optional<size_t> chooseNamed(Diagnostics &diags, FileId file, llvm::StringRef noun,
+                                  llvm::ArrayRef<Snippet> names, llvm::StringRef wanted);
+
+std::string nameOfFile(const Sources &sources, FileId file);
 
 /// An empty model, for a format that need not name it.
 Model modelNamedAfter(const Sources &sources, FileId file);

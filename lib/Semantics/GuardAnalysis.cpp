@@ -4,6 +4,7 @@
 #include "IR/Walk.h"
 #include "Semantics/Machine.h"
 #include "Semantics/Symbolic/CaseSplitter.h"
+#include "Semantics/ValueRanges.h"
 
 namespace ambit {
 namespace {
@@ -16,7 +17,8 @@ constexpr uint64_t MaxFreeScalars = 256;
 class OpenWorld final : Host {
 public:
   OpenWorld(const Model &model, const Budget *budget)
-      : model(model), machine(model, *this, {}), splitter(model, budget, gaps) {
+      : model(model), machine(model, *this, {}), splitter(model, budget, gaps),
+        ranges(valueRangesOf(model)) {
     for (VariableId id : model.variables.ids())
       if (model[id].storage == Storage::State) {
         BitSpan bits = machine.reserved.take(machine.layout.size(model[id].type));
@@ -73,7 +75,7 @@ private:
         machine.beginStep({}, {}, &trace);
         assumed.clear();
         for (VariableId variable : free)
-          machine.havoc(variable);
+          machine.havoc(variable, ranges[variable]);
         run();
       } while (++runs < MaxCases && machine.choices.advance());
       return runs < MaxCases;
@@ -95,6 +97,7 @@ private:
   mutable Machine machine;
   std::set<Gap> gaps;
   CaseSplitter splitter;
+  IdVector<VariableId, std::optional<Interval>> ranges;
   std::vector<VariableId> stateVariables;
   uint64_t freeScalars = 0;
   mutable std::map<uint64_t, bool> assumed;

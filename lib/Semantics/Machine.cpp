@@ -104,13 +104,13 @@ void Machine::sense(VariableId sensor) {
   }
 }
 
-void Machine::havoc(VariableId variable) {
+void Machine::havoc(VariableId variable, std::optional<Interval> within) {
   Place place = program.places[variable];
   BitAddress address = place.address + (place.space == Space::State ? presentBase : 0);
   std::vector<Slot> slots = layout.slots(model[variable].type);
   for (auto [scalar, slot] : llvm::enumerate(slots))
     put(address + slot.offset, slot.encoding,
-        trace->sensor(variable, scalar, slot.encoding.values));
+        trace->sensor(variable, scalar, within.value_or(slot.encoding.values)));
 }
 
 LabelId Machine::finishStep(LabelTable &labels, unsigned configWords, bool ignored) {

@@ -83,7 +83,7 @@ public:
   bool same(BitAddress other, BitSpan span);
   std::vector<int64_t> readScalars(const Word *memory, BitAddress address, TypeId type) const;
   /// Lets the trace choose the value of a variable, to reason about every configuration at once.
-  void havoc(VariableId variable);
+  void havoc(VariableId variable, std::optional<Interval> within = {});
 
   const Model &model;
   const Layout layout;

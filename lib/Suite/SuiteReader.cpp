@@ -1,6 +1,7 @@
 #include "Suite/PlainSuite.h"
 #include "Suite/SuiteJson.h"
 #include "Support/Json.h"
+#include "Support/JsonPositions.h"
 
 namespace ambit {
 
@@ -68,35 +69,16 @@ static bool fromJSON(const json::Value &source, Test &test, json::Path path) {
 
 namespace {
 
-/// LLVM's values carry no positions, so tests and steps are found again by their braces.
 void locateTests(const Sources &sources, FileId file, Suite &suite) {
-  std::string_view text = sources.text(file);
-  struct Level {
-    std::string_view key;
-    size_t objects = 0;
-  };
-  std::vector<Level> levels;
-  std::string_view lastString;
-  for (uint32_t at = 0; at < text.size(); ++at) {
-    if (text[at] == '"') {
-      uint32_t start = ++at;
-      for (; text[at] != '"'; ++at)
-        at += text[at] == '\\';
-      lastString = text.substr(start, at - start);
-    } else if (text[at] == '[' || text[at] == '{') {
-      size_t position = levels.empty() ? 0 : levels.back().objects++;
-      size_t test =
-          levels.size() > 1 && levels[1].key == "tests" ? levels[1].objects - 1 : SIZE_MAX;
-      if (test < suite.tests.size() && levels.size() == 2)
-        suite.tests[test].start.location = suite.tests[test].location = {file, at, 1};
-      if (test < suite.tests.size() && levels.size() == 4 && levels[3].key == "steps" &&
-          position < suite.tests[test].steps.size())
-        suite.tests[test].steps[position].location = {file, at, 1};
-      levels.push_back({lastString});
-    } else if (text[at] == ']' || text[at] == '}') {
-      levels.pop_back();
-    }
-  }
+  forEachJsonValue(sources, file, [&](llvm::ArrayRef<JsonStep> path, Location at) {
+    if (path.size() < 2 || path[0].key != "tests" || path[1].index >= suite.tests.size())
+      return;
+    Test &test = suite.tests[path[1].index];
+    if (path.size() == 2)
+      test.start.location = test.location = at;
+    if (path.size() == 4 && path[2].key == "steps" && path[3].index < test.steps.size())
+      test.steps[path[3].index].location = at;
+  });
 }
 
 } // namespace

@@ -1,4 +1,5 @@
 #include "Driver/Commands.h"
+#include "Driver/ModelInput.h"
 #include "Driver/SuiteFiles.h"
 #include "Explore/Checker.h"
 #include "Generate/Simulator.h"
@@ -192,9 +193,7 @@ private:
   }
 
   Replay play(const Test &test) {
-    size_t strings = session.model.strings.size();
-    admitStrings(session.model, {.tests = {test}});
-    if (!system || session.model.strings.size() != strings)
+    if (admitSuite(session.invocation, session.model, {.tests = {test}}) || !system)
       system = session.makeSystem(SimulationProbes);
     return replay(*system, Vocabulary(session.model), test);
   }

@@ -1,6 +1,9 @@
 #include "Emit/ModelWriters/ModelWriters.h"
 
+#include "IR/Names.h"
 #include "IR/Printer.h"
+
+#include <llvm/Support/ConvertUTF.h>
 
 namespace ambit {
 namespace {
@@ -11,12 +14,22 @@ void writeModelAsAmbit(Diagnostics & /*diags*/, const Model &model, llvm::raw_os
 
 } // namespace
 
+std::string identifierFrom(llvm::StringRef name) {
+  std::string word;
+  while (!name.empty()) {
+    size_t length = wordLength(name);
+    word += length == 0 ? "_" : name.take_front(length);
+    name = name.substr(length == 0 ? llvm::getNumBytesForUTF8(name.front()) : length);
+  }
+  return isIdentifier(word) ? word : "_" + word;
+}
+
 llvm::ArrayRef<ModelWriter> modelWriters() {
   static constexpr ModelWriter Writers[] = {
-      {"amb", ".amb", writeModelAsAmbit},
-      {"dot", ".dot", writeModelAsDot},
-      {"aut", ".aut", writeModelAsAut},
-      {"json", ".json", writeModelAsJson},
+      {"amb", ".amb", writeModelAsAmbit},       {"dot", ".dot", writeModelAsDot},
+      {"aut", ".aut", writeModelAsAut},         {"json", ".json", writeModelAsJson},
+      {"scxml", ".scxml", writeModelAsScxml},   {"plantuml", ".puml", writeModelAsPlantUml},
+      {"mermaid", ".mmd", writeModelAsMermaid},
   };
   return Writers;
 }

@@ -19,5 +19,11 @@ llvm::ArrayRef<ModelWriter> modelWriters();
 void writeModelAsDot(Diagnostics &diags, const Model &model, llvm::raw_ostream &out);
 void writeModelAsAut(Diagnostics &diags, const Model &model, llvm::raw_ostream &out);
 void writeModelAsJson(Diagnostics &diags, const Model &model, llvm::raw_ostream &out);
+void writeModelAsScxml(Diagnostics &diags, const Model &model, llvm::raw_ostream &out);
+void writeModelAsPlantUml(Diagnostics &diags, const Model &model, llvm::raw_ostream &out);
+void writeModelAsMermaid(Diagnostics &diags, const Model &model, llvm::raw_ostream &out);
+
+/// `name` with an underscore for each character that a word cannot have.
+std::string identifierFrom(llvm::StringRef name);
 
 } // namespace ambit

@@ -17,6 +17,7 @@ llvm::ArrayRef<SuiteFormat> suiteFormats() {
       {"gtest", ".cpp", writeSuiteGoogleTest},
       {"cppunit", "", writeSuiteCppUnit},
       {"ttcn3", ".ttcn", writeSuiteTtcn3},
+      {"graphwalker", "", writeSuiteGraphWalker},
   };
   return Formats;
 }

@@ -32,6 +32,7 @@ void writeSuiteCsv(llvm::raw_ostream &out, const SuiteJob &job);
 void writeSuiteGoogleTest(llvm::raw_ostream &out, const SuiteJob &job);
 void writeSuiteCppUnit(llvm::raw_ostream &out, const SuiteJob &job);
 void writeSuiteTtcn3(llvm::raw_ostream &out, const SuiteJob &job);
+void writeSuiteGraphWalker(llvm::raw_ostream &out, const SuiteJob &job);
 
 /// A few lines on the suite's size, what it covers, and whether it is minimal.
 void writeSummaryText(llvm::raw_ostream &out, const Suite &suite);

@@ -1,0 +1,51 @@
+// PlantUML and Mermaid text as a list of statements.
+#pragma once
+
+#include "Import/Uml/Chart.h"
+
+namespace ambit::diagram {
+
+enum class Language : uint8_t { PlantUml, Mermaid };
+
+/// One diagram in a file.
+struct Source {
+  Language language = Language::PlantUml;
+  /// Empty if the text gives none.
+  std::string name;
+  /// The line that opens it, and those that follow.
+  Location header, body;
+};
+
+struct Endpoint {
+  /// Empty for `[*]`, and for the history of the present state.
+  Snippet name;
+  bool isTerminal = false;
+  /// What a stereotype or `[H]` makes it.
+  std::optional<uml::VertexKind> kind;
+  /// Stands for the history of `name`.
+  bool isHistoryOf = false;
+};
+
+struct Statement {
+  enum class Kind : uint8_t { Transition, Mention, Declaration, Separator, Close, OpenFrame };
+  Kind kind = Kind::Mention;
+  Location location;
+  Endpoint subject, target;
+  /// The text after the colon, with the notation's escapes undone.
+  Snippet label;
+  /// The `"text"` of `state "text" as name`.
+  std::string caption;
+  bool opens = false;
+};
+
+/// The state diagrams in a file, or in the fenced blocks of Markdown if `language` is absent.
+std::vector<Source> findDiagrams(Diagnostics &diags, FileId file, std::optional<Language> language);
+
+std::vector<Statement> parseStatements(Diagnostics &diags, const Source &source);
+
+/// Reads `event [guard] / action`. Where it leaves a choice, a label without brackets is a guard.
+void applyLabel(const Snippet &label, bool leavesChoice, uml::Arrow &arrow);
+/// Reads the text after `State :`, which is behaviour if it has the form of any.
+void applyDescription(const Snippet &text, uml::VertexId state, uml::Chart &chart);
+
+} // namespace ambit::diagram

@@ -1,0 +1,226 @@
+#include "Import/Draft.h"
+
+#include "Parse/Check/Lower.h"
+
+namespace ambit {
+namespace {
+
+using Form = ast::Expr::Kind;
+
+template <typename... Operands>
+ast::Expr compose(Form kind, Location at, Operator op, Operands... operands) {
+  ast::Expr expr{.kind = kind, .location = at, .op = op};
+  (expr.operands.push_back(std::move(operands)), ...);
+  return expr;
+}
+
+bool isLiteral(const ast::Expr &condition, bool value) {
+  return condition ? condition.kind == Form::Bool && condition.value == value : value;
+}
+
+bool isConstant(const ast::Expr &expr) {
+  return llvm::is_contained({Form::Number, Form::Bool, Form::Text, Form::Brackets}, expr.kind) &&
+         llvm::all_of(expr.operands, isConstant);
+}
+
+/// Long lists are halved, to stay within the limit of nesting.
+ast::Expr joinConditions(Operator op, llvm::MutableArrayRef<ast::Expr> parts) {
+  constexpr size_t LongestChain = 8;
+  if (parts.size() == 1)
+    return std::move(parts.front());
+  size_t split = parts.size() > LongestChain ? parts.size() / 2 : parts.size() - 1;
+  return ast::binary(op, joinConditions(op, parts.take_front(split)),
+                     joinConditions(op, parts.drop_front(split)));
+}
+
+const ast::State *findTooDeep(const ast::State &state, unsigned depth) {
+  if (depth > MaxNesting)
+    return &state;
+  for (const ast::State &child : state.children)
+    if (const ast::State *found = findTooDeep(child, depth + 1))
+      return found;
+  return nullptr;
+}
+
+} // namespace
+
+ast::Expr Draft::builtInType(llvm::StringRef word, Location at) {
+  return {.kind = Form::Name, .location = at, .path = {{ast::Name{file.keep(word), at}}}};
+}
+
+ast::Expr Draft::reference(llvm::StringRef value, Location at) {
+  return {.kind = Form::Name, .location = at, .path = path(value, at)};
+}
+
+ast::Expr Draft::text(llvm::StringRef text, Location at) {
+  return {.kind = Form::Text, .location = at, .path = path(text, at)};
+}
+
+ast::Expr Draft::pattern(llvm::StringRef event, Location at, llvm::ArrayRef<std::string> binders) {
+  ast::Expr result{.kind = Form::Pattern, .location = at, .path = path(event, at)};
+  for (const std::string &binder : binders)
+    result.operands.push_back(reference(binder, at));
+  return result;
+}
+
+ast::Expr Draft::donePattern(const ast::Path &state) {
+  Location at = state.names.back().location;
+  ast::Expr result = builtInType("done", at);
+  result.kind = Form::Pattern;
+  result.operands.push_back({.kind = Form::Name, .location = at, .path = state});
+  return result;
+}
+
+ast::Stmt Draft::emit(llvm::StringRef event, Location at, std::vector<ast::Expr> arguments) {
+  return {.kind = StmtKind::Emit,
+          .location = at,
+          .subject = path(event, at),
+          .operands = std::move(arguments)};
+}
+
+ast::Stmt Draft::observe(llvm::StringRef prose, Location at) {
+  return {.kind = StmtKind::Emit, .location = at, .subject = path(prose, at), .isProse = true};
+}
+
+std::string Draft::freshName(llvm::StringRef purpose) {
+  return fmt::format("{} {}", purpose, ++locals);
+}
+
+ast::Expr Draft::addLocal(llvm::StringRef purpose, ast::Expr value, ast::Block &block) {
+  Location at = value.location;
+  std::string local = freshName(purpose);
+  block.push_back({.kind = StmtKind::Declare, .location = at, .subject = path(local, at)});
+  block.back().operands.push_back(std::move(value));
+  return reference(local, at);
+}
+
+ast::Declaration &Draft::declare(Kind kind, llvm::StringRef text, Location at) {
+  ast::Declaration &declaration = model.declarations.emplace_back();
+  declaration.kind = kind;
+  declaration.name = name(text, at);
+  return declaration;
+}
+
+void Draft::startWith(ast::Block code) {
+  llvm::StringMap<ast::Declaration *> unset;
+  for (ast::Declaration &declaration : model.declarations)
+    if (declaration.kind == Kind::Variable)
+      unset[declaration.name.text] = &declaration;
+  auto rest = code.begin();
+  for (; rest != code.end() && rest->kind == StmtKind::Assign; ++rest) {
+    const ast::Expr &place = rest->operands[0];
+    ast::Declaration *variable =
+        place.kind == Form::Name ? unset.lookup(place.name().text) : nullptr;
+    if (!variable || !isConstant(rest->operands[1]))
+      break;
+    variable->value = std::move(rest->operands[1]);
+    unset.erase(variable->name.text);
+  }
+  if (!model.root.initials.empty()) {
+    ast::Block &action = model.root.initials.front().action;
+    action.insert(action.begin(), rest, code.end());
+  }
+}
+
+Model Draft::lower(Diagnostics &into) const {
+  for (const Diagnostic &held : diags.all())
+    into.report({held.name, held.severity}, held.location, "{}", held.message).notes = held.notes;
+  if (diags.hasErrors())
+    return {};
+  if (const ast::State *deep = findTooDeep(model.root, 0)) {
+    into.report(diag::TooLarge, deep->name.location,
+                "states nest deeper than the limit of {} levels", MaxNesting);
+    return {};
+  }
+  std::vector<const ast::Declaration *> declarations;
+  declarations.reserve(model.declarations.size());
+  for (const ast::Declaration &declaration : model.declarations)
+    declarations.push_back(&declaration);
+  return lowerStatechart(into, model, declarations, {});
+}
+
+std::string NamePool::claim(llvm::StringRef wanted) {
+  std::string name = wanted.str();
+  while (!uses.try_emplace(name, 1).second)
+    name = fmt::format("{}_{}", wanted, ++uses[wanted]);
+  return name;
+}
+
+namespace ast {
+
+Expr number(int64_t value, Location at) {
+  return {.kind = Form::Number, .location = at, .value = value};
+}
+
+Expr boolean(bool value, Location at) {
+  return {.kind = Form::Bool, .location = at, .value = value};
+}
+
+Expr binary(Operator op, Expr left, Expr right) {
+  Location at = left.location;
+  return compose(Form::Binary, at, op, std::move(left), std::move(right));
+}
+
+Expr conditional(Expr condition, Expr ifTrue, Expr ifFalse) {
+  Location at = condition.location;
+  return compose(Form::Conditional, at, {}, std::move(condition), std::move(ifTrue),
+                 std::move(ifFalse));
+}
+
+Expr indexed(Expr array, Expr position) {
+  Location at = array.location;
+  return compose(Form::Index, at, {}, std::move(array), std::move(position));
+}
+
+Expr inState(Path state) {
+  Location at = state.names.back().location;
+  return {.kind = Form::InState, .location = at, .path = std::move(state)};
+}
+
+Expr negation(Expr condition, Location at) {
+  if (!condition || condition.kind == Form::Bool)
+    return boolean(isLiteral(condition, false), at);
+  if (condition.kind == Form::Unary && condition.op == Operator::Not)
+    return std::move(condition.operands.front());
+  return compose(Form::Unary, at, Operator::Not, std::move(condition));
+}
+
+Expr allOf(std::vector<Expr> conditions) {
+  std::erase_if(conditions, [](const Expr &each) { return isLiteral(each, true); });
+  for (Expr &each : conditions)
+    if (isLiteral(each, false))
+      return std::move(each);
+  return conditions.empty() ? Expr() : joinConditions(Operator::And, conditions);
+}
+
+Expr anyOf(std::vector<Expr> conditions, Location at) {
+  std::erase_if(conditions, [](const Expr &each) { return isLiteral(each, false); });
+  if (conditions.empty() || llvm::any_of(conditions, [](auto &e) { return isLiteral(e, true); }))
+    return boolean(!conditions.empty(), at);
+  return joinConditions(Operator::Or, conditions);
+}
+
+Stmt assignment(Expr place, Expr value) {
+  Stmt stmt{.kind = StmtKind::Assign, .location = place.location};
+  stmt.operands.push_back(std::move(place));
+  stmt.operands.push_back(std::move(value));
+  return stmt;
+}
+
+Stmt ifElse(Expr condition, Block ifTrue, Block ifFalse) {
+  Stmt stmt{.kind = StmtKind::If, .location = condition.location};
+  stmt.operands.push_back(std::move(condition));
+  stmt.blocks.push_back(std::move(ifTrue));
+  stmt.blocks.push_back(std::move(ifFalse));
+  return stmt;
+}
+
+size_t sizeOf(const Expr &expr) {
+  size_t size = 1;
+  for (const Expr &operand : expr.operands)
+    size += sizeOf(operand);
+  return size;
+}
+
+} // namespace ast
+} // namespace ambit

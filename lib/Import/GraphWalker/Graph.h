@@ -1,0 +1,69 @@
+// A GraphWalker project: models of vertices and edges, which shared states join.
+#pragma once
+
+#include "Import/Snippet.h"
+#include "Support/Diagnostics.h"
+
+#include <optional>
+
+namespace ambit::walker {
+
+struct Element {
+  Snippet id, name;
+  Location location;
+  /// An index into Graph::models.
+  size_t model = 0;
+  std::vector<Snippet> actions, requirements;
+  bool isBlocked = false;
+};
+
+struct Vertex : Element {
+  Snippet shared;
+  /// Set by `resolve`. Vertices that share a state have the same.
+  std::string state;
+};
+
+struct Edge : Element {
+  Snippet sourceId, targetId, guard;
+  std::optional<double> weight;
+
+  // `resolve` sets the rest.
+  /// Null for an edge that only starts a walk.
+  const Vertex *source = nullptr;
+  const Vertex *target = nullptr;
+  /// The name of its source state, of the input that takes it, and of its transition.
+  std::string state, input, title;
+};
+
+struct SubModel {
+  Snippet name, startId;
+  std::vector<Snippet> actions, predefinedPath;
+};
+
+struct Graph {
+  Snippet name;
+  std::vector<SubModel> models;
+  std::deque<Vertex> vertices;
+  std::deque<Edge> edges;
+
+  // `resolve` sets one of these, and the name of the state where a walk starts.
+  const Vertex *startVertex = nullptr;
+  const Edge *startEdge = nullptr;
+  std::string startState;
+};
+
+/// Reads JSON or yEd's GraphML, whichever the file is, and resolves it. Null after an error.
+std::unique_ptr<Graph> readGraph(Diagnostics &diags, FileId file);
+
+/// The graph in a file that has been read before. Null if it is in another format.
+std::unique_ptr<Graph> graphBehind(const Sources &sources, FileId file);
+
+void readJsonGraph(Diagnostics &diags, FileId file, Graph &graph);
+void readYedGraph(Diagnostics &diags, FileId file, Graph &graph);
+
+/// The elements that GraphWalker would visit for these inputs, vertices and jumps included. Nothing
+/// if they are no walk.
+std::optional<std::vector<const Element *>> walkOf(const Graph &graph,
+                                                   llvm::ArrayRef<std::string> inputs);
+
+} // namespace ambit::walker

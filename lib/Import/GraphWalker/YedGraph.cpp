@@ -1,0 +1,179 @@
+// GraphML from yEd, whose labels hold GraphWalker's names and keywords.
+#include "IR/Names.h"
+#include "Import/GraphWalker/Graph.h"
+#include "Import/Script/Script.h"
+#include "Import/Xml.h"
+#include "Parse/Parser.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+#include <set>
+
+namespace ambit::walker {
+namespace {
+
+/// What a label can say, on a vertex or on an edge.
+struct Fields : Edge {
+  Snippet shared;
+  std::vector<Snippet> modelActions;
+};
+
+class YedLabel {
+public:
+  YedLabel(Diagnostics &diags, const Snippet &label, Fields &fields)
+      : diags(diags), label(label), fields(fields), rest(label.text) {}
+
+  void read() {
+    for (skipSpace(); !rest.empty(); skipSpace())
+      if (!field()) {
+        diags.report(
+            diag::Syntax, label.locate(rest.take_until(llvm::isSpace)),
+            "expected one name that starts with a letter, a [guard], /actions or a keyword");
+        return;
+      }
+  }
+
+private:
+  void skipSpace() {
+    for (rest = rest.ltrim(); rest.starts_with("/*") || rest.starts_with("//"); rest = rest.ltrim())
+      rest = rest.drop_front(2).split(rest[1] == '/' ? "\n" : "*/").second;
+  }
+
+  Snippet take(size_t length) {
+    Snippet part = label.slice(rest.take_front(length));
+    rest = rest.substr(length);
+    return part;
+  }
+
+  bool isKeyword(llvm::StringRef word) const {
+    llvm::StringRef text = rest;
+    return text.consume_front_insensitive(word) && text.ltrim().find_first_of(":=") == 0;
+  }
+
+  bool acceptKeyword(llvm::StringRef word) {
+    if (!isKeyword(word))
+      return false;
+    rest = rest.drop_front(word.size()).ltrim().drop_front().ltrim();
+    return true;
+  }
+
+  bool isBlockedMark() const { return rest.take_front(wordLength(rest)) == "BLOCKED"; }
+
+  /// Statements follow each other up to the next guard or keyword.
+  void takeActions(std::vector<Snippet> &actions) {
+    constexpr llvm::StringLiteral Keywords[] = {"SHARED", "INIT", "REQTAG", "weight", "dependency"};
+    for (skipSpace(); !rest.empty() && !rest.starts_with("[") && !isBlockedMark(); skipSpace()) {
+      // A variable may be called `shared` or `weight`; a keyword has no semicolon after it.
+      size_t end = std::min(findOutsideBrackets(rest, ";\n"), rest.size());
+      if (!rest.substr(end).starts_with(";") || rest.starts_with("INIT:"))
+        if (llvm::any_of(Keywords, [&](llvm::StringRef word) { return isKeyword(word); }))
+          return;
+      actions.push_back(take(end + 1));
+    }
+  }
+
+  bool field() {
+    if (rest.consume_front("[")) {
+      fields.guard = take(std::min(findOutsideBrackets(rest, "]"), rest.size()));
+      return rest.consume_front("]");
+    }
+    if (rest.consume_front("/")) {
+      takeActions(fields.actions);
+    } else if (rest.starts_with("INIT") && acceptKeyword("INIT")) {
+      takeActions(fields.modelActions);
+    } else if (acceptKeyword("SHARED")) {
+      fields.shared = take(rest.take_until(llvm::isSpace).size());
+    } else if (acceptKeyword("REQTAG")) {
+      Snippet list = take(rest.split('\n').first.size());
+      for (llvm::StringRef tag : llvm::split(list.text, ','))
+        fields.requirements.push_back(list.slice(tag));
+    } else if (acceptKeyword("weight")) {
+      double weight = 0;
+      llvm::StringRef number = rest.take_until(llvm::isSpace);
+      if (number.getAsDouble(weight) || !(weight >= 0 && weight <= 1))
+        diags.report(diag::BadValue, label.locate(number), "a weight is a number from 0 to 1");
+      fields.weight = weight;
+      take(number.size());
+    } else if (acceptKeyword("dependency")) {
+      take(wordLength(rest));
+    } else if (isBlockedMark()) {
+      fields.isBlocked = bool(take(wordLength(rest)));
+    } else {
+      llvm::StringRef name =
+          rest.take_until([](char c) { return llvm::isSpace(c) || c == '[' || c == '/'; });
+      if (fields.name || !llvm::all_of(llvm::split(name, '.'), isIdentifier))
+        return false;
+      fields.name = take(name.size());
+    }
+    return true;
+  }
+
+  Diagnostics &diags;
+  const Snippet &label;
+  Fields &fields;
+  llvm::StringRef rest;
+};
+
+Fields fieldsOf(Diagnostics &diags, const XmlFile &xml, pugi::xml_node element) {
+  Fields fields;
+  fields.id = xml.attribute(element, "id");
+  fields.location = xml.locate(element);
+  for (pugi::xml_node inner : allElements(element))
+    if (localName(inner) == "NodeLabel" || localName(inner) == "EdgeLabel")
+      if (Snippet label = xml.text(inner)) {
+        fields.location = label.location;
+        YedLabel(diags, label, fields).read();
+      }
+  return fields;
+}
+
+bool isNote(pugi::xml_node node) {
+  return llvm::any_of(allElements(node),
+                      [](pugi::xml_node inner) { return localName(inner) == "UMLNoteNode"; });
+}
+
+} // namespace
+
+void readYedGraph(Diagnostics &diags, FileId file, Graph &graph) {
+  std::unique_ptr<XmlFile> xml = XmlFile::parse(diags, file);
+  if (!xml)
+    return;
+  graph.name.location = xml->locate(xml->root());
+  if (localName(xml->root()) != "graphml") {
+    diags.report(diag::NoModel, graph.name.location, "expected <graphml>, found <{}>",
+                 xml->root().name());
+    return;
+  }
+  SubModel &model = graph.models.emplace_back(SubModel{graph.name});
+  std::set<std::string> starts, notes;
+  std::vector<pugi::xml_node> elements = allElements(xml->root());
+  for (pugi::xml_node node : elements) {
+    // A group only frames its nodes.
+    if (localName(node) != "node" || node.child("graph"))
+      continue;
+    if (isNote(node)) {
+      notes.insert(node.attribute("id").value());
+      continue;
+    }
+    Fields fields = fieldsOf(diags, *xml, node);
+    llvm::append_range(model.actions, fields.modelActions);
+    if (fields.name.view().equals_insensitive("start"))
+      starts.insert(fields.id.text);
+    else
+      graph.vertices.push_back({fields, fields.shared});
+  }
+  for (pugi::xml_node link : elements) {
+    Snippet source = xml->attribute(link, "source"), target = xml->attribute(link, "target");
+    if (localName(link) != "edge" || notes.contains(source.text) || notes.contains(target.text))
+      continue;
+    Edge &edge = graph.edges.emplace_back(fieldsOf(diags, *xml, link));
+    edge.sourceId = starts.contains(source.text) ? Snippet() : source;
+    edge.targetId = target;
+    if (!edge.id)
+      edge.id = {fmt::format("edge{}", graph.edges.size()), edge.location};
+    if (starts.contains(target.text))
+      diags.report(diag::IllFormed, edge.location, "no edge may lead to the Start vertex");
+  }
+}
+
+} // namespace ambit::walker

@@ -1,0 +1,94 @@
+#include "Import/Script/Inference.h"
+
+#include "Support/Text.h"
+
+namespace ambit {
+
+std::string Sort::noun() const {
+  if (length != 0)
+    return "an array of " + counted(length, "value");
+  switch (kind) {
+  case Kind::Bool: return "a Boolean";
+  case Kind::Int: return "a number";
+  case Kind::String: return "a string";
+  case Kind::Enum: return "a value of " + enumeration;
+  default: return "undefined";
+  }
+}
+
+Slot &Inference::variable(const std::string &name, Location at) {
+  auto [entry, isNew] = variables.try_emplace(name, Slot{name, at});
+  hasLearnt |= isNew;
+  return entry->second;
+}
+
+const Slot *Inference::findVariable(const std::string &name) const {
+  auto found = variables.find(name);
+  return found == variables.end() ? nullptr : &found->second;
+}
+
+std::vector<Slot *> Inference::fieldsOf(const std::string &object) {
+  std::vector<Slot *> fields;
+  for (auto each = variables.lower_bound(object + ".");
+       each != variables.end() && each->first.starts_with(object + "."); ++each)
+    fields.push_back(&each->second);
+  return fields;
+}
+
+Slot &Inference::parameter(const std::string &event, const std::string &name, Location at) {
+  if (findNamed(parameters[event], name) == nullptr) {
+    hasLearnt = true;
+    return parameters[event].emplace_back(Slot{name, at});
+  }
+  return *llvm::find_if(parameters[event], [&](const Slot &each) { return each.name == name; });
+}
+
+void Inference::learn(Slot &slot, unsigned traits) {
+  hasLearnt |= (traits & ~slot.traits) != 0;
+  slot.traits |= traits;
+}
+
+void Inference::learn(Slot &slot, const Sort &sort) {
+  if (slot.sort.isKnown() || !sort.isKnown())
+    return;
+  hasLearnt = true;
+  slot.sort = sort;
+}
+
+void Inference::learn(Slot &slot, const std::set<std::string> &strings) {
+  for (const std::string &text : strings)
+    hasLearnt |= slot.strings.insert(text).second;
+}
+
+/// Conditions go first, since whatever they are copied to is a Boolean too.
+void Inference::guessOpenSorts() {
+  std::vector<Slot *> slots;
+  for (Slot &slot : llvm::make_second_range(variables))
+    slots.push_back(&slot);
+  for (std::deque<Slot> &list : llvm::make_second_range(parameters))
+    llvm::append_range(slots, llvm::make_pointer_range(list));
+  for (Slot *slot : slots)
+    if (slot->has(Slot::Tested))
+      learn(*slot, Sort{Sort::Kind::Bool});
+  if (!hasLearnt)
+    for (Slot *slot : slots)
+      learn(*slot, Sort{Sort::Kind::Int});
+}
+
+Model Inference::run(Diagnostics &diags, Location file, llvm::function_ref<void(Draft &)> write) {
+  constexpr unsigned MaxRounds = 100;
+  for (; rounds < MaxRounds; ++rounds) {
+    Draft draft;
+    hasLearnt = isSurvey();
+    write(draft);
+    if (!hasLearnt)
+      guessOpenSorts();
+    if (!hasLearnt)
+      return draft.lower(diags);
+  }
+  diags.report(diag::TooLarge, file, "a type depends on a chain of more than {} variables",
+               MaxRounds);
+  return {};
+}
+
+} // namespace ambit

@@ -1,0 +1,89 @@
+// Other tools' variables have no declared types. A reader drafts its model again and again, until
+// it learns nothing new about them.
+#pragma once
+
+#include "Import/Draft.h"
+
+#include <map>
+#include <set>
+
+namespace ambit {
+
+/// The type of a script's value.
+struct Sort {
+  enum class Kind : uint8_t { Unknown, Nothing, Bool, Int, String, Enum };
+  Kind kind = Kind::Unknown;
+  /// If not 0, this is an array of that many.
+  size_t length = 0;
+  std::string enumeration;
+
+  bool operator==(const Sort &) const = default;
+  bool is(Kind scalar) const { return kind == scalar && length == 0; }
+  bool isKnown() const { return kind > Kind::Nothing; }
+  /// "a number"
+  std::string noun() const;
+};
+
+/// What is known of a variable, or of a parameter of an event.
+struct Slot {
+  enum Trait : unsigned {
+    Declared = 1 << 0,
+    Assigned = 1 << 1,
+    /// Is assigned something other than 0.
+    Varies = 1 << 2,
+    /// Changes in ways that the model does not show, and so is a sensor.
+    External = 1 << 3,
+    Read = 1 << 4,
+    /// Stands as a condition.
+    Tested = 1 << 5,
+    MayBeUndefined = 1 << 6,
+    MayBeNull = 1 << 7,
+    /// Code asks whether it has a value, so a second variable says so.
+    Flagged = 1 << 8,
+    /// May hold strings that are not in `strings`.
+    AnyString = 1 << 9,
+    Absences = MayBeUndefined | MayBeNull,
+  };
+  std::string name;
+  Location location;
+  Sort sort;
+  unsigned traits = 0;
+  std::set<std::string> strings;
+
+  bool has(unsigned some) const { return (traits & some) != 0; }
+};
+
+class Inference {
+public:
+  Slot &variable(const std::string &name, Location at);
+  const Slot *findVariable(const std::string &name) const;
+  /// The variables whose names start with `object` and a dot.
+  std::vector<Slot *> fieldsOf(const std::string &object);
+  /// Adds the parameter to the event if it is new.
+  Slot &parameter(const std::string &event, const std::string &name, Location at);
+  std::deque<Slot> &parametersOf(const std::string &event) { return parameters[event]; }
+
+  void learn(Slot &slot, unsigned traits);
+  /// Does nothing if the slot has a sort.
+  void learn(Slot &slot, const Sort &sort);
+  void learn(Slot &slot, const std::set<std::string> &strings);
+
+  /// For what a reader learns by itself.
+  void askForAnotherRound() { hasLearnt = true; }
+
+  /// The first round only finds out which names are declared and assigned.
+  bool isSurvey() const { return rounds == 0; }
+
+  /// Calls `write` with a new draft until all is known, and lowers the last.
+  Model run(Diagnostics &diags, Location file, llvm::function_ref<void(Draft &)> write);
+
+private:
+  void guessOpenSorts();
+
+  std::map<std::string, Slot> variables;
+  std::map<std::string, std::deque<Slot>> parameters;
+  unsigned rounds = 0;
+  bool hasLearnt = false;
+};
+
+} // namespace ambit

@@ -1,0 +1,155 @@
+#include "Import/Script/ScriptTokens.h"
+
+#include "IR/Names.h"
+#include "Support/Format.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSwitch.h>
+#include <llvm/Support/ConvertUTF.h>
+
+#include <cmath>
+
+namespace ambit {
+namespace {
+
+constexpr llvm::StringLiteral Openers = "([{", Closers = ")]}";
+/// Longest first.
+constexpr llvm::StringLiteral LongMarks[] = {
+    "===", "!==", ">>>", "<<=", ">>=", "==", "!=", "<=", ">=", "&&", "||", "++", "--", "+=",
+    "-=",  "*=",  "/=",  "%=",  "&=",  "|=", "^=", "<<", ">>", "**", "=>", "<>", ":=", "::"};
+
+class ScriptScanner {
+public:
+  explicit ScriptScanner(const Snippet &source) : source(source), rest(source.text) {}
+
+  std::vector<ScriptToken> scan() {
+    std::vector<ScriptToken> tokens;
+    do {
+      bool startsLine = skipSpace();
+      tokens.push_back(next());
+      tokens.back().startsLine = startsLine;
+    } while (tokens.back().kind != ScriptToken::Kind::End);
+    if (!open.empty())
+      fail(source.location, fmt::format("a '{}' is never closed", open.back()));
+    return tokens;
+  }
+
+private:
+  /// A regular expression may hold any brackets and quotes, so after a slash nothing is certain.
+  [[noreturn]] void fail(Location at, std::string what) const {
+    if (source.view().drop_back(rest.size()).contains('/'))
+      throw Untranslatable{at, "this text"};
+    throw Untranslatable{at, std::move(what), Untranslatable::Reason::Fails};
+  }
+
+  /// Says whether a line ended.
+  bool skipSpace() {
+    const char *start = rest.data();
+    for (rest = rest.ltrim(); rest.starts_with("//") || rest.starts_with("/*"); rest = rest.ltrim())
+      rest = rest.drop_front(2).split(rest[1] == '/' ? "\n" : "*/").second;
+    return !rest.empty() && llvm::StringRef(start, rest.data() - start).contains('\n');
+  }
+
+  ScriptToken take(ScriptToken::Kind kind, size_t length) {
+    llvm::StringRef spelling = rest.take_front(length);
+    rest = rest.drop_front(length);
+    return {kind, spelling.str(), source.locate(spelling)};
+  }
+
+  /// `also` joins the parts of a word.
+  size_t lengthOfWord(char also) const {
+    size_t length = wordLength(rest);
+    while (length < rest.size() && rest[length] == also)
+      length += 1 + wordLength(rest.drop_front(length + 1));
+    return length;
+  }
+
+  ScriptToken next() {
+    using enum ScriptToken::Kind;
+    if (rest.empty())
+      return {End, "", source.location};
+    char first = rest.front();
+    if (llvm::isDigit(first) || (first == '.' && rest.size() > 1 && llvm::isDigit(rest[1])))
+      return take(Number, lengthOfWord('.'));
+    if (size_t length = lengthOfWord('$'))
+      return take(Word, length);
+    if (first == '"' || first == '\'')
+      return quoted();
+    if (first == '`')
+      throw Untranslatable{source.locate(rest.take_front()), "a template string"};
+    if (Openers.contains(first))
+      open.push_back(first);
+    if (size_t closer = Closers.find(first); closer != llvm::StringRef::npos) {
+      if (open.empty() || open.back() != Openers[closer])
+        fail(source.locate(rest.take_front()), fmt::format("this '{}' closes nothing", first));
+      open.pop_back();
+    }
+    for (llvm::StringRef mark : LongMarks)
+      if (rest.starts_with(mark))
+        return take(Mark, mark.size());
+    return take(Mark, std::min<size_t>(llvm::getNumBytesForUTF8(first), rest.size()));
+  }
+
+  ScriptToken quoted() {
+    constexpr llvm::StringLiteral Escapes = "nrt\\\"'/", Meanings = "\n\r\t\\\"'/";
+    std::string text;
+    for (size_t at = 1; at < rest.size(); ++at) {
+      if (rest[at] == rest.front())
+        return {ScriptToken::Kind::Text, text, take({}, at + 1).location};
+      if (rest[at] != '\\' || at + 1 == rest.size())
+        text += rest[at];
+      else if (size_t escape = Escapes.find(rest[++at]); escape != llvm::StringRef::npos)
+        text += Meanings[escape];
+      else
+        throw Untranslatable{source.locate(rest.substr(at - 1, 2)), "this escape"};
+    }
+    fail(source.locate(rest), "a string is never closed");
+  }
+
+  const Snippet &source;
+  llvm::StringRef rest;
+  std::string open;
+};
+
+} // namespace
+
+std::vector<ScriptToken> scriptTokens(const Snippet &source) {
+  return ScriptScanner(source).scan();
+}
+
+std::optional<int64_t> parseDuration(llvm::StringRef text) {
+  llvm::StringRef amount = text.take_while([](char c) { return llvm::isDigit(c) || c == '.'; });
+  double unit = llvm::StringSwitch<double>(text.drop_front(amount.size()).trim().lower())
+                    .Cases("", "ms", "msec", "millisecond", "milliseconds", 1)
+                    .Cases("s", "sec", "secs", "second", "seconds", 1000)
+                    .Cases("m", "min", "mins", "minute", "minutes", 60'000)
+                    .Cases("h", "hour", "hours", 3'600'000)
+                    .Cases("d", "day", "days", 86'400'000)
+                    .Default(0);
+  double count = 0;
+  if (unit == 0 || amount.getAsDouble(count) || count * unit > INT32_MAX ||
+      std::abs(count * unit - std::round(count * unit)) > 1e-6)
+    return std::nullopt;
+  return std::llround(count * unit);
+}
+
+size_t findOutsideBrackets(llvm::StringRef text, llvm::StringRef wanted) {
+  unsigned depth = 0;
+  for (size_t at = 0; at < text.size(); ++at) {
+    char c = text[at];
+    if (depth == 0 && wanted.contains(c))
+      return at;
+    // After a letter, a single quote is an apostrophe.
+    bool opensQuote = c == '"' || (c == '\'' && (at == 0 || !llvm::isAlnum(text[at - 1])));
+    if (size_t end = opensQuote ? text.find(c, at + 1) : llvm::StringRef::npos;
+        end != llvm::StringRef::npos)
+      at = end;
+    else if (Openers.contains(c))
+      ++depth;
+    else if (Closers.contains(c) && depth > 0)
+      --depth;
+  }
+  return llvm::StringRef::npos;
+}
+
+} // namespace ambit

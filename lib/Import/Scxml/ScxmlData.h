@@ -1,0 +1,60 @@
+// The ECMAScript data model: declared variables, `In()`, and the system variables.
+#pragma once
+
+#include "Import/Script/Translator.h"
+#include "Import/Scxml/ScxmlDocument.h"
+
+namespace ambit {
+
+inline constexpr llvm::StringLiteral ScxmlProcessor =
+    "http://www.w3.org/TR/scxml/#SCXMLEventProcessor";
+/// The target by which the machine sends to itself.
+inline constexpr llvm::StringLiteral OwnSession = "#_scxml_session";
+/// The field that holds `_event.data` itself, where that is no object.
+inline constexpr llvm::StringLiteral WholeData = "data";
+
+class ScxmlData final : public Translator {
+public:
+  /// Thrown when a transition's code reads `_event.data` and `handled` is null.
+  struct NeedsEvent {};
+
+  ScxmlData(Draft &draft, Inference &known, ScxmlDocument &document)
+      : Translator(draft, known, Spelling::EcmaScript), document(document) {}
+
+  ast::Expr pattern(const ScxmlEvent &event, Location at, bool bindsData = false);
+  /// The variable in which a final state leaves a field of its parent's done event.
+  Slot &doneField(const std::string &state, const std::string &field, Location at);
+  /// The value of `<data>`, `<assign>` or `<content>`: its `expr`, or else the JSON or text in it.
+  std::optional<Script> valueIn(pugi::xml_node element);
+  /// A place to assign.
+  Script location(const Snippet &source);
+  /// Throws if the expression reads a name that is not declared.
+  void checkNames(const Script &node);
+
+  /// Whether the code that is being translated is a transition's own.
+  bool isInTransition = false;
+  /// That transition's event, if it has been given only one.
+  const ScxmlEvent *handled = nullptr;
+  /// Whether assigning an unknown name declares it, as it does in a script.
+  bool declaresOnAssignment = false;
+
+private:
+  /// An event's value of a property; nothing for `undefined`.
+  using Property = llvm::function_ref<std::optional<std::string>(const ScxmlEvent &)>;
+
+  std::optional<Typed> special(const Script &node, const Sort &hint) override;
+  Slot &variableNamed(const std::string &name, Location at) override;
+  Slot &assignedVariable(const std::string &name, Location at) override;
+  bool isSensor(const Slot &variable) const override { return variable.has(Slot::External); }
+
+  Typed stateTest(const Script &call);
+  std::optional<Typed> nameTest(const Script &node);
+  ast::Expr isHandled(const ScxmlEvent &event, Location at);
+  Typed eventProperty(llvm::StringRef name, Location at);
+  Typed byEvent(Property property, Location at);
+  Typed eventData(const std::string &field, const Sort &hint, Location at);
+
+  ScxmlDocument &document;
+};
+
+} // namespace ambit

@@ -1,0 +1,150 @@
+#include "Import/Scxml/ScxmlDocument.h"
+
+#include "Import/Draft.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace ambit {
+namespace {
+
+/// What each element with a structure may hold. Executable content is checked as it is translated.
+constexpr std::pair<llvm::StringLiteral, llvm::StringLiteral> ContentModels[] = {
+    {"scxml", "state parallel final datamodel script transition initial"},
+    {"state", "state parallel final history initial transition onentry onexit datamodel"},
+    {"parallel", "state parallel history transition onentry onexit datamodel"},
+    {"final", "onentry onexit donedata"},
+    {"history", "transition"},
+    {"initial", "transition"},
+    {"datamodel", "data"}};
+
+/// `a.b.*`, `a.b.` and `a.b` are the same, and `*` is empty.
+std::string stemOf(llvm::StringRef descriptor) {
+  descriptor.consume_back("*");
+  descriptor.consume_back(".");
+  return descriptor.str();
+}
+
+void addMatches(const std::map<std::string, ScxmlEvent> &events, const std::string &stem,
+                std::vector<const ScxmlEvent *> &matches) {
+  for (auto each = events.lower_bound(stem); each != events.end() && each->first.starts_with(stem);
+       ++each)
+    if (stem.empty() || each->first == stem || each->first[stem.size()] == '.')
+      matches.push_back(&each->second);
+}
+
+bool comesFromProcessor(llvm::StringRef name) {
+  return name == "error.execution" || name == "error.communication" ||
+         name.starts_with("done.state");
+}
+
+} // namespace
+
+ScxmlDocument::ScxmlDocument(Diagnostics &diags, const XmlFile &xml)
+    : xml(xml), prefix(llvm::StringRef(xml.root().name()).drop_back(localName(xml.root()).size())) {
+  std::vector<pugi::xml_node> nameless;
+  index(diags, xml.root(), nameless);
+  NamePool pool;
+  for (llvm::StringRef id : states.keys())
+    pool.claim(id);
+  for (pugi::xml_node state : nameless)
+    ids[state] = {pool.claim(tag(state)), xml.locate(state)};
+  for (const auto &[state, id] : ids)
+    if (std::string name = "done.state." + id.text; canComplete(state))
+      produced[name] = {name, id.location, ScxmlEvent::Platform, id.text, {""}};
+}
+
+void ScxmlDocument::index(Diagnostics &diags, pugi::xml_node parent,
+                          std::vector<pugi::xml_node> &nameless) {
+  const auto *allowed =
+      llvm::find_if(ContentModels, [&](const auto &row) { return row.first == tag(parent); });
+  if (allowed == std::end(ContentModels))
+    return;
+  auto names = llvm::to_vector(llvm::split(allowed->second, ' '));
+  for (pugi::xml_node child : childElements(parent)) {
+    Location at = xml.locate(child);
+    if (tag(child) == "invoke")
+      diags.report(diag::Unsupported, at, "Ambit cannot model <invoke>");
+    else if (!tag(child).empty() && !llvm::is_contained(names, tag(child)))
+      diags.report(diag::Syntax, at, "<{}> cannot hold <{}>", tag(parent), tag(child))
+          .suggest(tag(child), std::vector<std::string>(names.begin(), names.end()));
+    if (tag(child) == "transition")
+      llvm::append_range(descriptors, wordsOf(xml.attribute(child, "event")));
+    if (Snippet id = xml.attribute(child, "id"); isState(child) && !id) {
+      nameless.push_back(child);
+    } else if (isState(child)) {
+      if (auto [earlier, isNew] = states.try_emplace(id.text, child); !isNew)
+        diags.report(diag::DuplicateName, id.location, "state '{}' is declared twice", id.text)
+            .note(ids[earlier->second].location, "the other declaration is here");
+      ids[child] = id;
+    }
+    index(diags, child, nameless);
+  }
+}
+
+llvm::StringRef ScxmlDocument::tag(pugi::xml_node element) const {
+  llvm::StringRef name = element.name();
+  llvm::StringRef space = element.attribute("xmlns").value();
+  bool isOurs = name.consume_front(prefix) && !name.contains(':') &&
+                (space.empty() || space.contains("scxml") || element == xml.root());
+  return isOurs ? name : "";
+}
+
+std::vector<pugi::xml_node> ScxmlDocument::children(pugi::xml_node parent,
+                                                    llvm::StringRef wanted) const {
+  std::vector<pugi::xml_node> found = childElements(parent);
+  std::erase_if(found, [&](pugi::xml_node child) { return tag(child) != wanted; });
+  return found;
+}
+
+bool ScxmlDocument::isState(pugi::xml_node element) const {
+  return llvm::is_contained({"state", "parallel", "final", "history"}, tag(element));
+}
+
+bool ScxmlDocument::canComplete(pugi::xml_node state) const {
+  if (tag(state) != "parallel")
+    return !children(state, "final").empty();
+  std::vector<pugi::xml_node> regions = children(state, "state");
+  llvm::append_range(regions, children(state, "parallel"));
+  return !regions.empty() &&
+         llvm::all_of(regions, [&](pugi::xml_node region) { return canComplete(region); });
+}
+
+bool ScxmlDocument::addProduced(const std::string &name, ScxmlEvent::Origin origin, Location at,
+                                const std::string &sendId) {
+  ScxmlEvent &event = produced.try_emplace(name, ScxmlEvent{name, at}).first->second;
+  bool isNews = event.sendIds.insert(sendId).second || !(event.origins & origin);
+  event.origins |= origin;
+  return isNews;
+}
+
+bool ScxmlDocument::addMentioned(const std::string &name, Location at) {
+  return !name.empty() && mentioned.try_emplace(name, at).second;
+}
+
+void ScxmlDocument::listEvents() {
+  events = produced;
+  for (const Snippet &descriptor : descriptors) {
+    std::string stem = stemOf(descriptor.text);
+    std::vector<const ScxmlEvent *> own;
+    if (stem.empty())
+      stem = AnyOtherEvent;
+    addMatches(produced, stem, own);
+    if (own.empty())
+      events.try_emplace(stem, ScxmlEvent{stem, descriptor.location,
+                                          comesFromProcessor(stem) ? ScxmlEvent::Platform : 0U});
+  }
+  for (const auto &[name, at] : mentioned)
+    if (!comesFromProcessor(name))
+      events.try_emplace(name, ScxmlEvent{name, at});
+}
+
+std::vector<const ScxmlEvent *> ScxmlDocument::matching(const Snippet &list) const {
+  std::vector<const ScxmlEvent *> matches;
+  for (const Snippet &descriptor : wordsOf(list))
+    addMatches(events, stemOf(descriptor.text), matches);
+  std::set<const ScxmlEvent *> seen;
+  std::erase_if(matches, [&](const ScxmlEvent *each) { return !seen.insert(each).second; });
+  return matches;
+}
+
+} // namespace ambit

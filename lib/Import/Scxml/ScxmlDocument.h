@@ -1,0 +1,73 @@
+// An SCXML file: its states, and the events that it names.
+#pragma once
+
+#include "Import/Xml.h"
+
+#include <llvm/ADT/StringMap.h>
+
+#include <map>
+#include <set>
+
+namespace ambit {
+
+struct ScxmlEvent {
+  /// How it comes about, as bits. With none of these, the environment sends it.
+  enum Origin : unsigned { Raised = 1, Sent = 2, Platform = 4 };
+
+  std::string name;
+  Location location;
+  unsigned origins = 0;
+  /// For `done.state.ID`, that state.
+  std::string completed;
+  /// Of the sends that cause it. Empty text stands for one without an id.
+  std::set<std::string> sendIds;
+};
+
+class ScxmlDocument {
+public:
+  /// Reports what is wrong with the elements and their ids.
+  ScxmlDocument(Diagnostics &diags, const XmlFile &xml);
+
+  /// The name of an element, or empty if it is of another namespace.
+  llvm::StringRef tag(pugi::xml_node element) const;
+  std::vector<pugi::xml_node> children(pugi::xml_node parent, llvm::StringRef wanted) const;
+  /// History included.
+  bool isState(pugi::xml_node element) const;
+  /// One is made up for a state that has none.
+  const Snippet &idOf(pugi::xml_node state) const { return ids.at(state); }
+  pugi::xml_node findState(llvm::StringRef id) const { return states.lookup(id); }
+  /// The id that `idlocation` receives.
+  std::string idOfSend(pugi::xml_node send) {
+    return fmt::format("ambit.send.{}", sends.try_emplace(send, sends.size() + 1).first->second);
+  }
+
+  /// Says whether this is news.
+  bool addProduced(const std::string &name, ScxmlEvent::Origin origin, Location at,
+                   const std::string &sendId = {});
+  /// An event that code compares `_event.name` with. Says whether this is news.
+  bool addMentioned(const std::string &name, Location at);
+  /// Makes `events` of what is known so far.
+  void listEvents();
+  /// The events that any of a transition's descriptors matches.
+  std::vector<const ScxmlEvent *> matching(const Snippet &descriptors) const;
+
+  const XmlFile &xml;
+  std::map<std::string, ScxmlEvent> events;
+
+private:
+  void index(Diagnostics &diags, pugi::xml_node parent, std::vector<pugi::xml_node> &nameless);
+  bool canComplete(pugi::xml_node state) const;
+
+  llvm::StringRef prefix;
+  std::map<pugi::xml_node, Snippet> ids;
+  llvm::StringMap<pugi::xml_node> states;
+  std::map<pugi::xml_node, size_t> sends;
+  std::vector<Snippet> descriptors;
+  std::map<std::string, ScxmlEvent> produced;
+  std::map<std::string, Location> mentioned;
+};
+
+/// The input that stands for every event that only a wildcard matches.
+inline constexpr llvm::StringLiteral AnyOtherEvent = "*";
+
+} // namespace ambit

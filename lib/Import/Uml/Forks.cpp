@@ -1,0 +1,175 @@
+// Forks and joins.
+#include "Import/Uml/Chart.h"
+#include "Parse/Parser.h"
+
+namespace ambit::uml {
+namespace {
+
+using Vertices = std::set<VertexId>;
+
+bool areAllOrthogonal(const Chart &chart, llvm::ArrayRef<VertexId> states) {
+  for (auto [position, state] : llvm::enumerate(states))
+    for (VertexId other : states.take_front(position))
+      if (!chart.areOrthogonal(state, other))
+        return false;
+  return true;
+}
+
+/// The children of `level` that arrows lead to from `start`, short of `fork`.
+Vertices reachedFrom(const Chart &chart, VertexId level, VertexId start, VertexId fork,
+                     bool passesJoins) {
+  Vertices seen, reached;
+  std::vector<VertexId> open = {start};
+  while (!open.empty()) {
+    VertexId id = open.back();
+    open.pop_back();
+    VertexId sibling = chart.childTowards(level, id);
+    if (!sibling || id == fork || !seen.insert(id).second)
+      continue;
+    if (chart[id].kind == VertexKind::Join && sibling == id && !passesJoins)
+      continue;
+    reached.insert(sibling);
+    open.push_back(sibling);
+    llvm::append_range(open, chart[id].children);
+    for (ArrowId arrow : chart[id].outgoing)
+      llvm::append_range(open, chart[arrow].targets);
+  }
+  return reached;
+}
+
+/// The joins that wait for states of one branch only end a fork inside that branch.
+void takeInnerJoins(const Chart &chart, VertexId level, VertexId fork, Vertices &branch) {
+  for (size_t known = 0; std::exchange(known, branch.size()) != branch.size();)
+    for (VertexId join : chart[level].children) {
+      auto isOwn = [&](ArrowId id) {
+        return branch.contains(chart.childTowards(level, chart[id].source));
+      };
+      if (chart[join].kind != VertexKind::Join || chart[join].incoming.empty() ||
+          !llvm::all_of(chart[join].incoming, isOwn))
+        continue;
+      branch.insert(join);
+      for (ArrowId arrow : chart[join].outgoing)
+        branch.merge(reachedFrom(chart, level, chart[arrow].targets[0], fork, false));
+    }
+}
+
+/// A region holds what only its branch leads to. Says whether each branch has got one.
+bool addRegions(Chart &chart, VertexId fork, llvm::ArrayRef<VertexId> targets) {
+  VertexId level = chart[targets[0]].parent;
+  for (VertexId target : targets)
+    level = chart.commonAncestor(level, chart[target].parent);
+  std::map<VertexId, unsigned> claims;
+  for (VertexId id :
+       reachedFrom(chart, level, chart.findChild(level, VertexKind::Initial), fork, true))
+    ++claims[id];
+  std::vector<Vertices> branches;
+  for (VertexId target : targets) {
+    branches.push_back(reachedFrom(chart, level, target, fork, false));
+    takeInnerJoins(chart, level, fork, branches.back());
+    for (VertexId id : branches.back())
+      ++claims[id];
+  }
+  for (VertexId target : targets)
+    if (claims[chart.childTowards(level, target)] != 1)
+      return false;
+
+  Snippet name = chart[fork].name;
+  VertexId parallel = chart.add(name, VertexKind::Parallel, level);
+  for (auto [target, branch] : llvm::zip(targets, branches)) {
+    VertexId first = chart.childTowards(level, target);
+    VertexId region =
+        chart.add({chart[first].name.text + "_branch", name.location}, VertexKind::State, parallel);
+    for (VertexId id : branch)
+      if (claims[id] == 1 && chart[id].kind != VertexKind::Final)
+        chart[id].parent = region;
+    chart[first].parent = region;
+    chart.connect(chart.add(name, VertexKind::Initial, region), first, name.location);
+  }
+  chart.index();
+  return true;
+}
+
+void resolveFork(Diagnostics &diags, Chart &chart, VertexId fork) {
+  std::vector<ArrowId> ways = chart[fork].outgoing;
+  std::vector<VertexId> targets;
+  for (ArrowId id : ways) {
+    llvm::append_range(targets, chart[id].targets);
+    if (ways.size() > 1 && (chart[id].guard || !chart[id].triggers.empty()))
+      diags.report(diag::IllFormed, chart[id].location,
+                   "the branches of a fork start together, so none has a trigger or a guard");
+  }
+  if (!areAllOrthogonal(chart, targets) && !addRegions(chart, fork, targets))
+    diags.report(diag::IllFormed, chart[fork].name.location,
+                 "the branches of this fork share states, so they cannot run side by side");
+  Arrow &merged = chart[ways.front()];
+  merged.targets = targets;
+  for (ArrowId other : llvm::drop_begin(ways)) {
+    llvm::append_range(merged.actions, chart[other].actions);
+    chart[other].source = {};
+  }
+  chart[fork].kind = merged.triggers.empty() ? VertexKind::Junction : VertexKind::State;
+  chart.index();
+}
+
+void resolveJoin(Chart &chart, VertexId join) {
+  std::vector<ArrowId> ways = chart[join].incoming;
+  std::vector<VertexId> sources;
+  sources.reserve(ways.size());
+  for (ArrowId id : ways)
+    sources.push_back(chart[id].source);
+  bool waits =
+      llvm::any_of(chart[join].outgoing, [&](auto id) { return !chart[id].triggers.empty(); });
+  chart[join].kind = waits ? VertexKind::State : VertexKind::Junction;
+  // Otherwise it merely merges ways that are taken one at a time.
+  if (ways.empty() || llvm::none_of(sources, [&](VertexId each) {
+        return chart.areOrthogonal(each, sources.front());
+      }))
+    return;
+
+  // A region that arrives by an event, a guard or one of several ways waits in a state of its own.
+  VertexId parallel = sources.front();
+  for (VertexId source : sources)
+    parallel = chart.commonAncestor(parallel, source);
+  std::map<VertexId, std::vector<ArrowId>> byRegion;
+  for (auto [id, source] : llvm::zip(ways, sources))
+    byRegion[areAllOrthogonal(chart, sources) ? source : chart.childTowards(parallel, source)]
+        .push_back(id);
+  Location at = chart[join].name.location;
+  Arrow joined{.targets = {join}, .location = at};
+  for (auto &[region, arrows] : byRegion) {
+    Arrow &only = chart[arrows.front()];
+    VertexId waiting = only.source;
+    if (arrows.size() == 1 && only.triggers.empty() && !only.guard && !only.awaitsDone &&
+        chart[waiting].isState()) {
+      llvm::append_range(joined.actions, only.actions);
+      only.source = {};
+    } else {
+      waiting = chart.add({"at_" + chart[join].name.text, at}, VertexKind::State,
+                          region == waiting ? chart[waiting].parent : region);
+      for (ArrowId id : arrows)
+        chart[id].targets = {waiting};
+    }
+    if (joined.source)
+      joined.awaited.push_back(waiting);
+    else
+      joined.source = waiting;
+  }
+  chart.arrows.add(std::move(joined));
+  chart.index();
+}
+
+} // namespace
+
+void resolveForks(Diagnostics &diags, Chart &chart) {
+  for (VertexId id : chart.vertices.ids())
+    if (chart[id].kind == VertexKind::Fork && chart[id].parent)
+      resolveFork(diags, chart, id);
+}
+
+void resolveJoins(Chart &chart) {
+  for (VertexId id : chart.vertices.ids())
+    if (chart[id].kind == VertexKind::Join && chart[id].parent)
+      resolveJoin(chart, id);
+}
+
+} // namespace ambit::uml

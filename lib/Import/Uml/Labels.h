@@ -1,0 +1,55 @@
+// The triggers, guards and actions of a diagram. Text that is no code stays text.
+#pragma once
+
+#include "Import/Script/Translator.h"
+#include "Import/Uml/Chart.h"
+
+#include <llvm/ADT/MapVector.h>
+
+namespace ambit::uml {
+
+class Labels final : public Translator {
+public:
+  /// `findState` gives the path of the state with a name, if there is one.
+  using StateFinder = std::function<std::optional<ast::Path>(llvm::StringRef, Location)>;
+
+  Labels(Draft &draft, Inference &known, const Chart &chart, StateFinder findState);
+
+  /// The trigger's parameters stay in scope until `unbind`.
+  ast::Expr bind(const Trigger &trigger);
+  void unbind() { arguments.clear(); }
+  ast::Expr delay(const Trigger &trigger);
+  ast::Expr guard(const Snippet &source);
+  /// Whether an action could change the guard's value.
+  bool readsVariables(const ast::Expr &guard) const;
+  void addActions(llvm::ArrayRef<Snippet> sources, ast::Block &out);
+  ast::Stmt raise(const std::string &event, Location at);
+
+  /// Declares all that the labels have named, and gives the code that sets the attributes.
+  ast::Block declareAll();
+
+private:
+  std::optional<Typed> special(const Script &node, const Sort &hint) override;
+  Slot &variableNamed(const std::string &name, Location at) override;
+  void effect(const Script &node, ast::Block &out) override;
+
+  std::optional<Typed> enumerator(const Script &node);
+  std::optional<Typed> query(const Script &call, const Sort &hint);
+  bool isConstantName(const Script &node) const;
+  void quoteConstants(Script &node) const;
+  llvm::ArrayRef<Script> argumentsOf(const Script &call) const;
+  void addAction(const Snippet &source, ast::Block &out);
+  void markExternal(const Script &node);
+  /// Says whether `translate` worked. If not, it leaves nothing behind.
+  bool succeeds(llvm::function_ref<void()> translate);
+  void note(Location at, const std::string &message);
+
+  const Chart &chart;
+  StateFinder findState;
+  using Events = llvm::MapVector<std::string, Location, std::map<std::string, unsigned>>;
+  Events received, emitted;
+  std::set<std::string> raised;
+  std::set<std::string> notes;
+};
+
+} // namespace ambit::uml

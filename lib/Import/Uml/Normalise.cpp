@@ -1,0 +1,251 @@
+#include "Import/Uml/Chart.h"
+#include "Parse/Parser.h"
+#include "Support/Warnings.h"
+
+namespace ambit::uml {
+namespace {
+
+class Normaliser {
+public:
+  Normaliser(Diagnostics &diags, Chart &chart) : diags(diags), chart(chart) {}
+
+  void run() {
+    chart.index();
+    for (VertexId id : chart.vertices.ids())
+      settleKind(id);
+    chart.index();
+    for (VertexId id : chart.vertices.ids())
+      if (chart[id].kind == VertexKind::State && (id == Top || chart.isComposite(id)))
+        addInitial(id);
+    resolveForks(diags, chart);
+    resolveCompletions(chart);
+    resolveJoins(chart);
+    for (VertexId id : chart.vertices.ids())
+      for (std::vector<ArrowId> &rivals : byCause(id)) {
+        chainHandlers(rivals);
+        breakTies(rivals);
+      }
+    for (Arrow &arrow : chart.arrows)
+      keepInside(arrow);
+    chart.index();
+  }
+
+private:
+  bool hasTrigger(ArrowId id) const { return !chart[id].triggers.empty(); }
+
+  void settleKind(VertexId id) {
+    VertexKind kind = chart[id].kind;
+    if (kind == VertexKind::EntryPoint || kind == VertexKind::ExitPoint)
+      settlePoint(id);
+    else if (kind == VertexKind::Initial)
+      settleInitial(id);
+    Vertex &vertex = chart[id];
+    bool isPassage = vertex.kind > VertexKind::Initial;
+    bool waits = llvm::any_of(vertex.outgoing, [&](ArrowId each) { return hasTrigger(each); });
+    if ((vertex.isBranch() && waits) || (isPassage && vertex.outgoing.empty()) ||
+        (vertex.kind == VertexKind::Final && !vertex.outgoing.empty()))
+      vertex.kind = VertexKind::State;
+    if (!vertex.isState() && vertex.parent && chart[vertex.parent].kind == VertexKind::Parallel &&
+        !vertex.isHistory())
+      vertex.parent = regionFor(id);
+  }
+
+  /// A pseudostate on the border of a parallel state belongs to the region that it connects with.
+  VertexId regionFor(VertexId id) const {
+    VertexId owner = chart[id].parent;
+    std::vector<VertexId> ends;
+    for (ArrowId arrow : chart[id].outgoing)
+      llvm::append_range(ends, chart[arrow].targets);
+    for (ArrowId arrow : chart[id].incoming)
+      ends.push_back(chart[arrow].source);
+    for (VertexId end : ends)
+      if (VertexId region = chart.childTowards(owner, end); region && chart[region].isState())
+        return region;
+    return chart[owner].parent;
+  }
+
+  void settlePoint(VertexId id) {
+    Vertex &point = chart[id];
+    bool isEntry = point.kind == VertexKind::EntryPoint;
+    point.kind = isEntry ? VertexKind::Fork : VertexKind::Join;
+    if (chart[point.parent].kind != VertexKind::Parallel)
+      point.kind = VertexKind::Junction;
+    if (!point.outgoing.empty())
+      return;
+    if (!isEntry && !point.incoming.empty()) {
+      point.kind = VertexKind::Final;
+      point.parent =
+          chart[point.parent].kind == VertexKind::Parallel ? regionFor(id) : point.parent;
+      return;
+    }
+    for (ArrowId arrow : point.incoming)
+      chart[arrow].targets = {point.parent};
+    point.parent = {};
+  }
+
+  /// Where the way in depends on an event or a choice, the machine starts in a state of its own.
+  void settleInitial(VertexId id) {
+    std::vector<ArrowId> ways = chart[id].outgoing;
+    if (ways.empty())
+      chart[id].parent = {};
+    if (ways.empty() || (ways.size() == 1 && !hasTrigger(ways[0]) && !chart[ways[0]].guard))
+      return;
+    chart[id].kind = VertexKind::State;
+    Snippet name = chart[id].name;
+    chart.connect(chart.add(name, VertexKind::Initial, chart[id].parent), id, name.location);
+  }
+
+  bool isEnteredByDefault(VertexId id) const {
+    auto isUsed = [&](VertexId child) {
+      return chart[child].isHistory() && chart[child].outgoing.empty();
+    };
+    return id == Top || !chart[id].incoming.empty() || llvm::any_of(chart[id].children, isUsed) ||
+           (chart[chart[id].parent].kind == VertexKind::Parallel &&
+            isEnteredByDefault(chart[id].parent));
+  }
+
+  /// The states of a region that no arrow from one of the others leads into.
+  std::vector<VertexId> originsIn(VertexId region) const {
+    std::set<VertexId> reached;
+    for (const Arrow &arrow : chart.arrows)
+      for (VertexId target : arrow.targets)
+        if (VertexId from = chart.childTowards(region, arrow.source),
+            to = chart.childTowards(region, target);
+            from && from != to)
+          reached.insert(to);
+    std::vector<VertexId> origins = chart[region].children;
+    std::erase_if(origins, [&](VertexId id) {
+      return reached.contains(id) || chart[id].kind > VertexKind::Parallel;
+    });
+    return origins;
+  }
+
+  VertexId firstStateIn(VertexId region) const {
+    return *llvm::find_if(chart[region].children, [&](VertexId id) { return chart[id].isState(); });
+  }
+
+  void addInitial(VertexId region) {
+    std::vector<VertexId> initials = chart[region].children;
+    std::erase_if(initials, [&](VertexId id) { return chart[id].kind != VertexKind::Initial; });
+    Snippet name = chart[region].name;
+    if (initials.size() > 1)
+      diags
+          .report(diag::IllFormed, chart[initials[1]].name.location,
+                  "'{}' has more than one initial state", name.text)
+          .note(chart[initials[0]].name.location, "the first is here");
+    if (!chart.isComposite(region))
+      diags.report(diag::IllFormed, name.location, "'{}' has no states", name.text);
+    else if (VertexId start = initials.empty() ? guessInitial(region) : VertexId())
+      chart.connect(chart.add({"start", name.location}, VertexKind::Initial, region), start,
+                    name.location);
+    else if (!initials.empty())
+      addHistoryDefault(region, chart[chart[initials[0]].outgoing[0]].targets[0]);
+  }
+
+  /// A region that starts at its history needs a state for the first time.
+  void addHistoryDefault(VertexId region, VertexId start) {
+    if (!chart[start].isHistory() || !chart[start].outgoing.empty() ||
+        chart[start].parent != region)
+      return;
+    VertexId first = firstStateIn(region);
+    diags.report(diag::Assumed, chart[start].name.location,
+                 "this history has no default; Ambit takes '{}'", chart[first].name.text);
+    chart.connect(start, first, chart[start].name.location);
+  }
+
+  VertexId guessInitial(VertexId region) {
+    for (VertexId child : chart[region].children)
+      if (chart[child].isHistory() && !chart[child].outgoing.empty())
+        return child;
+    if (!isEnteredByDefault(region))
+      return firstStateIn(region);
+    std::vector<VertexId> origins = originsIn(region);
+    const Snippet &name = chart[region].name;
+    if (region == Top && (origins.size() != 1 || !chart.isSketch)) {
+      diags.report(diag::IllFormed, name.location, "'{}' has no initial state{}", name.text,
+                   chart.isSketch ? "; add '[*] --> STATE'" : "");
+      return {};
+    }
+    VertexId start = origins.empty() ? firstStateIn(region) : origins.front();
+    diags.report(diag::Assumed, chart[start].name.location,
+                 "'{}' has no initial state; Ambit starts it in '{}'", name.text,
+                 chart[start].name.text);
+    return start;
+  }
+
+  std::vector<std::vector<ArrowId>> byCause(VertexId source) const {
+    std::map<std::string, std::vector<ArrowId>> groups;
+    for (ArrowId id : chart[source].outgoing)
+      if (chart[id].triggers.size() <= 1)
+        groups[hasTrigger(id) ? chart[id].triggers[0].name.text : ""].push_back(id);
+    auto lists = llvm::make_second_range(groups);
+    return {lists.begin(), lists.end()};
+  }
+
+  /// As in StateSmith, an internal handler does not hide the state's others for the same event.
+  void chainHandlers(std::vector<ArrowId> &rivals) {
+    auto goesFirst = [&](ArrowId id) {
+      return chart[id].order != 0 ||
+             (chart.isSketch && chart[id].targets.empty() && !chart[id].guard);
+    };
+    if (!hasTrigger(rivals[0]) || rivals.size() < 2 || llvm::none_of(rivals, goesFirst) ||
+        chart[rivals[0]].triggers[0].kind == Trigger::Kind::Time ||
+        !chart[rivals[0]].triggers[0].parameters.empty())
+      return;
+    // The slots stay, so that the order of the arrows is the order of the handlers.
+    std::vector<Arrow> sorted;
+    sorted.reserve(rivals.size());
+    for (ArrowId id : rivals)
+      sorted.push_back(chart[id]);
+    llvm::stable_sort(sorted, [](auto &a, auto &b) {
+      return std::pair(a.order - 1, a.targets.size()) < std::pair(b.order - 1, b.targets.size());
+    });
+    Trigger trigger = sorted[0].triggers[0];
+    for (auto [position, arrow] : llvm::enumerate(sorted)) {
+      arrow.triggers = {trigger};
+      if (arrow.targets.empty() && position + 1 < sorted.size()) {
+        trigger.name.text = arrow.handOver = fmt::format(
+            "{} after handler {}", sorted[0].triggers[0].name.text, rivals[position].index);
+        trigger.kind = Trigger::Kind::Internal;
+      }
+      chart[rivals[position]] = arrow;
+    }
+    rivals.clear();
+  }
+
+  /// The first of several arrows with one cause and no guard would hide the others.
+  void breakTies(std::vector<ArrowId> rivals) {
+    std::erase_if(rivals, [&](ArrowId id) {
+      return chart[id].guard || !chart[id].awaited.empty() || chart[id].targets.empty();
+    });
+    if (rivals.size() < 2 || chart[chart[rivals[0]].source].isHistory())
+      return;
+    for (ArrowId id : llvm::drop_end(rivals)) {
+      Arrow &arrow = chart[id];
+      arrow.tieBreak = conditions.claim(fmt::format("{} goes to {}", chart[arrow.source].name.text,
+                                                    chart[arrow.targets[0]].name.text));
+      diags.report(diag::Opaque, arrow.location,
+                   "nothing tells this arrow from a later one, so it has the opaque guard '{}'",
+                   arrow.tieBreak);
+    }
+    chart[rivals.back()].guard = {"else", chart[rivals.back()].location};
+  }
+
+  /// A local transition to a state around its source starts that state's inside afresh.
+  void keepInside(Arrow &arrow) {
+    if (arrow.source && arrow.isLocal && arrow.targets.size() == 1 &&
+        chart.childTowards(arrow.targets[0], arrow.source))
+      if (VertexId initial = chart.findChild(arrow.targets[0], VertexKind::Initial))
+        arrow.targets = {initial};
+  }
+
+  Diagnostics &diags;
+  Chart &chart;
+  NamePool conditions;
+};
+
+} // namespace
+
+void normalise(Diagnostics &diags, Chart &chart) { Normaliser(diags, chart).run(); }
+
+} // namespace ambit::uml
