@@ -103,6 +103,18 @@ private:
            (arguments.empty() ? "" : "(" + arguments + ")");
   }
 
+  std::string pattern(const EventPattern &pattern) const {
+    std::vector<std::string> parameters;
+    for (auto [position, parameter] : llvm::enumerate(model[pattern.event].parameters)) {
+      VariableId binder = pattern.binders.empty() ? VariableId() : pattern.binders[position];
+      bool isNumber = model[parameter.type].kind == TypeKind::Int;
+      parameters.push_back(fmt::format("{}: {}", binder ? model[binder].name : "_" + parameter.name,
+                                       isNumber ? "int" : code.type(parameter.type)));
+    }
+    return code.event(pattern.event) +
+           (parameters.empty() ? "" : "(" + llvm::join(parameters, ", ") + ")");
+  }
+
   std::string label(const Transition &transition) const {
     std::string cause;
     for (const EventPatterns &patterns : transition.trigger) {
@@ -110,8 +122,8 @@ private:
       if (event.kind == EventKind::Done && event.state == transition.source &&
           transition.trigger.size() == 1)
         continue;
-      Transition single{.trigger = {patterns}};
-      std::string text = code.cause(single);
+      std::string text =
+          joined(patterns, [&](const EventPattern &each) { return pattern(each); }, " and ");
       cause += (cause.empty() ? "" : ", ") +
                (event.kind == EventKind::Condition ? "[" + text + "]" : text);
     }

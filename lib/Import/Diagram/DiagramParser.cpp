@@ -51,6 +51,19 @@ bool appendEntity(llvm::StringRef &text, llvm::StringRef opener, std::string &ou
   return true;
 }
 
+/// Throws the first token that does not fit.
+class GiveUp final : public antlr4::DefaultErrorStrategy {
+public:
+  void sync(antlr4::Parser * /*parser*/) override {}
+  antlr4::Token *recoverInline(antlr4::Parser *parser) override {
+    throw Lexeme(lexemeOf(parser->getCurrentToken()));
+  }
+  void reportError(antlr4::Parser * /*parser*/,
+                   const antlr4::RecognitionException &error) override {
+    throw Lexeme(lexemeOf(error.getOffendingToken()));
+  }
+};
+
 class StatementParser {
 public:
   StatementParser(Diagnostics &diags, const Source &source)
@@ -58,7 +71,7 @@ public:
         scanner(diags, source, lexicon) {
     addFixedTokens(parser, lexicon);
     parser.removeErrorListeners();
-    parser.setErrorHandler(std::make_shared<antlr4::BailErrorStrategy>());
+    parser.setErrorHandler(std::make_shared<GiveUp>());
     for (auto [start, end] : SkippedBlocks)
       blocks.emplace_back(llvm::Regex(start, llvm::Regex::IgnoreCase),
                           llvm::Regex(end, llvm::Regex::IgnoreCase));
@@ -133,8 +146,7 @@ private:
       } else {
         read(parser.plantUmlStatement()->statement());
       }
-    } catch (const antlr4::ParseCancellationException &) {
-      const Lexeme &last = window.at(window.size() - 1);
+    } catch (const Lexeme &last) {
       diags.report(diag::Syntax, last.type == EndOfInput ? scanner.locate(line) : last.location,
                    "expected a state, a transition or a note of a {} state diagram",
                    isMermaid ? "Mermaid" : "PlantUML");

@@ -35,6 +35,7 @@ public:
           *end = ownerOf(chart[*end].parent);
       applyLabel(label, chart[arrow.source].isBranch(), arrow);
     }
+    unifyTriggers();
     for (VertexId alias : aliases)
       chart[alias].parent = {};
     if (chart.actsFirst)
@@ -56,6 +57,23 @@ private:
   bool isAlias(VertexId id) const { return aliases.contains(id); }
   VertexId ownerOf(VertexId region) const {
     return regions.contains(region) ? chart[region].parent : region;
+  }
+
+  /// `pin(code)` is the event `pin` even where it ignores `code`, if another label does not.
+  void unifyTriggers() {
+    llvm::StringSet<> withParameters;
+    for (const uml::Arrow &arrow : chart.arrows)
+      for (const uml::Trigger &trigger : arrow.triggers)
+        if (!trigger.parameters.empty())
+          withParameters.insert(trigger.name.text);
+    for (uml::Arrow &arrow : chart.arrows)
+      for (uml::Trigger &trigger : arrow.triggers) {
+        auto [name, rest] = trigger.name.view().split('(');
+        auto isName = [](llvm::StringRef each) { return isIdentifier(each.trim()); };
+        if (withParameters.contains(name) && rest.consume_back(")") &&
+            llvm::all_of(llvm::split(rest, ','), isName))
+          trigger.name = trigger.name.slice(name);
+      }
   }
 
   void add(const Statement &statement) {

@@ -1,4 +1,4 @@
-"""diagram_corpus.py FOLDER SCRATCH: makes a suite for each model, and prints what became of them."""
+"""diagram_corpus.py FOLDER SCRATCH: makes a suite for each model, and prints the outcomes."""
 import json
 import sys
 from pathlib import Path

@@ -39,7 +39,8 @@ corpus, scratch = sys.argv[1:]
 for folder, run in ("scxml-w3c", run_w3c), ("scxml-scion", run_scion):
     counts = Counter()
     for model, tags in indexed(Path(corpus, folder)):
-        if tags & {"manual", "basichttp"} or not tags & CLASSES or model.match(AGAINST_THE_STANDARD):
+        is_automatic = tags & CLASSES and not tags & {"manual", "basichttp"}
+        if not is_automatic or model.match(AGAINST_THE_STANDARD):
             continue
         (kind,) = tags & CLASSES
         loaded = ambit("convert", model)
