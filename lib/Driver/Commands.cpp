@@ -15,6 +15,7 @@ llvm::ArrayRef<Command> allCommands() {
       selectCommand(),
       prioritizeCommand(),
       compareCommand(),
+      randomLtsCommand(),
       convertCommand(),
       runProgramCommand(),
       optCommand(),

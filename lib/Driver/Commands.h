@@ -18,5 +18,6 @@ Command compareCommand();
 Command convertCommand();
 Command runProgramCommand();
 Command optCommand();
+Command randomLtsCommand();
 
 } // namespace ambit

@@ -11,6 +11,8 @@ const Option Criteria{"criterion",     OptionKind::List,  "A,B",
                       "What to cover", "all-transitions", criterionNames};
 const Option MaxLength{"max-length", OptionKind::Count, "N", "The most steps in one test",
                        "",           nullptr,           0,   1};
+const Option ResetCost{"reset-cost", OptionKind::Number, "R",
+                       "What starting a test costs, in steps", "1"};
 const Option Visits{"k", OptionKind::Count, "K", "Visits to a configuration in the k criteria",
                     "2", nullptr,           'k', 2};
 const Option Loops{"loops", OptionKind::Count, "K", "Rounds of each loop in all-scenarios", "1"};
@@ -71,6 +73,10 @@ std::vector<const Option *> withCriterionOptions(std::vector<const Option *> own
 }
 
 std::unique_ptr<Objective> makeObjective(Session &session) {
+  return makeObjective(session, session.args.list(option::Criteria));
+}
+
+std::unique_ptr<Objective> makeObjective(Session &session, llvm::ArrayRef<std::string> criteria) {
   const Arguments &args = session.args;
   auto small = [&](const Option &option) {
     return static_cast<unsigned>(std::min<uint64_t>(args.count(option), INT32_MAX));
@@ -95,8 +101,8 @@ std::unique_ptr<Objective> makeObjective(Session &session) {
                          "a purpose has at most {} items", MaxPurposeLength);
     return nullptr;
   }
-  return Objective::create(session.model, args.list(option::Criteria), std::move(options),
-                           session.options, session.budget, session.diags);
+  return Objective::create(session.model, criteria, std::move(options), session.options,
+                           session.budget, session.diags);
 }
 
 ExitStatus conclude(Session &session, Objective &objective, llvm::ArrayRef<std::string> limits) {

@@ -7,7 +7,7 @@
 namespace ambit {
 
 namespace option {
-extern const Option Criteria, MaxLength;
+extern const Option Criteria, MaxLength, ResetCost;
 }
 
 /// A command's `own` options, those that makeObjective reads, and the session's.
@@ -15,6 +15,8 @@ std::vector<const Option *> withCriterionOptions(std::vector<const Option *> own
 
 /// Null after an error.
 std::unique_ptr<Objective> makeObjective(Session &session);
+/// For other criteria than `--criterion` names.
+std::unique_ptr<Objective> makeObjective(Session &session, llvm::ArrayRef<std::string> criteria);
 
 /// Reports what the search met, and why the answer is partial if there are `limits`.
 ExitStatus conclude(Session &session, Objective &objective, llvm::ArrayRef<std::string> limits);

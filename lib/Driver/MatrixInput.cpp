@@ -1,5 +1,6 @@
 #include "Driver/MatrixInput.h"
 
+#include "Driver/SuiteMatrixInput.h"
 #include "Optimize/Measures.h"
 #include "Optimize/Result.h"
 #include "Support/Text.h"
@@ -29,11 +30,9 @@ constexpr std::pair<const Option *, std::string MatrixFiles::*> CompanionFiles[]
     {&option::Sequences, &MatrixFiles::sequences},
 };
 
-/// The matrix of `coverage`, which is number `index` of `count` on the command line.
-std::optional<Matrix> readNumberedMatrix(const Invocation &invocation,
-                                         std::vector<std::string> coverage, size_t index,
-                                         size_t count) {
-  MatrixFiles files{std::move(coverage), invocation.args.text(option::MatrixFormat)};
+/// For the matrix that is number `index` of `count` on the command line.
+std::optional<MatrixFiles> companionsOf(const Invocation &invocation, size_t index, size_t count) {
+  MatrixFiles files{{}, invocation.args.text(option::MatrixFormat)};
   for (auto [option, member] : CompanionFiles) {
     std::vector<std::string> paths = invocation.args.list(*option);
     if (paths.empty())
@@ -45,7 +44,17 @@ std::optional<Matrix> readNumberedMatrix(const Invocation &invocation,
     }
     files.*member = paths[index];
   }
-  std::optional<Matrix> matrix = readMatrix(invocation.diags, files);
+  return files;
+}
+
+std::optional<Matrix> readNumberedMatrix(const Invocation &invocation,
+                                         std::vector<std::string> coverage, size_t index,
+                                         size_t count) {
+  std::optional<MatrixFiles> files = companionsOf(invocation, index, count);
+  if (!files)
+    return std::nullopt;
+  files->coverage = std::move(coverage);
+  std::optional<Matrix> matrix = readMatrix(invocation.diags, *files);
   if (!matrix)
     return std::nullopt;
   if (Indices unreached = Retention(matrix->requirements, {}).unreached; !unreached.empty())
@@ -56,12 +65,10 @@ std::optional<Matrix> readNumberedMatrix(const Invocation &invocation,
 }
 
 bool namesMatrixFiles(const Invocation &invocation) {
-  if (!invocation.args.operands.empty())
-    invocation.diags.report(diag::Usage, {}, "give '{}' as --matrix FILE",
-                            invocation.args.operands.front());
-  else if (!invocation.args.has(option::MatrixFile))
-    invocation.diags.report(diag::Usage, {}, "'{}' needs --matrix FILE", invocation.command.name);
-  return !invocation.diags.hasErrors();
+  if (!invocation.args.has(option::MatrixFile))
+    invocation.diags.report(diag::Usage, {}, "'{}' needs --matrix FILE, or MODEL --suite FILE",
+                            invocation.command.name);
+  return !invocation.diags.hasErrors() && lacksModelOptions(invocation);
 }
 
 } // namespace
@@ -91,6 +98,13 @@ std::vector<Subject> obtainSubjects(const Invocation &invocation) {
     subjects.push_back({path, std::move(*matrix)});
   }
   return subjects;
+}
+
+void addCompanionFiles(const Invocation &invocation, Matrix &matrix, size_t index, size_t count) {
+  if (invocation.args.has(option::MatrixFile))
+    invocation.diags.report(diag::Usage, {}, "give either models or --matrix, not both");
+  else if (std::optional<MatrixFiles> files = companionsOf(invocation, index, count))
+    readCompanions(invocation.diags, *files, matrix);
 }
 
 Limits solverLimits(const Invocation &invocation) {

@@ -21,6 +21,9 @@ std::optional<Matrix> obtainMatrix(const Invocation &invocation);
 /// A matrix for each `--matrix`, with the other files paired to them in order.
 std::vector<Subject> obtainSubjects(const Invocation &invocation);
 
+/// Reads `--faults` and the like into a model's matrix, which is number `index` of `count`.
+void addCompanionFiles(const Invocation &invocation, Matrix &matrix, size_t index, size_t count);
+
 /// The limits on the command line, with the shorter default time of these commands.
 Limits solverLimits(const Invocation &invocation);
 

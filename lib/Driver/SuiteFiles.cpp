@@ -30,9 +30,13 @@ std::optional<Suite> readSuite(Session &session, const Option &option) {
                          option.name);
     return std::nullopt;
   }
+  return readSuiteFiles(session, session.args.list(option));
+}
+
+std::optional<Suite> readSuiteFiles(Session &session, llvm::ArrayRef<std::string> paths) {
   Suite whole;
   std::set<std::string> ids;
-  for (const std::string &path : session.args.list(option)) {
+  for (const std::string &path : paths) {
     FileId file = readText(session.diags, path);
     std::optional<Suite> suite = file ? parseSuite(session.diags, file) : std::nullopt;
     if (!suite)

@@ -16,6 +16,7 @@ std::vector<OutputFormat> suiteOutputFormats();
 /// Reads the file that `option` names. Call it before making a system, since it may add strings to
 /// the model.
 std::optional<Suite> readSuite(Session &session, const Option &option);
+std::optional<Suite> readSuiteFiles(Session &session, llvm::ArrayRef<std::string> paths);
 
 struct ReplayedSuite {
   /// Of the valid tests.

@@ -38,6 +38,10 @@ std::string_view guessMatrixFormat(llvm::StringRef path, llvm::StringRef text) {
 class MatrixJoiner {
 public:
   explicit MatrixJoiner(Diagnostics &diags) : diags(diags) {}
+  MatrixJoiner(Diagnostics &diags, Matrix given) : matrix(std::move(given)), diags(diags) {
+    for (auto [test, name] : llvm::enumerate(matrix.tests))
+      testByName[name] = test;
+  }
 
   void addCoverage(llvm::StringRef path, llvm::StringRef formatName, bool qualify) {
     const MatrixFormat *format = nullptr;
@@ -75,7 +79,7 @@ public:
   /// What another file says about the same tests. A test that it does not name has nothing.
   Relation readRelation(llvm::StringRef path, bool asSets = true) {
     const MatrixFormat *format = nullptr;
-    std::optional<Sheet> sheet = path.empty() ? std::nullopt : read(path, "", format);
+    std::optional<Sheet> sheet = read(path, "", format);
     if (!sheet)
       return {};
     std::vector<Indices> lists(matrix.size());
@@ -88,6 +92,26 @@ public:
   void finishCoverage() {
     matrix.requirements =
         relationOf(std::move(requirements.names), std::exchange(covers, {}), /*asSets=*/true);
+  }
+
+  void addCompanions(const MatrixFiles &files) {
+    if (!files.sequences.empty())
+      matrix.sequences = readRelation(files.sequences, /*asSets=*/false).ofTest;
+    for (auto [path, relation] : {std::pair(&files.secondary, &matrix.secondary),
+                                  {&files.mutants, &matrix.mutants},
+                                  {&files.faults, &matrix.faults}})
+      if (!path->empty())
+        *relation = readRelation(*path);
+    if (FileId file = files.costs.empty() ? FileId() : readText(diags, files.costs)) {
+      Sheet report(diags, file);
+      readJUnitTimes(report, matrix);
+    }
+    constexpr double MaxTotalCost = 1e12;
+    double total = 0;
+    for (Cost cost : matrix.costs)
+      total += costAsNumber(cost);
+    if (total > MaxTotalCost)
+      diags.report(diag::TooLarge, {}, "the costs add up to more than 10^12; use a larger unit");
   }
 
   Matrix matrix;
@@ -161,25 +185,16 @@ std::optional<Matrix> readMatrix(Diagnostics &diags, const MatrixFiles &files) {
   if (diags.errorCount() != errorsBefore)
     return std::nullopt;
   joiner.finishCoverage();
-
-  Matrix &matrix = joiner.matrix;
-  matrix.sequences = joiner.readRelation(files.sequences, /*asSets=*/false).ofTest;
-  matrix.secondary = joiner.readRelation(files.secondary);
-  matrix.mutants = joiner.readRelation(files.mutants);
-  matrix.faults = joiner.readRelation(files.faults);
-  if (FileId file = files.costs.empty() ? FileId() : readText(diags, files.costs)) {
-    Sheet report(diags, file);
-    readJUnitTimes(report, matrix);
-  }
-  constexpr double MaxTotalCost = 1e12;
-  double total = 0;
-  for (Cost cost : matrix.costs)
-    total += costAsNumber(cost);
-  if (total > MaxTotalCost)
-    diags.report(diag::TooLarge, {}, "the costs add up to more than 10^12; use a larger unit");
+  joiner.addCompanions(files);
   if (diags.errorCount() != errorsBefore)
     return std::nullopt;
-  return std::move(matrix);
+  return std::move(joiner.matrix);
+}
+
+void readCompanions(Diagnostics &diags, const MatrixFiles &files, Matrix &matrix) {
+  MatrixJoiner joiner(diags, std::move(matrix));
+  joiner.addCompanions(files);
+  matrix = std::move(joiner.matrix);
 }
 
 } // namespace ambit

@@ -31,4 +31,7 @@ struct MatrixFiles {
 
 std::optional<Matrix> readMatrix(Diagnostics &diags, const MatrixFiles &files);
 
+/// Puts what the files other than `coverage` say in place of what the matrix has.
+void readCompanions(Diagnostics &diags, const MatrixFiles &files, Matrix &matrix);
+
 } // namespace ambit

@@ -42,10 +42,9 @@ void writeHeadline(llvm::raw_ostream &out, const SelectionReport &report) {
   out << (selection.stopped == StopReason::None ? "\n" : "; a limit stopped the search\n");
 }
 
-void writeResultText(llvm::raw_ostream &out, const SelectionReport &report) {
+void writeLosses(llvm::raw_ostream &out, const SelectionReport &report) {
   const Matrix &matrix = report.matrix;
   const Indices &kept = report.selection.tests;
-  writeHeadline(out, report);
   for (const Yardstick &yardstick : Yardsticks) {
     const Relation &relation = matrix.*yardstick.relation;
     if (!relation)
@@ -60,9 +59,11 @@ void writeResultText(llvm::raw_ostream &out, const SelectionReport &report) {
       out << "; lost " << sampleOf(relation.names, retention.lost);
     out << '\n';
   }
-  out << '\n';
-  for (uint32_t test : kept)
-    out << matrix.tests[test] << '\n';
+}
+
+void writeReplacements(llvm::raw_ostream &out, const SelectionReport &report) {
+  const Matrix &matrix = report.matrix;
+  const Indices &kept = report.selection.tests;
   if (!report.explain)
     return;
   Indices dropped = droppedTests(matrix, kept);
@@ -74,6 +75,15 @@ void writeResultText(llvm::raw_ostream &out, const SelectionReport &report) {
     llvm::interleaveComma(standIns[at], out, [&](uint32_t other) { out << matrix.tests[other]; });
     out << '\n';
   }
+}
+
+void writeResultText(llvm::raw_ostream &out, const SelectionReport &report) {
+  writeHeadline(out, report);
+  writeLosses(out, report);
+  out << '\n';
+  for (uint32_t test : report.selection.tests)
+    out << report.matrix.tests[test] << '\n';
+  writeReplacements(out, report);
 }
 
 void namesAttribute(llvm::json::OStream &json, llvm::StringRef key,
@@ -184,6 +194,7 @@ void writeGTestFlags(llvm::raw_ostream &out, const SelectionReport &report) {
 constexpr ResultFormat ResultFormats[] = {
     {"text", "", writeResultText},
     {"json", ".json", writeResultJson},
+    {"selection", "", writeResultJson},
     {"names", "", writeNames},
     {"pytest", "", writePytestArguments},
     {"ctest", ".cmake", writeCTestCustom},
@@ -193,6 +204,12 @@ constexpr ResultFormat ResultFormats[] = {
 } // namespace
 
 llvm::ArrayRef<ResultFormat> resultFormats() { return ResultFormats; }
+
+void writeSelectionSummary(llvm::raw_ostream &out, const SelectionReport &report) {
+  writeHeadline(out, report);
+  writeLosses(out, report);
+  writeReplacements(out, report);
+}
 
 std::string sampleOf(llvm::ArrayRef<std::string> names, llvm::ArrayRef<uint32_t> items) {
   constexpr size_t Shown = 10;

@@ -29,6 +29,9 @@ struct ResultFormat {
 /// The first is the default.
 llvm::ArrayRef<ResultFormat> resultFormats();
 
+/// What was kept and lost, without the list of tests.
+void writeSelectionSummary(llvm::raw_ostream &out, const SelectionReport &report);
+
 /// The first few of `names[items]`, and how many more there are.
 std::string sampleOf(llvm::ArrayRef<std::string> names, llvm::ArrayRef<uint32_t> items);
 

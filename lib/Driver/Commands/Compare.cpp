@@ -1,5 +1,5 @@
 #include "Driver/Commands.h"
-#include "Driver/MatrixInput.h"
+#include "Driver/SuiteMatrixInput.h"
 #include "Optimize/Compare/Report.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
@@ -49,12 +49,7 @@ constexpr ComparisonFormat ComparisonFormats[] = {
     {"svg", ".svg", writeComparisonSvg},
 };
 
-std::vector<Strategy> chosenStrategies(const Invocation &invocation,
-                                       llvm::ArrayRef<Subject> subjects) {
-  std::string keep = invocation.args.text(comparing::Keep);
-  if (!invocation.args.has(comparing::Strategies))
-    return readKeep(invocation, comparing::Keep) ? defaultStrategies(subjects, keep)
-                                                 : std::vector<Strategy>();
+std::vector<Strategy> namedStrategies(const Invocation &invocation) {
   std::vector<Strategy> strategies;
   for (const std::string &text : invocation.args.list(comparing::Strategies))
     if (auto strategy = Strategy::parse(invocation.diags, text,
@@ -64,19 +59,27 @@ std::vector<Strategy> chosenStrategies(const Invocation &invocation,
   return strategies;
 }
 
-std::optional<Experiment> obtainExperiment(const Invocation &invocation) {
+std::optional<Experiment> obtainExperiment(Invocation &invocation) {
   constexpr uint64_t MaxRepetitions = 100'000;
   const Arguments &args = invocation.args;
+  bool hasModels = !args.operands.empty() || args.has(option::RandomModels);
   if (args.has(comparing::Results)) {
-    if (!args.has(option::MatrixFile) && !args.has(comparing::Strategies))
+    if (!hasModels && !args.has(option::MatrixFile) && !args.has(comparing::Strategies))
       return readExperiment(invocation.diags, args.text(comparing::Results));
-    invocation.diags.report(diag::Usage, {}, "--results replaces --matrix and --strategies");
+    invocation.diags.report(diag::Usage, {},
+                            "--results replaces models, --matrix and --strategies");
     return std::nullopt;
   }
   if (args.count(comparing::Repetitions) > MaxRepetitions)
     rejectValue(invocation, comparing::Repetitions, fmt::format("at most {}", MaxRepetitions));
-  std::vector<Subject> subjects = obtainSubjects(invocation);
-  std::vector<Strategy> strategies = chosenStrategies(invocation, subjects);
+  std::vector<Strategy> strategies = namedStrategies(invocation);
+  MatrixNeeds needs{.weights = strategies.empty()};
+  for (const Strategy &strategy : strategies)
+    needs.include(*strategy.method);
+  std::vector<Subject> subjects =
+      hasModels ? obtainModelSubjects(invocation, needs) : obtainSubjects(invocation);
+  if (strategies.empty() && readKeep(invocation, comparing::Keep))
+    strategies = defaultStrategies(subjects, args.text(comparing::Keep));
   if (invocation.diags.hasErrors())
     return std::nullopt;
   return runExperiment(invocation.diags, subjects, strategies,
@@ -173,10 +176,11 @@ Command compareCommand() {
           "[MODEL...]",
           "Measure and rank ways to shrink a suite",
           formats,
-          withMatrixOptions({&comparing::Strategies, &comparing::Keep, &comparing::Repetitions,
-                             &comparing::Ties, &comparing::Freeze, &comparing::Results,
-                             &comparing::Config, &comparing::Scenario, &comparing::Priorities,
-                             &comparing::Scaling, &comparing::Tested}),
+          withSuiteMatrixOptions(withMatrixOptions(
+              {&option::Pool, &option::RandomModels, &option::Shape, &comparing::Strategies,
+               &comparing::Keep, &comparing::Repetitions, &comparing::Ties, &comparing::Freeze,
+               &comparing::Results, &comparing::Config, &comparing::Scenario,
+               &comparing::Priorities, &comparing::Scaling, &comparing::Tested})),
           runCompare};
 }
 

@@ -1,6 +1,7 @@
-// The commands that print a model: as it is, or after IR passes.
+// The commands that print a model: as it is, after IR passes, or made at random.
 #include "Driver/Commands.h"
 #include "Driver/ModelInput.h"
+#include "Driver/SuiteMatrixInput.h"
 #include "Emit/ModelWriters/ModelWriters.h"
 #include "IR/Passes.h"
 #include "Support/Text.h"
@@ -20,6 +21,15 @@ std::vector<OutputFormat> modelOutputFormats() {
   return formats;
 }
 
+ExitStatus printModel(Invocation &invocation, const Model &model) {
+  const ModelWriter *writer = invocation.format == "text"
+                                  ? &modelWriters().front()
+                                  : findNamed(modelWriters(), invocation.format);
+  return invocation.write(ExitStatus::Done, [&](llvm::raw_ostream &out) {
+    writer->write(invocation.diags, model, out);
+  });
+}
+
 ExitStatus transformAndPrint(Invocation &invocation) {
   std::optional<Model> model = loadModel(invocation);
   if (!model)
@@ -27,12 +37,12 @@ ExitStatus transformAndPrint(Invocation &invocation) {
   for (const std::string &name : invocation.args.list(PassNames))
     if (!runPass(invocation.diags, *findNamed(allPasses(), name), *model))
       return ExitStatus::BadInput;
-  const ModelWriter *writer = invocation.format == "text"
-                                  ? &modelWriters().front()
-                                  : findNamed(modelWriters(), invocation.format);
-  return invocation.write(ExitStatus::Done, [&](llvm::raw_ostream &out) {
-    writer->write(invocation.diags, *model, out);
-  });
+  return printModel(invocation, *model);
+}
+
+ExitStatus printRandomLts(Invocation &invocation) {
+  std::optional<Model> model = makeRandomLts(invocation, invocation.args.count(option::Seed));
+  return model ? printModel(invocation, *model) : ExitStatus::BadInput;
 }
 
 } // namespace
@@ -44,6 +54,15 @@ Command convertCommand() {
           modelOutputFormats(),
           withModelOptions({}),
           transformAndPrint};
+}
+
+Command randomLtsCommand() {
+  return {"random-lts",
+          "",
+          "Make a random model, for experiments",
+          modelOutputFormats(),
+          {&option::Shape},
+          printRandomLts};
 }
 
 Command optCommand() {

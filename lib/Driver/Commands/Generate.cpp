@@ -16,8 +16,6 @@ const Option strategyOption{
     "strategy", OptionKind::Text,
     "NAME",     "A tour has the least cost; a tree, a shortest test for each requirement",
     "tour",     strategyNames};
-const Option resetCostOption{"reset-cost", OptionKind::Number, "R",
-                             "What starting a test costs, in steps", "1"};
 const Option extendOption{"extend", OptionKind::Path, "SUITE",
                           "Keep this suite's valid tests, and add only what they miss"};
 
@@ -25,7 +23,7 @@ ExitStatus runGenerate(Invocation &invocation) {
   const Arguments &args = invocation.args;
   GeneratorOptions options{args.text(strategyOption) == "tree" ? GeneratorStrategy::Tree
                                                                : GeneratorStrategy::Tour,
-                           args.number(resetCostOption), args.count(option::Seed)};
+                           args.number(option::ResetCost), args.count(option::Seed)};
   if (options.resetCost > MaxResetCost) {
     invocation.diags.report(diag::Usage, {}, "--reset-cost is at most {}", MaxResetCost);
     return ExitStatus::BadInput;
@@ -61,7 +59,7 @@ Command generateCommand() {
           "Make the smallest suite that meets the criteria",
           suiteOutputFormats(),
           withCriterionOptions(
-              {&strategyOption, &resetCostOption, &extendOption, &option::AdapterFile}),
+              {&strategyOption, &option::ResetCost, &extendOption, &option::AdapterFile}),
           runGenerate};
 }
 

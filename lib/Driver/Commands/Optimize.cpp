@@ -1,6 +1,7 @@
 // reduce, select and prioritize: one pipeline, with different methods and options.
 #include "Driver/Commands.h"
-#include "Driver/MatrixInput.h"
+#include "Driver/SuiteFiles.h"
+#include "Driver/SuiteMatrixInput.h"
 #include "Optimize/Result.h"
 #include "Support/Text.h"
 
@@ -95,37 +96,62 @@ void checkFeasible(const Invocation &invocation, const Matrix &matrix, const Met
   if (options.quota.unit == Quota::Unit::Cost && *llvm::min_element(matrix.costs) > limit)
     rejectValue(invocation, MaxCostOption, "at least the cost of the cheapest test");
   if (method.name == "rsr" && !matrix.secondary)
-    invocation.diags.report(diag::Usage, {}, "rsr needs a second criterion; give --secondary FILE");
+    invocation.diags.report(diag::Usage, {},
+                            "rsr needs a second criterion; give --secondary FILE, or for a model "
+                            "--secondary-criterion");
 }
 
-/// The one place where the result leaves the command.
+/// For a model, `text` and `json` are those of a suite.
 ExitStatus writeSelection(const Invocation &invocation, ExitStatus status,
-                          const SelectionReport &report) {
-  return invocation.write(status, [&](llvm::raw_ostream &out) {
-    findNamed(resultFormats(), invocation.format)->write(out, report);
-  });
+                          const SelectionReport &report, SuiteMatrix *suite) {
+  if (!suite || !findNamed(suiteOutputFormats(), invocation.format))
+    return invocation.write(status, [&](llvm::raw_ostream &out) {
+      findNamed(resultFormats(), invocation.format)->write(out, report);
+    });
+  status = suite->write(status, report.selection.tests);
+  if (status != ExitStatus::BadInput)
+    writeSelectionSummary(llvm::errs(), report);
+  return status;
 }
 
 template <Task Which>
 ExitStatus runOptimizer(Invocation &invocation) {
-  Budget budget(solverLimits(invocation));
   std::string name = invocation.args.text(MethodOption<Which>);
   const Method &method = *findMethod(Which, name.empty() ? methodNames(Which).front() : name);
   MethodOptions options = readMethodOptions(invocation, Which);
-  std::optional<Matrix> matrix = obtainMatrix(invocation);
-  if (!matrix)
+  std::unique_ptr<SuiteMatrix> suite;
+  if (!invocation.args.operands.empty()) {
+    MatrixNeeds needs;
+    needs.include(method);
+    if (!invocation.args.has(option::SuiteFile))
+      invocation.diags.report(diag::Usage, {},
+                              "give '{}' as --matrix FILE, or if it is a model add --suite FILE",
+                              invocation.args.operands.front());
+    else
+      suite = SuiteMatrix::make(Session::open(invocation), needs);
+  } else if (!findNamed(resultFormats(), invocation.format)) {
+    invocation.diags.report(diag::Usage, {}, "the format '{}' needs MODEL --suite FILE",
+                            invocation.format);
+  }
+  if (invocation.diags.hasErrors())
     return ExitStatus::BadInput;
-  options.mustKeep = findPinnedTests(invocation, *matrix);
-  checkFeasible(invocation, *matrix, method, options);
+  Budget budget(solverLimits(invocation));
+  std::optional<Matrix> read = suite ? std::nullopt : obtainMatrix(invocation);
+  if (!suite && !read)
+    return ExitStatus::BadInput;
+  const Matrix &matrix = suite ? suite->matrix : *read;
+  options.mustKeep = findPinnedTests(invocation, matrix);
+  checkFeasible(invocation, matrix, method, options);
   if (invocation.diags.hasErrors())
     return ExitStatus::BadInput;
 
-  Selection selection = applyMethod(method, *matrix, options, budget);
+  Selection selection = applyMethod(method, matrix, options, budget);
   if (selection.stopped != StopReason::None)
     invocation.diags.report(diag::LimitReached, {}, "{}", budget.explain(selection.stopped));
   bool done = selection.stopped == StopReason::None || method.anytime;
   return writeSelection(invocation, done ? ExitStatus::Done : ExitStatus::Undecided,
-                        {*matrix, method, selection, invocation.args.has(ExplainOption)});
+                        {matrix, method, selection, invocation.args.has(ExplainOption)},
+                        suite.get());
 }
 
 template <Task Which>
@@ -133,9 +159,16 @@ Command optimizerCommand(std::string_view summary, std::vector<const Option *> o
   std::vector<OutputFormat> formats;
   for (const ResultFormat &format : resultFormats())
     formats.push_back({format.name, format.extension});
+  for (const OutputFormat &format : suiteOutputFormats())
+    if (!findNamed(formats, format.name))
+      formats.push_back(format);
   options.insert(options.begin(), &MethodOption<Which>);
-  llvm::append_values(options, &MustKeepOption, &TiesOption, &ExplainOption);
-  return {taskName(Which),    "[MODEL]", summary, formats, withMatrixOptions(std::move(options)),
+  llvm::append_values(options, &MustKeepOption, &TiesOption, &ExplainOption, &option::AdapterFile);
+  return {taskName(Which),
+          "[MODEL]",
+          summary,
+          formats,
+          withSuiteMatrixOptions(withMatrixOptions(std::move(options))),
           runOptimizer<Which>};
 }
 

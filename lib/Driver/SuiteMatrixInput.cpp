@@ -1,0 +1,261 @@
+#include "Driver/SuiteMatrixInput.h"
+
+#include "Driver/CriterionInput.h"
+#include "Driver/ModelInput.h"
+#include "Driver/SuiteFiles.h"
+#include "Generate/Generator.h"
+#include "IR/Walk.h"
+#include "Optimize/Models/RandomLts.h"
+#include "Optimize/Models/SuiteMatrix.h"
+#include "Support/Text.h"
+
+#include <cmath>
+
+namespace ambit {
+
+namespace option {
+const Option TestCost{
+    "cost", OptionKind::Text,
+    "RULE", "Whether a test of a model costs 1, or its steps; steps if it has @cost",
+    "",     []() -> std::vector<std::string> { return {"tests", "steps"}; }};
+const Option SecondaryCriteria{
+    "secondary-criterion", OptionKind::List, "A,B", "A second criterion on the model, for rsr", "",
+    criterionNames};
+const Option FaultModel{"fault-model",
+                        OptionKind::Text,
+                        "NAME",
+                        "Judge by faults that are assumed in the model",
+                        "",
+                        []() -> std::vector<std::string> { return {"outputs"}; }};
+const Option Mark{"mark", OptionKind::List, "NAME,...",
+                  "Further faulty transitions, by their name or an output"};
+const Option Pool{"pool", OptionKind::List,
+                  "A,B",  "For a model without --suite, the criteria to make one for",
+                  "",     criterionNames};
+const Option RandomModels{"random-lts", OptionKind::Count, "N", "Add this many random models",
+                          "",           nullptr,           0,   1};
+const Option Shape{"shape", OptionKind::List, "KEY=N,...", "The size of a random model",
+                   "depth=15,loops=2,forks=3,joins=3"};
+} // namespace option
+
+namespace {
+
+const Option *const SuiteMatrixOptions[] = {&option::SuiteFile, &option::TestCost,
+                                            &option::SecondaryCriteria, &option::FaultModel,
+                                            &option::Mark};
+
+bool isMarkedBy(const Model &model, const Transition &transition, llvm::StringRef name) {
+  bool emits = false;
+  walkStmts(model, transition.action, [&](StmtId id) {
+    emits |= model[id].kind == StmtKind::Emit && model[model[id].event()].name == name;
+  });
+  return emits || transition.name == name;
+}
+
+} // namespace
+
+std::vector<const Option *> withSuiteMatrixOptions(std::vector<const Option *> own) {
+  llvm::append_range(own, SuiteMatrixOptions);
+  llvm::append_values(own, &option::ResetCost);
+  return withCriterionOptions(std::move(own));
+}
+
+bool lacksModelOptions(const Invocation &invocation) {
+  for (const Option *option : withSuiteMatrixOptions({&option::Pool, &option::Shape}))
+    if (invocation.args.has(*option))
+      invocation.diags.report(diag::Usage, {}, "--{} needs a MODEL", option->name);
+  return !invocation.diags.hasErrors();
+}
+
+void MatrixNeeds::include(const Method &method) {
+  weights |= method.name == "wsa" || method.name == "guided-random";
+  mutants |= method.name == "fep";
+}
+
+SuiteMatrix::SuiteMatrix(std::unique_ptr<Session> session) : session(std::move(session)) {}
+SuiteMatrix::~SuiteMatrix() = default;
+
+std::unique_ptr<SuiteMatrix> SuiteMatrix::make(std::unique_ptr<Session> opened, MatrixNeeds needs,
+                                               size_t index, size_t count) {
+  if (!opened)
+    return nullptr;
+  std::unique_ptr<SuiteMatrix> self(new SuiteMatrix(std::move(opened)));
+  Session &session = *self->session;
+  Suite suite;
+  if (!self->obtainSuite(index, count, suite))
+    return nullptr;
+  self->objective = makeObjective(session);
+  if (!self->objective)
+    return nullptr;
+  ReplayedSuite replayed =
+      replaySuite(session, self->objective->system(), suite, /*isTolerant=*/false);
+  // To leave out a test that no longer fits would be to drop it in silence.
+  if (!session.diags.hasErrors() && (!replayed.invalid.empty() || replayed.runs.empty()))
+    session.diags.report(diag::BadSuite, {}, "{}",
+                         suite.tests.empty()
+                             ? "the suite has no tests"
+                             : "the suite does not fit the model; 'generate --extend' repairs it");
+  if (session.diags.hasErrors())
+    return nullptr;
+
+  Matrix &matrix = self->matrix;
+  self->runs = std::move(replayed.runs);
+  matrix.tests = std::move(replayed.ids);
+  matrix.requirements = requirementsMet(*self->objective, self->runs);
+  matrix.sequences = transitionsFired(session.model, self->runs);
+  if (needs.weights)
+    matrix.logWeights = logProbabilities(session.diags, session.model, matrix.sequences);
+  self->addCosts();
+  self->addFaults();
+  self->addSecondary(suite);
+  addCompanionFiles(session.invocation, matrix, index, count);
+  return session.diags.hasErrors() ? nullptr : std::move(self);
+}
+
+bool SuiteMatrix::obtainSuite(size_t index, size_t count, Suite &suite) {
+  std::vector<std::string> paths = session->args.list(option::SuiteFile);
+  if (paths.empty() && session->invocation.command.name == "compare")
+    return generatePool(suite);
+  if (count > 1 && paths.size() != count) {
+    session->diags.report(diag::Usage, {}, "--suite is given {}, but there are {}",
+                          counted(paths.size(), "time"), counted(count, "model"));
+    return false;
+  }
+  std::optional<Suite> read =
+      count > 1 ? readSuiteFiles(*session, paths[index]) : readSuite(*session, option::SuiteFile);
+  suite = read.value_or(Suite());
+  return read.has_value();
+}
+
+/// A test for each requirement, so that there is something to choose among.
+bool SuiteMatrix::generatePool(Suite &suite) {
+  std::vector<std::string> criteria = session->args.list(option::Pool);
+  if (criteria.empty())
+    criteria = {session->model.notation == Notation::Lts ? "all-scenarios"
+                                                         : "all-transition-pairs"};
+  std::unique_ptr<Objective> pool = makeObjective(*session, criteria);
+  std::optional<Generated> generated =
+      pool ? generate(*pool, {}, {GeneratorStrategy::Tree}, session->diags) : std::nullopt;
+  if (!generated)
+    return false;
+  conclude(*session, *pool, generated->summary.limits);
+  suite = buildSuite(*session, generated->runs);
+  return !session->diags.hasErrors();
+}
+
+void SuiteMatrix::addCosts() {
+  constexpr double MaxCost = 1e9;
+  const Arguments &args = session->args;
+  bool countsSteps = args.has(option::TestCost)
+                         ? args.text(option::TestCost) == "steps"
+                         : args.has(option::ResetCost) ||
+                               llvm::any_of(session->model.transitions,
+                                            [](auto &each) { return each.cost.has_value(); });
+  for (const Run &run : runs) {
+    double cost =
+        countsSteps ? costOfSteps(session->model, run, args.number(option::ResetCost)) : 1;
+    if (cost > MaxCost) {
+      session->diags.report(diag::TooLarge, {}, "a test costs more than 10^9; use a larger unit");
+      return matrix.costs.resize(runs.size());
+    }
+    matrix.costs.push_back(std::llround(cost * UnitCost));
+  }
+}
+
+void SuiteMatrix::addFaults() {
+  const Model &model = session->model;
+  std::vector<TransitionId> marked;
+  for (const std::string &name : session->args.list(option::Mark)) {
+    size_t before = marked.size();
+    for (TransitionId id : model.transitions.ids())
+      if (isMarkedBy(model, model[id], name))
+        marked.push_back(id);
+    if (marked.size() == before)
+      session->diags
+          .report(diag::UnknownName, locateOption(session->invocation, option::Mark, name),
+                  "no transition has the name or output '{}'", name)
+          .suggest(name, namesOf(model.events));
+  }
+  if (session->args.has(option::FaultModel) || !marked.empty())
+    matrix.faults = outputFaults(model, matrix.sequences, marked);
+}
+
+/// Each criterion needs its own probes, so the suite is replayed for it.
+void SuiteMatrix::addSecondary(const Suite &suite) {
+  std::vector<std::string> criteria = session->args.list(option::SecondaryCriteria);
+  if (std::unique_ptr<Objective> second =
+          criteria.empty() ? nullptr : makeObjective(*session, criteria))
+    matrix.secondary =
+        requirementsMet(*second, replaySuite(*session, second->system(), suite, false).runs);
+}
+
+ExitStatus SuiteMatrix::write(ExitStatus status, llvm::ArrayRef<uint32_t> tests) {
+  std::vector<Run> kept;
+  std::vector<std::string> ids;
+  for (uint32_t test : tests) {
+    kept.push_back(runs[test]);
+    ids.push_back(matrix.tests[test]);
+  }
+  Suite suite = buildSuite(*session, kept, ids);
+  suite.summary = summarise(*objective, scoreAll(*objective, kept), session->diags.sources);
+  suite.summary.resetCost = session->args.number(option::ResetCost);
+  for (Summary::Stage &stage : suite.summary.stages) {
+    stage.tests = suite.tests.size();
+    stage.steps = suite.stepCount();
+  }
+  ExitStatus searched = conclude(*session, *objective, suite.summary.limits);
+  return writeSuite(*session, searched == ExitStatus::Done ? status : searched, suite);
+}
+
+std::optional<Model> makeRandomLts(const Invocation &invocation, uint64_t seed) {
+  constexpr uint32_t MaxCount = 10'000;
+  LtsShape shape;
+  std::map<llvm::StringRef, uint32_t *> fields = {{"depth", &shape.depth},
+                                                  {"loops", &shape.loops},
+                                                  {"forks", &shape.forks},
+                                                  {"joins", &shape.joins}};
+  for (const std::string &item : invocation.args.list(option::Shape)) {
+    auto [key, number] = llvm::StringRef(item).split('=');
+    if (uint32_t *field = fields[key];
+        !field || number.getAsInteger(10, *field) || *field > MaxCount) {
+      invocation.diags.report(diag::Usage, locateOption(invocation, option::Shape, item),
+                              "expected depth=, loops=, forks= or joins=, and a number up to {}",
+                              MaxCount);
+      return std::nullopt;
+    }
+  }
+  std::optional<Model> model = randomLts(shape, seed);
+  if (!model)
+    invocation.diags.report(diag::Usage, {},
+                            "a depth of {} leaves no place for so many loops, forks and joins",
+                            shape.depth);
+  return model;
+}
+
+std::vector<Subject> obtainModelSubjects(Invocation &invocation, MatrixNeeds needs) {
+  const std::vector<std::string> &paths = invocation.args.operands;
+  size_t count = paths.size() + invocation.args.count(option::RandomModels);
+  std::vector<Subject> subjects;
+  for (size_t index = 0; index < count; ++index) {
+    Arguments args = invocation.args;
+    Invocation single{invocation.command, args, invocation.diags, invocation.format};
+    std::unique_ptr<Session> session;
+    if (index < paths.size()) {
+      args.operands = {paths[index]};
+      session = Session::open(single);
+    } else if (auto model =
+                   makeRandomLts(invocation, args.count(option::Seed) + index - paths.size())) {
+      session = std::make_unique<Session>(single, std::move(*model));
+    }
+    if (!session)
+      return {};
+    std::string name = index < paths.size() ? paths[index] : session->model.name;
+    std::unique_ptr<SuiteMatrix> made = SuiteMatrix::make(std::move(session), needs, index, count);
+    if (!made)
+      return {};
+    subjects.push_back({name, std::move(made->matrix)});
+  }
+  return subjects;
+}
+
+} // namespace ambit

@@ -1,0 +1,64 @@
+// A Matrix from `MODEL --suite FILE`, or from a suite that is generated for an experiment.
+#pragma once
+
+#include "Driver/MatrixInput.h"
+#include "Driver/Session.h"
+
+namespace ambit {
+
+namespace option {
+extern const Option Pool, RandomModels, Shape;
+}
+
+/// A command's `own` options, and those that SuiteMatrix reads.
+std::vector<const Option *> withSuiteMatrixOptions(std::vector<const Option *> own);
+
+/// Reports options that only a model gives a meaning.
+bool lacksModelOptions(const Invocation &invocation);
+
+/// Which of the costlier parts of a matrix a method looks at.
+struct MatrixNeeds {
+  bool weights = false;
+  bool mutants = false;
+
+  void include(const Method &method);
+};
+
+struct Suite;
+class Objective;
+class Run;
+
+class SuiteMatrix {
+public:
+  /// Of the suite that `--suite` names, or without that of the tests that `--pool` asks for. The
+  /// session is for subject number `index` of `count`. Null after an error.
+  static std::unique_ptr<SuiteMatrix> make(std::unique_ptr<Session> session, MatrixNeeds needs,
+                                           size_t index = 0, size_t count = 1);
+  ~SuiteMatrix();
+
+  /// Writes these tests, in this order, as a suite in the command's format.
+  ExitStatus write(ExitStatus status, llvm::ArrayRef<uint32_t> tests);
+
+  Matrix matrix;
+
+private:
+  explicit SuiteMatrix(std::unique_ptr<Session> session);
+
+  bool obtainSuite(size_t index, size_t count, Suite &suite);
+  bool generatePool(Suite &suite);
+  void addCosts();
+  void addFaults();
+  void addSecondary(const Suite &suite);
+
+  std::unique_ptr<Session> session;
+  std::unique_ptr<Objective> objective;
+  std::vector<Run> runs;
+};
+
+/// A subject for each model on the command line, and for each random one that it asks for.
+std::vector<Subject> obtainModelSubjects(Invocation &invocation, MatrixNeeds needs);
+
+/// A model of the `--shape`. Nothing after an error.
+std::optional<Model> makeRandomLts(const Invocation &invocation, uint64_t seed);
+
+} // namespace ambit

@@ -1,0 +1,127 @@
+#include "Optimize/Models/SuiteMatrix.h"
+
+#include "IR/Walk.h"
+#include "Parse/Parser.h"
+
+#include <cmath>
+
+namespace ambit {
+
+Relation requirementsMet(Objective &objective, llvm::ArrayRef<Run> runs) {
+  Relation relation;
+  std::vector<Indices> lists(runs.size());
+  for (Objective::Part &part : objective.parts()) {
+    std::vector<std::vector<uint64_t>> metBy = objective.metBy(part, runs);
+    // A criterion may have far more requirements than any suite meets.
+    std::vector<uint64_t> met;
+    for (const std::vector<uint64_t> &some : metBy)
+      llvm::append_range(met, some);
+    llvm::sort(met);
+    met.erase(llvm::unique(met), met.end());
+    size_t first = relation.names.size();
+    if (!met.empty())
+      part.requirements->list([&](uint64_t index) { return llvm::binary_search(met, index); },
+                              [&](uint64_t index, const Requirement &requirement) {
+                                relation.names.push_back(requirement.text);
+                                return index != met.back();
+                              });
+    relation.names.resize(first + met.size());
+    for (auto [list, some] : llvm::zip(lists, metBy))
+      for (uint64_t index : some)
+        list.push_back(first + (llvm::lower_bound(met, index) - met.begin()));
+  }
+  relation.ofTest = IndexLists(relation.names.size());
+  for (const Indices &list : lists)
+    relation.ofTest.addSet(list);
+  return relation;
+}
+
+IndexLists transitionsFired(const Model &model, llvm::ArrayRef<Run> runs) {
+  IndexLists lists(model.transitions.size());
+  for (const Run &run : runs) {
+    Indices fired;
+    for (size_t step = 0; step < run.size(); ++step)
+      for (const Fact &fact : factsOf(run.facts(step), FactKind::Fired))
+        fired.push_back(fact.id);
+    lists.add(fired);
+  }
+  return lists;
+}
+
+double costOfSteps(const Model &model, const Run &run, double resetCost) {
+  double total = resetCost;
+  for (size_t step = 1; step < run.size(); ++step) {
+    std::optional<double> stated;
+    for (const Fact &fact : factsOf(run.facts(step), FactKind::Fired))
+      if (std::optional<double> cost = model[fact.transition()].cost)
+        stated = stated.value_or(0) + *cost;
+    total += stated.value_or(1);
+  }
+  return total;
+}
+
+std::vector<double> logProbabilities(Diagnostics &diags, const Model &model,
+                                     const IndexLists &transitions) {
+  constexpr double Tolerance = 1e-6;
+  struct Branching {
+    double left = 1;
+    unsigned unstated = 0;
+    bool isReported = false;
+  };
+  IdVector<StateId, Branching> states(model.states.size());
+  for (const Transition &transition : model.transitions) {
+    states[transition.source].left -= transition.probability.value_or(0);
+    states[transition.source].unstated += !transition.probability;
+  }
+  std::vector<double> logs;
+  for (const Transition &transition : model.transitions) {
+    Branching &state = states[transition.source];
+    bool addsUp = state.unstated == 0 ? std::abs(state.left) <= Tolerance : state.left > Tolerance;
+    if (transition.probability == 0)
+      diags.report(diag::BadValue, transition.location, "a probability of 0 cannot weigh a test");
+    else if (!addsUp && !std::exchange(state.isReported, true))
+      diags.report(diag::BadValue, transition.location,
+                   "the probabilities from '{}' add up to {:.6g}{}", model[transition.source].name,
+                   1 - state.left,
+                   state.unstated == 0 ? ", not 1" : ", which leaves nothing for the others");
+    logs.push_back(
+        std::log(transition.probability.value_or(state.left / std::max(state.unstated, 1U))));
+  }
+  std::vector<double> weights(transitions.size());
+  for (uint32_t test : transitions.ids())
+    for (uint32_t transition : transitions[test])
+      weights[test] += logs[transition];
+  return weights;
+}
+
+Relation outputFaults(const Model &model, const IndexLists &transitions,
+                      llvm::ArrayRef<TransitionId> marked) {
+  IdVector<TransitionId, uint8_t> hasOutput(model.transitions.size());
+  IdVector<StateId, unsigned> outputs(model.states.size());
+  for (TransitionId id : model.transitions.ids()) {
+    walkStmts(model, model[id].action, [&](StmtId each) {
+      hasOutput[id] |= model[each].kind == StmtKind::Emit &&
+                       model[model[each].event()].kind == EventKind::Output;
+    });
+    outputs[model[id].source] += hasOutput[id];
+  }
+  Printer printer(model);
+  Relation faults;
+  std::vector<std::optional<uint32_t>> faultOf(model.transitions.size());
+  for (TransitionId id : model.transitions.ids())
+    if ((hasOutput[id] && outputs[model[id].source] > 1) || llvm::is_contained(marked, id)) {
+      faultOf[id.index] = faults.names.size();
+      faults.names.push_back(printer.describe(id));
+    }
+  faults.ofTest = IndexLists(faults.names.size());
+  for (uint32_t test : transitions.ids()) {
+    Indices revealed;
+    for (uint32_t transition : transitions[test])
+      if (faultOf[transition])
+        revealed.push_back(*faultOf[transition]);
+    faults.ofTest.addSet(revealed);
+  }
+  return faults;
+}
+
+} // namespace ambit

@@ -1,0 +1,28 @@
+// The parts of a Matrix for tests that have been replayed on their model.
+#pragma once
+
+#include "Coverage/Objective.h"
+#include "Optimize/Matrix.h"
+
+namespace ambit {
+
+/// The requirements of the objective that the runs meet.
+Relation requirementsMet(Objective &objective, llvm::ArrayRef<Run> runs);
+
+/// The transitions that each run fires, in order.
+IndexLists transitionsFired(const Model &model, llvm::ArrayRef<Run> runs);
+
+/// `resetCost`, and for each step the `@cost`s of the transitions that it fires, or else 1.
+double costOfSteps(const Model &model, const Run &run, double resetCost);
+
+/// For each list of transitions, the logarithm of the product of their probabilities. Those without
+/// one share what the others from their state leave. Reports where that cannot add up to 1.
+std::vector<double> logProbabilities(Diagnostics &diags, const Model &model,
+                                     const IndexLists &transitions);
+
+/// Cartaxo's fault model: each output transition of a state that has several is a fault, and so is
+/// each of `marked`. A test that fires one reveals it.
+Relation outputFaults(const Model &model, const IndexLists &transitions,
+                      llvm::ArrayRef<TransitionId> marked);
+
+} // namespace ambit
