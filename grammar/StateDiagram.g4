@@ -11,7 +11,7 @@ plantUmlStatement : (statement | plantUmlDecoration) EOF ;
 
 mermaidStatement : (statement | mention | mermaidDecoration) EOF ;
 
-statement : transition | description | declaration | Separator | close='}' ;
+statement : transition | description | declaration | Separator | open='{' | close='}' ;
 
 transition : left=endpoint Arrow right=endpoint Label? ;
 

@@ -7,6 +7,7 @@ namespace {
 
 /// A graph of this size takes milliseconds, and leaves a tour plenty of choice.
 constexpr uint64_t FirstSearchNodes = 20'000;
+constexpr uint64_t FirstWideSearchNodes = 300;
 constexpr uint64_t SearchGrowth = 4;
 
 void include(Probes &probes, const Probes &more) {
@@ -128,6 +129,10 @@ std::unique_ptr<GoalGraph> Objective::settle(llvm::ArrayRef<Part *> parts,
   llvm::BitVector open;
   // An LTS is its own graph, so exploring all of it costs no more than reading it did.
   uint64_t nodes = std::max<uint64_t>(FirstSearchNodes, source->model().states.size() + 1);
+  // Where each node calls the solver and no graph is whole, a small search has to do first.
+  explored.explore(wanted.any() ? FirstWideSearchNodes : 0);
+  if (source->gaps().contains(Gap::WideValues))
+    nodes = FirstWideSearchNodes;
   for (;; nodes *= SearchGrowth) {
     explored.explore(wanted.any() ? nodes : 0);
     goals.reset();

@@ -170,12 +170,19 @@ private:
       if (lexemeOf(arrow->Arrow()->getSymbol()).spelling.starts_with("<"))
         std::swap(statement.subject, statement.target);
       statement.label = label(arrow->Label());
+      if (lexemeOf(arrow->Arrow()->getSymbol()).spelling.contains_insensitive("hidden"))
+        statements.pop_back();
     } else if (Grammar::DescriptionContext *description = context->description()) {
       Statement &statement = add(Mention, description);
       statement.subject = endpoint(description->name(), {});
       statement.label = label(description->Label());
     } else if (context->declaration()) {
       declare(context->declaration());
+    } else if (context->open && !statements.empty() && statements.back().kind == Declaration &&
+               !statements.back().opens) {
+      statements.back().opens = true;
+    } else if (context->open) {
+      throw Lexeme(lexemeOf(context->open));
     } else {
       add(context->close ? Close : Separator, context);
     }
@@ -240,7 +247,8 @@ private:
                                text.consume_front("\\r") || text.consume_front("<br>") ||
                                text.consume_front("<br/>") || text.consume_front("<br />"))) {
         result.text += '\n';
-      } else if (text.consume_front("\\\r\n") || text.consume_front("\\\n")) {
+      } else if (text.consume_front("\\\r\n") || text.consume_front("\\\n") ||
+                 text.consume_front("\u00A0")) {
         result.text += ' ';
       } else if (!appendEntity(text, isMermaid ? "#" : "&#", result.text)) {
         isQuoted ^= text.front() == '"';

@@ -93,8 +93,10 @@ size_t DiagramScanner::arrowLength() const {
 
 size_t DiagramScanner::nameLength() const {
   // Mermaid's names run up to the next mark that has a meaning.
-  if (isMermaid)
-    return std::min(rest.find_first_of(" \t\r\n:;-{}<\""), rest.size());
+  if (isMermaid) {
+    llvm::StringRef name = rest.take_front(rest.find_first_of(" \t\r\n:;{}<\""));
+    return name.split("--").first.split("->").first.split("\u00A0").first.size();
+  }
   size_t length = wordLength(rest);
   while (length != 0 && rest.substr(length).starts_with(".") && wordLength(rest.substr(length + 1)))
     length += 1 + wordLength(rest.substr(length + 1));

@@ -35,7 +35,9 @@ Typed Translator::value(const Script &node, const Sort &hint) {
   if (std::optional<Typed> own = special(node, hint))
     return std::move(*own);
   switch (node.kind) {
-  case Script::Kind::Number: return numeric(ast::number(node.number, at));
+  case Script::Kind::Number:
+    largestNumber = std::max(largestNumber, node.number);
+    return numeric(ast::number(node.number, at));
   case Script::Kind::Bool: return logical(ast::boolean(node.number != 0, at), at);
   case Script::Kind::Text: return literal(node.text, at);
   case Script::Kind::Name:
@@ -70,7 +72,13 @@ ast::Expr Translator::asCondition(Typed typed, Location at) {
 }
 
 ast::Expr Translator::integer(const Script &node) {
-  return asInteger(value(node, {Int}), node.location);
+  return asOperand(value(node, {Int}), node.location);
+}
+
+ast::Expr Translator::asOperand(Typed typed, Location at) {
+  if (typed.slot)
+    known.learn(*typed.slot, Slot::Operand);
+  return asInteger(std::move(typed), at);
 }
 
 ast::Expr Translator::asInteger(Typed typed, Location at) {
@@ -220,13 +228,14 @@ Typed Translator::binary(const Script &node) {
   for (const Typed *side : {&left, &right})
     if (isComparison(meant) && side->traits & Slot::MayBeUndefined)
       conditions.push_back(presenceOf(*side));
-  bool areOrdered = isComparison(meant) && left.sort.is(Enum) && left.sort == right.sort;
-  ast::Expr result = areOrdered ? ast::binary(meant, std::move(left.expr), std::move(right.expr))
-                                : ast::binary(meant, asInteger(std::move(left), at),
-                                              asInteger(std::move(right), at));
   if (!isComparison(meant))
-    return numeric(std::move(result));
-  conditions.push_back(std::move(result));
+    return numeric(
+        ast::binary(meant, asOperand(std::move(left), at), asOperand(std::move(right), at)));
+  if (!left.sort.is(Enum) || left.sort != right.sort) {
+    left.expr = asInteger(left, at);
+    right.expr = asInteger(right, at);
+  }
+  conditions.push_back(ast::binary(meant, std::move(left.expr), std::move(right.expr)));
   return logical(ast::allOf(std::move(conditions)), at);
 }
 
@@ -276,7 +285,7 @@ Typed Translator::sum(const Script &node) {
   if (left.sort.kind == String || right.sort.kind == String)
     refuse(at, "a string that is put together while the model runs");
   return numeric(
-      ast::binary(Operator::Add, asInteger(std::move(left), at), asInteger(std::move(right), at)));
+      ast::binary(Operator::Add, asOperand(std::move(left), at), asOperand(std::move(right), at)));
 }
 
 Typed Translator::power(const Script &base, const Script &exponent) {

@@ -79,7 +79,7 @@ Model Inference::run(Diagnostics &diags, Location file, llvm::function_ref<void(
   constexpr unsigned MaxRounds = 100;
   for (; rounds < MaxRounds; ++rounds) {
     Draft draft;
-    hasLearnt = isSurvey();
+    hasLearnt = false;
     write(draft);
     if (!hasLearnt)
       guessOpenSorts();

@@ -42,6 +42,8 @@ struct Slot {
     Flagged = 1 << 8,
     /// May hold strings that are not in `strings`.
     AnyString = 1 << 9,
+    /// Its value goes into arithmetic.
+    Operand = 1 << 10,
     Absences = MayBeUndefined | MayBeNull,
   };
   std::string name;
@@ -71,8 +73,12 @@ public:
   /// For what a reader learns by itself.
   void askForAnotherRound() { hasLearnt = true; }
 
-  /// The first round only finds out which names are declared and assigned.
-  bool isSurvey() const { return rounds == 0; }
+  /// The first round only finds out which names are declared and assigned, so whoever asks needs
+  /// another.
+  bool isSurvey() {
+    hasLearnt |= rounds == 0;
+    return rounds == 0;
+  }
 
   /// Calls `write` with a new draft until all is known, and lowers the last.
   Model run(Diagnostics &diags, Location file, llvm::function_ref<void(Draft &)> write);

@@ -153,8 +153,10 @@ ast::Expr Translator::pass(Slot &slot, Typed source, Location at) {
   known.learn(slot, source.sort);
   known.learn(slot, source.traits);
   known.learn(slot, source.strings);
-  if (source.slot)
+  if (source.slot) {
     known.learn(*source.slot, slot.sort);
+    known.learn(*source.slot, slot.traits & Slot::Operand);
+  }
   if (!source.sort.isKnown())
     return defaultOf(slot.sort, at);
   if (source.sort != slot.sort)
@@ -224,11 +226,24 @@ ast::Expr Translator::typeSyntax(const Sort &sort, Location at) {
   return sort.length == 0 ? scalar : ast::indexed(scalar, ast::number(sort.length, at));
 }
 
+/// ECMAScript's numbers do not overflow at 32 bits, so tests must not provoke that with huge
+/// inputs.
+ast::Expr Translator::inputType(const Slot &slot, Location at) {
+  constexpr int64_t LeastBound = 1'000'000;
+  if (!slot.has(Slot::Operand) || !slot.sort.is(Sort::Kind::Int) || largestNumber > INT32_MAX / 2)
+    return typeSyntax(slot.sort, at);
+  int64_t bound = std::max(LeastBound, 2 * largestNumber);
+  return {.kind = ast::Expr::Kind::Range,
+          .location = at,
+          .operands = {ast::number(-bound, at), ast::number(bound, at)}};
+}
+
 void Translator::declareVariables() {
   for (const Slot *variable : used) {
     Location at = variable->location;
     Draft::Kind kind = isSensor(*variable) ? Draft::Kind::Sensor : Draft::Kind::Variable;
-    draft.declare(kind, variable->name, at).type = typeSyntax(variable->sort, at);
+    draft.declare(kind, variable->name, at).type =
+        isSensor(*variable) ? inputType(*variable, at) : typeSyntax(variable->sort, at);
     if (variable->has(Slot::Flagged))
       draft.declare(kind, flagName(*variable), at).type = draft.builtInType("bool", at);
   }
@@ -238,7 +253,9 @@ void Translator::declareEvent(Draft::Kind kind, const std::string &event, Locati
                               const std::string &key) {
   std::vector<ast::Binding> members;
   for (const Slot &parameter : known.parametersOf(key.empty() ? event : key))
-    members.push_back({draft.name(parameter.name, at), typeSyntax(parameter.sort, at)});
+    members.push_back({draft.name(parameter.name, at), kind == Draft::Kind::Input
+                                                           ? inputType(parameter, at)
+                                                           : typeSyntax(parameter.sort, at)});
   draft.declare(kind, event, at).members = std::move(members);
 }
 

@@ -103,6 +103,7 @@ private:
   std::optional<Typed> mathCall(const Script &node);
   std::pair<Typed, Typed> alike(const Script &left, const Script &right, const Sort &hint = {});
   ast::Expr asInteger(Typed typed, Location at);
+  ast::Expr asOperand(Typed typed, Location at);
   ast::Expr asCondition(Typed typed, Location at);
   ast::Expr repeat(const ast::Expr &expr);
 
@@ -112,8 +113,10 @@ private:
   void update(const Script &node, ast::Block &out);
   void expand(const Script &call, llvm::function_ref<void(const Script &body)> translate);
   ast::Expr typeSyntax(const Sort &sort, Location at);
+  ast::Expr inputType(const Slot &slot, Location at);
 
   Spelling spelling;
+  int64_t largestNumber = 0;
   std::map<std::string, Script> functions;
   unsigned expansionDepth = 0;
   unsigned expansions = 0;

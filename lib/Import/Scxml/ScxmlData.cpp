@@ -1,5 +1,7 @@
 #include "Import/Scxml/ScxmlData.h"
 
+#include "Support/Text.h"
+
 #include <llvm/ADT/StringExtras.h>
 
 namespace ambit {
@@ -11,6 +13,8 @@ constexpr llvm::StringLiteral EcmaScriptGlobals[] = {
     "Array",    "Boolean",    "Date",   "Infinity", "JSON",     "Math",     "NaN",
     "Number",   "Object",     "RegExp", "String",   "console",  "isFinite", "isNaN",
     "parseInt", "parseFloat", "this",   "null",     "undefined"};
+
+constexpr llvm::StringLiteral KeptData = "last event";
 
 llvm::StringRef rootOf(llvm::StringRef dotted) { return dotted.split('.').first; }
 
@@ -209,9 +213,55 @@ Typed ScxmlData::byEvent(Property property, Location at) {
   return result;
 }
 
+bool ScxmlData::hasField(const ScxmlEvent &event, const std::string &field) {
+  if (event.completed.empty())
+    return findNamed(known.parametersOf(event.name), field) != nullptr;
+  return doneField(event.completed, field, event.location).has(Slot::Assigned);
+}
+
+void ScxmlData::keepData(llvm::ArrayRef<const ScxmlEvent *> events, Location at, ast::Block &out) {
+  for (Slot *kept : known.fieldsOf(KeptData.str())) {
+    std::string field = kept->name.substr(KeptData.size() + 1);
+    if (llvm::any_of(events, [&](const ScxmlEvent *event) { return hasField(*event, field); }))
+      store(*kept, eventData(field, kept->sort, at), at, out);
+  }
+}
+
+/// Arguments end with their transition, so what comes after it reads a copy.
+Typed ScxmlData::keptData(const std::string &field, const Sort &hint, Location at) {
+  if (!entered)
+    refuse(at, "_event.data outside transitions and <onentry>");
+  Slot &kept = known.variable(KeptData.str() + "." + field, at);
+  Slot *parameter = nullptr;
+  for (const ScxmlEvent *event : document.eventsEntering(entered))
+    if (event->origins == 0) {
+      parameter = &known.parameter(event->name, field, at);
+      known.learn(*parameter, hint);
+    }
+  std::vector<ast::Expr> carriers;
+  for (const ScxmlEvent &event : llvm::make_second_range(document.events))
+    if (hasField(event, field))
+      carriers.push_back(isHandled(event, at));
+  if (carriers.empty() || !kept.has(Slot::Assigned))
+    return {ast::number(0, at),
+            {carriers.empty() ? Sort::Kind::Nothing : Sort::Kind::Unknown},
+            parameter,
+            Slot::MayBeUndefined,
+            {},
+            ast::boolean(false, at)};
+  Typed typed = read(kept, at);
+  if (typed.traits & Slot::Absences)
+    refuse(at, "a field here that some of its event's senders leave out");
+  typed.presence = ast::anyOf(std::move(carriers), at);
+  typed.expr = ast::conditional(typed.presence, typed.expr, defaultOf(typed.sort, at));
+  typed.traits |= Slot::MayBeUndefined;
+  typed.slot = parameter;
+  return typed;
+}
+
 Typed ScxmlData::eventData(const std::string &field, const Sort &hint, Location at) {
   if (!isInTransition)
-    refuse(at, "_event.data outside a transition that has an event");
+    return keptData(field, hint, at);
   if (!handled)
     throw NeedsEvent{};
   if (!handled->completed.empty()) {

@@ -31,6 +31,11 @@ public:
   /// Throws if the expression reads a name that is not declared.
   void checkNames(const Script &node);
 
+  /// Keeps the fields of `handled` that entry code and eventless transitions read.
+  void keepData(llvm::ArrayRef<const ScxmlEvent *> events, Location at, ast::Block &out);
+
+  /// The state whose entry code or eventless transition is being translated.
+  pugi::xml_node entered;
   /// Whether the code that is being translated is a transition's own.
   bool isInTransition = false;
   /// That transition's event, if it has been given only one.
@@ -53,6 +58,9 @@ private:
   Typed eventProperty(llvm::StringRef name, Location at);
   Typed byEvent(Property property, Location at);
   Typed eventData(const std::string &field, const Sort &hint, Location at);
+
+  Typed keptData(const std::string &field, const Sort &hint, Location at);
+  bool hasField(const ScxmlEvent &event, const std::string &field);
 
   ScxmlDocument &document;
 };

@@ -67,8 +67,10 @@ void ScxmlDocument::index(Diagnostics &diags, pugi::xml_node parent,
     else if (!tag(child).empty() && !llvm::is_contained(names, tag(child)))
       diags.report(diag::Syntax, at, "<{}> cannot hold <{}>", tag(parent), tag(child))
           .suggest(tag(child), std::vector<std::string>(names.begin(), names.end()));
-    if (tag(child) == "transition")
+    if (tag(child) == "transition") {
+      transitions.push_back(child);
       llvm::append_range(descriptors, wordsOf(xml.attribute(child, "event")));
+    }
     if (Snippet id = xml.attribute(child, "id"); isState(child) && !id) {
       nameless.push_back(child);
     } else if (isState(child)) {
@@ -136,6 +138,38 @@ void ScxmlDocument::listEvents() {
   for (const auto &[name, at] : mentioned)
     if (!comesFromProcessor(name))
       events.try_emplace(name, ScxmlEvent{name, at});
+}
+
+std::set<const ScxmlEvent *> ScxmlDocument::eventsEntering(pugi::xml_node state) const {
+  auto holds = [](pugi::xml_node outer, pugi::xml_node inner) {
+    while (inner && inner != outer)
+      inner = inner.parent();
+    return bool(inner);
+  };
+  std::set<const ScxmlEvent *> found;
+  std::set<pugi::xml_node> seen = {state};
+  for (std::vector<pugi::xml_node> open = {state}; !open.empty();) {
+    pugi::xml_node entered = open.back();
+    open.pop_back();
+    for (pugi::xml_node transition : transitions) {
+      pugi::xml_node source = transition.parent();
+      auto enters = [&](const Snippet &id) {
+        pugi::xml_node target = findState(id.text);
+        if (tag(target) == "history")
+          target = target.parent();
+        return holds(target, entered) ||
+               (holds(entered, target) && !holds(entered, source.parent()));
+      };
+      if (tag(source) == "initial" || tag(source) == "history" ||
+          llvm::none_of(wordsOf(xml.attribute(transition, "target")), enters))
+        continue;
+      std::vector<const ScxmlEvent *> causes = matching(xml.attribute(transition, "event"));
+      found.insert(causes.begin(), causes.end());
+      if (causes.empty() && seen.insert(source).second)
+        open.push_back(source);
+    }
+  }
+  return found;
 }
 
 std::vector<const ScxmlEvent *> ScxmlDocument::matching(const Snippet &list) const {

@@ -51,6 +51,9 @@ public:
   /// The events that any of a transition's descriptors matches.
   std::vector<const ScxmlEvent *> matching(const Snippet &descriptors) const;
 
+  /// The events of the transitions that may enter a state, at once or by eventless ones.
+  std::set<const ScxmlEvent *> eventsEntering(pugi::xml_node state) const;
+
   const XmlFile &xml;
   std::map<std::string, ScxmlEvent> events;
 
@@ -62,6 +65,7 @@ private:
   std::map<pugi::xml_node, Snippet> ids;
   llvm::StringMap<pugi::xml_node> states;
   std::map<pugi::xml_node, size_t> sends;
+  std::vector<pugi::xml_node> transitions;
   std::vector<Snippet> descriptors;
   std::map<std::string, ScxmlEvent> produced;
   std::map<std::string, Location> mentioned;

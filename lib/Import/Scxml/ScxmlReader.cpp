@@ -86,6 +86,8 @@ private:
   void addMembers(pugi::xml_node node, ast::State &state) {
     for (pugi::xml_node child : childElements(node)) {
       llvm::StringRef tag = document.tag(child);
+      llvm::SaveAndRestore place(data.entered,
+                                 tag == "onentry" || tag == "transition" ? node : pugi::xml_node());
       if (document.isState(child))
         state.children.push_back(readState(child));
       else if (tag == "onentry" || tag == "onexit")
@@ -155,7 +157,8 @@ private:
     transition.targets = targets(xml.attribute(node, "target"));
     transition.isLocal =
         choice(node, "type", "external", "internal") && !transition.targets.empty();
-    transition.action = content.block(node);
+    data.keepData(events, transition.location, transition.action);
+    llvm::append_range(transition.action, content.block(node));
     for (const ScxmlEvent *event : events)
       transition.trigger.push_back(
           {data.pattern(*event, transition.location, data.handled != nullptr)});

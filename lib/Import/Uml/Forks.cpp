@@ -1,6 +1,7 @@
 // Forks and joins.
 #include "Import/Uml/Chart.h"
 #include "Parse/Parser.h"
+#include "Support/Warnings.h"
 
 namespace ambit::uml {
 namespace {
@@ -94,9 +95,14 @@ void resolveFork(Diagnostics &diags, Chart &chart, VertexId fork) {
   std::vector<VertexId> targets;
   for (ArrowId id : ways) {
     llvm::append_range(targets, chart[id].targets);
-    if (ways.size() > 1 && (chart[id].guard || !chart[id].triggers.empty()))
+    if (ways.size() > 1 && (chart[id].guard || (!chart[id].triggers.empty() && !chart.isSketch))) {
       diags.report(diag::IllFormed, chart[id].location,
                    "the branches of a fork start together, so none has a trigger or a guard");
+    } else if (ways.size() > 1 && !chart[id].triggers.empty()) {
+      diags.report(diag::Assumed, chart[id].triggers[0].name.location,
+                   "the branches of a fork start together, so Ambit takes this for a comment");
+      chart[id].triggers.clear();
+    }
   }
   if (!areAllOrthogonal(chart, targets) && !addRegions(chart, fork, targets))
     diags.report(diag::IllFormed, chart[fork].name.location,

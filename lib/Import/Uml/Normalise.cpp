@@ -10,6 +10,8 @@ public:
   Normaliser(Diagnostics &diags, Chart &chart) : diags(diags), chart(chart) {}
 
   void run() {
+    if (chart.isSketch)
+      mergeInitials();
     chart.index();
     for (VertexId id : chart.vertices.ids())
       settleKind(id);
@@ -32,6 +34,14 @@ public:
 
 private:
   bool hasTrigger(ArrowId id) const { return !chart[id].triggers.empty(); }
+
+  /// A sketch may draw `[*]` and a `<<start>>` in one region.
+  void mergeInitials() {
+    std::map<VertexId, VertexId> first;
+    for (Arrow &arrow : chart.arrows)
+      if (chart[arrow.source].kind == VertexKind::Initial)
+        arrow.source = first.try_emplace(chart[arrow.source].parent, arrow.source).first->second;
+  }
 
   void settleKind(VertexId id) {
     VertexKind kind = chart[id].kind;
@@ -86,8 +96,10 @@ private:
   /// Where the way in depends on an event or a choice, the machine starts in a state of its own.
   void settleInitial(VertexId id) {
     std::vector<ArrowId> ways = chart[id].outgoing;
-    if (ways.empty())
+    if (ways.empty() && chart[id].incoming.empty())
       chart[id].parent = {};
+    else if (ways.empty())
+      chart[id].kind = VertexKind::State;
     if (ways.empty() || (ways.size() == 1 && !hasTrigger(ways[0]) && !chart[ways[0]].guard))
       return;
     chart[id].kind = VertexKind::State;

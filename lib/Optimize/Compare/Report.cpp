@@ -65,6 +65,20 @@ void printMeasurements(llvm::raw_ostream &out, const Comparison &comparison,
   out << '\n';
 }
 
+/// All subjects as one, whose measurements are the means of theirs.
+SubjectResults pooled(const Experiment &experiment) {
+  SubjectResults all{"mean of " + counted(experiment.subjects.size(), "subject")};
+  all.runs.resize(experiment.strategies.size());
+  std::vector<Measurement> originals;
+  for (const SubjectResults &subject : experiment.subjects) {
+    originals.push_back(subject.original);
+    for (auto [pool, runs] : llvm::zip(all.runs, subject.runs))
+      llvm::append_range(pool, runs);
+  }
+  all.original = ahp::meanOf(originals);
+  return all;
+}
+
 void printSignificance(llvm::raw_ostream &out, const Comparison &comparison) {
   Contest contest(comparison);
   if (contest.samples.size() < 2 || contest.samples.front().size() < 2)
@@ -202,15 +216,24 @@ std::vector<Measure> Comparison::shownMeasures() const {
 }
 
 void writeComparisonText(llvm::raw_ostream &out, const Comparison &comparison) {
-  for (const SubjectResults &subject : comparison.experiment.subjects)
-    printMeasurements(out, comparison, subject);
+  constexpr size_t MaxShownSubjects = 12;
+  TableRows ranking = rankingRows(comparison);
+  if (comparison.experiment.subjects.size() <= MaxShownSubjects) {
+    for (const SubjectResults &subject : comparison.experiment.subjects)
+      printMeasurements(out, comparison, subject);
+  } else {
+    printMeasurements(out, comparison, pooled(comparison.experiment));
+    ranking.erase(ranking.begin() + 1);
+    for (std::vector<std::string> &row : ranking)
+      row = {row.front(), row.back()};
+  }
   print(out, "scenario {}, consistency ratio {:.3f}:", comparison.scenario.name,
         comparison.scenario.consistencyRatio());
   for (const MeasureInfo &info : MeasureTable)
     if (double weight = comparison.weights[info.measure]; weight != 0)
       print(out, " {} {:.3f}", info.name, weight);
   out << '\n';
-  printTable(out, rankingRows(comparison));
+  printTable(out, ranking);
   printSignificance(out, comparison);
   if (uint64_t stopped = comparison.experiment.stoppedRuns)
     print(out, "\na limit stopped {}\n", counted(stopped, "run"));

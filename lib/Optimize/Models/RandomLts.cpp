@@ -4,6 +4,9 @@
 #include "Support/Format.h"
 #include "Support/Random.h"
 
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/STLExtras.h>
+
 #include <set>
 
 namespace ambit {
