@@ -19,11 +19,18 @@ struct LabelParts {
 
 bool hasSpace(llvm::StringRef text) { return llvm::any_of(text, llvm::isSpace); }
 
-/// Not the slash in "retry and/or give up".
+/// Not the slash in "retry and/or give up", or those in "POST /api/orders".
 size_t findActionSlash(llvm::StringRef text) {
   for (size_t from = 0, at = 0; (at = findOutsideBrackets(text.substr(from), "/")) != Nowhere;) {
     at += std::exchange(from, from + at + 1);
     llvm::StringRef before = text.take_front(at), after = text.substr(from);
+    llvm::StringRef word = after.take_until(llvm::isSpace);
+    if (before.ends_with(" ") && wordLength(word) != 0 && word.find_first_of("(=") == Nowhere &&
+        (word.contains('/') ||
+         llvm::is_contained({"GET", "POST", "PUT", "PATCH", "DELETE"}, before.trim()))) {
+      from += word.size();
+      continue;
+    }
     if (before.empty() || after.empty() || !llvm::isAlnum(before.back()) ||
         !llvm::isAlnum(after.front()) || !hasSpace(before) || after.contains('(') ||
         after.contains('='))
