@@ -10,6 +10,8 @@
 namespace ambit {
 namespace {
 
+constexpr size_t MaxForecasts = 100'000;
+
 SystemOptions forJudging(SystemOptions options) {
   options.probes = {};
   options.budget = nullptr;
@@ -81,12 +83,47 @@ bool Tester::follow(const Turn &turn, Trail &trail, Execution &execution) {
   return false;
 }
 
-Tester::Reaction Tester::take(const Turn &turn) {
+Tester::Forecast Tester::makeForecast(const Turn &turn) {
   std::vector<EventId> conditions = turn.conditions();
-  for (EventId condition : llvm::ArrayRef(conditions).take_front(turn.stimulusAt))
-    belief.establish(condition);
-  responses =
-      turn.number == 0 ? belief.reset(conditions) : belief.respond(turn.stimulus(), conditions);
+  std::vector<std::string> given(conditions.size());
+  for (auto [position, condition] : llvm::enumerate(conditions)) {
+    given[position] = system.model()[condition].name;
+    if (position < turn.stimulusAt)
+      belief.establish(condition);
+  }
+  Facts stimulus = turn.stimulus();
+  Forecast made{turn.number == 0 ? belief.reset(conditions) : belief.respond(stimulus, conditions)};
+  for (const Belief::Response &response : made.responses)
+    made.replies.emplace_back(vocabulary.messages(response.outputs, FactKind::Output),
+                              oracle->stateNames(response.target.data()));
+  std::vector<NamedValue> sensors = sensorSettings(stimulus);
+  bool isWait = hasFact(stimulus, FactKind::Wait);
+  if (turn.number == 0)
+    made.request = request::reset(given);
+  else if (!isWait || !sensors.empty())
+    made.request =
+        request::input(vocabulary.messages(stimulus, FactKind::Input), sensors, given, !isWait);
+  if (turn.number != 0)
+    made.deadline = firstDeadline();
+  return made;
+}
+
+const Tester::Forecast &Tester::forecastFor(const Turn &turn) {
+  if (turn.number == 0 || turn.stimulusAt != 0 || !turn.conditions().empty() ||
+      belief.configs().size() != 1 || belief.hasLostTrack())
+    return passingForecast = makeForecast(turn);
+  std::pair key(turn.facts().data(), belief.configs().front());
+  if (auto found = forecasts.find(key); found != forecasts.end())
+    return found->second;
+  passingForecast = makeForecast(turn);
+  if (forecasts.size() < MaxForecasts && !belief.hasLostTrack())
+    forecasts.emplace(key, passingForecast);
+  return passingForecast;
+}
+
+Tester::Reaction Tester::take(const Turn &turn) {
+  forecast = &forecastFor(turn);
+  responses = forecast->responses;
   answer = {};
   brokenQuietMs.reset();
   if (responses.empty())
@@ -106,39 +143,26 @@ Tester::Reaction Tester::take(const Turn &turn) {
     return belief.hasLostTrack() || mayHaveMissedDeadline ? Reaction::Doubtful : Reaction::Wrong;
   watchDeadlines(turn, sentAt, modelTimeBefore);
 
-  auto explains = [&](const Belief::Response &response) {
-    return hasOutputs(response.outputs) && hasStates(response.target);
-  };
-  auto first = llvm::find_if(responses, explains);
-  if (first == responses.end())
+  size_t kept = 0;
+  for (auto [response, reply] : llvm::zip(responses, forecast->replies))
+    if (matches(reply.first, answer.outputs) && hasStates(reply.second))
+      std::swap(responses[kept++], response);
+  if (kept == 0)
     return belief.hasLostTrack() || mayHaveMissedDeadline ? Reaction::Doubtful : Reaction::Wrong;
-  responses.erase(std::remove_if(first + 1, responses.end(), std::not_fn(explains)),
-                  responses.end());
-  responses.erase(responses.begin(), first);
+  responses.resize(kept);
   belief.keep(responses);
   return Reaction::Allowed;
 }
 
 void Tester::stimulate(const Turn &turn) {
-  std::vector<std::string> conditions;
-  for (EventId condition : turn.conditions())
-    conditions.push_back(system.model()[condition].name);
-  Facts stimulus = turn.stimulus();
-  if (turn.number == 0) {
+  if (turn.number == 0)
     connection.takeErrors();
-    connection.ask(request::reset(conditions), answer);
-  } else if (!hasFact(stimulus, FactKind::Wait)) {
-    connection.ask(request::input(vocabulary.messages(stimulus, FactKind::Input),
-                                  sensorSettings(stimulus), conditions, /*reacts=*/true),
-                   answer);
-  } else {
-    if (std::vector<NamedValue> sensors = sensorSettings(stimulus); !sensors.empty())
-      connection.ask(request::input({}, sensors), answer);
-    if (!wait(waitOf(stimulus)))
-      return;
-  }
-  if (!hasFact(stimulus, FactKind::Wait))
+  if (!forecast->request.empty())
+    connection.ask(forecast->request, answer);
+  if (!hasFact(turn.stimulus(), FactKind::Wait))
     latestLag = connection.clock() - modelTime;
+  else if (!wait(waitOf(turn.stimulus())))
+    return;
   connection.settle(answer);
 }
 
@@ -146,7 +170,7 @@ bool Tester::wait(int64_t milliseconds) {
   std::optional<uint64_t> tolerance = connection.options.toleranceMs;
   double start = std::exchange(modelTime, modelTime + milliseconds);
   double end = modelTime + latestLag;
-  if (std::optional<int64_t> deadline = firstDeadline(); deadline && *deadline <= milliseconds) {
+  if (std::optional<int64_t> deadline = forecast->deadline; deadline && *deadline <= milliseconds) {
     end += tolerance.value_or(0);
     auto quiet = static_cast<int64_t>(start + earliestLag + (*deadline - 1) -
                                       tolerance.value_or(0) - connection.clock());
@@ -157,8 +181,9 @@ bool Tester::wait(int64_t milliseconds) {
         connection.settle(answer);
       // A program that overslept has not shown that anything came early.
       bool isOnTime = connection.clock() <= before + quiet + tolerance.value_or(0);
-      bool isQuiet = answer.outputs.empty() &&
-                     llvm::any_of(belief.configs(), [&](auto &each) { return hasStates(each); });
+      bool isQuiet = answer.outputs.empty() && llvm::any_of(belief.configs(), [&](auto &each) {
+                       return hasStates(oracle->stateNames(each.data()));
+                     });
       if (isOnTime && !isQuiet) {
         brokenQuietMs = quiet;
         return false;
@@ -172,10 +197,9 @@ bool Tester::wait(int64_t milliseconds) {
 
 void Tester::watchDeadlines(const Turn &turn, double sentAt, double modelTimeBefore) {
   bool isWait = hasFact(turn.stimulus(), FactKind::Wait);
-  std::optional<int64_t> running = turn.number == 0 ? std::nullopt : firstDeadline();
   if (turn.number == 0)
     mayHaveMissedDeadline = false;
-  if (!running && !isWait)
+  if (!forecast->deadline && !isWait)
     earliestLag = sentAt - modelTimeBefore;
   if (!connection.options.toleranceMs)
     return;
@@ -184,7 +208,7 @@ void Tester::watchDeadlines(const Turn &turn, double sentAt, double modelTimeBef
                                              connection.clock() + *connection.options.toleranceMs;
   };
   if (!isWait)
-    watch(running);
+    watch(forecast->deadline);
   for (const Belief::Response &response : responses)
     watch(oracle->nextDeadline(response.target.data()));
 }
@@ -220,12 +244,9 @@ bool Tester::hasOutputs(Facts outputs) const {
   return matches(vocabulary.messages(outputs, FactKind::Output), answer.outputs);
 }
 
-bool Tester::hasStates(const PackedConfig &config) const {
-  if (!answer.states)
-    return true;
-  StateNames names = oracle->stateNames(config.data());
-  return std::is_permutation(names.begin(), names.end(), answer.states->begin(),
-                             answer.states->end());
+bool Tester::hasStates(const StateNames &names) const {
+  return !answer.states || std::is_permutation(names.begin(), names.end(), answer.states->begin(),
+                                               answer.states->end());
 }
 
 bool Tester::isAsPlanned(const Turn &turn, bool endsTest) const {

@@ -55,6 +55,19 @@ public:
 private:
   enum class Reaction { Allowed, Doubtful, Wrong, Cancelled };
 
+  /// What to send for a turn, and what may come back.
+  struct Forecast {
+    std::vector<Belief::Response> responses;
+    /// Each response as the program would tell it.
+    std::vector<std::pair<Messages, StateNames>> replies;
+    /// Before a wait, one is needed only to set sensors.
+    std::string request;
+    /// The first that is running before the turn.
+    std::optional<int64_t> deadline;
+  };
+
+  Forecast makeForecast(const Turn &turn);
+  const Forecast &forecastFor(const Turn &turn);
   /// Leaves in `responses` those that explain the answer; if none does, all that were allowed.
   Reaction take(const Turn &turn);
   void stimulate(const Turn &turn);
@@ -65,7 +78,7 @@ private:
   std::vector<NamedValue> sensorSettings(Facts stimulus) const;
 
   bool hasOutputs(Facts outputs) const;
-  bool hasStates(const PackedConfig &config) const;
+  bool hasStates(const StateNames &names) const;
   bool isAsPlanned(const Turn &turn, bool endsTest) const;
   bool isIgnoredNow(const Turn &turn);
   void conclude(const Turn &turn, Reaction reaction, Execution &execution);
@@ -74,6 +87,12 @@ private:
   const Vocabulary &vocabulary;
   std::unique_ptr<TransitionSystem> oracle;
   Belief belief;
+  /// By planned step and configuration. With a quick program, making them is most of a step's cost.
+  std::map<std::pair<const Fact *, PackedConfig>, Forecast> forecasts;
+  Forecast passingForecast;
+
+  // Of the current turn.
+  const Forecast *forecast = nullptr;
   std::vector<Belief::Response> responses;
   Answer answer;
   /// How long nothing should have happened, if something did.

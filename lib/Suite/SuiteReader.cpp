@@ -1,7 +1,8 @@
 #include "Suite/PlainSuite.h"
 #include "Suite/SuiteJson.h"
 #include "Support/Json.h"
-#include "Support/JsonPositions.h"
+
+#include <llvm/ADT/DenseMap.h>
 
 namespace ambit {
 
@@ -62,23 +63,98 @@ static bool fromJSON(const json::Value &source, TestStep &step, json::Path path)
 static bool fromJSON(const json::Value &source, Test &test, json::Path path) {
   json::ObjectMapper object(source, path);
   test.start.expectsOutput = object && source.getAsObject()->get("initial_output");
+  // An empty object stands in for each step; see SuiteOutline.
+  std::vector<std::map<std::string, bool>> steps;
   return object && object.mapOptional("id", test.id) && object.mapOptional("title", test.title) &&
          object.mapOptional("initial", test.start.states) &&
-         object.mapOptional("initial_output", test.start.output) && object.map("steps", test.steps);
+         object.mapOptional("initial_output", test.start.output) && object.map("steps", steps);
 }
 
 namespace {
 
-void locateTests(const Sources &sources, FileId file, Suite &suite) {
-  forEachJsonValue(sources, file, [&](llvm::ArrayRef<JsonStep> path, Location at) {
-    if (path.size() < 2 || path[0].key != "tests" || path[1].index >= suite.tests.size())
-      return;
-    Test &test = suite.tests[path[1].index];
-    if (path.size() == 2)
-      test.start.location = test.location = at;
-    if (path.size() == 4 && path[2].key == "steps" && path[3].index < test.steps.size())
-      test.steps[path[3].index].location = at;
-  });
+/// Where the tests and their steps are. LLVM's values carry no positions and take kilobytes for
+/// each object, so the steps are cut out and parsed one by one.
+struct SuiteOutline {
+  struct TestPlace {
+    Location location;
+    std::vector<Location> steps;
+  };
+  std::vector<TestPlace> tests;
+  /// The document with `{}` for each step.
+  std::string rest;
+};
+
+/// Absent if the brackets do not balance, or nest too deeply for any suite.
+std::optional<SuiteOutline> outlineOf(std::string_view text, FileId file) {
+  constexpr size_t MaxDepth = 256;
+  struct Level {
+    std::string_view key;
+    uint32_t start;
+  };
+  std::vector<Level> levels;
+  SuiteOutline outline;
+  std::string_view lastString;
+  size_t copied = 0;
+  auto isInTests = [&] { return levels[1].key == "tests" && text[levels[1].start] == '['; };
+  for (uint32_t at = 0; at < text.size(); ++at) {
+    if (text[at] == '"') {
+      uint32_t start = ++at;
+      for (; at < text.size() && text[at] != '"'; ++at)
+        at += text[at] == '\\';
+      lastString = text.substr(start, at - start);
+    } else if (text[at] == '[' || text[at] == '{') {
+      if (levels.size() == MaxDepth)
+        return std::nullopt;
+      if (levels.size() == 2 && isInTests())
+        outline.tests.push_back({{file, at, 1}});
+      levels.push_back({lastString, at});
+    } else if (text[at] == ']' || text[at] == '}') {
+      if (levels.empty())
+        return std::nullopt;
+      uint32_t start = levels.back().start;
+      levels.pop_back();
+      if (levels.size() == 4 && isInTests() && levels[3].key == "steps") {
+        outline.tests.back().steps.push_back({file, start, at + 1 - start});
+        outline.rest.append(text.substr(copied, start - copied)).append("{}");
+        copied = at + 1;
+      }
+    }
+  }
+  outline.rest += text.substr(copied);
+  return levels.empty() ? std::optional(std::move(outline)) : std::nullopt;
+}
+
+/// Parses a part of the file. If it is malformed, so is the whole, which tells where.
+std::optional<json::Value> parsePart(Diagnostics &diags, FileId file, llvm::StringRef part) {
+  if (std::optional<json::Value> value = llvm::expectedToOptional(json::parse(part)))
+    return value;
+  parseJson(diags, file);
+  return std::nullopt;
+}
+
+bool readSteps(Diagnostics &diags, const SuiteOutline &outline, Suite &suite) {
+  // A long suite takes the same steps again and again.
+  llvm::DenseMap<llvm::StringRef, const TestStep *> known;
+  for (auto [test, place] : llvm::zip(suite.tests, outline.tests)) {
+    test.start.location = test.location = place.location;
+    test.steps.reserve(place.steps.size());
+    for (Location location : place.steps) {
+      llvm::StringRef text = diags.sources.text(location);
+      const TestStep *&same = known[text];
+      TestStep &step = same ? test.steps.emplace_back(*same) : test.steps.emplace_back();
+      step.location = {location.file, location.offset, 1};
+      if (std::exchange(same, &step))
+        continue;
+      std::optional<json::Value> value = parsePart(diags, location.file, text);
+      if (!value)
+        return false;
+      if (json::Path::Root root("step"); !fromJSON(*value, step, root)) {
+        diags.report(diag::BadSuite, step.location, "{}", llvm::toString(root.getError()));
+        return false;
+      }
+    }
+  }
+  return true;
 }
 
 } // namespace
@@ -90,8 +166,10 @@ std::optional<Messages> messagesFromJson(const json::Value &source) {
 }
 
 std::optional<Suite> parseSuiteJson(Diagnostics &diags, FileId file) {
-  std::optional<json::Value> document = parseJson(diags, file);
-  if (!document)
+  std::optional<SuiteOutline> outline = outlineOf(diags.sources.text(file), file);
+  std::optional<json::Value> document =
+      outline ? parsePart(diags, file, outline->rest) : parseJson(diags, file);
+  if (!document || !outline)
     return std::nullopt;
   auto refuse = [&](const std::string &why) {
     diags.report(diag::BadSuite, {file, 0, 1}, "{}", why);
@@ -114,8 +192,9 @@ std::optional<Suite> parseSuiteJson(Diagnostics &diags, FileId file) {
         fmt::format("the suite requires '{}', which this release does not know", features.front()));
   if (!object.mapOptional("model", suite.model) || !object.map("tests", suite.tests))
     return refuse(llvm::toString(root.getError()));
-  locateTests(diags.sources, file, suite);
-  return suite;
+  if (suite.tests.size() != outline->tests.size())
+    return refuse(R"("tests" must be there once)");
+  return readSteps(diags, *outline, suite) ? std::optional(std::move(suite)) : std::nullopt;
 }
 
 std::optional<Suite> parseSuite(Diagnostics &diags, FileId file) {
