@@ -18,6 +18,7 @@ llvm::ArrayRef<Command> allCommands() {
       randomLtsCommand(),
       convertCommand(),
       runProgramCommand(),
+      reportCommand(),
       optCommand(),
       // clang-format on
   };

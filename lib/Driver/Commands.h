@@ -17,6 +17,7 @@ Command prioritizeCommand();
 Command compareCommand();
 Command convertCommand();
 Command runProgramCommand();
+Command reportCommand();
 Command optCommand();
 Command randomLtsCommand();
 

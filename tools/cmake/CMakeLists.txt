@@ -28,6 +28,6 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
     "Ambit checks behavioural models and compiles them into small test suites\nfor GoogleTest, CppUnit, TTCN-3 or a human tester.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake, g++, libgtest-dev, python3")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "eclipse-titan, graphviz, libcppunit-dev")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake, g++, graphviz, libgtest-dev, python3")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "eclipse-titan, gdb, libcppunit-dev")
 include(CPack)

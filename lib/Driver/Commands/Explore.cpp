@@ -29,6 +29,8 @@ ExitStatus runExplore(Invocation &invocation) {
     else if (format == "json")
       writeDocument(out, "ambit-graph",
                     [&](llvm::json::OStream &json) { writeGraphMembers(json, graph, counted); });
+    else if (format == "svg")
+      writeGraphSvg(invocation.diags, out, *view);
     else
       (format == "tree"  ? writeGraphTree
        : format == "dot" ? writeGraphDot
@@ -42,7 +44,12 @@ Command exploreCommand() {
   return {"explore",
           "MODEL",
           "Build the reachability graph or tree",
-          {{"text"}, {"json", ".json"}, {"tree", ".tree"}, {"dot", ".dot"}, {"aut", ".aut"}},
+          {{"text"},
+           {"json", ".json"},
+           {"tree", ".tree"},
+           {"dot", ".dot"},
+           {"svg", ".svg"},
+           {"aut", ".aut"}},
           withSessionOptions({&option::Components}),
           runExplore};
 }

@@ -1,3 +1,5 @@
+#include "Emit/Diagrams/Graphviz.h"
+#include "Emit/Diagrams/ModelDiagram.h"
 #include "Emit/ModelWriters/ModelWriters.h"
 #include "IR/LtsBuilder.h"
 #include "IR/Printer.h"
@@ -63,95 +65,21 @@ void drawLts(const Model &model, llvm::raw_ostream &out) {
   }
 }
 
-class ChartDrawing {
-public:
-  ChartDrawing(const Model &model, llvm::raw_ostream &out)
-      : model(model), printer(model), out(out), captions(model.states.size()) {}
-
-  void draw() {
-    out << "  compound=true;\n  node [shape=box, style=rounded];\n";
-    writeCaptions();
-    print(out, "  label={};\n  labelloc=t;\n", dotLabel(captions[RootState]));
-    drawChildren(RootState, 2);
-    for (StateId id : model.states.ids())
-      for (StateId target : model[id].initial)
-        drawEdge(id, target, actionText(" / ", model[id].initialAction), /*isInitial=*/true);
-    for (TransitionId id : model.transitions.ids())
-      for (StateId target : model[id].targets)
-        drawEdge(model[id].source, target, printer.label(id), /*isInitial=*/false);
-  }
-
-private:
-  std::string actionText(llvm::StringRef prefix, const Block &block) const {
-    std::string text;
-    for (StmtId stmt : block)
-      text += (text.empty() ? prefix.str() : "; ") + printer.text(stmt);
-    return text;
-  }
-
-  void writeCaptions() {
-    for (StateId id : model.states.ids()) {
-      const State &state = model[id];
-      captions[id] = (id == RootState ? model.name : state.name) +
-                     actionText("\nentry / ", state.entry) + actionText("\nexit / ", state.exit);
-      for (EventId event : state.deferred)
-        captions[id] += "\ndefer " + printer.text(event);
-    }
-    for (TransitionId id : model.transitions.ids())
-      if (model[id].targets.empty())
-        captions[model[id].source] += "\n" + printer.label(id);
-  }
-
-  /// An edge cannot end on a cluster, so each has a node of its own: its initial dot.
-  void drawChildren(StateId parent, unsigned indent) {
-    print(out.indent(indent), "s{} [shape=point{}];\n", parent.index,
-          model[parent].initial.empty() ? ", style=invis" : "");
-    for (StateId id : model[parent].children) {
-      const State &state = model[id];
-      if (state.isHistory()) {
-        print(out.indent(indent), "s{} [shape=circle, label=\"H{}\"];\n", id.index,
-              state.kind == StateKind::DeepHistory ? "*" : "");
-      } else if (state.children.empty()) {
-        print(out.indent(indent), "s{} [label={}{}];\n", id.index, dotLabel(captions[id]),
-              state.kind == StateKind::Final ? ", peripheries=2" : "");
-      } else {
-        print(out.indent(indent), "subgraph cluster{} {{\n", id.index);
-        print(out.indent(indent + 2), "label={}; style={};\n", dotLabel(captions[id]),
-              model[parent].kind == StateKind::Parallel ? "dashed" : "rounded");
-        drawChildren(id, indent + 2);
-        out.indent(indent) << "}\n";
-      }
-    }
-  }
-
-  void drawEdge(StateId from, StateId to, llvm::StringRef label, bool isInitial) {
-    auto clips = [&](StateId cluster, StateId other) {
-      return !model[cluster].children.empty() && cluster != other &&
-             !isInside(model, other, cluster);
-    };
-    print(out, "  s{} -> s{} [label={}", from.index, to.index, dotLabel(label));
-    if (!isInitial && clips(from, to))
-      print(out, ", ltail=cluster{}", from.index);
-    if (clips(to, from))
-      print(out, ", lhead=cluster{}", to.index);
-    out << "];\n";
-  }
-
-  const Model &model;
-  Printer printer;
-  llvm::raw_ostream &out;
-  IdVector<StateId, std::string> captions;
-};
-
 } // namespace
 
 void writeModelAsDot(Diagnostics & /*diags*/, const Model &model, llvm::raw_ostream &out) {
+  if (model.notation != Notation::Lts) {
+    out << drawModel(model, {}, DiagramUse::Alone).dot;
+    return;
+  }
   print(out, "digraph {} {{\n", dotString(model.name));
-  if (model.notation == Notation::Lts)
-    drawLts(model, out);
-  else
-    ChartDrawing(model, out).draw();
+  drawLts(model, out);
   out << "}\n";
+}
+
+void writeModelAsSvg(Diagnostics &diags, const Model &model, llvm::raw_ostream &out) {
+  constexpr DiagramLimits Limits{.boxes = 150, .arrows = 200};
+  writeAsSvg(diags, drawModel(model, Limits, DiagramUse::Alone).dot, out);
 }
 
 } // namespace ambit

@@ -26,9 +26,13 @@ std::string identifierFrom(llvm::StringRef name) {
 
 llvm::ArrayRef<ModelWriter> modelWriters() {
   static constexpr ModelWriter Writers[] = {
-      {"amb", ".amb", writeModelAsAmbit},       {"dot", ".dot", writeModelAsDot},
-      {"aut", ".aut", writeModelAsAut},         {"json", ".json", writeModelAsJson},
-      {"scxml", ".scxml", writeModelAsScxml},   {"plantuml", ".puml", writeModelAsPlantUml},
+      {"amb", ".amb", writeModelAsAmbit},
+      {"dot", ".dot", writeModelAsDot},
+      {"svg", ".svg", writeModelAsSvg},
+      {"aut", ".aut", writeModelAsAut},
+      {"json", ".json", writeModelAsJson},
+      {"scxml", ".scxml", writeModelAsScxml},
+      {"plantuml", ".puml", writeModelAsPlantUml},
       {"mermaid", ".mmd", writeModelAsMermaid},
   };
   return Writers;

@@ -17,6 +17,7 @@ struct ModelWriter {
 llvm::ArrayRef<ModelWriter> modelWriters();
 
 void writeModelAsDot(Diagnostics &diags, const Model &model, llvm::raw_ostream &out);
+void writeModelAsSvg(Diagnostics &diags, const Model &model, llvm::raw_ostream &out);
 void writeModelAsAut(Diagnostics &diags, const Model &model, llvm::raw_ostream &out);
 void writeModelAsJson(Diagnostics &diags, const Model &model, llvm::raw_ostream &out);
 void writeModelAsScxml(Diagnostics &diags, const Model &model, llvm::raw_ostream &out);

@@ -1,5 +1,6 @@
 #include "Emit/Reports/GraphReport.h"
 
+#include "Emit/Diagrams/Graphviz.h"
 #include "Support/Json.h"
 #include "Support/Text.h"
 
@@ -74,7 +75,9 @@ void writeGraphTree(llvm::raw_ostream &out, const View &view) {
 }
 
 void writeGraphDot(llvm::raw_ostream &out, const View &view) {
-  print(out, "digraph {} {{\n  node [shape=box, style=rounded];\n",
+  print(out,
+        "digraph {} {{\n  node [shape=box, style=rounded, fontname=Helvetica];\n"
+        "  edge [fontname=Helvetica, fontsize=11];\n",
         quote(view.graph().model().name));
   if (!view.graph().isComplete())
     out << "  label=\"incomplete\";\n";
@@ -86,6 +89,21 @@ void writeGraphDot(llvm::raw_ostream &out, const View &view) {
     print(out, "  C{} -> C{} [label={}];\n", view[edge].source.index, view[edge].target.index,
           quote(view.text(edge)));
   out << "}\n";
+}
+
+void writeGraphSvg(Diagnostics &diags, llvm::raw_ostream &out, const View &view) {
+  constexpr size_t MaxDrawnArcs = 500;
+  if (view.edges().size() > MaxDrawnArcs) {
+    diags.report(diag::TooLarge, view.graph().model().location,
+                 "the graph has {} arcs, and at most {} are drawn; keep some regions with "
+                 "--components, or take --format dot",
+                 view.edges().size(), MaxDrawnArcs);
+    return;
+  }
+  std::string dot;
+  llvm::raw_string_ostream dotOut(dot);
+  writeGraphDot(dotOut, view);
+  writeAsSvg(diags, dot, out);
 }
 
 void writeGraphAut(llvm::raw_ostream &out, const View &view) {

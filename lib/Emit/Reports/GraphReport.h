@@ -12,6 +12,8 @@ class OStream;
 
 namespace ambit {
 
+class Diagnostics;
+
 /// With a `view`, the counts are its own.
 void writeGraphCounts(llvm::raw_ostream &out, const Graph &graph, const View *view = nullptr);
 void writeGraphMembers(llvm::json::OStream &json, const Graph &graph, const View *view = nullptr);
@@ -21,5 +23,8 @@ void writeGraphTree(llvm::raw_ostream &out, const View &view);
 void writeGraphDot(llvm::raw_ostream &out, const View &view);
 /// Several initial configurations hang from an added state, by the label `i`.
 void writeGraphAut(llvm::raw_ostream &out, const View &view);
+
+/// Reports an error, and writes nothing, if the graph cannot be drawn.
+void writeGraphSvg(Diagnostics &diags, llvm::raw_ostream &out, const View &view);
 
 } // namespace ambit

@@ -1,0 +1,73 @@
+#include "Driver/Commands.h"
+#include "Driver/CriterionInput.h"
+#include "Driver/SuiteFiles.h"
+#include "Generate/Generator.h"
+#include "Run/ResultsReader.h"
+#include "Support/Files.h"
+
+namespace ambit {
+namespace {
+
+const Option resultsOption{"results", OptionKind::Path, "FILE",
+                           "Verdicts to show: the JSON of 'run', or JUnit XML"};
+
+std::vector<ReportedVerdict> readVerdicts(Session &session) {
+  std::vector<ReportedVerdict> verdicts;
+  for (const std::string &path : session.args.list(resultsOption))
+    if (FileId file = readText(session.diags, path))
+      if (auto more = parseResults(session.diags, file))
+        llvm::append_range(verdicts, *more);
+  return verdicts;
+}
+
+/// The suite that is given, or else the one that `generate` would make.
+std::optional<ReplayedSuite> runsToShow(Session &session, Objective &objective,
+                                        const Suite &given) {
+  if (session.args.has(option::SuiteFile))
+    return replaySuite(session, objective.system(), given, /*isTolerant=*/false);
+  std::optional<Generated> generated =
+      generate(objective, {}, {.seed = session.args.count(option::Seed)}, session.diags);
+  return generated ? std::optional(ReplayedSuite{std::move(generated->runs)}) : std::nullopt;
+}
+
+ExitStatus runReport(Invocation &invocation) {
+  Diagnostics &diags = invocation.diags;
+  std::unique_ptr<Session> session = Session::open(invocation);
+  if (!session)
+    return ExitStatus::BadInput;
+  std::vector<ReportedVerdict> verdicts = readVerdicts(*session);
+  std::optional<Suite> given =
+      invocation.args.has(option::SuiteFile) ? readSuite(*session, option::SuiteFile) : Suite();
+  std::unique_ptr<Objective> objective = diags.hasErrors() ? nullptr : makeObjective(*session);
+  std::optional<ReplayedSuite> shown =
+      objective ? runsToShow(*session, *objective, *given) : std::nullopt;
+  if (!shown || diags.hasErrors())
+    return ExitStatus::BadInput;
+
+  std::vector<Score> scores = scoreAll(*objective, shown->runs);
+  Suite suite = buildSuite(*session, shown->runs, shown->ids);
+  suite.summary = summarise(*objective, scores, diags.sources);
+  std::unique_ptr<Objective> elements =
+      Objective::create(session->model, {"all-states", "all-transitions"}, {}, session->options,
+                        session->budget, diags);
+  ReportPage page{*objective, *elements, diags.sources,  shown->runs,
+                  suite,      scores,    shown->invalid, std::move(verdicts)};
+  ExitStatus status = conclude(*session, *objective, suite.summary.limits);
+  return invocation.write(shown->invalid.empty() ? status : ExitStatus::BadInput,
+                          [&](llvm::raw_ostream &out) {
+                            invocation.format == "json" ? page.writeJson(out) : page.writeHtml(out);
+                          });
+}
+
+} // namespace
+
+Command reportCommand() {
+  return {"report",
+          "MODEL",
+          "Show coverage, tests and verdicts in one HTML page",
+          {{"html", ".html"}, {"json", ".json"}},
+          withCriterionOptions({&option::SuiteFile, &resultsOption}),
+          runReport};
+}
+
+} // namespace ambit

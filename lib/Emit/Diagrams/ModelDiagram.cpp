@@ -1,0 +1,259 @@
+#include "Emit/Diagrams/ModelDiagram.h"
+
+#include "IR/Printer.h"
+#include "Support/Format.h"
+#include "Support/Text.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/ConvertUTF.h>
+
+#include <map>
+
+namespace ambit {
+namespace {
+
+constexpr size_t ArrowLabelWidth = 22, RowWidth = 40;
+/// Graphviz fails on very large labels.
+constexpr size_t MaxLinesAlone = 40, MaxLinesInPage = 3;
+
+/// Breaks at newlines, and at spaces where it can.
+std::vector<std::string> wrapped(llvm::StringRef text, size_t width, size_t maxLines) {
+  std::vector<std::string> lines;
+  while (!(text = text.ltrim(' ')).empty() && lines.size() < maxLines) {
+    size_t end = 0;
+    for (size_t count = 0; end < text.size() && text[end] != '\n' && count < width; ++count)
+      end += llvm::getNumBytesForUTF8(text[end]);
+    if (size_t space = text.take_front(end + 1).rfind(' ');
+        end < text.size() && text[end] != '\n' && space != llvm::StringRef::npos)
+      end = space;
+    lines.push_back(text.take_front(end).str());
+    text = text.substr(end);
+    text.consume_front("\n");
+  }
+  if (!text.empty())
+    lines.back() += " …";
+  return lines;
+}
+
+class Drawing {
+public:
+  Drawing(const Model &model, DiagramLimits limits, DiagramUse use)
+      : model(model), printer(model), folding(fold(model, limits)), use(use), out(diagram.dot),
+        rows(folding.boxes.size()) {}
+
+  ModelDiagram draw() && {
+    diagram.shapeCount = folding.boxes.size();
+    diagram.note = folding.note;
+    for (BoxId box : folding.boxOf)
+      diagram.stateShapes.add(box.index);
+    out << "digraph {\n  graph [compound=true, newrank=true, fontname=Helvetica, fontsize=13, "
+           "labelloc=t, "
+           "nodesep=0.3, ranksep=0.35];\n"
+           "  node [shape=box, style=rounded, fontname=Helvetica, fontsize=13, height=0.4];\n"
+           "  edge [fontname=Helvetica, fontsize=11, arrowsize=0.7];\n";
+    for (BoxId box : folding.boxes.ids())
+      addOwnRows(box);
+    std::vector<Bundle> arrows = placeTransitions();
+    BoxId root(0);
+    if (use == DiagramUse::Alone && !folding.note.empty())
+      rows[root].push_back({folding.note});
+    if (use == DiagramUse::Alone || !rows[root].empty())
+      print(out, "  label={};\n", caption(root));
+    drawChildren(root, 2);
+    for (BoxId box : folding.boxes.ids())
+      drawInitialArrows(box);
+    for (const Bundle &arrow : arrows)
+      for (auto [position, target] : llvm::enumerate(arrow.targets))
+        drawArrow(arrow.source, target, /*isInitial=*/false, text(arrow),
+                  fmt::format("shape{}{}", arrow.shape,
+                              position == 0 ? "" : fmt::format("_{}", position)));
+    out << "}\n";
+    return std::move(diagram);
+  }
+
+private:
+  struct Bundle {
+    BoxId source;
+    /// With none, the bundle is a row of its source.
+    std::vector<BoxId> targets;
+    TransitionId first;
+    size_t count = 0;
+    uint32_t shape = 0;
+  };
+  struct Row {
+    std::string text;
+    std::optional<uint32_t> shape;
+  };
+
+  bool isCluster(BoxId box) const { return !folding.boxes[box].children.empty(); }
+  bool isWithin(BoxId box, BoxId outer) const {
+    while (box && box != outer)
+      box = folding.boxes[box].parent;
+    return bool(box);
+  }
+  StateKind kindOf(BoxId box) const {
+    return folding.boxes[box].state ? model[folding.boxes[box].state].kind : StateKind::Normal;
+  }
+
+  std::string actionText(const Block &block) const {
+    return llvm::join(llvm::map_range(block, [&](StmtId stmt) { return printer.text(stmt); }),
+                      "; ");
+  }
+
+  void addOwnRows(BoxId id) {
+    const Folding::Box &box = folding.boxes[id];
+    if (box.hiddenStates != 0)
+      rows[id].push_back({counted(box.hiddenStates, "state")});
+    if (!box.state || folding.bundles || use == DiagramUse::InPage)
+      return;
+    const State &state = model[box.state];
+    for (auto [name, block] : {std::pair("entry", &state.entry), {"exit", &state.exit}})
+      if (!block->empty())
+        rows[id].push_back({fmt::format("{} / {}", name, actionText(*block))});
+    for (EventId event : state.deferred)
+      rows[id].push_back({"defer " + printer.text(event)});
+  }
+
+  /// Makes rows of the transitions that stay within their box, and returns the others.
+  std::vector<Bundle> placeTransitions() {
+    std::vector<Bundle> bundles;
+    std::map<std::pair<BoxId, std::vector<BoxId>>, size_t> positions;
+    for (TransitionId id : model.transitions.ids()) {
+      Bundle own{folding.boxOf[model[id].source], {}, id};
+      for (StateId target : model[id].targets)
+        if (BoxId box = folding.boxOf[target];
+            !llvm::is_contained(own.targets, box) &&
+            !((folding.bundles || isCluster(own.source)) && isWithin(box, own.source)))
+          own.targets.push_back(box);
+      size_t position =
+          folding.bundles
+              ? positions.try_emplace({own.source, own.targets}, bundles.size()).first->second
+              : bundles.size();
+      if (position == bundles.size()) {
+        own.shape = diagram.shapeCount++;
+        bundles.push_back(own);
+      }
+      ++bundles[position].count;
+      diagram.transitionShapes.add(bundles[position].shape);
+    }
+    std::erase_if(bundles, [&](const Bundle &bundle) {
+      if (bundle.targets.empty())
+        rows[bundle.source].push_back({text(bundle), bundle.shape});
+      return bundle.targets.empty();
+    });
+    return bundles;
+  }
+
+  std::string text(const Bundle &bundle) const {
+    if (bundle.count > 1)
+      return counted(bundle.count, "transition") + (bundle.targets.empty() ? " within" : "");
+    std::string label = printer.label(bundle.first);
+    if (std::string action = " / " + actionText(model[bundle.first].action);
+        use == DiagramUse::InPage && label.ends_with(action))
+      label.resize(label.size() - action.size());
+    if (bundle.targets.empty())
+      for (StateId target : model[bundle.first].targets)
+        label += " → " + model[target].name;
+    return label;
+  }
+
+  /// Lines of an HTML label, in which Graphviz still gives a meaning to backslashes.
+  std::string markup(llvm::StringRef text, size_t width) const {
+    std::string html;
+    llvm::raw_string_ostream stream(html);
+    for (std::string &line :
+         wrapped(text, width, use == DiagramUse::Alone ? MaxLinesAlone : MaxLinesInPage)) {
+      std::replace_if(line.begin(), line.end(), [](unsigned char c) { return c < ' '; }, ' ');
+      stream << (html.empty() ? "" : "<br/>");
+      llvm::printHTMLEscaped(llvm::join(llvm::split(line, '\\'), "\\\\"), stream);
+    }
+    return html.empty() ? " " : html;
+  }
+
+  std::string caption(BoxId box) const {
+    std::string title = markup(folding.boxes[box].title, RowWidth);
+    if (rows[box].empty())
+      return "<" + title + ">";
+    std::string table = fmt::format(
+        R"(<<table border="0" cellspacing="0" cellpadding="2"><tr><td>{}</td></tr>)", title);
+    // A cell gets its id in SVG only if it is a link of some kind.
+    for (const Row &row : rows[box])
+      table += fmt::format(
+          R"(<tr><td align="left" balign="left"{}><font point-size="11">{}</font></td></tr>)",
+          row.shape && use == DiagramUse::InPage
+              ? fmt::format(R"( id="shape{}" target="_self" tooltip="-")", *row.shape)
+              : "",
+          markup(row.text, RowWidth));
+    return table + "</table>>";
+  }
+
+  std::vector<BoxId> initialBoxes(BoxId box) const {
+    std::vector<BoxId> initial;
+    if (StateId state = folding.boxes[box].state)
+      for (StateId target : model[state].initial)
+        if (folding.boxOf[target] != box && !llvm::is_contained(initial, folding.boxOf[target]))
+          initial.push_back(folding.boxOf[target]);
+    return initial;
+  }
+
+  /// An edge cannot end on a cluster, so each has a node of its own: its initial dot.
+  void drawChildren(BoxId parent, unsigned indent) {
+    print(out.indent(indent), "s{} [shape=point, width=0.12, height=0.12, style={}];\n",
+          parent.index, initialBoxes(parent).empty() ? "invis" : "filled");
+    for (BoxId id : folding.boxes[parent].children) {
+      StateKind kind = kindOf(id);
+      if (isCluster(id)) {
+        print(out.indent(indent), "subgraph cluster{} {{\n", id.index);
+        print(out.indent(indent + 2), "id=shape{}; label={}; margin=14; style=\"rounded{}\";\n",
+              id.index, caption(id), kindOf(parent) == StateKind::Parallel ? ",dashed" : "");
+        drawChildren(id, indent + 2);
+        out.indent(indent) << "}\n";
+      } else if (kind >= StateKind::ShallowHistory) {
+        print(out.indent(indent), "s{0} [id=shape{0}, shape=circle, margin=0, label=\"H{1}\"];\n",
+              id.index, kind == StateKind::DeepHistory ? "*" : "");
+      } else {
+        print(out.indent(indent), "s{0} [id=shape{0}, label={1}{2}];\n", id.index, caption(id),
+              kind == StateKind::Final ? ", peripheries=2" : "");
+      }
+    }
+  }
+
+  void drawInitialArrows(BoxId box) {
+    for (BoxId target : initialBoxes(box)) {
+      std::string action = actionText(model[folding.boxes[box].state].initialAction);
+      drawArrow(box, target, /*isInitial=*/true, action.empty() ? "" : "/ " + action, "");
+    }
+  }
+
+  void drawArrow(BoxId from, BoxId to, bool isInitial, llvm::StringRef label, llvm::StringRef id) {
+    std::vector<std::string> attributes;
+    if (!id.empty())
+      attributes.push_back("id=" + id.str());
+    // The padding keeps the text off its own arrow.
+    if (!label.empty())
+      attributes.push_back(fmt::format(
+          R"(label=<<table border="0" cellpadding="2"><tr><td balign="left">{}</td></tr></table>>)",
+          markup(label, ArrowLabelWidth)));
+    if (!isInitial && isCluster(from))
+      attributes.push_back(fmt::format("ltail=cluster{}", from.index));
+    if (isCluster(to) && !isWithin(from, to))
+      attributes.push_back(fmt::format("lhead=cluster{}", to.index));
+    print(out, "  s{} -> s{} [{}];\n", from.index, to.index, fmt::join(attributes, ", "));
+  }
+
+  const Model &model;
+  Printer printer;
+  Folding folding;
+  DiagramUse use;
+  ModelDiagram diagram;
+  llvm::raw_string_ostream out;
+  IdVector<BoxId, std::vector<Row>> rows;
+};
+
+} // namespace
+
+ModelDiagram drawModel(const Model &model, DiagramLimits limits, DiagramUse use) {
+  return Drawing(model, limits, use).draw();
+}
+
+} // namespace ambit
