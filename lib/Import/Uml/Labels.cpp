@@ -41,8 +41,10 @@ std::vector<Snippet> statementsIn(const Snippet &source) {
 
 } // namespace
 
-Labels::Labels(Draft &draft, Inference &known, const Chart &chart, StateFinder findState)
-    : Translator(draft, known, Spelling::Diagram), chart(chart), findState(std::move(findState)) {
+Labels::Labels(Draft &draft, Inference &known, const Chart &chart, std::set<std::string> &raised,
+               StateFinder findState)
+    : Translator(draft, known, Spelling::Diagram), chart(chart), raised(raised),
+      findState(std::move(findState)) {
   for (const Property &attribute : chart.attributes) {
     Slot &variable = known.variable(attribute.name.text, attribute.name.location);
     known.learn(variable, attribute.sort);
@@ -249,6 +251,8 @@ void Labels::effect(const Script &node, ast::Block &out) {
   Location at = call.location;
   if (name.empty() || (!isRaised && raised.contains(name)))
     refuse(at, "");
+  if (isRaised)
+    raised.insert(name);
   if (known.isSurvey())
     return;
 

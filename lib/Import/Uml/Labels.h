@@ -10,10 +10,12 @@ namespace ambit::uml {
 
 class Labels final : public Translator {
 public:
-  /// `findState` gives the path of the state with a name, if there is one.
+  /// `findState` gives the path of the state with a name, if there is one. `raised` gathers the
+  /// internal events over all drafts.
   using StateFinder = std::function<std::optional<ast::Path>(llvm::StringRef, Location)>;
 
-  Labels(Draft &draft, Inference &known, const Chart &chart, StateFinder findState);
+  Labels(Draft &draft, Inference &known, const Chart &chart, std::set<std::string> &raised,
+         StateFinder findState);
 
   /// The trigger's parameters stay in scope until `unbind`.
   ast::Expr bind(const Trigger &trigger);
@@ -45,10 +47,10 @@ private:
   void note(Location at, const std::string &message);
 
   const Chart &chart;
+  std::set<std::string> &raised;
   StateFinder findState;
   using Events = llvm::MapVector<std::string, Location, std::map<std::string, unsigned>>;
   Events received, emitted;
-  std::set<std::string> raised;
   std::set<std::string> notes;
 };
 

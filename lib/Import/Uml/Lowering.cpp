@@ -12,9 +12,9 @@ using Route = std::vector<ArrowId>;
 
 class Lowering {
 public:
-  Lowering(Draft &draft, Inference &known, const Chart &chart)
+  Lowering(Draft &draft, Inference &known, const Chart &chart, std::set<std::string> &raised)
       : draft(draft), chart(chart),
-        labels(draft, known, chart,
+        labels(draft, known, chart, raised,
                [this](llvm::StringRef name, Location at) { return findState(name, at); }),
         states(chart.vertices.size()), isKept(chart.vertices.size()) {}
 
@@ -357,8 +357,9 @@ std::optional<Model> toModel(Diagnostics &diags, Chart chart) {
   if (diags.errorCount() != errorsBefore)
     return std::nullopt;
   Inference known;
+  std::set<std::string> raised;
   return known.run(diags, chart[Top].name.location,
-                   [&](Draft &draft) { Lowering(draft, known, chart).run(); });
+                   [&](Draft &draft) { Lowering(draft, known, chart, raised).run(); });
 }
 
 } // namespace ambit::uml

@@ -13,6 +13,10 @@ public:
     if (chart.isSketch)
       mergeInitials();
     chart.index();
+    for (const Vertex &vertex : chart.vertices)
+      checkContent(vertex);
+    if (diags.hasErrors())
+      return;
     for (VertexId id : chart.vertices.ids())
       settleKind(id);
     chart.index();
@@ -34,6 +38,18 @@ public:
 
 private:
   bool hasTrigger(ArrowId id) const { return !chart[id].triggers.empty(); }
+
+  void checkContent(const Vertex &vertex) {
+    auto isInternal = [&](ArrowId id) { return chart[id].targets.empty(); };
+    bool hasBehaviour = !vertex.entry.empty() || !vertex.exit.empty() || !vertex.deferred.empty() ||
+                        llvm::any_of(vertex.outgoing, isInternal);
+    if (vertex.kind >= VertexKind::Final && !vertex.children.empty())
+      diags.report(diag::IllFormed, vertex.name.location,
+                   "'{}' is final or a pseudostate, so it cannot hold states", vertex.name.text);
+    else if (!vertex.isState() && hasBehaviour)
+      diags.report(diag::IllFormed, vertex.name.location,
+                   "'{}' is a pseudostate, so it cannot have actions of its own", vertex.name.text);
+  }
 
   /// A sketch may draw `[*]` and a `<<start>>` in one region.
   void mergeInitials() {
