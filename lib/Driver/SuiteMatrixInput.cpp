@@ -7,6 +7,7 @@
 #include "IR/Walk.h"
 #include "Optimize/Models/RandomLts.h"
 #include "Optimize/Models/SuiteMatrix.h"
+#include "Suite/SuiteJson.h"
 #include "Support/Text.h"
 
 #include <cmath>

@@ -6,6 +6,7 @@
 #include "Support/Warnings.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
 namespace ambit {
@@ -30,6 +31,8 @@ llvm::ArrayRef<ModelFormat> modelFormats() {
 }
 
 const ModelFormat *formatOfPath(llvm::StringRef path) {
+  if (llvm::sys::fs::is_directory(path))
+    path = ".graphml";
   for (const ModelFormat &format : modelFormats())
     for (std::string_view extension : format.extensions)
       if (path.ends_with_insensitive(extension))
@@ -38,6 +41,8 @@ const ModelFormat *formatOfPath(llvm::StringRef path) {
 }
 
 FileId readModelText(Diagnostics &diags, llvm::StringRef path, const ModelFormat &format) {
+  if (format.read == readGraphWalker && llvm::sys::fs::is_directory(path))
+    return diags.sources.add((path.size() > 1 ? path.rtrim('/') : path).str(), "");
   return format.isXml ? readXmlText(diags, path) : readText(diags, path);
 }
 

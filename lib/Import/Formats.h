@@ -22,7 +22,7 @@ struct ModelFormat {
 /// The first is the Ambit language.
 llvm::ArrayRef<ModelFormat> modelFormats();
 
-/// The format that has this file's extension, or null.
+/// The format that has this file's extension, or null. A folder is a GraphWalker project.
 const ModelFormat *formatOfPath(llvm::StringRef path);
 
 /// Like readText, for a file in this format.

@@ -2,7 +2,8 @@
 #include "IR/Names.h"
 #include "Import/Diagram/Diagram.h"
 #include "Import/Readers.h"
-#include "Support/Warnings.h"
+
+#include <llvm/ADT/StringExtras.h>
 
 namespace ambit::diagram {
 namespace {

@@ -2,8 +2,11 @@
 
 #include "Import/Draft.h"
 #include "Import/Readers.h"
+#include "Import/Xml.h"
 #include "Parse/Parser.h"
 #include "Support/Warnings.h"
+
+#include <llvm/Support/FileSystem.h>
 
 #include <map>
 #include <set>
@@ -167,13 +170,38 @@ private:
   NamePool states;
 };
 
+/// A folder stands for the GraphML files in it, in the order of their names.
+std::vector<FileId> filesOfProject(Diagnostics &diags, FileId project) {
+  namespace fs = llvm::sys::fs;
+  std::string folder = diags.sources.name(project);
+  if (!fs::is_directory(folder))
+    return {project};
+  std::set<std::string> paths;
+  std::error_code error;
+  for (fs::directory_iterator each(folder, error), end; each != end && !error;
+       each.increment(error))
+    if (llvm::StringRef(each->path()).ends_with_insensitive(".graphml"))
+      paths.insert(each->path());
+  if (paths.empty())
+    diags.report(diag::CannotRead, {}, "'{}' is a folder, and holds no .graphml files", folder);
+  std::vector<FileId> files;
+  for (const std::string &path : paths)
+    if (FileId file = readXmlText(diags, path))
+      files.push_back(file);
+  return files;
+}
+
 } // namespace
 
 std::unique_ptr<Graph> readGraph(Diagnostics &diags, FileId file) {
   auto graph = std::make_unique<Graph>();
   graph->name = {nameOfFile(diags.sources, file), {file}};
-  bool isXml = llvm::StringRef(diags.sources.text(file)).ltrim().starts_with("<");
-  (isXml ? readYedGraph : readJsonGraph)(diags, file, *graph);
+  for (FileId part : filesOfProject(diags, file)) {
+    bool isXml = llvm::StringRef(diags.sources.text(part)).ltrim().starts_with("<");
+    (isXml ? readYedGraph : readJsonGraph)(diags, part, *graph);
+  }
+  if (graph->models.size() == 1 && graph->models.front().name.location.file == file)
+    graph->name = graph->models.front().name;
   if (!diags.hasErrors())
     Resolver(diags, *graph).run();
   return diags.hasErrors() ? nullptr : std::move(graph);

@@ -52,7 +52,8 @@ struct Graph {
   std::string startState;
 };
 
-/// Reads JSON or yEd's GraphML, whichever the file is, and resolves it. Null after an error.
+/// Reads JSON or yEd's GraphML, whichever the file is, or a folder of GraphML, and resolves it.
+/// Null after an error.
 std::unique_ptr<Graph> readGraph(Diagnostics &diags, FileId file);
 
 /// The graph in a file that has been read before. Null if it is in another format.

@@ -29,8 +29,6 @@ public:
     if (graph.models.empty() && !diags.hasErrors())
       diags.report(diag::NoModel, top.location,
                    "this JSON is no GraphWalker project: it has no list of \"models\"");
-    else if (graph.models.size() == 1)
-      graph.name = graph.models.front().name;
   }
 
 private:

@@ -66,7 +66,7 @@ private:
       translate();
     } catch (const Untranslatable &problem) {
       bool fails = problem.reason == Untranslatable::Reason::Fails;
-      if (reported.insert(problem.location.offset).second)
+      if (reported.emplace(problem.location.file, problem.location.offset).second)
         draft.diags.report(fails ? diag::Syntax : diag::Unsupported, problem.location, "{}{}",
                            fails ? "" : "Ambit cannot model ", problem.what);
     }
@@ -142,7 +142,7 @@ private:
   bool holdsBack = false;
   llvm::StringMap<size_t> positions;
   std::set<std::string> inputs;
-  std::set<uint32_t> reported;
+  std::set<std::pair<FileId, uint32_t>> reported;
 };
 
 } // namespace

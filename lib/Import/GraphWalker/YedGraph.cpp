@@ -1,6 +1,7 @@
 // GraphML from yEd, whose labels hold GraphWalker's names and keywords.
 #include "IR/Names.h"
 #include "Import/GraphWalker/Graph.h"
+#include "Import/Readers.h"
 #include "Import/Script/Script.h"
 #include "Import/Xml.h"
 #include "Parse/Parser.h"
@@ -114,8 +115,10 @@ private:
   llvm::StringRef rest;
 };
 
-Fields fieldsOf(Diagnostics &diags, const XmlFile &xml, pugi::xml_node element) {
+Fields fieldsOf(Diagnostics &diags, const XmlFile &xml, pugi::xml_node element,
+                const Graph &graph) {
   Fields fields;
+  fields.model = graph.models.size() - 1;
   fields.id = xml.attribute(element, "id");
   fields.location = xml.locate(element);
   for (pugi::xml_node inner : allElements(element))
@@ -138,13 +141,13 @@ void readYedGraph(Diagnostics &diags, FileId file, Graph &graph) {
   std::unique_ptr<XmlFile> xml = XmlFile::parse(diags, file);
   if (!xml)
     return;
-  graph.name.location = xml->locate(xml->root());
+  Snippet name{nameOfFile(diags.sources, file), xml->locate(xml->root())};
   if (localName(xml->root()) != "graphml") {
-    diags.report(diag::NoModel, graph.name.location, "expected <graphml>, found <{}>",
+    diags.report(diag::NoModel, name.location, "expected <graphml>, found <{}>",
                  xml->root().name());
     return;
   }
-  SubModel &model = graph.models.emplace_back(SubModel{graph.name});
+  SubModel &model = graph.models.emplace_back(SubModel{name});
   std::set<std::string> starts, notes;
   std::vector<pugi::xml_node> elements = allElements(xml->root());
   for (pugi::xml_node node : elements) {
@@ -155,7 +158,7 @@ void readYedGraph(Diagnostics &diags, FileId file, Graph &graph) {
       notes.insert(node.attribute("id").value());
       continue;
     }
-    Fields fields = fieldsOf(diags, *xml, node);
+    Fields fields = fieldsOf(diags, *xml, node, graph);
     llvm::append_range(model.actions, fields.modelActions);
     if (fields.name.view().equals_insensitive("start"))
       starts.insert(fields.id.text);
@@ -166,7 +169,7 @@ void readYedGraph(Diagnostics &diags, FileId file, Graph &graph) {
     Snippet source = xml->attribute(link, "source"), target = xml->attribute(link, "target");
     if (localName(link) != "edge" || notes.contains(source.text) || notes.contains(target.text))
       continue;
-    Edge &edge = graph.edges.emplace_back(fieldsOf(diags, *xml, link));
+    Edge &edge = graph.edges.emplace_back(fieldsOf(diags, *xml, link, graph));
     edge.sourceId = starts.contains(source.text) ? Snippet() : source;
     edge.targetId = target;
     if (!edge.id)

@@ -98,7 +98,7 @@ private:
       point.kind = VertexKind::Junction;
     if (!point.outgoing.empty())
       return;
-    if (!isEntry && !point.incoming.empty()) {
+    if ((!isEntry || point.parent == Top) && !point.incoming.empty()) {
       point.kind = VertexKind::Final;
       point.parent =
           chart[point.parent].kind == VertexKind::Parallel ? regionFor(id) : point.parent;

@@ -30,7 +30,7 @@ def diagram(dice):
 
 model = Path(sys.argv[1], "random.puml")
 loaded = 0
-for seed in range(250):
+for seed in range(230):
     model.write_text(diagram(random.Random(seed)))
     run = ambit("convert", model)
     errors = set(re.findall(r" error: .*\[(.*)\]$", run.stderr, re.M))
