@@ -1,6 +1,7 @@
 #include "Driver/Driver.h"
 
 #include "Driver/Help.h"
+#include "Driver/ShellSupport.h"
 #include "Support/Text.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -64,6 +65,16 @@ ExitStatus runCommand(const Command &command, llvm::ArrayRef<std::string> words,
   return promoted ? ExitStatus::Finding : status;
 }
 
+ExitStatus printCompletion(llvm::StringRef shellName, Diagnostics &diags) {
+  if (const Shell *shell = findNamed(allShells(), shellName)) {
+    shell->printCompletion(llvm::outs());
+    return ExitStatus::Done;
+  }
+  diags.report(diag::Usage, {}, "--completion needs one of {}",
+               llvm::join(namesOf(allShells()), ", "));
+  return ExitStatus::BadInput;
+}
+
 ExitStatus dispatch(llvm::ArrayRef<std::string> words, Diagnostics &diags) {
   if (words.empty()) {
     printOverview(llvm::errs());
@@ -74,6 +85,12 @@ ExitStatus dispatch(llvm::ArrayRef<std::string> words, Diagnostics &diags) {
     llvm::outs() << "ambit " AMBIT_VERSION "\n";
     return ExitStatus::Done;
   }
+  if (name == "--man") {
+    printManPage(llvm::outs());
+    return ExitStatus::Done;
+  }
+  if (auto [flag, joined] = llvm::StringRef(name).split('='); flag == "--completion")
+    return printCompletion(words.size() > 1 ? words[1] : joined, diags);
   if (name == "help" && words.size() > 1)
     return dispatch({words[1], "--help"}, diags);
   if (name == "help" || name == "--help" || name == "-h") {

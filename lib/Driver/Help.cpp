@@ -8,14 +8,6 @@
 namespace ambit {
 namespace {
 
-std::string synopsis(const Option &option) {
-  std::string text = option.letter ? fmt::format("-{}, --{}", option.letter, option.name)
-                                   : fmt::format("--{}", option.name);
-  if (option.kind == OptionKind::OptionalList)
-    return fmt::format("{}[={}]", text, option.valueName);
-  return option.kind == OptionKind::Flag ? text : fmt::format("{} {}", text, option.valueName);
-}
-
 /// Lists `values` below an option's help, a few to a line.
 void addValueRows(TableRows &rows, llvm::ArrayRef<std::string> values) {
   constexpr size_t LineWidth = 64;
@@ -30,6 +22,26 @@ void addValueRows(TableRows &rows, llvm::ArrayRef<std::string> values) {
 }
 
 } // namespace
+
+std::string synopsis(const Option &option) {
+  std::string text = option.letter ? fmt::format("-{}, --{}", option.letter, option.name)
+                                   : fmt::format("--{}", option.name);
+  if (option.kind == OptionKind::OptionalList)
+    return fmt::format("{}[={}]", text, option.valueName);
+  return option.kind == OptionKind::Flag ? text : fmt::format("{} {}", text, option.valueName);
+}
+
+std::string helpText(const Option &option) {
+  return option.defaultValue.empty()
+             ? std::string(option.help)
+             : fmt::format("{} (default {})", option.help, option.defaultValue);
+}
+
+std::vector<std::string> valuesOf(const Command &command, const Option &option) {
+  if (&option == &option::Format)
+    return namesOf(command.formats);
+  return option.choices ? option.choices() : std::vector<std::string>();
+}
 
 std::vector<const Option *> optionsOf(const Command &command) {
   std::vector<const Option *> options = command.options;
@@ -47,6 +59,7 @@ void printOverview(llvm::raw_ostream &out) {
     rows.push_back({std::string(command.name), std::string(command.summary)});
   printTable(out, rows, 2);
   out << "\n'ambit COMMAND --help' lists a command's options; 'ambit --version' the version.\n"
+         "'ambit --man' prints a man page; 'ambit --completion bash|zsh|fish' a shell script.\n"
          "Exit status: 0 done, 1 a finding, 2 bad input or usage, 3 undecided.\n";
 }
 
@@ -55,14 +68,9 @@ void printHelp(llvm::raw_ostream &out, const Command &command) {
         command.operands);
   TableRows rows;
   for (const Option *option : optionsOf(command)) {
-    std::string help(option->help);
-    if (!option->defaultValue.empty())
-      help += fmt::format(" (default {})", option->defaultValue);
-    rows.push_back({synopsis(*option), help});
-    if (option == &option::Format)
-      addValueRows(rows, namesOf(command.formats));
-    else if (option->choices && option != &option::Werror)
-      addValueRows(rows, option->choices());
+    rows.push_back({synopsis(*option), helpText(*option)});
+    if (option != &option::Werror)
+      addValueRows(rows, valuesOf(command, *option));
   }
   printTable(out, rows, 2);
 }

@@ -9,6 +9,13 @@ namespace ambit {
 /// change its default or its help.
 std::vector<const Option *> optionsOf(const Command &command);
 
+/// `-o, --output FILE`
+std::string synopsis(const Option &option);
+/// With the default, if there is one.
+std::string helpText(const Option &option);
+/// Empty unless the option takes one of some names.
+std::vector<std::string> valuesOf(const Command &command, const Option &option);
+
 void printOverview(llvm::raw_ostream &out);
 void printHelp(llvm::raw_ostream &out, const Command &command);
 

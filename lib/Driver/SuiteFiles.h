@@ -13,6 +13,16 @@ extern const Option SuiteFile, AdapterFile;
 /// For Command::formats.
 std::vector<OutputFormat> suiteOutputFormats();
 
+/// A command's `own` options, and those that writeSuite reads.
+std::vector<const Option *> withSuiteOutputOptions(std::vector<const Option *> own);
+
+/// Whether the suite is to be written as robustness tests, or as the path list that they are made
+/// of.
+bool wantsRobustness(const Session &session);
+
+/// Reports each invariant that the run breaks. False if there is one.
+bool keepsInvariants(Session &session, TransitionSystem &system, const Run &run);
+
 /// Reads the file that `option` names. Call it before making a system, since it may add strings to
 /// the model.
 std::optional<Suite> readSuite(Session &session, const Option &option);

@@ -1,1 +1,2 @@
-ambit_add_layer(Suite USES Explore)
+find_package(pugixml REQUIRED CONFIG)
+ambit_add_layer(Suite USES Import Explore PRIVATE pugixml::pugixml)

@@ -20,7 +20,7 @@ void writeSuiteJson(llvm::raw_ostream &out, const Suite &suite);
 /// Reads the stimuli and expectations of each test. The rest follows from replaying them.
 std::optional<Suite> parseSuiteJson(Diagnostics &diags, FileId file);
 
-/// A suite in JSON, or else with one test a line.
+/// A suite in JSON, as a path list, or else with one test a line.
 std::optional<Suite> parseSuite(Diagnostics &diags, FileId file);
 
 // The parts that other JSON documents share with suites.

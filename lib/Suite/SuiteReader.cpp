@@ -1,3 +1,4 @@
+#include "Suite/PathListReader.h"
 #include "Suite/PlainSuite.h"
 #include "Suite/SuiteJson.h"
 #include "Support/Json.h"
@@ -199,6 +200,8 @@ std::optional<Suite> parseSuiteJson(Diagnostics &diags, FileId file) {
 
 std::optional<Suite> parseSuite(Diagnostics &diags, FileId file) {
   llvm::StringRef text = llvm::StringRef(diags.sources.text(file)).ltrim();
+  if (text.starts_with("<?") || text.starts_with("<!") || text.starts_with("<t"))
+    return parsePathList(diags, file);
   // No input starts with a bracket.
   bool isJson = text.starts_with("{") || text.starts_with("[") ||
                 llvm::StringRef(diags.sources.name(file)).ends_with_insensitive(".json");

@@ -244,7 +244,7 @@ void TestBuilder::addVariables(const Run &run, size_t position, TestStep &step) 
     std::vector<int64_t> &last = lastVariables[value.name];
     if (uncertain.contains(value.name)) {
       last.clear();
-    } else if (step.ignored || last != value.scalars) {
+    } else if (step.ignored || listsAllVariables || last != value.scalars) {
       llvm::ArrayRef<int64_t> rest = last = value.scalars;
       step.variables.push_back({value.name, vocabulary.decode(value.type, rest)});
     }

@@ -16,6 +16,9 @@ public:
   /// A suite with an empty summary. The first tests have the given ids, and the rest get new ones.
   Suite build(llvm::ArrayRef<Run> runs, llvm::ArrayRef<std::string> ids);
 
+  /// Whether each step expects all variables, and not only those that it changes.
+  bool listsAllVariables = false;
+
 private:
   /// The steps of a run that make one exchange.
   struct Span {

@@ -40,7 +40,8 @@ function(_ambit_adapter_name name result)
 endfunction()
 
 function(ambit_add_tests target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "ALLOW_UNDECIDED" "MODEL;MODEL_NAME;FRAMEWORK;ADAPTER_NAME"
+  cmake_parse_arguments(PARSE_ARGV 1 arg "ALLOW_UNDECIDED;GDB"
+                        "MODEL;MODEL_NAME;FRAMEWORK;ADAPTER_NAME;FIXTURE"
                         "CRITERION;OPTIONS;SOURCES;LIBRARIES")
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/${target}.ambit")
   set(suite "${folder}/${target}.suite.cpp")
@@ -58,13 +59,19 @@ function(ambit_add_tests target)
     _ambit_adapter_name("${arg_MODEL_NAME}" arg_ADAPTER_NAME)
   endif()
   list(TRANSFORM arg_CRITERION PREPEND --criterion=)
+  if(DEFINED arg_FIXTURE)
+    cmake_path(ABSOLUTE_PATH arg_FIXTURE NORMALIZE)
+    list(APPEND command --fixture "${arg_FIXTURE}")
+  elseif(arg_GDB)
+    message(FATAL_ERROR "ambit_add_tests: GDB needs a FIXTURE")
+  endif()
 
   add_custom_command(
     OUTPUT "${suite}"
     BYPRODUCTS "${folder}/${arg_ADAPTER_NAME}.h"
     COMMAND ${command} ${arg_CRITERION} --format ${arg_FRAMEWORK}
             --adapter "${folder}/${arg_ADAPTER_NAME}.cpp"
-    DEPENDS Ambit::ambit "${model}"
+    DEPENDS Ambit::ambit "${model}" ${arg_FIXTURE}
     DEPFILE "${suite}.d"
     COMMENT "Generating tests from ${arg_MODEL}"
     VERBATIM)
@@ -90,6 +97,12 @@ function(ambit_add_tests target)
     pkg_check_modules(AMBIT_CPPUNIT REQUIRED IMPORTED_TARGET cppunit)
     target_link_libraries(${target} PRIVATE PkgConfig::AMBIT_CPPUNIT)
     add_test(NAME ${target} COMMAND ${target})
+  endif()
+  if(arg_GDB)
+    find_program(AMBIT_GDB gdb REQUIRED)
+    target_compile_options(${target} PRIVATE -g -O0)
+    add_test(NAME ${target}.gdb COMMAND ${AMBIT_GDB} -nx -batch -x "${folder}/${target}.suite.gdb"
+                                        --args $<TARGET_FILE:${target}>)
   endif()
 endfunction()
 

@@ -16,8 +16,23 @@ install(PROGRAMS ../ambit-gtest-lcov TYPE BIN)
 install(EXPORT AmbitTargets NAMESPACE Ambit:: DESTINATION ${package_dir})
 install(FILES AmbitConfig.cmake AmbitFunctions.cmake
               ${CMAKE_CURRENT_BINARY_DIR}/AmbitConfigVersion.cmake DESTINATION ${package_dir})
+
+# Installs what the program prints for these arguments.
+function(ambit_install_printed path)
+  set(file ${CMAKE_CURRENT_BINARY_DIR}/printed/${path})
+  cmake_path(GET path PARENT_PATH folder)
+  list(JOIN ARGN " " arguments)
+  file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/printed/${folder})
+  install(CODE "execute_process(COMMAND [[$<TARGET_FILE:ambit>]] ${arguments}
+                                OUTPUT_FILE [[${file}]] COMMAND_ERROR_IS_FATAL ANY)")
+  install(FILES ${file} DESTINATION ${CMAKE_INSTALL_DATADIR}/${folder})
+endfunction()
+ambit_install_printed(man/man1/ambit.1 --man)
+ambit_install_printed(bash-completion/completions/ambit --completion bash)
+ambit_install_printed(zsh/vendor-completions/_ambit --completion zsh)
+ambit_install_printed(fish/vendor_completions.d/ambit.fish --completion fish)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/ambit
-        PATTERN build EXCLUDE)
+        USE_SOURCE_PERMISSIONS PATTERN build EXCLUDE)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME ambit)

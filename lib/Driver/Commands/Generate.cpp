@@ -44,8 +44,12 @@ ExitStatus runGenerate(Invocation &invocation) {
     return ExitStatus::BadInput;
   Suite suite = buildSuite(*session, generated->runs, kept.ids);
   suite.summary = std::move(generated->summary);
-  ExitStatus status =
-      writeSuite(*session, conclude(*session, *objective, suite.summary.limits), suite);
+  ExitStatus status = conclude(*session, *objective, suite.summary.limits);
+  if (wantsRobustness(*session) && !llvm::all_of(generated->runs, [&](const Run &run) {
+        return keepsInvariants(*session, objective->system(), run);
+      }))
+    status = ExitStatus::Finding;
+  status = writeSuite(*session, status, suite);
   if (status != ExitStatus::BadInput && args.text(option::Output) != "-")
     writeSummaryText(llvm::errs(), suite);
   return status;
@@ -59,7 +63,7 @@ Command generateCommand() {
           "Make the smallest suite that meets the criteria",
           suiteOutputFormats(),
           withCriterionOptions(
-              {&strategyOption, &option::ResetCost, &extendOption, &option::AdapterFile}),
+              withSuiteOutputOptions({&strategyOption, &option::ResetCost, &extendOption})),
           runGenerate};
 }
 

@@ -61,6 +61,8 @@ public:
   ExitStatus run() {
     if (args.has(inputsOption))
       runGiven();
+    else if (args.has(option::SuiteFile))
+      runStored();
     else if (args.has(stepsOption) || args.has(eventOption))
       runAtRandom();
     else
@@ -68,9 +70,10 @@ public:
     if (status == ExitStatus::BadInput)
       return status;
     for (const Run &each : runs)
-      checkInvariants(each);
+      if (!keepsInvariants(session, *system, each))
+        status = ExitStatus::Finding;
     if (!args.has(reportOption) && !args.has(statisticsOption))
-      return writeSuite(session, status, buildSuite(session, runs));
+      return writeSuite(session, status, buildSuite(session, runs, ids));
     return session.invocation.write(status, [&](llvm::raw_ostream &out) { writeStatistics(out); });
   }
 
@@ -86,6 +89,17 @@ private:
     if (result.failure)
       status = reportFailure(*result.failure);
     keep(std::move(result.run));
+  }
+
+  void runStored() {
+    std::optional<Suite> suite = readSuite(session, option::SuiteFile);
+    system = session.makeSystem(SimulationProbes);
+    ReplayedSuite replayed =
+        replaySuite(session, *system, suite.value_or(Suite()), /*isTolerant=*/false);
+    if (!suite || !replayed.invalid.empty())
+      status = ExitStatus::BadInput;
+    runs = std::move(replayed.runs);
+    ids = std::move(replayed.ids);
   }
 
   /// Reads inputs a line at a time. On a terminal a mistake costs only its line.
@@ -215,18 +229,6 @@ private:
     return isError ? ExitStatus::Finding : isLimit ? ExitStatus::Undecided : ExitStatus::BadInput;
   }
 
-  void checkInvariants(const Run &run) {
-    for (const Invariant &invariant : session.model.invariants)
-      for (size_t step = 0; step < run.size(); ++step)
-        if (!system->evaluate(invariant.condition, run.target(step)).holds) {
-          diags.report(diag::BrokenInvariant, invariant.location,
-                       "step {}: the invariant does not hold in {}", step,
-                       configText(*system, run.target(step)));
-          status = ExitStatus::Finding;
-          break;
-        }
-  }
-
   void writeStatistics(llvm::raw_ostream &out) {
     bool isJson = session.invocation.format == "json";
     Statistics statistics(*system);
@@ -247,6 +249,7 @@ private:
   Diagnostics &diags;
   std::unique_ptr<TransitionSystem> system;
   std::vector<Run> runs;
+  std::vector<std::string> ids;
   ExitStatus status = ExitStatus::Done;
 };
 
@@ -260,10 +263,11 @@ ExitStatus runSimulate(Invocation &invocation) {
 Command simulateCommand() {
   return {"simulate",
           "MODEL",
-          "Run inputs that are given, typed or random, and yield them as a suite",
+          "Run inputs that are given, stored, typed or random, and yield them as a suite",
           suiteOutputFormats(),
-          withSessionOptions({&inputsOption, &stepsOption, &runsOption, &eventOption, &reportOption,
-                              &statisticsOption, &option::AdapterFile}),
+          withSessionOptions(
+              withSuiteOutputOptions({&inputsOption, &option::SuiteFile, &stepsOption, &runsOption,
+                                      &eventOption, &reportOption, &statisticsOption})),
           runSimulate};
 }
 

@@ -222,7 +222,7 @@ Fillings CppInterface::fillings() const {
                   ? "Reacts to the inputs since the last step, which are simultaneous."
                   : "Reacts to the sensors, without an input.",
               "void step()", "void step()");
-    addCase("do step", "adapter.step(); break;");
+    addCase("do react", "adapter.step(); break;");
   }
   text["ACTIONS"] += methods.empty() ? "" : "\n";
   for (const Method &method : methods) {

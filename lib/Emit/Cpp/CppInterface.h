@@ -15,6 +15,9 @@ public:
 
   /// For the templates in this folder.
   Fillings fillings() const;
+  /// `scope` stands before each name of the model's types.
+  std::string typeText(TypeId id, llvm::StringRef scope = "") const;
+  std::vector<std::string> fieldNames(llvm::ArrayRef<Field> fields) const;
 
   const Signature signature;
 
@@ -34,10 +37,7 @@ private:
   void addEvents(llvm::ArrayRef<EventId> events, std::vector<Method> &methods) const;
   void nameMethods(llvm::MutableArrayRef<Method> methods, IdentifierScope scope) const;
 
-  /// `scope` stands before each name of the model's types.
-  std::string typeText(TypeId id, llvm::StringRef scope = "") const;
   std::string structureText(TypeId id, llvm::StringRef scope) const;
-  std::vector<std::string> fieldNames(llvm::ArrayRef<Field> fields) const;
   enum class Parameters { Named, Unused, Numbered };
   std::string declaration(const Method &method, Parameters style) const;
 

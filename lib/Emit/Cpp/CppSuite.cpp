@@ -1,8 +1,8 @@
-// Suites for GoogleTest and CppUnit. Suite.cpp.in reads the lines of data that are written here.
-#include "Emit/Cpp/CppInterface.h"
+#include "Emit/Cpp/CppSuite.h"
+
+#include "Emit/Robustness/RobustSuite.h"
 #include "Emit/Templates.h"
 #include "Semantics/StepText.h"
-#include "Suite/Exchange.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Path.h>
@@ -32,6 +32,71 @@ std::string term(const Message &message) {
          term(message.args, '(', ')');
 }
 
+std::vector<CppTest> plainTests(const Suite &suite, const Signature &signature) {
+  std::vector<CppTest> tests;
+  for (const Test &test : suite.tests) {
+    tests.push_back({test.id, test.title, test.requirements});
+    for (const Exchange &exchange : exchangesOf(test))
+      tests.back().lines.push_back(dataLine(exchange, signature));
+  }
+  return tests;
+}
+
+std::string testData(llvm::ArrayRef<CppTest> suite) {
+  std::vector<std::string> ids;
+  ids.reserve(suite.size());
+  for (const CppTest &test : suite)
+    ids.push_back(test.id);
+  ids = IdentifierScope("").declare(ids);
+  std::string steps, tests;
+  for (auto [position, test] : llvm::enumerate(suite)) {
+    steps +=
+        fmt::format("\n// {}\nconst char *const Steps{}[] = {{\n", ids[position], position + 1);
+    for (const std::string &line : test.lines)
+      steps += fmt::format("    {},\n", cppString(line));
+    steps += "    nullptr};\n";
+    tests += fmt::format("    {{\"{}\", {}, {}, Steps{}}},\n", ids[position], cppString(test.title),
+                         cppString(llvm::join(test.requirements, ", ")), position + 1);
+  }
+  return fmt::format("{}\nconst Test Tests[] = {{\n{}    {{}}}};\n", steps, tests);
+}
+
+void writeCppSuite(llvm::raw_ostream &out, const SuiteJob &job, std::string_view framework) {
+  CppInterface interface(job.model);
+  Fillings fillings = interface.fillings();
+  std::string header = fillTemplate(templates::Adapter_h, fillings);
+  if (std::optional<std::string> folder = companionFolder(job)) {
+    std::string skeleton = job.adapterPath.empty()
+                               ? pathIn(*folder, identifierOf(job.model.name) + "Adapter.cpp")
+                               : job.adapterPath;
+    std::string headerName = llvm::sys::path::stem(skeleton).str() + ".h";
+    fillings["HEADER"] = headerName;
+    size_t errors = job.diags.errorCount();
+    regenerateFile(job, pathIn(*folder, headerName), header);
+    if (job.diags.errorCount() == errors)
+      writeSkeleton(job, skeleton, fillTemplate(templates::Skeleton_cpp, fillings));
+    if (job.robustness)
+      regenerateFile(job, pathIn(*folder, llvm::sys::path::stem(job.path) + ".gdb"),
+                     gdbScript(job, fillings));
+    header = fmt::format("#include \"{}\"\n", headerName);
+  }
+  fillings["INTERFACE"] = header;
+  fillings["SUMMARY"] = summaryComment(job.suite);
+  fillings["SUITE"] = cppString(identifierOf(job.model.name));
+  fillings["FILE"] = cppString(job.suite.modelFile);
+  fillings["TESTS"] = testData(job.robustness ? robustTests(job, interface.signature)
+                                              : plainTests(job.suite, interface.signature));
+  fillings["RUNNER"] = job.robustness ? "Prober" : "Runner";
+  out << fillTemplate(templates::Suite_cpp, fillings);
+  if (job.robustness) {
+    addSnippets(job, interface, fillings);
+    out << fillTemplate(templates::Prober_cpp, fillings);
+  }
+  out << fillTemplate(framework, fillings) << fillings["SNIPPETS"];
+}
+
+} // namespace
+
 std::string dataLine(const Exchange &exchange, const Signature &signature) {
   const TestStep *stimulus = exchange.stimulus;
   const TestStep &last = *exchange.last;
@@ -59,52 +124,6 @@ std::string dataLine(const Exchange &exchange, const Signature &signature) {
   add("other_states", last.alternatives.states);
   return last.alternatives.anything ? line + " anything_allowed" : line;
 }
-
-std::string testData(const Suite &suite, const Signature &signature) {
-  std::vector<std::string> ids;
-  ids.reserve(suite.tests.size());
-  for (const Test &test : suite.tests)
-    ids.push_back(test.id);
-  ids = IdentifierScope("").declare(ids);
-  std::string steps, tests;
-  for (auto [position, test] : llvm::enumerate(suite.tests)) {
-    steps +=
-        fmt::format("\n// {}\nconst char *const Steps{}[] = {{\n", ids[position], position + 1);
-    for (const Exchange &exchange : exchangesOf(test))
-      steps += fmt::format("    {},\n", cppString(dataLine(exchange, signature)));
-    steps += "    nullptr};\n";
-    tests += fmt::format("    {{\"{}\", {}, {}, Steps{}}},\n", ids[position], cppString(test.title),
-                         cppString(llvm::join(test.requirements, ", ")), position + 1);
-  }
-  return fmt::format("{}\nconst Test Tests[] = {{\n{}    {{}}}};\n", steps, tests);
-}
-
-void writeCppSuite(llvm::raw_ostream &out, const SuiteJob &job, std::string_view framework) {
-  CppInterface interface(job.model);
-  Fillings fillings = interface.fillings();
-  std::string header = fillTemplate(templates::Adapter_h, fillings);
-  if (std::optional<std::string> folder = companionFolder(job)) {
-    std::string skeleton = job.adapterPath.empty()
-                               ? pathIn(*folder, identifierOf(job.model.name) + "Adapter.cpp")
-                               : job.adapterPath;
-    std::string headerName = llvm::sys::path::stem(skeleton).str() + ".h";
-    fillings["HEADER"] = headerName;
-    size_t errors = job.diags.errorCount();
-    regenerateFile(job, pathIn(*folder, headerName), header);
-    if (job.diags.errorCount() == errors)
-      writeSkeleton(job, skeleton, fillTemplate(templates::Skeleton_cpp, fillings));
-    header = fmt::format("#include \"{}\"\n", headerName);
-  }
-  fillings["INTERFACE"] = header;
-  fillings["SUMMARY"] = summaryComment(job.suite);
-  fillings["SUITE"] = cppString(identifierOf(job.model.name));
-  fillings["FILE"] = cppString(job.suite.modelFile);
-  fillings["TESTS"] = testData(job.suite, interface.signature);
-  fillings["FRAMEWORK"] = fillTemplate(framework, fillings);
-  out << fillTemplate(templates::Suite_cpp, fillings);
-}
-
-} // namespace
 
 void writeSuiteGoogleTest(llvm::raw_ostream &out, const SuiteJob &job) {
   writeCppSuite(out, job, templates::GoogleTest_cpp);

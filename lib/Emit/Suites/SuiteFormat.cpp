@@ -1,6 +1,7 @@
 #include "Emit/Suites/SuiteFormat.h"
 
 #include "Suite/PlainSuite.h"
+#include "Suite/Replay.h"
 #include "Suite/SuiteJson.h"
 
 namespace ambit {
@@ -17,9 +18,23 @@ llvm::ArrayRef<SuiteFormat> suiteFormats() {
       {"gtest", ".cpp", writeSuiteGoogleTest},
       {"cppunit", "", writeSuiteCppUnit},
       {"ttcn3", ".ttcn", writeSuiteTtcn3},
+      {"pathlist", ".xml", writeSuitePathList},
       {"graphwalker", "", writeSuiteGraphWalker},
   };
   return Formats;
+}
+
+std::vector<Run> replayTests(const SuiteJob &job, Probes probes,
+                             std::unique_ptr<TransitionSystem> &system) {
+  SystemOptions options = job.options;
+  options.probes = probes;
+  options.budget = nullptr;
+  system = makeSystem(job.model, std::move(options));
+  Vocabulary vocabulary(job.model);
+  std::vector<Run> runs(job.suite.tests.size(), Run(system->words()));
+  for (auto [test, run] : llvm::zip(job.suite.tests, runs))
+    run = replay(*system, vocabulary, test).run;
+  return runs;
 }
 
 } // namespace ambit

@@ -1,22 +1,31 @@
 // The table of formats that a suite can be written in.
 #pragma once
 
-#include "IR/Ids.h"
+#include "Suite/Run.h"
 #include "Suite/Suite.h"
 #include "Support/Diagnostics.h"
 
 namespace ambit {
 
+struct RobustnessOptions;
+
 struct SuiteJob {
   const Suite &suite;
-  /// For its signature only: the names and types of inputs, outputs, sensors, states and variables.
   const Model &model;
   /// Where the result goes, or "-". Companion files go beside it.
   std::string path;
   Diagnostics &diags;
   /// Where the skeleton of an adapter goes, if not beside the result.
   std::string adapterPath;
+  /// Those with which the suite was made.
+  SystemOptions options;
+  /// Null unless robustness tests are wanted.
+  const RobustnessOptions *robustness = nullptr;
 };
+
+/// For a format that needs more than a suite holds. The runs' facts live in the new `system`.
+std::vector<Run> replayTests(const SuiteJob &job, Probes probes,
+                             std::unique_ptr<TransitionSystem> &system);
 
 struct SuiteFormat {
   std::string_view name;
@@ -31,6 +40,7 @@ void writeSuiteMarkdown(llvm::raw_ostream &out, const SuiteJob &job);
 void writeSuiteCsv(llvm::raw_ostream &out, const SuiteJob &job);
 void writeSuiteGoogleTest(llvm::raw_ostream &out, const SuiteJob &job);
 void writeSuiteCppUnit(llvm::raw_ostream &out, const SuiteJob &job);
+void writeSuitePathList(llvm::raw_ostream &out, const SuiteJob &job);
 void writeSuiteTtcn3(llvm::raw_ostream &out, const SuiteJob &job);
 void writeSuiteGraphWalker(llvm::raw_ostream &out, const SuiteJob &job);
 
