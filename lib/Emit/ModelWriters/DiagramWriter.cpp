@@ -17,12 +17,15 @@ class DiagramWriter {
 public:
   DiagramWriter(Model original, bool isMermaid, llvm::raw_ostream &out)
       : model(folded(std::move(original))), code(model), isMermaid(isMermaid), out(out),
-        ids(model.states.size()), arrows(model.states.size()), own(model.states.size()) {
+        ids(model.states.size()), arrows(model.states.size()), own(model.states.size()),
+        isCrossed(model.states.size()) {
     for (StateId id : model.states.ids())
       if (id != RootState)
         ids[id] = claim(model[id].name);
     for (TransitionId id : model.transitions.ids())
       place(model[id]);
+    for (StateId id : model.states.ids())
+      noteCrossings(model[id].isHistory() ? model[id].parent : id, id, model[id].initial);
   }
 
   void write() {
@@ -65,8 +68,20 @@ private:
       while (model[scope].kind == StateKind::Parallel ||
              !llvm::all_of(transition.targets, isWithin))
         scope = model[scope].parent;
+      if (!transition.targets.empty())
+        noteCrossings(scope, source, transition.targets);
       (transition.targets.empty() ? own[source] : arrows[scope]).push_back({source, &transition});
     }
+  }
+
+  /// PlantUML lets no arrow cross the border of a region that `--` makes.
+  void noteCrossings(StateId scope, StateId source, std::vector<StateId> ends) {
+    ends.push_back(source);
+    for (StateId end : ends)
+      while (!isMermaid && end != scope) {
+        end = model[end].parent;
+        isCrossed[end] |= end != scope && model[end].kind == StateKind::Parallel;
+      }
   }
 
   std::string escaped(llvm::StringRef text) const {
@@ -86,6 +101,11 @@ private:
     return result;
   }
 
+  /// `raise` takes a word.
+  std::string nameOf(EventId id) const {
+    return model[id].kind == EventKind::Internal ? identifierFrom(model[id].name) : code.event(id);
+  }
+
   std::string action(const Block &block) const {
     return joined(block, [&](StmtId id) { return statement(id); }, "; ");
   }
@@ -99,7 +119,7 @@ private:
       return code.statement(id, std::nullopt);
     const Event &event = model[stmt.event()];
     std::string arguments = joined(stmt.operands, [&](ExprId each) { return code.value(each); });
-    return (event.kind == EventKind::Internal ? "raise " : "") + code.event(stmt.event()) +
+    return (event.kind == EventKind::Internal ? "raise " : "") + nameOf(stmt.event()) +
            (arguments.empty() ? "" : "(" + arguments + ")");
   }
 
@@ -111,7 +131,7 @@ private:
       parameters.push_back(fmt::format("{}: {}", binder ? model[binder].name : "_" + parameter.name,
                                        isNumber ? "int" : code.type(parameter.type)));
     }
-    return code.event(pattern.event) +
+    return nameOf(pattern.event) +
            (parameters.empty() ? "" : "(" + llvm::join(parameters, ", ") + ")");
   }
 
@@ -166,7 +186,7 @@ private:
     const State &state = model[id];
     bool isParallel = state.kind == StateKind::Parallel, isFirst = true;
     for (StateId child : state.children) {
-      bool isRegion = isParallel && !model[child].isHistory();
+      bool isRegion = isParallel && !isCrossed[id] && !model[child].isHistory();
       if (isRegion && !std::exchange(isFirst, false))
         line(depth, "--");
       writeState(child, depth);
@@ -200,6 +220,8 @@ private:
                            : fmt::format("\"{}\" as {}", caption, ids[id]);
     if (!isMermaid && (isEnd || state.isHistory()))
       head += isEnd ? " <<end>>" : isDeep ? " <<history*>>" : " <<history>>";
+    if (isCrossed[id])
+      head += " <<parallel>>";
     bool isBare = isMermaid && head == ids[id] && state.children.empty();
     line(depth, (isBare ? "" : "state ") + head + (state.children.empty() ? "" : " {"));
     if (!state.children.empty()) {
@@ -212,7 +234,7 @@ private:
       if (!block->empty())
         describe(id, depth, fmt::format("{} / {}", word, action(*block)));
     for (EventId event : state.deferred)
-      describe(id, depth, code.event(event) + " / defer");
+      describe(id, depth, nameOf(event) + " / defer");
     for (const Arrow &each : own[id])
       describe(id, depth, label(*each.transition) + (each.transition->action.empty() ? " /" : ""));
   }
@@ -229,6 +251,7 @@ private:
   NamePool pool;
   IdVector<StateId, std::string> ids;
   IdVector<StateId, std::vector<Arrow>> arrows, own;
+  IdVector<StateId, uint8_t> isCrossed;
 };
 
 } // namespace

@@ -64,6 +64,9 @@ std::string EcmaScriptPrinter::value(ExprId id, Precedence place) const {
 
 std::string EcmaScriptPrinter::copy(ExprId id) const {
   bool isShared = !model[model[id].type].isScalar() && model[id].kind != ExprKind::Aggregate;
+  if (TypeId element = model[model[id].type].element;
+      isShared && element && model[element].isScalar())
+    return value(id, Precedence::Postfix) + ".slice()";
   return isShared ? fmt::format("JSON.parse(JSON.stringify({}))", value(id)) : value(id);
 }
 

@@ -75,7 +75,7 @@ private:
     for (RoutineId id : model.routines.ids())
       if (model[id].result)
         functions += "\n    " + code.function(id);
-    Element data = add(root, "datamodel");
+    data = add(root, "datamodel");
     for (VariableId id : model.variables.ids()) {
       const Variable &variable = model[id];
       if (variable.storage == Storage::Bound || variable.storage == Storage::Reference)
@@ -288,11 +288,13 @@ private:
     std::vector<std::string> items;
     for (int64_t item = *first; (*last - item) * step >= 0; item += step)
       items.push_back(code.literal(model[stmt.variable()].type, item));
-    if (!items.empty())
-      writeBlock(add(parent, "foreach",
-                     {{"array", "[" + llvm::join(items, ", ") + "]"},
-                      {"item", code.variables[stmt.variable()]}}),
-                 stmt.blocks[0]);
+    if (items.empty())
+      return true;
+    // Some processors take only a location as the array.
+    std::string item = code.variables[stmt.variable()], array = item + "$all";
+    if (!data.find_child_by_attribute("id", array.c_str()))
+      add(data, "data", {{"id", array}, {"expr", "[" + llvm::join(items, ", ") + "]"}});
+    writeBlock(add(parent, "foreach", {{"array", array}, {"item", item}}), stmt.blocks[0]);
     return true;
   }
 
@@ -336,6 +338,7 @@ private:
   IdVector<StateId, std::vector<TransitionId>> outgoing;
   std::set<std::string> received;
   pugi::xml_document document;
+  Element data;
   size_t statements = 0;
 };
 

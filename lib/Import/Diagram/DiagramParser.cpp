@@ -220,6 +220,7 @@ private:
     for (Grammar::TraitContext *trait : traits)
       result.kind = llvm::StringSwitch<std::optional<VertexKind>>(
                         lexemeOf(trait->start).spelling.trim("<[ ]>").lower())
+                        .Case("parallel", VertexKind::Parallel)
                         .Case("choice", VertexKind::Choice)
                         .Case("junction", VertexKind::Junction)
                         .Case("fork", VertexKind::Fork)

@@ -39,6 +39,9 @@ public:
     unifyTriggers();
     for (VertexId alias : aliases)
       chart[alias].parent = {};
+    chart.index();
+    for (VertexId region : regions)
+      adoptNamedRegion(region);
     if (chart.actsFirst)
       diags.report(
           diag::Convention, chart[uml::Top].name.location,
@@ -58,6 +61,37 @@ private:
   bool isAlias(VertexId id) const { return aliases.contains(id); }
   VertexId ownerOf(VertexId region) const {
     return regions.contains(region) ? chart[region].parent : region;
+  }
+
+  /// Where a region holds just one composite state, that state is the region, and can complete it.
+  void adoptNamedRegion(VertexId region) {
+    VertexId initial = chart.findChild(region, VertexKind::Initial), only;
+    if (chart[region].children.size() != (initial ? 2 : 1))
+      return;
+    for (VertexId child : chart[region].children)
+      only = child == initial ? only : child;
+    auto isPlainStart = [&](uml::ArrowId id) {
+      const uml::Arrow &arrow = chart[id];
+      return arrow.source == initial && arrow.triggers.empty() && !arrow.guard &&
+             arrow.actions.empty();
+    };
+    auto isInternal = [&](uml::ArrowId id) { return chart[id].targets.empty(); };
+    if (!chart.isComposite(only) || !llvm::all_of(chart[only].incoming, isPlainStart) ||
+        !llvm::all_of(chart[only].outgoing, isInternal) ||
+        (initial && chart[initial].outgoing != chart[only].incoming))
+      return;
+    for (uml::ArrowId id : chart[only].incoming)
+      chart[id].source = {};
+    // The region keeps its place among the others.
+    for (VertexId child : chart[only].children)
+      chart[child].parent = region;
+    for (uml::ArrowId id : chart[only].outgoing)
+      chart[id].source = region;
+    chart[only].parent = chart[region].parent;
+    std::swap(chart[region], chart[only]);
+    chart[only] = {};
+    if (initial)
+      chart[initial].parent = {};
   }
 
   /// `pin(code)` is the event `pin` even where it ignores `code`, if another label does not.

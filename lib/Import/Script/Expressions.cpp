@@ -313,6 +313,9 @@ Typed Translator::call(const Script &node, const Sort &hint) {
   std::string callee = node.parts[0].dottedName();
   if (std::optional<Typed> result = mathCall(node))
     return std::move(*result);
+  if (node.parts.size() == 1 && node.parts[0].kind == Script::Kind::Member &&
+      node.parts[0].text == "slice")
+    return value(node.parts[0].parts[0]);
   if (!functions.contains(callee))
     refuse(node.location,
            fmt::format("a call of '{}'", callee.empty() ? node.parts[0].text : callee));

@@ -112,7 +112,8 @@ void Translator::assign(const Script &place, const Script &source, ast::Block &o
   bool isZero = source.kind == Script::Kind::Number && source.number == 0;
   known.learn(variable, isZero ? Slot::Assigned : Slot::Assigned | Slot::Varies);
   Typed typed = value(source, variable.sort);
-  if (typed.sort.length != 0 && source.kind != Script::Kind::Array)
+  if (typed.sort.length != 0 && source.kind != Script::Kind::Array &&
+      !(source.kind == Script::Kind::Call && source.parts[0].text == "slice"))
     refuse(source.location, "two names for one array");
   store(variable, std::move(typed), place.location, out);
 }

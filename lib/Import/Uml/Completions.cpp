@@ -14,10 +14,10 @@ public:
   }
 
   void run() {
-    bool isWordless =
-        chart.isSketch && llvm::none_of(chart.arrows, [&](const Arrow &arrow) {
-          return !arrow.triggers.empty() || (arrow.guard && chart[arrow.source].isState());
-        });
+    bool isWordless = chart.isSketch && llvm::none_of(chart.arrows, [&](const Arrow &arrow) {
+                        return !arrow.triggers.empty() ||
+                               (arrow.guard && arrow.source && chart[arrow.source].isState());
+                      });
     std::vector<ArrowId> steps;
     for (ArrowId id : chart.arrows.ids()) {
       if (!isCompletion(id))

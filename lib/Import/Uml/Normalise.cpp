@@ -55,7 +55,7 @@ private:
   void mergeInitials() {
     std::map<VertexId, VertexId> first;
     for (Arrow &arrow : chart.arrows)
-      if (chart[arrow.source].kind == VertexKind::Initial)
+      if (arrow.source && chart[arrow.source].kind == VertexKind::Initial)
         arrow.source = first.try_emplace(chart[arrow.source].parent, arrow.source).first->second;
   }
 
