@@ -139,7 +139,7 @@ void Process::killStrays() {
 Process::Event Process::exchange(llvm::StringRef request, Clock::time_point deadline) {
   received.erase(0, lineEnd);
   lineStart = lineEnd = 0;
-  for (bool isOver = false;;) {
+  for (bool isOver = false; !budget.exhausted();) {
     if (!request.empty()) {
       ssize_t count = write(input, request.data(), request.size());
       if (count < 0 && errno != EAGAIN && errno != EINTR) {
@@ -148,6 +148,10 @@ Process::Event Process::exchange(llvm::StringRef request, Clock::time_point dead
         return findLine() ? Event::Line : endedOr(Event::ClosedInput);
       }
       request = request.drop_front(std::max<ssize_t>(count, 0));
+      // A quick program on the same core has answered already.
+      readSome(output, received);
+      if (findLine())
+        return Event::Line;
     }
     pollfd watched[] = {
         {output, POLLIN}, {errors, POLLIN}, {request.empty() ? -1 : input, POLLOUT}};
@@ -163,12 +167,11 @@ Process::Event Process::exchange(llvm::StringRef request, Clock::time_point dead
       return Event::LongLine;
     if (output < 0)
       return endedOr(Event::ClosedOutput);
-    if (budget.exhausted())
-      return Event::Cancelled;
     if (isOver)
       return hasEnded() ? Event::Ended : Event::Timeout;
     isOver = Clock::now() >= deadline || (watched[0].revents == 0 && hasEnded());
   }
+  return Event::Cancelled;
 }
 
 bool Process::findLine() {

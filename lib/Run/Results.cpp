@@ -123,10 +123,12 @@ void RunResults::writeText(llvm::raw_ostream &out) const {
             printable(test.id),
             incident->symptom ? fmt::format(" [{}]", symptomName(*incident->symptom)) : "",
             indented(explanation(test), "  "));
+  bool hasFailed = count(TestVerdict::Fail) != 0;
   for (const Summary::Stage &stage : coverage.stages) {
     print(out, "{}: {}\n", stage.criterion, ambit::tallyText(stage.tally));
+    // What lies behind a failure is missed too, and a list of it would bury the cause.
     for (const Summary::Uncovered &each : coverage.uncovered)
-      if (each.criterion == stage.criterion)
+      if (each.criterion == stage.criterion && !hasFailed)
         print(out, "  {}: {} (line {})\n", each.status, each.requirement, each.line);
   }
   if (!stopReason.empty())

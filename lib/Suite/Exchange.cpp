@@ -54,23 +54,4 @@ bool matches(const Messages &expected, const Messages &observed) {
       });
 }
 
-Outcome judge(const Exchange &exchange, const Messages &reply, const StateNames *states) {
-  const Alternatives &others = exchange.last->alternatives;
-  auto isReply = [&](const Messages &allowed) { return matches(allowed, reply); };
-  auto areStates = [&](const StateNames &allowed) {
-    return std::is_permutation(allowed.begin(), allowed.end(), states->begin(), states->end());
-  };
-  bool allowed = false;
-  if (isReply(exchange.expected)) {
-    if (!states || areStates(exchange.last->states))
-      return Outcome::Pass;
-    allowed = llvm::any_of(others.states, areStates);
-  } else {
-    if (llvm::any_of(others.continuations, isReply))
-      return Outcome::Pass;
-    allowed = llvm::any_of(others.replies, isReply);
-  }
-  return allowed || others.anything ? Outcome::Inconclusive : Outcome::Fail;
-}
-
 } // namespace ambit

@@ -22,12 +22,7 @@ struct Exchange {
 
 std::vector<Exchange> exchangesOf(const Test &test);
 
-enum class Outcome { Pass, Inconclusive, Fail };
-
 /// Whether `observed` is the reply `expected`: ordered within each port, unchecked values aside.
 bool matches(const Messages &expected, const Messages &observed);
-
-/// `states` are the ones that the implementation reports, if it does, in any order.
-Outcome judge(const Exchange &exchange, const Messages &reply, const StateNames *states = nullptr);
 
 } // namespace ambit

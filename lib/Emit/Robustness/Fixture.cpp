@@ -31,11 +31,13 @@ public:
 
   std::optional<Fixture> read() {
     size_t errors = diags.errorCount();
-    for (llvm::StringRef line : llvm::split(diags.sources.text(file), '\n')) {
+    llvm::SmallVector<llvm::StringRef> lines;
+    llvm::SplitString(diags.sources.text(file), lines, "\r\n");
+    for (llvm::StringRef line : lines) {
       llvm::StringRef text = line.trim();
       if (line.starts_with("[") && !line.starts_with("[[") && text.ends_with("]"))
         beginSection(text.drop_front().drop_back().trim());
-      else if (code && !line.empty())
+      else if (code)
         *code = *code ? code->through(locate(line)) : locate(line);
       else if (!text.empty() && !text.starts_with("#") && !text.starts_with("//"))
         readEntry(text);
