@@ -11,13 +11,22 @@ tokens { Word, QuotedName, Text, Number }
 
 // Entry points
 
-topLevel : notation=('lts' | 'statechart') name '{' | importFile | declaration ;
+topLevel
+  : notation=('lts' | 'statechart') name '{'
+  | notation='system' name moduleClass? '{'
+  | importFile | declaration
+  ;
 
 ltsMember : edge=ltsTransition | ltsStates | events | purpose ;
 
 chartMember
   : stateHead | history | initial | stateAction | defer | transition
   | semantics | importFile | declaration | invariant | purpose
+  ;
+
+bodyMember
+  : channel | header | bodyHead | points | controlStates | stateSet | initializer
+  | moduleTransition | importFile | declaration | invariant | purpose
   ;
 
 wholeExpression : expression EOF ;
@@ -76,13 +85,46 @@ guard : '[' ('else' | expression) ']' ;
 targets : path (',' path)* ;
 action : block | ';' ;
 
+// Systems of modules
+
+channel : 'channel' name '(' name ',' name ')' '{' messages* '}' ;
+messages : 'by' name (',' name)* ':' message (',' message)* ';' ;
+message : name parameters? ;
+
+header : 'module' name parameters? moduleClass? ('{' (points | exports)* '}' | ';') ;
+moduleClass : ':' kind=('systemprocess' | 'systemactivity' | 'process' | 'activity') ;
+exports : 'export' field (',' field)* ';' ;
+points
+  : 'ip' names+=name (',' names+=name)* ':' ('array' '[' type ']' 'of')*
+    carried=name '(' role=name ')' (discipline=('common' | 'individual') 'queue')? ';'
+  ;
+
+bodyHead : 'body' name 'for' name '{' ;
+controlStates
+  : isFinal='final'? 'state' name ((',' name)* ';' | '{' moduleTransition* '}')
+  ;
+stateSet : 'stateset' name '=' name (',' name)* ';' ;
+initializer : 'initialize' clause* action ;
+
+moduleTransition : annotation* (name ':')? clause+ annotation* action ;
+clause
+  : kind='any' '(' field (',' field)* ')'
+  | kind='from' name (',' name)*
+  | kind='on' valueName ('[' expression ']')* '.' pattern
+  | kind='delay' '(' expression (',' (expression | isOpenEnded='*'))? ')'
+  | kind=('after' | 'priority') delay
+  | kind='always'
+  | kind='->' name
+  | guard
+  ;
+
 // Declarations
 
 importFile : 'import' Text ';' ;
 
 declaration : values | events | typeDeclaration | routine | strings ;
 
-values : kind=('const' | 'var' | 'sensor') binding (',' binding)* ';' ;
+values : kind=('const' | 'var' | 'sensor' | 'modvar') binding (',' binding)* ';' ;
 binding : name (':' type)? ('=' expression)? ;
 
 events : kind=('input' | 'output' | 'event') signature (',' signature)* ';' ;
@@ -92,7 +134,7 @@ typeDeclaration : 'type' name '=' type ';' | 'enum' name enumerators | 'record' 
 
 routine
   : kind='function' name parameters (':' | '->') type (block | '=' expression ';')
-  | kind='procedure' name parameters block
+  | isPure='pure'? kind='procedure' name parameters block
   ;
 parameters : '(' (parameter (',' parameter)*)? ')' ;
 parameter : isReference='var'? field ;
@@ -124,6 +166,13 @@ statement
   | kind='emit' path arguments? ';'
   | kind='send' path arguments? ('after' delay)? ('as' name)? ';'
   | kind='cancel' name? ';'
+  | kind='all' quantifier body
+  | kind='forone' quantifier 'suchthat' '(' expression ')' body ('otherwise' body)?
+  | kind='output' place arguments? ';'
+  | kind='init' place 'with' name arguments? ';'
+  | kind=('connect' | 'attach') place 'to' place ';'
+  | kind=('disconnect' | 'detach' | 'release' | 'terminate') place ';'
+  | kind=('fail' | '...') ';'
   | kind=('var' | 'const') binding (',' binding)* ';'
   | Text ';'
   | valueName arguments ';'
@@ -134,6 +183,7 @@ statement
 loop : name ('in' bounds | '=' bounds | ':' type ('=' bounds)?) ;
 bounds : expression (direction=('..' | 'downto') expression)? ;
 place : valueName suffix* ;
+quantifier : '(' name ':' type ')' ;
 
 // Expressions. Operators are grouped afterwards, by the precedences that the printer uses too.
 
@@ -145,7 +195,8 @@ expression
 operand : prefixes+=('-' | '!' | '~')* primary suffix* ;
 suffix : '[' expression ']' | '.' name ;
 primary
-  : Number | Text | 'true' | 'false'
+  : Number | Text | 'true' | 'false' | '...'
+  | 'exist' quantifier 'suchthat' '(' expression ')'
   | valueName arguments?
   | 'in' '(' path ')'
   | 'not_yet' '(' pattern ')'
@@ -174,4 +225,9 @@ valueName
   | 'local' | 'lts' | 'of' | 'on' | 'or' | 'output' | 'parallel' | 'procedure' | 'purpose'
   | 'record' | 'region' | 'reject' | 'semantics' | 'send' | 'sensor' | 'set' | 'shallow' | 'state'
   | 'statechart' | 'step' | 'strings' | 'type' | 'var'
+  | 'activity' | 'all' | 'any' | 'attach' | 'body' | 'by' | 'channel' | 'common' | 'connect'
+  | 'delay' | 'detach' | 'disconnect' | 'exist' | 'export' | 'fail' | 'forone' | 'from'
+  | 'individual' | 'init' | 'initialize' | 'ip' | 'module' | 'modvar' | 'otherwise' | 'priority'
+  | 'process' | 'pure' | 'queue' | 'release' | 'stateset' | 'suchthat' | 'system'
+  | 'systemactivity' | 'systemprocess' | 'terminate' | 'to' | 'with'
   ;

@@ -128,7 +128,8 @@ std::unique_ptr<GoalGraph> Objective::settle(llvm::ArrayRef<Part *> parts,
   std::unique_ptr<GoalGraph> goals;
   llvm::BitVector open;
   // An LTS is its own graph, so exploring all of it costs no more than reading it did.
-  uint64_t nodes = std::max<uint64_t>(FirstSearchNodes, source->model().states.size() + 1);
+  uint64_t nodes =
+      std::max<uint64_t>(FirstSearchNodes / source->effort(), source->model().states.size() + 1);
   // Where each node calls the solver and no graph is whole, a small search has to do first.
   explored.explore(wanted.any() ? FirstWideSearchNodes : 0);
   if (source->gaps().contains(Gap::WideValues))

@@ -98,4 +98,34 @@ private:
   std::vector<const Value *> values;
 };
 
+/// What a monitor remembers of each instance. A model without instances is one actor.
+template <typename Value>
+class ByActor {
+public:
+  using Values = std::vector<Value>;
+
+  explicit ByActor(Values values) : all(std::move(values)) {}
+
+  /// Turns to the actor that the fact names, if it names one. Says if that one is new.
+  bool follow(const Fact &fact) {
+    if (fact.kind != FactKind::Acting)
+      return false;
+    actor = fact.id;
+    return fact.value != 0;
+  }
+  Value &operator*() {
+    all.resize(std::max<size_t>(all.size(), actor + 1));
+    return all[actor];
+  }
+  const Values &values() {
+    while (!all.empty() && all.back().empty())
+      all.pop_back();
+    return all;
+  }
+
+private:
+  Values all;
+  uint32_t actor = 0;
+};
+
 } // namespace ambit

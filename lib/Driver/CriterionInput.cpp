@@ -67,8 +67,8 @@ std::optional<Purpose> readPurpose(Session &session) {
 
 std::vector<const Option *> withCriterionOptions(std::vector<const Option *> own) {
   own.insert(own.begin(), &option::Criteria);
-  own.insert(own.end(), {&option::MaxLength, &option::TestPurpose, &option::Components,
-                         &option::Visits, &option::Loops, &option::LoopStubs, &option::Levels});
+  own.insert(own.end(), {&option::MaxLength, &option::TestPurpose, &option::Visits, &option::Loops,
+                         &option::LoopStubs, &option::Levels});
   return withSessionOptions(std::move(own));
 }
 

@@ -3,6 +3,7 @@
 #include "Driver/ModelInput.h"
 #include "Explore/Checker.h"
 #include "Support/Files.h"
+#include "Support/Text.h"
 
 namespace ambit {
 namespace {
@@ -22,6 +23,23 @@ bool readQueueBounds(const Arguments &args, SystemOptions &options, Diagnostics 
   return !diags.hasErrors();
 }
 
+bool prepareModules(Session &session, Purview purview) {
+  std::vector<std::string> points = namesOf(session.model.points);
+  for (const std::string &name : llvm::make_first_range(session.options.queueBounds))
+    if (!name.empty() && llvm::none_of(points, [&](llvm::StringRef point) {
+          return point.equals_insensitive(name);
+        }))
+      session.diags
+          .report(diag::UnknownName, session.locate(option::QueueBound, name),
+                  "the system has no interaction point '{}'", name)
+          .suggest(name, points);
+  std::vector<Choice> chosen;
+  for (const std::string &name : session.args.list(option::Components))
+    chosen.push_back({name, session.locate(option::Components, name)});
+  session.options.store = makeWorldStore();
+  return !session.diags.hasErrors() && addHarness(session.diags, session.model, chosen, purview);
+}
+
 } // namespace
 
 namespace option {
@@ -32,12 +50,23 @@ const Option TimeStep{.name = "time-step",
                       .valueName = "MS",
                       .help = "Where timers overlap, also wait in steps of this length",
                       .minimum = 1};
+const Option InstanceBound{.name = "instance-bound",
+                           .kind = OptionKind::Count,
+                           .valueName = "N",
+                           .help =
+                               "Disable steps that would make more than N instances of a module",
+                           .minimum = 1};
+const Option Timed{"timed", OptionKind::Flag, "",
+                   "Give a system's delays their meaning in discrete time"};
+const Option MergeDead{"merge-dead-variables", OptionKind::Flag, "",
+                       "Merge a system's configurations that differ only in dead variables"};
 const Option Components{"components", OptionKind::List, "A,B",
-                        "Keep only these regions in the graph"};
+                        "The regions to keep in the graph, or the modules to test"};
 } // namespace option
 
 std::vector<const Option *> withSessionOptions(std::vector<const Option *> own) {
-  own.insert(own.end(), {&option::QueueBound, &option::TimeStep});
+  own.insert(own.end(), {&option::Components, &option::QueueBound, &option::InstanceBound,
+                         &option::Timed, &option::TimeStep, &option::MergeDead});
   return withModelOptions(std::move(own));
 }
 
@@ -46,15 +75,21 @@ Session::Session(Invocation &invocation, Model model)
       model(std::move(model)), budget(invocation.limits()) {
   options.timeStep = std::min<uint64_t>(args.count(option::TimeStep), INT32_MAX);
   options.budget = &budget;
+  if (args.has(option::InstanceBound))
+    options.instanceBound = std::min<uint64_t>(args.count(option::InstanceBound), INT32_MAX);
+  options.isTimed = args.has(option::Timed);
+  options.mergesDeadVariables = args.has(option::MergeDead);
 }
 
-std::unique_ptr<Session> Session::open(Invocation &invocation) {
+std::unique_ptr<Session> Session::open(Invocation &invocation, Purview purview) {
   std::optional<Model> model = loadModel(invocation);
   if (!model)
     return nullptr;
   auto session = std::make_unique<Session>(invocation, std::move(*model));
-  return readQueueBounds(session->args, session->options, session->diags) ? std::move(session)
-                                                                          : nullptr;
+  bool isReady =
+      readQueueBounds(session->args, session->options, session->diags) &&
+      (session->model.notation != Notation::Modules || prepareModules(*session, purview));
+  return isReady ? std::move(session) : nullptr;
 }
 
 std::unique_ptr<TransitionSystem> Session::makeSystem(Probes probes) const {
@@ -67,6 +102,9 @@ std::optional<std::vector<StateId>> Session::components() const {
   std::vector<StateId> selected;
   if (!args.has(option::Components))
     return selected;
+  // A system's harness knows which instances are chosen.
+  if (model.harness)
+    return model.harness->whole ? selected : std::vector{RootState};
   IdVector<StateId, std::string> names = qualifiedStateNames(model);
   std::vector<std::string> composite;
   for (StateId id : model.states.ids())

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Driver/Command.h"
+#include "Semantics/Modules/HarnessBuilder.h"
 #include "Semantics/TransitionSystem.h"
 
 namespace ambit {
@@ -9,7 +10,7 @@ namespace ambit {
 class Graph;
 
 namespace option {
-extern const Option QueueBound, TimeStep, Components;
+extern const Option QueueBound, InstanceBound, Timed, TimeStep, MergeDead, Components;
 }
 
 /// A command's `own` options, and those that Session reads.
@@ -17,7 +18,7 @@ std::vector<const Option *> withSessionOptions(std::vector<const Option *> own);
 
 struct Session {
   /// Null after an error.
-  static std::unique_ptr<Session> open(Invocation &invocation);
+  static std::unique_ptr<Session> open(Invocation &invocation, Purview purview = Purview::Border);
 
   Session(Invocation &invocation, Model model);
 

@@ -1,13 +1,13 @@
 #include "Explore/Checker.h"
 
+#include "Explore/Predecessors.h"
+#include "Explore/QueueChecks.h"
 #include "IR/Printer.h"
 #include "Semantics/GuardAnalysis.h"
 #include "Semantics/StepText.h"
 #include "Support/Text.h"
 
 #include <llvm/ADT/BitVector.h>
-
-#include <numeric>
 
 namespace ambit {
 namespace {
@@ -30,35 +30,6 @@ NodeId findNode(const Graph &graph, llvm::function_ref<bool(NodeId)> wanted) {
     if (wanted(node))
       return node;
   return {};
-}
-
-/// The nodes from which an initial one can be reached.
-llvm::BitVector findRestartable(const Graph &graph) {
-  std::vector<uint32_t> firstSource(graph.nodes().size() + 1);
-  for (ArcId arc : graph.arcs())
-    ++firstSource[graph[arc].target.index];
-  std::partial_sum(firstSource.begin(), firstSource.end(), firstSource.begin());
-  std::vector<NodeId> sources(graph.arcs().size());
-  for (NodeId node : graph.nodes())
-    for (ArcId arc : graph.arcsFrom(node))
-      sources[--firstSource[graph[arc].target.index]] = node;
-
-  llvm::BitVector reached(graph.nodes().size());
-  std::vector<NodeId> open;
-  auto reach = [&](NodeId node) {
-    if (!reached[node.index])
-      open.push_back(node);
-    reached.set(node.index);
-  };
-  for (const Arc &start : graph.starts())
-    reach(start.target);
-  while (!open.empty()) {
-    uint32_t node = open.back().index;
-    open.pop_back();
-    for (uint32_t at = firstSource[node]; at < firstSource[node + 1]; ++at)
-      reach(sources[at]);
-  }
-  return reached;
 }
 
 class Checker {
@@ -88,6 +59,16 @@ public:
   Property errors() const {
     return decide({.name = "no run-time error", .findings = runTimeErrors(graph)},
                   whole && runTimeErrors(*whole).empty());
+  }
+
+  Property queues() const {
+    return decide({.name = "every queue head can be consumed", .findings = stuckHeads(graph)},
+                  graph.isComplete());
+  }
+
+  Property outputs() const {
+    return decide({.name = "no output is lost", .findings = lostOutputs(graph)},
+                  graph.isComplete());
   }
 
   Property invariant(const Invariant &invariant) const {
@@ -137,7 +118,7 @@ public:
     mayEnter.set(RootState.index);
     bool all = true;
     for (StateId id : model.states.ids()) {
-      if (!model[id].parent || model[id].isHistory() || entered[id.index])
+      if (!model[id].parent || model[id].isHistory() || model[id].isOutside || entered[id.index])
         continue;
       all = false;
       auto isDead = [&](StateId state) {
@@ -188,11 +169,14 @@ public:
     Property property{"reinitiable"};
     if (!graph.isComplete())
       return decide(property, false);
-    llvm::BitVector restartable = findRestartable(graph);
-    if (restartable.all())
+    IdVector<NodeId, uint8_t> restartable(graph.nodes().size());
+    for (const Arc &start : graph.starts())
+      restartable[start.target] = true;
+    Predecessors(graph).spread(restartable);
+    if (!llvm::is_contained(restartable, 0))
       return property;
     NodeId node = findNode(graph, [&](NodeId each) {
-      return !restartable[each.index] && !system.isFinal(graph.config(each));
+      return !restartable[each] && !system.isFinal(graph.config(each));
     });
     property.verdict = Verdict::Violated;
     bool meantToEnd = llvm::any_of(graph.terminals(),
@@ -272,12 +256,20 @@ std::vector<Property> checkModel(Graph &graph, ExprId reach) {
   graph.explore();
   Checker checker(graph);
   std::vector<Property> properties = {checker.deadlocks(), checker.errors()};
+  bool hasQueues = !graph.model().points.empty();
+  if (hasQueues)
+    properties.push_back(checker.queues());
   for (const Invariant &invariant : graph.model().invariants)
     properties.push_back(checker.invariant(invariant));
   if (reach)
     properties.push_back(checker.reaches(reach));
   for (Property &property : properties)
     property.isRequired = true;
+  // Of a model that cannot start, all the rest would only follow.
+  if (graph.nodes().empty())
+    return properties;
+  if (hasQueues)
+    properties.push_back(checker.outputs());
   properties.push_back(checker.transitionUse());
   properties.push_back(checker.stateUse());
   if (graph.model().notation == Notation::RunToCompletion)
@@ -295,6 +287,15 @@ void report(Diagnostics &diags, const Graph &graph, const Finding &finding) {
   size_t steps = finding.witness.size() - 1;
   if (steps == 0) {
     diagnostic.note({}, "this happens at the start");
+    return;
+  }
+  // A system's configurations are too long to show one for each step.
+  if (graph.model().harness) {
+    const Arc &last = finding.witness.back();
+    diagnostic.note({}, "a shortest witness has {}: {}", counted(steps, "step"),
+                    inputsText(graph, finding.witness));
+    if (last.target && finding.kind != &diag::Deadlock)
+      diagnostic.note({}, "it ends in {}", configText(graph.system(), graph.config(last.target)));
     return;
   }
   size_t skipped = steps - std::min(steps, MaxWitnessStepsShown);

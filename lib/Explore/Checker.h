@@ -10,6 +10,7 @@ namespace diag {
 inline constexpr DiagnosticKind Deadlock{"deadlock"};
 inline constexpr DiagnosticKind BrokenInvariant{"invariant"};
 inline constexpr DiagnosticKind RunTimeError{"run-time-error"};
+inline constexpr DiagnosticKind StuckQueue{"stuck-queue"};
 inline constexpr DiagnosticKind Unreachable{"unreachable"};
 } // namespace diag
 

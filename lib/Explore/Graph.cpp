@@ -12,6 +12,9 @@ constexpr size_t BatchSteps = 256;
 /// Ids have 32 bits.
 constexpr uint64_t MaxElements = 1U << 31;
 
+/// A buffer would bury the rest of a configuration, and a system has several.
+constexpr size_t MaxShownScalars = 10;
+
 } // namespace
 
 Graph::Graph(TransitionSystem &system, const Budget &budget, Keep keep)
@@ -91,6 +94,8 @@ void Graph::expandBatch() {
 void Graph::recordFault(NodeId from, LabelId label) {
   const Fault &fault = *source.labels().fault(label);
   cutOffSteps += fault.kind == FaultKind::Bound;
+  if (!faultLabels.insert(label.index).second)
+    return;
   if (faultSites.emplace(fault.kind, fault.location.file, fault.location.offset).second)
     faultySteps.push_back({from, label});
 }
@@ -168,8 +173,12 @@ std::string configText(const TransitionSystem &system, Config config) {
   std::vector<std::string> parts = system.stateNames(config);
   for (const VariableValue &variable : system.variables(config)) {
     llvm::ArrayRef<int64_t> scalars = variable.scalars;
-    parts.push_back(variable.name + "=" + valueText(system.model(), variable.type, scalars));
+    if (scalars.size() <= MaxShownScalars)
+      parts.push_back(variable.name + "=" + valueText(system.model(), variable.type, scalars));
+    else if (!system.model().harness)
+      parts.push_back(variable.name + "=...");
   }
+  llvm::append_range(parts, system.queueTexts(config));
   return llvm::join(parts, ", ");
 }
 

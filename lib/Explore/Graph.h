@@ -5,6 +5,8 @@
 #include "Explore/ConfigTable.h"
 #include "Support/Budget.h"
 
+#include <llvm/ADT/DenseSet.h>
+
 namespace ambit {
 
 using ArcId = Id<struct ArcTag>;
@@ -98,6 +100,7 @@ private:
   llvm::SmallVector<ArcId, 0> parents;
   std::vector<NodeId> terminalNodes;
   std::vector<FaultyStep> faultySteps;
+  llvm::DenseSet<uint32_t> faultLabels;
   std::set<std::tuple<FaultKind, FileId, uint32_t>> faultSites;
   uint32_t expanded = 0;
   uint64_t trueArcs = 0;

@@ -2,8 +2,6 @@
 
 #include "Semantics/StepText.h"
 
-#include <llvm/ADT/StringExtras.h>
-
 namespace ambit {
 
 View::View(const Graph &graph, std::vector<StateId> components)
@@ -27,19 +25,11 @@ void View::copyGraph() {
   }
 }
 
-bool View::isSelected(StateId state) const {
-  return llvm::any_of(components, [&](StateId component) {
-    return state == component || isInside(full.model(), state, component);
-  });
-}
-
 void View::project() {
-  std::map<std::vector<StateId>, VertexId> vertexOfStates;
+  std::map<std::string, VertexId> vertexOfText;
   IdVector<VertexId, std::vector<NodeId>> members;
   for (NodeId node : full.nodes()) {
-    std::vector<StateId> states = full.system().activeStates(full.config(node));
-    std::erase_if(states, [&](StateId state) { return !isSelected(state); });
-    VertexId &vertex = vertexOfStates[states];
+    VertexId &vertex = vertexOfText[full.system().projection(full.config(node), components)];
     if (!vertex) {
       vertex = nodes.add(node);
       members.add({});
@@ -51,10 +41,8 @@ void View::project() {
     for (NodeId node : members[source])
       for (ArcId arc : full.arcsFrom(node)) {
         FactList shape = shapeOf(full.facts(arc));
-        std::erase_if(shape, [&](const Fact &fact) {
-          return fact.kind == FactKind::Fired &&
-                 !isSelected(full.model()[fact.transition()].source);
-        });
+        std::erase_if(shape, [](const Fact &fact) { return fact.kind == FactKind::Fired; });
+        llvm::append_range(shape, full.system().projection(full.facts(arc), components));
         VertexId target = vertexOf(full[arc].target);
         if (target == source && !hasFact(shape, FactKind::Fired))
           continue;
@@ -70,14 +58,8 @@ void View::project() {
 
 std::string View::text(VertexId vertex) const {
   Config config = full.config(nodes[vertex]);
-  if (!isProjection())
-    return configText(full.system(), config);
-  std::vector<std::string> kept;
-  for (auto [state, name] :
-       llvm::zip(full.system().activeStates(config), full.system().stateNames(config)))
-    if (isSelected(state))
-      kept.push_back(name);
-  return llvm::join(kept, ", ");
+  return isProjection() ? full.system().projection(config, components)
+                        : configText(full.system(), config);
 }
 
 std::string View::text(EdgeId edge) const {

@@ -49,7 +49,6 @@ public:
 private:
   void copyGraph();
   void project();
-  bool isSelected(StateId state) const;
 
   const Graph &full;
   std::vector<StateId> components;

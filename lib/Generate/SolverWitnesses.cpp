@@ -61,7 +61,7 @@ Run follow(Graph &graph, const Skeleton &skeleton, Trace &trace) {
   for (const FactList &stimulus : skeleton) {
     steps.clear();
     system.step(run.end(), stimulus, steps, &trace);
-    if (system.labels().fault(steps.label(0)))
+    if (steps.empty() || system.labels().fault(steps.label(0)))
       break;
     run.add(system.labels()[steps.label(0)], steps.target(0));
     trace.continueRun();

@@ -84,6 +84,27 @@ ExprId findEarlyRead(const Model &model, VariableId variable) {
   });
 }
 
+bool usesStateVariables(const Model &model, RoutineId routine) {
+  llvm::SetVector<uint32_t> callees;
+  callees.insert(routine.index);
+  bool found = false;
+  for (size_t next = 0; next < callees.size() && !found; ++next) {
+    const Block &body = model[RoutineId(callees[next])].body;
+    walkStmts(model, body, [&](StmtId id) {
+      if (model[id].kind == StmtKind::Call)
+        callees.insert(model[id].subject);
+    });
+    walkExprs(model, body, [&](ExprId id) {
+      const Expr &expr = model[id];
+      if (expr.kind == ExprKind::Call)
+        callees.insert(expr.routine().index);
+      found |= expr.kind == ExprKind::InState || (expr.kind == ExprKind::Variable &&
+                                                  model[expr.variable()].storage == Storage::State);
+    });
+  }
+  return found;
+}
+
 std::vector<BadCall> findBadCalls(const Model &model) {
   CallSearch search(model);
   for (RoutineId routine : model.routines.ids())
@@ -98,7 +119,8 @@ bool alwaysReturns(const Model &model, const Block &block) {
       return llvm::all_of(stmt.blocks, [&](auto &each) { return alwaysReturns(model, each); });
     if (stmt.kind == StmtKind::While)
       return model[stmt.operands[0]].kind == ExprKind::Literal && model[stmt.operands[0]].value;
-    return stmt.kind == StmtKind::Return;
+    return stmt.kind == StmtKind::Return || stmt.kind == StmtKind::Unbound ||
+           stmt.kind == StmtKind::Fail;
   });
 }
 

@@ -17,6 +17,9 @@ ExprId findEnvironmentRead(const Model &model, ExprId root);
 /// Where the variable's initial value reads something that has no value by then.
 ExprId findEarlyRead(const Model &model, VariableId variable);
 
+/// Whether the routine, or one that it may call, reads or changes a state variable.
+bool usesStateVariables(const Model &model, RoutineId routine);
+
 struct BadCall {
   RoutineId callee;
   Location location;

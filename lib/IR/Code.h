@@ -24,6 +24,11 @@ enum class ExprKind : uint8_t {
   InState,     ///< `in(S)`.
   NotYet,      ///< `not_yet(e)`. Under run-to-completion: e is not the event being handled.
   Any,         ///< An unchecked argument of an output.
+  Unbound,     ///< `...`: the value of a constant that has been left open.
+  Exists,      ///< Whether its operand holds for some value of the local `variable()`.
+  Exported,    ///< The `variable()` of the child that its operand names.
+  Point,       ///< The interaction `point()`, with an index for each dimension. Not a value.
+  ChildPoint,  ///< The same, of the child that a first operand names.
 };
 
 struct Expr {
@@ -40,6 +45,8 @@ struct Expr {
   RoutineId routine() const { return RoutineId(value); }
   StateId state() const { return StateId(value); }
   EventId event() const { return EventId(value); }
+  PointId point() const { return PointId(value); }
+  bool isPoint() const { return kind >= ExprKind::Point; }
 };
 
 using Block = std::vector<StmtId>;
@@ -58,7 +65,30 @@ enum class StmtKind : uint8_t {
   Cancel,  ///< Withdraws the pending Sends that have this `tag`.
   Call,    ///< The procedure `routine()`, with its arguments.
   Return,  ///< Has an operand in a function.
+  Unbound, ///< `...;`: code that has been left open. Reaching it is a run-time error.
+  Fail,    ///< A run-time error.
+
+  // Only in systems.
+  All,        ///< Runs a block with the local `variable()` naming each child of its module.
+  ForOne,     ///< A block for any one value of `variable()` that meets a condition; one for none.
+  Output,     ///< Sends `event()`: a point, then the arguments.
+  Init,       ///< Creates a child with `body()`: a module variable, then the arguments.
+  Connect,    ///< Two points.
+  Attach,     ///< An external point, and a child's.
+  Disconnect, ///< A point or a child.
+  Detach,     ///< A point or a child.
+  Release,    ///< A child.
+  Terminate,  ///< A child.
 };
+
+inline bool changesStructure(StmtKind kind) { return kind >= StmtKind::Init; }
+
+/// Of a statement that changes the structure.
+inline std::string_view keywordOf(StmtKind kind) {
+  constexpr std::string_view Keywords[] = {"init",   "connect", "attach",   "disconnect",
+                                           "detach", "release", "terminate"};
+  return Keywords[static_cast<int>(kind) - static_cast<int>(StmtKind::Init)];
+}
 
 struct Stmt {
   StmtKind kind = StmtKind::Assign;
@@ -74,6 +104,7 @@ struct Stmt {
   VariableId variable() const { return VariableId(subject); }
   RoutineId routine() const { return RoutineId(subject); }
   EventId event() const { return EventId(subject); }
+  BodyId body() const { return BodyId(subject); }
 };
 
 } // namespace ambit

@@ -26,7 +26,12 @@ std::optional<Scalars> Folder::fold(ExprId id) {
   case ExprKind::Call:
   case ExprKind::InState:
   case ExprKind::NotYet:
-  case ExprKind::Any: break;
+  case ExprKind::Any:
+  case ExprKind::Unbound:
+  case ExprKind::Exists:
+  case ExprKind::Exported:
+  case ExprKind::Point:
+  case ExprKind::ChildPoint: break;
   }
   return std::nullopt;
 }

@@ -15,6 +15,10 @@ using EventId = Id<struct EventTag>;
 using StateId = Id<struct StateTag>;
 using TransitionId = Id<struct TransitionTag>;
 using InvariantId = Id<struct InvariantTag>;
+using ChannelId = Id<struct ChannelTag>;
+using PointId = Id<struct InteractionPointTag>;
+using ModuleId = Id<struct ModuleTag>;
+using BodyId = Id<struct BodyTag>;
 
 struct Model;
 

@@ -1,9 +1,12 @@
 // The IR: a typed, name-resolved model whose entities refer to each other by id.
 #pragma once
 
-#include "IR/Code.h"
+#include "IR/Modules.h"
 #include "IR/Type.h"
 
+#include <llvm/ADT/ArrayRef.h>
+
+#include <memory>
 #include <optional>
 
 namespace ambit {
@@ -12,12 +15,15 @@ namespace ambit {
 /// walks over the IR may recurse.
 inline constexpr unsigned MaxNesting = 256;
 
+struct Harness;
+
 struct Constant {
   std::string name;
   TypeId type;
   /// Reads no variable, state or event.
   ExprId value;
   Location location;
+  BodyId owner;
 };
 
 enum class Storage : uint8_t {
@@ -37,6 +43,7 @@ struct Variable {
   /// An opaque guard: a Boolean sensor that is written as its quoted name, and never declared.
   bool isProse = false;
   Location location;
+  BodyId owner;
 };
 
 /// A function has a result, may read state variables and sensors, and changes only its locals.
@@ -47,14 +54,21 @@ struct Routine {
   TypeId result;
   Block body;
   Location location;
+  /// A procedure that changes only its locals and `var` parameters, so a function may call it.
+  bool isPureProcedure = false;
+  BodyId owner;
+
+  bool isPure() const { return result || isPureProcedure; }
 };
 
 enum class EventKind : uint8_t {
   Input,
   Output,
   Internal,
-  Condition, ///< The text of an LTS `condition`, as its transition's trigger.
-  Entered,   ///< These three are about `state`, and have no name or parameters.
+  Condition,   ///< The text of an LTS `condition`, as its transition's trigger.
+  Interaction, ///< Travels over a channel.
+  AnyInstance, ///< Stands for each Input of this name, at whatever port.
+  Entered,     ///< These three are about `state`, and have no name or parameters.
   Exited,
   Done,
 };
@@ -70,6 +84,11 @@ struct Event {
   /// An expected observation: an output that is emitted as its quoted name, and never declared.
   bool isProse = false;
   Location location;
+  /// Of an Interaction, with the roles that may send it.
+  ChannelId channel;
+  std::array<bool, 2> isSentBy = {};
+  /// Of an Input at the border of a system: the interaction that it delivers.
+  EventId delivers;
 };
 
 /// A Normal state with children has one of them active.
@@ -93,6 +112,8 @@ struct State {
   /// Inputs and internal events that wait while this state is active and they fire nothing.
   std::vector<EventId> deferred;
   Location location;
+  /// Belongs to the modules that play the tester, so tests are not asked to cover it.
+  bool isOutside = false;
 
   bool isHistory() const { return kind >= StateKind::ShallowHistory; }
   bool isBasic() const { return children.empty() && !isHistory(); }
@@ -113,7 +134,7 @@ enum class LabelStyle : uint8_t { Signed, Plain, Annotated };
 /// An LTS transition has one target, at most one event as its trigger, and an action that only
 /// emits outputs, all without parameters.
 struct Transition {
-  /// Optional, and unique in the model.
+  /// Optional, and outside systems unique in the model.
   std::string name;
   StateId source;
   /// Empty for an internal transition; several lie in different regions.
@@ -134,7 +155,27 @@ struct Transition {
   std::optional<double> cost;
   Location location;
 
+  // Only in systems, where `delay` counts from when the transition becomes enabled.
+  BodyId owner;
+  /// Sorted; empty for all. Unless there is exactly one, `source` is the body's state.
+  std::vector<StateId> from;
+  /// Bound variables: there is one copy of the transition for each of their values.
+  std::vector<VariableId> any;
+  /// Where the trigger is received.
+  ExprId point;
+  /// The delay's upper bound. Without it that is `delay`, or if `isOpenEnded` there is none.
+  ExprId latest;
+  bool isOpenEnded = false;
+  /// 0 is the most urgent, and none the least.
+  std::optional<uint32_t> priority;
+
   bool isEventless() const { return trigger.empty() && !delay; }
+  /// `from` if it is given, and else `source`.
+  llvm::ArrayRef<StateId> sources() const {
+    return from.empty() ? llvm::ArrayRef(source) : llvm::ArrayRef(from);
+  }
+  /// Sets `from` and `source`.
+  void leaveFrom(const Model &model, std::vector<StateId> states);
 };
 
 struct Invariant {
@@ -142,6 +183,7 @@ struct Invariant {
   /// Reads no sensor or event.
   ExprId condition;
   Location location;
+  BodyId owner;
 };
 
 /// A pattern over the labels of a whole test.
@@ -154,9 +196,10 @@ struct Purpose {
   Location location;
 };
 
-enum class Notation : uint8_t { Lts, RunToCompletion, Synchronous };
+enum class Notation : uint8_t { Lts, RunToCompletion, Synchronous, Modules };
 
 /// A nameless Normal state that holds the top-level states. All states of an LTS are its children.
+/// In a system it is Parallel, and holds a state for each body.
 inline constexpr StateId RootState(0);
 
 /// Transitions are in document order among those of one source. Ids need not follow document order
@@ -179,9 +222,15 @@ struct Model {
   IdVector<InvariantId, Invariant> invariants;
   IdVector<ExprId, Expr> exprs;
   IdVector<StmtId, Stmt> stmts;
+  IdVector<ChannelId, Channel> channels;
+  IdVector<PointId, Point> points;
+  IdVector<ModuleId, Module> modules;
+  IdVector<BodyId, Body> bodies;
   std::vector<Purpose> purposes;
   /// Every value of type `string`, each once. The first is empty.
   std::vector<std::string> strings;
+  /// A system needs one to run. It comes with Input and Output events, which are never printed.
+  std::shared_ptr<const Harness> harness;
 
   /// Adds a state as the last child of its parent.
   StateId addState(State state);
@@ -199,6 +248,10 @@ struct Model {
   AMBIT_TABLE(InvariantId, invariants)
   AMBIT_TABLE(ExprId, exprs)
   AMBIT_TABLE(StmtId, stmts)
+  AMBIT_TABLE(ChannelId, channels)
+  AMBIT_TABLE(PointId, points)
+  AMBIT_TABLE(ModuleId, modules)
+  AMBIT_TABLE(BodyId, bodies)
 #undef AMBIT_TABLE
 };
 

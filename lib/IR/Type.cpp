@@ -43,7 +43,8 @@ bool sameType(const Model &model, TypeId a, TypeId b) {
   case TypeKind::Bool:
   case TypeKind::String: return true;
   case TypeKind::Int: return left.low == right.low && left.high == right.high;
-  case TypeKind::Enum: return false;
+  case TypeKind::Enum:
+  case TypeKind::Module: return false;
   case TypeKind::Set: return sameType(model, left.element, right.element);
   case TypeKind::Array:
     return sameType(model, left.index, right.index) && sameType(model, left.element, right.element);
@@ -59,6 +60,13 @@ bool sameType(const Model &model, TypeId a, TypeId b) {
 bool compatible(const Model &model, TypeId a, TypeId b) {
   return (model[a].kind == TypeKind::Int && model[b].kind == TypeKind::Int) ||
          sameType(model, a, b);
+}
+
+bool holdsCharacters(const Model &model, TypeId type) {
+  if (model[type].kind != TypeKind::Array)
+    return false;
+  const Type &element = model[model[type].element];
+  return element.kind == TypeKind::Int && element.low == 0 && element.high == UINT8_MAX;
 }
 
 bool appliesTo(Operator op, TypeKind kind) {

@@ -8,8 +8,9 @@
 namespace ambit {
 
 /// A scalar is one integer: 0 or 1, a number, an enumerator's position, an index into
-/// Model::strings, or a mask in which bit i stands for the element type's `low` + i.
-enum class TypeKind { Bool, Int, Enum, String, Set, Array, Record };
+/// Model::strings, a mask in which bit i stands for the element type's `low` + i, or the number of
+/// a child.
+enum class TypeKind { Bool, Int, Enum, String, Set, Module, Array, Record };
 
 inline constexpr int64_t MaxSetMembers = 62;
 /// Of one type, and of all the variables of a model together.
@@ -35,6 +36,9 @@ struct Type {
   TypeId index;
   std::vector<Field> fields;
   Location location;
+  ModuleId module;
+  /// In a system, the body that declares it; so too for constants, variables and the rest.
+  BodyId owner;
 
   bool isScalar() const { return kind != TypeKind::Array && kind != TypeKind::Record; }
   bool isOrdinal() const { return kind <= TypeKind::Enum; }
@@ -70,6 +74,9 @@ bool sameType(const Model &model, TypeId a, TypeId b);
 
 /// Whether one can be assigned to or compared with the other: the same type, or two ranges.
 bool compatible(const Model &model, TypeId a, TypeId b);
+
+/// Whether the type is an array of 0..255, whose values may be written as text.
+bool holdsCharacters(const Model &model, TypeId type);
 
 /// Whether the operator takes operands of this kind.
 bool appliesTo(Operator op, TypeKind kind);

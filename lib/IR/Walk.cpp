@@ -35,12 +35,17 @@ void walkBlocks(const Model &model, llvm::function_ref<void(const Block &)> visi
   }
   for (const Transition &transition : model.transitions)
     visit(transition.action);
+  for (const Body &body : model.bodies)
+    for (const Initializer &initializer : body.initializers)
+      visit(initializer.action);
 }
 
 VariableId variableOfPlace(const Model &model, ExprId place) {
   while (model[place].kind == ExprKind::Index || model[place].kind == ExprKind::Member)
     place = model[place].operands.front();
-  return model[place].kind == ExprKind::Variable ? model[place].variable() : VariableId();
+  bool isVariable =
+      model[place].kind == ExprKind::Variable || model[place].kind == ExprKind::Exported;
+  return isVariable ? model[place].variable() : VariableId();
 }
 
 } // namespace ambit

@@ -14,6 +14,7 @@ namespace ambit {
 llvm::ArrayRef<ModelFormat> modelFormats() {
   static const ModelFormat formats[] = {
       {"amb", {".amb"}, parseModel},
+      {"estelle", {".stl", ".est"}, parseEstelle},
       {"aut", {".aut"}, readAut},
       {"dot", {".dot", ".gv"}, readDot},
       {"scxml", {".scxml"}, readScxml, /*isXml=*/true, scxmlInputsFor, /*takesAnyEvent=*/true},

@@ -50,6 +50,9 @@ struct Expr {
     Typed,    ///< `(value : type)`.
     InState,
     NotYet,
+    Exists,  ///< Names its variable; the operands are that one's type, and a condition.
+    Unbound, ///< `...`.
+    Modulo,  ///< Pascal's, which is never negative.
     Pattern, ///< An event, with operands of kind Name for what follows it in parentheses.
     Range,
     ArrayOf, ///< Index, element.
@@ -66,6 +69,9 @@ struct Expr {
 
   explicit operator bool() const { return kind != Kind::Absent; }
   const Name &name() const { return path.names.front(); }
+  static Expr naming(const Name &name) {
+    return {.kind = Kind::Name, .location = name.location, .path = {{name}}};
+  }
 };
 
 /// A variable, constant, parameter, field or enumerator.
@@ -77,6 +83,7 @@ struct Binding {
 };
 
 struct Stmt;
+struct Declaration;
 using Block = std::vector<Stmt>;
 
 struct Stmt {
@@ -92,8 +99,14 @@ struct Stmt {
   Name tag;
   bool isProse = false;
   bool isConstant = false;
+  /// The first operand of an Output is a Member: the point, and the interaction's name.
   std::vector<Expr> operands;
   std::vector<Block> blocks;
+
+  /// Pascal's ways to open a scope for one block. They take the place of `kind`.
+  enum class Opens { Nothing, Record, Declarations };
+  Opens opens = Opens::Nothing;
+  std::vector<Declaration> declarations;
 };
 
 /// The `type` of a function is its result.
@@ -117,6 +130,8 @@ struct Declaration : Binding {
   /// Parameters, fields or enumerators.
   std::vector<Binding> members;
   Block body;
+  bool isPure = false;
+  bool isModuleVariable = false;
 };
 
 struct Annotation {
@@ -186,8 +201,72 @@ struct Scope {
   std::vector<Declaration> declarations;
 };
 
+struct Channel {
+  struct Message {
+    Declaration signature;
+    std::vector<Name> senders;
+  };
+  Name name;
+  std::array<Name, 2> roles;
+  std::vector<Message> messages;
+};
+
+struct Point {
+  Name name;
+  std::vector<Expr> dimensions;
+  Name channel;
+  Name role;
+  bool isCommon = false;
+};
+
+struct Module {
+  Name name;
+  ModuleClass kind = ModuleClass::None;
+  std::vector<Binding> parameters;
+  std::vector<Binding> exports;
+  std::vector<Point> points;
+};
+
+/// A transition or an initializer of a body. Its `trigger` is empty.
+struct ModuleTransition : Transition {
+  std::vector<Binding> any;
+  std::vector<Name> from;
+  Expr point;
+  /// A Pattern.
+  Expr interaction;
+  Expr latest;
+  bool isOpenEnded = false;
+  Expr priority;
+};
+
+struct StateSet {
+  Name name;
+  std::vector<Name> states;
+};
+
+struct Body : Scope {
+  Name name;
+  Name module;
+  std::vector<Channel> channels;
+  std::vector<Module> modules;
+  std::vector<Body> bodies;
+  std::vector<Point> points;
+  std::vector<State> states;
+  std::vector<StateSet> stateSets;
+  std::vector<Binding> invariants;
+  std::vector<ModuleTransition> initializers;
+  std::vector<ModuleTransition> transitions;
+  bool isDamaged = false;
+};
+
+struct System : Body {
+  ModuleClass kind = ModuleClass::None;
+};
+
 struct Model : Scope {
   bool isLts = false;
+  /// Of a system, which uses nothing else here but the name and the purposes.
+  std::optional<System> system;
   /// Has the model's name. The children of an LTS's root are the states that it lists.
   State root;
   std::vector<Name> semantics;

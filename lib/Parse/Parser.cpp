@@ -2,6 +2,7 @@
 
 #include "Parse/Check/Checker.h"
 #include "Parse/Check/Lower.h"
+#include "Parse/Estelle/EstelleReader.h"
 #include "Parse/Syntax/Reader.h"
 #include "Support/Files.h"
 
@@ -98,7 +99,7 @@ const ast::Model *chooseModel(Diagnostics &diags, FileId source, const ast::File
   if (!file.damaged.empty())
     return nullptr;
   if (names.empty())
-    diags.report(diag::NoModel, {source}, "this file holds no 'statechart' or 'lts'");
+    diags.report(diag::NoModel, {source}, "this file holds no 'statechart', 'lts' or 'system'");
   else if (wanted.empty())
     diags.report(diag::NoModel, file.models[1].root.name.location,
                  "this file holds several models; choose one with --model: {}",
@@ -108,6 +109,28 @@ const ast::Model *chooseModel(Diagnostics &diags, FileId source, const ast::File
         .suggest(wanted, names)
         .note({}, "it holds {}", llvm::join(names, ", "));
   return nullptr;
+}
+
+/// In a system, the body in which the predicate makes most sense.
+BodyId bodyOfPredicate(Diagnostics &diags, const Model &model, const ast::Expr &syntax) {
+  BodyId best;
+  size_t fewest = SIZE_MAX;
+  const llvm::StringSet<> damaged;
+  for (BodyId body : model.bodies.ids()) {
+    Diagnostics trial;
+    Model scratch = model;
+    Checker(trial, scratch, damaged, Dialect::Ambit, body).predicate(syntax, {});
+    if (trial.errorCount() < fewest) {
+      best = body;
+      fewest = trial.errorCount();
+    } else if (!trial.hasErrors() && best != RootBody) {
+      diags.report(diag::AmbiguousName, syntax.location,
+                   "this could be about '{0}' or '{1}'; name a state of one, as in 'in({0}.STATE)'",
+                   model[best].name, model[body].name);
+      break;
+    }
+  }
+  return best;
 }
 
 } // namespace
@@ -121,12 +144,25 @@ std::optional<Model> parseModel(Diagnostics &diags, FileId file, llvm::StringRef
   imports.gather(syntax);
   const ast::Model *chosen = chooseModel(diags, file, syntax, modelName);
   if (chosen && !chosen->isLts)
-    imports.gather(*chosen);
+    imports.gather(chosen->system ? static_cast<const ast::Scope &>(*chosen->system) : *chosen);
   if (!chosen || syntax.isAbandoned)
     return std::nullopt;
-  Model model = chosen->isLts
-                    ? lowerLts(diags, *chosen, syntax.damaged)
-                    : lowerStatechart(diags, *chosen, imports.declarations, syntax.damaged);
+  Model model =
+      chosen->isLts ? lowerLts(diags, *chosen, syntax.damaged)
+      : chosen->system
+          ? lowerSystem(diags, *chosen, imports.declarations, syntax.damaged, Dialect::Ambit)
+          : lowerStatechart(diags, *chosen, imports.declarations, syntax.damaged);
+  return diags.errorCount() == errorsBefore ? std::optional(std::move(model)) : std::nullopt;
+}
+
+std::optional<Model> parseEstelle(Diagnostics &diags, FileId file, llvm::StringRef /*modelName*/) {
+  size_t errorsBefore = diags.errorCount();
+  ast::File syntax = readEstelleSyntax(diags, file);
+  if (syntax.isAbandoned)
+    return std::nullopt;
+  const ast::Model &specification = syntax.models.front();
+  Model model = lowerSystem(diags, specification, addressesOf(specification.system->declarations),
+                            syntax.damaged, Dialect::Pascal);
   return diags.errorCount() == errorsBefore ? std::optional(std::move(model)) : std::nullopt;
 }
 
@@ -138,7 +174,9 @@ ExprId parsePredicate(Diagnostics &diags, Model &model, FileId file) {
   if (!syntax)
     return {};
   size_t stringCount = model.strings.size();
-  ExprId predicate = Checker(diags, model, owner.damaged).predicate(syntax, "a predicate");
+  ExprId predicate =
+      Checker(diags, model, owner.damaged, Dialect::Ambit, bodyOfPredicate(diags, model, syntax))
+          .predicate(syntax, "a predicate");
   // Another string would be one more value for inputs to take, and so another model.
   if (model.strings.size() > stringCount)
     diags

@@ -9,8 +9,11 @@ namespace ambit {
 /// Reads `file` and its imports. `modelName` may be empty if the file holds only one model.
 std::optional<Model> parseModel(Diagnostics &diags, FileId file, llvm::StringRef modelName = {});
 
-/// Adds to `model` a Boolean expression over its state variables and `in(S)`. Absent after an
-/// error.
+/// Reads an ISO 9074 specification.
+std::optional<Model> parseEstelle(Diagnostics &diags, FileId file, llvm::StringRef modelName = {});
+
+/// Adds to `model` a Boolean expression over its state variables and `in(S)`; in a system, over
+/// those of one body. Absent after an error.
 ExprId parsePredicate(Diagnostics &diags, Model &model, FileId file);
 
 namespace diag {
@@ -23,6 +26,8 @@ inline constexpr DiagnosticKind ReadOnly{"read-only"};
 inline constexpr DiagnosticKind Impure{"impure"};
 inline constexpr DiagnosticKind Cycle{"cycle"};
 inline constexpr DiagnosticKind IllFormed{"ill-formed"};
+inline constexpr DiagnosticKind WrongRole{"wrong-role"};
+inline constexpr DiagnosticKind WrongClass{"wrong-class"};
 } // namespace diag
 
 } // namespace ambit

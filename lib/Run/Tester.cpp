@@ -172,8 +172,12 @@ bool Tester::wait(int64_t milliseconds) {
   double end = modelTime + latestLag;
   if (std::optional<int64_t> deadline = forecast->deadline; deadline && *deadline <= milliseconds) {
     end += tolerance.value_or(0);
-    auto quiet = static_cast<int64_t>(start + earliestLag + (*deadline - 1) -
-                                      tolerance.value_or(0) - connection.clock());
+    int64_t modelQuiet = *deadline;
+    for (const PackedConfig &config : belief.configs())
+      if (oracle->nextDeadline(config.data()))
+        modelQuiet = std::min(modelQuiet, oracle->quietTime(config.data()));
+    auto quiet = static_cast<int64_t>(start + earliestLag + modelQuiet - tolerance.value_or(0) -
+                                      connection.clock());
     if (quiet > 0) {
       double before = connection.clock();
       connection.ask(request::wait(quiet), answer, quiet);

@@ -29,7 +29,7 @@ enum class Opcode : uint8_t {
   Contains,   ///< element, set -> bool
   Jump,       ///< To instruction `operand`.
   JumpUnless, ///< bool ->
-  Choose,     ///< -> any number below `operand`
+  Choose,     ///< count -> any number below it
   Enter,      ///< Opens a frame of `operand` bits.
   Call,       ///< Routine `operand`, which pops its arguments.
   Return,     ///< Closes the frame, and leaves any result on the stack.
@@ -38,6 +38,9 @@ enum class Opcode : uint8_t {
   NotYet,     ///< -> whether event `operand` has not occurred
   Sense,      ///< Makes the value of sensor `operand` available.
   Perform,    ///< Hands statement `operand` and all that is on the stack to the host.
+  Exports,    ///< child -> the address of its variables
+  NextChild,  ///< cursor -> the next cursor over the children of module `operand`; see Host
+  Stop,       ///< Faults at statement `operand`, or at the open constant that is the `site`.
   Note,       ///< value -> ; records that statement `operand` ran with this outcome
 };
 

@@ -146,7 +146,19 @@ void Compiler::statement(StmtId id) {
   case StmtKind::Either: return either(stmt);
   case StmtKind::Emit:
   case StmtKind::Send:
-  case StmtKind::Cancel: return perform(id);
+  case StmtKind::Cancel:
+  case StmtKind::Output:
+  case StmtKind::Init:
+  case StmtKind::Connect:
+  case StmtKind::Attach:
+  case StmtKind::Disconnect:
+  case StmtKind::Detach:
+  case StmtKind::Release:
+  case StmtKind::Terminate: return perform(id);
+  case StmtKind::All: return forEach(stmt.variable(), {}, [&] { statements(stmt.blocks[0]); });
+  case StmtKind::ForOne: return forOne(stmt);
+  case StmtKind::Unbound:
+  case StmtKind::Fail: emit(Opcode::Stop, id.index); return;
   case StmtKind::Call: return call(stmt.routine(), stmt.operands);
   case StmtKind::Return:
     if (!stmt.operands.empty()) {
@@ -210,9 +222,7 @@ void Compiler::loop(const Stmt &stmt) {
   store(variable, type, stmt.operands[1]);
   statements(stmt.blocks[0]);
   size_t whenDone = leaveUnless(Operator::NotEqual);
-  load(counter, IntType);
-  emit({.opcode = Opcode::BinaryWith, .op = Operator::Add, .operand = down ? -1 : 1});
-  store(counter, IntType, {});
+  add(counter, down ? -1 : 1);
   emit({.opcode = Opcode::Jump, .site = stmt.operands[1], .operand = top});
   land(whenEmpty);
   land(whenDone);
@@ -221,7 +231,8 @@ void Compiler::loop(const Stmt &stmt) {
 void Compiler::either(const Stmt &stmt) {
   std::vector<size_t> toEnd;
   for (const Block &block : llvm::ArrayRef(stmt.blocks).drop_back()) {
-    emit(Opcode::Choose, 2);
+    emit(Opcode::Push, 2);
+    emit(Opcode::Choose);
     emit({.opcode = Opcode::Unary, .op = Operator::Not});
     size_t toNext = emit(Opcode::JumpUnless);
     statements(block);
@@ -233,23 +244,36 @@ void Compiler::either(const Stmt &stmt) {
     land(jump);
 }
 
+Place Compiler::record(llvm::ArrayRef<TypeId> types, llvm::ArrayRef<ExprId> arguments) {
+  uint32_t bits = 0;
+  for (TypeId type : types)
+    bits += layout.size(type);
+  Place whole = allocate(bits);
+  Place next = whole;
+  for (auto [type, argument] : llvm::zip(types, arguments.take_back(types.size()))) {
+    initialise(next, type, argument);
+    next = displaced(next, layout.size(type));
+  }
+  return whole;
+}
+
 void Compiler::perform(StmtId id) {
   const Stmt &stmt = model[id];
-  llvm::ArrayRef<ExprId> arguments = stmt.operands;
-  Place record;
-  if (stmt.kind != StmtKind::Cancel) {
-    const std::vector<Field> &parameters = model[stmt.event()].parameters;
-    Place next = record = allocate(layout.size(parameters));
-    for (auto [parameter, argument] :
-         llvm::zip(parameters, arguments.take_back(parameters.size()))) {
-      initialise(next, parameter.type, argument);
-      next = displaced(next, layout.size(parameter.type));
-    }
-  }
-  emit(Opcode::Address, record);
+  std::vector<TypeId> types;
+  if (stmt.kind == StmtKind::Init)
+    for (VariableId parameter : model[model[stmt.body()].module].parameters)
+      types.push_back(model[parameter].type);
+  else if (stmt.kind != StmtKind::Cancel && !changesStructure(stmt.kind))
+    for (const Field &parameter : model[stmt.event()].parameters)
+      types.push_back(parameter.type);
+  Place arguments = record(types, stmt.operands);
+  if (stmt.kind >= StmtKind::Output)
+    for (ExprId operand : llvm::ArrayRef(stmt.operands).drop_back(types.size()))
+      stmt.kind == StmtKind::Init ? address(operand) : value(operand);
+  emit(Opcode::Address, arguments);
   if (stmt.kind == StmtKind::Send) {
-    value(arguments.front());
-    emit(Opcode::Check, {}, Encoding(Interval{0, INT32_MAX}), arguments.front());
+    value(stmt.operands.front());
+    emit(Opcode::Check, {}, Encoding(Interval{0, INT32_MAX}), stmt.operands.front());
   }
   emit(Opcode::Perform, id.index);
 }
@@ -262,6 +286,7 @@ void Compiler::value(ExprId id) {
   case ExprKind::Variable:
   case ExprKind::Index:
   case ExprKind::Member:
+  case ExprKind::Exported:
     if (std::optional<Place> fixed = fixedPlace(id))
       return load(*fixed, expr.type);
     address(id);
@@ -303,6 +328,19 @@ void Compiler::value(ExprId id) {
     return emit(Opcode::Contains, {}, layout.encoding(model[model[expr.operands[1]].type].element));
   case ExprKind::InState: emit(Opcode::InState, expr.value); return;
   case ExprKind::NotYet: emit(Opcode::NotYet, expr.value); return;
+  case ExprKind::Unbound: emit({.opcode = Opcode::Stop, .site = id}); return;
+  case ExprKind::Exists: return exists(id);
+  case ExprKind::Point:
+  case ExprKind::ChildPoint: {
+    // Leaves the child, if there is one, and each index.
+    llvm::ArrayRef<TypeId> dimensions = model[expr.point()].dimensions;
+    for (auto [position, operand] : llvm::enumerate(expr.operands)) {
+      value(operand);
+      if (size_t left = expr.operands.size() - position; left <= dimensions.size())
+        emit(Opcode::Check, {}, layout.encoding(dimensions.take_back(left).front()), operand);
+    }
+    return;
+  }
   case ExprKind::Any: llvm_unreachable("only an output's argument can be `any`");
   }
 }
@@ -423,6 +461,11 @@ void Compiler::address(ExprId id) {
     return emit(Opcode::Address, place);
   }
   value(expr.operands[0]);
+  if (expr.kind == ExprKind::Exported) {
+    emit({.opcode = Opcode::Exports, .site = expr.operands[0]});
+    emit(Opcode::Offset, program.places[expr.variable()].address);
+    return;
+  }
   if (expr.kind == ExprKind::Member) {
     emit(Opcode::Offset, fieldOffset(expr));
     return;

@@ -3,6 +3,8 @@
 
 #include "Semantics/Bytecode.h"
 
+#include <llvm/ADT/STLFunctionalExtras.h>
+
 namespace ambit {
 
 /// Variables other than locals must have their place in the program before code uses them.
@@ -33,6 +35,16 @@ private:
   void loop(const Stmt &stmt);
   void either(const Stmt &stmt);
   void perform(StmtId id);
+  /// Lays the last of `arguments` out one after another, one for each type.
+  Place record(llvm::ArrayRef<TypeId> types, llvm::ArrayRef<ExprId> arguments);
+
+  // CompileQuantifiers.cpp
+  /// Emits `body` to be run for each value of a quantifier's variable.
+  void forEach(VariableId variable, ExprId site, llvm::function_ref<void()> body);
+  void exists(ExprId id);
+  void forOne(const Stmt &stmt);
+  void add(Place counter, int64_t amount);
+
   /// Jumps if the condition of a branch or loop is false; returns the jump.
   size_t branch(StmtId id);
 

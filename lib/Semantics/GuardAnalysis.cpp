@@ -1,5 +1,6 @@
 #include "Semantics/GuardAnalysis.h"
 
+#include "IR/Calls.h"
 #include "IR/Clauses.h"
 #include "IR/Walk.h"
 #include "Semantics/Machine.h"
@@ -40,7 +41,12 @@ public:
       if (expr.kind == ExprKind::Variable && model[expr.variable()].storage == Storage::Bound)
         free.push_back(expr.variable());
     });
-    if (readsTwoMoments || clauses.size() > MaxClauses || freeScalars > MaxFreeScalars)
+    bool readsUnknown = static_cast<bool>(findThroughCalls(model, guard, [&](const Expr &expr) {
+      return expr.kind == ExprKind::Exported ||
+             (expr.kind == ExprKind::Exists && model[model[expr.variable()].type].module);
+    }));
+    if (readsTwoMoments || readsUnknown || clauses.size() > MaxClauses ||
+        freeScalars > MaxFreeScalars)
       return std::nullopt;
 
     std::vector<CodeId> bits = {machine.compiler.compile(guard)};
@@ -122,7 +128,8 @@ bool GuardAnalysis::mayReport(TransitionId id,
 void GuardAnalysis::findReachableStates() {
   IdVector<StateId, std::vector<TransitionId>> outgoing(model.states.size());
   for (TransitionId id : model.transitions.ids())
-    outgoing[model[id].source].push_back(id);
+    for (StateId source : model[id].sources())
+      outgoing[source].push_back(id);
   std::vector<StateId> open = {RootState};
   while (!open.empty()) {
     StateId id = open.back();

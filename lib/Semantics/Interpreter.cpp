@@ -30,6 +30,16 @@ void Machine::failRange(const Instruction &instruction, int64_t value) {
                    allowed.high));
 }
 
+void Machine::failStop(const Instruction &instruction) {
+  if (instruction.site)
+    return fail(FaultKind::Error, model[instruction.site].location,
+                "this constant has been left open, and its value is needed");
+  const Stmt &stmt = model[StmtId(instruction.operand)];
+  fail(FaultKind::Error, stmt.location,
+       stmt.kind == StmtKind::Fail ? "this case is not provided for"
+                                   : "this has been left open, and it is needed");
+}
+
 void Machine::failLimit(Location location, std::string_view what) {
   fail(FaultKind::Limit, location, fmt::format("{}, which is the limit for one step", what));
 }
@@ -158,19 +168,22 @@ int64_t Machine::execute(CodeId entry) {
       if (!pin(*top--))
         next = code + operand;
       break;
-    case Opcode::Choose: push(choices.choose(operand)); break;
+    case Opcode::Choose: *top = {choices.choose(pin(*top))}; break;
     case Opcode::Enter:
       frame = frameEnd;
       growTo(frameEnd += operand);
       break;
     case Opcode::Call: {
       const Routine &routine = model[RoutineId(operand)];
-      if (activations.size() == MaxCallDepth || frameEnd > MaxMemoryBits || --fuel == 0) {
-        failLimit(
-            routine.location,
-            fuel == 0
-                ? fmt::format("'{}' is still being called after 10000000 calls", routine.name)
-                : fmt::format("calls of '{}' nest {} deep", routine.name, activations.size()));
+      if (activations.size() == MaxCallDepth || frameEnd > MaxMemoryBits) {
+        fail(FaultKind::Error, routine.location,
+             fmt::format("the recursion of '{}' has not ended at the limit of {} nested calls",
+                         routine.name, activations.size()));
+        return 0;
+      }
+      if (--fuel == 0) {
+        failLimit(routine.location,
+                  fmt::format("'{}' is still being called after 10000000 calls", routine.name));
         return 0;
       }
       uint32_t height = top - stack.data();
@@ -202,14 +215,22 @@ int64_t Machine::execute(CodeId entry) {
       llvm::SmallVector<int64_t, 4> operands;
       for (Traced *each = stack.data() + 1; each <= top; ++each)
         operands.push_back(pin(*each));
-      top = stack.data();
       host.perform(StmtId(operand), operands);
+      // `init` runs other code, which may have moved the stack.
+      top = stack.data();
       if (facts.size() > MaxFacts || scratchEnd > MaxMemoryBits)
         failLimit(model[StmtId(operand)].location, "millions of events have been emitted");
       if (fault)
         return 0;
       break;
     }
+    case Opcode::Exports:
+      top->value = host.exportsOf(top->value, model[instruction.site].location);
+      if (fault)
+        return 0;
+      break;
+    case Opcode::NextChild: top->value = host.nextChild(ModuleId(operand), top->value); break;
+    case Opcode::Stop: failStop(instruction); return 0;
     case Opcode::Note: note(FactKind::Executed, operand, pin(*top--)); break;
     }
   }

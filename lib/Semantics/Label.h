@@ -29,6 +29,12 @@ enum class FactKind : uint32_t {
   Raised,         ///< An internal event that an action emitted.
   Restored,       ///< A history state that was entered.
 
+  // Only in a system of modules.
+  Acting,    ///< What follows is done by the instance in this seat. `value` is 1 if it is new.
+  Consumed,  ///< An interaction, from the queue that WaitingHead calls `value`.
+  Delivered, ///< The last output went to the instance in this seat.
+  Lost,      ///< The output of this statement went nowhere.
+
   // Only when Probes asks for them.
   Exited,   ///< A state.
   Guard,    ///< A transition was tried. Bit 0 of `value` is the outcome, the rest its clauses.

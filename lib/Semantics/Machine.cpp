@@ -71,6 +71,8 @@ void Machine::beginStep(llvm::ArrayRef<Word> config, Facts given, Trace *tracer)
     trace->enterStep();
 }
 
+void Machine::refuel() { fuel = StepFuel; }
+
 void Machine::put(BitAddress address, const Encoding &encoding, Traced traced) {
   write({address, encoding.width}, encoding.encode(traced.value));
   if (trace && encoding.width != 0)

@@ -14,8 +14,12 @@ public:
   virtual bool isActive(StateId state, bool present) const = 0;
   virtual bool hasOccurred(EventId) const { return false; }
   /// Carries out an Emit, Send or Cancel. The operands are the address of the event's arguments
-  /// and, for a Send, the delay.
+  /// and, for a Send, the delay. A module's statement gets each of its children and indices, or for
+  /// `init` the variable's address, and then the address of any arguments.
   virtual void perform(StmtId, llvm::ArrayRef<int64_t>) {}
+  virtual BitAddress exportsOf(int64_t /*child*/, Location) { return 0; }
+  /// A cursor starts as 0 and ends as 0. In between, its low bits are a child's number.
+  virtual int64_t nextChild(ModuleId, int64_t /*cursor*/) { return 0; }
 
 protected:
   ~Host() = default;
@@ -57,6 +61,8 @@ public:
   void receive(EventId event, BitAddress address);
   /// Adds the stimulus, the sensors that were read and any fault to `facts`, and interns them.
   LabelId finishStep(LabelTable &labels, unsigned configWords, bool ignored);
+  /// Gives the step its whole allowance of loop rounds and calls again.
+  void refuel();
   bool hasSensed() const { return !sensed.empty(); }
 
   /// Runs code, and returns its value if it has one. After a fault nothing runs, and the value is
@@ -107,6 +113,7 @@ private:
   void sense(VariableId sensor);
   void failArithmetic(const Instruction &instruction, int64_t right);
   void failRange(const Instruction &instruction, int64_t value);
+  void failStop(const Instruction &instruction);
   void failLimit(Location location, std::string_view what);
 
   struct Activation {

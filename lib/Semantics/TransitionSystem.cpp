@@ -1,9 +1,21 @@
 #include "Semantics/TransitionSystem.h"
 
 #include "Semantics/LtsSystem.h"
+#include "Semantics/Modules/ModuleSystem.h"
 #include "Semantics/Statechart/ChartSystem.h"
 
+#include <llvm/ADT/StringExtras.h>
+
 namespace ambit {
+namespace {
+
+bool isAmong(const Model &model, StateId state, llvm::ArrayRef<StateId> components) {
+  return llvm::any_of(components, [&](StateId component) {
+    return state == component || isInside(model, state, component);
+  });
+}
+
+} // namespace
 
 std::string_view explain(Gap gap) {
   switch (gap) {
@@ -17,6 +29,9 @@ std::string_view explain(Gap gap) {
   case Gap::TimeOrders:
     return "timers overlap, and only some orders of their deadlines were tried; --time-step 1 "
            "tries them all";
+  case Gap::LargeTester:
+    return "the modules that play the tester have too many states; lower --queue-bound, or choose "
+           "more modules";
   }
   return {};
 }
@@ -34,11 +49,31 @@ std::vector<VariableValue> TransitionSystem::variables(Config) const { return {}
 
 std::optional<int64_t> TransitionSystem::nextDeadline(Config) const { return std::nullopt; }
 
+std::string TransitionSystem::projection(Config config, llvm::ArrayRef<StateId> components) const {
+  std::vector<std::string> kept;
+  for (auto [state, name] : llvm::zip(activeStates(config), stateNames(config)))
+    if (isAmong(source, state, components))
+      kept.push_back(name);
+  return llvm::join(kept, ", ");
+}
+
+FactList TransitionSystem::projection(Facts step, llvm::ArrayRef<StateId> components) const {
+  FactList kept;
+  for (const Fact &fired : factsOf(step, FactKind::Fired))
+    if (isAmong(source, source[fired.transition()].source, components))
+      kept.push_back(fired);
+  return kept;
+}
+
 std::unique_ptr<TransitionSystem> makeSystem(const Model &model, SystemOptions options) {
   switch (model.notation) {
   case Notation::Lts: return makeLtsSystem(model, std::move(options));
   case Notation::RunToCompletion:
   case Notation::Synchronous: return makeChartSystem(model, std::move(options));
+  case Notation::Modules:
+    if (!options.store)
+      options.store = makeWorldStore();
+    return (model.harness->whole ? makeBorderSystem : makeClosedSystem)(model, std::move(options));
   }
   return nullptr;
 }

@@ -1,6 +1,7 @@
 // The behaviour of a model, whatever its notation: configurations and the steps between them.
 #pragma once
 
+#include "IR/Harness.h"
 #include "IR/Model.h"
 #include "Semantics/Bits.h"
 #include "Semantics/Label.h"
@@ -12,6 +13,7 @@ namespace ambit {
 
 class Budget;
 class Trace;
+class WorldStore;
 
 /// TransitionSystem::words() words, owned by someone else.
 using Config = const Word *;
@@ -77,10 +79,23 @@ struct SystemOptions {
   bool ignoreTime = false;
   /// Watched where a single configuration can take long.
   const Budget *budget = nullptr;
+
+  // Only for systems of modules.
+  /// How many instances of one module a step may leave.
+  std::optional<unsigned> instanceBound;
+  /// Gives delays their meaning in discrete time. Within a border they always have it.
+  bool isTimed = false;
+  bool mergesDeadVariables = false;
+  /// The system only answers stimuli that come from elsewhere, so it needs no tester and no bounds.
+  bool onlyResponds = false;
+  /// Systems that share one can read each other's configurations, and must share a thread too.
+  std::shared_ptr<WorldStore> store;
 };
 
+std::shared_ptr<WorldStore> makeWorldStore();
+
 /// A reason why `successors` has not listed every step.
-enum class Gap { WideValues, HardConstraint, TooManyOutcomes, TimeOrders };
+enum class Gap { WideValues, HardConstraint, TooManyOutcomes, TimeOrders, LargeTester };
 
 /// Says what was left out, and what the user can do about it.
 std::string_view explain(Gap gap);
@@ -89,6 +104,15 @@ struct VariableValue {
   std::string name;
   TypeId type;
   std::vector<int64_t> scalars;
+};
+
+/// The first entry of a queue that nothing but a step of the model can take out.
+struct WaitingHead {
+  /// Tells the queue from the model's other ones.
+  int64_t queue;
+  SeatId seat;
+  PointId point;
+  EventId interaction;
 };
 
 /// Each method that takes Steps appends to them. An object serves one thread.
@@ -115,13 +139,23 @@ public:
 
   /// The basic states that are active, in document order.
   virtual std::vector<StateId> activeStates(Config config) const = 0;
-  /// The names by which a suite refers to activeStates().
+  /// The names by which a suite refers to the active states.
   virtual std::vector<std::string> stateNames(Config config) const;
   virtual std::vector<VariableValue> variables(Config config) const;
   /// Whether the model may properly end here.
   virtual bool isFinal(Config config) const = 0;
   /// The milliseconds until a timer expires, if one is running.
   virtual std::optional<int64_t> nextDeadline(Config config) const;
+  /// For how many milliseconds, short of nextDeadline(), an implementation must stay quiet.
+  virtual int64_t quietTime(Config config) const { return nextDeadline(config).value_or(1) - 1; }
+  virtual void addWaitingHeads(Config, std::vector<WaitingHead> &) const {}
+  /// What the queues hold, as in `Link.N=[ack, data]`.
+  virtual std::vector<std::string> queueTexts(Config) const { return {}; }
+
+  /// What is left of a configuration if only `components` are looked at.
+  virtual std::string projection(Config config, llvm::ArrayRef<StateId> components) const;
+  /// The same for a step: the transitions that those components fire.
+  virtual FactList projection(Facts step, llvm::ArrayRef<StateId> components) const;
 
   struct Evaluation {
     bool holds = false;
@@ -130,8 +164,9 @@ public:
   /// Evaluates a Boolean expression over state variables and active states.
   virtual Evaluation evaluate(ExprId condition, Config config) = 0;
 
-  /// Whether a step may have several inputs at once.
-  virtual bool takesInputSets() const { return false; }
+  /// Roughly how many ordinary configurations could be explored in the time of one of these.
+  virtual unsigned effort() const { return 1; }
+  bool takesInputSets() const { return ambit::takesInputSets(source); }
   /// Whether outputs are steps of their own, so that the reply to an input spans several steps.
   virtual bool hasOutputSteps() const { return false; }
 

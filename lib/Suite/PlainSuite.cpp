@@ -67,7 +67,8 @@ private:
       result.passive |= isOutput;
       if (!isOutput)
         accept("?");
-      Message &message = (isOutput ? result.output : result.input).emplace_back(Message{word()});
+      Message &message =
+          (isOutput ? result.output : result.input).emplace_back(Message{eventName()});
       if (rest.consume_front("("))
         list(")", [&] { message.args.push_back(value(0)); });
     } while (accept("+"));
@@ -150,6 +151,19 @@ private:
     rest = rest.substr(text.size());
     // A port, and a name that needs quotes.
     return text.str() + (text.ends_with(".") && rest.consume_front("\"") ? quoted() : "");
+  }
+
+  /// A port may have indices, as in `AB[1].N[2].ack`.
+  std::string eventName() {
+    std::string name = word();
+    while (rest.starts_with("[") && rest.contains(']')) {
+      size_t end = rest.find(']') + 1;
+      name += rest.take_front(end);
+      rest = rest.drop_front(end);
+      if (!rest.empty() && isWordCharacter(rest.front()))
+        name += word();
+    }
+    return name;
   }
 
   std::string quoted() {

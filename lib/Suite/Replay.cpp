@@ -66,7 +66,8 @@ private:
       if (auto misfit = vocabulary.encodeSensor(setting, sensors))
         return misfit;
     if (step.input.size() > 1 && !system.takesInputSets())
-      return Vocabulary::Misfit{"only a synchronous statechart takes simultaneous inputs"};
+      return Vocabulary::Misfit{
+          "only a synchronous statechart, or a system with processes, takes simultaneous inputs"};
     if (step.waitMs && !step.input.empty())
       return Vocabulary::Misfit{"a step is either an input or a wait"};
     // A set of inputs has one order, that of their declarations.

@@ -1,6 +1,7 @@
 #include "Suite/TestBuilder.h"
 
 #include "Semantics/StepText.h"
+#include "Support/Text.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>
@@ -17,6 +18,7 @@ SystemOptions withoutProbes(SystemOptions options) {
   options.probes = {};
   // A test must not lose alternatives because the search for it ran out of time.
   options.budget = nullptr;
+  options.onlyResponds = true;
   return options;
 }
 
@@ -196,9 +198,13 @@ void TestBuilder::addReplies(llvm::ArrayRef<Belief::Response> responses, Facts e
 int64_t TestBuilder::quietTime(int64_t wait) const {
   const Belief &belief = hasOutputs ? byOutputs : byStates;
   int64_t earliest = INT64_MAX;
+  int64_t quiet = INT64_MAX;
   for (const PackedConfig &config : belief.configs())
-    earliest = std::min(earliest, system->nextDeadline(config.data()).value_or(INT64_MAX));
-  return earliest > wait || belief.hasLostTrack() ? 0 : earliest - 1;
+    if (std::optional<int64_t> deadline = system->nextDeadline(config.data())) {
+      earliest = std::min(earliest, *deadline);
+      quiet = std::min(quiet, system->quietTime(config.data()));
+    }
+  return earliest > wait || belief.hasLostTrack() ? 0 : quiet;
 }
 
 void TestBuilder::addSensors(TestStep &step) {
@@ -236,10 +242,13 @@ void TestBuilder::addVariables(const Run &run, size_t position, TestStep &step) 
     return;
   std::set<std::string> uncertain;
   if (belief.configs().size() > 1)
-    for (const PackedConfig &config : belief.configs())
-      for (auto [value, other] : llvm::zip(values, system->variables(config.data())))
-        if (value.scalars != other.scalars)
+    for (const PackedConfig &config : belief.configs()) {
+      std::vector<VariableValue> others = system->variables(config.data());
+      for (const VariableValue &value : values)
+        if (const VariableValue *other = findNamed(others, value.name);
+            !other || value.scalars != other->scalars)
           uncertain.insert(value.name);
+    }
   for (const VariableValue &value : values) {
     std::vector<int64_t> &last = lastVariables[value.name];
     if (uncertain.contains(value.name)) {

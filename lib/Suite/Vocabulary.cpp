@@ -48,6 +48,7 @@ Value Vocabulary::decode(TypeId id, llvm::ArrayRef<int64_t> &scalars) const {
   Value value{Value::Kind::List};
   switch (type.kind) {
   case TypeKind::Bool: return {Value::Kind::Bool, first};
+  case TypeKind::Module:
   case TypeKind::Int: return {Value::Kind::Number, first};
   case TypeKind::Enum: return {Value::Kind::Text, 0, type.enumerators[first]};
   case TypeKind::String: return {Value::Kind::Text, 0, model.strings[first]};
@@ -90,13 +91,15 @@ Messages Vocabulary::messages(Facts step, FactKind kind) const {
 
 EventId Vocabulary::find(EventKind kind, const Message &message) const {
   auto found = events.find({kind, fullName(message.port, message.name)});
+  if (found == events.end() && kind == EventKind::Input)
+    found = events.find({EventKind::AnyInstance, fullName(message.port, message.name)});
   return found == events.end() ? EventId() : found->second;
 }
 
 Vocabulary::Misfit Vocabulary::unknown(EventKind kind, const Message &message) const {
   std::vector<std::string> known;
   for (const auto &[key, id] : events)
-    if (key.first == kind)
+    if (key.first == kind || (key.first == EventKind::AnyInstance && kind == EventKind::Input))
       known.push_back(key.second);
   std::string name = fullName(message.port, message.name);
   const char *noun = kind == EventKind::Input    ? "input"

@@ -85,12 +85,19 @@ public:
   }
 
   Memory observe(Memory memory, const Move &move, Met &met) override {
-    Tags tags = memories[memory];
-    if (move.isStart)
+    ByActor<Tags> all(memories[memory]);
+    auto initialise = [&] {
+      (*all).clear();
       for (VariableId id : model.variables.ids())
-        execute(sites.find(Site::Kind::Initialisation, id.index), false, tags, met);
-    const Tags atStart = tags;
+        execute(sites.find(Site::Kind::Initialisation, id.index), false, *all, met);
+    };
+    if (move.isStart)
+      initialise();
+    const Tags atStart = *all;
     for (auto [at, fact] : llvm::enumerate(move.facts)) {
+      if (all.follow(fact))
+        initialise();
+      Tags &tags = *all;
       if (fact.kind == FactKind::Executed) {
         SiteId site = sites.find(Site::Kind::Statement, fact.id);
         execute(site, site && sites[site].isPredicate && fact.value == 0, tags, met);
@@ -106,10 +113,12 @@ public:
         execute(sites.find(Site::Kind::Guard, fact.id), !holds, seen, met);
       }
     }
-    std::erase_if(tags, [&](const Chain &chain) {
-      return model[chain.front().variable].storage != Storage::State;
-    });
-    return memories.intern(tags);
+    std::vector<Tags> kept = all.values();
+    for (Tags &tags : kept)
+      std::erase_if(tags, [&](const Chain &chain) {
+        return model[chain.front().variable].storage != Storage::State;
+      });
+    return memories.intern(ByActor(std::move(kept)).values());
   }
 
 private:
@@ -190,7 +199,7 @@ private:
   unsigned levels;
   std::vector<Flow> flows;
   std::set<Chain> useful;
-  Memories<Tags> memories;
+  Memories<ByActor<Tags>::Values> memories;
 };
 
 } // namespace

@@ -10,7 +10,7 @@ public:
   explicit StateMonitor(const CoverageSubject &subject)
       : model(subject.model), printer(subject.printer), indexOf(model.states.size()) {
     for (StateId id : model.states.ids())
-      if (model[id].parent && !model[id].isHistory()) {
+      if (model[id].parent && !model[id].isHistory() && !model[id].isOutside) {
         indexOf[id] = states.size();
         states.push_back(id);
       }

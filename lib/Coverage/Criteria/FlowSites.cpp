@@ -20,9 +20,14 @@ FlowSites::FlowSites(const Model &model) : model(model) {
   for (const State &state : model.states)
     for (const Block *block : {&state.entry, &state.initialAction, &state.exit})
       addBlock(*block);
+  for (const Body &body : model.bodies)
+    for (const Initializer &initializer : body.initializers)
+      if (!model[body.state].isOutside)
+        addBlock(initializer.action);
   for (TransitionId id : model.transitions.ids()) {
     const Transition &transition = model[id];
     Site trigger{Site::Kind::Trigger, id.index, transition.location};
+    trigger.defines.insert(transition.any.begin(), transition.any.end());
     for (const EventPatterns &patterns : transition.trigger)
       for (const EventPattern &pattern : patterns)
         trigger.defines.insert(pattern.binders.begin(), pattern.binders.end());
@@ -46,6 +51,12 @@ FlowSites::FlowSites(const Model &model) : model(model) {
 }
 
 SiteId FlowSites::add(Site site) {
+  // Two instances share an exported variable, and values are followed within one.
+  for (const Module &module : model.modules)
+    for (VariableId shared : module.exports) {
+      site.uses.erase(shared);
+      site.defines.erase(shared);
+    }
   if (site.uses.empty() && site.defines.empty())
     return {};
   std::pair key(site.kind, site.subject);
@@ -102,6 +113,7 @@ void FlowSites::addStatement(StmtId id) {
   Site site{Site::Kind::Statement, id.index, stmt.location};
   llvm::ArrayRef<ExprId> read = stmt.operands;
   switch (stmt.kind) {
+  case StmtKind::Init:
   case StmtKind::Assign:
     read = read.drop_front();
     for (ExprId place = stmt.operands[0]; !model[place].operands.empty();
@@ -111,6 +123,8 @@ void FlowSites::addStatement(StmtId id) {
     [[fallthrough]];
   case StmtKind::Update: site.defines.insert(variableOfPlace(model, stmt.operands[0])); break;
   case StmtKind::Declare:
+  case StmtKind::All:
+  case StmtKind::ForOne:
   case StmtKind::For:
   case StmtKind::ForDown: site.defines.insert(stmt.variable()); break;
   case StmtKind::If:

@@ -19,11 +19,12 @@ public:
         inputs.push_back(event);
     for (const Transition &transition : model.transitions)
       for (const EventPatterns &patterns : transition.trigger)
-        for (const EventPattern &pattern : patterns) {
-          Kind &known = own[{transition.source, pattern.event}];
-          known = std::max(known,
-                           transition.guard || patterns.size() > 1 ? Kind::Guarded : Kind::Always);
-        }
+        for (const EventPattern &pattern : patterns)
+          for (StateId source : transition.sources()) {
+            Kind &known = own[{source, pattern.event}];
+            known = std::max(known, transition.guard || patterns.size() > 1 ? Kind::Guarded
+                                                                            : Kind::Always);
+          }
     for (StateId state : model.states.ids())
       for (EventId event : model[state].deferred)
         own[{state, event}] = Kind::Always;
@@ -31,6 +32,8 @@ public:
 
   Kind of(StateId state, EventId input) const {
     Kind kind = Kind::Undefined;
+    if (model[input].delivers)
+      input = model[input].delivers;
     for (; state; state = model[state].parent)
       if (auto found = own.find({state, input}); found != own.end())
         kind = std::max(kind, found->second);
@@ -76,7 +79,8 @@ public:
       : IgnoredInputMonitor(subject), system(subject.system) {
     for (StateId state : model.states.ids())
       for (EventId input : answers.inputs)
-        if (model[state].isBasic() && answers.of(state, input) != Answers::Kind::Always)
+        if (model[state].isBasic() && !model[state].isOutside &&
+            answers.of(state, input) != Answers::Kind::Always)
           pairs.emplace_back(state.index, input);
   }
 
@@ -121,13 +125,10 @@ public:
             focus(index) ? model[focus(index)].location : model.location};
   }
   Memory observe(Memory memory, const Move &move, Met &met) override {
-    EventId input = ignoredInput(move);
-    return succession.track(memory, move,
-                            [&](size_t at, llvm::ArrayRef<Succession::Incoming> latest) {
-                              if (input && at == 0)
-                                for (Succession::Incoming incoming : latest)
-                                  meet(incoming, input, met);
-                            });
+    if (EventId input = ignoredInput(move))
+      for (Succession::Incoming incoming : succession.latestOfAll(memory))
+        meet(incoming, input, met);
+    return succession.track(memory, move, [](size_t, llvm::ArrayRef<Succession::Incoming>) {});
   }
   TransitionId focus(uint32_t index) const override {
     return pairs[index].first == succession.start() ? TransitionId()

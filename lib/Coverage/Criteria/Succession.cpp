@@ -32,10 +32,14 @@ Succession::Succession(const Model &model) : model(model) {
   IdVector<StateId, std::vector<TransitionId>> outgoing(model.states.size());
   for (TransitionId id : model.transitions.ids()) {
     const Transition &transition = model[id];
-    outgoing[transition.source].push_back(id);
-    bool isInternal = transition.targets.empty();
-    addLandings(isInternal ? transition.source : enteredRoot(model, transition), transition.targets,
-                isInternal, landingsOf.emplace_back());
+    std::vector<StateId> &landings = landingsOf.emplace_back();
+    for (StateId source : transition.sources()) {
+      outgoing[source].push_back(id);
+      if (transition.targets.empty())
+        addLandings(source, {}, true, landings);
+    }
+    if (!transition.targets.empty())
+      addLandings(enteredRoot(model, transition), transition.targets, false, landings);
   }
   addLandings(RootState, {}, false, landingsOf.emplace_back());
 
@@ -53,12 +57,15 @@ Succession::Succession(const Model &model) : model(model) {
     for (StateId source : sources)
       llvm::append_range(next, outgoing[source]);
     llvm::sort(next);
+    next.erase(llvm::unique(next), next.end());
   }
 }
 
 void Succession::addLandings(StateId id, llvm::ArrayRef<StateId> targets, bool anyChild,
                              std::vector<StateId> &basic) const {
   const State &state = model[id];
+  if (state.isOutside)
+    return;
   if (state.isHistory())
     return addLandings(state.parent, {}, true, basic);
   if (state.isBasic())
@@ -81,13 +88,23 @@ std::string Succession::describe(const Printer &printer, Incoming incoming) cons
   return incoming == start() ? "the start" : printer.describe(TransitionId(incoming));
 }
 
+std::vector<Succession::Incoming> Succession::latestOfAll(Monitor::Memory memory) const {
+  std::vector<Incoming> all;
+  for (const auto &latest : memories[memory])
+    llvm::append_range(all, latest);
+  return all;
+}
+
 Monitor::Memory
 Succession::track(Monitor::Memory memory, const Move &move,
                   llvm::function_ref<void(size_t, llvm::ArrayRef<Incoming>)> visit) {
-  llvm::SmallVector<Incoming, 2> latest = memories[memory];
+  ByActor<llvm::SmallVector<Incoming, 2>> all(memories[memory]);
   if (move.isStart)
-    latest = {start()};
+    *all = {start()};
   for (auto [at, fact] : llvm::enumerate(move.facts)) {
+    if (all.follow(fact))
+      *all = {start()};
+    llvm::SmallVector<Incoming, 2> &latest = *all;
     visit(at, latest);
     if (fact.kind != FactKind::Fired)
       continue;
@@ -99,7 +116,7 @@ Succession::track(Monitor::Memory memory, const Move &move,
     if (!llvm::is_contained(latest, fact.id))
       latest.insert(llvm::upper_bound(latest, fact.id), fact.id);
   }
-  return memories.intern(latest);
+  return memories.intern(all.values());
 }
 
 } // namespace ambit

@@ -29,6 +29,8 @@ public:
   /// followed yet, and returns the memory of them after the move.
   Monitor::Memory track(Monitor::Memory memory, const Move &move,
                         llvm::function_ref<void(size_t, llvm::ArrayRef<Incoming>)> visit);
+  /// Those transitions, whichever instance has fired them.
+  std::vector<Incoming> latestOfAll(Monitor::Memory memory) const;
 
 private:
   void addLandings(StateId state, llvm::ArrayRef<StateId> targets, bool anyChild,
@@ -39,7 +41,7 @@ private:
   /// Transitions with the same landings share their followers.
   std::vector<uint32_t> groupOf;
   std::vector<std::vector<TransitionId>> followersOf;
-  Memories<llvm::SmallVector<Incoming, 2>> memories;
+  Memories<ByActor<llvm::SmallVector<Incoming, 2>>::Values> memories;
 };
 
 } // namespace ambit

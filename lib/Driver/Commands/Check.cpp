@@ -11,9 +11,10 @@ const Option reachOption{"reach", OptionKind::Text, "PREDICATE",
 
 ExitStatus writeCheckReport(Invocation &invocation, ExitStatus status, const CheckReport &report) {
   return invocation.write(status, [&](llvm::raw_ostream &out) {
-    invocation.format == "json"    ? report.writeJson(out)
-    : invocation.format == "sarif" ? report.writeSarif(out)
-                                   : report.writeText(out);
+    invocation.format == "json"      ? report.writeJson(out)
+    : invocation.format == "sarif"   ? report.writeSarif(out)
+    : invocation.format == "mermaid" ? report.writeMermaid(out)
+                                     : report.writeText(out);
   });
 }
 
@@ -32,6 +33,8 @@ ExitStatus runCheck(Invocation &invocation) {
                     : ExitStatus::BadInput;
   }
 
+  // The predicate may read any variable.
+  session->options.mergesDeadVariables &= !reach;
   std::unique_ptr<TransitionSystem> system = session->makeSystem({.hiding = true});
   Graph graph(*system, session->budget);
   CheckReport result{diags, &graph, checkModel(graph, reach)};
@@ -57,7 +60,7 @@ Command checkCommand() {
   return {"check",
           "MODEL",
           "Find errors, deadlocks, broken invariants and dead transitions",
-          {{"text"}, {"json", ".json"}, {"sarif", ".sarif"}},
+          {{"text"}, {"json", ".json"}, {"sarif", ".sarif"}, {"mermaid", ".mmd"}},
           withSessionOptions({&reachOption}),
           runCheck};
 }

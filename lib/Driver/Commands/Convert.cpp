@@ -25,6 +25,12 @@ ExitStatus printModel(Invocation &invocation, const Model &model) {
   const ModelWriter *writer = invocation.format == "text"
                                   ? &modelWriters().front()
                                   : findNamed(modelWriters(), invocation.format);
+  if (model.notation == Notation::Modules && !writer->takesSystems) {
+    invocation.diags.report(diag::Unsupported, model.location,
+                            "the format '{}' cannot hold a system of modules; use amb, dot or json",
+                            writer->name);
+    return ExitStatus::BadInput;
+  }
   return invocation.write(ExitStatus::Done, [&](llvm::raw_ostream &out) {
     writer->write(invocation.diags, model, out);
   });

@@ -8,7 +8,7 @@ namespace ambit {
 namespace {
 
 ExitStatus runExplore(Invocation &invocation) {
-  std::unique_ptr<Session> session = Session::open(invocation);
+  std::unique_ptr<Session> session = Session::open(invocation, Purview::Projection);
   auto components = session ? session->components() : std::nullopt;
   if (!components)
     return ExitStatus::BadInput;
@@ -50,7 +50,7 @@ Command exploreCommand() {
            {"dot", ".dot"},
            {"svg", ".svg"},
            {"aut", ".aut"}},
-          withSessionOptions({&option::Components}),
+          withSessionOptions({}),
           runExplore};
 }
 

@@ -14,7 +14,8 @@ struct Signature {
   /// Of an LTS.
   std::vector<EventId> conditions;
   std::vector<VariableId> sensors;
-  std::vector<VariableId> variables;
+  /// Each with the name that a suite gives it.
+  std::vector<std::pair<std::string, VariableId>> variables;
   /// Sorted. The first is always the nameless one.
   std::vector<std::string> ports;
   /// The named types of events and sensors, each after those that it uses.

@@ -61,10 +61,9 @@ CppInterface::CppInterface(const Model &model)
                        .name = prefixedIdentifier("given", model[id].name),
                        .comment = fmt::format("Makes {} hold for the next input, or reset.",
                                               quote(model[id].name))});
-  for (VariableId id : signature.variables)
-    methods.push_back({.key = "get " + model[id].name,
-                       .name = prefixedIdentifier("get", model[id].name),
-                       .result = model[id].type});
+  for (const auto &[name, id] : signature.variables)
+    methods.push_back(
+        {.key = "get " + name, .name = prefixedIdentifier("get", name), .result = model[id].type});
   nameMethods(outputs, globals);
   nameMethods(methods, globals);
 }
@@ -94,6 +93,7 @@ std::string CppInterface::structureText(TypeId id, llvm::StringRef scope) const 
   const Type &type = model[id];
   switch (type.kind) {
   case TypeKind::Bool: return "bool";
+  case TypeKind::Module:
   case TypeKind::Int: return "int";
   case TypeKind::String: return "std::string";
   case TypeKind::Set: return fmt::format("std::set<{}>", typeText(type.element, scope));

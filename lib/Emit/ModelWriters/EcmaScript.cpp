@@ -175,6 +175,11 @@ std::pair<std::string, Precedence> EcmaScriptPrinter::bare(const Expr &expr) con
                 " || "),
             Precedence::Or};
   case ExprKind::InState: return tight("In(" + singleQuoted(states[expr.state()]) + ")");
+  case ExprKind::Unbound:
+  case ExprKind::Exists:
+  case ExprKind::Exported:
+  case ExprKind::Point:
+  case ExprKind::ChildPoint: throw NotInScxml{expr.location, "quantifiers or open constants"};
   case ExprKind::NotYet:
     return {"!_event || _event.name !== " + singleQuoted(events[expr.event()]), Precedence::Or};
   case ExprKind::Any: return tight(defaultValue(expr.type));

@@ -12,7 +12,8 @@ public:
       : sources(sources), model(model), printer(model), json(json) {}
 
   void write() {
-    constexpr llvm::StringLiteral Notations[] = {"lts", "run_to_completion", "synchronous"};
+    constexpr llvm::StringLiteral Notations[] = {"lts", "run_to_completion", "synchronous",
+                                                 "system"};
     json.attribute("model", model.name);
     json.attribute("notation", Notations[static_cast<int>(model.notation)]);
     writeBehaviour(model[RootState]);
@@ -25,6 +26,8 @@ public:
     writeEvents("inputs", EventKind::Input);
     writeEvents("outputs", EventKind::Output);
     writeEvents("events", EventKind::Internal);
+    if (model.notation == Notation::Modules)
+      writeModules();
     objects("states", IdRange<StateId>{1, model.states.ids().last},
             [&](StateId id) { writeState(id); });
     objects("transitions", model.transitions.ids(), [&](TransitionId id) { writeTransition(id); });
@@ -84,9 +87,29 @@ private:
     auto isListed = [&](const Event &event) { return event.kind == kind; };
     objects(key, llvm::make_filter_range(model.events, isListed), [&](const Event &event) {
       json.attribute("name", event.name);
+      if (event.channel)
+        json.attribute("channel", model[event.channel].name);
       if (!event.port.empty())
         json.attribute("port", event.port);
       objects("parameters", event.parameters, [&](const Field &field) { writeField(field); });
+    });
+  }
+
+  void writeModules() {
+    writeEvents("interactions", EventKind::Interaction);
+    objects("bodies", model.bodies.ids(), [&](BodyId id) {
+      const Module &header = model[model[id].module];
+      text("name", model[id].state);
+      json.attribute("module", header.name);
+      json.attribute("class", llvm::StringRef(ModuleClassNames[static_cast<int>(header.kind)]));
+      objects("points", pointsOf(model, id), [&](PointId each) {
+        const Point &point = model[each];
+        json.attribute("name", point.name);
+        json.attribute("channel", model[point.channel].name);
+        json.attribute("role", model[point.channel].roles[point.role]);
+        json.attribute("queue", point.isCommon ? "common" : "individual");
+        texts("dimensions", point.dimensions);
+      });
     });
   }
 
@@ -116,6 +139,7 @@ private:
       json.attribute("name", transition.name);
     if (transition.source != RootState)
       text("source", transition.source);
+    texts("from", transition.from);
     texts("targets", transition.targets);
     json.attribute("label", printer.label(id));
     text("guard", transition.guard);

@@ -26,14 +26,10 @@ std::string identifierFrom(llvm::StringRef name) {
 
 llvm::ArrayRef<ModelWriter> modelWriters() {
   static constexpr ModelWriter Writers[] = {
-      {"amb", ".amb", writeModelAsAmbit},
-      {"dot", ".dot", writeModelAsDot},
-      {"svg", ".svg", writeModelAsSvg},
-      {"aut", ".aut", writeModelAsAut},
-      {"json", ".json", writeModelAsJson},
-      {"scxml", ".scxml", writeModelAsScxml},
-      {"plantuml", ".puml", writeModelAsPlantUml},
-      {"mermaid", ".mmd", writeModelAsMermaid},
+      {"amb", ".amb", writeModelAsAmbit, true},    {"dot", ".dot", writeModelAsDot, true},
+      {"svg", ".svg", writeModelAsSvg, true},      {"aut", ".aut", writeModelAsAut},
+      {"json", ".json", writeModelAsJson, true},   {"scxml", ".scxml", writeModelAsScxml},
+      {"plantuml", ".puml", writeModelAsPlantUml}, {"mermaid", ".mmd", writeModelAsMermaid},
   };
   return Writers;
 }

@@ -11,6 +11,7 @@ struct ModelWriter {
   std::string_view extension;
   /// Reports an error, and writes nothing, if the format cannot hold the model.
   void (*write)(Diagnostics &, const Model &, llvm::raw_ostream &);
+  bool takesSystems = false;
 };
 
 /// The first is the Ambit language.

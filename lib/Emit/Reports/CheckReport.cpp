@@ -1,6 +1,7 @@
 #include "Emit/Reports/CheckReport.h"
 
 #include "Emit/Reports/GraphReport.h"
+#include "Emit/Reports/SequenceChart.h"
 #include "Semantics/StepText.h"
 #include "Support/Json.h"
 #include "Support/Table.h"
@@ -14,6 +15,19 @@ namespace {
 namespace json = llvm::json;
 
 constexpr size_t MaxStepsInText = 40;
+constexpr size_t MaxStepsInChart = 200;
+
+/// The runs that were asked for, and the first against each property. That the start is out of
+/// reach is nothing that a run shows.
+void forEachWitness(llvm::ArrayRef<Property> properties,
+                    llvm::function_ref<void(const std::string &, const Path &)> visit) {
+  for (const Property &property : properties)
+    if (property.evidence.size() > 1)
+      visit(property.name, property.evidence);
+    else if (!property.findings.empty() && property.findings.front().witness.size() > 1 &&
+             property.findings.front().kind != &diag::NotReinitiable)
+      visit(fmt::format("against '{}'", property.name), property.findings.front().witness);
+}
 
 std::string witnessText(const Graph &graph, const Path &path) {
   if (path.size() == 1)
@@ -107,6 +121,22 @@ void CheckReport::writeText(llvm::raw_ostream &out) const {
     rows.push_back({verdict, property.name, path.empty() ? "" : witnessText(*graph, path)});
   }
   printTable(out, rows, 2);
+  if (!graph->model().harness)
+    return;
+  forEachWitness(properties, [&](const std::string &title, const Path &witness) {
+    if (witness.size() > MaxStepsInChart)
+      return;
+    print(out, "\n{}:\n", title);
+    SequenceChart(*graph, witness).writeText(out);
+  });
+}
+
+void CheckReport::writeMermaid(llvm::raw_ostream &out) const {
+  const char *before = "";
+  forEachWitness(properties, [&](const std::string &title, const Path &witness) {
+    out << std::exchange(before, "\n");
+    SequenceChart(*graph, witness).writeMermaid(out, title);
+  });
 }
 
 void CheckReport::writeJson(llvm::raw_ostream &out) const {

@@ -14,6 +14,8 @@ struct CheckReport {
   void writeText(llvm::raw_ostream &out) const;
   void writeJson(llvm::raw_ostream &out) const;
   /// SARIF 2.1.0, with each witness as a code flow.
+  /// A sequence diagram for each witness.
+  void writeMermaid(llvm::raw_ostream &out) const;
   void writeSarif(llvm::raw_ostream &out) const;
 };
 

@@ -20,8 +20,8 @@ public:
       if (model[id].parent && model[id].isBasic())
         states[stateNames[id]] = id;
     Signature signature(model);
-    for (VariableId id : signature.variables)
-      variables[model[id].name] = id;
+    for (const auto &[name, id] : signature.variables)
+      variables[name] = id;
     for (TransitionId id : model.transitions.ids())
       if (!model[id].name.empty())
         subjects[model[id].name] = {.transition = id};

@@ -11,6 +11,7 @@ llvm::json::Value shapeForGdb(const Model &model, TypeId id) {
   llvm::json::Array parts;
   switch (type.kind) {
   case TypeKind::Bool: return llvm::json::Object{{"kind", "bool"}};
+  case TypeKind::Module:
   case TypeKind::Int: return llvm::json::Object{{"kind", "int"}, {"low", type.low}};
   case TypeKind::String: return llvm::json::Object{{"kind", "string"}};
   case TypeKind::Enum:

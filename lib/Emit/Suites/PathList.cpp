@@ -48,9 +48,9 @@ private:
 
   /// The root stands for the initial pseudostate, and transition 0 leaves it.
   void addMachine(pugi::xml_node machine) const {
-    for (VariableId id : Signature(model).variables) {
+    for (const auto &[name, id] : Signature(model).variables) {
       pugi::xml_node variable = machine.append_child("variable");
-      addPathListText(variable, "name", model[id].name);
+      addPathListText(variable, "name", name);
       addPathListText(variable, "init", initialText(model[id]));
     }
     IdVector<StateId, std::string> names = qualifiedStateNames(model);

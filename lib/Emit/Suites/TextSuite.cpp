@@ -17,7 +17,8 @@ std::vector<std::string> stepRow(std::string number, std::string stimulus, const
   for (const std::string &state : step.states)
     states.push_back(wordText(state));
   return {std::move(number), std::move(stimulus), reply,
-          fmt::format("-> {}{}", fmt::join(states, ", "), step.ignored ? " (ignored)" : "")};
+          fmt::format("{}{}{}", states.empty() ? "" : "-> ", fmt::join(states, ", "),
+                      step.ignored ? " (ignored)" : "")};
 }
 
 std::string sizeText(const Suite &suite) {

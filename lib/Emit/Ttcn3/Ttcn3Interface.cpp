@@ -124,6 +124,7 @@ std::string Ttcn3Interface::declaration(TypeId id, llvm::StringRef name, bool is
     return fmt::format("{} {}", named->second, name);
   switch (type.kind) {
   case TypeKind::Bool: return fmt::format("boolean {}", name);
+  case TypeKind::Module:
   case TypeKind::Int: return fmt::format("integer {} ({} .. {})", name, type.low, type.high);
   case TypeKind::String: return fmt::format("universal charstring {}", name);
   case TypeKind::Set: return "set of " + declaration(type.element, name);
@@ -150,6 +151,7 @@ std::string Ttcn3Interface::value(TypeId id, const Value &given) const {
     return "?";
   switch (type.kind) {
   case TypeKind::Bool:
+  case TypeKind::Module:
   case TypeKind::Int: return text(given);
   case TypeKind::String: return ttcn3String(given.text);
   case TypeKind::Enum:

@@ -23,12 +23,18 @@ public:
       for (Block *block : {&state.entry, &state.initialAction, &state.exit})
         simplify(*block);
     for (Transition &transition : model.transitions) {
-      simplify(transition.delay);
+      for (ExprId clause : {transition.delay, transition.latest, transition.point})
+        simplify(clause);
       simplify(transition.guard);
       if (transition.guard && literal(transition.guard) == 1)
         transition.guard = {};
       simplify(transition.action);
     }
+    for (Body &body : model.bodies)
+      for (Initializer &initializer : body.initializers) {
+        simplify(initializer.guard);
+        simplify(initializer.action);
+      }
   }
 
 private:

@@ -46,12 +46,15 @@ public:
     keep(RootState);
     keepAll(model.invariants);
     keepWhatPurposesName();
+    keepIf(model.events, [](const Event &event) { return event.kind == EventKind::Interaction; });
+    visitStructure(ReferenceVisitor([&](auto needed) { keep(needed); }));
     while (!pending.empty())
       for (const std::function<void()> &step : std::exchange(pending, {}))
         step();
     forEachTable([&](auto &table) { compact(table); });
     ReferenceVisitor renumber([&]<typename IdType>(IdType &id) { id = renumbering<IdType>()[id]; });
     forEachTable([&](auto &table) { llvm::for_each(table, std::ref(renumber)); });
+    visitStructure(renumber);
     for (State &state : model.states) {
       renumber(state.children);
       std::erase(state.children, StateId());
@@ -70,6 +73,13 @@ private:
                std::tie(model.types, model.constants, model.variables, model.routines, model.events,
                         model.states, model.transitions, model.invariants, model.exprs,
                         model.stmts));
+  }
+
+  template <typename Visitor>
+  void visitStructure(Visitor visit) {
+    llvm::for_each(model.points, std::ref(visit));
+    llvm::for_each(model.modules, std::ref(visit));
+    llvm::for_each(model.bodies, std::ref(visit));
   }
 
   bool isNeverEnabled(const Transition &transition) const {

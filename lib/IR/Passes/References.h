@@ -5,7 +5,8 @@
 
 namespace ambit {
 
-/// Calls `visit` with a reference to each id that an entity holds.
+/// Calls `visit` with a reference to each id that an entity holds, other than those of channels,
+/// points, modules and bodies, which no pass removes.
 template <typename Visit>
 class ReferenceVisitor {
 public:
@@ -35,13 +36,22 @@ public:
   }
   void operator()(Transition &transition) {
     all(transition.source, transition.targets, transition.trigger, transition.delay,
-        transition.guard, transition.action);
+        transition.guard, transition.action, transition.from, transition.any, transition.point,
+        transition.latest);
   }
+
+  void operator()(Point &point) { all(point.dimensions); }
+  void operator()(Module &module) { all(module.parameters, module.exports); }
+  void operator()(StateSet &set) { all(set.states); }
+  void operator()(Initializer &start) { all(start.guard, start.target, start.action); }
+  void operator()(Body &body) { all(body.state, body.stateSets, body.initializers); }
   void operator()(Expr &expr) {
     all(expr.type, expr.operands);
     switch (expr.kind) {
     case ExprKind::Constant: return named(expr.constant(), expr.value);
-    case ExprKind::Variable: return named(expr.variable(), expr.value);
+    case ExprKind::Variable:
+    case ExprKind::Exists:
+    case ExprKind::Exported: return named(expr.variable(), expr.value);
     case ExprKind::Call: return named(expr.routine(), expr.value);
     case ExprKind::InState: return named(expr.state(), expr.value);
     case ExprKind::NotYet: return named(expr.event(), expr.value);
@@ -52,9 +62,12 @@ public:
     all(stmt.operands, stmt.blocks);
     switch (stmt.kind) {
     case StmtKind::Declare:
+    case StmtKind::All:
+    case StmtKind::ForOne:
     case StmtKind::For:
     case StmtKind::ForDown: return named(stmt.variable(), stmt.subject);
     case StmtKind::Emit:
+    case StmtKind::Output:
     case StmtKind::Send: return named(stmt.event(), stmt.subject);
     case StmtKind::Call: return named(stmt.routine(), stmt.subject);
     default: return;

@@ -49,6 +49,13 @@ public:
   std::string guard(const Transition &transition) const;
   std::string ltsLabel(const Transition &transition) const;
 
+  // PrintSystem.cpp
+  /// All between a transition's name and its action.
+  std::string moduleClauses(const Transition &transition) const;
+  std::string initializerClauses(const Initializer &initializer) const;
+  std::string declaration(const Point &point) const;
+  std::string heading(const Module &module) const;
+
 private:
   /// An expression in a place that does not tell its type.
   std::string operand(ExprId id, Precedence place) const;
@@ -66,6 +73,10 @@ private:
   std::string emit(const Stmt &stmt) const;
   std::string send(const Stmt &stmt) const;
   std::string pattern(const EventPattern &pattern) const;
+  std::string point(const Expr &expr) const;
+  std::string quantifier(VariableId variable) const;
+  std::string moduleStatement(const Stmt &stmt, Indent indent) const;
+  std::string moduleCause(const Transition &transition) const;
 
   const Model &model;
   StateIndex states;

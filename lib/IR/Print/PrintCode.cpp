@@ -64,6 +64,14 @@ std::string CodePrinter::bare(const Expr &expr) const {
   case ExprKind::InState: return "in(" + state(expr.state()) + ")";
   case ExprKind::NotYet: return "not_yet(" + event(expr.event()) + ")";
   case ExprKind::Any: return "any";
+  case ExprKind::Unbound: return "...";
+  case ExprKind::Exists:
+    return fmt::format("exist {} suchthat ({})", quantifier(expr.variable()), value(operands[0]));
+  case ExprKind::Exported:
+    return value(operands[0], Precedence::Postfix) + "." +
+           spellCodeName(model[expr.variable()].name);
+  case ExprKind::Point:
+  case ExprKind::ChildPoint: return point(expr);
   }
   llvm_unreachable("every kind of expression is printed");
 }
@@ -119,6 +127,12 @@ std::string CodePrinter::contains(const Expr &expr) const {
 
 std::string CodePrinter::aggregate(const Expr &expr) const {
   const Type &shown = model[expr.type];
+  auto isPrintable = [&](ExprId id) {
+    return model[id].kind == ExprKind::Literal && model[id].value >= ' ' && model[id].value <= '~';
+  };
+  auto character = [&](ExprId id) { return std::string(1, static_cast<char>(model[id].value)); };
+  if (holdsCharacters(model, expr.type) && llvm::all_of(expr.operands, isPrintable))
+    return quote(joined(expr.operands, character, ""));
   size_t position = 0;
   std::string elements = joined(expr.operands, [&](ExprId element) {
     bool named = shown.kind == TypeKind::Record;
@@ -166,6 +180,18 @@ std::string CodePrinter::statement(StmtId id, Indent indent) const {
     return stmt.tag ? "cancel " + spellName(model.strings[stmt.tag]) : "cancel";
   case StmtKind::Call: return spellCodeName(model[stmt.routine()].name) + arguments(operands);
   case StmtKind::Return: return operands.empty() ? "return" : "return " + value(operands[0]);
+  case StmtKind::Unbound: return "...";
+  case StmtKind::Fail: return "fail";
+  case StmtKind::All:
+  case StmtKind::ForOne:
+  case StmtKind::Output:
+  case StmtKind::Init:
+  case StmtKind::Connect:
+  case StmtKind::Attach:
+  case StmtKind::Disconnect:
+  case StmtKind::Detach:
+  case StmtKind::Release:
+  case StmtKind::Terminate: return moduleStatement(stmt, indent);
   }
   llvm_unreachable("every kind of statement is printed");
 }

@@ -82,6 +82,7 @@ std::string CodePrinter::definition(TypeId id) const {
   case TypeKind::Int:
     return sameType(model, id, IntType) ? "int" : fmt::format("{}..{}", shown.low, shown.high);
   case TypeKind::Enum: return "{ " + joined(shown.enumerators, spellCodeName) + " }";
+  case TypeKind::Module: return spellCodeName(shown.name);
   case TypeKind::Set: return "set of " + type(shown.element);
   case TypeKind::Array:
     return fmt::format("array[{}] of {}", type(shown.index), type(shown.element));
@@ -104,6 +105,8 @@ std::string CodePrinter::pattern(const EventPattern &pattern) const {
 }
 
 std::string CodePrinter::cause(const Transition &transition) const {
+  if (transition.owner)
+    return moduleCause(transition);
   if (transition.delay)
     return "after " + delay(transition.delay);
   auto alternative = [&](const EventPatterns &patterns) {

@@ -44,13 +44,16 @@ std::string Printer::describe(TransitionId id) const {
   const Transition &transition = model[id];
   bool isLts = model.notation == Notation::Lts;
   std::string cause = isLts ? code->ltsLabel(transition) : code->cause(transition);
-  std::string targets = joined(transition.targets, [&](StateId state) { return text(state); });
-  return joinWords({transition.name.empty() ? "" : transition.name + ":", text(transition.source),
-                    targets.empty() ? "" : "-> " + targets,
-                    cause.empty() || transition.delay ? ""
-                    : isLts                           ? ":"
-                                                      : "on",
-                    cause, code->guard(transition)});
+  auto name = [&](StateId state) { return text(state); };
+  std::string targets = joined(transition.targets, name);
+  return joinWords(
+      {transition.name.empty() ? "" : transition.name + ":",
+       transition.from.size() > 1 ? joined(transition.from, name) : text(transition.source),
+       targets.empty() ? "" : "-> " + targets,
+       cause.empty() || transition.delay ? ""
+       : isLts                           ? ":"
+                                         : "on",
+       cause, code->guard(transition)});
 }
 
 } // namespace ambit

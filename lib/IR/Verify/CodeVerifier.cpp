@@ -15,6 +15,8 @@ std::optional<size_t> operandCount(ExprKind kind) {
   case ExprKind::Aggregate: return std::nullopt;
   case ExprKind::Current:
   case ExprKind::Unary:
+  case ExprKind::Exists:
+  case ExprKind::Exported:
   case ExprKind::Member: return 1;
   case ExprKind::Binary:
   case ExprKind::Index:
@@ -29,6 +31,7 @@ std::optional<size_t> operandCount(ExprKind kind) {
 void CodeVerifier::verifyValue(ExprId id, TypeId expected, Location owner,
                                llvm::ArrayRef<VariableId> visible) {
   scope = visible;
+  routine = nullptr;
   value(id, expected, owner);
 }
 
@@ -96,6 +99,20 @@ const Expr &CodeVerifier::expr(ExprId id, Location parent) {
                 model[node.event()].kind != EventKind::Output,
             "'not_yet' tests an event that can be received");
     break;
+  case ExprKind::Unbound: break;
+  case ExprKind::Exists:
+    require(isBool, "'exist' is a condition");
+    quantified(node.variable(), node.location);
+    value(node.operands[0], BoolType, node.location);
+    scope.pop_back();
+    break;
+  case ExprKind::Exported:
+    require(llvm::is_contained(child(node.operands[0], node.location).exports, node.variable()) &&
+                node.type == model[node.variable()].type,
+            "a child's variable is exported, and has its declared type");
+    break;
+  case ExprKind::Point:
+  case ExprKind::ChildPoint: require(false, "an interaction point is not a value"); break;
   case ExprKind::Any: require(false, "'any' is a whole argument of an output");
   }
   return node;
@@ -112,6 +129,8 @@ void CodeVerifier::variable(const Expr &node) {
   VariableId id = node.variable();
   ensure(model.variables.contains(id) && compatible(model, node.type, model[id].type),
          node.location, "a variable exists and has its declared type");
+  ensure(!model[id].owner || model[id].owner == body, node.location,
+         "a body reads only its own variables");
   if (!model[id].isProse)
     ensureVisible(model[id].name, model[id].storage <= Storage::Sensor ? VariableId() : id,
                   node.location);
@@ -176,8 +195,10 @@ void CodeVerifier::ensureWritable(ExprId place, Location location) {
   VariableId id = variableOfPlace(model, place);
   ensure(id && model[id].storage != Storage::Sensor && model[id].storage != Storage::Bound,
          location, "what is changed is a writable variable");
-  ensure(!routine || !routine->result || model[id].storage == Storage::Local, location,
-         "a function changes only its locals");
+  ensure(!body || !llvm::is_contained(model[model[body].module].parameters, id), location,
+         "a module's parameter is not changed");
+  ensure(!routine || !routine->isPure() || model[id].storage != Storage::State, location,
+         "a pure routine changes no state variable");
 }
 
 void CodeVerifier::block(const Block &stmts, Location parent) {
@@ -204,6 +225,7 @@ void CodeVerifier::shape(const Stmt &node) {
   size_t operands = node.operands.size();
   size_t blocks = node.blocks.size();
   bool isFunction = routine && routine->result;
+  bool isPure = routine && routine->isPure();
   auto holds = [&] {
     switch (node.kind) {
     case StmtKind::Declare: return operands <= 1 && blocks == 0;
@@ -213,12 +235,24 @@ void CodeVerifier::shape(const Stmt &node) {
     case StmtKind::While: return operands == 1 && blocks == 1;
     case StmtKind::For:
     case StmtKind::ForDown: return operands == 2 && blocks == 1;
-    case StmtKind::Either: return operands == 0 && blocks >= 2 && !isFunction;
-    case StmtKind::Emit:
-    case StmtKind::Call: return blocks == 0 && !isFunction;
-    case StmtKind::Send: return operands >= 1 && blocks == 0 && !isFunction;
-    case StmtKind::Cancel: return operands == 0 && blocks == 0 && !isFunction;
+    case StmtKind::Either: return operands == 0 && blocks >= 2 && !isPure;
+    case StmtKind::Emit: return blocks == 0 && !isPure && !body;
+    case StmtKind::Call: return blocks == 0;
+    case StmtKind::Send: return operands >= 1 && blocks == 0 && !isPure;
+    case StmtKind::Cancel: return operands == 0 && blocks == 0 && !isPure;
     case StmtKind::Return: return routine && operands == isFunction && blocks == 0;
+    case StmtKind::Unbound:
+    case StmtKind::Fail: return operands == 0 && blocks == 0;
+    case StmtKind::All: return operands == 0 && blocks == 1;
+    case StmtKind::ForOne: return operands == 1 && blocks == 2 && !isPure;
+    case StmtKind::Output:
+    case StmtKind::Init: return operands >= 1 && blocks == 0;
+    case StmtKind::Connect:
+    case StmtKind::Attach: return operands == 2 && blocks == 0;
+    case StmtKind::Disconnect:
+    case StmtKind::Detach:
+    case StmtKind::Release:
+    case StmtKind::Terminate: return operands == 1 && blocks == 0;
     }
     return false;
   };
@@ -265,14 +299,25 @@ void CodeVerifier::stmt(const Stmt &node) {
   case StmtKind::Call:
     call(node.routine(), node.operands, node.location);
     ensure(!model[node.routine()].result, node.location, "a statement calls a procedure");
+    ensure(!routine || !routine->isPure() || model[node.routine()].isPure(), node.location,
+           "a pure routine calls only pure ones");
     break;
   case StmtKind::Return: operandsAre(routine->result); break;
+  case StmtKind::All:
+  case StmtKind::ForOne:
+    quantified(node.variable(), node.location);
+    operandsAre(BoolType);
+    break;
   case StmtKind::Either:
-  case StmtKind::Cancel: break;
+  case StmtKind::Cancel:
+  case StmtKind::Unbound:
+  case StmtKind::Fail: break;
+  default: moduleStmt(node);
   }
-  for (const Block &nested : node.blocks)
+  for (const Block &nested : node.blocks) {
     block(nested, node.location);
-  scope.resize(outer);
+    scope.resize(outer);
+  }
 }
 
 void CodeVerifier::emit(const Stmt &node) {

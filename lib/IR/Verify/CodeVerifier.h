@@ -29,6 +29,9 @@ public:
                    llvm::ArrayRef<VariableId> visible = {});
   void verifyBlock(const Block &block, Location owner, llvm::ArrayRef<VariableId> visible = {},
                    const Routine *within = nullptr);
+  void verifyReception(const Transition &transition, llvm::ArrayRef<VariableId> visible);
+  /// The code that follows belongs to this body, which is absent outside systems.
+  void enterBody(BodyId owner) { body = owner; }
 
 private:
   const Expr &expr(ExprId id, Location parent);
@@ -48,13 +51,26 @@ private:
   TypeId local(const Stmt &node);
   void emit(const Stmt &node);
 
+  // ModuleCode.cpp
+  const Module &child(ExprId id, Location parent);
+  const Point &point(ExprId id, Location parent);
+  /// Brings the variable into scope.
+  void quantified(VariableId variable, Location location);
+  void link(const Stmt &node);
+  void moduleStmt(const Stmt &node);
+
   const Model &model;
   IdVector<ExprId, char> seenExprs;
   IdVector<StmtId, char> seenStmts;
   std::vector<VariableId> scope;
+  /// Null outside routines.
   const Routine *routine = nullptr;
   unsigned exprDepth = 0;
   unsigned blockDepth = 0;
+  BodyId body;
 };
+
+void verifyBodies(const Model &model, CodeVerifier &code);
+void verifyModuleClauses(const Model &model, const Transition &transition, CodeVerifier &code);
 
 } // namespace ambit

@@ -28,8 +28,10 @@ public:
     verifySignatures();
     for (const Routine &routine : model.routines)
       verifyBody(routine);
-    for (const BadCall &call : findBadCalls(model))
-      ensure(false, call.location, "calls do not recurse, and nest within the limit");
+    if (!isSystem())
+      for (const BadCall &call : findBadCalls(model))
+        ensure(false, call.location, "calls do not recurse, and nest within the limit");
+    verifyBodies(model, code);
     verifyInitialValues();
     for (StateId id : model.states.ids())
       verifyState(id);
@@ -41,8 +43,11 @@ public:
 private:
   bool isLts() const { return model.notation == Notation::Lts; }
 
-  void ensureUnique(llvm::StringRef scope, llvm::StringRef name, Location location) {
-    ensure(names.insert(fmt::format("{}:{}", scope, name)).second, location,
+  bool isSystem() const { return model.notation == Notation::Modules; }
+
+  void ensureUnique(llvm::StringRef scope, llvm::StringRef name, Location location,
+                    BodyId owner = {}) {
+    ensure(names.insert(fmt::format("{} {}:{}", owner.index, scope, name)).second, location,
            "a name is unique in its scope");
   }
 
@@ -57,7 +62,7 @@ private:
     const Type &type = model[id];
     auto require = [&](bool holds, llvm::StringRef rule) { ensure(holds, type.location, rule); };
     if (!type.name.empty())
-      ensureUnique("type", type.name, type.location);
+      ensureUnique("type", type.name, type.location, type.owner);
     require(!type.name.empty() || (type.kind != TypeKind::Enum && type.kind != TypeKind::Record),
             "enumerations and records have names");
     require(type.low <= type.high && type.low >= INT32_MIN && type.high <= INT32_MAX,
@@ -79,9 +84,9 @@ private:
   }
 
   void verifyStateTree() {
-    ensure(!model[RootState].parent && model[RootState].kind == StateKind::Normal &&
-               !model[RootState].children.empty(),
-           model.location, "the root is a normal state with children");
+    ensure(!model[RootState].parent && !model[RootState].children.empty() &&
+               model[RootState].kind == (isSystem() ? StateKind::Parallel : StateKind::Normal),
+           model.location, "the root has children, and is parallel only in a system");
     IdVector<StateId, unsigned> depths(model.states.size());
     for (StateId id : model.states.ids()) {
       const State &state = model[id];
@@ -108,8 +113,11 @@ private:
                    std::to_string(static_cast<int>(event.kind)), event.location);
       return;
     }
+    if (isSystem())
+      return ensure(event.kind == EventKind::Interaction && model.channels.contains(event.channel),
+                    event.location, "a system's events travel over channels");
     ensure(!event.state && (isLts() ? event.parameters.empty() && event.kind != EventKind::Internal
-                                    : event.kind != EventKind::Condition),
+                                    : event.kind < EventKind::Condition),
            event.location, "an event suits its notation");
     ensure(!event.isProse || (event.kind == EventKind::Output && event.parameters.empty()),
            event.location, "an observation is an output without parameters");
@@ -124,7 +132,7 @@ private:
 
   void verifySignatures() {
     for (const Constant &constant : model.constants) {
-      ensureUnique("value", constant.name, constant.location);
+      ensureUnique("value", constant.name, constant.location, constant.owner);
       ensure(model.types.contains(constant.type), constant.location, "a constant has a type");
     }
     for (const Variable &variable : model.variables) {
@@ -132,11 +140,13 @@ private:
       ensure(!variable.isProse ||
                  (variable.storage == Storage::Sensor && variable.type == BoolType),
              variable.location, "an opaque guard is a Boolean sensor");
-      if (variable.storage <= Storage::Sensor)
-        ensureUnique(variable.isProse ? "prose" : "value", variable.name, variable.location);
+      // A header's variables have no owner.
+      if (variable.storage <= Storage::Sensor && (variable.owner || !isSystem()))
+        ensureUnique(variable.isProse ? "prose" : "value", variable.name, variable.location,
+                     variable.owner);
     }
     for (const Routine &routine : model.routines) {
-      ensureUnique("value", routine.name, routine.location);
+      ensureUnique("value", routine.name, routine.location, routine.owner);
       ensure(!routine.result || model.types.contains(routine.result), routine.location,
              "a result has a type");
       for (VariableId id : routine.parameters)
@@ -148,6 +158,7 @@ private:
   }
 
   void verifyBody(const Routine &routine) {
+    code.enterBody(routine.owner);
     code.verifyBlock(routine.body, routine.location, routine.parameters, &routine);
     ensure(!routine.result || alwaysReturns(model, routine.body), routine.location,
            "a function returns on every path");
@@ -167,6 +178,7 @@ private:
     for (VariableId id : model.variables.ids()) {
       if (!model[id].initial)
         continue;
+      code.enterBody(model[id].owner);
       code.verifyValue(model[id].initial, model[id].type, model[id].location);
       ensure(model[id].storage == Storage::State && !findEarlyRead(model, id), model[id].location,
              "a state variable's initial value reads only earlier variables");
@@ -189,7 +201,8 @@ private:
             "final and history states have no children");
     require(state.isHistory() || isCompound == !state.initial.empty(),
             "exactly the normal states with children have an initial state");
-    verifyTargets(state.initial, state.location);
+    if (!isSystem())
+      verifyTargets(state.initial, state.location);
     for (StateId target : state.initial)
       require(isInside(model, target, state.isHistory() ? state.parent : id),
               "an initial state lies inside its owner");
@@ -232,7 +245,8 @@ private:
   void verifyTransition(const Transition &transition) {
     Location location = transition.location;
     auto require = [&](bool holds, llvm::StringRef rule) { ensure(holds, location, rule); };
-    if (!transition.name.empty())
+    code.enterBody(transition.owner);
+    if (!transition.name.empty() && !isSystem())
       ensureUnique("transition", transition.name, location);
     require(model.states.contains(transition.source) && !model[transition.source].isHistory(),
             "a source is a state that can be active");
@@ -246,10 +260,13 @@ private:
       shared = std::move(binders);
     }
     std::vector<VariableId> binders = shared.value_or(std::vector<VariableId>());
+    llvm::append_range(binders, transition.any);
+    if (isSystem())
+      verifyModuleClauses(model, transition, code);
     require(transition.trigger.empty() || !transition.delay, "a timed transition has no trigger");
     require(!transition.guard || !transition.isElse, "an 'else' transition has no guard");
     if (transition.delay)
-      code.verifyValue(transition.delay, IntType, location);
+      code.verifyValue(transition.delay, IntType, location, transition.any);
     if (transition.guard)
       code.verifyValue(transition.guard, BoolType, location, binders);
     code.verifyBlock(transition.action, location, binders);
@@ -278,7 +295,8 @@ private:
 
   void verifyProperties() {
     for (const Invariant &invariant : model.invariants) {
-      ensureUnique("invariant", invariant.name, invariant.location);
+      ensureUnique("invariant", invariant.name, invariant.location, invariant.owner);
+      code.enterBody(invariant.owner);
       code.verifyValue(invariant.condition, BoolType, invariant.location);
       ensure(!findEnvironmentRead(model, invariant.condition), invariant.location,
              "an invariant reads no sensor or event");

@@ -20,13 +20,15 @@ ExprId Checker::index(const ast::Expr &syntax) {
 /// The `Colour` of `Colour.Red`. A value of that name wins if it could have fields.
 TypeId Checker::qualifyingEnum(const ast::Expr &syntax) {
   const ast::Expr &base = syntax.operands[0];
-  auto found = base.kind == ast::Expr::Kind::Name ? types.find(base.name().text) : types.end();
-  if (found == types.end() || found->second.kind == Kind::Record)
+  Symbol *found = base.kind == ast::Expr::Kind::Name && dialect == Dialect::Ambit
+                      ? find(names.types, base.name())
+                      : nullptr;
+  if (!found || found->kind == Kind::Record)
     return {};
-  TypeId type(resolve(found->second, base.location));
+  TypeId type(resolve(*found, base.location));
   if (!type || model[type].kind != TypeKind::Enum)
     return {};
-  bool isValue = findLocal(base.name().text) || values.contains(base.name().text);
+  bool isValue = findLocal(base.name().text) || find(names.values, base.name());
   return !isValue || llvm::is_contained(model[type].enumerators, syntax.name().text) ? type
                                                                                      : TypeId();
 }
@@ -38,9 +40,12 @@ ExprId Checker::member(const ast::Expr &syntax) {
   TypeId owner = enumeration ? enumeration : typeOf(record);
   if (!owner)
     return {};
+  if (model[owner].kind == TypeKind::Module)
+    return exported(record, syntax);
   std::vector<std::string> known =
       enumeration ? model[owner].enumerators : namesOf(model[owner].fields);
-  size_t position = llvm::find(known, name.text) - known.begin();
+  size_t position =
+      llvm::find_if(known, [&](auto &each) { return isSame(each, name.text); }) - known.begin();
   if (position < known.size() && enumeration)
     return add(ExprKind::Literal, owner, syntax.location, {}, position);
   if (position < known.size())
@@ -73,8 +78,12 @@ ExprId Checker::aggregate(const ast::Expr &syntax, TypeId id) {
     return {};
   }
   std::vector<ExprId> operands;
-  for (auto [position, element] : llvm::enumerate(elements))
-    operands.push_back(value(element, isRecord ? type.fields[position].type : type.element));
+  for (auto [position, element] : llvm::enumerate(elements)) {
+    if (element.kind == ast::Expr::Kind::Range)
+      appendRange(element, type.element, operands);
+    else
+      operands.push_back(value(element, isRecord ? type.fields[position].type : type.element));
+  }
   return add(ExprKind::Aggregate, id, syntax.location, std::move(operands));
 }
 
@@ -154,6 +163,9 @@ ExprId Checker::contains(const ast::Expr &syntax) {
 
 /// `x in {a, b}` is a set of x's type where that can hold the list, and else `x == a || x == b`.
 ExprId Checker::listedMembership(const ast::Expr &syntax, ExprId element) {
+  if (llvm::any_of(syntax.operands[1].operands,
+                   [](const ast::Expr &each) { return each.kind == ast::Expr::Kind::Range; }))
+    return membershipInRanges(syntax, element);
   TypeId type = typeOf(element);
   Location location = syntax.location;
   std::vector<ExprId> members;
@@ -180,7 +192,32 @@ ExprId Checker::listedMembership(const ast::Expr &syntax, ExprId element) {
   return any;
 }
 
+/// Fills an array of characters, padding it with spaces. Without one, Pascal's text is one
+/// character or an array that just holds it.
+ExprId Checker::characters(llvm::StringRef text, TypeId type, Location location) {
+  if (!type || !holdsCharacters(model, type)) {
+    if (text.size() == 1)
+      return number(text.bytes_begin()[0], location);
+    type = arrayType(rangeType(1, std::max<int64_t>(text.size(), 1), location),
+                     rangeType(0, UINT8_MAX, location), location);
+  }
+  if (!type)
+    return {};
+  uint64_t size = model[model[type].index].size();
+  if (text.size() > size) {
+    diags.report(diag::TypeMismatch, location, "this text takes {} bytes, and {} holds {}",
+                 text.size(), shown(type), size);
+    return {};
+  }
+  std::vector<ExprId> operands;
+  for (uint64_t at = 0; at < size; ++at)
+    operands.push_back(number(at < text.size() ? text.bytes_begin()[at] : ' ', location));
+  return add(ExprKind::Aggregate, type, location, std::move(operands));
+}
+
 ExprId Checker::copy(ExprId original) {
+  if (!original)
+    return {};
   // Copies of copies would grow exponentially.
   constexpr size_t MaxCopies = 1 << 20;
   Expr expr = model[original];

@@ -3,8 +3,9 @@
 
 #include "IR/Fold.h"
 #include "IR/Names.h"
-#include "Parse/Ast.h"
-#include "Parse/Parser.h"
+#include "Parse/Check/Lower.h"
+
+#include <llvm/ADT/DenseSet.h>
 
 #include <map>
 
@@ -14,10 +15,17 @@ namespace ambit {
 class Checker {
 public:
   /// What `model` already holds is in scope. Its states must be complete.
-  Checker(Diagnostics &diags, Model &model, const llvm::StringSet<> &damaged);
+  /// In a system, that is what the code of `body` can see.
+  Checker(Diagnostics &diags, Model &model, const llvm::StringSet<> &damaged,
+          Dialect dialect = Dialect::Ambit, BodyId body = {});
 
-  /// The declarations may use each other in any order.
-  void declare(llvm::ArrayRef<const ast::Declaration *> declarations);
+  /// The declarations may use each other in any order. `afterConstants` may declare what needs
+  /// types and constants, and is needed by variables.
+  void declare(llvm::ArrayRef<const ast::Declaration *> declarations,
+               llvm::function_ref<void()> afterConstants = nullptr);
+  /// Comes after all declarations.
+  void checkAcrossRoutines();
+  void addInvariants(llvm::ArrayRef<ast::Binding> invariants);
 
   TypeId type(const ast::Expr &syntax);
   /// An expression that can be assigned to `expected`.
@@ -47,6 +55,22 @@ public:
     size_t outerStart;
   };
 
+  // Headers.cpp
+  /// Runs `check` inside a body, whose declarations hide outer ones and then go out of scope.
+  void withinBody(BodyId inner, llvm::function_ref<void()> check);
+  void defineChannel(const ast::Channel &syntax);
+  void defineModule(const ast::Module &syntax);
+  void defineInternalPoint(const ast::Point &syntax);
+  /// Finds the body's module, and lets `init` name the body.
+  void introduceBody(BodyId id, const ast::Body &syntax);
+
+  // ModuleCode.cpp
+  /// Declares a variable of an `any` clause in the innermost LocalScope.
+  VariableId bindAny(const ast::Binding &syntax);
+  /// Sets the transition's point and trigger, declaring the binders as `trigger` does.
+  void reception(const ast::ModuleTransition &syntax, Transition &transition);
+  std::optional<int64_t> constantInteger(const ast::Expr &syntax);
+
 private:
   using Kind = ast::Declaration::Kind;
 
@@ -58,6 +82,11 @@ private:
     uint32_t index = TypeId::Absent;
     const ast::Declaration *syntax = nullptr;
     Progress progress = Progress::Done;
+    /// Of the scope that declares it.
+    unsigned depth = 0;
+    BodyId owner;
+    /// Stands for a local of an enclosing routine, which a nested one cannot reach.
+    bool isOuterLocal = false;
   };
   struct Enumerator {
     TypeId type;
@@ -68,6 +97,16 @@ private:
     VariableId variable;
     /// What it is, if it cannot be assigned.
     llvm::StringRef readOnlyAs;
+    /// Instead of a variable, a field that Pascal's `with` has brought into scope.
+    ExprId field;
+  };
+  /// The names outside code, each under its key.
+  struct Tables {
+    llvm::StringMap<Symbol> types, values, channels, modules, bodies, points;
+    llvm::StringMap<llvm::SmallVector<Enumerator, 1>> enumerators;
+    unsigned depth = 0;
+    /// Goes before the names that a Pascal block declares, since they move out to the body.
+    std::string prefix;
   };
   /// Where the code that is being checked stands.
   struct Context {
@@ -75,6 +114,7 @@ private:
     RoutineId routine;
     bool isFunction = false;
     bool needsConstant = false;
+    bool admitsModules = false;
     std::vector<Local> locals;
     size_t scopeStart = 0;
     /// The events whose arguments the present trigger does not name.
@@ -85,6 +125,17 @@ private:
 
   // Names.cpp
   void indexModel();
+  std::string key(llvm::StringRef name) const { return keyOf(name, dialect); }
+  bool isSame(llvm::StringRef a, llvm::StringRef b) const {
+    return dialect == Dialect::Pascal ? a.equals_insensitive(b) : a == b;
+  }
+  Symbol *find(llvm::StringMap<Symbol> &table, const ast::Name &name);
+  /// Reports a name that is not there.
+  uint32_t lookUp(llvm::StringMap<Symbol> &table, const ast::Name &name, llvm::StringRef noun);
+  /// Reports a name that this scope has already.
+  Symbol *insert(llvm::StringMap<Symbol> &table, const ast::Name &name, Symbol symbol,
+                 llvm::StringRef noun);
+  void withinScope(llvm::function_ref<void()> check);
   void indexEvent(EventId event);
   const Local *findLocal(llvm::StringRef name) const;
   VariableId declareLocal(const ast::Name &name, TypeId type, Storage storage,
@@ -95,7 +146,8 @@ private:
   EventId findEvent(const ast::Path &path, bool isEmitted);
   EventId matchedEvent(const ast::Expr &pattern);
   EventId stateEvent(EventKind kind, const ast::Expr &pattern);
-  EventPattern bind(const ast::Expr &pattern, llvm::StringSet<> &bound, bool isFirstAlternative);
+  EventPattern bind(EventId matched, const ast::Expr &pattern, llvm::StringSet<> &bound,
+                    bool isFirstAlternative);
   uint32_t intern(llvm::StringRef text);
   std::string shown(TypeId type) const;
 
@@ -110,12 +162,13 @@ private:
   void defineBody(RoutineId routine, const ast::Declaration &syntax);
   std::pair<TypeId, ExprId> typeAndValue(const ast::Name &name, const ast::Expr &type,
                                          const ast::Expr &value);
-  void checkAcrossRoutines();
+  std::string declaredName(const ast::Name &name) const { return names.prefix + name.text.str(); }
   bool fits(ExprId expr, TypeId type);
 
   // Types.cpp
   TypeId defineType(const ast::Declaration &syntax);
   TypeId defineEnum(const ast::Declaration &syntax);
+  TypeId addNamedType(Type type, const ast::Declaration &syntax);
   TypeId namedType(const ast::Name &name);
   TypeId indexType(const ast::Expr &syntax);
   TypeId ordinal(TypeId type, Location location);
@@ -125,7 +178,6 @@ private:
   TypeId addType(Type type);
   TypeId typeOfMember(const ast::Binding &member);
   std::vector<Field> fields(const ast::Declaration &syntax, llvm::StringRef noun);
-  std::optional<int64_t> constantInteger(const ast::Expr &syntax);
 
   // Expressions.cpp
   /// `hint` gives a type to what has none of its own.
@@ -135,9 +187,10 @@ private:
              int64_t value = 0, Operator op = Operator::Add);
   ExprId require(ExprId expr, TypeId expected);
   bool allowedHere(Location location, llvm::StringRef what);
-  bool needsHint(const ast::Expr &syntax) const;
+  bool needsHint(const ast::Expr &syntax);
   ExprId text(const ast::Expr &syntax, TypeId hint);
   ExprId reference(const ast::Name &name, TypeId hint);
+  bool isInReach(const Symbol &symbol, const ast::Name &name);
   ExprId enumerator(const ast::Name &name, TypeId hint);
   ExprId unary(const ast::Expr &syntax);
   ExprId binary(const ast::Expr &syntax, TypeId hint);
@@ -160,9 +213,11 @@ private:
   ExprId labelledRecord(const ast::Expr &syntax, TypeId type);
   ExprId contains(const ast::Expr &syntax);
   ExprId listedMembership(const ast::Expr &syntax, ExprId element);
+  ExprId characters(llvm::StringRef text, TypeId type, Location location);
   ExprId copy(ExprId original);
 
   // Statements.cpp
+  void append(const ast::Block &syntax, Block &result);
   StmtId statement(const ast::Stmt &syntax);
   void declaration(const ast::Stmt &syntax, Stmt &stmt);
   void assignment(const ast::Stmt &syntax, Stmt &stmt);
@@ -170,25 +225,78 @@ private:
   void loop(const ast::Stmt &syntax, Stmt &stmt);
   void emit(const ast::Stmt &syntax, Stmt &stmt);
   void returnValue(const ast::Stmt &syntax, Stmt &stmt);
-  void requirePurity(const ast::Stmt &syntax);
+  void requirePurity(Location location, llvm::StringRef effect);
   void reportTooDeep(Location location);
+
+  // Headers.cpp
+  PointId definePoint(const ast::Point &syntax);
+  void checkPointCount(llvm::ArrayRef<PointId> points);
+  std::vector<VariableId> headerVariables(llvm::ArrayRef<ast::Binding> syntax, UniqueNames &taken);
+  void enterHeader(const Module &header);
+  std::optional<unsigned> role(ChannelId channel, const ast::Name &name);
+  void checkClass(ModuleClass child, Location location);
+
+  // ModuleCode.cpp
+  VariableId quantified(const ast::Name &name, const ast::Expr &domain);
+  void quantifiedStatement(const ast::Stmt &syntax, Stmt &stmt);
+  ExprId exists(const ast::Expr &syntax);
+  ExprId exported(ExprId owner, const ast::Expr &syntax);
+  ExprId asChild(ExprId expr);
+  bool namesPoint(const ast::Expr &syntax);
+  ExprId point(const ast::Expr &syntax);
+  ExprId ownPoint(const ast::Expr &syntax);
+  EventId interaction(ExprId at, const ast::Name &name, bool isSent);
+  void moduleStatement(const ast::Stmt &syntax, Stmt &stmt);
+  void output(const ast::Stmt &syntax, Stmt &stmt);
+  void init(const ast::Stmt &syntax, Stmt &stmt);
+  void link(const ast::Stmt &syntax, Stmt &stmt);
+
+  // Pascal.cpp
+  TypeId pascalType(const ast::Name &name);
+  /// Reports a standard name that is not supported, and says if this is one.
+  bool refuseLeftOut(const ast::Name &name);
+  /// Nothing if the name is not built in.
+  std::optional<ExprId> pascalBuiltIn(const ast::Name &name, llvm::ArrayRef<ast::Expr> arguments,
+                                      Location location);
+  ExprId ordinalNumber(ExprId operand, Location location);
+  ExprId neighbour(ExprId operand, Operator direction, Location location);
+  ExprId modulo(const ast::Expr &syntax);
+  ExprId subset(ExprId smaller, ExprId larger, Location location);
+  ExprId membershipInRanges(const ast::Expr &syntax, ExprId element);
+  void appendRange(const ast::Expr &syntax, TypeId element, std::vector<ExprId> &members);
+  TypeId pascalCounter(const ast::Name &name);
+  void openRecord(const ast::Stmt &syntax, Block &result);
+  void openDeclarations(const ast::Stmt &syntax, Block &result);
+  ExprId number(int64_t value, Location location) {
+    return add(ExprKind::Literal, IntType, location, {}, value);
+  }
+  ExprId operation(Operator op, ExprId left, ExprId right, Location location);
 
   Diagnostics &diags;
   Model &model;
   const llvm::StringSet<> &damaged;
+  Dialect dialect;
+  BodyId body;
   StateIndex states;
   Folder folder;
   Context context;
 
-  llvm::StringMap<Symbol> types;
-  llvm::StringMap<Symbol> values;
-  llvm::StringMap<llvm::SmallVector<Enumerator, 1>> enumerators;
+  Tables names;
+  IdVector<ChannelId, std::vector<EventId>> interactions;
+  std::map<ModuleId, TypeId> moduleTypes;
+  llvm::DenseSet<const ast::Declaration *> hidingTypes;
+  /// State variables that Pascal loops count in, each with one such loop.
+  std::map<VariableId, Location> stateCounters;
+  /// Routines that are known to use no state variable, and so may be called from an inner body.
+  llvm::DenseSet<uint32_t> statelessRoutines;
   EventTable receivable;
   EventTable emittable;
   std::map<std::pair<StateId, EventKind>, EventId> stateEvents;
   llvm::StringMap<EventId> proseOutputs;
   llvm::StringMap<VariableId> proseSensors;
   llvm::StringMap<uint32_t> strings;
+  /// Of locals that the source does not spell out.
+  llvm::StringSet<> keptNames;
 
   /// The levels in each tree, counting those of the constants that it names.
   IdVector<ExprId, unsigned> exprHeights;
@@ -198,6 +306,7 @@ private:
   unsigned checkDepth = 0;
   uint64_t variableScalars = 0;
   size_t copies = 0;
+  unsigned temporaries = 0;
   bool reportedTooDeep = false;
 };
 

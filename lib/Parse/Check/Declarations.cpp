@@ -1,5 +1,6 @@
 // Declarations at model level. Each is checked when it is first needed.
 #include "IR/Calls.h"
+#include "IR/Walk.h"
 #include "Parse/Check/Checker.h"
 #include "Parse/Check/Lower.h"
 
@@ -7,7 +8,8 @@
 
 namespace ambit {
 
-void Checker::declare(llvm::ArrayRef<const ast::Declaration *> declarations) {
+void Checker::declare(llvm::ArrayRef<const ast::Declaration *> declarations,
+                      llvm::function_ref<void()> afterConstants) {
   std::vector<Symbol *> symbols;
   for (const ast::Declaration *syntax : declarations)
     if (Symbol *symbol = enter(*syntax))
@@ -21,6 +23,8 @@ void Checker::declare(llvm::ArrayRef<const ast::Declaration *> declarations) {
   resolveAll({Kind::Enum});
   resolveAll({Kind::Alias, Kind::Record});
   resolveAll({Kind::Constant});
+  if (afterConstants)
+    afterConstants();
   for (const ast::Declaration *syntax : declarations)
     if (syntax->kind >= Kind::Input && syntax->kind <= Kind::Event)
       defineEvent(*syntax);
@@ -29,13 +33,18 @@ void Checker::declare(llvm::ArrayRef<const ast::Declaration *> declarations) {
   for (Symbol *symbol : symbols)
     if (symbol->kind == Kind::Function || symbol->kind == Kind::Procedure)
       defineBody(RoutineId(symbol->index), *symbol->syntax);
-  checkAcrossRoutines();
 }
 
 Checker::Symbol *Checker::enter(const ast::Declaration &syntax) {
   const ast::Name &name = syntax.name;
   if (syntax.kind == Kind::String)
     intern(name.text);
+  bool isOfEnvironment =
+      syntax.kind == Kind::Sensor || (syntax.kind >= Kind::Input && syntax.kind <= Kind::Event);
+  if (body && isOfEnvironment)
+    diags.report(diag::IllFormed, name.location,
+                 "modules communicate through channels, so '{}' must be an interaction of one",
+                 name.text);
   if (syntax.kind >= Kind::Input)
     return nullptr;
   bool isType = syntax.kind >= Kind::Alias;
@@ -45,10 +54,11 @@ Checker::Symbol *Checker::enter(const ast::Declaration &syntax) {
     return nullptr;
   }
   Symbol symbol{syntax.kind, name.location, TypeId::Absent, &syntax, Symbol::Progress::Waiting};
-  auto [entry, isNew] = (isType ? types : values).try_emplace(name.text, symbol);
-  if (!isNew)
-    reportDuplicate(diags, isType ? "type" : "name", name, entry->second.location);
-  return isNew ? &entry->second : nullptr;
+  const Symbol *outer = isType ? find(names.types, name) : nullptr;
+  // A model is printed with the names of its types, so none may hide another.
+  if (outer && outer->depth < names.depth && names.prefix.empty())
+    hidingTypes.insert(&syntax);
+  return insert(isType ? names.types : names.values, name, symbol, isType ? "type" : "name");
 }
 
 uint32_t Checker::resolve(Symbol &symbol, Location use) {
@@ -107,15 +117,25 @@ ConstantId Checker::defineConstant(const ast::Declaration &syntax) {
     return {};
   }
   context.needsConstant = true;
+  if (syntax.value.kind == ast::Expr::Kind::Unbound && syntax.type) {
+    TypeId declared = type(syntax.type);
+    ExprId open = add(ExprKind::Unbound, declared, name.location);
+    return open ? model.constants.add({declaredName(name), declared, open, name.location, body})
+                : ConstantId();
+  }
   auto [type, value] = typeAndValue(name, syntax.type, syntax.value);
   if (!value || !fits(value, syntax.type ? type : TypeId()))
     return {};
-  return model.constants.add({name.text.str(), type, value, name.location});
+  return model.constants.add({declaredName(name), type, value, name.location, body});
 }
 
 VariableId Checker::defineVariable(const ast::Declaration &syntax) {
   const ast::Name &name = syntax.name;
+  context.admitsModules = syntax.isModuleVariable;
   auto [type, initial] = typeAndValue(name, syntax.type, syntax.value);
+  if (type && syntax.isModuleVariable && !moduleOfType(model, type))
+    diags.report(diag::TypeMismatch, syntax.type.location,
+                 "expected a module or an array of them, found {}", shown(type));
   if (syntax.kind == Kind::Sensor && syntax.value)
     diags.report(diag::ReadOnly, syntax.value.location,
                  "the environment sets sensor '{}', so it has no initial value", name.text);
@@ -133,11 +153,15 @@ VariableId Checker::defineVariable(const ast::Declaration &syntax) {
        .type = type,
        .storage = syntax.kind == Kind::Sensor ? Storage::Sensor : Storage::State,
        .initial = initial,
-       .location = name.location});
+       .location = name.location,
+       .owner = body});
 }
 
 RoutineId Checker::defineSignature(const ast::Declaration &syntax) {
-  Routine routine{.name = syntax.name.text.str(), .location = syntax.name.location};
+  Routine routine{.name = declaredName(syntax.name),
+                  .location = syntax.name.location,
+                  .isPureProcedure = syntax.isPure && syntax.kind == Kind::Procedure,
+                  .owner = body};
   for (const ast::Binding &parameter : syntax.members) {
     if (parameter.isReference && syntax.kind == Kind::Function)
       diags.report(diag::Impure, parameter.name.location,
@@ -152,11 +176,13 @@ RoutineId Checker::defineSignature(const ast::Declaration &syntax) {
 }
 
 void Checker::defineBody(RoutineId id, const ast::Declaration &syntax) {
-  llvm::SaveAndRestore inRoutine(
-      context, Context{.routine = id, .isFunction = syntax.kind == Kind::Function});
+  llvm::SaveAndRestore inRoutine(context, Context{.state = body ? model[body].state : RootState,
+                                                  .routine = id,
+                                                  .isFunction = syntax.kind == Kind::Function});
   for (auto [parameter, written] : llvm::zip(model[id].parameters, syntax.members))
     context.locals.push_back({written.name.text, parameter});
-  model[id].body = block(syntax.body);
+  Block code = block(syntax.body);
+  model[id].body = std::move(code);
   if (syntax.kind == Kind::Function && !reportedTooDeep && !alwaysReturns(model, model[id].body))
     diags.report(diag::IllFormed, syntax.name.location,
                  "function '{}' can end without returning a value", syntax.name.text);
@@ -178,21 +204,43 @@ void Checker::defineEvent(const ast::Declaration &syntax) {
 }
 
 void Checker::checkAcrossRoutines() {
+  bool isSystem = model.notation == Notation::Modules;
   for (const BadCall &call : findBadCalls(model)) {
     if (!call.isRecursive)
       reportTooDeep(call.location);
-    else
+    else if (!isSystem)
       diags
           .report(diag::Cycle, call.location, "'{}' calls itself; use a loop instead",
                   model[call.callee].name)
           .note(model[call.callee].location, "it is declared here");
   }
+  for (const Routine &routine : model.routines)
+    walkExprs(model, routine.body, [&](ExprId id) {
+      if (model[id].kind != ExprKind::Variable)
+        return;
+      if (auto loop = stateCounters.extract(model[id].variable()))
+        diags
+            .report(diag::Unsupported, loop.mapped(),
+                    "a routine uses '{}', so a loop cannot count in it; declare a local",
+                    model[loop.key()].name)
+            .note(model[id].location, "it is used here");
+    });
   for (VariableId id : model.variables.ids()) {
     if (ExprId early = findEarlyRead(model, id))
       diags
           .report(diag::NotConstant, model[model[id].initial].location,
                   "the initial value of '{}' reads something that has no value yet", model[id].name)
           .note(model[early].location, "it is read here");
+  }
+}
+
+void Checker::addInvariants(llvm::ArrayRef<ast::Binding> invariants) {
+  UniqueNames taken(diags, "invariant");
+  for (const auto &[name, type, condition, isReference] : invariants) {
+    taken.claim(name);
+    model.invariants.add(
+        {name ? name.text.str() : fmt::format("invariant {}", model.invariants.size() + 1),
+         predicate(condition, "an invariant"), name ? name.location : condition.location, body});
   }
 }
 

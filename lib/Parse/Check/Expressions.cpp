@@ -80,6 +80,11 @@ ExprId Checker::inferForm(const ast::Expr &syntax, TypeId hint) {
     StateId subject = allowedHere(location, "the active state") ? state(syntax.path) : StateId();
     if (subject && model[subject].isHistory())
       diags.report(diag::IllFormed, location, "history '{}' is never active", model[subject].name);
+    if (subject && body && model[subject].parent != model[body].state) {
+      diags.report(diag::IllFormed, location, "'{}' is not a state of '{}'", model[subject].name,
+                   model[body].name);
+      return {};
+    }
     return subject ? add(ExprKind::InState, BoolType, location, {}, subject.index) : ExprId();
   }
   case Form::NotYet: {
@@ -89,6 +94,12 @@ ExprId Checker::inferForm(const ast::Expr &syntax, TypeId hint) {
       diags.report(diag::Syntax, pattern.location, "'not_yet' takes an event without arguments");
     return event ? add(ExprKind::NotYet, BoolType, location, {}, event.index) : ExprId();
   }
+  case Form::Exists: return exists(syntax);
+  case Form::Modulo: return modulo(syntax);
+  case Form::Unbound:
+    diags.report(diag::IllFormed, location,
+                 "only a constant with a type can be left open, as in 'const N: int = ...;'");
+    return {};
   case Form::Labelled:
     diags.report(diag::TypeMismatch, syntax.name().location, "only a record has named fields");
     return {};
@@ -109,18 +120,23 @@ bool Checker::allowedHere(Location location, llvm::StringRef what) {
 }
 
 /// Whether the expression's type depends on where it stands.
-bool Checker::needsHint(const ast::Expr &syntax) const {
+bool Checker::needsHint(const ast::Expr &syntax) {
   using Form = ast::Expr::Kind;
   if (syntax.kind == Form::Name) {
-    llvm::StringRef name = syntax.name().text;
-    return !findLocal(name) && !values.contains(name) && enumerators.lookup(name).size() > 1;
+    const ast::Name &name = syntax.name();
+    return !findLocal(name.text) && !find(names.values, name) &&
+           names.enumerators.lookup(key(name.text)).size() > 1;
   }
+  if (syntax.kind == Form::Text)
+    return dialect == Dialect::Pascal;
   return syntax.kind == Form::Braces || syntax.kind == Form::Brackets;
 }
 
 ExprId Checker::text(const ast::Expr &syntax, TypeId hint) {
   llvm::StringRef text = syntax.name().text;
-  if (!hint || model[hint].kind != TypeKind::Bool)
+  if (dialect == Dialect::Pascal || (hint && holdsCharacters(model, hint)))
+    return characters(text, hint, syntax.location);
+  if (!hint || model[hint].kind != TypeKind::Bool || body)
     return add(ExprKind::Literal, StringType, syntax.location, {}, intern(text));
   if (!allowedHere(syntax.location, "an opaque condition"))
     return {};
@@ -133,29 +149,75 @@ ExprId Checker::text(const ast::Expr &syntax, TypeId hint) {
 
 ExprId Checker::reference(const ast::Name &name, TypeId hint) {
   const Local *local = findLocal(name.text);
-  auto global = values.find(name.text);
-  if (!local && global == values.end())
+  Symbol *global = local ? nullptr : find(names.values, name);
+  if (!local && !global)
     return enumerator(name, hint);
-  if (!local && global->second.kind == Kind::Constant) {
-    ConstantId id(resolve(global->second, name.location));
+  if (global && global->kind == Kind::Constant) {
+    ConstantId id(resolve(*global, name.location));
     return id ? add(ExprKind::Constant, model[id].type, name.location, {}, id.index) : ExprId();
   }
-  if (!local && global->second.kind >= Kind::Function) {
+  if (global && global->kind >= Kind::Function) {
+    if (dialect == Dialect::Pascal)
+      return call(ast::Expr::naming(name), hint);
     diags.report(diag::TypeMismatch, name.location, "'{0}' is not a value; call it as '{0}(...)'",
                  name.text);
     return {};
   }
-  if (!allowedHere(name.location, fmt::format("variable '{}'", name.text)))
+  if (!allowedHere(name.location, fmt::format("variable '{}'", name.text)) ||
+      (global && !isInReach(*global, name)))
     return {};
-  VariableId id = local ? local->variable : VariableId(resolve(global->second, name.location));
+  if (local && local->field) {
+    ExprId field = copy(local->field);
+    if (field)
+      model[field].location = name.location;
+    return field;
+  }
+  VariableId id = local ? local->variable : VariableId(resolve(*global, name.location));
+  if (id && context.routine && model[id].type && moduleOfType(model, model[id].type)) {
+    diags.report(diag::Impure, name.location, "a routine cannot use module variable '{}'",
+                 name.text);
+    return {};
+  }
   return id ? add(ExprKind::Variable, model[id].type, name.location, {}, id.index) : ExprId();
 }
 
+/// A body sees the names of the bodies around it, but none of their variables.
+bool Checker::isInReach(const Symbol &symbol, const ast::Name &name) {
+  if (symbol.isOuterLocal) {
+    diags
+        .report(diag::Unsupported, name.location,
+                "a nested routine cannot use '{}' of the block around it; pass it as a parameter",
+                name.text)
+        .note(symbol.location, "it is declared here");
+    return false;
+  }
+  if (symbol.owner == body)
+    return true;
+  bool isRoutine = symbol.kind >= Kind::Function;
+  if (isRoutine && (statelessRoutines.contains(symbol.index) ||
+                    !usesStateVariables(model, RoutineId(symbol.index)))) {
+    statelessRoutines.insert(symbol.index);
+    return true;
+  }
+  diags
+      .report(diag::IllFormed, name.location, "'{}' {} of '{}', so '{}' cannot use it", name.text,
+              isRoutine ? "uses variables" : "is a variable", model[symbol.owner].name,
+              model[body].name)
+      .note(symbol.location, "it is declared here");
+  return false;
+}
+
 ExprId Checker::enumerator(const ast::Name &name, TypeId hint) {
-  llvm::SmallVector<Enumerator, 1> matches = enumerators.lookup(name.text);
+  llvm::SmallVector<Enumerator, 1> matches = names.enumerators.lookup(key(name.text));
+  if (matches.empty() && dialect == Dialect::Pascal)
+    if (std::optional<ExprId> builtIn = pascalBuiltIn(name, {}, name.location))
+      return *builtIn;
   for (auto [type, position] : matches)
     if (type == hint || matches.size() == 1)
       return add(ExprKind::Literal, type, name.location, {}, position);
+  // In Pascal an inner enumerator hides an outer one.
+  if (!matches.empty() && dialect == Dialect::Pascal)
+    return add(ExprKind::Literal, matches.back().type, name.location, {}, matches.back().position);
   if (matches.empty()) {
     reportUnknownValue(name);
     return {};
@@ -191,6 +253,11 @@ ExprId Checker::binary(const ast::Expr &syntax, TypeId hint) {
                syntax.op);
   bool compares = isComparison(syntax.op);
   auto [left, right] = pair(syntax.operands[0], syntax.operands[1], compares ? TypeId() : hint);
+  bool isInclusive = syntax.op == Operator::LessEqual || syntax.op == Operator::GreaterEqual;
+  if (isInclusive && dialect == Dialect::Pascal && left &&
+      model[typeOf(left)].kind == TypeKind::Set)
+    return syntax.op == Operator::LessEqual ? subset(left, right, syntax.location)
+                                            : subset(right, left, syntax.location);
   std::optional<Operator> op = operatorOn(syntax.op, left, right, syntax.location);
   if (!op)
     return {};
@@ -235,6 +302,10 @@ ExprId Checker::call(const ast::Expr &syntax, TypeId hint) {
     ExprId operand = infer(syntax.operands[0], hint);
     return add(ExprKind::Current, typeOf(operand), syntax.location, {operand});
   }
+  if (dialect == Dialect::Pascal && !find(names.values, syntax.name()))
+    if (std::optional<ExprId> builtIn =
+            pascalBuiltIn(syntax.name(), syntax.operands, syntax.location))
+      return *builtIn;
   if (!allowedHere(syntax.location, "a call"))
     return {};
   RoutineId function = callee(syntax.name(), Kind::Function);
@@ -246,16 +317,18 @@ ExprId Checker::call(const ast::Expr &syntax, TypeId hint) {
 }
 
 RoutineId Checker::callee(const ast::Name &name, Kind kind) {
-  auto found = values.find(name.text);
-  if (found != values.end() && found->second.kind == kind)
-    return RoutineId(resolve(found->second, name.location));
+  Symbol *found = find(names.values, name);
+  if (found && found->kind == kind)
+    return isInReach(*found, name) ? RoutineId(resolve(*found, name.location)) : RoutineId();
+  if (!found && refuseLeftOut(name))
+    return {};
   llvm::StringRef noun = kind == Kind::Function ? "function" : "procedure";
-  if (found != values.end()) {
+  if (found) {
     diags.report(diag::TypeMismatch, name.location, "'{}' is not a {}", name.text, noun)
-        .note(found->second.location, "it is declared here");
+        .note(found->location, "it is declared here");
   } else if (!isExcused(name.text)) {
     std::vector<std::string> known;
-    for (const auto &entry : values)
+    for (const auto &entry : names.values)
       if (entry.second.kind == kind)
         known.push_back(entry.first().str());
     llvm::sort(known);
@@ -264,7 +337,7 @@ RoutineId Checker::callee(const ast::Name &name, Kind kind) {
     if (auto event = emittable.find({"", name.text.str()}); event != emittable.end())
       error.note(model[event->second].location, "to send this, write 'emit {}'", name.text);
     else
-      error.suggest(name.text, known);
+      error.suggest(key(name.text), known);
   }
   return {};
 }

@@ -13,7 +13,25 @@ Model lowerStatechart(Diagnostics &diags, const ast::Model &syntax,
                       llvm::ArrayRef<const ast::Declaration *> declarations,
                       const llvm::StringSet<> &damaged);
 
+/// Pascal ignores letter case, and has its own built-in names.
+enum class Dialect { Ambit, Pascal };
+
+/// `declarations` are those in scope at the top of the system.
+Model lowerSystem(Diagnostics &diags, const ast::Model &syntax,
+                  llvm::ArrayRef<const ast::Declaration *> declarations,
+                  const llvm::StringSet<> &damaged, Dialect dialect);
+
 // What the notations share.
+
+/// The same text for all spellings of one name.
+inline std::string keyOf(llvm::StringRef name, Dialect dialect) {
+  return dialect == Dialect::Pascal ? name.lower() : name.str();
+}
+
+inline std::vector<const ast::Declaration *> addressesOf(llvm::ArrayRef<ast::Declaration> list) {
+  auto addresses = llvm::make_pointer_range(list);
+  return {addresses.begin(), addresses.end()};
+}
 
 void reportDuplicate(Diagnostics &diags, llvm::StringRef noun, const ast::Name &name,
                      Location earlier);
@@ -21,7 +39,8 @@ void reportDuplicate(Diagnostics &diags, llvm::StringRef noun, const ast::Name &
 /// Names that must differ from each other.
 class UniqueNames {
 public:
-  UniqueNames(Diagnostics &diags, llvm::StringRef noun) : diags(diags), noun(noun) {}
+  UniqueNames(Diagnostics &diags, llvm::StringRef noun, Dialect dialect = Dialect::Ambit)
+      : diags(diags), noun(noun), dialect(dialect) {}
 
   /// Reports the name if it is taken. An absent name is always free.
   bool claim(const ast::Name &name);
@@ -29,6 +48,7 @@ public:
 private:
   Diagnostics &diags;
   llvm::StringRef noun;
+  Dialect dialect;
   llvm::StringMap<Location> taken;
 };
 

@@ -16,7 +16,8 @@ public:
     addChildren(RootState);
     checker.emplace(diags, model, damaged);
     checker->declare(declarations);
-    addInvariants();
+    checker->checkAcrossRoutines();
+    checker->addInvariants(syntax.invariants);
     for (StateId id : written.ids())
       lowerState(id);
     addPurposes(diags, model, syntax.purposes, damaged);
@@ -47,18 +48,6 @@ private:
                                   .kind = child.kind,
                                   .parent = parent,
                                   .location = child.name.location}));
-    }
-  }
-
-  void addInvariants() {
-    UniqueNames names(diags, "invariant");
-    for (const ast::Binding &invariant : syntax.invariants) {
-      names.claim(invariant.name);
-      model.invariants.add({invariant.name
-                                ? invariant.name.text.str()
-                                : fmt::format("invariant {}", model.invariants.size() + 1),
-                            checker->predicate(invariant.value, "an invariant"),
-                            invariant.name ? invariant.name.location : invariant.value.location});
     }
   }
 

@@ -24,34 +24,88 @@ std::pair<std::string, std::string> portAndName(const ast::Path &path) {
 
 } // namespace
 
-Checker::Checker(Diagnostics &diags, Model &model, const llvm::StringSet<> &damaged)
-    : diags(diags), model(model), damaged(damaged), states(model), folder(model),
-      exprHeights(model.exprs.size(), 1), typeHeights(model.types.size(), 1) {
+Checker::Checker(Diagnostics &diags, Model &model, const llvm::StringSet<> &damaged,
+                 Dialect dialect, BodyId body)
+    : diags(diags), model(model), damaged(damaged), dialect(dialect), body(body), states(model),
+      folder(model), exprHeights(model.exprs.size(), 1), typeHeights(model.types.size(), 1) {
   indexModel();
 }
 
 void Checker::indexModel() {
+  auto index = [&](llvm::StringMap<Symbol> &table, auto id, Kind kind) {
+    if (!body || isVisibleIn(model, model[id].owner, body))
+      table[model[id].name] = {.kind = kind,
+                               .location = model[id].location,
+                               .index = id.index,
+                               .owner = model[id].owner};
+  };
   for (TypeId id : model.types.ids()) {
     if (!model[id].name.empty())
-      types[model[id].name] = {Kind::Alias, model[id].location, id.index};
+      index(model[id].module ? names.modules : names.types, id, Kind::Alias);
     for (auto [position, name] : llvm::enumerate(model[id].enumerators))
-      enumerators[name].push_back({id, static_cast<int64_t>(position)});
+      names.enumerators[name].push_back({id, static_cast<int64_t>(position)});
+    if (model[id].module)
+      moduleTypes[model[id].module] = id;
   }
+  for (Symbol &symbol : llvm::make_second_range(names.modules))
+    symbol.index = model[TypeId(symbol.index)].module.index;
   for (ConstantId id : model.constants.ids())
-    values[model[id].name] = {Kind::Constant, model[id].location, id.index};
+    index(names.values, id, Kind::Constant);
   for (RoutineId id : model.routines.ids())
-    values[model[id].name] = {model[id].result ? Kind::Function : Kind::Procedure,
-                              model[id].location, id.index};
+    index(names.values, id, model[id].result ? Kind::Function : Kind::Procedure);
   for (VariableId id : model.variables.ids()) {
     if (model[id].isProse)
       proseSensors[model[id].name] = id;
-    else if (model[id].storage <= Storage::Sensor)
-      values[model[id].name] = {Kind::Variable, model[id].location, id.index};
+    else if (model[id].storage <= Storage::Sensor && model[id].owner == body)
+      index(names.values, id, Kind::Variable);
+  }
+  if (body) {
+    context.state = model[body].state;
+    enterHeader(model[model[body].module]);
   }
   for (EventId id : model.events.ids())
     indexEvent(id);
   for (auto [position, text] : llvm::enumerate(model.strings))
     strings[text] = position;
+}
+
+Checker::Symbol *Checker::find(llvm::StringMap<Symbol> &table, const ast::Name &name) {
+  auto found = table.find(key(name.text));
+  return found == table.end() ? nullptr : &found->second;
+}
+
+uint32_t Checker::lookUp(llvm::StringMap<Symbol> &table, const ast::Name &name,
+                         llvm::StringRef noun) {
+  if (const Symbol *symbol = find(table, name))
+    return symbol->index;
+  if (!isExcused(name.text)) {
+    std::vector<std::string> known(table.keys().begin(), table.keys().end());
+    llvm::sort(known);
+    diags.report(diag::UnknownName, name.location, "unknown {} '{}'", noun, name.text)
+        .suggest(key(name.text), known);
+  }
+  return TypeId::Absent;
+}
+
+Checker::Symbol *Checker::insert(llvm::StringMap<Symbol> &table, const ast::Name &name,
+                                 Symbol symbol, llvm::StringRef noun) {
+  if (const Symbol *earlier = find(table, name); earlier && earlier->depth == names.depth) {
+    reportDuplicate(diags, noun, name, earlier->location);
+    return nullptr;
+  }
+  symbol.location = name.location;
+  symbol.depth = names.depth;
+  symbol.owner = body;
+  return &(table[key(name.text)] = symbol);
+}
+
+void Checker::withinScope(llvm::function_ref<void()> check) {
+  // The outer tables are moved, so that pointers to their symbols stay good.
+  Tables outer = std::move(names);
+  names = outer;
+  ++names.depth;
+  check();
+  names = std::move(outer);
 }
 
 void Checker::indexEvent(EventId id) {
@@ -76,7 +130,7 @@ Checker::LocalScope::~LocalScope() {
 
 const Checker::Local *Checker::findLocal(llvm::StringRef name) const {
   for (const Local &local : llvm::reverse(context.locals))
-    if (local.name == name)
+    if (isSame(local.name, name))
       return &local;
   return nullptr;
 }
@@ -104,40 +158,42 @@ void Checker::reportUnknownValue(const ast::Name &name) {
       diags.report(diag::UnknownName, name.location, "unknown name '{}'", name.text);
   for (EventId event : context.unboundEvents)
     if (findNamed(model[event].parameters, name.text)) {
-      error.note(model[event].location, "to read this argument, write 'on {}({})'",
-                 model[event].name, llvm::join(namesOf(model[event].parameters), ", "));
+      error.note(model[event].location, "to read this argument, write 'on {}{}({})'",
+                 body ? "POINT." : "", model[event].name,
+                 llvm::join(namesOf(model[event].parameters), ", "));
       return;
     }
   if (name.is("any")) {
     error.note({}, "'any' can only be a whole argument of an output");
-  } else if (std::vector<StateId> same = states.endingWith(name.text, 1); !same.empty()) {
+  } else if (std::vector<StateId> same = states.endingWith(name.text, 1);
+             !same.empty() && dialect == Dialect::Ambit) {
     error.note(model[same.front()].location, "to ask if this state is active, write 'in({})'",
                name.text);
   } else {
     std::vector<std::string> known = {"true", "false"};
     llvm::append_range(known, namesOf(context.locals));
-    for (llvm::StringRef other : values.keys())
+    for (llvm::StringRef other : names.values.keys())
       known.push_back(other.str());
-    for (llvm::StringRef other : enumerators.keys())
+    for (llvm::StringRef other : names.enumerators.keys())
       known.push_back(other.str());
     llvm::sort(known);
-    error.suggest(name.text, known);
+    error.suggest(key(name.text), known);
   }
 }
 
 StateId Checker::state(const ast::Path &path) {
-  llvm::SmallVector<llvm::StringRef> names = textsOf(path);
+  llvm::SmallVector<llvm::StringRef> parts = textsOf(path);
   for (StateId scope = path.isAbsolute ? RootState : context.state; scope;
        scope = model[scope].parent)
-    if (StateId found = states.descend(scope, names))
+    if (StateId found = states.descend(scope, parts))
       return found;
   constexpr size_t MostListed = 4;
   std::vector<StateId> matches;
   if (!path.isAbsolute)
-    matches = states.endingWith(names, MostListed);
+    matches = states.endingWith(parts, MostListed);
   if (matches.size() == 1)
     return matches.front();
-  if (llvm::none_of(names, [&](llvm::StringRef name) { return isExcused(name); }))
+  if (llvm::none_of(parts, [&](llvm::StringRef name) { return isExcused(name); }))
     reportUnknownState(path, matches);
   return {};
 }
@@ -229,7 +285,7 @@ std::vector<EventPatterns> Checker::trigger(const std::vector<std::vector<ast::E
     llvm::StringSet<> bound;
     EventPatterns events;
     for (const ast::Expr &pattern : patterns)
-      events.push_back(bind(pattern, bound, alternatives.empty()));
+      events.push_back(bind(matchedEvent(pattern), pattern, bound, alternatives.empty()));
     alternatives.push_back(std::move(events));
     for (const Local &binder : llvm::drop_begin(context.locals, context.scopeStart))
       if (!bound.contains(binder.name))
@@ -239,9 +295,9 @@ std::vector<EventPatterns> Checker::trigger(const std::vector<std::vector<ast::E
   return alternatives;
 }
 
-EventPattern Checker::bind(const ast::Expr &pattern, llvm::StringSet<> &bound,
+EventPattern Checker::bind(EventId matched, const ast::Expr &pattern, llvm::StringSet<> &bound,
                            bool isFirstAlternative) {
-  EventPattern result{matchedEvent(pattern)};
+  EventPattern result{matched};
   const Event *event = result.event ? &model[result.event] : nullptr;
   if (event && event->state)
     return result;

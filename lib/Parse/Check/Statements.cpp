@@ -19,14 +19,33 @@ Block Checker::block(const ast::Block &syntax) {
   }
   LocalScope scope(*this);
   Block result;
-  for (const ast::Stmt &stmt : syntax)
-    result.push_back(statement(stmt));
+  append(syntax, result);
   return result;
+}
+
+void Checker::append(const ast::Block &syntax, Block &result) {
+  for (const ast::Stmt &stmt : syntax) {
+    switch (stmt.opens) {
+    case ast::Stmt::Opens::Nothing: result.push_back(statement(stmt)); break;
+    case ast::Stmt::Opens::Record: openRecord(stmt, result); break;
+    case ast::Stmt::Opens::Declarations: openDeclarations(stmt, result); break;
+    }
+  }
 }
 
 StmtId Checker::statement(const ast::Stmt &syntax) {
   Stmt stmt{.kind = syntax.kind, .location = syntax.location};
-  requirePurity(syntax);
+  bool isOfCharts = syntax.kind >= StmtKind::Emit && syntax.kind <= StmtKind::Cancel;
+  if (isOfCharts && body) {
+    diags.report(diag::IllFormed, syntax.location,
+                 "a module communicates only by 'output POINT.interaction'");
+    return model.stmts.add({.kind = StmtKind::Cancel});
+  }
+  if (isOfCharts)
+    requirePurity(syntax.location,
+                  syntax.kind == StmtKind::Emit ? "emit anything" : "send or cancel an event");
+  if (syntax.kind == StmtKind::Either || syntax.kind == StmtKind::ForOne)
+    requirePurity(syntax.location, "make a choice");
   if (syntax.tag)
     stmt.tag = intern(syntax.tag.text);
   switch (syntax.kind) {
@@ -43,12 +62,19 @@ StmtId Checker::statement(const ast::Stmt &syntax) {
   case StmtKind::ForDown: loop(syntax, stmt); break;
   case StmtKind::Emit:
   case StmtKind::Send: emit(syntax, stmt); break;
-  case StmtKind::Cancel: break;
+  case StmtKind::Cancel:
+  case StmtKind::Unbound:
+  case StmtKind::Fail: break;
   case StmtKind::Call:
     stmt.subject = callee(syntax.subject.names.front(), Kind::Procedure).index;
     stmt.operands = arguments(stmt.routine(), syntax.operands, syntax.location);
+    if (stmt.routine() && !model[stmt.routine()].isPure())
+      requirePurity(syntax.location, "call a procedure that is not 'pure'");
     break;
   case StmtKind::Return: returnValue(syntax, stmt); break;
+  case StmtKind::All:
+  case StmtKind::ForOne: quantifiedStatement(syntax, stmt); break;
+  default: moduleStatement(syntax, stmt);
   }
   // Checks of whole routines still walk a body that has errors.
   if (stmt.kind == StmtKind::Call && !stmt.routine())
@@ -59,18 +85,12 @@ StmtId Checker::statement(const ast::Stmt &syntax) {
   return model.stmts.add(std::move(stmt));
 }
 
-void Checker::requirePurity(const ast::Stmt &syntax) {
-  llvm::StringRef effect;
-  switch (syntax.kind) {
-  case StmtKind::Either: effect = "make a choice"; break;
-  case StmtKind::Emit: effect = "emit anything"; break;
-  case StmtKind::Send:
-  case StmtKind::Cancel: effect = "send or cancel an event"; break;
-  case StmtKind::Call: effect = "call a procedure"; break;
-  default: return;
-  }
+void Checker::requirePurity(Location location, llvm::StringRef effect) {
   if (context.isFunction)
-    diags.report(diag::Impure, syntax.location, "function '{}' cannot {}; make it a procedure",
+    diags.report(diag::Impure, location, "function '{}' cannot {}; make it a procedure",
+                 model[context.routine].name, effect);
+  else if (context.routine && model[context.routine].isPureProcedure)
+    diags.report(diag::Impure, location, "'{}' is pure, so it cannot {}",
                  model[context.routine].name, effect);
 }
 
@@ -108,31 +128,34 @@ ExprId Checker::place(const ast::Expr &syntax) {
     return {};
   }
   const Variable &variable = model[id];
-  const Local *local = findLocal(variable.name);
-  llvm::StringRef readOnlyAs = variable.storage == Storage::Sensor ? "a sensor"
-                               : local                             ? local->readOnlyAs
-                                                                   : "";
+  llvm::StringRef readOnlyAs = variable.storage == Storage::Sensor ? "a sensor" : "";
+  for (const Local &local : context.locals)
+    if (local.variable == id)
+      readOnlyAs = local.readOnlyAs;
+  if (body && llvm::is_contained(model[model[body].module].parameters, id))
+    readOnlyAs = "a parameter of the module";
   if (!readOnlyAs.empty())
     diags
         .report(diag::ReadOnly, syntax.location, "'{}' is {}, so it cannot be changed",
                 variable.name, readOnlyAs)
         .note(variable.location, "it is declared here");
-  else if (context.isFunction && variable.storage == Storage::State)
-    diags.report(diag::Impure, syntax.location,
-                 "function '{}' cannot change '{}'; make it a procedure",
-                 model[context.routine].name, variable.name);
+  else if (variable.storage == Storage::State)
+    requirePurity(syntax.location, fmt::format("change '{}'", variable.name));
   return expr;
 }
 
 void Checker::loop(const ast::Stmt &syntax, Stmt &stmt) {
   TypeId counter = syntax.type ? ordinal(type(syntax.type), syntax.type.location) : TypeId();
+  bool isDeclared = dialect == Dialect::Pascal && !syntax.type;
+  if (isDeclared)
+    counter = pascalCounter(syntax.subject.names.front());
   if (syntax.operands.empty()) {
     if (counter)
       for (int64_t bound : {model[counter].low, model[counter].high})
         stmt.operands.push_back(add(ExprKind::Literal,
                                     model[counter].kind == TypeKind::Int ? IntType : counter,
                                     syntax.type.location, {}, bound));
-  } else if (syntax.type) {
+  } else if (syntax.type || isDeclared) {
     stmt.operands = {value(syntax.operands[0], counter), value(syntax.operands[1], counter)};
   } else if (auto [first, last] = pair(syntax.operands[0], syntax.operands[1], {}); first) {
     counter = model[typeOf(first)].kind == TypeKind::Int

@@ -47,16 +47,28 @@ TypeId Checker::type(const ast::Expr &syntax) {
 TypeId Checker::namedType(const ast::Name &name) {
   if (name.is("bool") || name.is("int") || name.is("string"))
     return name.is("bool") ? BoolType : name.is("int") ? IntType : StringType;
-  if (auto found = types.find(name.text); found != types.end())
-    return TypeId(resolve(found->second, name.location));
-  if (isExcused(name.text))
+  const Symbol *header = find(names.modules, name);
+  if (header && context.admitsModules)
+    return moduleTypes[ModuleId(header->index)];
+  if (Symbol *found = find(names.types, name))
+    return TypeId(resolve(*found, name.location));
+  if (TypeId builtIn = dialect == Dialect::Pascal ? pascalType(name) : TypeId())
+    return builtIn;
+  if (isExcused(name.text) || refuseLeftOut(name))
     return {};
+  if (header) {
+    diags.report(diag::TypeMismatch, name.location,
+                 "'{}' is a module, so only a 'modvar' can have it as its type", name.text);
+    return {};
+  }
   std::vector<std::string> known = {"bool", "int", "string"};
-  for (llvm::StringRef other : types.keys())
+  if (dialect == Dialect::Pascal)
+    known = {"boolean", "integer", "char"};
+  for (llvm::StringRef other : (context.admitsModules ? names.modules : names.types).keys())
     known.push_back(other.str());
   llvm::sort(known);
   diags.report(diag::UnknownName, name.location, "unknown type '{}'", name.text)
-      .suggest(name.text, known);
+      .suggest(key(name.text), known);
   return {};
 }
 
@@ -64,8 +76,8 @@ TypeId Checker::namedType(const ast::Name &name) {
 TypeId Checker::indexType(const ast::Expr &syntax) {
   using Form = ast::Expr::Kind;
   bool isType = syntax.kind == Form::Name
-                    ? types.contains(syntax.name().text) || syntax.name().is("bool") ||
-                          !values.contains(syntax.name().text)
+                    ? find(names.types, syntax.name()) || syntax.name().is("bool") ||
+                          !find(names.values, syntax.name())
                     : syntax.kind >= Form::Range;
   if (isType)
     return ordinal(type(syntax), syntax.location);
@@ -85,8 +97,19 @@ TypeId Checker::ordinal(TypeId type, Location location) {
 
 std::optional<int64_t> Checker::constantInteger(const ast::Expr &syntax) {
   llvm::SaveAndRestore constant(context.needsConstant, true);
-  ExprId expr = value(syntax, IntType);
-  return expr && fits(expr, {}) ? folder.foldScalar(expr) : std::nullopt;
+  ExprId expr = infer(syntax, IntType);
+  if (expr && dialect == Dialect::Pascal && model[typeOf(expr)].kind == TypeKind::Enum) {
+    diags.report(diag::Unsupported, syntax.location,
+                 "a subrange of an enumeration is not supported; use the whole enumeration");
+    return std::nullopt;
+  }
+  if (!require(expr, IntType) || !fits(expr, {}))
+    return std::nullopt;
+  std::optional<int64_t> known = folder.foldScalar(expr);
+  if (!known)
+    diags.report(diag::NotConstant, syntax.location,
+                 "this is needed now, so it cannot depend on a constant that is left open");
+  return known;
 }
 
 TypeId Checker::rangeType(int64_t low, int64_t high, Location location) {
@@ -146,23 +169,32 @@ TypeId Checker::defineType(const ast::Declaration &syntax) {
   } else {
     return original;
   }
-  defined.name = syntax.name.text;
-  defined.location = syntax.name.location;
-  return addType(std::move(defined));
+  return addNamedType(std::move(defined), syntax);
+}
+
+TypeId Checker::addNamedType(Type type, const ast::Declaration &syntax) {
+  type.name = declaredName(syntax.name);
+  if (hidingTypes.contains(&syntax))
+    type.name = model[body].name + "_" + type.name;
+  type.location = syntax.name.location;
+  type.owner = body;
+  return addType(std::move(type));
 }
 
 TypeId Checker::defineEnum(const ast::Declaration &syntax) {
-  Type defined{
-      .kind = TypeKind::Enum, .name = syntax.name.text.str(), .location = syntax.name.location};
-  UniqueNames names(diags, "enumerator");
+  Type defined{.kind = TypeKind::Enum};
+  UniqueNames taken(diags, "enumerator", dialect);
   for (const ast::Binding &member : syntax.members) {
-    if (!names.claim(member.name))
+    if (!taken.claim(member.name))
       continue;
+    std::string name = key(member.name.text);
+    if (const Symbol *outer = find(names.values, member.name); outer && outer->depth < names.depth)
+      names.values.erase(name);
     defined.high = static_cast<int64_t>(defined.enumerators.size());
-    enumerators[member.name.text].push_back({TypeId(model.types.size()), defined.high});
+    names.enumerators[name].push_back({TypeId(model.types.size()), defined.high});
     defined.enumerators.push_back(member.name.text.str());
   }
-  return addType(std::move(defined));
+  return addNamedType(std::move(defined), syntax);
 }
 
 TypeId Checker::typeOfMember(const ast::Binding &member) {
@@ -171,9 +203,9 @@ TypeId Checker::typeOfMember(const ast::Binding &member) {
 
 std::vector<Field> Checker::fields(const ast::Declaration &syntax, llvm::StringRef noun) {
   std::vector<Field> result;
-  UniqueNames names(diags, noun);
+  UniqueNames taken(diags, noun, dialect);
   for (const ast::Binding &member : syntax.members) {
-    names.claim(member.name);
+    taken.claim(member.name);
     if (member.isReference)
       diags.report(diag::IllFormed, member.name.location, "only a procedure has 'var' parameters");
     result.push_back({member.name.text.str(), typeOfMember(member)});

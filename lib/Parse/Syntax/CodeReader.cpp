@@ -2,29 +2,10 @@
 
 #include <llvm/ADT/StringSwitch.h>
 
+#include <cmath>
+
 namespace ambit {
 namespace {
-
-using Form = ast::Expr::Kind;
-using Declares = ast::Declaration::Kind;
-
-ast::Expr makeNode(Form kind, Location location, std::vector<ast::Expr> operands) {
-  ast::Expr node{.kind = kind, .location = location, .operands = std::move(operands)};
-  for (const ast::Expr &operand : node.operands)
-    node.height = std::max(node.height, operand.height + 1);
-  // The checker applies the exact limit; field labels and types take levels only here.
-  if (node.height > 3 * MaxNesting)
-    throw PastLimit::nesting(location);
-  return node;
-}
-
-/// Unlike an initializer list, does not copy.
-template <typename... Operands>
-std::vector<ast::Expr> moved(Operands &&...operands) {
-  std::vector<ast::Expr> list;
-  (list.push_back(std::move(operands)), ...); // NOLINT(bugprone-move-forwarding-reference)
-  return list;
-}
 
 Operator operatorSpelled(llvm::StringRef text, Operator first) {
   Operator op = first;
@@ -134,6 +115,10 @@ ast::Expr CodeReader::withSuffixes(ast::Expr base,
   return base;
 }
 
+ast::Expr CodeReader::place(Rules::PlaceContext *context) {
+  return withSuffixes(reference(context->valueName()), context->suffix());
+}
+
 ast::Expr CodeReader::primary(Rules::PrimaryContext *context) {
   Location location = locationOf(context);
   llvm::StringRef first = spellingOf(context->start);
@@ -143,6 +128,16 @@ ast::Expr CodeReader::primary(Rules::PrimaryContext *context) {
     return {.kind = Form::Text, .location = location, .path = {{name(context)}}};
   if (first == "true" || first == "false")
     return {.kind = Form::Bool, .location = location, .value = first == "true"};
+  if (first == "...")
+    return {Form::Unbound, location};
+  if (Rules::QuantifierContext *bound = context->quantifier()) {
+    ast::Name variable = name(bound->name());
+    ast::Expr exists =
+        makeNode(Form::Exists, location,
+                 moved(type(bound->type(), variable), expression(context->expression())));
+    exists.path = {{variable}};
+    return exists;
+  }
   if (first == "in")
     return {.kind = Form::InState, .location = location, .path = path(context->path())};
   if (first == "not_yet")
@@ -200,6 +195,21 @@ ast::Expr CodeReader::delay(Rules::DelayContext *context) {
                                 : expression(context->expression());
 }
 
+std::vector<ast::Annotation>
+CodeReader::annotations(const std::vector<Rules::AnnotationContext *> &list) {
+  auto value = [&](Rules::AnnotationValueContext *context) {
+    ast::Annotation::Value result{name(context->stop)};
+    double number = 0;
+    if (context->Number() && !result.text.text.getAsDouble(number) && std::isfinite(number))
+      result.number = context->minus ? -number : number;
+    result.text.location = locationOf(context);
+    return result;
+  };
+  return readEach(list, [&](Rules::AnnotationContext *each) {
+    return ast::Annotation{name(each->name()), readEach(each->annotationValue(), value)};
+  });
+}
+
 ast::Block CodeReader::block(Rules::BlockContext *context) {
   ast::Block result;
   if (context)
@@ -250,19 +260,34 @@ void CodeReader::readKeywordStatement(Rules::StatementContext *context, ast::Stm
                   .Case("emit", StmtKind::Emit)
                   .Case("send", StmtKind::Send)
                   .Case("cancel", StmtKind::Cancel)
-                  .Default(StmtKind::Return);
+                  .Case("all", StmtKind::All)
+                  .Case("forone", StmtKind::ForOne)
+                  .Case("output", StmtKind::Output)
+                  .Case("fail", StmtKind::Fail)
+                  .Case("...", StmtKind::Unbound)
+                  .Case("return", StmtKind::Return)
+                  .Default(structureStatement(spellingOf(context->kind)));
   if (context->path())
     stmt.subject = path(context->path());
   stmt.operands = context->expression() ? moved(expression(context->expression()))
                                         : arguments(context->arguments());
   stmt.delay = delay(context->delay());
-  stmt.tag = name(context->name());
+  for (auto [position, each] : llvm::enumerate(context->place()))
+    stmt.operands.insert(stmt.operands.begin() + position, place(each));
+  if (stmt.kind == StmtKind::Init)
+    stmt.subject = {{name(context->name())}};
+  else
+    stmt.tag = name(context->name());
+  if (Rules::QuantifierContext *bound = context->quantifier()) {
+    stmt.subject = {{name(bound->name())}};
+    stmt.type = type(bound->type(), stmt.subject.names.front());
+  }
   if (context->loop())
     readLoop(context->loop(), stmt);
   stmt.blocks = stmt.kind == StmtKind::Either
                     ? readEach(context->block(), [&](auto *each) { return block(each); })
                     : readEach(context->body(), [&](auto *each) { return body(each); });
-  if (stmt.kind == StmtKind::If)
+  if (stmt.kind == StmtKind::If || stmt.kind == StmtKind::ForOne)
     stmt.blocks.resize(2);
 }
 
@@ -284,9 +309,8 @@ void CodeReader::readLoop(Rules::LoopContext *context, ast::Stmt &stmt) {
 
 void CodeReader::readAssignment(Rules::StatementContext *context, ast::Stmt &stmt) {
   llvm::StringRef op = spellingOf(context->op);
-  Rules::PlaceContext *place = context->place();
   ast::Expr one{.kind = Form::Number, .location = lexemeOf(context->op).location, .value = 1};
-  stmt.operands = moved(withSuffixes(reference(place->valueName()), place->suffix()),
+  stmt.operands = moved(place(context->place(0)),
                         context->expression() ? expression(context->expression()) : one);
   stmt.kind = op == "=" ? StmtKind::Assign : StmtKind::Update;
   if (stmt.kind == StmtKind::Update)
@@ -333,12 +357,16 @@ std::optional<ast::Declaration> CodeReader::inlineDefinition(Rules::TypeContext 
 }
 
 ast::Declaration CodeReader::definition(Rules::EnumeratorsContext *enumerators,
-                                        Rules::FieldsContext *fields) {
-  ast::Declaration declared{{}, fields ? Declares::Record : Declares::Enum};
+                                        Rules::FieldsContext *record) {
+  ast::Declaration declared{{}, record ? Declares::Record : Declares::Enum};
   declared.members =
-      fields ? shareTypes(readEach(fields->field(), [&](auto *each) { return field(each); }))
+      record ? fields(record->field())
              : readEach(enumerators->name(), [&](auto *each) { return ast::Binding{name(each)}; });
   return declared;
+}
+
+std::vector<ast::Binding> CodeReader::fields(const std::vector<Rules::FieldContext *> &contexts) {
+  return shareTypes(readEach(contexts, [&](auto *each) { return field(each); }));
 }
 
 ast::Binding CodeReader::field(Rules::FieldContext *context) {
@@ -368,9 +396,15 @@ void CodeReader::declare(Rules::DeclarationContext *context) {
   if (Rules::ValuesContext *values = context->values()) {
     llvm::StringRef keyword = spellingOf(values->kind);
     for (ast::Binding &binding : bindings(values->binding()))
-      scope->declarations.push_back({std::move(binding), keyword == "const" ? Declares::Constant
-                                                         : keyword == "var" ? Declares::Variable
-                                                                            : Declares::Sensor});
+      scope->declarations.push_back({std::move(binding),
+                                     keyword == "const"    ? Declares::Constant
+                                     : keyword == "sensor" ? Declares::Sensor
+                                                           : Declares::Variable,
+                                     {},
+                                     {},
+                                     {},
+                                     false,
+                                     /*isModuleVariable=*/keyword == "modvar"});
   } else if (context->strings()) {
     for (antlr4::tree::TerminalNode *text : context->strings()->Text())
       scope->declarations.push_back({{name(text->getSymbol())}, Declares::String});
@@ -408,6 +442,7 @@ void CodeReader::declare(Rules::RoutineContext *context) {
   ast::Name declaredName = name(context->name());
   ast::Declaration routine{{declaredName, type(context->type(), declaredName)},
                            context->type() ? Declares::Function : Declares::Procedure};
+  routine.isPure = context->isPure;
   routine.members = parameters(context->parameters());
   routine.body = block(context->block());
   if (Rules::ExpressionContext *result = context->expression())

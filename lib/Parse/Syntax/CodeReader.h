@@ -2,8 +2,7 @@
 #pragma once
 
 #include "IR/Names.h"
-#include "Parse/Ast.h"
-#include "Parse/Syntax/TokenWindow.h"
+#include "Parse/Syntax/Contexts.h"
 
 #pragma push_macro("EOF")
 #undef EOF
@@ -13,25 +12,6 @@
 namespace ambit {
 
 using Rules = AmbitParser;
-
-inline Location locationOf(const antlr4::ParserRuleContext *context) {
-  return lexemeOf(context->start).location.through(lexemeOf(context->stop).location);
-}
-
-/// Empty for an optional token that is not there.
-inline llvm::StringRef spellingOf(const antlr4::Token *token) {
-  return token ? lexemeOf(token).spelling : "";
-}
-
-/// What `read` makes of each context.
-template <typename Context, typename Read>
-auto readEach(const std::vector<Context *> &contexts, Read read) {
-  std::vector<decltype(read(contexts.front()))> results;
-  results.reserve(contexts.size());
-  for (Context *context : contexts)
-    results.push_back(read(context));
-  return results;
-}
 
 /// A function that takes a context gives an absent or empty result for null.
 class CodeReader {
@@ -45,6 +25,11 @@ public:
   ast::Expr pattern(Rules::PatternContext *context);
   ast::Expr delay(Rules::DelayContext *context);
   ast::Block block(Rules::BlockContext *context);
+  /// An enumeration or record that is written in place is declared, and named after `owner`.
+  ast::Expr type(Rules::TypeContext *context, const ast::Name &owner);
+  std::vector<ast::Binding> fields(const std::vector<Rules::FieldContext *> &contexts);
+  std::vector<ast::Binding> parameters(Rules::ParametersContext *context);
+  std::vector<ast::Annotation> annotations(const std::vector<Rules::AnnotationContext *> &list);
 
   /// Declarations go to this scope from now on.
   void enter(ast::Scope &next) { scope = &next; }
@@ -57,6 +42,7 @@ private:
   ast::Expr binary(Rules::ExpressionContext *context, size_t &next, Precedence least);
   ast::Expr operand(Rules::OperandContext *context);
   ast::Expr withSuffixes(ast::Expr base, const std::vector<Rules::SuffixContext *> &suffixes);
+  ast::Expr place(Rules::PlaceContext *context);
   ast::Expr primary(Rules::PrimaryContext *context);
   std::vector<ast::Expr> elements(Rules::ElementsContext *context);
   std::vector<ast::Expr> arguments(Rules::ArgumentsContext *context);
@@ -67,13 +53,10 @@ private:
   void readLoop(Rules::LoopContext *context, ast::Stmt &stmt);
   void readAssignment(Rules::StatementContext *context, ast::Stmt &stmt);
 
-  /// An enumeration or record that is written in place is declared, and named after `owner`.
-  ast::Expr type(Rules::TypeContext *context, const ast::Name &owner);
   std::optional<ast::Declaration> inlineDefinition(Rules::TypeContext *context);
-  ast::Declaration definition(Rules::EnumeratorsContext *enumerators, Rules::FieldsContext *fields);
+  ast::Declaration definition(Rules::EnumeratorsContext *enumerators, Rules::FieldsContext *record);
   ast::Binding field(Rules::FieldContext *context);
   std::vector<ast::Binding> bindings(const std::vector<Rules::BindingContext *> &contexts);
-  std::vector<ast::Binding> parameters(Rules::ParametersContext *context);
   void declare(Rules::TypeDeclarationContext *context);
   void declare(Rules::RoutineContext *context);
 

@@ -134,7 +134,7 @@ const Lexeme &MemberParser::peek() {
 }
 
 bool MemberParser::accept(llvm::StringRef spelling) {
-  bool found = peek().spelling == spelling;
+  bool found = peek().type == lexicon.fixed.lookup(spelling);
   window.seek(found);
   return found;
 }
@@ -187,7 +187,8 @@ std::vector<MemberParser::Edit> MemberParser::editsFor(const Failure &failure) {
     edits.push_back({at, {}, Lexeme{type, spelling, gap}, gap, expectation(what, at)});
   };
   auto insertMark = [&](llvm::StringRef mark) {
-    insert(lexicon.fixed.lookup(mark), mark, fmt::format("'{}'", mark));
+    if (lexicon.fixed.contains(mark))
+      insert(lexicon.fixed.lookup(mark), mark, fmt::format("'{}'", mark));
   };
   bool endsLine =
       found.spelling == "}" || diags.sources.line(gap) != diags.sources.line(found.location);
@@ -195,11 +196,12 @@ std::vector<MemberParser::Edit> MemberParser::editsFor(const Failure &failure) {
     insertMark(";");
   if (!failure.noun.empty())
     insert(lexicon.word, MissingName, failure.noun);
-  for (llvm::StringRef mark : {")", "]", ":", ",", "->", "="})
+  for (llvm::StringRef mark : {")", "]", ":", ",", "->", "=", "then", "do", "of"})
     insertMark(mark);
   insert(lexicon.word, MissingName, "a name");
   for (auto [wrong, right] : {std::pair{"=", "=="},
                               {"==", "="},
+                              {"=", ":="},
                               {"and", "&&"},
                               {"or", "||"},
                               {",", ";"},
@@ -207,7 +209,7 @@ std::vector<MemberParser::Edit> MemberParser::editsFor(const Failure &failure) {
                               {"-", "->"},
                               {")", "]"},
                               {"]", ")"}})
-    if (found.spelling == wrong)
+    if (found.spelling == wrong && lexicon.fixed.contains(right))
       edits.push_back({at, found, Lexeme{lexicon.fixed.lookup(right), right, found.location},
                        found.location, fmt::format("expected '{}', found '{}'", right, wrong)});
   if (found.type != EndOfInput && found.spelling != "}" && !isIdentifier(found.spelling))

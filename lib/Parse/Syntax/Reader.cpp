@@ -1,17 +1,16 @@
 #include "Parse/Syntax/Reader.h"
 
-#include "Parse/Syntax/CodeReader.h"
+#include "Parse/Syntax/BodyReader.h"
 #include "Parse/Syntax/MemberParser.h"
-
-#include <cmath>
 
 namespace ambit {
 namespace {
 
 constexpr RuleNoun AmbitNouns[] = {
-    {Rules::RuleTopLevel, "'statechart', 'lts' or a declaration"},
+    {Rules::RuleTopLevel, "'statechart', 'lts', 'system' or a declaration"},
     {Rules::RuleLtsMember, "a transition"},
     {Rules::RuleChartMember, "a state, a transition or a declaration"},
+    {Rules::RuleBodyMember, "a transition or a declaration"},
     {Rules::RuleLabel, "a label"},
     {Rules::RuleLtsName, "a name"},
     {Rules::RuleName, "a name"},
@@ -75,19 +74,60 @@ private:
     ast::Model &model = file.models.emplace_back();
     model.isLts = spellingOf(head->notation) == "lts";
     model.root.name = code.name(head->name());
-    code.enter(model);
-    readMembers(model, model.root, lexemeOf(head->stop), 0);
+    if (spellingOf(head->notation) != "system") {
+      code.enter(model);
+      return readMembers(model, model.root, lexemeOf(head->stop), 0);
+    }
+    ast::System &system = model.system.emplace();
+    system.name = model.root.name;
+    system.kind = classOf(head->moduleClass());
+    readBody(model, system, lexemeOf(head->stop), 0);
   }
 
-  void readMembers(ast::Model &model, ast::State &state, Lexeme opening, unsigned depth) {
+  /// Reads up to the '}' that closes `opening`, and says if every member could be read.
+  bool readBraced(const Lexeme &opening, llvm::function_ref<bool()> readMember) {
+    bool isWhole = true;
     while (skipToMember()) {
       if (members.accept("}"))
-        return;
-      if (model.isLts ? !readLtsMember(model) : !readChartMember(model, state, depth))
-        state.isDamaged = true;
+        return isWhole;
+      isWhole &= readMember();
     }
     members.reportUnclosed(opening);
     file.isAbandoned = true;
+    return false;
+  }
+
+  void readMembers(ast::Model &model, ast::State &state, Lexeme opening, unsigned depth) {
+    state.isDamaged = !readBraced(opening, [&] {
+      return model.isLts ? readLtsMember(model) : readChartMember(model, state, depth);
+    });
+  }
+
+  void readBody(ast::Model &model, ast::Body &body, Lexeme opening, unsigned depth) {
+    if (depth > MaxNesting)
+      throw PastLimit::nesting(body.name.location);
+    body.isDamaged = !readBraced(opening, [&] {
+      Rules::BodyMemberContext *member = next(&Rules::bodyMember);
+      if (!member)
+        return false;
+      code.enter(body);
+      if (Rules::BodyHeadContext *head = member->bodyHead()) {
+        ast::Body &inner = body.bodies.emplace_back();
+        inner.name = code.name(head->name(0));
+        inner.module = code.name(head->name(1));
+        readBody(model, inner, lexemeOf(head->stop), depth + 1);
+      } else if (!member->purpose() && !member->importFile()) {
+        readBodyMember(diags, code, member, body);
+      } else if (depth > 0) {
+        diags.report(diag::Syntax, locationOf(member),
+                     "this belongs to the whole system; move it out of body '{}'", body.name.text);
+      } else if (member->purpose()) {
+        model.purposes.push_back(purpose(member->purpose()));
+      } else {
+        body.imports.push_back(code.name(member->importFile()->Text()->getSymbol()));
+      }
+      return true;
+    });
   }
 
   bool readLtsMember(ast::Model &model) {
@@ -119,7 +159,7 @@ private:
   ast::Edge edge(Rules::LtsTransitionContext *context) {
     ast::Edge result{code.name(context->title), locationOf(context), code.name(context->source),
                      code.name(context->target)};
-    result.annotations = annotations(context->notes);
+    result.annotations = code.annotations(context->notes);
     Rules::LabelContext *label = context->text;
     if (!label)
       return result;
@@ -138,20 +178,6 @@ private:
                    : label->sign || !label->outputs.empty() ? LabelStyle::Signed
                                                             : LabelStyle::Plain;
     return result;
-  }
-
-  std::vector<ast::Annotation> annotations(const std::vector<Rules::AnnotationContext *> &list) {
-    auto value = [&](Rules::AnnotationValueContext *context) {
-      ast::Annotation::Value result{code.name(context->stop)};
-      double number = 0;
-      if (context->Number() && !result.text.text.getAsDouble(number) && std::isfinite(number))
-        result.number = context->minus ? -number : number;
-      result.text.location = locationOf(context);
-      return result;
-    };
-    return readEach(list, [&](Rules::AnnotationContext *each) {
-      return ast::Annotation{code.name(each->name()), readEach(each->annotationValue(), value)};
-    });
   }
 
   ast::Purpose purpose(Rules::PurposeContext *context) {
@@ -244,7 +270,7 @@ private:
     result.isLocal = context->isLocal;
     result.targets = targets(context->targets());
     result.action = action(context->action());
-    result.annotations = annotations(context->annotation());
+    result.annotations = code.annotations(context->annotation());
     return result;
   }
 
@@ -266,31 +292,18 @@ private:
   MemberParser members;
 };
 
-void readWithinLimits(Diagnostics &diags, Location range, ast::File &file,
-                      llvm::function_ref<void(FileReader &)> read) {
-  try {
-    FileReader reader(diags, range, file);
-    read(reader);
-    file.isAbandoned |= diags.saturated();
-  } catch (const PastLimit &limit) {
-    diags.report(diag::TooLarge, limit.location, "{}", limit.message);
-    file.isAbandoned = true;
-  }
-}
-
 } // namespace
 
 ast::File readSyntax(Diagnostics &diags, FileId source) {
   ast::File file;
-  readWithinLimits(diags, diags.sources.locate(source, diags.sources.text(source)), file,
-                   [](FileReader &reader) { reader.readFile(); });
+  Location whole = diags.sources.locate(source, diags.sources.text(source));
+  readWithinLimits(diags, file, [&] { FileReader(diags, whole, file).readFile(); });
   return file;
 }
 
 ast::Expr readExpression(Diagnostics &diags, Location range, ast::File &owner) {
   ast::Expr expr;
-  readWithinLimits(diags, range, owner,
-                   [&](FileReader &reader) { expr = reader.readExpression(); });
+  readWithinLimits(diags, owner, [&] { expr = FileReader(diags, range, owner).readExpression(); });
   return expr;
 }
 

@@ -1,14 +1,10 @@
 #include "Semantics/Statechart/ChartPlan.h"
 
-#include "IR/Clauses.h"
-
 namespace ambit {
 namespace {
 
 constexpr unsigned DefaultDeferredBound = 3;
 constexpr unsigned DefaultSentBound = 8;
-/// A Guard fact has room for this many clauses.
-constexpr size_t MaxProbedClauses = 62;
 
 unsigned queueBound(const SystemOptions &options, const std::string &queue, unsigned otherwise) {
   for (const std::string &name : {queue, std::string()})
@@ -159,15 +155,7 @@ void ChartPlan::compileCode(const Probes &probes) {
     plan.action = compiler.compile(transition.action);
     if (transition.delay)
       plan.delay = compiler.compile(transition.delay, {0, INT32_MAX});
-    if (probes.clauses)
-      for (ExprId clause : clausesOf(model, transition.guard))
-        if (plan.clauses.size() < MaxProbedClauses)
-          plan.clauses.push_back(compiler.compile(clause));
-    if (probes.boundaries)
-      for (ExprId comparison : comparisonsOf(model, transition.guard))
-        for (int64_t difference : {-1, 0, 1})
-          plan.boundaries.emplace_back(Fact{FactKind::Boundary, comparison.index, difference},
-                                       compiler.compileDifference(comparison, difference));
+    plan.probe = GuardProbe(machine, probes, id);
   }
 }
 

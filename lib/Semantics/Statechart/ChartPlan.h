@@ -1,6 +1,7 @@
 // A statechart compiled: where each part of a configuration lies, and the code of each element.
 #pragma once
 
+#include "Semantics/GuardProbe.h"
 #include "Semantics/Statechart/PackedQueue.h"
 
 namespace ambit {
@@ -50,9 +51,7 @@ struct TransitionPlan {
   /// 0 if the timer is not running, and otherwise 1 more than the milliseconds left.
   BitSpan timer;
 
-  // Only for probes.
-  std::vector<CodeId> clauses;
-  std::vector<std::pair<Fact, CodeId>> boundaries;
+  GuardProbe probe;
 };
 
 class ChartPlan {

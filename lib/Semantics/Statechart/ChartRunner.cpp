@@ -95,15 +95,8 @@ bool ChartRunner::guardHolds(TransitionId id, bool probing) {
 }
 
 void ChartRunner::probeGuard(TransitionId id) {
-  if (!options.probes.guards || !isTriggered(id))
-    return;
-  int64_t value = guardHolds(id, /*probing=*/true);
-  for (auto [position, clause] : llvm::enumerate(plan[id].clauses))
-    value |= int64_t{machine.probe(clause)} << (position + 1);
-  machine.note(FactKind::Guard, id.index, value);
-  for (const auto &[fact, test] : plan[id].boundaries)
-    if (machine.probe(test))
-      machine.facts.push_back(fact);
+  if (options.probes.guards && isTriggered(id))
+    plan[id].probe.note(machine, guardHolds(id, /*probing=*/true));
 }
 
 bool ChartRunner::leaveCommonState(TransitionId a, TransitionId b) const {

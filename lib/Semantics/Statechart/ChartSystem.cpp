@@ -89,8 +89,6 @@ public:
     return machine.evaluate(condition);
   }
 
-  bool takesInputSets() const override { return model().notation == Notation::Synchronous; }
-
 private:
   /// Calls `run` with each sequence of choices, and adds each outcome once.
   template <typename Run>

@@ -1,0 +1,58 @@
+// Lays out a whole model.
+#pragma once
+
+#include "IR/Print/CodePrinter.h"
+#include "Support/Format.h"
+
+namespace ambit {
+
+class ModelLayout {
+public:
+  ModelLayout(const Model &model, const CodePrinter &code, llvm::raw_ostream &out)
+      : model(model), code(code), out(out) {}
+
+  void printModel();
+
+private:
+  template <typename... Args>
+  void line(fmt::format_string<Args...> format, Args &&...args) {
+    out.indent(indent) << fmt::format(format, std::forward<Args>(args)...) << '\n';
+  }
+  static std::string title(const Transition &transition);
+  static std::string annotations(const Transition &transition);
+  std::string states(llvm::ArrayRef<StateId> ids) const;
+  std::string action(const Block &block) const;
+
+  // Declarations. `owner` is absent outside systems.
+  void printDeclarations(BodyId owner);
+  void printTypes(BodyId owner);
+  void printConstants(BodyId owner);
+  void printEvents();
+  void printVariables(BodyId owner);
+  void printRoutine(const Routine &routine);
+
+  void printLts();
+  bool transitionsImplyStates() const;
+  bool transitionsImplyEvents() const;
+  void printStateList();
+
+  void printStatechart();
+  bool marksInitialChild(StateId id) const;
+  void printMembers(StateId id);
+  void printState(StateId id, bool isInitial);
+  void printTransition(const Transition &transition);
+
+  // PrintSystem.cpp
+  void printBody(BodyId id);
+  void printChannel(ChannelId id);
+  void printModule(const Module &module);
+  void printControlStates(const Body &body);
+
+  const Model &model;
+  const CodePrinter &code;
+  llvm::raw_ostream &out;
+  unsigned indent = 2;
+  IdVector<StateId, std::vector<const Transition *>> outgoing;
+};
+
+} // namespace ambit

@@ -1,0 +1,87 @@
+#include "IR/Print/ModelLayout.h"
+#include "Support/Text.h"
+
+namespace ambit {
+
+void ModelLayout::printDeclarations(BodyId owner) {
+  if (!owner || owner == RootBody)
+    for (const std::string &text : llvm::drop_begin(model.strings))
+      line("strings {};", quote(text));
+  printTypes(owner);
+  printConstants(owner);
+  if (!owner)
+    printEvents();
+  printVariables(owner);
+  for (const Routine &routine : model.routines)
+    if (routine.owner == owner)
+      printRoutine(routine);
+  for (const Invariant &invariant : model.invariants)
+    if (invariant.owner == owner)
+      line("invariant {}: {};", spellName(invariant.name), code.value(invariant.condition));
+}
+
+void ModelLayout::printTypes(BodyId owner) {
+  for (TypeId id : model.types.ids()) {
+    TypeKind kind = model[id].kind;
+    if (model[id].owner != owner || kind == TypeKind::Module)
+      continue;
+    if (kind == TypeKind::Enum || kind == TypeKind::Record)
+      line("{} {} {}", kind == TypeKind::Enum ? "enum" : "record", code.type(id),
+           code.definition(id));
+    else if (!model[id].name.empty())
+      line("type {} = {};", code.type(id), code.definition(id));
+  }
+}
+
+void ModelLayout::printConstants(BodyId owner) {
+  for (const Constant &constant : model.constants) {
+    if (constant.owner != owner)
+      continue;
+    const Expr &value = model[constant.value];
+    bool implied = constant.type <= StringType && constant.type == value.type &&
+                   value.kind != ExprKind::Unbound;
+    line("const {}{} = {};", spellCodeName(constant.name),
+         implied ? "" : ": " + code.type(constant.type), code.value(constant.value));
+  }
+}
+
+void ModelLayout::printEvents() {
+  for (EventId id : model.events.ids()) {
+    const Event &event = model[id];
+    if (event.isProse || event.kind > EventKind::Internal)
+      continue;
+    std::string parameters =
+        joined(event.parameters, [&](const Field &each) { return code.field(each); });
+    line("{} {}{};",
+         event.kind == EventKind::Input    ? "input"
+         : event.kind == EventKind::Output ? "output"
+                                           : "event",
+         code.event(id), parameters.empty() ? "" : "(" + parameters + ")");
+  }
+}
+
+void ModelLayout::printVariables(BodyId owner) {
+  for (const Variable &variable : model.variables)
+    if (variable.storage <= Storage::Sensor && !variable.isProse && variable.owner == owner)
+      line("{} {}{};",
+           variable.storage == Storage::Sensor  ? "sensor"
+           : moduleOfType(model, variable.type) ? "modvar"
+                                                : "var",
+           code.field({variable.name, variable.type}),
+           variable.initial ? " = " + code.value(variable.initial) : "");
+}
+
+void ModelLayout::printRoutine(const Routine &routine) {
+  auto parameter = [&](VariableId id) {
+    return (model[id].storage == Storage::Reference ? "var " : "") +
+           code.field({model[id].name, model[id].type});
+  };
+  line("{} {}({}){} {}",
+       routine.result            ? "function"
+       : routine.isPureProcedure ? "pure procedure"
+                                 : "procedure",
+       spellCodeName(routine.name), joined(routine.parameters, parameter),
+       routine.result ? ": " + code.type(routine.result) : "", code.block(routine.body, indent));
+}
+
+} // namespace ambit

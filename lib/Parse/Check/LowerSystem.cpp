@@ -1,0 +1,285 @@
+#include "Parse/Check/Checker.h"
+#include "Support/Text.h"
+
+namespace ambit {
+namespace {
+
+bool sameSyntax(const ast::Expr &a, const ast::Expr &b) {
+  auto sameName = [](const ast::Name &x, const ast::Name &y) { return x.text == y.text; };
+  return a.kind == b.kind && a.op == b.op && a.value == b.value &&
+         std::ranges::equal(a.path.names, b.path.names, sameName) &&
+         std::ranges::equal(a.operands, b.operands, sameSyntax);
+}
+
+/// Lowers the transitions and initializers of one body.
+class BehaviourLowering {
+public:
+  BehaviourLowering(Diagnostics &diags, Model &model, Checker &checker, Dialect dialect,
+                    const ast::Body &syntax, BodyId id)
+      : diags(diags), model(model), checker(checker), dialect(dialect), syntax(syntax), id(id) {}
+
+  void lower() {
+    for (StateId state : model[model[id].state].children)
+      named[keyOf(model[state].name, dialect)] = {{state}, model[state].location};
+    for (const ast::StateSet &set : syntax.stateSets)
+      addStateSet(set);
+    for (const ast::ModuleTransition &initializer : syntax.initializers)
+      addInitializer(initializer);
+    if (syntax.initializers.empty() && !syntax.states.empty() && !syntax.isDamaged)
+      diags.report(diag::IllFormed, syntax.name.location,
+                   "'{}' has states, so it needs an 'initialize' that leads to one",
+                   syntax.name.text);
+    if (!syntax.transitions.empty() && model[model[id].module].kind == ModuleClass::None)
+      diags
+          .report(diag::WrongClass, syntax.transitions.front().location,
+                  "a module without a class cannot have transitions")
+          .note(model[model[id].module].location,
+                "give this one a class, such as 'systemactivity'");
+    for (const ast::ModuleTransition &transition : syntax.transitions)
+      addTransition(transition);
+  }
+
+private:
+  struct NamedStates {
+    std::vector<StateId> states;
+    Location location;
+    bool isSet = false;
+  };
+
+  const NamedStates *find(const ast::Name &name) {
+    if (auto found = named.find(keyOf(name.text, dialect)); found != named.end())
+      return &found->second;
+    std::vector<std::string> known(named.keys().begin(), named.keys().end());
+    llvm::sort(known);
+    if (!syntax.isDamaged && !diags.saturated())
+      diags.report(diag::UnknownName, name.location, "unknown state '{}'", name.text)
+          .suggest(keyOf(name.text, dialect), known);
+    return nullptr;
+  }
+
+  std::vector<StateId> statesOf(llvm::ArrayRef<ast::Name> names) {
+    std::vector<StateId> states;
+    for (const ast::Name &name : names)
+      if (const NamedStates *found = find(name))
+        llvm::append_range(states, found->states);
+    llvm::sort(states);
+    states.erase(llvm::unique(states), states.end());
+    return states;
+  }
+
+  StateId targetOf(const ast::ModuleTransition &written) {
+    if (written.targets.empty())
+      return {};
+    const ast::Name &name = written.targets.front().names.front();
+    const NamedStates *found = find(name);
+    if (found && found->isSet)
+      diags.report(diag::IllFormed, name.location, "'{}' is a set, and a target is one state",
+                   name.text);
+    return found && !found->isSet ? found->states.front() : StateId();
+  }
+
+  void addStateSet(const ast::StateSet &set) {
+    NamedStates members{statesOf(set.states), set.name.location, true};
+    if (auto [entry, isNew] = named.try_emplace(keyOf(set.name.text, dialect), members); isNew)
+      model[id].stateSets.push_back({set.name.text.str(), members.states});
+    else
+      reportDuplicate(diags, "state", set.name, entry->second.location);
+  }
+
+  void addInitializer(const ast::ModuleTransition &written) {
+    if (!written.from.empty() || !written.any.empty() || written.point || written.delay ||
+        written.priority)
+      diags.report(diag::IllFormed, written.location,
+                   "'initialize' takes only a guard and a target");
+    else if (written.targets.empty() && !syntax.states.empty())
+      diags.report(diag::IllFormed, written.location, "'initialize' must lead to a state");
+    Initializer initializer{guardOf(written, syntax.initializers), targetOf(written),
+                            checker.block(written.action), written.location};
+    std::vector<StateId> &initial = model[model[id].state].initial;
+    if (initializer.target && !llvm::is_contained(initial, initializer.target))
+      initial.push_back(initializer.target);
+    model[id].initializers.push_back(std::move(initializer));
+  }
+
+  ExprId guardOf(const ast::ModuleTransition &written,
+                 llvm::ArrayRef<ast::ModuleTransition> siblings) {
+    if (!written.isElse)
+      return written.guard ? checker.value(written.guard, BoolType) : ExprId();
+    ast::Expr none;
+    for (const ast::ModuleTransition &other : siblings) {
+      if (!other.guard || !competes(written, other))
+        continue;
+      if (!other.interaction.operands.empty() &&
+          !sameSyntax(written.interaction, other.interaction)) {
+        diags
+            .report(diag::IllFormed, written.interaction.location,
+                    "'[else]' needs the arguments named as in the guards that it negates")
+            .note(other.interaction.location, "they are named here");
+        return {};
+      }
+      ast::Expr fails{.kind = ast::Expr::Kind::Unary,
+                      .location = other.guard.location,
+                      .op = Operator::Not,
+                      .operands = {other.guard}};
+      none = !none ? std::move(fails)
+                   : ast::Expr{.kind = ast::Expr::Kind::Binary,
+                               .location = written.location,
+                               .op = Operator::And,
+                               .operands = {std::move(none), std::move(fails)}};
+    }
+    return none ? checker.value(none, BoolType) : ExprId();
+  }
+
+  static bool competes(const ast::ModuleTransition &a, const ast::ModuleTransition &b) {
+    auto sameName = [](const ast::Name &x, const ast::Name &y) { return x.text == y.text; };
+    return std::ranges::is_permutation(a.from, b.from, sameName) && sameSyntax(a.point, b.point) &&
+           sameSyntax(a.delay, b.delay) &&
+           (!a.point || sameName(a.interaction.name(), b.interaction.name()));
+  }
+
+  void addTransition(const ast::ModuleTransition &written) {
+    Checker::LocalScope ofAny(checker);
+    Transition transition{
+        .name = written.name.text.str(), .location = written.location, .owner = id};
+    transition.leaveFrom(model, statesOf(written.from));
+    for (const ast::Binding &variable : written.any)
+      transition.any.push_back(checker.bindAny(variable));
+    setDelay(written, transition);
+    Checker::LocalScope binders(checker);
+    checker.reception(written, transition);
+    transition.guard = guardOf(written, syntax.transitions);
+    if (std::optional<int64_t> level =
+            written.priority ? checker.constantInteger(written.priority) : std::nullopt) {
+      if (*level < 0 || *level > INT32_MAX)
+        diags.report(diag::BadValue, written.priority.location, "a priority lies in 0..{}",
+                     INT32_MAX);
+      transition.priority = *level;
+    }
+    if (StateId target = targetOf(written))
+      transition.targets = {target};
+    transition.action = checker.block(written.action);
+    annotate(diags, transition, written.annotations);
+    model.transitions.add(std::move(transition));
+  }
+
+  void setDelay(const ast::ModuleTransition &written, Transition &transition) {
+    if (!written.delay)
+      return;
+    if (written.point)
+      diags.report(diag::IllFormed, written.delay.location,
+                   "a transition that receives an interaction cannot have a delay");
+    transition.delay = checker.delay(written.delay);
+    transition.isOpenEnded = written.isOpenEnded;
+    if (written.latest)
+      transition.latest = checker.delay(written.latest);
+    if (!transition.delay || !transition.latest)
+      return;
+    Folder folder(model);
+    if (folder.foldScalar(transition.delay).value_or(0) >
+        folder.foldScalar(transition.latest).value_or(INT64_MAX))
+      diags.report(diag::BadValue, written.latest.location,
+                   "a delay's upper bound cannot be less than its lower bound");
+  }
+
+  Diagnostics &diags;
+  Model &model;
+  Checker &checker;
+  Dialect dialect;
+  const ast::Body &syntax;
+  BodyId id;
+  llvm::StringMap<NamedStates> named;
+};
+
+class SystemLowering {
+public:
+  SystemLowering(Diagnostics &diags, Model &model, Dialect dialect)
+      : diags(diags), model(model), dialect(dialect) {}
+
+  void lower(const ast::System &system, llvm::ArrayRef<const ast::Declaration *> declarations,
+             const llvm::StringSet<> &damaged) {
+    if (system.kind > ModuleClass::SystemActivity)
+      diags.report(diag::WrongClass, system.name.location,
+                   "a whole system is a 'systemprocess', a 'systemactivity' or without a class");
+    model.modules.add({.kind = system.kind, .location = system.name.location});
+    addBody(system, {});
+    model[RootBody].module = RootModule;
+    checker.emplace(diags, model, damaged, dialect);
+    lowerBody(RootBody, declarations);
+    checker->checkAcrossRoutines();
+  }
+
+private:
+  BodyId addBody(const ast::Body &syntax, BodyId owner) {
+    std::string title = syntax.name.text.str();
+    for (unsigned copy = 2; !titles.insert(title).second; ++copy)
+      title = fmt::format("{}_{}", syntax.name.text, copy);
+    Location location = syntax.name.location;
+    StateId state = model.addState({.name = title, .parent = RootState, .location = location});
+    UniqueNames taken(diags, "state", dialect);
+    for (const ast::State &each : syntax.states)
+      if (taken.claim(each.name))
+        model.addState({.name = each.name.text.str(),
+                        .kind = each.kind,
+                        .parent = state,
+                        .location = each.name.location});
+    BodyId id = model.bodies.add(
+        {.name = syntax.name.text.str(), .state = state, .owner = owner, .location = location});
+    written.add({&syntax});
+    for (const ast::Body &inner : syntax.bodies) {
+      BodyId child = addBody(inner, id);
+      written[id].inner.push_back(child);
+    }
+    return id;
+  }
+
+  void lowerBody(BodyId id, llvm::ArrayRef<const ast::Declaration *> declarations) {
+    const ast::Body &syntax = *written[id].syntax;
+    checker->withinBody(id, [&] {
+      checker->declare(declarations, [&] {
+        for (const ast::Channel &channel : syntax.channels)
+          checker->defineChannel(channel);
+        for (const ast::Module &module : syntax.modules)
+          checker->defineModule(module);
+      });
+      checker->addInvariants(syntax.invariants);
+      for (const ast::Point &point : syntax.points)
+        checker->defineInternalPoint(point);
+      for (BodyId inner : written[id].inner)
+        checker->introduceBody(inner, *written[inner].syntax);
+      for (BodyId inner : written[id].inner)
+        if (model[inner].module)
+          lowerBody(inner, addressesOf(written[inner].syntax->declarations));
+      BehaviourLowering(diags, model, *checker, dialect, syntax, id).lower();
+    });
+  }
+
+  struct Written {
+    const ast::Body *syntax;
+    std::vector<BodyId> inner;
+  };
+
+  Diagnostics &diags;
+  Model &model;
+  Dialect dialect;
+  llvm::StringSet<> titles;
+  IdVector<BodyId, Written> written;
+  /// Made once the states exist.
+  std::optional<Checker> checker;
+};
+
+} // namespace
+
+Model lowerSystem(Diagnostics &diags, const ast::Model &syntax,
+                  llvm::ArrayRef<const ast::Declaration *> declarations,
+                  const llvm::StringSet<> &damaged, Dialect dialect) {
+  Model model;
+  model.name = syntax.system->name.text;
+  model.notation = Notation::Modules;
+  model.location = model[RootState].location = syntax.system->name.location;
+  model[RootState].kind = StateKind::Parallel;
+  SystemLowering(diags, model, dialect).lower(*syntax.system, declarations, damaged);
+  addPurposes(diags, model, syntax.purposes, damaged);
+  return model;
+}
+
+} // namespace ambit

@@ -1,0 +1,33 @@
+#include "Semantics/GuardProbe.h"
+
+#include "IR/Clauses.h"
+
+namespace ambit {
+
+GuardProbe::GuardProbe(Machine &machine, const Probes &probes, TransitionId transition)
+    : transition(transition) {
+  // A Guard fact has room for this many.
+  constexpr size_t MaxProbedClauses = 62;
+  ExprId guard = machine.model[transition].guard;
+  if (probes.clauses)
+    for (ExprId clause : clausesOf(machine.model, guard))
+      if (clauses.size() < MaxProbedClauses)
+        clauses.push_back(machine.compiler.compile(clause));
+  if (probes.boundaries)
+    for (ExprId comparison : comparisonsOf(machine.model, guard))
+      for (int64_t difference : {-1, 0, 1})
+        boundaries.emplace_back(Fact{FactKind::Boundary, comparison.index, difference},
+                                machine.compiler.compileDifference(comparison, difference));
+}
+
+void GuardProbe::note(Machine &machine, bool outcome) const {
+  int64_t value = outcome;
+  for (auto [position, clause] : llvm::enumerate(clauses))
+    value |= int64_t{machine.probe(clause)} << (position + 1);
+  machine.note(FactKind::Guard, transition.index, value);
+  for (const auto &[fact, test] : boundaries)
+    if (machine.probe(test))
+      machine.facts.push_back(fact);
+}
+
+} // namespace ambit

@@ -1,0 +1,236 @@
+// The chosen instances of a system. A step is an input at a port, or a wait, and all that they do
+// until they rest.
+#include "Semantics/Modules/ModuleSystem.h"
+#include "Semantics/Modules/Outside.h"
+#include "Semantics/Modules/RunToRest.h"
+#include "Semantics/Symbolic/CaseSplitter.h"
+
+namespace ambit {
+namespace {
+
+/// Of one input at a port that nothing is connected to.
+constexpr size_t MaxFreeMessages = 256;
+
+class BorderSystem final : public ModuleSystem {
+public:
+  BorderSystem(const Model &model, SystemOptions given)
+      : ModuleSystem(model, std::move(given), Side::Chosen) {
+    if (options().onlyResponds)
+      return;
+    if (!store.outside)
+      store.outside = std::make_shared<Outside>(*harness.whole, options());
+    tester = store.outside.get();
+  }
+
+  void start(Steps &steps) override {
+    Outside::State outside = tester ? tester->start() : Outside::Silent;
+    std::set<std::pair<FactList, Numbers>> seen;
+    for (Leap &leap : scheduler.start()) {
+      if (leap.fault) {
+        add({labelOf({}, &*leap.fault)}, outside, steps);
+        continue;
+      }
+      FactList facts = keepChosen(leap);
+      if (!seen.emplace(facts, leap.world.numbers).second)
+        continue;
+      // What `initialize` sends is lost, as nothing is connected yet.
+      for (const Reply &reply : replies(facts, leap.world, 0))
+        add(reply,
+            tester ? tester->after(outside, table[reply.label].drop_front(facts.size())) : outside,
+            steps);
+    }
+  }
+
+  void successors(Config config, Steps &steps) override {
+    Outside::State outside = *config >> 32;
+    std::vector<Outside::Send> sends =
+        tester ? tester->sendsOf(outside) : std::vector<Outside::Send>();
+    llvm::append_range(sends, freeSends());
+    for (Outside::Send send : sends)
+      addSteps(config, stimulusOf(send), /*isBounded=*/true, steps);
+    for (int64_t wait : waitsIn(worldOf(config)))
+      addSteps(config, Fact{FactKind::Wait, 0, wait}, /*isBounded=*/true, steps);
+    if (const Fault *fault = tester ? tester->cutOffIn(outside) : nullptr)
+      steps.add(labelOf({}, fault), config);
+    if (tester)
+      foundGaps.insert(tester->gaps.begin(), tester->gaps.end());
+    if (options().probes.ignoredInputs)
+      addUnexpectedInputs(config, sends, steps);
+  }
+
+  void step(Config config, Facts stimulus, Steps &steps, Trace *trace) override {
+    // Arguments come from the tester, so there is nothing for a solver to choose.
+    if (!trace)
+      addSteps(config, stimulus, /*isBounded=*/false, steps);
+  }
+
+  unsigned effort() const override { return 10; }
+
+private:
+  struct Reply {
+    LabelId label;
+    uint32_t world = 0;
+  };
+
+  World worldOf(Config config) const override {
+    return {Numbers(store.wholeWorlds[static_cast<uint32_t>(*config)])};
+  }
+
+  static void add(const Reply &reply, Outside::State outside, Steps &steps) {
+    Word target = reply.world | Word{outside} << 32;
+    steps.add(reply.label, &target);
+  }
+
+  /// Blanks the tester's parts, and returns the facts that are not the tester's.
+  FactList keepChosen(Leap &leap) {
+    runner.scene.load(leap.world);
+    std::set<uint32_t> outsiders;
+    for (uint32_t index = 0; index < leap.world.size(); ++index) {
+      if (runner.scene.isChosen(index))
+        continue;
+      BodyId body = runner.scene[index].body;
+      Numbers zeroes(wordsFor(runner.layouts[body].bits) * 2);
+      leap.world.set(index, store.intern(Part{body, RootState, store.bits.intern(zeroes)}));
+      outsiders.insert(runner.scene[index].seat.index);
+    }
+    FactList kept;
+    bool isKept = false;
+    for (const Fact &fact : leap.facts)
+      if ((isKept = fact.kind == FactKind::Acting ? !outsiders.contains(fact.id) : isKept))
+        kept.push_back(fact);
+    return kept;
+  }
+
+  FactList stimulusOf(Outside::Send send) const {
+    FactList facts = {{FactKind::Input, send.input.index}};
+    runner.addArguments(send.message, FactKind::InputArgument, facts);
+    return facts;
+  }
+
+  void addSteps(Config config, Facts stimulus, bool isBounded, Steps &steps) {
+    std::optional<Outside::Send> send;
+    if (!stimulus.empty() && stimulus.front().kind == FactKind::Input) {
+      EventId input = stimulus.front().event();
+      send = {input, runner.message(model()[input].delivers, stimulus.drop_front())};
+    }
+    auto [known, isNew] =
+        knownReplies.try_emplace({static_cast<uint32_t>(*config), send ? send->input : EventId(),
+                                  send ? send->message.index : waitOf(stimulus)});
+    if (isNew)
+      known->second =
+          replies(stimulus, send ? delivered(config, *send) : worldOf(config), waitOf(stimulus));
+
+    Outside::State outside = *config >> 32;
+    if (tester && send && !llvm::is_contained(harness.freeInputs, send->input))
+      outside = tester->after(outside, *send);
+    for (Reply reply : known->second) {
+      Facts facts = table[reply.label];
+      Word inside = reply.world;
+      if (table.fault(reply.label)) {
+        add(reply, outside, steps);
+        continue;
+      }
+      Outside::State next = tester ? tester->after(outside, facts) : outside;
+      const Fault *fault = next == Outside::Silent && outside != next
+                               ? &flooded
+                               : scheduler.excess(worldOf(&inside), true);
+      add(fault && isBounded ? Reply{labelOf(FactList(stimulus), fault)} : reply, next, steps);
+    }
+  }
+
+  World delivered(Config config, Outside::Send send) {
+    World world = worldOf(config);
+    runner.scene.load(world);
+    const Passage &port = harness.passages.at(send.input);
+    for (uint32_t top = 0; top < world.size(); ++top)
+      if (runner.scene[top].seat == port.seat) {
+        Endpoint end = runner.scene.lowest({top, port.point});
+        world.set(end.instance, scheduler.deliver(world[end.instance], {end.point, send.message}));
+      }
+    return world;
+  }
+
+  std::vector<Reply> replies(Facts before, const World &world, int64_t wait) {
+    if (const Fault *fault = scheduler.excess(world, false))
+      return {{labelOf(FactList(before), fault)}};
+    std::vector<Reply> found;
+    for (const Rest &rest : runToRest(scheduler, world, wait, foundGaps)) {
+      FactList facts(before);
+      llvm::append_range(facts, rest.facts);
+      if (rest.fault) {
+        found.push_back({labelOf(std::move(facts), &*rest.fault)});
+        continue;
+      }
+      if (options().probes.guards)
+        addFalseGuards(rest.world, facts);
+      // An input that fires nothing stays in its queue. Even so, it is what the probe asks for.
+      if (options().probes.ignoredInputs && hasFact(before, FactKind::Input) && rest.facts.empty())
+        facts.push_back({FactKind::Ignored});
+      found.push_back({table.intern(facts), store.wholeWorlds.intern(rest.world.numbers)});
+    }
+    return found;
+  }
+
+  void addFalseGuards(const World &world, FactList &facts) {
+    for (auto [index, instance] : llvm::enumerate(store.structureOf(world).instances))
+      for (const Offer &offer : scheduler.situationOf(world, index).candidates)
+        if (!offer.isEnabled) {
+          facts.push_back({FactKind::Acting, instance.seat.index});
+          llvm::append_range(facts, offer.guardFacts);
+        }
+  }
+
+  /// Inputs that the tester would not send here, each with the initial values as its arguments.
+  void addUnexpectedInputs(Config config, llvm::ArrayRef<Outside::Send> sent, Steps &steps) {
+    Steps tried(1);
+    for (EventId input : llvm::make_second_range(harness.inputs)) {
+      if (llvm::any_of(sent, [&](Outside::Send send) { return send.input == input; }))
+        continue;
+      FactList stimulus = {{FactKind::Input, input.index}};
+      for (const Slot &slot : runner.machine.layout.argumentSlots(input))
+        stimulus.push_back({FactKind::InputArgument, 0, slot.encoding.origin});
+      addSteps(config, stimulus, /*isBounded=*/true, tried);
+    }
+    for (size_t at = 0; at < tried.size(); ++at)
+      if (table.isIgnored(tried.label(at)))
+        steps.add(tried.label(at), tried.target(at));
+  }
+
+  llvm::ArrayRef<Outside::Send> freeSends() {
+    if (free)
+      return *free;
+    free.emplace();
+    CaseSplitter splitter(model(), options().budget, foundGaps);
+    for (EventId input : harness.freeInputs)
+      splitter.forEachCase(
+          [&](Trace &trace) {
+            FactList arguments;
+            for (auto [scalar, slot] :
+                 llvm::enumerate(runner.machine.layout.argumentSlots(input))) {
+              Traced argument = trace.argument(input, scalar, slot.encoding.values);
+              trace.pin(argument);
+              arguments.push_back({FactKind::InputArgument, 0, argument.value});
+            }
+            free->push_back({input, runner.message(model()[input].delivers, arguments)});
+            return true;
+          },
+          MaxFreeMessages);
+    return *free;
+  }
+
+  const Fault flooded{FaultKind::Bound, model().location,
+                      "steps whose outputs would overfill the tester's queues are left out; "
+                      "--queue-bound raises that"};
+  Outside *tester = nullptr;
+  std::optional<std::vector<Outside::Send>> free;
+  /// By the chosen instances' world, and the input with its message or else the wait.
+  std::map<std::tuple<uint32_t, EventId, int64_t>, std::vector<Reply>> knownReplies;
+};
+
+} // namespace
+
+std::unique_ptr<TransitionSystem> makeBorderSystem(const Model &model, SystemOptions options) {
+  return std::make_unique<BorderSystem>(model, std::move(options));
+}
+
+} // namespace ambit

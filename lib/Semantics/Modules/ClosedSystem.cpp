@@ -1,0 +1,186 @@
+// A whole system. A step is one system step, and its stimulus names the transitions that fire.
+#include "Semantics/Modules/ModuleSystem.h"
+
+namespace ambit {
+namespace {
+
+/// Each Input with its arguments.
+llvm::SmallVector<Facts, 2> inputsOf(Facts facts) {
+  llvm::SmallVector<Facts, 2> inputs;
+  for (size_t at = 0; at < facts.size() && facts[at].isStimulus(); ++at)
+    if (facts[at].kind == FactKind::Input)
+      inputs.push_back(facts.slice(at, 1 + facts.drop_front(at + 1)
+                                               .take_while([](const Fact &fact) {
+                                                 return fact.kind == FactKind::InputArgument;
+                                               })
+                                               .size()));
+  return inputs;
+}
+
+class ClosedSystem final : public ModuleSystem {
+public:
+  ClosedSystem(const Model &model, SystemOptions options)
+      : ModuleSystem(model, std::move(options), Side::Whole), outcomes(1) {}
+
+  void start(Steps &steps) override {
+    for (const Leap &leap : scheduler.start()) {
+      const Fault *fault = leap.fault ? &*leap.fault : scheduler.excess(leap.world, isBounded());
+      Word target = fault ? 0 : store.pack(leap.world);
+      steps.add(labelOf(leap.facts, fault), &target);
+    }
+  }
+
+  void successors(Config config, Steps &steps) override {
+    store.unpack(*config, source);
+    size_t first = steps.size();
+    if (addFirings(config, steps))
+      for (int64_t wait : waitsIn(source))
+        addWait(config, wait, steps);
+    if (options().probes.guards)
+      addRefusedGuards(config, steps);
+    if (options().probes.ignoredInputs)
+      addRefusedInputs(config, first, steps);
+  }
+
+  void step(Config config, Facts stimulus, Steps &steps, Trace *trace) override {
+    // Arguments come from other instances, so there is nothing for a solver to choose.
+    if (trace)
+      return;
+    store.unpack(*config, source);
+    outcomes.clear();
+    size_t first = steps.size();
+    if (addFirings(config, outcomes) && hasFact(stimulus, FactKind::Wait))
+      addWait(config, waitOf(stimulus), steps);
+    if (options().probes.guards)
+      addRefusedGuards(config, outcomes);
+    for (size_t at = 0; at < outcomes.size(); ++at)
+      if (answers(table[outcomes.label(at)], stimulus))
+        steps.add(outcomes.label(at), outcomes.target(at));
+    if (steps.size() == first)
+      addIgnored(config, FactList(stimulus), steps);
+  }
+
+private:
+  World worldOf(Config config) const override {
+    World world;
+    store.unpack(*config, world);
+    return world;
+  }
+
+  bool isBounded() const { return !options().onlyResponds; }
+
+  /// Returns whether time may pass instead.
+  bool addFirings(Config config, Steps &steps) {
+    return scheduler.forEachStep(source, [&](const Scheduler::Step &step) {
+      const Fault *fault = step.fault ? step.fault : scheduler.excess(step.target, isBounded());
+      Word target = fault ? *config : store.pack(step.target);
+      steps.add(labelOf(step.firings, fault), &target);
+    });
+  }
+
+  using ModuleSystem::labelOf;
+  LabelId labelOf(llvm::ArrayRef<Scheduler::Firing> firings, const Fault *fault) {
+    if (firings.size() == 1)
+      for (auto [with, label] : firings.front().leap->labels)
+        if (with == fault)
+          return label;
+    return makeLabel(firings, fault);
+  }
+
+  LabelId makeLabel(llvm::ArrayRef<Scheduler::Firing> firings, const Fault *fault) {
+    std::vector<FactList> inputs;
+    for (const Scheduler::Firing &firing : firings)
+      inputs.push_back(inputOf(firing.seat, *firing.candidate));
+    llvm::sort(inputs);
+    FactList facts;
+    for (const FactList &input : inputs)
+      llvm::append_range(facts, input);
+    for (const Scheduler::Firing &firing : firings)
+      llvm::append_range(facts, firing.leap->facts);
+    LabelId label = labelOf(std::move(facts), fault);
+    // A fault in a timer may not outlive this step.
+    if (firings.size() == 1 && (!fault || fault->kind == FaultKind::Bound))
+      firings.front().leap->labels.emplace_back(fault, label);
+    return label;
+  }
+
+  FactList inputOf(SeatId seat, const Offer &offer) const {
+    FactList facts = {
+        {FactKind::Input, harness.firings.at({seat, model()[offer.transition].name}).index}};
+    for (int64_t value : offer.values)
+      facts.push_back({FactKind::InputArgument, 0, value});
+    return facts;
+  }
+
+  void addWait(Config config, int64_t wait, Steps &steps) {
+    std::optional<Scheduler::Clock> clock = scheduler.clockOf(source);
+    if (!clock || wait > clock->latest)
+      return;
+    World later = source;
+    scheduler.elapse(later, wait);
+    if (Word target = store.pack(later); target != *config)
+      steps.add(table.intern(Fact{FactKind::Wait, 0, wait}), &target);
+  }
+
+  void addIgnored(Config config, FactList facts, Steps &steps) {
+    facts.push_back({FactKind::Ignored});
+    steps.add(table.intern(facts), config);
+  }
+
+  void addRefusedGuards(Config config, Steps &steps) {
+    for (auto [index, instance] : llvm::enumerate(store.structureOf(source).instances))
+      for (const Offer &offer : scheduler.situationOf(source, index).candidates) {
+        if (offer.isEnabled)
+          continue;
+        FactList facts = inputOf(instance.seat, offer);
+        facts.push_back({FactKind::Acting, instance.seat.index});
+        llvm::append_range(facts, offer.guardFacts);
+        addIgnored(config, std::move(facts), steps);
+      }
+  }
+
+  /// Adds the inputs that none of the steps from `first` on has.
+  void addRefusedInputs(Config config, size_t first, Steps &steps) {
+    std::set<EventId> taken;
+    for (size_t at = first; at < steps.size(); ++at)
+      for (const Fact &input : factsOf(table[steps.label(at)], FactKind::Input))
+        taken.insert(input.event());
+    for (EventId id : llvm::make_second_range(harness.firings)) {
+      if (!taken.insert(id).second)
+        continue;
+      FactList facts = {{FactKind::Input, id.index}};
+      for (const Field &parameter : model()[id].parameters)
+        facts.push_back({FactKind::InputArgument, 0, model()[parameter.type].low});
+      addIgnored(config, std::move(facts), steps);
+    }
+  }
+
+  bool answers(Facts step, Facts stimulus) const {
+    llvm::SmallVector<Facts, 2> open = inputsOf(step);
+    // Events for any instance come last, so they take what the others leave.
+    for (Facts wanted : inputsOf(stimulus)) {
+      const Event &event = model()[wanted.front().event()];
+      auto *found = llvm::find_if(open, [&](Facts input) {
+        return input.drop_front() == wanted.drop_front() &&
+               (event.kind == EventKind::AnyInstance
+                    ? model()[input.front().event()].name == event.name
+                    : input.front() == wanted.front());
+      });
+      if (found == open.end())
+        return false;
+      open.erase(found);
+    }
+    return open.empty();
+  }
+
+  World source;
+  Steps outcomes;
+};
+
+} // namespace
+
+std::unique_ptr<TransitionSystem> makeClosedSystem(const Model &model, SystemOptions options) {
+  return std::make_unique<ClosedSystem>(model, std::move(options));
+}
+
+} // namespace ambit

@@ -1,0 +1,313 @@
+#include "Semantics/Modules/Scheduler.h"
+
+#include <fmt/core.h>
+
+namespace ambit {
+namespace {
+
+/// Where nearly every world has a part of its own, remembering them all would only cost memory.
+constexpr size_t MaxSituations = 1 << 16;
+constexpr size_t MaxSelections = 1 << 16;
+constexpr size_t MaxOrders = 720;
+constexpr unsigned MaxQueueLength = 32;
+/// Within a border, without --queue-bound: a tester that may run ahead has no end of states.
+constexpr unsigned DefaultBorderBound = 2;
+
+} // namespace
+
+Scheduler::Scheduler(const Model &model, const SystemOptions &options, Side side,
+                     std::set<Gap> &gaps)
+    : runner(model, options, side, gaps), model(model), store(runner.store), gaps(gaps) {
+  surveyDelays();
+}
+
+std::vector<Leap> Scheduler::start() {
+  std::vector<Leap> leaps = runner.start();
+  for (Leap &leap : leaps)
+    if (const Fault *fault = leap.fault ? nullptr : retime(leap.world))
+      leap.fault = *fault;
+  return leaps;
+}
+
+Scheduler::Situation &Scheduler::situationOf(const World &world, uint32_t instance) {
+  std::pair key(uint64_t{world.structure()} << 32 | world[instance].index, instance);
+  if (Situation *situation = known.lookup(key))
+    return *situation;
+  auto [offers, isLasting] = runner.offers(world, instance);
+  Situation &situation = (isLasting ? situations : passingSituations).emplace_back();
+  for (Offer &offer : offers)
+    situation.candidates.push_back({std::move(offer)});
+  rank(situation, store[world[instance]]);
+  if (isLasting)
+    known[key] = &situation;
+  return situation;
+}
+
+/// A delayed transition within its window may hold back, and then hides nothing.
+void Scheduler::rank(Situation &situation, const Part &part) const {
+  auto level = [&](const Offer &offer) {
+    return model[offer.transition].priority.value_or(UINT32_MAX);
+  };
+  uint32_t best = UINT32_MAX;
+  for (Candidate &candidate : situation.candidates) {
+    bool must = candidate.isReady = candidate.isEnabled;
+    if (must && model[candidate.transition].delay && !candidate.fault) {
+      const Timer *timer = llvm::find_if(part.timers, [&](const Timer &each) {
+        return each.transition == candidate.transition && each.copy == candidate.copy;
+      });
+      bool runs = timer != part.timers.end();
+      candidate.isReady = !runner.isTimed() || (runs && timer->earliest == 0);
+      must = runs && timer->latest == 0;
+    }
+    situation.mayPass &= !must;
+    if (must)
+      best = std::min(best, level(candidate));
+  }
+  for (Candidate &candidate : situation.candidates)
+    candidate.isReady &= level(candidate) <= best;
+}
+
+void Scheduler::Selections::add(llvm::ArrayRef<Pick> first, llvm::ArrayRef<Pick> second) {
+  for (llvm::ArrayRef<Pick> part : {first, second})
+    for (const Pick &pick : part)
+      picks.push_back(pick);
+  starts.push_back(picks.size());
+}
+
+/// Adds each selection but the empty one, and says if that is possible too.
+bool Scheduler::select(const World &world, uint32_t instance, Selections &selections) {
+  Situation &situation = situationOf(world, instance);
+  for (Candidate &candidate : situation.candidates)
+    if (candidate.isReady)
+      selections.add(Pick{instance, &situation, &candidate});
+  const Structure &structure = store.structureOf(world);
+  uint32_t end = structure.ends[instance];
+  if (!situation.mayPass || end == instance + 1)
+    return situation.mayPass;
+  if (isProcessClass(model[model[structure.instances[instance].body].module].kind))
+    return selectTogether(world, instance, selections);
+  bool mayPass = true;
+  for (uint32_t child = instance + 1; child < end; child = structure.ends[child])
+    mayPass &= select(world, child, selections);
+  return mayPass;
+}
+
+bool Scheduler::selectTogether(const World &world, uint32_t parent, Selections &selections) {
+  const Structure &structure = store.structureOf(world);
+  Selections product;
+  product.add({});
+  for (uint32_t child = parent + 1; child < structure.ends[parent]; child = structure.ends[child]) {
+    Selections own;
+    if (select(world, child, own))
+      own.add({});
+    Selections longer;
+    for (size_t at = 0; at < product.size() && longer.size() <= MaxSelections; ++at)
+      for (size_t each = 0; each < own.size(); ++each)
+        longer.add(product[at], own[each]);
+    if (longer.size() > MaxSelections)
+      gaps.insert(Gap::TooManyOutcomes);
+    product = std::move(longer);
+  }
+  bool mayPass = false;
+  for (size_t at = 0; at < product.size(); ++at)
+    if (product[at].empty())
+      mayPass = true;
+    else
+      selections.add(product[at]);
+  return mayPass;
+}
+
+bool Scheduler::forEachStep(const World &world, Visit visit) {
+  passingSituations.clear();
+  passingLeaps.clear();
+  if (known.size() > MaxSituations || deliveries.size() > 4 * MaxSituations) {
+    known.clear();
+    situations.clear();
+    deliveries.clear();
+  }
+  chosen.picks.clear();
+  chosen.starts.resize(1);
+  bool mayPass = select(world, 0, chosen);
+  const Structure &structure = store.structureOf(world);
+  for (size_t at = 0; at < chosen.size(); ++at) {
+    if (chosen[at].size() > 1) {
+      fireTogether(world, chosen[at], visit);
+      continue;
+    }
+    const Pick &pick = chosen[at].front();
+    for (const Leap &leap : leapsOf(world, pick)) {
+      next = world;
+      apply(leap, pick.instance, next);
+      finish(Firing{structure.instances[pick.instance].seat, pick.situation, pick.candidate, &leap},
+             next, visit);
+    }
+  }
+  return mayPass;
+}
+
+llvm::ArrayRef<Leap> Scheduler::leapsOf(const World &world, const Pick &pick) {
+  std::vector<Leap> &kept = pick.candidate->leaps;
+  if (!kept.empty())
+    return kept;
+  std::vector<Leap> leaps = runner.fire(world, pick.instance, *pick.candidate);
+  if (llvm::all_of(leaps, [](const Leap &leap) { return static_cast<bool>(leap.part); }))
+    return kept = std::move(leaps);
+  return passingLeaps.emplace_back(std::move(leaps));
+}
+
+void Scheduler::apply(const Leap &leap, uint32_t instance, World &world) {
+  if (leap.fault)
+    return;
+  if (!leap.part) {
+    world = leap.world;
+    return;
+  }
+  world.set(instance, leap.part);
+  for (const auto &[to, message] : leap.sends)
+    world.set(to.instance, deliver(world[to.instance], {to.point, message}));
+}
+
+PartId Scheduler::deliver(PartId id, QueueEntry entry) {
+  PartId &result = deliveries[{uint64_t{entry.message.index} << 32 | id.index, entry.point}];
+  if (!result) {
+    Part part = store[id];
+    runner.layouts[part.body].enqueue(part, entry);
+    result = store.intern(part);
+  }
+  return result;
+}
+
+void Scheduler::finish(llvm::ArrayRef<Firing> firings, World &world, Visit visit) {
+  const std::optional<Fault> &fault = firings.back().leap->fault;
+  visit({firings, world, fault ? &*fault : runner.isTimed() ? retime(world) : nullptr});
+}
+
+/// Tries each order of those transitions that could tell the difference.
+void Scheduler::fireTogether(const World &world, llvm::ArrayRef<Pick> picks, Visit visit) {
+  const Structure &structure = store.structureOf(world);
+  std::map<Endpoint, std::set<uint32_t>> writers;
+  std::set<uint32_t> restructurers;
+  for (const Pick &pick : picks)
+    for (const Leap &leap : leapsOf(world, pick)) {
+      if (!leap.part && !leap.fault && leap.world.structure() != world.structure())
+        restructurers.insert(pick.instance);
+      for (auto [to, message] : leap.sends) {
+        if (to.instance < world.size())
+          writers[{to.instance,
+                   runner.layouts[structure.instances[to.instance].body].elements[to.point].queue}]
+              .insert(pick.instance);
+      }
+    }
+  std::set<uint32_t> rivals;
+  for (const auto &[queue, instances] : writers) {
+    if (instances.size() > 1)
+      rivals.insert(instances.begin(), instances.end());
+    for (uint32_t other : restructurers)
+      if (other <= queue.instance && queue.instance < structure.ends[other]) {
+        rivals.insert(instances.begin(), instances.end());
+        rivals.insert(other);
+      }
+  }
+  std::vector<Pick> order(picks.begin(), picks.end());
+  auto firstRival = std::stable_partition(order.begin(), order.end(), [&](const Pick &pick) {
+    return !rivals.contains(pick.instance);
+  });
+  std::set<Numbers> targets;
+  std::vector<Firing> done;
+  size_t orders = 0;
+  do {
+    fireInOrder(world, order, done, [&](const Step &step) {
+      bool isNew = step.fault || targets.insert(step.target.numbers).second;
+      if (isNew || orders == 0)
+        visit(step);
+    });
+    if (++orders > MaxOrders) {
+      gaps.insert(Gap::TooManyOutcomes);
+      break;
+    }
+  } while (std::next_permutation(firstRival, order.end(), [](const Pick &a, const Pick &b) {
+    return a.instance < b.instance;
+  }));
+}
+
+void Scheduler::fireInOrder(const World &world, llvm::ArrayRef<Pick> picks,
+                            std::vector<Firing> &done, Visit visit) {
+  // Those that have fired can only have added to its queues, so it is still enabled.
+  Pick pick = picks.front();
+  Situation &now = situationOf(world, pick.instance);
+  pick.candidate = &*llvm::find_if(now.candidates, [&](const Candidate &each) {
+    return each.transition == pick.candidate->transition && each.copy == pick.candidate->copy;
+  });
+  SeatId seat = store.structureOf(world).instances[pick.instance].seat;
+  for (const Leap &leap : leapsOf(world, pick)) {
+    World after = world;
+    apply(leap, pick.instance, after);
+    done.push_back({seat, pick.situation, pick.candidate, &leap});
+    std::vector<Pick> rest(picks.begin() + 1, picks.end());
+    for (Pick &later : rest)
+      if (later.instance > pick.instance)
+        later.instance += after.size() - world.size();
+    if (leap.fault || rest.empty())
+      finish(done, after, visit);
+    else
+      fireInOrder(after, rest, done, visit);
+    done.pop_back();
+  }
+}
+
+const Fault *Scheduler::excess(const World &world, bool isBounded) {
+  for (uint32_t instance = 0; instance < world.size(); ++instance) {
+    PartId part = world[instance];
+    if (!excesses.contains(part))
+      excesses.resize(part.index * 2 + 1);
+    if (!excesses[part])
+      excesses[part] = excessIn(part);
+    if (const Fault *fault = *excesses[part];
+        fault && (isBounded || fault->kind != FaultKind::Bound))
+      return fault;
+  }
+  return nullptr;
+}
+
+/// A bound that names a point counts what came through it. One without a name counts the rest of
+/// each queue.
+const Fault *Scheduler::excessIn(PartId id) {
+  const std::map<std::string, unsigned> &bounds = runner.options.queueBounds;
+  std::optional<unsigned> general;
+  if (bounds.contains(""))
+    general = bounds.at("");
+  else if (runner.side == Side::Chosen)
+    general = DefaultBorderBound;
+  Part part = store[id];
+  std::map<std::pair<bool, uint32_t>, unsigned> lengths;
+  const Fault *found = nullptr;
+  for (QueueEntry entry : part.queued) {
+    const BodyLayout::Element &element = runner.layouts[part.body].elements[entry.point];
+    const Point &point = model[element.point];
+    auto named = llvm::find_if(bounds, [&](auto &each) {
+      return llvm::StringRef(each.first).equals_insensitive(point.name);
+    });
+    bool isNamed = named != bounds.end();
+    std::optional<unsigned> bound = isNamed ? named->second : general;
+    unsigned length = ++lengths[{isNamed, isNamed ? entry.point : element.queue}];
+    auto describe = [&](FaultKind kind, std::string message) {
+      return &excessFaults
+                  .try_emplace({element.point, kind},
+                               Fault{kind, point.location, std::move(message)})
+                  .first->second;
+    };
+    if (length > bound.value_or(0) + MaxQueueLength)
+      return describe(FaultKind::Limit,
+                      fmt::format("the queue at '{}' has grown past the limit of {} entries; "
+                                  "--queue-bound sets a bound for it",
+                                  point.name, length - 1));
+    if (bound && length > *bound && !found)
+      found = describe(FaultKind::Bound,
+                       fmt::format("steps that would queue more than {} at '{}' are left out; "
+                                   "--queue-bound raises that",
+                                   *bound, point.name));
+  }
+  return found;
+}
+
+} // namespace ambit

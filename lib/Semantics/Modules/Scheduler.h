@@ -1,0 +1,129 @@
+// Selects the transitions of one system step, by class, priority and time, and carries them out.
+//
+// What an instance offers, and what firing that does, mostly depends on its own part alone. Both
+// are worked out once for each part, so most steps run no code.
+#pragma once
+
+#include "Semantics/Modules/InstanceRunner.h"
+
+#include <llvm/ADT/DenseMap.h>
+
+namespace ambit {
+
+class Scheduler {
+public:
+  Scheduler(const Model &model, const SystemOptions &options, Side side, std::set<Gap> &gaps);
+
+  struct Candidate : Offer {
+    /// Time and priorities let it fire.
+    bool isReady = false;
+    /// Empty until it has fired, and if it touches children.
+    std::vector<Leap> leaps;
+  };
+  struct Situation {
+    std::vector<Candidate> candidates;
+    /// The instance need not offer anything.
+    bool mayPass = true;
+  };
+  struct Firing {
+    SeatId seat;
+    const Situation *situation;
+    const Candidate *candidate;
+    const Leap *leap;
+  };
+  /// Lasts as long as the call that it is passed to.
+  struct Step {
+    llvm::ArrayRef<Firing> firings;
+    /// Not to be used after a fault.
+    World &target;
+    const Fault *fault;
+  };
+
+  /// Each comes with its facts, and its world or fault.
+  std::vector<Leap> start();
+  /// Returns whether time may pass instead. `visit` must not call this again.
+  bool forEachStep(const World &world, llvm::function_ref<void(const Step &)> visit);
+  /// Valid until the next forEachStep.
+  Situation &situationOf(const World &world, uint32_t instance);
+
+  PartId deliver(PartId part, QueueEntry entry);
+  /// Why a queue is too long, if one is. A bound counts only if it `isBounded`.
+  const Fault *excess(const World &world, bool isBounded);
+
+  // Timers.cpp
+  /// Starts and stops timers as their transitions have become enabled and disabled.
+  const Fault *retime(World &world);
+  void elapse(World &world, int64_t milliseconds);
+  struct Clock {
+    /// Until a transition may or must fire that does not yet.
+    int64_t deadline;
+    /// Until one must.
+    int64_t latest;
+    /// The grain of discrete time.
+    int64_t tick;
+    /// A transition may fire now, or at any tick from now on.
+    bool isInWindow;
+    /// It can matter when, before the deadline, something else happens.
+    bool isPartialWaitUseful;
+  };
+  /// Nothing unless a timer runs.
+  std::optional<Clock> clockOf(const World &world) const;
+  bool hasWindows() const { return anyWindow; }
+
+  InstanceRunner runner;
+
+private:
+  struct Pick {
+    uint32_t instance;
+    Situation *situation;
+    Candidate *candidate;
+  };
+  /// Sets of picks, one after another.
+  struct Selections {
+    std::vector<Pick> picks;
+    std::vector<uint32_t> starts = {0};
+
+    size_t size() const { return starts.size() - 1; }
+    llvm::ArrayRef<Pick> operator[](size_t at) const {
+      return {picks.data() + starts[at], picks.data() + starts[at + 1]};
+    }
+    void add(llvm::ArrayRef<Pick> first, llvm::ArrayRef<Pick> second = {});
+  };
+  using Visit = llvm::function_ref<void(const Step &)>;
+
+  void rank(Situation &situation, const Part &part) const;
+  bool select(const World &world, uint32_t instance, Selections &selections);
+  bool selectTogether(const World &world, uint32_t parent, Selections &selections);
+  llvm::ArrayRef<Leap> leapsOf(const World &world, const Pick &pick);
+  void apply(const Leap &leap, uint32_t instance, World &world);
+  void fireTogether(const World &world, llvm::ArrayRef<Pick> picks, Visit visit);
+  void fireInOrder(const World &world, llvm::ArrayRef<Pick> picks, std::vector<Firing> &done,
+                   Visit visit);
+  void finish(llvm::ArrayRef<Firing> firings, World &world, Visit visit);
+  const Fault *excessIn(PartId id);
+
+  // Timers.cpp
+  void surveyDelays();
+
+  const Model &model;
+  WorldStore &store;
+  std::set<Gap> &gaps;
+  /// By structure, instance and part.
+  llvm::DenseMap<std::pair<uint64_t, uint32_t>, Situation *> known;
+  std::deque<Situation> situations;
+  /// What holds for one world only.
+  std::deque<Situation> passingSituations;
+  std::deque<std::vector<Leap>> passingLeaps;
+  llvm::DenseMap<std::pair<uint64_t, uint32_t>, PartId> deliveries;
+  IdVector<PartId, std::optional<const Fault *>> excesses;
+  std::map<std::pair<PointId, FaultKind>, Fault> excessFaults;
+  Selections chosen;
+  World next;
+
+  IdVector<BodyId, unsigned> delayedCopies;
+  int64_t commonDivisor = 0;
+  bool anyWindow = false;
+  bool isDynamic = false;
+};
+
+} // namespace ambit

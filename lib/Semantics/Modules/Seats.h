@@ -1,0 +1,15 @@
+// Names the places where instances can come to be.
+#pragma once
+
+#include "Semantics/Modules/InstanceRunner.h"
+
+namespace ambit {
+
+/// Fills in the seats of `harness`, which is the model's. Returns each way that the system starts.
+std::vector<World> addSeats(InstanceRunner &runner, Harness &harness);
+
+/// Calls `visit` for each statement of the body's transitions and, if asked, its initializers.
+void walkBodyStmts(const Model &model, BodyId body, bool initializersToo,
+                   llvm::function_ref<void(const Stmt &)> visit);
+
+} // namespace ambit

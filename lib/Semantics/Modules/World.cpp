@@ -1,0 +1,101 @@
+#include "Semantics/Modules/World.h"
+
+#include "Semantics/TransitionSystem.h"
+
+namespace ambit {
+
+uint32_t Interner::intern(llvm::ArrayRef<uint32_t> sequence) {
+  uint64_t mixed = sequence.size();
+  for (uint32_t item : sequence)
+    mixed = (std::rotl(mixed, 23) ^ item) * 0x9E3779B97F4A7C15;
+  uint32_t hash = mixed >> 32;
+  size_t mask = buckets.size() - 1;
+  size_t at = hash & mask;
+  auto isAt = [&](uint32_t id) {
+    llvm::ArrayRef<uint32_t> known = (*this)[id];
+    // Sequences are too short for memcmp to pay.
+    return llvm::all_of_zip(known, sequence, std::equal_to());
+  };
+  for (; buckets[at].idPlusOne != 0; at = (at + 1) & mask)
+    if (buckets[at].hash == hash && isAt(buckets[at].idPlusOne - 1))
+      return buckets[at].idPlusOne - 1;
+  items.insert(items.end(), sequence.begin(), sequence.end());
+  starts.push_back(items.size());
+  buckets[at] = {hash, size()};
+  if (size() * 2 > buckets.size())
+    grow();
+  return size() - 1;
+}
+
+void Interner::grow() {
+  for (Bucket bucket : std::exchange(buckets, std::vector<Bucket>(buckets.size() * 2))) {
+    size_t mask = buckets.size() - 1;
+    size_t at = bucket.hash & mask;
+    while (bucket.idPlusOne != 0 && buckets[at].idPlusOne != 0)
+      at = (at + 1) & mask;
+    if (bucket.idPlusOne != 0)
+      buckets[at] = bucket;
+  }
+}
+
+std::shared_ptr<WorldStore> makeWorldStore() { return std::make_shared<WorldStore>(); }
+
+PartId WorldStore::intern(const Part &part) {
+  Numbers key = {part.body.index, part.state.index, part.variables,
+                 static_cast<uint32_t>(part.queued.size())};
+  for (auto [point, message] : part.queued)
+    key.append({point, message.index});
+  for (auto [transition, copy, earliest, latest] : part.timers)
+    key.append({transition.index, copy, earliest, latest});
+  return PartId(parts.intern(key));
+}
+
+Part WorldStore::operator[](PartId id) const {
+  llvm::ArrayRef<uint32_t> key = parts[id.index];
+  Part part{BodyId(key[0]), StateId(key[1]), key[2]};
+  size_t at = 4;
+  for (; part.queued.size() < key[3]; at += 2)
+    part.queued.push_back({key[at], MessageId(key[at + 1])});
+  for (; at < key.size(); at += 4)
+    part.timers.push_back({TransitionId(key[at]), key[at + 1], key[at + 2], key[at + 3]});
+  return part;
+}
+
+uint32_t WorldStore::intern(Structure structure) {
+  llvm::sort(structure.links);
+  uint32_t count = structure.instances.size();
+  Numbers key = {count};
+  for (auto [body, seat, parent, number] : structure.instances)
+    key.append({body.index, seat.index, parent, number});
+  for (auto [first, second, isAttachment] : structure.links)
+    key.append({first.instance, first.point, second.instance, second.point, isAttachment});
+  uint32_t id = structureKeys.intern(key);
+  if (id < structures.size())
+    return id;
+  structure.ends.resize(count);
+  for (uint32_t at = 0; at < count; ++at)
+    for (uint32_t above = at; above != Instance::None; above = structure.instances[above].parent)
+      structure.ends[above] = at + 1;
+  structures.push_back(std::move(structure));
+  return id;
+}
+
+MessageId WorldStore::intern(EventId interaction, uint32_t argumentBits) {
+  return MessageId(messages.intern({interaction.index, argumentBits}));
+}
+
+Word WorldStore::pack(const World &world) {
+  llvm::ArrayRef<uint32_t> all = world.numbers;
+  // The structure and the root seldom change, so the first half takes more.
+  size_t middle = all.size() / 2 + 1;
+  Word first = halves.intern(all.take_front(middle));
+  return first | Word{halves.intern(all.drop_front(middle))} << 32;
+}
+
+void WorldStore::unpack(Word packed, World &world) const {
+  world.numbers.clear();
+  for (uint32_t half : {static_cast<uint32_t>(packed), static_cast<uint32_t>(packed >> 32)})
+    llvm::append_range(world.numbers, halves[half]);
+}
+
+} // namespace ambit
