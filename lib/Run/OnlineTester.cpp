@@ -36,15 +36,14 @@ std::optional<Execution> OnlineTester::nextTest() {
   places.clear();
   stepsInTest = 0;
   while (!links.empty() && carryOut(links, trail, execution)) {
-    SpotId spot = places[trail.head()].spot;
+    SpotId spot = places[*trail.head()].spot;
     links = spot ? planOrStartOver(spot, stepsInTest) : std::vector<LinkId>();
   }
   execution.run = trail.run();
 
   // A later reply may have shown that an earlier, silent choice was not the planned one.
   open = openBefore;
-  for (auto at = places.empty() ? std::nullopt : std::optional(trail.head()); at;
-       at = trail.visits()[*at].previous)
+  for (auto at = trail.head(); at; at = trail.visits()[*at].previous)
     cover(places[*at].link);
   return execution;
 }
@@ -111,7 +110,7 @@ bool OnlineTester::carryOut(llvm::ArrayRef<LinkId> links, Trail &trail, Executio
   bool isUnderWay = (*goals)[links.front()].from != Origin;
   Run planned(tester.system.words());
   if (isUnderWay)
-    planned.add({}, trail.visits()[trail.head()].config.data());
+    planned.add({}, trail.visits()[*trail.head()].config.data());
   for (LinkId link : links) {
     const Arc &arc = (*goals)[link].arc;
     planned.add(goals->graph().facts(arc), goals->graph().config(arc.target));
@@ -147,8 +146,7 @@ std::vector<LinkId> OnlineTester::locate(const Trail &trail) {
   for (const Trail::Visit &visit : trail.visits().drop_front(known))
     places.push_back(placeAfter(visit.previous ? places[*visit.previous].spot : Origin, visit));
   std::vector<LinkId> taken;
-  for (auto at = places.empty() ? std::nullopt : std::optional(trail.head()); at && *at >= known;
-       at = trail.visits()[*at].previous) {
+  for (auto at = trail.head(); at && *at >= known; at = trail.visits()[*at].previous) {
     taken.insert(taken.begin(), places[*at].link);
     cover(places[*at].link);
   }

@@ -12,6 +12,7 @@ namespace {
 
 constexpr size_t MaxForecasts = 100'000;
 
+/// All else stays, so that the oracle's configurations are those of the runs.
 SystemOptions forJudging(SystemOptions options) {
   options.probes = {};
   options.budget = nullptr;

@@ -26,6 +26,7 @@ bool Trail::extend(const Turn &turn, llvm::ArrayRef<Belief::Response> responses)
   std::vector<Branch> branches;
   if (turn.number == 0) {
     all.clear();
+    ends.clear();
     system->start(steps);
     branchOut({}, steps, turn, /*onlyPassive=*/false, branches);
   } else {
@@ -75,7 +76,7 @@ bool Trail::extend(const Turn &turn, llvm::ArrayRef<Belief::Response> responses)
 
 Run Trail::run() const {
   std::vector<const Visit *> backwards;
-  for (auto at = ends.empty() ? std::nullopt : std::optional(head()); at; at = all[*at].previous)
+  for (auto at = head(); at; at = all[*at].previous)
     backwards.push_back(&all[*at]);
   Run result(system->words());
   for (const Visit *visit : llvm::reverse(backwards))

@@ -21,8 +21,10 @@ public:
 
   /// Each comes after the one that it follows.
   llvm::ArrayRef<Visit> visits() const { return all; }
-  /// The end of the run that keeps closest to the last turn's plan.
-  size_t head() const { return ends.front(); }
+  /// The end of the run that keeps closest to the last turn's plan, once there is a run.
+  std::optional<size_t> head() const {
+    return ends.empty() ? std::nullopt : std::optional(ends.front());
+  }
   Run run() const;
 
 private:

@@ -94,7 +94,7 @@ TestStep TestBuilder::describeStep(const Run &run, size_t position) const {
   return step;
 }
 
-Test TestBuilder::build(const Run &run) {
+Test TestBuilder::build(const Run &run, const std::set<size_t> &undone) {
   Test test{.start = describeStep(run, 0)};
   test.steps.reserve(run.length());
   std::set<std::string_view> tags;
@@ -113,8 +113,14 @@ Test TestBuilder::build(const Run &run) {
   }
   sensors.clear();
   lastVariables.clear();
-  for (Span span : spans)
+  for (Span span : spans) {
+    std::optional<std::tuple<Belief, Belief, FactList>> before;
+    if (undone.contains(span.stimulus))
+      before.emplace(byOutputs, byStates, sensors);
     addAlternatives(run, span, test);
+    if (before)
+      std::tie(byOutputs, byStates, sensors) = std::move(*before);
+  }
   test.title = titleOf(test);
   test.requirements = {tags.begin(), tags.end()};
   return test;

@@ -12,7 +12,8 @@ class TestBuilder {
 public:
   TestBuilder(const Model &model, SystemOptions options, const Sources &sources);
 
-  Test build(const Run &run);
+  /// The steps at the `undone` positions leave no trace in those that follow.
+  Test build(const Run &run, const std::set<size_t> &undone = {});
   /// A suite with an empty summary. The first tests have the given ids, and the rest get new ones.
   Suite build(llvm::ArrayRef<Run> runs, llvm::ArrayRef<std::string> ids);
 

@@ -14,7 +14,8 @@ BoxId addBox(Folding &folding, Folding::Box box) {
   return id;
 }
 
-/// Opens states, the outer ones first, for as long as their children fit.
+/// Opens states, the outer ones first, for as long as their children fit. Modules that only play
+/// the tester are left out.
 Folding foldByNesting(const Model &model, size_t maxBoxes) {
   Folding folding{.boxOf = IdVector<StateId, BoxId>(model.states.size())};
   folding.boxOf[RootState] = addBox(folding, {model.name, RootState});
@@ -22,10 +23,13 @@ Folding foldByNesting(const Model &model, size_t maxBoxes) {
     if (const auto &children = model[folding.boxes[box].state].children;
         folding.boxes.size() - 1 + children.size() <= maxBoxes)
       for (StateId child : children)
-        folding.boxOf[child] = addBox(folding, {model[child].name, child, box});
+        if (!model[child].isOutside)
+          folding.boxOf[child] = addBox(folding, {model[child].name, child, box});
   for (StateId state : model.states.ids())
-    if (!folding.boxOf[state])
-      ++folding.boxes[folding.boxOf[state] = folding.boxOf[model[state].parent]].hiddenStates;
+    if (!folding.boxOf[state]) {
+      folding.boxOf[state] = folding.boxOf[model[state].parent];
+      folding.boxes[folding.boxOf[state]].hiddenStates += !model[state].isOutside;
+    }
   return folding;
 }
 
@@ -100,7 +104,8 @@ Folding foldByDistance(const Model &model) {
 Folding fold(const Model &model, DiagramLimits limits) {
   for (size_t maxBoxes = std::min(limits.boxes, model.states.size()); maxBoxes > 1; maxBoxes /= 2) {
     Folding folding = foldByNesting(model, maxBoxes);
-    bool isWhole = folding.boxes.size() == model.states.size();
+    bool isWhole =
+        llvm::none_of(folding.boxes, [](const Folding::Box &box) { return box.hiddenStates; });
     folding.bundles = !isWhole || model.transitions.size() > limits.arrows / 2;
     if (folding.bundles)
       folding.note = isWhole ? "Transitions between the same states share an arrow."

@@ -26,6 +26,9 @@ std::vector<std::string> wrapped(llvm::StringRef text, size_t width, size_t maxL
     if (size_t space = text.take_front(end + 1).rfind(' ');
         end < text.size() && text[end] != '\n' && space != llvm::StringRef::npos)
       end = space;
+    else if (size_t wordEnd = std::min(text.find_first_of(" \n", end), text.size());
+             wordEnd < 2 * width)
+      end = wordEnd;
     lines.push_back(text.take_front(end).str());
     text = text.substr(end);
     text.consume_front("\n");
@@ -151,6 +154,13 @@ private:
     if (std::string action = " / " + actionText(model[bundle.first].action);
         use == DiagramUse::InPage && label.ends_with(action))
       label.resize(label.size() - action.size());
+    if (const std::vector<StateId> &from = model[bundle.first].from; from.size() > 1)
+      label = fmt::format(
+          "from {}: {}",
+          llvm::join(
+              llvm::map_range(from, [&](StateId id) { return llvm::StringRef(model[id].name); }),
+              ", "),
+          label);
     if (bundle.targets.empty())
       for (StateId target : model[bundle.first].targets)
         label += " → " + model[target].name;

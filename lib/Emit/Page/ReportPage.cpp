@@ -34,7 +34,7 @@ public:
   void write() {
     json.attribute("model", model.name);
     json.attribute("file", asUtf8(page.suite.modelFile));
-    json.attribute("states", model.states.size() - 1);
+    json.attribute("states", elementScores.front().tally.requirements);
     json.attribute("transitions", model.transitions.size());
     json.attribute("limits", page.suite.summary.limits);
     if (model.location)
@@ -93,7 +93,7 @@ private:
           {1, status == Status::Covered, status == Status::Infeasible, status == Status::Unknown};
     };
     for (StateId id : model.states.ids())
-      if (model[id].parent && !model[id].isHistory())
+      if (model[id].parent && !model[id].isHistory() && !model[id].isOutside)
         add(shapes[diagram.stateShapes[id]], statusOf({FactKind::Entered, id.index}),
             model[id].location, [&] { return printer.text(id); });
     for (TransitionId id : model.transitions.ids())

@@ -1,6 +1,7 @@
 #include "Emit/Robustness/Fixture.h"
 
 #include "Emit/Bindings/Signature.h"
+#include "IR/Harness.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -8,20 +9,35 @@ namespace ambit {
 namespace {
 
 /// The names of some entities, and what each stands for.
-template <typename IdType>
-using NameTable = std::map<std::string, IdType, std::less<>>;
+template <typename Meaning>
+using NameTable = std::map<std::string, Meaning, std::less<>>;
+
+std::vector<std::string> basicStateNames(const Model &model) {
+  std::vector<std::string> names;
+  if (const Harness *harness = model.harness.get()) {
+    for (SeatId id : harness->seats.ids())
+      if (const Seat &seat = harness->seats[id];
+          !seat.isSpare && (!harness->whole || harness->isWithinChosen(id)))
+        for (StateId state : model[model[seat.body].state].children)
+          names.push_back(portAndName(seat.title, model[state].name));
+    return names;
+  }
+  IdVector<StateId, std::string> qualified = qualifiedStateNames(model);
+  for (StateId id : model.states.ids())
+    if (model[id].parent && model[id].isBasic())
+      names.push_back(qualified[id]);
+  return names;
+}
 
 class FixtureReader {
 public:
   FixtureReader(Diagnostics &diags, FileId file, const Model &model)
       : diags(diags), file(file), model(model) {
-    IdVector<StateId, std::string> stateNames = qualifiedStateNames(model);
-    for (StateId id : model.states.ids())
-      if (model[id].parent && model[id].isBasic())
-        states[stateNames[id]] = id;
+    for (const std::string &name : basicStateNames(model))
+      states[name] = {};
     Signature signature(model);
     for (const auto &[name, id] : signature.variables)
-      variables[name] = id;
+      variables[name] = model[id].type;
     for (TransitionId id : model.transitions.ids())
       if (!model[id].name.empty())
         subjects[model[id].name] = {.transition = id};
@@ -43,8 +59,8 @@ public:
         readEntry(text);
     }
     if (!fixture.states.empty() && diags.errorCount() == errors)
-      for (const auto &[name, id] : states)
-        if (!fixture.states.contains(id))
+      for (const std::string &name : llvm::make_first_range(states))
+        if (!fixture.states.contains(name))
           diags.report(diag::Syntax, statesHeading, "[states] lacks '{}'", name);
     return diags.errorCount() == errors ? std::optional(std::move(fixture)) : std::nullopt;
   }
@@ -52,17 +68,16 @@ public:
 private:
   Location locate(llvm::StringRef text) const { return diags.sources.locate(file, text); }
 
-  template <typename IdType>
-  std::optional<IdType> find(const NameTable<IdType> &table, llvm::StringRef name,
-                             llvm::StringRef noun) {
+  template <typename Table>
+  const Table::value_type *find(const Table &table, llvm::StringRef name, llvm::StringRef noun) {
     if (name.size() > 1 && name.starts_with("\"") && name.ends_with("\""))
       name = name.drop_front().drop_back();
     if (auto found = table.find(std::string_view(name)); found != table.end())
-      return found->second;
+      return &*found;
     auto known = llvm::make_first_range(table);
     diags.report(diag::UnknownName, locate(name), "the model has no {} '{}'", noun, name)
         .suggest(name, std::vector<std::string>(known.begin(), known.end()));
-    return std::nullopt;
+    return nullptr;
   }
 
   void beginSection(llvm::StringRef heading) {
@@ -77,8 +92,9 @@ private:
       code = nullptr;
       statesHeading = section == "states" ? locate(heading) : statesHeading;
     } else if (section == "before") {
-      if (auto subject = find(subjects, heading.substr(word.size()).ltrim(), "input or transition"))
-        code = &fixture.snippets.emplace_back(*subject).code;
+      if (const auto *subject =
+              find(subjects, heading.substr(word.size()).ltrim(), "input or transition"))
+        code = &fixture.snippets.emplace_back(subject->second).code;
     } else if (code == &unwanted) {
       diags.report(diag::UnknownName, locate(word), "there is no section '{}'", word)
           .suggest(section, {"states", "variables", "global", "setup", "teardown", "before"});
@@ -91,8 +107,8 @@ private:
     size_t equals = line.find('=', line.starts_with("\"") ? line.find('"', 1) : 0);
     llvm::StringRef name = line.take_front(equals).rtrim();
     llvm::StringRef expression = line.substr(equals).substr(1).ltrim().rtrim("; ");
-    auto bind = [&](auto &bindings, auto id) {
-      if (id && !bindings.emplace(*id, expression).second)
+    auto bind = [&](auto &bindings, const auto *known) {
+      if (known && !bindings.insert({known->first, {expression.str(), known->second}}).second)
         diags.report(diag::DuplicateName, locate(name), "'{}' already has an expression", name);
     };
     if (section.empty())
@@ -108,8 +124,7 @@ private:
   Diagnostics &diags;
   FileId file;
   const Model &model;
-  NameTable<StateId> states;
-  NameTable<VariableId> variables;
+  NameTable<TypeId> states, variables;
   NameTable<Fixture::Snippet> subjects;
 
   Fixture fixture;

@@ -11,15 +11,20 @@ namespace ambit {
 
 struct Fixture {
   struct Snippet {
-    /// It runs before this input or this transition.
+    /// It runs before this input, or any transition with the name of this one.
     EventId input;
     TransitionId transition;
     Location code;
   };
 
-  /// C++ expressions: for each basic state or for none, and for any variables.
-  std::map<StateId, std::string> states;
-  std::map<VariableId, std::string> variables;
+  struct Binding {
+    std::string expression;
+    /// Absent for a state.
+    TypeId type;
+  };
+
+  /// By the names that a suite gives them: each basic state or none, and any variables.
+  std::map<std::string, Binding> states, variables;
   /// Each may be absent.
   Location global, setUp, tearDown;
   std::vector<Snippet> snippets;

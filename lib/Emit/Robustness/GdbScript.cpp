@@ -34,16 +34,15 @@ llvm::json::Value shapeForGdb(const Model &model, TypeId id) {
 std::string gdbScript(const SuiteJob &job, Fillings fillings) {
   const Model &model = job.model;
   const Fixture &fixture = job.robustness->fixture;
-  IdVector<StateId, std::string> names = qualifiedStateNames(model);
   // JSON without `true`, `false` and `null` is Python too.
   auto addRow = [](std::string &rows, const llvm::json::Value &row) {
     llvm::raw_string_ostream(rows) << "    " << row << ",\n";
   };
   std::string &states = fillings["STATES"], &variables = fillings["VARIABLES"];
-  for (const auto &[state, expression] : fixture.states)
-    addRow(states, {names[state], expression});
-  for (const auto &[variable, expression] : fixture.variables)
-    addRow(variables, {model[variable].name, expression, shapeForGdb(model, model[variable].type)});
+  for (const auto &[name, binding] : fixture.states)
+    addRow(states, {name, binding.expression});
+  for (const auto &[name, binding] : fixture.variables)
+    addRow(variables, {name, binding.expression, shapeForGdb(model, binding.type)});
   return fillTemplate(templates::Script_gdb, fillings);
 }
 

@@ -25,7 +25,10 @@ public:
     for (size_t at = 0; at < run.size(); ++at) {
       Facts facts = run.facts(at);
       probed.add(facts, run.target(at));
-      roles.push_back(roleOf(facts));
+      // An input that waits in a module's queue fires nothing now, but later steps need it.
+      bool changesNothing = at != 0 && std::equal(run.target(at), run.target(at) + system.words(),
+                                                  run.target(at - 1));
+      roles.push_back(changesNothing ? roleOf(facts) : Role::Step);
       if (!hasFact(facts, FactKind::Ignored))
         notePlaces(facts, run.target(at), at == 0);
       if (roles.back() != Role::Step)
@@ -86,8 +89,8 @@ private:
   std::map<PackedConfig, std::vector<Facts>> probes;
 };
 
-/// Drops the probes that the model need not ignore, given the implementation's unseen choices. What
-/// they would show could not be relied on once they are undone.
+/// Drops the probes that the model need not ignore, given the implementation's unseen choices. They
+/// would only make the test inconclusive.
 bool dropUnsureProbes(const Test &test, Run &run, std::vector<Role> &roles, unsigned words) {
   Run kept(words);
   std::vector<Role> keptRoles;
@@ -113,10 +116,16 @@ ProbedSuite addProbes(const SuiteJob &job) {
   builder.listsAllVariables = true;
   for (auto [original, run] : llvm::zip(job.suite.tests, runs)) {
     adder.extend(run, suite);
-    Test &test = suite.tests.emplace_back();
-    do
-      test = builder.build(suite.runs.back());
-    while (dropUnsureProbes(test, suite.runs.back(), suite.roles.back(), suite.system->words()));
+    auto build = [&] {
+      std::set<size_t> undone;
+      for (auto [position, role] : llvm::enumerate(suite.roles.back()))
+        if (role != Role::Step)
+          undone.insert(position);
+      return builder.build(suite.runs.back(), undone);
+    };
+    Test &test = suite.tests.emplace_back(build());
+    if (dropUnsureProbes(test, suite.runs.back(), suite.roles.back(), suite.system->words()))
+      test = build();
     test.id = original.id;
     test.title = original.title;
   }

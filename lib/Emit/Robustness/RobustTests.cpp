@@ -29,13 +29,14 @@ Lines flatten(llvm::ArrayRef<Stop> stops) {
   return lines;
 }
 
-std::string snippetsBefore(const Fixture &fixture, const Run &run, const Exchange &exchange) {
+std::string snippetsBefore(const SuiteJob &job, const Run &run, const Exchange &exchange) {
   std::vector<size_t> numbers;
-  for (auto [number, snippet] : llvm::enumerate(fixture.snippets))
+  for (auto [number, snippet] : llvm::enumerate(job.robustness->fixture.snippets))
     if (llvm::any_of(run.facts(exchange.number), [&](const Fact &fact) {
           return snippet.input
                      ? fact.kind == FactKind::Input && fact.event() == snippet.input
-                     : fact.kind == FactKind::Fired && fact.id == snippet.transition.index;
+                     : fact.kind == FactKind::Fired &&
+                           job.model[fact.transition()].name == job.model[snippet.transition].name;
         }))
       numbers.push_back(number);
   return numbers.empty() ? "" : fmt::format(" before({})", fmt::join(numbers, ", "));
@@ -47,7 +48,7 @@ std::vector<Stop> stopsOf(const SuiteJob &job, const Signature &signature, const
   size_t probes = 0;
   for (Exchange exchange : exchangesOf(test)) {
     ProbedSuite::Role role = roles[exchange.number];
-    std::string snippets = snippetsBefore(job.robustness->fixture, run, exchange);
+    std::string snippets = snippetsBefore(job, run, exchange);
     // Steps that are undone do not count, so that a failure's inputs can be given as they stand.
     exchange.number -= probes;
     std::string line = dataLine(exchange, signature) + snippets;
