@@ -11,6 +11,7 @@ llvm::ArrayRef<Command> allCommands() {
       generateCommand(),
       simulateCommand(),
       coverageCommand(),
+      mutateCommand(),
       reduceCommand(),
       selectCommand(),
       prioritizeCommand(),

@@ -11,6 +11,7 @@ Command requirementsCommand();
 Command generateCommand();
 Command simulateCommand();
 Command coverageCommand();
+Command mutateCommand();
 Command reduceCommand();
 Command selectCommand();
 Command prioritizeCommand();

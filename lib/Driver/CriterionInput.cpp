@@ -1,14 +1,25 @@
 #include "Driver/CriterionInput.h"
 
 #include "Coverage/PurposeMatcher.h"
+#include "Driver/MutationInput.h"
 #include "Suite/PlainSuite.h"
 #include "Support/Text.h"
 
 namespace ambit {
 
+namespace {
+
+std::vector<std::string> criteriaAndMutation() {
+  std::vector<std::string> names = criterionNames();
+  names.emplace_back(MutationCriterion);
+  return names;
+}
+
+} // namespace
+
 namespace option {
 const Option Criteria{"criterion",     OptionKind::List,  "A,B",
-                      "What to cover", "all-transitions", criterionNames};
+                      "What to cover", "all-transitions", criteriaAndMutation};
 const Option MaxLength{"max-length", OptionKind::Count, "N", "The most steps in one test",
                        "",           nullptr,           0,   1};
 const Option ResetCost{"reset-cost", OptionKind::Number, "R",
@@ -73,7 +84,18 @@ std::vector<const Option *> withCriterionOptions(std::vector<const Option *> own
 }
 
 std::unique_ptr<Objective> makeObjective(Session &session) {
-  return makeObjective(session, session.args.list(option::Criteria));
+  if (!wantsMutation(session))
+    return makeObjective(session, session.args.list(option::Criteria));
+  session.diags.report(diag::Inapplicable, {},
+                       "'{}' cannot take mutation as a criterion; use 'mutate'",
+                       session.invocation.command.name);
+  return nullptr;
+}
+
+std::unique_ptr<Objective> makeObjectiveBesideMutation(Session &session) {
+  std::vector<std::string> criteria = session.args.list(option::Criteria);
+  std::erase(criteria, MutationCriterion);
+  return makeObjective(session, criteria);
 }
 
 std::unique_ptr<Objective> makeObjective(Session &session, llvm::ArrayRef<std::string> criteria) {

@@ -15,6 +15,8 @@ std::vector<const Option *> withCriterionOptions(std::vector<const Option *> own
 
 /// Null after an error.
 std::unique_ptr<Objective> makeObjective(Session &session);
+/// For a command that deals with the criterion `mutation` itself.
+std::unique_ptr<Objective> makeObjectiveBesideMutation(Session &session);
 /// For other criteria than `--criterion` names.
 std::unique_ptr<Objective> makeObjective(Session &session, llvm::ArrayRef<std::string> criteria);
 

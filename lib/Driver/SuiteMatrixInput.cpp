@@ -2,6 +2,7 @@
 
 #include "Driver/CriterionInput.h"
 #include "Driver/ModelInput.h"
+#include "Driver/MutationInput.h"
 #include "Driver/SuiteFiles.h"
 #include "Generate/Generator.h"
 #include "IR/Walk.h"
@@ -58,7 +59,7 @@ bool isMarkedBy(const Model &model, const Transition &transition, llvm::StringRe
 std::vector<const Option *> withSuiteMatrixOptions(std::vector<const Option *> own) {
   llvm::append_range(own, SuiteMatrixOptions);
   llvm::append_values(own, &option::ResetCost);
-  return withCriterionOptions(std::move(own));
+  return withCriterionOptions(withMutationOptions(std::move(own)));
 }
 
 bool lacksModelOptions(const Invocation &invocation) {
@@ -85,7 +86,7 @@ std::unique_ptr<SuiteMatrix> SuiteMatrix::make(std::unique_ptr<Session> opened, 
   Suite suite;
   if (!self->obtainSuite(index, count, suite))
     return nullptr;
-  self->objective = makeObjective(session);
+  self->objective = makeObjectiveBesideMutation(session);
   if (!self->objective)
     return nullptr;
   ReplayedSuite replayed =
@@ -110,6 +111,8 @@ std::unique_ptr<SuiteMatrix> SuiteMatrix::make(std::unique_ptr<Session> opened, 
   self->addFaults();
   self->addSecondary(suite);
   addCompanionFiles(session.invocation, matrix, index, count);
+  if ((needs.mutants || wantsMutation(session)) && !self->addMutants())
+    return nullptr;
   return session.diags.hasErrors() ? nullptr : std::move(self);
 }
 
@@ -179,6 +182,39 @@ void SuiteMatrix::addFaults() {
   }
   if (session->args.has(option::FaultModel) || !marked.empty())
     matrix.faults = outputFaults(model, matrix.sequences, marked);
+}
+
+/// The model's own mutants stand in for a kill matrix, and with the criterion are requirements too.
+bool SuiteMatrix::addMutants() {
+  std::unique_ptr<Mutation> mutation = Mutation::open(*session);
+  if (!mutation)
+    return false;
+  mutation->judge(&runs);
+  Relation killed;
+  std::vector<Indices> ofTest(runs.size());
+  for (auto [mutant, judgement] : llvm::zip(mutation->mutants, mutation->judgements)) {
+    for (uint32_t test : judgement.killedBy)
+      ofTest[test].push_back(killed.names.size());
+    if (judgement.fate == Fate::Killed || judgement.fate == Fate::Alive)
+      killed.names.push_back(
+          fmt::format("line {}#{}", session->diags.sources.line(mutant->location), mutant->id));
+  }
+  Relation both{matrix.requirements.names};
+  llvm::append_range(both.names, killed.names);
+  for (auto [test, mutants] : llvm::enumerate(ofTest)) {
+    killed.ofTest.addSet(mutants);
+    Indices met = matrix.covers()[test];
+    for (uint32_t mutant : mutants)
+      met.push_back(matrix.requirements.names.size() + mutant);
+    both.ofTest.addSet(met);
+  }
+  killed.ofTest.raiseBound(killed.names.size());
+  both.ofTest.raiseBound(both.names.size());
+  if (wantsMutation(*session))
+    matrix.requirements = std::move(both);
+  if (!matrix.mutants)
+    matrix.mutants = std::move(killed);
+  return true;
 }
 
 /// Each criterion needs its own probes, so the suite is replayed for it.

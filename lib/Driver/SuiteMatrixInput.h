@@ -48,6 +48,7 @@ private:
   bool generatePool(Suite &suite);
   void addCosts();
   void addFaults();
+  bool addMutants();
   void addSecondary(const Suite &suite);
 
   std::unique_ptr<Session> session;

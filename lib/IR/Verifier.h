@@ -10,6 +10,10 @@ namespace ambit {
 /// Expressions and statements that nothing refers to are ignored.
 bool verify(Diagnostics &diags, const Model &model, llvm::StringRef author);
 
+bool isWellFormed(const Model &model);
+/// For a model that was well formed before these transitions were changed.
+bool areWellFormed(const Model &model, llvm::ArrayRef<TransitionId> transitions);
+
 namespace diag {
 inline constexpr DiagnosticKind InvalidModel{"invalid-model"};
 }

@@ -21,6 +21,17 @@ uint64_t hashFacts(Facts facts) {
       {reinterpret_cast<const uint8_t *>(facts.data()), facts.size() * sizeof(Fact)});
 }
 
+FactList withSensors(Facts stimulus, Facts others) {
+  FactList whole(stimulus);
+  for (const Fact &sensor : factsOf(others, FactKind::Sensor))
+    if (llvm::none_of(factsOf(stimulus, FactKind::Sensor),
+                      [&](const Fact &own) { return own.id == sensor.id; }))
+      whole.push_back(sensor);
+  std::stable_sort(std::ranges::find(whole, FactKind::Sensor, &Fact::kind), whole.end(),
+                   [](const Fact &a, const Fact &b) { return a.id < b.id; });
+  return whole;
+}
+
 FactList shapeOf(Facts facts) {
   FactList shape;
   llvm::copy_if(facts, std::back_inserter(shape), [](Fact fact) {

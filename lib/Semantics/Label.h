@@ -79,6 +79,9 @@ FactList outputsOf(Facts facts);
 int64_t waitOf(Facts facts);
 uint64_t hashFacts(Facts facts);
 
+/// A stimulus, with those Sensor facts of `others` whose sensors it does not set itself.
+FactList withSensors(Facts stimulus, Facts others);
+
 /// What two steps share if they differ only in values: the events, the wait and what fired.
 FactList shapeOf(Facts facts);
 

@@ -7,8 +7,18 @@ constexpr size_t MaxConfigs = 1024;
 constexpr size_t MaxResponses = 4096;
 constexpr size_t MaxReplyLength = 256;
 
-/// Outputs are ordered only within a port.
+bool agree(Facts a, Facts b) {
+  return llvm::all_of_zip(a, b, [](const Fact &x, const Fact &y) {
+    return x.kind == y.kind && x.id == y.id &&
+           (x.value == y.value || x.value == Unchecked || y.value == Unchecked);
+  });
+}
+
+} // namespace
+
 FactList orderedByPort(const Model &model, Facts outputs) {
+  if (outputs.size() < 2)
+    return outputs;
   std::map<std::string_view, FactList> ports;
   FactList *port = nullptr;
   for (const Fact &fact : outputs) {
@@ -21,15 +31,6 @@ FactList orderedByPort(const Model &model, Facts outputs) {
     llvm::append_range(ordered, facts);
   return ordered;
 }
-
-bool agree(Facts a, Facts b) {
-  return llvm::all_of_zip(a, b, [](const Fact &x, const Fact &y) {
-    return x.kind == y.kind && x.id == y.id &&
-           (x.value == y.value || x.value == Unchecked || y.value == Unchecked);
-  });
-}
-
-} // namespace
 
 bool mayBeSameReply(const Model &model, Facts a, Facts b) {
   return a.size() == b.size() &&

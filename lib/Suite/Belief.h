@@ -7,6 +7,9 @@ namespace ambit {
 
 using PackedConfig = llvm::SmallVector<Word, 2>;
 
+/// Outputs are ordered only within a port, so this is the same for all orders that mean the same.
+FactList orderedByPort(const Model &model, Facts outputs);
+
 /// Whether two sequences of Output facts could be the same reply.
 bool mayBeSameReply(const Model &model, Facts a, Facts b);
 

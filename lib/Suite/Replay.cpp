@@ -31,7 +31,14 @@ public:
     if (!failure && system.hasOutputSteps() &&
         (test.steps.empty() ? test.start : test.steps.back()).states.empty())
       finishReply();
-    return {trace(), failure};
+    Run run = trace();
+    for (size_t step = 1; step < run.size() && step <= test.steps.size(); ++step) {
+      FactList given;
+      for (const NamedValue &setting : test.steps[step - 1].set)
+        vocabulary.encodeSensor(setting, given);
+      run.addSensors(step, given);
+    }
+    return {std::move(run), failure};
   }
 
 private:

@@ -18,6 +18,15 @@ public:
     steps.push_back(step);
     targets.insert(targets.end(), target, target + words);
   }
+  /// Makes a step also set these sensors. The model may not read them, but an implementation can.
+  void addSensors(size_t step, Facts sensors) {
+    Facts stimulus = stimulusOf(steps[step]);
+    FactList facts = withSensors(stimulus, sensors);
+    if (facts.size() == stimulus.size())
+      return;
+    llvm::append_range(facts, steps[step].drop_front(stimulus.size()));
+    steps[step] = *amended.emplace_back(std::make_shared<FactList>(std::move(facts)));
+  }
   void truncate(size_t size) {
     steps.resize(size);
     targets.resize(size * words);
@@ -34,6 +43,7 @@ private:
   size_t words;
   std::vector<Facts> steps;
   std::vector<Word> targets;
+  std::vector<std::shared_ptr<FactList>> amended;
 };
 
 } // namespace ambit

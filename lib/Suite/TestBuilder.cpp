@@ -181,7 +181,7 @@ void TestBuilder::addAlternatives(const Run &run, Span span, Test &test) {
   last.alternatives.anything |= byStates.hasLostTrack();
   byStates.keep(responses);
   if (span.stimulus != 0)
-    addSensors(stepAt(span.stimulus));
+    addSensors(run.facts(span.stimulus), stepAt(span.stimulus));
   addVariables(run, span.last, last);
 }
 
@@ -213,8 +213,10 @@ int64_t TestBuilder::quietTime(int64_t wait) const {
   return earliest > wait || belief.hasLostTrack() ? 0 : quiet;
 }
 
-void TestBuilder::addSensors(TestStep &step) {
+void TestBuilder::addSensors(Facts facts, TestStep &step) {
   std::set<VariableId> read = byStates.sensorsRead();
+  for (const Fact &sensor : factsOf(facts, FactKind::Sensor))
+    read.insert(sensor.variable());
   read.insert(byOutputs.sensorsRead().begin(), byOutputs.sensorsRead().end());
   for (const Fact &sensor : sensors)
     if (step.alternatives.anything || byOutputs.hasLostTrack() || byStates.hasLostTrack())

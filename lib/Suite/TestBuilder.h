@@ -33,7 +33,7 @@ private:
   void addAlternatives(const Run &run, Span span, Test &test);
   void addReplies(llvm::ArrayRef<Belief::Response> responses, Facts expected, bool endsTest,
                   Alternatives &alternatives) const;
-  void addSensors(TestStep &step);
+  void addSensors(Facts facts, TestStep &step);
   void addVariables(const Run &run, size_t position, TestStep &step);
   int64_t quietTime(int64_t wait) const;
 

@@ -1,5 +1,6 @@
 #include "Driver/Commands.h"
 #include "Driver/CriterionInput.h"
+#include "Driver/MutationInput.h"
 #include "Driver/SuiteFiles.h"
 #include "Emit/Suites/SuiteFormat.h"
 #include "Generate/Generator.h"
@@ -33,7 +34,7 @@ ExitStatus runGenerate(Invocation &invocation) {
     return ExitStatus::BadInput;
   std::optional<Suite> earlier =
       args.has(extendOption) ? readSuite(*session, extendOption) : Suite();
-  std::unique_ptr<Objective> objective = earlier ? makeObjective(*session) : nullptr;
+  std::unique_ptr<Objective> objective = earlier ? makeObjectiveBesideMutation(*session) : nullptr;
   if (!objective)
     return ExitStatus::BadInput;
 
@@ -42,6 +43,17 @@ ExitStatus runGenerate(Invocation &invocation) {
       generate(*objective, std::move(kept.runs), options, invocation.diags);
   if (!generated)
     return ExitStatus::BadInput;
+  std::unique_ptr<Mutation> mutation;
+  if (wantsMutation(*session)) {
+    mutation = Mutation::open(*session);
+    if (!mutation)
+      return invocation.diags.hasErrors() ? ExitStatus::BadInput : ExitStatus::Undecided;
+    mutation->judge(nullptr);
+    KillingSuite killing = mutation->addKillingRuns(
+        generated->runs, {options.strategy == GeneratorStrategy::Tour, options.resetCost,
+                          objective->options().maxLength.value_or(UINT64_MAX)});
+    mutation->addStage(generated->summary, generated->runs, killing.missed);
+  }
   Suite suite = buildSuite(*session, generated->runs, kept.ids);
   suite.summary = std::move(generated->summary);
   ExitStatus status = conclude(*session, *objective, suite.summary.limits);
@@ -62,8 +74,8 @@ Command generateCommand() {
           "MODEL",
           "Make the smallest suite that meets the criteria",
           suiteOutputFormats(),
-          withCriterionOptions(
-              withSuiteOutputOptions({&strategyOption, &option::ResetCost, &extendOption})),
+          withCriterionOptions(withMutationOptions(
+              withSuiteOutputOptions({&strategyOption, &option::ResetCost, &extendOption}))),
           runGenerate};
 }
 

@@ -1,5 +1,6 @@
 #include "Driver/Commands.h"
 #include "Driver/CriterionInput.h"
+#include "Driver/MutationInput.h"
 #include "Driver/SuiteFiles.h"
 #include "Generate/Generator.h"
 #include "Run/ResultsReader.h"
@@ -30,6 +31,22 @@ std::optional<ReplayedSuite> runsToShow(Session &session, Objective &objective,
   return generated ? std::optional(ReplayedSuite{std::move(generated->runs)}) : std::nullopt;
 }
 
+MutationFindings findingsOf(const Mutation &mutation) {
+  MutationFindings findings;
+  for (auto [mutant, judgement] : llvm::zip(mutation.mutants, mutation.judgements)) {
+    findings.killed += judgement.fate == Fate::Killed;
+    findings.equivalent += judgement.fate == Fate::Equivalent;
+    if (judgement.fate != Fate::Killed && judgement.fate != Fate::Equivalent)
+      findings.survivors.push_back(
+          {std::string(mutant->operators.front()->name),
+           llvm::StringRef(mutant->added.empty() ? "without " + mutant->removed : mutant->added)
+               .rtrim()
+               .str(),
+           std::string(fateName(judgement.fate)), mutant->location});
+  }
+  return findings;
+}
+
 ExitStatus runReport(Invocation &invocation) {
   Diagnostics &diags = invocation.diags;
   std::unique_ptr<Session> session = Session::open(invocation);
@@ -38,7 +55,8 @@ ExitStatus runReport(Invocation &invocation) {
   std::vector<ReportedVerdict> verdicts = readVerdicts(*session);
   std::optional<Suite> given =
       invocation.args.has(option::SuiteFile) ? readSuite(*session, option::SuiteFile) : Suite();
-  std::unique_ptr<Objective> objective = diags.hasErrors() ? nullptr : makeObjective(*session);
+  std::unique_ptr<Objective> objective =
+      diags.hasErrors() ? nullptr : makeObjectiveBesideMutation(*session);
   std::optional<ReplayedSuite> shown =
       objective ? runsToShow(*session, *objective, *given) : std::nullopt;
   if (!shown || diags.hasErrors())
@@ -52,6 +70,14 @@ ExitStatus runReport(Invocation &invocation) {
                         session->budget, diags);
   ReportPage page{*objective, *elements, diags.sources,  shown->runs,
                   suite,      scores,    shown->invalid, std::move(verdicts)};
+  if (wantsMutation(*session)) {
+    std::unique_ptr<Mutation> mutation = Mutation::open(*session);
+    if (!mutation)
+      return diags.hasErrors() ? ExitStatus::BadInput : ExitStatus::Undecided;
+    mutation->judge(&shown->runs);
+    page.mutation = findingsOf(*mutation);
+    llvm::append_range(suite.summary.limits, mutation->limits());
+  }
   ExitStatus status = conclude(*session, *objective, suite.summary.limits);
   return invocation.write(shown->invalid.empty() ? status : ExitStatus::BadInput,
                           [&](llvm::raw_ostream &out) {
@@ -66,7 +92,7 @@ Command reportCommand() {
           "MODEL",
           "Show coverage, tests and verdicts in one HTML page",
           {{"html", ".html"}, {"json", ".json"}},
-          withCriterionOptions({&option::SuiteFile, &resultsOption}),
+          withCriterionOptions(withMutationOptions({&option::SuiteFile, &resultsOption})),
           runReport};
 }
 

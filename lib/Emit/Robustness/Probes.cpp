@@ -1,5 +1,6 @@
 #include "Emit/Robustness/Probes.h"
 
+#include "Emit/Robustness/RobustSuite.h"
 #include "Suite/TestBuilder.h"
 
 namespace ambit {

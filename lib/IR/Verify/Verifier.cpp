@@ -40,6 +40,11 @@ public:
     verifyProperties();
   }
 
+  void verify(llvm::ArrayRef<TransitionId> transitions) {
+    for (TransitionId id : transitions)
+      verifyTransition(model[id]);
+  }
+
 private:
   bool isLts() const { return model.notation == Notation::Lts; }
 
@@ -114,7 +119,8 @@ private:
       return;
     }
     if (isSystem())
-      return ensure(event.kind == EventKind::Interaction && model.channels.contains(event.channel),
+      return ensure(model.harness || (event.kind == EventKind::Interaction &&
+                                      model.channels.contains(event.channel)),
                     event.location, "a system's events travel over channels");
     ensure(!event.state && (isLts() ? event.parameters.empty() && event.kind != EventKind::Internal
                                     : event.kind < EventKind::Condition),
@@ -250,6 +256,8 @@ private:
       ensureUnique("transition", transition.name, location);
     require(model.states.contains(transition.source) && !model[transition.source].isHistory(),
             "a source is a state that can be active");
+    require(isLts() || isSystem() || model[transition.source].kind != StateKind::Final,
+            "no transition leaves a final state");
     require(transition.source != RootState || transition.isLocal || transition.targets.empty(),
             "no transition leaves the root");
     verifyTargets(transition.targets, location);
@@ -313,6 +321,20 @@ private:
 };
 
 } // namespace
+
+bool isWellFormed(const Model &model) {
+  Diagnostics unheard;
+  return verify(unheard, model, {});
+}
+
+bool areWellFormed(const Model &model, llvm::ArrayRef<TransitionId> transitions) {
+  try {
+    ModelVerifier(model).verify(transitions);
+    return true;
+  } catch (const BrokenRule &) {
+    return false;
+  }
+}
 
 bool verify(Diagnostics &diags, const Model &model, llvm::StringRef author) {
   try {

@@ -33,7 +33,7 @@ public:
       if (!edge.isBlocked)
         addEdge(edge);
     root.initials.push_back({{draft.path(graph.startState, graph.name.location)}});
-    for (const Slot *variable : used)
+    for (const TypeSlot *variable : used)
       if (isSensor(*variable))
         draft.diags.report(diag::Opaque, variable->location,
                            "no action assigns '{}', so it is a sensor, which a test sets",
@@ -44,19 +44,19 @@ public:
 
 private:
   /// Each model has its own variables, but for `global.NAME`.
-  Slot &variableNamed(const std::string &name, Location at) override {
+  TypeSlot &variableNamed(const std::string &name, Location at) override {
     std::string root = llvm::StringRef(name).split('.').first.str();
     const std::set<size_t> &models = assigners[root];
     bool isPlain = root == "global" || models.empty() || models == std::set{current};
     return known.variable(isPlain ? name : graph.models[current].name.text + "_" + name, at);
   }
 
-  Slot &assignedVariable(const std::string &name, Location at) override {
+  TypeSlot &assignedVariable(const std::string &name, Location at) override {
     std::string root = llvm::StringRef(name).split('.').first.str();
     if (assigners[root].insert(current).second)
       known.askForAnotherRound();
-    Slot &variable = variableNamed(name, at);
-    known.learn(variable, Slot::Assigned);
+    TypeSlot &variable = variableNamed(name, at);
+    known.learn(variable, TypeSlot::Assigned);
     return variable;
   }
 
@@ -111,7 +111,7 @@ private:
     addActions(edge.model, edge.actions, transition.action);
     addActions(edge.model, edge.target->actions, transition.action);
     if (holdsBack) {
-      Slot &started = known.variable("has started", graph.startEdge->location);
+      TypeSlot &started = known.variable("has started", graph.startEdge->location);
       if (&edge == graph.startEdge)
         store(started, {ast::boolean(true, at), {Sort::Kind::Bool}}, at, transition.action);
       else if (isRivalOfStart(edge))

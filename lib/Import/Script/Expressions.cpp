@@ -63,7 +63,7 @@ ast::Expr Translator::condition(const Script &node) {
 
 ast::Expr Translator::asCondition(Typed typed, Location at) {
   if (typed.slot)
-    known.learn(*typed.slot, Slot::Tested);
+    known.learn(*typed.slot, TypeSlot::Tested);
   if (typed.sort.length != 0 || !typed.sort.isKnown())
     return presenceOf(typed);
   if (typed.sort.kind == Bool)
@@ -77,7 +77,7 @@ ast::Expr Translator::integer(const Script &node) {
 
 ast::Expr Translator::asOperand(Typed typed, Location at) {
   if (typed.slot)
-    known.learn(*typed.slot, Slot::Operand);
+    known.learn(*typed.slot, TypeSlot::Operand);
   return asInteger(std::move(typed), at);
 }
 
@@ -107,7 +107,7 @@ Typed Translator::reference(const Script &node, const Sort &hint) {
     return argument->second;
   }
   if (name == "undefined" || name == "null")
-    return undefined(at, name == "null" ? Slot::MayBeNull : Slot::MayBeUndefined);
+    return undefined(at, name == "null" ? TypeSlot::MayBeNull : TypeSlot::MayBeUndefined);
   if (node.kind == Script::Kind::Member && node.text == "length") {
     Sort whole = value(node.parts[0]).sort;
     if (whole.length == 0 && whole.kind != Unknown)
@@ -116,10 +116,10 @@ Typed Translator::reference(const Script &node, const Sort &hint) {
   }
   if (name.empty() || arguments.contains(llvm::StringRef(name).split('.').first.str()))
     refuse(at, fmt::format("the property '{}' of this", node.text));
-  Slot &variable = variableNamed(name, at);
+  TypeSlot &variable = variableNamed(name, at);
   if (!known.fieldsOf(variable.name).empty())
     refuse(at, fmt::format("the object '{}' as a value", name));
-  if (!variable.has(Slot::Assigned))
+  if (!variable.has(TypeSlot::Assigned))
     known.learn(variable, hint);
   return read(variable, at);
 }
@@ -130,7 +130,7 @@ Typed Translator::element(const Script &node) {
     refuse(node.location, "an index into anything but an array");
   whole.sort.length = 0;
   return {ast::indexed(std::move(whole.expr), integer(node.parts[1])), whole.sort, nullptr,
-          whole.traits & Slot::AnyString, whole.strings};
+          whole.traits & TypeSlot::AnyString, whole.strings};
 }
 
 Typed Translator::array(const Script &node) {
@@ -144,7 +144,7 @@ Typed Translator::array(const Script &node) {
       refuse(part.location, "an array of anything but plain values of one type");
     if (item.sort.isKnown())
       result.sort = item.sort;
-    result.traits |= item.traits & Slot::AnyString;
+    result.traits |= item.traits & TypeSlot::AnyString;
     result.strings.merge(item.strings);
     result.expr.operands.push_back(std::move(item.expr));
   }
@@ -180,7 +180,7 @@ Typed Translator::typeOf(const Script &node) {
       throw;
     return literal("undefined", at);
   }
-  if (operand.traits & Slot::MayBeNull)
+  if (operand.traits & TypeSlot::MayBeNull)
     refuse(at, "the type of something that may be null");
   Typed result = literal(operand.sort.length != 0  ? "object"
                          : operand.sort.is(Bool)   ? "boolean"
@@ -197,9 +197,9 @@ std::pair<Typed, Typed> Translator::alike(const Script &left, const Script &righ
                                           const Sort &hint) {
   Typed first = value(left, hint);
   Typed second = value(right, first.sort.isKnown() ? first.sort : hint);
-  if (first.slot && !first.slot->has(Slot::Assigned))
+  if (first.slot && !first.slot->has(TypeSlot::Assigned))
     known.learn(*first.slot, second.sort);
-  if (second.slot && !second.slot->has(Slot::Assigned))
+  if (second.slot && !second.slot->has(TypeSlot::Assigned))
     known.learn(*second.slot, first.sort);
   return {std::move(first), std::move(second)};
 }
@@ -226,7 +226,7 @@ Typed Translator::binary(const Script &node) {
   // Every comparison with `undefined` is false.
   std::vector<ast::Expr> conditions;
   for (const Typed *side : {&left, &right})
-    if (isComparison(meant) && side->traits & Slot::MayBeUndefined)
+    if (isComparison(meant) && side->traits & TypeSlot::MayBeUndefined)
       conditions.push_back(presenceOf(*side));
   if (!isComparison(meant))
     return numeric(
@@ -249,8 +249,8 @@ Typed Translator::equality(const Script &node) {
     return logical(isNegated ? ast::negation(std::move(equal), at) : std::move(equal), at);
   };
   if (right.sort.kind == Nothing) {
-    unsigned absences = left.traits & Slot::Absences;
-    if (isStrict && absences == Slot::Absences)
+    unsigned absences = left.traits & TypeSlot::Absences;
+    if (isStrict && absences == TypeSlot::Absences)
       refuse(at, "the difference between null and undefined");
     return answer(isStrict && absences != right.traits ? ast::boolean(false, at)
                                                        : ast::negation(presenceOf(left), at));

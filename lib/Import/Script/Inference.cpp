@@ -16,62 +16,62 @@ std::string Sort::noun() const {
   }
 }
 
-Slot &Inference::variable(const std::string &name, Location at) {
-  auto [entry, isNew] = variables.try_emplace(name, Slot{name, at});
+TypeSlot &Inference::variable(const std::string &name, Location at) {
+  auto [entry, isNew] = variables.try_emplace(name, TypeSlot{name, at});
   hasLearnt |= isNew;
   return entry->second;
 }
 
-const Slot *Inference::findVariable(const std::string &name) const {
+const TypeSlot *Inference::findVariable(const std::string &name) const {
   auto found = variables.find(name);
   return found == variables.end() ? nullptr : &found->second;
 }
 
-std::vector<Slot *> Inference::fieldsOf(const std::string &object) {
-  std::vector<Slot *> fields;
+std::vector<TypeSlot *> Inference::fieldsOf(const std::string &object) {
+  std::vector<TypeSlot *> fields;
   for (auto each = variables.lower_bound(object + ".");
        each != variables.end() && each->first.starts_with(object + "."); ++each)
     fields.push_back(&each->second);
   return fields;
 }
 
-Slot &Inference::parameter(const std::string &event, const std::string &name, Location at) {
+TypeSlot &Inference::parameter(const std::string &event, const std::string &name, Location at) {
   if (findNamed(parameters[event], name) == nullptr) {
     hasLearnt = true;
-    return parameters[event].emplace_back(Slot{name, at});
+    return parameters[event].emplace_back(TypeSlot{name, at});
   }
-  return *llvm::find_if(parameters[event], [&](const Slot &each) { return each.name == name; });
+  return *llvm::find_if(parameters[event], [&](const TypeSlot &each) { return each.name == name; });
 }
 
-void Inference::learn(Slot &slot, unsigned traits) {
+void Inference::learn(TypeSlot &slot, unsigned traits) {
   hasLearnt |= (traits & ~slot.traits) != 0;
   slot.traits |= traits;
 }
 
-void Inference::learn(Slot &slot, const Sort &sort) {
+void Inference::learn(TypeSlot &slot, const Sort &sort) {
   if (slot.sort.isKnown() || !sort.isKnown())
     return;
   hasLearnt = true;
   slot.sort = sort;
 }
 
-void Inference::learn(Slot &slot, const std::set<std::string> &strings) {
+void Inference::learn(TypeSlot &slot, const std::set<std::string> &strings) {
   for (const std::string &text : strings)
     hasLearnt |= slot.strings.insert(text).second;
 }
 
 /// Conditions go first, since whatever they are copied to is a Boolean too.
 void Inference::guessOpenSorts() {
-  std::vector<Slot *> slots;
-  for (Slot &slot : llvm::make_second_range(variables))
+  std::vector<TypeSlot *> slots;
+  for (TypeSlot &slot : llvm::make_second_range(variables))
     slots.push_back(&slot);
-  for (std::deque<Slot> &list : llvm::make_second_range(parameters))
+  for (std::deque<TypeSlot> &list : llvm::make_second_range(parameters))
     llvm::append_range(slots, llvm::make_pointer_range(list));
-  for (Slot *slot : slots)
-    if (slot->has(Slot::Tested))
+  for (TypeSlot *slot : slots)
+    if (slot->has(TypeSlot::Tested))
       learn(*slot, Sort{Sort::Kind::Bool});
   if (!hasLearnt)
-    for (Slot *slot : slots)
+    for (TypeSlot *slot : slots)
       learn(*slot, Sort{Sort::Kind::Int});
 }
 

@@ -25,7 +25,7 @@ struct Sort {
 };
 
 /// What is known of a variable, or of a parameter of an event.
-struct Slot {
+struct TypeSlot {
   enum Trait : unsigned {
     Declared = 1 << 0,
     Assigned = 1 << 1,
@@ -57,18 +57,18 @@ struct Slot {
 
 class Inference {
 public:
-  Slot &variable(const std::string &name, Location at);
-  const Slot *findVariable(const std::string &name) const;
+  TypeSlot &variable(const std::string &name, Location at);
+  const TypeSlot *findVariable(const std::string &name) const;
   /// The variables whose names start with `object` and a dot.
-  std::vector<Slot *> fieldsOf(const std::string &object);
+  std::vector<TypeSlot *> fieldsOf(const std::string &object);
   /// Adds the parameter to the event if it is new.
-  Slot &parameter(const std::string &event, const std::string &name, Location at);
-  std::deque<Slot> &parametersOf(const std::string &event) { return parameters[event]; }
+  TypeSlot &parameter(const std::string &event, const std::string &name, Location at);
+  std::deque<TypeSlot> &parametersOf(const std::string &event) { return parameters[event]; }
 
-  void learn(Slot &slot, unsigned traits);
+  void learn(TypeSlot &slot, unsigned traits);
   /// Does nothing if the slot has a sort.
-  void learn(Slot &slot, const Sort &sort);
-  void learn(Slot &slot, const std::set<std::string> &strings);
+  void learn(TypeSlot &slot, const Sort &sort);
+  void learn(TypeSlot &slot, const std::set<std::string> &strings);
 
   /// For what a reader learns by itself.
   void askForAnotherRound() { hasLearnt = true; }
@@ -86,8 +86,8 @@ public:
 private:
   void guessOpenSorts();
 
-  std::map<std::string, Slot> variables;
-  std::map<std::string, std::deque<Slot>> parameters;
+  std::map<std::string, TypeSlot> variables;
+  std::map<std::string, std::deque<TypeSlot>> parameters;
   unsigned rounds = 0;
   bool hasLearnt = false;
 };

@@ -6,7 +6,7 @@
 namespace ambit {
 namespace {
 
-std::string flagName(const Slot &variable) { return variable.name + " is set"; }
+std::string flagName(const TypeSlot &variable) { return variable.name + " is set"; }
 
 bool mentions(const Script &node, llvm::StringRef name) {
   return node.dottedName() == name ||
@@ -41,9 +41,9 @@ void Translator::statement(const Script &node, ast::Block &out) {
   case Script::Kind::Declare:
     if (expansionDepth > 0)
       refuse(node.location, "a function's own variables");
-    known.learn(assignedVariable(node.text, node.location), Slot::Declared);
+    known.learn(assignedVariable(node.text, node.location), TypeSlot::Declared);
     if (node.parts.empty())
-      return known.learn(assignedVariable(node.text, node.location), Slot::MayBeUndefined);
+      return known.learn(assignedVariable(node.text, node.location), TypeSlot::MayBeUndefined);
     return assign({Script::Kind::Name, node.text, node.location}, node.parts[0], out);
   case Script::Kind::Assign:
     return node.text.empty() ? assign(node.parts[0], node.parts[1], out) : update(node, out);
@@ -108,9 +108,9 @@ void Translator::assign(const Script &place, const Script &source, ast::Block &o
   std::string name = place.dottedName();
   if (name.empty() || arguments.contains(name))
     refuse(place.location, "an assignment to this");
-  Slot &variable = assignedVariable(name, place.location);
+  TypeSlot &variable = assignedVariable(name, place.location);
   bool isZero = source.kind == Script::Kind::Number && source.number == 0;
-  known.learn(variable, isZero ? Slot::Assigned : Slot::Assigned | Slot::Varies);
+  known.learn(variable, isZero ? TypeSlot::Assigned : TypeSlot::Assigned | TypeSlot::Varies);
   Typed typed = value(source, variable.sort);
   if (typed.sort.length != 0 && source.kind != Script::Kind::Array &&
       !(source.kind == Script::Kind::Call && source.parts[0].text == "slice"))
@@ -123,14 +123,14 @@ void Translator::assignObject(const Script &place, const Script &object, ast::Bl
   std::string name = place.dottedName();
   if (name.empty() || mentions(object, name))
     refuse(object.location, "an object that is made from the one it replaces");
-  Slot &whole = assignedVariable(name, place.location);
-  if (whole.has(Slot::Assigned))
+  TypeSlot &whole = assignedVariable(name, place.location);
+  if (whole.has(TypeSlot::Assigned))
     refuse(place.location, fmt::format("'{}' as both an object and a plain value", name));
-  known.learn(whole, Slot::Declared);
-  for (Slot *field : known.fieldsOf(whole.name)) {
+  known.learn(whole, TypeSlot::Declared);
+  for (TypeSlot *field : known.fieldsOf(whole.name)) {
     llvm::StringRef key = llvm::StringRef(field->name).drop_front(whole.name.size() + 1);
     auto isGiven = [&](const Script &each) { return each.text == key.split('.').first; };
-    if (field->has(Slot::Assigned) && llvm::none_of(object.parts, isGiven))
+    if (field->has(TypeSlot::Assigned) && llvm::none_of(object.parts, isGiven))
       store(*field, undefined(object.location), object.location, out);
   }
   for (const Script &field : object.parts)
@@ -141,22 +141,22 @@ void Translator::assignElement(const Script &place, Typed source, ast::Block &ou
   Typed target = element(place);
   if (known.isSurvey() || target.sort.kind == Sort::Kind::Unknown)
     return;
-  if (place.parts[0].dottedName().empty() || source.traits & Slot::Absences ||
+  if (place.parts[0].dottedName().empty() || source.traits & TypeSlot::Absences ||
       (source.sort != target.sort && source.sort.kind != Sort::Kind::Unknown))
     refuse(place.location, "an array whose elements change their type");
-  Slot &variable = assignedVariable(place.parts[0].dottedName(), place.location);
+  TypeSlot &variable = assignedVariable(place.parts[0].dottedName(), place.location);
   known.learn(variable, source.strings);
   known.learn(variable, source.traits);
   out.push_back(ast::assignment(std::move(target.expr), std::move(source.expr)));
 }
 
-ast::Expr Translator::pass(Slot &slot, Typed source, Location at) {
+ast::Expr Translator::pass(TypeSlot &slot, Typed source, Location at) {
   known.learn(slot, source.sort);
   known.learn(slot, source.traits);
   known.learn(slot, source.strings);
   if (source.slot) {
     known.learn(*source.slot, slot.sort);
-    known.learn(*source.slot, slot.traits & Slot::Operand);
+    known.learn(*source.slot, slot.traits & TypeSlot::Operand);
   }
   if (!source.sort.isKnown())
     return defaultOf(slot.sort, at);
@@ -166,11 +166,11 @@ ast::Expr Translator::pass(Slot &slot, Typed source, Location at) {
   return std::move(source.expr);
 }
 
-void Translator::store(Slot &variable, Typed source, Location at, ast::Block &out) {
-  known.learn(variable, Slot::Assigned);
-  if (variable.has(Slot::External))
+void Translator::store(TypeSlot &variable, Typed source, Location at, ast::Block &out) {
+  known.learn(variable, TypeSlot::Assigned);
+  if (variable.has(TypeSlot::External))
     refuse(at, fmt::format("a change to '{}', which is also set from outside", variable.name));
-  ast::Expr presence = variable.has(Slot::Flagged) ? presenceOf(source) : ast::Expr();
+  ast::Expr presence = variable.has(TypeSlot::Flagged) ? presenceOf(source) : ast::Expr();
   out.push_back(
       ast::assignment(draft.reference(variable.name, at), pass(variable, std::move(source), at)));
   if (presence)
@@ -178,24 +178,24 @@ void Translator::store(Slot &variable, Typed source, Location at, ast::Block &ou
   used.insert(&variable);
 }
 
-Typed Translator::read(Slot &variable, Location at) {
-  known.learn(variable, Slot::Read);
+Typed Translator::read(TypeSlot &variable, Location at) {
+  known.learn(variable, TypeSlot::Read);
   if (isSensor(variable) && !known.isSurvey())
-    known.learn(variable, Slot::AnyString);
+    known.learn(variable, TypeSlot::AnyString);
   used.insert(&variable);
   return {draft.reference(variable.name, at), variable.sort, &variable,
-          variable.traits & (Slot::Absences | Slot::AnyString), variable.strings};
+          variable.traits & (TypeSlot::Absences | TypeSlot::AnyString), variable.strings};
 }
 
 ast::Expr Translator::presenceOf(const Typed &typed) {
   Location at = typed.expr.location;
   if (typed.presence)
     return typed.presence;
-  if (!(typed.traits & Slot::Absences) || typed.sort.kind == Sort::Kind::Nothing)
+  if (!(typed.traits & TypeSlot::Absences) || typed.sort.kind == Sort::Kind::Nothing)
     return ast::boolean(typed.sort.kind != Sort::Kind::Nothing, at);
   if (!typed.slot || !used.contains(typed.slot))
     refuse(at, "the question whether this has a value");
-  known.learn(*typed.slot, Slot::Flagged);
+  known.learn(*typed.slot, TypeSlot::Flagged);
   return draft.reference(flagName(*typed.slot), at);
 }
 
@@ -229,9 +229,10 @@ ast::Expr Translator::typeSyntax(const Sort &sort, Location at) {
 
 /// ECMAScript's numbers do not overflow at 32 bits, so tests must not provoke that with huge
 /// inputs.
-ast::Expr Translator::inputType(const Slot &slot, Location at) {
+ast::Expr Translator::inputType(const TypeSlot &slot, Location at) {
   constexpr int64_t LeastBound = 1'000'000;
-  if (!slot.has(Slot::Operand) || !slot.sort.is(Sort::Kind::Int) || largestNumber > INT32_MAX / 2)
+  if (!slot.has(TypeSlot::Operand) || !slot.sort.is(Sort::Kind::Int) ||
+      largestNumber > INT32_MAX / 2)
     return typeSyntax(slot.sort, at);
   int64_t bound = std::max(LeastBound, 2 * largestNumber);
   return {.kind = ast::Expr::Kind::Range,
@@ -240,12 +241,12 @@ ast::Expr Translator::inputType(const Slot &slot, Location at) {
 }
 
 void Translator::declareVariables() {
-  for (const Slot *variable : used) {
+  for (const TypeSlot *variable : used) {
     Location at = variable->location;
     Draft::Kind kind = isSensor(*variable) ? Draft::Kind::Sensor : Draft::Kind::Variable;
     draft.declare(kind, variable->name, at).type =
         isSensor(*variable) ? inputType(*variable, at) : typeSyntax(variable->sort, at);
-    if (variable->has(Slot::Flagged))
+    if (variable->has(TypeSlot::Flagged))
       draft.declare(kind, flagName(*variable), at).type = draft.builtInType("bool", at);
   }
 }
@@ -253,7 +254,7 @@ void Translator::declareVariables() {
 void Translator::declareEvent(Draft::Kind kind, const std::string &event, Location at,
                               const std::string &key) {
   std::vector<ast::Binding> members;
-  for (const Slot &parameter : known.parametersOf(key.empty() ? event : key))
+  for (const TypeSlot &parameter : known.parametersOf(key.empty() ? event : key))
     members.push_back({draft.name(parameter.name, at), kind == Draft::Kind::Input
                                                            ? inputType(parameter, at)
                                                            : typeSyntax(parameter.sort, at)});

@@ -13,8 +13,8 @@ struct Typed {
   ast::Expr expr;
   Sort sort;
   /// Where it was read from, if it is a variable or a parameter.
-  Slot *slot = nullptr;
-  /// Slot's Absences and AnyString.
+  TypeSlot *slot = nullptr;
+  /// TypeSlot's Absences and AnyString.
   unsigned traits = 0;
   /// The strings that it may be.
   std::set<std::string> strings;
@@ -39,13 +39,13 @@ public:
   void statement(const Script &node, ast::Block &out);
   void assign(const Script &place, const Script &source, ast::Block &out);
 
-  Typed read(Slot &variable, Location at);
+  Typed read(TypeSlot &variable, Location at);
   /// Declares the variable in the draft, and assigns it.
-  void store(Slot &variable, Typed source, Location at, ast::Block &out);
+  void store(TypeSlot &variable, Typed source, Location at, ast::Block &out);
   /// `source` as a value for the slot, which learns from it.
-  ast::Expr pass(Slot &slot, Typed source, Location at);
+  ast::Expr pass(TypeSlot &slot, Typed source, Location at);
   Typed literal(llvm::StringRef text, Location at);
-  Typed undefined(Location at, unsigned absence = Slot::MayBeUndefined);
+  Typed undefined(Location at, unsigned absence = TypeSlot::MayBeUndefined);
   ast::Expr defaultOf(const Sort &sort, Location at);
 
   /// Adds the variables and sensors that translated code uses to the draft.
@@ -63,17 +63,18 @@ protected:
     return std::nullopt;
   }
   /// The variable that a dotted name stands for.
-  virtual Slot &variableNamed(const std::string &name, Location at) {
+  virtual TypeSlot &variableNamed(const std::string &name, Location at) {
     return known.variable(name, at);
   }
   /// The same, for a name that a script assigns or declares.
-  virtual Slot &assignedVariable(const std::string &name, Location at) {
+  virtual TypeSlot &assignedVariable(const std::string &name, Location at) {
     return variableNamed(name, at);
   }
   /// A statement that is a call, a signal or a mere expression.
   virtual void effect(const Script &node, ast::Block &out);
-  virtual bool isSensor(const Slot &variable) const {
-    return !variable.has(Slot::Assigned | Slot::Declared) || variable.has(Slot::External);
+  virtual bool isSensor(const TypeSlot &variable) const {
+    return !variable.has(TypeSlot::Assigned | TypeSlot::Declared) ||
+           variable.has(TypeSlot::External);
   }
 
   [[noreturn]] static void refuse(Location at, std::string what) {
@@ -83,7 +84,7 @@ protected:
   ast::Expr presenceOf(const Typed &typed);
 
   /// In order of first use. A failed translation may take its entries back.
-  llvm::SetVector<Slot *> used;
+  llvm::SetVector<TypeSlot *> used;
   /// The arguments of the trigger, or of the function that is being expanded.
   std::map<std::string, Typed> arguments;
 
@@ -113,7 +114,7 @@ private:
   void update(const Script &node, ast::Block &out);
   void expand(const Script &call, llvm::function_ref<void(const Script &body)> translate);
   ast::Expr typeSyntax(const Sort &sort, Location at);
-  ast::Expr inputType(const Slot &slot, Location at);
+  ast::Expr inputType(const TypeSlot &slot, Location at);
 
   Spelling spelling;
   int64_t largestNumber = 0;

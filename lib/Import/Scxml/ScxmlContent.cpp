@@ -149,7 +149,7 @@ ScxmlContent::Flow ScxmlContent::forEach(pugi::xml_node node, ast::Block &out) {
   Typed item{ast::indexed(draft.addLocal("items", std::move(array.expr), out), position),
              {array.sort.kind},
              nullptr,
-             array.traits & Slot::AnyString,
+             array.traits & TypeSlot::AnyString,
              array.strings};
 
   ast::Block body;
@@ -157,8 +157,8 @@ ScxmlContent::Flow ScxmlContent::forEach(pugi::xml_node node, ast::Block &out) {
     Script place = data.location(name);
     if (place.kind != Script::Kind::Name)
       throw Untranslatable{name.location, "this is no name", Untranslatable::Reason::Fails};
-    Slot &variable = data.known.variable(place.text, place.location);
-    data.known.learn(variable, Slot::Declared);
+    TypeSlot &variable = data.known.variable(place.text, place.location);
+    data.known.learn(variable, TypeSlot::Declared);
     data.store(variable, std::move(value), place.location, body);
   };
   bind(required(node, "item"), std::move(item));
@@ -202,7 +202,7 @@ void ScxmlContent::log(pugi::xml_node node) {
 }
 
 void ScxmlContent::initialise(pugi::xml_node element, ast::Block &out) {
-  Slot *variable = nullptr;
+  TypeSlot *variable = nullptr;
   Flow flow = attempt(out, [&](ast::Block &code) {
     if (document.tag(element) == "script") {
       script(element, code);
@@ -210,20 +210,20 @@ void ScxmlContent::initialise(pugi::xml_node element, ast::Block &out) {
     }
     Snippet id = required(element, "id");
     variable = &data.known.variable(id.text, id.location);
-    data.known.learn(*variable, Slot::Declared);
+    data.known.learn(*variable, TypeSlot::Declared);
     std::optional<Script> value = data.valueIn(element);
     if (value && element.attribute("ambit:sensor").as_bool()) {
-      data.known.learn(*variable, Slot::External);
+      data.known.learn(*variable, TypeSlot::External);
       data.known.learn(*variable, data.value(*value).sort);
     } else if (value) {
       data.assign({Script::Kind::Name, id.text, id.location}, *value, code);
     } else {
-      data.known.learn(*variable, Slot::MayBeUndefined);
+      data.known.learn(*variable, TypeSlot::MayBeUndefined);
     }
     return Flow::Continues;
   });
   if (variable && flow == Flow::Fails)
-    data.known.learn(*variable, Slot::MayBeUndefined);
+    data.known.learn(*variable, TypeSlot::MayBeUndefined);
 }
 
 ast::Block ScxmlContent::doneData(pugi::xml_node final) {
@@ -234,13 +234,13 @@ ast::Block ScxmlContent::doneData(pugi::xml_node final) {
   for (pugi::xml_node element : document.children(final, "donedata"))
     attempt(out, [&](ast::Block &) { return fields = fieldsIn(element), Flow::Continues; });
   attempt(out, [&](ast::Block &code) {
-    std::set<Slot *> given;
+    std::set<TypeSlot *> given;
     for (auto &[name, value] : fields) {
       given.insert(&data.doneField(parent, name, at));
       data.store(data.doneField(parent, name, at), std::move(value), at, code);
     }
-    for (Slot *field : data.known.fieldsOf(fmt::format("done({})", parent)))
-      if (field->has(Slot::Assigned) && !given.contains(field))
+    for (TypeSlot *field : data.known.fieldsOf(fmt::format("done({})", parent)))
+      if (field->has(TypeSlot::Assigned) && !given.contains(field))
         data.store(*field, data.undefined(at), at, code);
     return Flow::Continues;
   });

@@ -35,12 +35,12 @@ ast::Expr ScxmlData::pattern(const ScxmlEvent &event, Location at, bool bindsDat
     return draft.donePattern(draft.path(event.completed, at));
   std::vector<std::string> binders;
   if (bindsData)
-    for (const Slot &field : known.parametersOf(event.name))
+    for (const TypeSlot &field : known.parametersOf(event.name))
       binders.push_back(binderOf(field.name));
   return draft.pattern(event.name, at, binders);
 }
 
-Slot &ScxmlData::doneField(const std::string &state, const std::string &field, Location at) {
+TypeSlot &ScxmlData::doneField(const std::string &state, const std::string &field, Location at) {
   return known.variable(fmt::format("done({}).{}", state, field), at);
 }
 
@@ -83,26 +83,26 @@ void ScxmlData::checkNames(const Script &node) {
       checkNames(part);
 }
 
-Slot &ScxmlData::variableNamed(const std::string &name, Location at) {
+TypeSlot &ScxmlData::variableNamed(const std::string &name, Location at) {
   llvm::StringRef root = rootOf(name);
   if (llvm::is_contained(EcmaScriptGlobals, root) || llvm::is_contained(SystemVariables, root))
     refuse(at, fmt::format("'{}'", name));
-  const Slot *whole = known.findVariable(root.str());
-  if (!known.isSurvey() && (!whole || !whole->has(Slot::Declared)))
+  const TypeSlot *whole = known.findVariable(root.str());
+  if (!known.isSurvey() && (!whole || !whole->has(TypeSlot::Declared)))
     throw Untranslatable{at, fmt::format("'{}' is not declared", root),
                          Untranslatable::Reason::Fails};
-  Slot &variable = known.variable(name, at);
-  if (!known.isSurvey() && !variable.has(Slot::Assigned | Slot::External))
-    known.learn(variable, Slot::MayBeUndefined);
+  TypeSlot &variable = known.variable(name, at);
+  if (!known.isSurvey() && !variable.has(TypeSlot::Assigned | TypeSlot::External))
+    known.learn(variable, TypeSlot::MayBeUndefined);
   return variable;
 }
 
-Slot &ScxmlData::assignedVariable(const std::string &name, Location at) {
+TypeSlot &ScxmlData::assignedVariable(const std::string &name, Location at) {
   if (llvm::is_contained(SystemVariables, rootOf(name)))
     throw Untranslatable{at, fmt::format("'{}' cannot be changed", name),
                          Untranslatable::Reason::Fails};
   if (declaresOnAssignment)
-    known.learn(known.variable(name, at), Slot::Declared);
+    known.learn(known.variable(name, at), TypeSlot::Declared);
   return variableNamed(name, at);
 }
 
@@ -200,7 +200,7 @@ Typed ScxmlData::byEvent(Property property, Location at) {
     if (std::optional<std::string> text = property(event))
       cases[*text].push_back(isHandled(event, at));
   Typed result = literal("", at);
-  result.traits = Slot::MayBeUndefined;
+  result.traits = TypeSlot::MayBeUndefined;
   std::vector<ast::Expr> all;
   for (auto &[text, events] : cases) {
     if (result.strings.size() > MaxNesting / 2)
@@ -216,11 +216,11 @@ Typed ScxmlData::byEvent(Property property, Location at) {
 bool ScxmlData::hasField(const ScxmlEvent &event, const std::string &field) {
   if (event.completed.empty())
     return findNamed(known.parametersOf(event.name), field) != nullptr;
-  return doneField(event.completed, field, event.location).has(Slot::Assigned);
+  return doneField(event.completed, field, event.location).has(TypeSlot::Assigned);
 }
 
 void ScxmlData::keepData(llvm::ArrayRef<const ScxmlEvent *> events, Location at, ast::Block &out) {
-  for (Slot *kept : known.fieldsOf(KeptData.str())) {
+  for (TypeSlot *kept : known.fieldsOf(KeptData.str())) {
     std::string field = kept->name.substr(KeptData.size() + 1);
     if (llvm::any_of(events, [&](const ScxmlEvent *event) { return hasField(*event, field); }))
       store(*kept, eventData(field, kept->sort, at), at, out);
@@ -231,8 +231,8 @@ void ScxmlData::keepData(llvm::ArrayRef<const ScxmlEvent *> events, Location at,
 Typed ScxmlData::keptData(const std::string &field, const Sort &hint, Location at) {
   if (!entered)
     refuse(at, "_event.data outside transitions and <onentry>");
-  Slot &kept = known.variable(KeptData.str() + "." + field, at);
-  Slot *parameter = nullptr;
+  TypeSlot &kept = known.variable(KeptData.str() + "." + field, at);
+  TypeSlot *parameter = nullptr;
   for (const ScxmlEvent *event : document.eventsEntering(entered))
     if (event->origins == 0) {
       parameter = &known.parameter(event->name, field, at);
@@ -242,19 +242,19 @@ Typed ScxmlData::keptData(const std::string &field, const Sort &hint, Location a
   for (const ScxmlEvent &event : llvm::make_second_range(document.events))
     if (hasField(event, field))
       carriers.push_back(isHandled(event, at));
-  if (carriers.empty() || !kept.has(Slot::Assigned))
+  if (carriers.empty() || !kept.has(TypeSlot::Assigned))
     return {ast::number(0, at),
             {carriers.empty() ? Sort::Kind::Nothing : Sort::Kind::Unknown},
             parameter,
-            Slot::MayBeUndefined,
+            TypeSlot::MayBeUndefined,
             {},
             ast::boolean(false, at)};
   Typed typed = read(kept, at);
-  if (typed.traits & Slot::Absences)
+  if (typed.traits & TypeSlot::Absences)
     refuse(at, "a field here that some of its event's senders leave out");
   typed.presence = ast::anyOf(std::move(carriers), at);
   typed.expr = ast::conditional(typed.presence, typed.expr, defaultOf(typed.sort, at));
-  typed.traits |= Slot::MayBeUndefined;
+  typed.traits |= TypeSlot::MayBeUndefined;
   typed.slot = parameter;
   return typed;
 }
@@ -265,22 +265,22 @@ Typed ScxmlData::eventData(const std::string &field, const Sort &hint, Location 
   if (!handled)
     throw NeedsEvent{};
   if (!handled->completed.empty()) {
-    Slot &left = doneField(handled->completed, field, at);
-    return left.has(Slot::Assigned) ? read(left, at) : undefined(at);
+    TypeSlot &left = doneField(handled->completed, field, at);
+    return left.has(TypeSlot::Assigned) ? read(left, at) : undefined(at);
   }
-  std::deque<Slot> &fields = known.parametersOf(handled->name);
+  std::deque<TypeSlot> &fields = known.parametersOf(handled->name);
   bool isInput = handled->origins == 0;
-  if (field == WholeData && llvm::any_of(fields, [](Slot &f) { return f.name != WholeData; }))
+  if (field == WholeData && llvm::any_of(fields, [](TypeSlot &f) { return f.name != WholeData; }))
     refuse(at, "the object _event.data as a value");
-  if (!isInput && llvm::none_of(fields, [&](const Slot &each) { return each.name == field; }))
+  if (!isInput && llvm::none_of(fields, [&](const TypeSlot &each) { return each.name == field; }))
     return undefined(at);
-  Slot &slot = known.parameter(handled->name, field, at);
+  TypeSlot &slot = known.parameter(handled->name, field, at);
   if (isInput) {
     known.learn(slot, hint);
-    known.learn(slot, Slot::AnyString);
+    known.learn(slot, TypeSlot::AnyString);
   }
   return {draft.reference(binderOf(field), at), slot.sort, &slot,
-          slot.traits & (Slot::Absences | Slot::AnyString), slot.strings};
+          slot.traits & (TypeSlot::Absences | TypeSlot::AnyString), slot.strings};
 }
 
 } // namespace ambit

@@ -23,7 +23,7 @@ public:
 
   ast::Expr pattern(const ScxmlEvent &event, Location at, bool bindsData = false);
   /// The variable in which a final state leaves a field of its parent's done event.
-  Slot &doneField(const std::string &state, const std::string &field, Location at);
+  TypeSlot &doneField(const std::string &state, const std::string &field, Location at);
   /// The value of `<data>`, `<assign>` or `<content>`: its `expr`, or else the JSON or text in it.
   std::optional<Script> valueIn(pugi::xml_node element);
   /// A place to assign.
@@ -48,9 +48,11 @@ private:
   using Property = llvm::function_ref<std::optional<std::string>(const ScxmlEvent &)>;
 
   std::optional<Typed> special(const Script &node, const Sort &hint) override;
-  Slot &variableNamed(const std::string &name, Location at) override;
-  Slot &assignedVariable(const std::string &name, Location at) override;
-  bool isSensor(const Slot &variable) const override { return variable.has(Slot::External); }
+  TypeSlot &variableNamed(const std::string &name, Location at) override;
+  TypeSlot &assignedVariable(const std::string &name, Location at) override;
+  bool isSensor(const TypeSlot &variable) const override {
+    return variable.has(TypeSlot::External);
+  }
 
   Typed stateTest(const Script &call);
   std::optional<Typed> nameTest(const Script &node);

@@ -52,10 +52,10 @@ private:
     for (pugi::xml_node model : document.children(node, "datamodel"))
       for (pugi::xml_node element : document.children(model, "data"))
         data.known.learn(data.known.variable(xml.attribute(element, "id").text, at),
-                         Slot::MayBeUndefined);
+                         TypeSlot::MayBeUndefined);
     if (first.empty())
       return;
-    Slot &bound = data.known.variable(fmt::format("data of {} is bound", state.name.text), at);
+    TypeSlot &bound = data.known.variable(fmt::format("data of {} is bound", state.name.text), at);
     data.store(bound, {ast::boolean(true, at), {Sort::Kind::Bool}}, at, first);
     state.entries.push_back({ast::ifElse(ast::negation(data.read(bound, at).expr, at), first)});
   }

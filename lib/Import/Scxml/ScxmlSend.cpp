@@ -24,7 +24,7 @@ ast::Expr interval(llvm::StringRef text, Location at) {
 const std::set<std::string> &ScxmlContent::stringsOf(const Typed &typed, Location at) {
   if (typed.sort.kind != Sort::Kind::Unknown && !typed.sort.is(Sort::Kind::String))
     throw Untranslatable{at, "this is no string", Untranslatable::Reason::Fails};
-  if (typed.traits & Slot::AnyString || typed.strings.size() > MaxChoices)
+  if (typed.traits & TypeSlot::AnyString || typed.strings.size() > MaxChoices)
     throw Untranslatable{at, "a name that comes from outside, or has so many values"};
   return typed.strings;
 }
@@ -187,7 +187,7 @@ std::vector<ast::Expr> ScxmlContent::argumentsOf(const std::string &event, const
   for (const auto &[name, value] : message.fields)
     data.known.parameter(event, name, at);
   std::vector<ast::Expr> arguments;
-  for (Slot &field : data.known.parametersOf(event)) {
+  for (TypeSlot &field : data.known.parametersOf(event)) {
     auto given =
         llvm::find_if(message.fields, [&](auto &each) { return each.first == field.name; });
     arguments.push_back(
@@ -213,7 +213,7 @@ void ScxmlContent::addOutputs() {
       continue;
     data.declareEvent(Draft::Kind::Event, dueEvent(name), at, "!" + name);
     std::vector<std::string> binders;
-    for (const Slot &field : data.known.parametersOf("!" + name))
+    for (const TypeSlot &field : data.known.parametersOf("!" + name))
       binders.push_back(field.name);
     ast::Expr due = draft.pattern(dueEvent(name), at, binders);
     draft.model.root.transitions.push_back(

@@ -46,9 +46,9 @@ Labels::Labels(Draft &draft, Inference &known, const Chart &chart, std::set<std:
     : Translator(draft, known, Spelling::Diagram), chart(chart), raised(raised),
       findState(std::move(findState)) {
   for (const Property &attribute : chart.attributes) {
-    Slot &variable = known.variable(attribute.name.text, attribute.name.location);
+    TypeSlot &variable = known.variable(attribute.name.text, attribute.name.location);
     known.learn(variable, attribute.sort);
-    known.learn(variable, attribute.initial ? Slot::Declared : 0U);
+    known.learn(variable, attribute.initial ? TypeSlot::Declared : 0U);
   }
 }
 
@@ -83,10 +83,10 @@ ast::Expr Labels::bind(const Trigger &trigger) {
   if (trigger.kind == Trigger::Kind::Internal)
     raised.insert(event);
   ast::Expr pattern = draft.pattern(event, at);
-  std::deque<Slot> &slots = known.parametersOf(event);
+  std::deque<TypeSlot> &slots = known.parametersOf(event);
   for (auto [position, parameter] : llvm::enumerate(trigger.parameters)) {
     const std::string &name = parameter.name.text;
-    Slot &slot = position < slots.size() ? slots[position] : known.parameter(event, name, at);
+    TypeSlot &slot = position < slots.size() ? slots[position] : known.parameter(event, name, at);
     known.learn(slot, parameter.sort);
     pattern.operands.push_back(draft.reference(name, at));
     for (const std::string &spelled : {name, "event." + name, event + "." + name})
@@ -123,7 +123,7 @@ ast::Expr Labels::guard(const Snippet &source) {
 }
 
 bool Labels::readsVariables(const ast::Expr &guard) const {
-  const Slot *variable =
+  const TypeSlot *variable =
       guard.kind == ast::Expr::Kind::Name ? known.findVariable(guard.name().text.str()) : nullptr;
   return (variable && !isSensor(*variable)) ||
          llvm::any_of(guard.operands, [&](const ast::Expr &part) { return readsVariables(part); });
@@ -147,7 +147,7 @@ void Labels::addAction(const Snippet &source, ast::Block &out) {
   markExternal(script);
   llvm::StringRef first = source.view().take_front(wordLength(source.text));
   if (source.view().drop_front(first.size()).ltrim(" :+-*/").starts_with("=") && !first.empty())
-    known.learn(variableNamed(first.str(), source.location), Slot::External);
+    known.learn(variableNamed(first.str(), source.location), TypeSlot::External);
   std::string prose = onOneLine(source.view().trim('"'));
   if (!source.view().starts_with("\""))
     note(source.location, fmt::format("'{}' is an opaque action, which a test expects", prose));
@@ -157,20 +157,20 @@ void Labels::addAction(const Snippet &source, ast::Block &out) {
 /// What an opaque action assigns may have any value afterwards.
 void Labels::markExternal(const Script &node) {
   if (node.kind == Script::Kind::Assign && !node.parts[0].dottedName().empty())
-    known.learn(variableNamed(node.parts[0].dottedName(), node.location), Slot::External);
+    known.learn(variableNamed(node.parts[0].dottedName(), node.location), TypeSlot::External);
   for (const Script &part : node.parts)
     markExternal(part);
 }
 
-Slot &Labels::variableNamed(const std::string &name, Location at) {
+TypeSlot &Labels::variableNamed(const std::string &name, Location at) {
   llvm::StringRef own = name;
   if (!own.consume_front("self."))
     own.consume_front("this.");
-  Slot &variable = known.variable(own.str(), at);
+  TypeSlot &variable = known.variable(own.str(), at);
   // A clock, say: the diagram resets it and reads it, and something else advances it.
-  if (chart.isSketch && !known.isSurvey() && variable.has(Slot::Assigned) &&
-      variable.has(Slot::Read) && !variable.has(Slot::Varies))
-    known.learn(variable, Slot::External);
+  if (chart.isSketch && !known.isSurvey() && variable.has(TypeSlot::Assigned) &&
+      variable.has(TypeSlot::Read) && !variable.has(TypeSlot::Varies))
+    known.learn(variable, TypeSlot::External);
   return variable;
 }
 
@@ -181,8 +181,8 @@ bool Labels::isConstantName(const Script &node) const {
   for (const Enumeration &enumeration : chart.enumerations)
     if (llvm::is_contained(enumeration.literals, node.text))
       return false;
-  const Slot *variable = known.findVariable(node.text);
-  return !variable || !variable->has(Slot::Assigned | Slot::Declared);
+  const TypeSlot *variable = known.findVariable(node.text);
+  return !variable || !variable->has(TypeSlot::Assigned | TypeSlot::Declared);
 }
 
 /// In `mode = AUTO` and `mode == AUTO`, a capitalised name that is never assigned stands for
@@ -261,13 +261,13 @@ void Labels::effect(const Script &node, ast::Block &out) {
   std::vector<Typed> values;
   for (const Script &argument : given) {
     // An argument that the diagram says nothing else about is the implementation's affair.
-    const Slot *variable = known.findVariable(argument.dottedName());
+    const TypeSlot *variable = known.findVariable(argument.dottedName());
     if (!argument.dottedName().empty() && !arguments.contains(argument.dottedName()) &&
         !enumerator(argument) && (!variable || isSensor(*variable)))
       refuse(at, "");
     values.push_back(value(argument));
   }
-  std::deque<Slot> &slots = known.parametersOf(key);
+  std::deque<TypeSlot> &slots = known.parametersOf(key);
   if (slots.size() != given.size() && (!slots.empty() || emitted.contains(name)))
     refuse(at, "");
   std::vector<ast::Expr> passed;
@@ -294,7 +294,7 @@ ast::Block Labels::declareAll() {
     Script place{Script::Kind::Name, attribute.name.text, attribute.name.location};
     if (attribute.initial && used.contains(&known.variable(place.text, place.location)) &&
         !succeeds([&] { assign(place, parseExpression(attribute.initial), start); }))
-      known.learn(known.variable(place.text, place.location), Slot::External);
+      known.learn(known.variable(place.text, place.location), TypeSlot::External);
   }
   for (const Enumeration &type : chart.enumerations) {
     std::vector<ast::Binding> literals;
@@ -307,7 +307,7 @@ ast::Block Labels::declareAll() {
     declareEvent(raised.contains(name) ? Draft::Kind::Event : Draft::Kind::Input, name, at);
   for (const auto &[name, at] : emitted)
     declareEvent(Draft::Kind::Output, name, at, "!" + name);
-  for (const Slot *variable : used)
+  for (const TypeSlot *variable : used)
     if (isSensor(*variable))
       note(variable->location,
            fmt::format("'{}' gets its value from outside, so it is a sensor, which a test sets",

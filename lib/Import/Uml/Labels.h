@@ -32,7 +32,7 @@ public:
 
 private:
   std::optional<Typed> special(const Script &node, const Sort &hint) override;
-  Slot &variableNamed(const std::string &name, Location at) override;
+  TypeSlot &variableNamed(const std::string &name, Location at) override;
   void effect(const Script &node, ast::Block &out) override;
 
   std::optional<Typed> enumerator(const Script &node);

@@ -210,6 +210,7 @@ ExprId Checker::characters(llvm::StringRef text, TypeId type, Location location)
     return {};
   }
   std::vector<ExprId> operands;
+  operands.reserve(size);
   for (uint64_t at = 0; at < size; ++at)
     operands.push_back(number(at < text.size() ? text.bytes_begin()[at] : ' ', location));
   return add(ExprKind::Aggregate, type, location, std::move(operands));

@@ -9,11 +9,10 @@ namespace {
 
 /// What stands before any indices, which are added to `indices` from left to right.
 const ast::Expr &stripIndices(const ast::Expr &syntax, std::vector<const ast::Expr *> &indices) {
-  if (syntax.kind != ast::Expr::Kind::Index)
-    return syntax;
-  const ast::Expr &base = stripIndices(syntax.operands[0], indices);
-  indices.push_back(&syntax.operands[1]);
-  return base;
+  const ast::Expr *base = &syntax;
+  for (; base->kind == ast::Expr::Kind::Index; base = &base->operands.front())
+    indices.insert(indices.begin(), &base->operands.back());
+  return *base;
 }
 
 } // namespace

@@ -95,9 +95,12 @@ private:
     }
     FactList kept;
     bool isKept = false;
-    for (const Fact &fact : leap.facts)
-      if ((isKept = fact.kind == FactKind::Acting ? !outsiders.contains(fact.id) : isKept))
+    for (const Fact &fact : leap.facts) {
+      if (fact.kind == FactKind::Acting)
+        isKept = !outsiders.contains(fact.id);
+      if (isKept)
         kept.push_back(fact);
+    }
     return kept;
   }
 

@@ -264,7 +264,8 @@ void InstanceRunner::run(const Offer &offer) {
   SeatId seat = scene[current].seat;
   machine.note(FactKind::Acting, seat.index);
   llvm::append_range(machine.facts, offer.guardFacts);
-  if ((machine.fault = offer.fault))
+  machine.fault = offer.fault;
+  if (offer.fault)
     return;
   bindValues(offer);
   Part &part = scene.part(current);

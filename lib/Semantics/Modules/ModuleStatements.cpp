@@ -151,11 +151,13 @@ void InstanceRunner::initialise(uint32_t instance, BitSpan arguments) {
 
 void InstanceRunner::link(const Stmt &stmt, llvm::ArrayRef<int64_t> operands) {
   Endpoint ends[2];
-  for (auto [end, written] : llvm::zip(ends, stmt.operands))
-    if ((end = endpoint(written, operands)) && scene.isBound(current, end))
+  for (auto [end, written] : llvm::zip(ends, stmt.operands)) {
+    end = endpoint(written, operands);
+    if (end && scene.isBound(current, end))
       machine.fail(FaultKind::Error, model[written].location,
                    fmt::format("'{}' is already connected or attached",
                                scene.layout(end.instance).elements[end.point].name));
+  }
   if (machine.fault)
     return;
   if (stmt.kind == StmtKind::Connect)

@@ -8,7 +8,7 @@ namespace ambit {
 namespace {
 
 constexpr size_t MaxStepsAtOnce = 10'000;
-constexpr size_t MaxVisits = 1 << 17;
+constexpr size_t MaxVisits = 1 << 15;
 
 class RestSearch {
 public:

@@ -116,7 +116,10 @@ uint32_t Scene::create(uint32_t parent, BodyId body, std::optional<uint32_t> slo
     instance.seat = harness.spareSeats[body];
     for (SeatKey key{members[parent].seat, slot.value_or(UINT32_MAX), body};; ++key.copy) {
       auto found = harness.seatAt.find(key);
-      if (found == harness.seatAt.end() || !isTaken(instance.seat = found->second))
+      if (found == harness.seatAt.end())
+        break;
+      instance.seat = found->second;
+      if (!isTaken(instance.seat))
         break;
     }
   }

@@ -61,7 +61,7 @@ bool CaseSplitter::forEachCase(llvm::function_ref<bool(Trace &)> run, size_t max
         miss(Gap::TooManyOutcomes);
         break;
       }
-      const Answer &answer = solver->alternatives(path.take_front(length));
+      const SolverAnswer &answer = solver->alternatives(path.take_front(length));
       if (answer.gap)
         miss(*answer.gap);
       for (const auto &[value, witness] : answer.witnesses)

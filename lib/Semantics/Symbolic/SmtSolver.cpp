@@ -125,7 +125,8 @@ private:
 };
 
 class Z3Solver final : public SmtSolver {
-  void findMore(const Terms &terms, const Query &query, uint64_t limit, Answer &answer) override {
+  void findMore(const Terms &terms, const Query &query, uint64_t limit,
+                SolverAnswer &answer) override {
     Translation problem(context, terms, query);
     for (const auto &[value, witness] : answer.witnesses)
       problem.exclude(query.term, value);

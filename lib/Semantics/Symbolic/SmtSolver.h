@@ -11,7 +11,8 @@ public:
 
   /// Adds up to `limit` values of the query's term that `answer` lacks. Sets the answer's gap
   /// unless it proves that there are no more.
-  virtual void findMore(const Terms &terms, const Query &query, uint64_t limit, Answer &answer) = 0;
+  virtual void findMore(const Terms &terms, const Query &query, uint64_t limit,
+                        SolverAnswer &answer) = 0;
 };
 
 /// Takes about 20 ms, so it is called only on need.

@@ -38,7 +38,7 @@ public:
     return combinations <= MaxEnumerated;
   }
 
-  void tryAll(Answer &answer) {
+  void tryAll(SolverAnswer &answer) {
     for (Unknown &unknown : unknowns) {
       // Values near zero come first, since they make the plainest tests.
       int64_t middle = unknown.range.initial();
@@ -51,7 +51,7 @@ public:
   }
 
   /// Tries the ends of each range, and the neighbourhood of each constant and landmark.
-  void tryLikely(llvm::ArrayRef<int64_t> landmarks, Answer &answer) {
+  void tryLikely(llvm::ArrayRef<int64_t> landmarks, SolverAnswer &answer) {
     llvm::sort(constants);
     llvm::append_range(constants, landmarks);
     for (Unknown &unknown : unknowns) {
@@ -119,7 +119,7 @@ private:
     return llvm::all_of(required, [&](auto entry) { return values[entry.first] == entry.second; });
   }
 
-  void tryCandidates(Answer &answer) {
+  void tryCandidates(SolverAnswer &answer) {
     size_t result = positionOf(query.term);
     uint64_t possible = terms[query.term].range.size();
     for (uint64_t combination = 0; combination < MaxEnumerated; ++combination) {
@@ -157,7 +157,7 @@ Solver::Solver(const Terms &terms, std::vector<int64_t> landmarks)
 
 Solver::~Solver() = default;
 
-const Answer &Solver::alternatives(llvm::ArrayRef<Constraint> path) {
+const SolverAnswer &Solver::alternatives(llvm::ArrayRef<Constraint> path) {
   // Constraints on unrelated unknowns still hold afterwards, and leaving them out is what keeps
   // independent sensors from multiplying the work.
   Query query{{}, path.back().term};
@@ -180,8 +180,8 @@ const Answer &Solver::alternatives(llvm::ArrayRef<Constraint> path) {
   return entry->second;
 }
 
-Answer Solver::solve(const Query &query) {
-  Answer answer;
+SolverAnswer Solver::solve(const Query &query) {
+  SolverAnswer answer;
   Enumerator enumerator(terms, query);
   if (enumerator.canTryAll()) {
     enumerator.tryAll(answer);

@@ -19,7 +19,7 @@ struct Query {
   friend auto operator<=>(const Query &, const Query &) = default;
 };
 
-struct Answer {
+struct SolverAnswer {
   /// For each value of the term, a valuation that gives it.
   std::map<int64_t, Valuation> witnesses;
   /// Why values may be missing.
@@ -34,16 +34,16 @@ public:
 
   /// The values of the last constraint's term under the constraints before it. Witnesses assign
   /// only the unknowns that are tied to that term. The answer lives as long as the solver.
-  const Answer &alternatives(llvm::ArrayRef<Constraint> path);
+  const SolverAnswer &alternatives(llvm::ArrayRef<Constraint> path);
 
   size_t storedWitnesses() const { return witnessCount; }
 
 private:
-  Answer solve(const Query &query);
+  SolverAnswer solve(const Query &query);
 
   const Terms &terms;
   std::vector<int64_t> landmarks;
-  std::map<Query, Answer> answers;
+  std::map<Query, SolverAnswer> answers;
   size_t witnessCount = 0;
   std::unique_ptr<SmtSolver> smt;
 };

@@ -9,10 +9,16 @@ SOLVERS = ("z3", "lemon/", "Cbc")
 
 lib = Path(sys.argv[1])
 problems = []
+definitions = {}
 solver_users = {solver: set() for solver in SOLVERS}
 for path in sorted(lib.rglob("*")):
     if path.suffix not in (".h", ".cpp"):
         continue
+    # Two types of one name would share their inline functions, and nothing would complain.
+    if re.search(r"^namespace ambit \{", path.read_text(), re.M) and path.suffix == ".h":
+        for name in set(re.findall(r"^(?:struct|class) (\w+)[^;\n]*\{", path.read_text(), re.M)):
+            if definitions.setdefault(name, path) != path:
+                problems.append(f"{name} is defined in {definitions[name]} and in {path}")
     layer = path.relative_to(lib).parts[0]
     for header in re.findall(r'#include [<"](.*)[>"]', path.read_text()):
         used = header.split("/")[0]

@@ -1,0 +1,221 @@
+#include "Driver/Commands.h"
+#include "Driver/MutationInput.h"
+#include "Driver/SuiteFiles.h"
+#include "Emit/Reports/MutationReport.h"
+#include "IR/Printer.h"
+#include "Support/Files.h"
+#include "Support/Json.h"
+
+#include <llvm/ADT/StringMap.h>
+
+namespace ambit {
+
+namespace diag {
+inline constexpr DiagnosticKind ForeignVerdicts{"foreign-verdicts"};
+}
+
+namespace {
+
+const Option listOption{"list", OptionKind::Flag, "", "Show the mutants, and judge none"};
+const Option allOption{"all", OptionKind::Flag, "",
+                       "Show every mutant, and not only the first that survive"};
+const Option showOption{"show", OptionKind::List, "ID,...",
+                        "Print these mutants, or 'all', as whole models"};
+const Option shardOption{"shard", OptionKind::Text, "I/N", "Judge only the I-th of N parts"};
+const Option resumeOption{"resume", OptionKind::Path, "FILE",
+                          "Keep the verdicts in the JSON of an earlier run"};
+const Option mergeOption{"merge", OptionKind::Path, "FILE",
+                         "The same for the JSON of each shard, which must have them all"};
+const Option killingOption{"killing-suite", OptionKind::Path, "FILE",
+                           "Write a suite that kills all that can be killed"};
+
+bool takeShard(Session &session, Mutation &mutation) {
+  if (!session.args.has(shardOption))
+    return true;
+  std::string written = session.args.text(shardOption);
+  auto [first, second] = llvm::StringRef(written).split('/');
+  uint64_t index = 0;
+  uint64_t count = 0;
+  if (first.getAsInteger(10, index) || second.getAsInteger(10, count) || index < 1 ||
+      index > count) {
+    session.diags.report(diag::Usage, {}, "--shard needs I/N with I from 1 to N, not '{}'",
+                         written);
+    return false;
+  }
+  mutation.keepShard(index - 1, count);
+  return true;
+}
+
+std::optional<Judgement> judgementOf(const llvm::json::Object &entry, size_t tests) {
+  Judgement result{.isFinal = true, .isCertain = entry.getBoolean("certain").value_or(false)};
+  while (entry.getString("verdict") != llvm::StringRef(fateName(result.fate))) {
+    if (result.fate == Fate::Killed)
+      return std::nullopt;
+    result.fate = Fate(static_cast<int>(result.fate) + 1);
+  }
+  if (std::optional<llvm::StringRef> witness = entry.getString("test"))
+    result.witness = witness->str();
+  result.witnessLength = entry.getInteger("steps").value_or(0);
+  if (const llvm::json::Array *killers = entry.getArray("killed_by"))
+    for (const llvm::json::Value &test : *killers)
+      if (result.killedBy.emplace_back(test.getAsUINT64().value_or(tests)) >= tests)
+        return std::nullopt;
+  return result;
+}
+
+/// A resumed run tries the undecided again, since its limits may be higher.
+void readVerdicts(Session &session, Mutation &mutation, const MutationReport &report,
+                  const Option &option) {
+  llvm::StringMap<size_t> positions;
+  for (auto [position, mutant] :
+       llvm::enumerate(session.args.has(option) ? mutation.mutants : std::vector<const Mutant *>()))
+    positions[mutant->id] = position;
+  for (const std::string &path : session.args.list(option)) {
+    FileId file = readText(session.diags, path);
+    std::optional<llvm::json::Value> document =
+        file ? parseJson(session.diags, file) : std::nullopt;
+    if (!document)
+      return;
+    const llvm::json::Object *root = document->getAsObject();
+    const llvm::json::Array *entries = root ? root->getArray("mutants") : nullptr;
+    if (!entries || root->getString("fingerprint") != report.fingerprint)
+      return void(session.diags.report(
+          diag::ForeignVerdicts, {file},
+          "these are not verdicts for this model, suite, bounds and --observe"));
+    for (const llvm::json::Value &value : *entries) {
+      const llvm::json::Object *entry = value.getAsObject();
+      auto position = positions.find(entry ? entry->getString("id").value_or("") : "");
+      if (position == positions.end())
+        continue;
+      if (auto judgement = judgementOf(*entry, report.testIds ? report.testIds->size() : 0);
+          judgement && (judgement->fate != Fate::Undecided || &option == &mergeOption))
+        mutation.judgements[position->second] = std::move(*judgement);
+    }
+  }
+  if (&option == &mergeOption && session.args.has(option) && !report.isComplete())
+    session.diags.report(diag::ForeignVerdicts, {},
+                         "some mutants have no verdict in these files; give every "
+                         "shard, or use --resume to judge the rest");
+}
+
+ExitStatus showMutants(Session &session, const Mutation &mutation) {
+  std::vector<const Mutant *> chosen;
+  for (const std::string &id : session.args.list(showOption)) {
+    size_t before = chosen.size();
+    llvm::copy_if(mutation.mutants, std::back_inserter(chosen),
+                  [&](const Mutant *each) { return id == "all" || each->id == id; });
+    if (chosen.size() == before && id != "all") {
+      session.diags.report(diag::UnknownName, session.locate(showOption, id),
+                           "there is no mutant '{}'", id);
+      return ExitStatus::BadInput;
+    }
+  }
+  Model model = session.model.harness && session.model.harness->whole
+                    ? *session.model.harness->whole
+                    : session.model;
+  if (model.transitions.size() != session.model.transitions.size()) {
+    session.diags.report(diag::Usage, {},
+                         "--show prints a whole system, so it takes --in instead of --components");
+    return ExitStatus::BadInput;
+  }
+  return session.invocation.write(ExitStatus::Done, [&](llvm::raw_ostream &out) {
+    for (const Mutant *mutant : chosen) {
+      Editor editor(model);
+      mutant->change(editor);
+      editor.commit();
+      print(out, "// mutant {}\n", mutant->id);
+      Printer(model).printModel(out);
+    }
+  });
+}
+
+/// It starts with the tests of the suite that was scored.
+bool makeKillingSuite(Session &session, Mutation &mutation, ReplayedSuite scored,
+                      MutationReport &report) {
+  KillingSuite killing = mutation.addKillingRuns(scored.runs, {});
+  if (killing.missed.empty()) {
+    report.killingSize = {scored.runs.size(), 0};
+    for (const Run &run : scored.runs)
+      report.killingSize->second += run.length();
+  }
+  if (!session.args.has(killingOption))
+    return true;
+  Suite suite = buildSuite(session, scored.runs, scored.ids);
+  mutation.addStage(suite.summary, scored.runs, killing.missed);
+  return saveSuite(session, session.args.text(killingOption), suite);
+}
+
+ExitStatus runMutate(Invocation &invocation) {
+  const Arguments &args = invocation.args;
+  Diagnostics &diags = invocation.diags;
+  bool scores = args.has(option::SuiteFile);
+  if (invocation.format == "csv" && (!scores || args.has(listOption))) {
+    diags.report(diag::Usage, {}, "the kill matrix is that of a suite; give --suite");
+    return ExitStatus::BadInput;
+  }
+  std::unique_ptr<Session> session = Session::open(invocation);
+  std::optional<Suite> suite = !session ? std::nullopt
+                               : scores ? readSuite(*session, option::SuiteFile)
+                                        : Suite();
+  std::unique_ptr<Mutation> mutation = suite ? Mutation::open(*session) : nullptr;
+  if (!mutation || !takeShard(*session, *mutation))
+    return diags.hasErrors() ? ExitStatus::BadInput : ExitStatus::Undecided;
+  if (args.has(showOption))
+    return showMutants(*session, *mutation);
+
+  std::unique_ptr<TransitionSystem> system = session->makeSystem();
+  ReplayedSuite scored = replaySuite(*session, *system, *suite, /*isTolerant=*/false);
+  MutationReport report{.model = session->model,
+                        .sources = diags.sources,
+                        .catalogue = *mutation->catalogue,
+                        .mutants = mutation->mutants,
+                        .judgements = args.has(listOption) ? llvm::ArrayRef<Judgement>()
+                                                           : llvm::ArrayRef(mutation->judgements),
+                        .seesStates = mutation->options.seesStates,
+                        .fingerprint = mutation->fingerprint(),
+                        .testIds = scores ? std::optional(scored.ids) : std::nullopt,
+                        .isWithinBounds = mutation->isWithinBounds(),
+                        .listsAll = args.has(allOption)};
+  uint64_t suiteHash = 0;
+  for (const Run &run : scored.runs)
+    for (size_t step = 0; step < run.size(); ++step)
+      suiteHash = suiteHash * 31 + hashFacts(stimulusOf(run.facts(step)));
+  if (scores)
+    report.fingerprint += fmt::format("-{:016x}", suiteHash);
+  for (const Option *option : {&resumeOption, &mergeOption})
+    readVerdicts(*session, *mutation, report, *option);
+  if (diags.hasErrors() || !scored.invalid.empty())
+    return ExitStatus::BadInput;
+
+  ExitStatus status = ExitStatus::Done;
+  if (!args.has(listOption)) {
+    mutation->judge(scores ? &scored.runs : nullptr);
+    if ((args.has(killingOption) || (!scores && !args.has(shardOption))) &&
+        !makeKillingSuite(*session, *mutation, std::move(scored), report))
+      return ExitStatus::BadInput;
+    for (const std::string &limit : mutation->limits()) {
+      diags.report(diag::LimitReached, session->model.location, "{}", limit);
+      status = ExitStatus::Undecided;
+    }
+  }
+  return invocation.write(status, [&](llvm::raw_ostream &out) {
+    invocation.format == "json"  ? report.writeJson(out)
+    : invocation.format == "csv" ? report.writeCsv(out)
+                                 : report.writeText(out);
+  });
+}
+
+} // namespace
+
+Command mutateCommand() {
+  return {"mutate",
+          "MODEL",
+          "List, judge and kill mutants",
+          {{"text"}, {"json", ".json"}, {"csv", ".csv"}},
+          withSessionOptions(
+              withMutationOptions({&option::SuiteFile, &killingOption, &listOption, &allOption,
+                                   &showOption, &shardOption, &mergeOption, &resumeOption})),
+          runMutate};
+}
+
+} // namespace ambit

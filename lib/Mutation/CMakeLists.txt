@@ -1,0 +1,1 @@
+ambit_add_layer(Mutation USES Suite PRIVATE Threads::Threads)

@@ -1,0 +1,47 @@
+// The mutants of a model: each legal one once, with its id and its diff.
+#pragma once
+
+#include "Mutation/Operators.h"
+#include "Support/Budget.h"
+#include "Support/Diagnostics.h"
+
+namespace ambit {
+
+struct Mutant {
+  /// Follows from the operator and the diff, so it survives unrelated edits.
+  std::string id;
+  Location location;
+  Change change;
+  /// Each that has proposed it, as often as it has.
+  std::vector<const MutationOperator *> operators;
+  /// Declarations in the Ambit language, one a line.
+  std::string removed, added;
+};
+
+struct CatalogueOptions {
+  std::vector<const MutationOperator *> operators;
+  SurveyOptions survey;
+  /// The share of each operator's mutants to keep, rounded up.
+  double samplePercent = 100;
+  uint64_t seed = 1;
+  /// How many of the operators with the most mutants to leave out.
+  size_t omittedOperators = 0;
+};
+
+struct Catalogue {
+  /// Null after an error. `model` must outlive it.
+  static std::unique_ptr<Catalogue> make(const Model &model, const CatalogueOptions &options,
+                                         const Budget &budget, Diagnostics &diags);
+
+  /// Changes refer to its sites.
+  std::unique_ptr<Survey> survey;
+  std::vector<const MutationOperator *> operators;
+  std::vector<Mutant> mutants;
+  std::map<const MutationOperator *, uint64_t> invalid;
+
+  uint64_t invalidOf(const MutationOperator *op) const {
+    return invalid.contains(op) ? invalid.at(op) : 0;
+  }
+};
+
+} // namespace ambit

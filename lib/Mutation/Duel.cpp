@@ -1,0 +1,338 @@
+#include "Mutation/Duel.h"
+
+#include "Semantics/Symbolic/Trace.h"
+#include "Support/Budget.h"
+
+namespace ambit {
+namespace {
+
+/// A mutant that loops takes long to hit its limit, and would hit it again and again.
+constexpr unsigned MaxLimitsHit = 3;
+constexpr size_t MaxFinalOutputs = 64;
+
+/// Whether what the model leaves unchecked is all that the two differ in.
+bool admits(Facts expected, Facts given) {
+  return llvm::all_of_zip(expected, given, [](const Fact &a, const Fact &b) {
+    return a.kind == b.kind && a.id == b.id && (a.value == b.value || a.value == Unchecked);
+  });
+}
+
+} // namespace
+
+Duel::Duel(Arena &arena, const Change &change)
+    : arena(arena), editor(arena.scratch), reference(prepare(change)),
+      mutant(*system, reference.sights, reference.sensitivity) {}
+
+Reference &Duel::prepare(const Change &change) {
+  change(editor);
+  const Model &original = arena.model;
+  const Model &changed = arena.scratch;
+  bool isAnywhere = false;
+  isLaidOutAlike = !arena.hasQueuedEvents;
+  for (Unit unit : editor.units()) {
+    if (unit.kind != Unit::Kind::Transition) {
+      isAnywhere = true;
+      isLaidOutAlike &= original.notation == Notation::Lts || unit.kind == Unit::Kind::Routine ||
+                        unit.kind == Unit::Kind::Initializer || unit.kind == Unit::Kind::Module;
+      continue;
+    }
+    TransitionId id(unit.index);
+    for (const Model *model : {&original, &changed})
+      if (model->transitions.contains(id)) {
+        llvm::append_range(sites, (*model)[id].sources());
+        // A statechart gives each timer room of its own, and a system names it by its transition.
+        isLaidOutAlike &= original.harness ? !editor.isRemoved(unit) : !(*model)[id].delay;
+      }
+  }
+  if (isAnywhere)
+    sites.clear();
+  editor.commit();
+
+  SystemOptions options = arena.options.system;
+  bool sharesTester = isLaidOutAlike && original.harness && original.harness->whole;
+  options.onlyResponds = !sharesTester;
+  if (!isLaidOutAlike)
+    options.store.reset();
+  system = makeSystem(changed, options);
+  isLaidOutAlike &= system->words() == arena.system->words();
+  return arena.reference(system->hasOutputSteps());
+}
+
+bool Duel::isUnaffected(Pair pair) {
+  if (pair.mutant != Pair::Same || !isLaidOutAlike || sites.empty() ||
+      // An LTS may take silent steps while it is listened to.
+      reference.observer.isListening(pair.model))
+    return false;
+  const std::vector<StateId> &near = reference.node(pair.model).states;
+  return llvm::none_of(sites, [&](StateId site) { return llvm::binary_search(near, site); });
+}
+
+Knowledge Duel::mutantSide(Pair pair) {
+  return pair.mutant == Pair::Same ? mutant.adopt(reference.observer, pair.model) : pair.mutant;
+}
+
+Duel::Comparison Duel::compare(const Observer::Answers &expected, const Observer::Answers &given) {
+  ++work;
+  Comparison result;
+  // Where the model itself goes wrong or is cut off, no test can go on.
+  if (expected.hasError || expected.fault)
+    return {.isPartial = expected.fault == FaultKind::Limit};
+  result.kills = given.hasError;
+  result.isPartial = given.fault.has_value();
+  limitsHit += given.fault == FaultKind::Limit;
+  for (auto [sight, next] : given.list) {
+    std::optional<Observer::Answer> match;
+    for (const Observer::Answer &allowed : expected.list)
+      if (allowed.sight == sight ||
+          (arena.hasUncheckedOutputs &&
+           admits(reference.sights[allowed.sight], reference.sights[sight])))
+        match = match ? Observer::Answer{match->sight,
+                                         reference.observer.unite(match->next, allowed.next)}
+                      : allowed;
+    result.kills |= !match;
+    if (!match)
+      continue;
+    bool isSame = isLaidOutAlike && mutant.adopt(reference.observer, match->next) == next;
+    result.shared.push_back({match->sight, {match->next, isSame ? Pair::Same : next}});
+  }
+  for (const Observer::Answer &allowed : expected.list)
+    result.narrows |= !given.fault && llvm::none_of(given.list, [&](auto &each) {
+      return each.sight == allowed.sight;
+    });
+  return result;
+}
+
+const Duel::Comparison &Duel::compare(Pair pair, Stimulus stimulus) {
+  const Comparison *&found = known[{pair.model, pair.mutant, stimulus.index}];
+  if (!found)
+    found = &comparisons.emplace_back(
+        compare(reference.respond(pair.model, stimulus),
+                mutant.respond(mutantSide(pair), reference.stimuli[stimulus])));
+  return *found;
+}
+
+bool Duel::forEachComparison(Pair pair,
+                             llvm::function_ref<bool(Stimulus, const Comparison &)> visit) {
+  bool isPartial = false;
+  Knowledge own = mutantSide(pair);
+  bool goesOn = true;
+  for (const FactList &stimulus :
+       reference.stimuliFor(reference.node(pair.model), mutant.openings(own), isPartial)) {
+    if (!goesOn || limitsHit >= MaxLimitsHit)
+      return false;
+    if (pair.model == BeforeStart || !reference.leavesValuesOpen(stimulus)) {
+      Stimulus id = reference.stimuli.intern(stimulus);
+      goesOn = visit(id, compare(reference.respond(pair.model, id), mutant.respond(own, stimulus)));
+      continue;
+    }
+    isPartial |= !reference.splitter.forEachCase([&](Trace &trace) {
+      Observer::Answers expected = reference.observer.respond(pair.model, stimulus, &trace);
+      size_t split = trace.outputs.size();
+      Observer::Answers given = mutant.respond(own, stimulus, &trace);
+      // Outputs that agree for these values may not for others that take the same path.
+      for (size_t first = 0; first < split; ++first)
+        for (size_t second = split; second < trace.outputs.size(); ++second)
+          if (trace.outputs[first].value != Unchecked && trace.outputs[second].value != Unchecked)
+            trace.pinComparison(Operator::Equal, trace.outputs[first], trace.outputs[second]);
+      return goesOn = visit(reference.stimuli.intern(
+                                withValues(stimulus, expected.values, given.values)),
+                            compare(expected, given)) &&
+                      limitsHit < MaxLimitsHit;
+    });
+  }
+  return !isPartial;
+}
+
+Duel::Search Duel::search(Pair from, uint64_t maxRounds) {
+  std::vector<Visit> visits = {{from}};
+  llvm::DenseSet<std::pair<Knowledge, Knowledge>> seenApart;
+  std::vector<bool> seenTogether;
+  auto add = [&](uint32_t previous, Stimulus stimulus, Sight sight, Pair pair) {
+    if (pair.model >= seenTogether.size())
+      seenTogether.resize(pair.model * 2 + 64);
+    if (pair.mutant == Pair::Same ? seenTogether[pair.model]
+                                  : !seenApart.insert({pair.model, pair.mutant}).second)
+      return;
+    if (pair.mutant == Pair::Same)
+      seenTogether[pair.model] = true;
+    visits.push_back({pair, previous, stimulus, sight, visits[previous].rounds + 1});
+  };
+  const Budget *budget = arena.options.system.budget;
+  uint64_t limit = work + arena.options.maxSteps;
+  bool isPartial = false;
+  bool narrows = false;
+  for (uint32_t at = 0; at < visits.size(); ++at) {
+    Pair pair = visits[at].pair;
+    if (work > limit || limitsHit >= MaxLimitsHit || visits[at].rounds >= maxRounds ||
+        (at % 64 == 63 && budget && budget->exhausted()))
+      return {};
+    if (isUnaffected(pair)) {
+      for (auto [stimulus, sight, next] : reference.edges(pair.model))
+        add(at, stimulus, sight, {next, Pair::Same});
+      isPartial |= reference.node(pair.model).isPartial;
+      ++work;
+      continue;
+    }
+    Stimulus fatal;
+    isPartial |= !forEachComparison(pair, [&](Stimulus stimulus, const Comparison &comparison) {
+      if (comparison.kills)
+        fatal = stimulus;
+      narrows |= comparison.narrows;
+      isPartial |= comparison.isPartial;
+      for (auto [sight, next] : comparison.shared)
+        add(at, stimulus, sight, next);
+      return !fatal && work <= limit;
+    });
+    if (fatal)
+      return {Fate::Killed, roundsTo(visits, at, fatal)};
+  }
+  if (isPartial || !system->gaps().empty() || !arena.system->gaps().empty() ||
+      (budget && budget->exhausted()))
+    return {};
+  return {narrows ? Fate::Narrowed : Fate::Equivalent};
+}
+
+Trial Duel::roundsTo(llvm::ArrayRef<Visit> visits, uint32_t last, Stimulus fatal) {
+  std::vector<std::pair<Stimulus, Sight>> steps;
+  for (uint32_t at = last; at != 0; at = visits[at].previous)
+    steps.emplace_back(visits[at].stimulus, visits[at].sight);
+  std::reverse(steps.begin(), steps.end());
+  // The test expects what the model does, to the end of that reply.
+  Knowledge knowledge = visits[last].pair.model;
+  for (size_t count = 0;
+       count == 0 || (count < MaxFinalOutputs && reference.observer.isListening(knowledge));
+       ++count) {
+    Stimulus stimulus = count == 0 ? fatal : reference.stimuli.intern({});
+    const auto &answers = reference.respond(knowledge, stimulus).list;
+    const auto *ending = llvm::find_if(
+        answers, [&](auto &each) { return !reference.observer.isListening(each.next); });
+    Observer::Answer answer = ending != answers.end() ? *ending : answers[count % answers.size()];
+    steps.emplace_back(stimulus, answer.sight);
+    knowledge = answer.next;
+  }
+
+  Trial rounds;
+  for (auto [stimulus, sight] : steps) {
+    if (rounds.empty() || !rounds.back().isUnfinished)
+      rounds.push_back(
+          {.stimulus = reference.stimuli[stimulus], .isUnfinished = reference.sensitivity.listens});
+    for (const Fact &fact : reference.sights[sight])
+      if (fact == EndOfReply)
+        rounds.back().isUnfinished = false;
+      else
+        (fact.kind == FactKind::Entered || fact.kind == FactKind::Ignored ? rounds.back().aftermath
+                                                                          : rounds.back().reply)
+            .push_back(fact);
+  }
+  return rounds;
+}
+
+void Duel::advance(std::vector<Pair> &pairs, Facts facts, const FactList *planned,
+                   Outcome &outcome) {
+  Stimulus stimulus = reference.stimuli.intern(facts);
+  llvm::SmallVector<Pair, 4> next;
+  auto follow = [&](Sight sight, Pair pair) {
+    if ((!planned || reference.sights[sight] == Facts(*planned)) && !llvm::is_contained(next, pair))
+      next.push_back(pair);
+  };
+  for (Pair pair : pairs) {
+    if (isUnaffected(pair)) {
+      for (auto [sight, knowledge] : reference.respond(pair.model, stimulus).list)
+        follow(sight, {knowledge, Pair::Same});
+      continue;
+    }
+    const Comparison &comparison = compare(pair, stimulus);
+    if (comparison.kills || comparison.narrows)
+      outcome.fate = std::max(outcome.fate, comparison.kills ? Fate::Killed : Fate::Narrowed);
+    if (comparison.isPartial && outcome.fate == Fate::Alive)
+      outcome.fate = Fate::Undecided;
+    for (auto [sight, each] : comparison.shared)
+      follow(sight, each);
+  }
+  pairs.assign(next.begin(), next.end());
+}
+
+/// A test first checks that nothing happens before a deadline.
+bool Duel::playQuietTime(const Round &round, std::vector<Pair> &pairs, Outcome &outcome) {
+  int64_t wait = waitOf(round.stimulus);
+  if (wait < 2 || pairs.size() != 1 || isUnaffected(pairs[0]))
+    return false;
+  int64_t deadline = reference.node(pairs[0].model).deadline.value_or(INT64_MAX);
+  int64_t own = mutant.deadlineOf(mutantSide(pairs[0])).value_or(INT64_MAX);
+  if (own >= std::min(deadline, wait))
+    return false;
+  Outcome early;
+  std::vector<Pair> survivors;
+  // Where the model stays quiet for the whole wait, a change of state may yet be undone unseen.
+  for (int64_t part : {own, std::min(deadline, wait) - 1}) {
+    if (early.fate == Fate::Killed || (deadline > wait && reference.sensitivity.seesStates))
+      break;
+    FactList stimulus = round.stimulus;
+    std::ranges::find(stimulus, FactKind::Wait, &Fact::kind)->value = part;
+    survivors = pairs;
+    advance(survivors, stimulus, nullptr, early);
+  }
+  if (early.fate != Fate::Killed)
+    return false;
+  outcome.fate = Fate::Killed;
+  pairs = survivors;
+  return true;
+}
+
+void Duel::playRound(const Round &round, bool asPlanned, std::vector<Pair> &pairs,
+                     Outcome &outcome) {
+  bool listens = reference.sensitivity.listens;
+  if (asPlanned && !listens && round.aftermath.empty())
+    return advance(pairs, round.stimulus, &round.reply, outcome);
+  if (asPlanned) {
+    for (const auto &[stimulus, sight] : stepsOf(round, listens))
+      advance(pairs, stimulus, &sight, outcome);
+    return;
+  }
+  advance(pairs, round.stimulus, nullptr, outcome);
+  std::set<Pair> seen;
+  for (std::vector<Pair> open = listens ? std::exchange(pairs, {}) : std::vector<Pair>();
+       !open.empty();) {
+    advance(open, {}, nullptr, outcome);
+    std::erase_if(open, [&](Pair pair) {
+      bool isNew = seen.insert(pair).second;
+      bool isOver = !reference.observer.isListening(pair.model);
+      if (isNew && isOver)
+        pairs.push_back(pair);
+      return !isNew || isOver;
+    });
+  }
+}
+
+size_t Duel::nextRoundInReach(const Arena::Track &track, size_t from) const {
+  size_t next = track.before.size() - 1;
+  for (StateId site : sites)
+    if (auto found = track.rounds.find(site.index); found != track.rounds.end())
+      if (auto round = llvm::lower_bound(found->second, from); round != found->second.end())
+        next = std::min<size_t>(next, *round);
+  return next;
+}
+
+Duel::Outcome Duel::play(const Trial &trial, bool asPlanned, bool isLasting) {
+  bool maySkip = isLasting && isLaidOutAlike && !sites.empty() && !reference.sensitivity.listens;
+  const Arena::Track *track = maySkip ? &arena.trackOf(trial, reference) : nullptr;
+  Outcome outcome;
+  std::vector<Pair> pairs = {{}};
+  for (size_t at = 0; at < trial.size(); ++at) {
+    if (track && at < track->before.size() && pairs.size() == 1 && pairs[0].mutant == Pair::Same) {
+      at = nextRoundInReach(*track, at);
+      pairs[0].model = track->before[at];
+    }
+    if (at == trial.size() || playQuietTime(trial[at], pairs, outcome))
+      break;
+    playRound(trial[at], asPlanned, pairs, outcome);
+    if (pairs.empty() || (asPlanned && outcome.fate == Fate::Killed))
+      break;
+  }
+  outcome.isCertain = outcome.fate == Fate::Killed && pairs.empty();
+  if (pairs.size() == 1 && !trial.back().isUnfinished)
+    outcome.end = pairs.front();
+  return outcome;
+}
+
+} // namespace ambit

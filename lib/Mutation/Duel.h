@@ -1,0 +1,138 @@
+// The product of the model and one mutant.
+//
+// Until the change has had an effect, both are in the same configurations, and the mutant does
+// what the model is already known to do. It runs only from where the change is within reach.
+#pragma once
+
+#include "Mutation/Editor.h"
+#include "Mutation/Reference.h"
+#include "Mutation/Trial.h"
+
+#include <unordered_map>
+
+namespace ambit {
+
+struct JudgeOptions {
+  SystemOptions system;
+  bool seesStates = false;
+  /// The most steps of the product for one mutant.
+  uint64_t maxSteps = 1'000'000;
+};
+
+/// What one thread needs to judge one mutant after another.
+class Arena {
+public:
+  /// With a `store` in its options, the runs that it makes suit other systems with that store.
+  Arena(const Model &model, JudgeOptions options);
+
+  Trial trialOf(const Run &run) const;
+  Run runOf(const Trial &trial);
+
+private:
+  friend class Duel;
+  Reference &reference(bool listens);
+
+  /// How the model goes through a trial, for as long as it has one answer to each stimulus.
+  struct Track {
+    /// What is known before each of those rounds, and after the last.
+    std::vector<Knowledge> before = {BeforeStart};
+    /// The rounds in which each state is within reach.
+    llvm::DenseMap<uint32_t, std::vector<uint32_t>> rounds;
+  };
+  /// The trial must stay where it is, and may only grow.
+  const Track &trackOf(const Trial &trial, Reference &own);
+
+  const Model &model;
+  JudgeOptions options;
+  Model scratch;
+  std::unique_ptr<TransitionSystem> system;
+  std::optional<Reference> references[2];
+  std::unordered_map<const Trial *, Track> tracks;
+  /// Something other than states and variables is part of a configuration.
+  bool hasQueuedEvents;
+  bool hasUncheckedOutputs;
+};
+
+class Duel {
+public:
+  Duel(Arena &arena, const Change &change);
+
+  /// What the model and the mutant are each known to be in.
+  struct Pair {
+    static constexpr Knowledge Same = UINT32_MAX;
+    Knowledge model = BeforeStart;
+    Knowledge mutant = Same;
+
+    friend auto operator<=>(const Pair &, const Pair &) = default;
+  };
+
+  struct Search {
+    /// Never Alive.
+    Fate fate = Fate::Undecided;
+    /// If it is killed, the fewest rounds that do it.
+    Trial rounds;
+  };
+  Search search(Pair from, uint64_t maxRounds = UINT64_MAX);
+
+  struct Outcome {
+    /// Killed, Narrowed, Alive or Undecided.
+    Fate fate = Fate::Alive;
+    /// Every run of the mutant shows it.
+    bool isCertain = false;
+    /// Where a trial that has gone as planned ends.
+    std::optional<Pair> end;
+  };
+  /// With `asPlanned`, only the replies that the trial expects are followed, as a real test would.
+  /// The arena remembers a trial that `isLasting`, and skips the rounds that cannot differ.
+  Outcome play(const Trial &trial, bool asPlanned, bool isLasting = true);
+
+  uint64_t stepsTaken() const { return work; }
+
+private:
+  struct Branch {
+    Sight sight;
+    Pair next;
+  };
+  struct Comparison {
+    llvm::SmallVector<Branch, 1> shared;
+    bool kills = false;
+    bool narrows = false;
+    bool isPartial = false;
+  };
+  struct Visit {
+    Pair pair;
+    uint32_t previous = 0;
+    Stimulus stimulus;
+    Sight sight;
+    uint32_t rounds = 0;
+  };
+
+  Reference &prepare(const Change &change);
+  bool isUnaffected(Pair pair);
+  Knowledge mutantSide(Pair pair);
+  Comparison compare(const Observer::Answers &expected, const Observer::Answers &given);
+  const Comparison &compare(Pair pair, Stimulus stimulus);
+  /// Until `visit` returns false. Says if nothing has been left out.
+  bool forEachComparison(Pair pair, llvm::function_ref<bool(Stimulus, const Comparison &)> visit);
+  Trial roundsTo(llvm::ArrayRef<Visit> visits, uint32_t last, Stimulus fatal);
+  void advance(std::vector<Pair> &pairs, Facts stimulus, const FactList *planned, Outcome &outcome);
+  /// Says if the mutant has been caught acting too soon.
+  bool playQuietTime(const Round &round, std::vector<Pair> &pairs, Outcome &outcome);
+  size_t nextRoundInReach(const Arena::Track &track, size_t from) const;
+  void playRound(const Round &round, bool asPlanned, std::vector<Pair> &pairs, Outcome &outcome);
+
+  Arena &arena;
+  Editor editor;
+  /// The states from which the change can be reached. Empty if that is not known.
+  std::vector<StateId> sites;
+  bool isLaidOutAlike = true;
+  std::unique_ptr<TransitionSystem> system;
+  Reference &reference;
+  Observer mutant;
+  llvm::DenseMap<std::tuple<Knowledge, Knowledge, uint32_t>, const Comparison *> known;
+  std::deque<Comparison> comparisons;
+  uint64_t work = 0;
+  unsigned limitsHit = 0;
+};
+
+} // namespace ambit

@@ -1,0 +1,148 @@
+#include "Mutation/Judge.h"
+
+#include "Semantics/StepText.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+#include <numeric>
+#include <thread>
+
+namespace ambit {
+namespace {
+
+/// After this much work an arena is made anew, since what strays add to it is never used again.
+constexpr uint64_t MaxArenaSteps = 4'000'000;
+
+Judgement judgeOne(const Model &model, Duel &duel, const std::vector<Trial> *suite) {
+  Judgement result{.fate = Fate::Alive};
+  for (uint32_t test = 0; suite && test < suite->size(); ++test) {
+    Duel::Outcome outcome = duel.play((*suite)[test], /*asPlanned=*/false);
+    result.fate = std::max(result.fate, outcome.fate);
+    result.isCertain |= outcome.isCertain;
+    if (outcome.fate == Fate::Killed)
+      result.killedBy.push_back(test);
+  }
+  if (result.fate != Fate::Alive)
+    return result;
+  auto [fate, rounds] = duel.search({});
+  result.fate = suite && fate == Fate::Killed ? Fate::Alive : fate;
+  if (fate != Fate::Killed)
+    return result;
+  result.isCertain =
+      !suite && duel.play(rounds, /*asPlanned=*/false, /*isLasting=*/false).isCertain;
+  result.witness = llvm::join(
+      llvm::map_range(llvm::drop_begin(rounds),
+                      [&](const Round &each) { return stimulusText(model, each.stimulus); }),
+      " ");
+  result.witnessLength = rounds.size() - 1;
+  return result;
+}
+
+} // namespace
+
+void judge(const Model &model, llvm::ArrayRef<const Mutant *> mutants,
+           const std::vector<Trial> *suite, const JudgeOptions &given, unsigned jobs,
+           llvm::MutableArrayRef<Judgement> judgements, llvm::function_ref<void(size_t)> progress) {
+  JudgeOptions options = given;
+  options.system.store.reset();
+  const Budget &budget = *options.system.budget;
+  std::atomic<size_t> next = 0;
+  auto work = [&](bool reports) {
+    std::optional<Arena> arena;
+    uint64_t steps = 0;
+    for (size_t at = next++; at < mutants.size() && !budget.exhausted(); at = next++) {
+      if (judgements[at].isFinal)
+        continue;
+      if (!arena || steps > MaxArenaSteps) {
+        arena.emplace(model, options);
+        steps = 0;
+      }
+      Duel duel(*arena, mutants[at]->change);
+      Judgement result = judgeOne(model, duel, suite);
+      steps += duel.stepsTaken();
+      // A search that was stopped may have passed over a shorter test.
+      result.isFinal = !budget.exhausted();
+      if (result.isFinal)
+        judgements[at] = std::move(result);
+      if (reports)
+        progress(at);
+    }
+  };
+  std::vector<std::jthread> threads;
+  for (unsigned job = 1; job < std::min<size_t>(jobs, mutants.size()); ++job)
+    threads.emplace_back(work, false);
+  work(true);
+}
+
+KillingSuite findKillingSuite(Arena &arena, llvm::ArrayRef<const Mutant *> mutants,
+                              llvm::ArrayRef<Judgement> judgements, llvm::ArrayRef<Trial> given,
+                              const KillingOptions &options, const Budget &budget) {
+  // The hardest first: their tests kill many of the others on the way.
+  std::vector<size_t> order(mutants.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::erase_if(order, [&](size_t at) {
+    return judgements[at].fate != Fate::Killed && judgements[at].fate != Fate::Alive;
+  });
+  llvm::stable_sort(order, [&](size_t a, size_t b) {
+    return judgements[a].witnessLength > judgements[b].witnessLength;
+  });
+
+  KillingSuite suite;
+  for (size_t at : order) {
+    if (budget.exhausted()) {
+      suite.missed.push_back(at);
+      continue;
+    }
+    Duel duel(arena, mutants[at]->change);
+    Duel::Outcome last;
+    auto kills = [&](const Trial &trial) {
+      return (last = duel.play(trial, /*asPlanned=*/true)).fate == Fate::Killed;
+    };
+    if (llvm::any_of(given, kills) || llvm::any_of(suite.trials, kills))
+      continue;
+    Duel::Search fresh = duel.search({});
+    if (fresh.fate != Fate::Killed || fresh.rounds.size() - 1 > options.maxLength) {
+      suite.missed.push_back(at);
+      continue;
+    }
+    bool startsTest = true;
+    if (options.extendsTests && !suite.trials.empty() && last.end) {
+      const Trial &open = suite.trials.back();
+      double affordable = std::min<double>(fresh.rounds.size() - 1 + options.resetCost,
+                                           options.maxLength - (open.size() - 1));
+      if (Duel::Search more = duel.search(*last.end, static_cast<uint64_t>(affordable));
+          more.fate == Fate::Killed) {
+        fresh = std::move(more);
+        startsTest = false;
+      }
+    }
+    for (Trial &trial = startsTest ? suite.trials.emplace_back() : suite.trials.back();
+         Round & round : fresh.rounds)
+      addRound(trial, std::move(round));
+  }
+  llvm::sort(suite.missed);
+  return suite;
+}
+
+std::vector<bool> findSubsumed(llvm::ArrayRef<Judgement> judgements) {
+  std::vector<size_t> order(judgements.size());
+  std::iota(order.begin(), order.end(), 0);
+  llvm::stable_sort(order, [&](size_t a, size_t b) {
+    return judgements[a].killedBy.size() < judgements[b].killedBy.size();
+  });
+  std::vector<bool> isSubsumed(judgements.size());
+  // The minimal sets so far, by their first test.
+  std::map<uint32_t, std::vector<const std::vector<uint32_t> *>> minimal;
+  for (size_t at : order) {
+    const std::vector<uint32_t> &tests = judgements[at].killedBy;
+    isSubsumed[at] = llvm::any_of(tests, [&](uint32_t first) {
+      return llvm::any_of(minimal[first],
+                          [&](auto *other) { return std::ranges::includes(tests, *other); });
+    });
+    if (!tests.empty() && !isSubsumed[at])
+      minimal[tests.front()].push_back(&tests);
+  }
+  return isSubsumed;
+}
+
+} // namespace ambit

@@ -1,0 +1,60 @@
+// The original model, with all that has been worked out about it for the mutants so far.
+#pragma once
+
+#include "Mutation/Observer.h"
+#include "Semantics/Symbolic/CaseSplitter.h"
+
+#include <llvm/ADT/DenseMap.h>
+
+namespace ambit {
+
+using Stimulus = LabelId;
+
+class Reference {
+public:
+  Reference(TransitionSystem &system, Sensitivity sensitivity);
+
+  struct Edge {
+    Stimulus stimulus;
+    Sight sight;
+    Knowledge next;
+  };
+  struct Node : Observer::Openings {
+    /// One for each target. Worked out when they are first asked for.
+    std::optional<std::vector<Edge>> edges;
+    /// A limit has hidden some of them.
+    bool isPartial = false;
+  };
+
+  Node &node(Knowledge knowledge);
+  const std::vector<Edge> &edges(Knowledge knowledge);
+  /// For a stimulus with all its values.
+  const Observer::Answers &respond(Knowledge from, Stimulus stimulus);
+  /// Whether a statechart's answer may depend on arguments or sensors that the stimulus lacks.
+  bool leavesValuesOpen(Facts stimulus) const;
+  /// The stimuli to try, given those of the two sides.
+  std::vector<FactList> stimuliFor(const Observer::Openings &own, const Observer::Openings &other,
+                                   bool &isPartial) const;
+
+  const Model &model;
+  const Sensitivity sensitivity;
+  LabelTable sights, stimuli;
+  Observer observer;
+  std::set<Gap> gaps;
+  CaseSplitter splitter;
+
+private:
+  std::deque<std::optional<Node>> nodes;
+  llvm::DenseMap<std::pair<Knowledge, uint32_t>, const Observer::Answers *> known;
+  std::deque<Observer::Answers> answers;
+  bool hasSensors = false;
+  /// Inputs that a synchronous guard asks about, though they may trigger nothing.
+  std::set<Fact> watchedInputs;
+  /// Divides every constant delay.
+  int64_t grain = 0;
+};
+
+/// A stimulus with the values that a run of it has read.
+FactList withValues(Facts stimulus, Facts values, Facts moreValues = {});
+
+} // namespace ambit
