@@ -14,7 +14,8 @@ Bug plantedBug() {
                                                   {"extra-reopening", Bug::ExtraReopening},
                                                   {"wrong-floor", Bug::WrongFloor},
                                                   {"shut-in-fire", Bug::ShutInFire},
-                                                  {"wrong-target", Bug::WrongTarget}};
+                                                  {"wrong-target", Bug::WrongTarget},
+                                                  {"hasty-doors", Bug::HastyDoors}};
   const char *name = std::getenv("LIFT_BUG");
   auto found = bugs.find(name ? name : "");
   if (found == bugs.end())
@@ -28,7 +29,7 @@ void Controller::request(int wanted) {
   if (wanted != floor || mode == Mode::Moving)
     requests.set(wanted);
   if (mode == Mode::Idle && wanted == floor)
-    openDoors(Mode::Open);
+    openDoors(bug == Bug::HastyDoors ? Mode::Closing : Mode::Open);
   else if (mode == Mode::Idle)
     depart();
 }

@@ -16,6 +16,7 @@ enum class Bug {
   WrongFloor,     ///< The brake is applied for the floor that was just left.
   ShutInFire,     ///< The doors stay shut after an evacuation run.
   WrongTarget,    ///< After a fire, the lift is idle although its doors are open.
+  HastyDoors,     ///< Called to its own floor, the lift opens its doors and takes them for closing.
 };
 
 /// The one that the environment variable LIFT_BUG names.

@@ -29,7 +29,6 @@ def mealy(rng):
 
 
 def chart(rng):
-    """The last argument is stored, so that no two values share an arc."""
     lines = ["statechart M {", "input a, b, c(n: 0..1); output p, q(n: 0..1);", "var x: 0..1;"]
     for source in range(2):
         lines.append(f"{'initial ' * (source == 0)}state s{source} {{")
@@ -43,7 +42,7 @@ def chart(rng):
     return "\n".join(lines + ["}"])
 
 
-def with_memory(text):
+def without_arguments(text):
     """Makes each value of c's argument an input of its own, since arcs merge values."""
     text = text.replace("input c(n: 0..1);", "input c0; input c1;")
 
@@ -51,12 +50,13 @@ def with_memory(text):
         return "".join(re.sub(r"\bn\b", str(n), match[0].replace("c(n)", f"c{n}"))
                        .replace("on c ", f"on c{n} ").replace("or c ", f"or c{n} ") + "\n"
                        for n in range(2))
-    return re.sub(r"^( *)on [^\n]*\bc\b(?:[^\n]*\{\n(?:.*\n)*?\1\}|[^\n]*)\n", both, text, flags=re.M)
+    transition = r"^( *)on [^\n]*\bc\b(?:[^\n]*\{\n(?:.*\n)*?\1\}|[^\n]*)\n"
+    return re.sub(transition, both, text, flags=re.M)
 
 
 class Machine:
     def __init__(self, text):
-        graph, self.status = ambit(with_memory(text), "explore", "--format", "aut")
+        graph, self.status = ambit(without_arguments(text), "explore", "--format", "aut")
         self.start = re.match(r"des \((\d+)", graph)[1]
         self.arcs = defaultdict(set)
         for source, label, target in re.findall(r'\((\d+), "(.*)", (\d+)\)', graph):
