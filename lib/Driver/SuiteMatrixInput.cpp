@@ -28,7 +28,7 @@ const Option FaultModel{"fault-model",
                         "NAME",
                         "Judge by faults that are assumed in the model",
                         "",
-                        []() -> std::vector<std::string> { return {"outputs"}; }};
+                        []() -> std::vector<std::string> { return {"outputs", "mutants"}; }};
 const Option Mark{"mark", OptionKind::List, "NAME,...",
                   "Further faulty transitions, by their name or an output"};
 const Option Pool{"pool", OptionKind::List,
@@ -111,6 +111,7 @@ std::unique_ptr<SuiteMatrix> SuiteMatrix::make(std::unique_ptr<Session> opened, 
   self->addFaults();
   self->addSecondary(suite);
   addCompanionFiles(session.invocation, matrix, index, count);
+  needs.mutants |= session.args.text(option::FaultModel) == "mutants";
   if ((needs.mutants || wantsMutation(session)) && !self->addMutants())
     return nullptr;
   return session.diags.hasErrors() ? nullptr : std::move(self);
@@ -180,7 +181,7 @@ void SuiteMatrix::addFaults() {
                   "no transition has the name or output '{}'", name)
           .suggest(name, namesOf(model.events));
   }
-  if (session->args.has(option::FaultModel) || !marked.empty())
+  if (session->args.text(option::FaultModel) == "outputs" || !marked.empty())
     matrix.faults = outputFaults(model, matrix.sequences, marked);
 }
 
