@@ -58,6 +58,11 @@ std::vector<StateId> statesNamed(Session &session, const std::string &name) {
   return found;
 }
 
+std::vector<Trial> trialsOf(const Arena &arena, llvm::ArrayRef<Run> runs) {
+  auto trials = llvm::map_range(runs, [&](const Run &run) { return arena.trialOf(run); });
+  return {trials.begin(), trials.end()};
+}
+
 CatalogueOptions readCatalogueOptions(Session &session) {
   const Arguments &args = session.args;
   std::vector<std::string> known = operatorWords();
@@ -118,9 +123,7 @@ void Mutation::keepShard(uint64_t index, uint64_t count) {
 }
 
 void Mutation::judge(const std::vector<Run> *suite) {
-  std::vector<Trial> trials;
-  for (const Run &run : suite ? llvm::ArrayRef(*suite) : llvm::ArrayRef<Run>())
-    trials.push_back(arena->trialOf(run));
+  std::vector<Trial> trials = suite ? trialsOf(*arena, *suite) : std::vector<Trial>();
   bool isWatched = llvm::sys::Process::StandardErrIsDisplayed();
   size_t shown = 0;
   ambit::judge(session.model, mutants, suite ? &trials : nullptr, options,
@@ -134,9 +137,7 @@ void Mutation::judge(const std::vector<Run> *suite) {
 }
 
 KillingSuite Mutation::addKillingRuns(std::vector<Run> &runs, const KillingOptions &killing) {
-  std::vector<Trial> given;
-  for (const Run &run : runs)
-    given.push_back(arena->trialOf(run));
+  std::vector<Trial> given = trialsOf(*arena, runs);
   KillingSuite suite =
       findKillingSuite(*arena, mutants, judgements, given, killing, session.budget);
   for (const Trial &trial : suite.trials)

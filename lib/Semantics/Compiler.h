@@ -22,6 +22,8 @@ public:
   CodeId compileInitial(VariableId variable);
   /// The code tests whether the left side of a comparison exceeds the right by `difference`.
   CodeId compileDifference(ExprId comparison, int64_t difference);
+  /// Where an expression lies, if that is known without running code.
+  std::optional<Place> fixedPlace(ExprId id);
 
 private:
   template <typename Body>
@@ -55,8 +57,6 @@ private:
   void applyTo(Operator op, ExprId right, ExprId site);
   void aggregate(ExprId id);
   void call(RoutineId routine, llvm::ArrayRef<ExprId> arguments);
-  /// Where an expression lies, if that is known without running code.
-  std::optional<Place> fixedPlace(ExprId id);
   uint32_t fieldOffset(const Expr &member) const;
 
   /// Pops a value of `type` into `place`.

@@ -27,7 +27,3 @@ def run(command: list[str], folder: Path = ROOT, statuses: tuple[int, ...] = (0,
         process.returncode = os.waitstatus_to_exitcode(status)
     assert process.returncode in statuses, f"{command} ended with {process.returncode}"
     return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, output)
-
-
-def best_of(count: int, command: list[str], folder: Path = ROOT) -> Cost:
-    return min(run(command, folder) for _ in range(count))

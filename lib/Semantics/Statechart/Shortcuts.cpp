@@ -39,6 +39,45 @@ Shortcuts::Shortcuts(ChartRunner &runner, const SystemOptions &options)
     }
   }
   firstArrow.push_back(arrows.size());
+  for (bool startsInput = true; Arrow & arrow : arrows)
+    if (std::exchange(startsInput, arrow.isLast))
+      findFootprint(&arrow);
+}
+
+void Shortcuts::findFootprint(Arrow *first) const {
+  constexpr unsigned MaxFootprintBits = 5;
+  Machine &machine = runner.machine;
+  std::set<BitAddress> bits;
+  bool isKnown = true;
+  auto visit = [&](auto &self, ExprId id) -> void {
+    const Expr &expr = model[id];
+    std::optional<Place> place = machine.compiler.fixedPlace(id);
+    if (!place) {
+      isKnown &=
+          !llvm::is_contained({ExprKind::Variable, ExprKind::InState, ExprKind::Call}, expr.kind);
+      for (ExprId operand : expr.operands)
+        self(self, operand);
+    } else if (place->space == Space::State) {
+      for (uint32_t bit = 0; bit < std::min(machine.layout.size(expr.type), MaxFootprintBits + 1);
+           ++bit)
+        bits.insert(place->address + bit);
+    }
+  };
+  for (const Arrow *arrow = first; arrow == first || !arrow[-1].isLast; ++arrow) {
+    const Transition &transition = model[arrow->transition];
+    if (transition.guard)
+      visit(visit, transition.guard);
+    walkStmts(model, transition.action, [&](StmtId id) {
+      for (ExprId operand : model[id].operands)
+        visit(visit, operand);
+    });
+  }
+  if (!isKnown || bits.empty() || bits.size() > MaxFootprintBits ||
+      *bits.begin() / WordBits != *bits.rbegin() / WordBits)
+    return;
+  first->footprintWord = *bits.begin() / WordBits;
+  for (BitAddress bit : bits)
+    first->footprint |= Word{1} << bit % WordBits;
 }
 
 bool Shortcuts::isSimple(TransitionId id, EventId input) const {
@@ -103,7 +142,8 @@ void Shortcuts::addSteps(Config config, Steps &steps, const LabelTable &labels,
       if (arrow && arrow->label && !arrow->guard && !arrow->action) {
         Patch patch = arrow->patch;
         steps.add(arrow->label, config)[patch.word] = (config[patch.word] & patch.keep) | patch.set;
-      } else if (!arrow || !tryGuarded(config, arrow, steps)) {
+      } else if (!arrow ||
+                 !(tryRemembered(config, *arrow, steps) || tryGuarded(config, *arrow, steps))) {
         size_t before = steps.size();
         runInFull(input);
         if (arrow && steps.size() == before + 1)
@@ -112,8 +152,31 @@ void Shortcuts::addSteps(Config config, Steps &steps, const LabelTable &labels,
     }
 }
 
-bool Shortcuts::tryGuarded(Config config, const Arrow *arrow, Steps &steps) {
+bool Shortcuts::tryRemembered(Config config, const Arrow &first, Steps &steps) const {
+  Word before = config[first.footprintWord] & first.footprint;
+  for (const Arrow::Outcome &outcome : first.outcomes) {
+    if (outcome.before != before)
+      continue;
+    if (const Arrow *taken = outcome.taken) {
+      Word *target = steps.add(taken->label, config);
+      target[first.footprintWord] ^= before ^ outcome.after;
+      target[taken->patch.word] =
+          (target[taken->patch.word] & taken->patch.keep) | taken->patch.set;
+    }
+    return true;
+  }
+  return false;
+}
+
+bool Shortcuts::tryGuarded(Config config, Arrow &first, Steps &steps) {
   Machine &machine = runner.machine;
+  const Arrow *arrow = &first;
+  auto remember = [&](const Arrow *taken) {
+    if (first.footprint != 0)
+      first.outcomes.push_back({config[first.footprintWord] & first.footprint,
+                                machine.memory()[first.footprintWord] & first.footprint, taken});
+    return true;
+  };
   if (!arrow->isSimple)
     return false;
   runner.load(config);
@@ -121,7 +184,7 @@ bool Shortcuts::tryGuarded(Config config, const Arrow *arrow, Steps &steps) {
     if (machine.fault || machine.hasSensed())
       return false;
     if (arrow->isLast)
-      return true;
+      return remember(nullptr);
     if (!(++arrow)->isSimple)
       return false;
   }
@@ -132,7 +195,7 @@ bool Shortcuts::tryGuarded(Config config, const Arrow *arrow, Steps &steps) {
     return false;
   Word &changed = steps.add(arrow->label, machine.memory())[arrow->patch.word];
   changed = (changed & arrow->patch.keep) | arrow->patch.set;
-  return true;
+  return remember(arrow);
 }
 
 void Shortcuts::learn(Arrow *arrow, const Steps &steps, const LabelTable &labels) {

@@ -2,7 +2,8 @@
 //
 // Most transitions only move one region and perhaps assign variables. Once such a transition has
 // been run in full, its label and its change to the active states are known, and later steps need
-// only its guard, its action and a mask.
+// only its guard, its action and a mask. Where those use just a few bits, their outcome for each
+// value of the bits is kept too, and then no code runs at all.
 #pragma once
 
 #include "Semantics/Statechart/ChartRunner.h"
@@ -35,12 +36,25 @@ private:
     bool isSimple = false;
     /// Whether the source has no later transition on this input.
     bool isLast = true;
+
+    struct Outcome {
+      Word before, after;
+      /// Null if no guard holds.
+      const Arrow *taken;
+    };
+    /// Of the first arrow on an input: the bits of one word that the code of them all may use.
+    /// Empty if there are others, or too many.
+    Word footprint = 0;
+    uint32_t footprintWord = 0;
+    llvm::SmallVector<Outcome, 0> outcomes;
   };
 
   bool isSimple(TransitionId id, EventId input) const;
   bool isQuiet(StateId state) const;
   bool hasPlainAction(const Block &action) const;
-  bool tryGuarded(Config config, const Arrow *arrow, Steps &steps);
+  void findFootprint(Arrow *first) const;
+  bool tryRemembered(Config config, const Arrow &first, Steps &steps) const;
+  bool tryGuarded(Config config, Arrow &first, Steps &steps);
   void learn(Arrow *arrow, const Steps &steps, const LabelTable &labels);
 
   ChartRunner &runner;
