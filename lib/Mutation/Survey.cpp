@@ -57,7 +57,7 @@ bool Survey::includes(StateId state) const {
           }));
 }
 
-void Survey::addUnit(Unit unit, ExprId guard, std::vector<VariableId> locals) {
+void Survey::addUnit(Unit unit, ExprId guard, const std::vector<VariableId> &locals) {
   if (size_t first = exprs.size(); guard) {
     addExpr({.id = guard, .unit = unit, .locals = locals});
     markInterface(first);

@@ -71,7 +71,7 @@ public:
   std::vector<StmtSite> stmts;
 
 private:
-  void addUnit(Unit unit, ExprId guard, std::vector<VariableId> locals);
+  void addUnit(Unit unit, ExprId guard, const std::vector<VariableId> &locals);
   void addBlock(BlockRef where, const Block &block, std::vector<VariableId> locals);
   void addExpr(ExprSite site);
   void markInterface(size_t firstSite);

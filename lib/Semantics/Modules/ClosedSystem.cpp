@@ -73,7 +73,7 @@ private:
   bool addFirings(Config config, Steps &steps) {
     return scheduler.forEachStep(source, [&](const Scheduler::Step &step) {
       const Fault *fault = step.fault ? step.fault : scheduler.excess(step.target, isBounded());
-      Word target = fault ? *config : store.pack(step.target);
+      Word target = fault ? *config : store.pack(step.target, *config);
       steps.add(labelOf(step.firings, fault), &target);
     });
   }

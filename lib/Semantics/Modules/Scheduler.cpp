@@ -31,8 +31,14 @@ std::vector<Leap> Scheduler::start() {
 
 Scheduler::Situation &Scheduler::situationOf(const World &world, uint32_t instance) {
   std::pair key(uint64_t{world.structure()} << 32 | world[instance].index, instance);
-  if (Situation *situation = known.lookup(key))
-    return *situation;
+  // Most parts only ever belong to one instance, so the last answer is nearly always the one.
+  if (!lastSituations.contains(world[instance]))
+    lastSituations.resize(world[instance].index * 2 + 1);
+  auto &[lastKey, last] = lastSituations[world[instance]];
+  if (!last || lastKey != key)
+    last = known.lookup(lastKey = key);
+  if (last)
+    return *last;
   auto [offers, isLasting] = runner.offers(world, instance);
   Situation &situation = (isLasting ? situations : passingSituations).emplace_back();
   for (Offer &offer : offers)
@@ -122,6 +128,7 @@ bool Scheduler::forEachStep(const World &world, Visit visit) {
   passingLeaps.clear();
   if (known.size() > MaxSituations || deliveries.size() > 4 * MaxSituations) {
     known.clear();
+    lastSituations.clear();
     situations.clear();
     deliveries.clear();
   }

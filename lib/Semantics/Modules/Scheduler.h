@@ -110,6 +110,7 @@ private:
   std::set<Gap> &gaps;
   /// By structure, instance and part.
   llvm::DenseMap<std::pair<uint64_t, uint32_t>, Situation *> known;
+  IdVector<PartId, std::pair<std::pair<uint64_t, uint32_t>, Situation *>> lastSituations;
   std::deque<Situation> situations;
   /// What holds for one world only.
   std::deque<Situation> passingSituations;

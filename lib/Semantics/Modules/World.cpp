@@ -2,7 +2,28 @@
 
 #include "Semantics/TransitionSystem.h"
 
+#include <array>
+
 namespace ambit {
+namespace {
+
+/// Sequences are too short for a call of memcmp to pay.
+bool areSame(llvm::ArrayRef<uint32_t> a, llvm::ArrayRef<uint32_t> b) {
+  if (a.size() != b.size())
+    return false;
+  uint32_t difference = 0;
+  for (size_t at = 0; at < a.size(); ++at)
+    difference |= a[at] ^ b[at];
+  return difference == 0;
+}
+
+/// The structure and the root seldom change, so the first half takes more.
+std::array<llvm::ArrayRef<uint32_t>, 2> halvesOf(const World &world) {
+  llvm::ArrayRef<uint32_t> all = world.numbers;
+  return {all.take_front(all.size() / 2 + 1), all.drop_front(all.size() / 2 + 1)};
+}
+
+} // namespace
 
 uint32_t Interner::intern(llvm::ArrayRef<uint32_t> sequence) {
   uint64_t mixed = sequence.size();
@@ -11,13 +32,8 @@ uint32_t Interner::intern(llvm::ArrayRef<uint32_t> sequence) {
   uint32_t hash = mixed >> 32;
   size_t mask = buckets.size() - 1;
   size_t at = hash & mask;
-  auto isAt = [&](uint32_t id) {
-    llvm::ArrayRef<uint32_t> known = (*this)[id];
-    // Sequences are too short for memcmp to pay.
-    return llvm::all_of_zip(known, sequence, std::equal_to());
-  };
   for (; buckets[at].idPlusOne != 0; at = (at + 1) & mask)
-    if (buckets[at].hash == hash && isAt(buckets[at].idPlusOne - 1))
+    if (buckets[at].hash == hash && areSame((*this)[buckets[at].idPlusOne - 1], sequence))
       return buckets[at].idPlusOne - 1;
   items.insert(items.end(), sequence.begin(), sequence.end());
   starts.push_back(items.size());
@@ -85,11 +101,18 @@ MessageId WorldStore::intern(EventId interaction, uint32_t argumentBits) {
 }
 
 Word WorldStore::pack(const World &world) {
-  llvm::ArrayRef<uint32_t> all = world.numbers;
-  // The structure and the root seldom change, so the first half takes more.
-  size_t middle = all.size() / 2 + 1;
-  Word first = halves.intern(all.take_front(middle));
-  return first | Word{halves.intern(all.drop_front(middle))} << 32;
+  auto [first, second] = halvesOf(world);
+  Word low = halves.intern(first);
+  return low | Word{halves.intern(second)} << 32;
+}
+
+Word WorldStore::pack(const World &world, Word before) {
+  auto [first, second] = halvesOf(world);
+  auto number = [&](llvm::ArrayRef<uint32_t> half, uint32_t old) -> Word {
+    return areSame(halves[old], half) ? old : halves.intern(half);
+  };
+  Word low = number(first, before);
+  return low | number(second, before >> 32) << 32;
 }
 
 void WorldStore::unpack(Word packed, World &world) const {

@@ -129,6 +129,8 @@ public:
 
   /// The numbers of the world's two halves. Halves are few enough to stay in the cache.
   Word pack(const World &world);
+  /// Quicker, for a world that has come from `before`.
+  Word pack(const World &world, Word before);
   void unpack(Word packed, World &world) const;
 
   /// Values, in pieces of 32 bits.
