@@ -23,21 +23,27 @@ bool readQueueBounds(const Arguments &args, SystemOptions &options, Diagnostics 
   return !diags.hasErrors();
 }
 
-bool prepareModules(Session &session, Purview purview) {
-  std::vector<std::string> points = namesOf(session.model.points);
+bool checkQueueNames(Session &session) {
+  bool isSystem = session.model.notation == Notation::Modules;
+  std::vector<std::string> queues =
+      isSystem ? namesOf(session.model.points) : std::vector<std::string>{"deferred", "sent"};
   for (const std::string &name : llvm::make_first_range(session.options.queueBounds))
-    if (!name.empty() && llvm::none_of(points, [&](llvm::StringRef point) {
-          return point.equals_insensitive(name);
+    if (!name.empty() && llvm::none_of(queues, [&](llvm::StringRef queue) {
+          return isSystem ? queue.equals_insensitive(name) : queue == name;
         }))
       session.diags
-          .report(diag::UnknownName, session.locate(option::QueueBound, name),
-                  "the system has no interaction point '{}'", name)
-          .suggest(name, points);
+          .report(diag::UnknownName, session.locate(option::QueueBound, name), "{} '{}'",
+                  isSystem ? "the system has no interaction point" : "the model has no queue", name)
+          .suggest(name, queues);
+  return !session.diags.hasErrors();
+}
+
+bool prepareModules(Session &session, Purview purview) {
   std::vector<Choice> chosen;
   for (const std::string &name : session.args.list(option::Components))
     chosen.push_back({name, session.locate(option::Components, name)});
   session.options.store = makeWorldStore();
-  return !session.diags.hasErrors() && addHarness(session.diags, session.model, chosen, purview);
+  return addHarness(session.diags, session.model, chosen, purview);
 }
 
 } // namespace
@@ -88,6 +94,7 @@ std::unique_ptr<Session> Session::open(Invocation &invocation, Purview purview) 
   auto session = std::make_unique<Session>(invocation, std::move(*model));
   bool isReady =
       readQueueBounds(session->args, session->options, session->diags) &&
+      checkQueueNames(*session) &&
       (session->model.notation != Notation::Modules || prepareModules(*session, purview));
   return isReady ? std::move(session) : nullptr;
 }

@@ -89,6 +89,9 @@ bool isTooLarge(const Part &part) {
 }
 
 std::string describeSize(const Part &part) {
+  if (part.requirements->size() <= MaxWitnesses)
+    return fmt::format("the requirements of {} cannot be counted within the search limits",
+                       part.criterion->name);
   return fmt::format("{} has {}{} requirements, and Ambit makes tests for at most {} paths",
                      part.criterion->name, part.requirements->isFullyCounted() ? "" : "more than ",
                      part.requirements->size(), MaxWitnesses);
