@@ -147,9 +147,7 @@ KillingSuite Mutation::addKillingRuns(std::vector<Run> &runs, const KillingOptio
 
 void Mutation::addStage(Summary &summary, llvm::ArrayRef<Run> runs,
                         llvm::ArrayRef<size_t> missed) const {
-  Summary::Stage stage{MutationCriterion.str(), {mutants.size()}, runs.size()};
-  for (const Run &run : runs)
-    stage.steps += run.length();
+  Summary::Stage stage{MutationCriterion.str(), {mutants.size()}, runs.size(), totalLength(runs)};
   size_t listed = 0;
   for (auto [at, mutant] : llvm::enumerate(mutants)) {
     Fate fate = llvm::binary_search(missed, at) ? Fate::Alive : judgements[at].fate;

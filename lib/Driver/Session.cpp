@@ -26,7 +26,7 @@ bool readQueueBounds(const Arguments &args, SystemOptions &options, Diagnostics 
 bool checkQueueNames(Session &session) {
   bool isSystem = session.model.notation == Notation::Modules;
   std::vector<std::string> queues =
-      isSystem ? namesOf(session.model.points) : std::vector<std::string>{"deferred", "sent"};
+      isSystem ? namesOf(session.model.points) : std::vector<std::string>{DeferredQueue, SentQueue};
   for (const std::string &name : llvm::make_first_range(session.options.queueBounds))
     if (!name.empty() && llvm::none_of(queues, [&](llvm::StringRef queue) {
           return isSystem ? queue.equals_insensitive(name) : queue == name;

@@ -132,9 +132,7 @@ std::optional<Generated> generate(Objective &objective, std::vector<Run> kept,
   for (const std::vector<Part *> &stage : planStages(objective)) {
     stage.front()->requirements->asMonitor() ? generator.addGoals(stage)
                                              : generator.addPaths(*stage.front());
-    uint64_t steps = 0;
-    for (const Run &run : generator.runs)
-      steps += run.length();
+    uint64_t steps = totalLength(generator.runs);
     for (const Part *part : stage)
       sizeAfter[part] = {generator.runs.size(), steps};
   }

@@ -68,6 +68,9 @@ struct Probes {
   bool operator==(const Probes &) const = default;
 };
 
+/// The names by which a statechart's queues are bounded.
+constexpr const char *DeferredQueue = "deferred", *SentQueue = "sent";
+
 struct SystemOptions {
   Probes probes;
   /// The capacity of each queue, by name; the empty name stands for all others.

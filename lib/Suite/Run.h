@@ -46,4 +46,11 @@ private:
   std::vector<std::shared_ptr<FactList>> amended;
 };
 
+inline uint64_t totalLength(llvm::ArrayRef<Run> runs) {
+  uint64_t total = 0;
+  for (const Run &run : runs)
+    total += run.length();
+  return total;
+}
+
 } // namespace ambit

@@ -133,11 +133,8 @@ ExitStatus showMutants(Session &session, const Mutation &mutation) {
 bool makeKillingSuite(Session &session, Mutation &mutation, ReplayedSuite scored,
                       MutationReport &report) {
   KillingSuite killing = mutation.addKillingRuns(scored.runs, {});
-  if (killing.missed.empty()) {
-    report.killingSize = {scored.runs.size(), 0};
-    for (const Run &run : scored.runs)
-      report.killingSize->second += run.length();
-  }
+  if (killing.missed.empty())
+    report.killingSize = {scored.runs.size(), totalLength(scored.runs)};
   if (!session.args.has(killingOption))
     return true;
   Suite suite = buildSuite(session, scored.runs, scored.ids);

@@ -8,11 +8,9 @@ std::vector<CurvePoint> coverageCurve(Objective &objective, Objective::Part &par
                                       const Score &score, llvm::ArrayRef<Run> runs) {
   // Each point scores the start of a run anew, so long runs get fewer points.
   constexpr uint64_t MaxScoredSteps = 4'000'000, MinPoints = 20, MaxPoints = 300;
-  uint64_t total = 0, longest = 1;
-  for (const Run &run : runs) {
-    total += run.length();
+  uint64_t total = totalLength(runs), longest = 1;
+  for (const Run &run : runs)
     longest = std::max<uint64_t>(longest, run.length());
-  }
   uint64_t intervals = std::min(total, std::clamp(MaxScoredSteps / longest, MinPoints, MaxPoints));
 
   std::vector<CurvePoint> curve;

@@ -94,12 +94,13 @@ void ChartPlan::placeQueues(const SystemOptions &options) {
   std::vector<EventId> events;
   for (const State &state : model.states)
     llvm::append_range(events, state.deferred);
-  deferred = PackedQueue(machine, events, queueBound(options, "deferred", DefaultDeferredBound), 0);
+  deferred =
+      PackedQueue(machine, events, queueBound(options, DeferredQueue, DefaultDeferredBound), 0);
   events.clear();
   for (const Stmt &stmt : model.stmts)
     if (stmt.kind == StmtKind::Send)
       events.push_back(stmt.event());
-  sent = PackedQueue(machine, events, queueBound(options, "sent", DefaultSentBound),
+  sent = PackedQueue(machine, events, queueBound(options, SentQueue, DefaultSentBound),
                      SentTimeBits + std::bit_width(model.strings.size()));
 }
 

@@ -138,7 +138,7 @@ bool ChartRunner::hasRoom(const PackedQueue &queue, std::string_view name, Locat
 }
 
 void ChartRunner::send(const Stmt &stmt, BitAddress arguments, int64_t delay) {
-  if (!hasRoom(plan.sent, "sent", stmt.location))
+  if (!hasRoom(plan.sent, SentQueue, stmt.location))
     return;
   Word left = options.ignoreTime ? 1 : delay;
   unsigned position = plan.sent.size(machine.memory());
@@ -232,7 +232,7 @@ void ChartRunner::deferIfAsked(Signal signal) {
     return;
   if (recalled && recalled->event == signal.event && firings == firingsAtLastRecall)
     keepRecalled = true;
-  else if (hasRoom(plan.deferred, "deferred", model[asking].location))
+  else if (hasRoom(plan.deferred, DeferredQueue, model[asking].location))
     plan.deferred.insert(machine, plan.deferred.size(machine.memory()), signal);
 }
 
