@@ -68,9 +68,12 @@ void GuardCases::forEachShown(Facts step, size_t at,
   const Fact &fact = step[at];
   int64_t value = fact.value;
   if (fact.kind == FactKind::Fired) {
-    value = 1;
-    for (const Fact &earlier : factsOf(step.take_front(at), FactKind::Guard))
-      value = earlier.id == fact.id ? earlier.value : value;
+    auto before =
+        llvm::reverse(step.take_front(logicOf(fact.transition()) == Logic::Fires ? 0 : at));
+    auto guard = llvm::find_if(before, [&](const Fact &earlier) {
+      return earlier.kind == FactKind::Guard && earlier.id == fact.id;
+    });
+    value = guard == before.end() ? 1 : guard->value;
   } else if (fact.kind != FactKind::Guard || (value & 1) != 0) {
     return;
   }

@@ -75,17 +75,24 @@ IdentifierScope::IdentifierScope(llvm::StringRef reservedWords) {
       taken.insert(word);
 }
 
+bool IdentifierScope::take(llvm::StringRef identifier) {
+  for (const IdentifierScope *scope = outer; scope; scope = scope->outer)
+    if (scope->taken.contains(identifier))
+      return false;
+  return taken.insert(identifier).second;
+}
+
 std::vector<std::string> IdentifierScope::declare(llvm::ArrayRef<std::string> names) {
   std::vector<std::string> identifiers(names.size());
   for (auto [name, identifier] : llvm::zip(names, identifiers))
-    if (identifierOf(name) == name && taken.insert(name).second)
+    if (identifierOf(name) == name && take(name))
       identifier = name;
   llvm::StringMap<unsigned> repeats;
   for (auto [name, identifier] : llvm::zip(names, identifiers)) {
     if (!identifier.empty())
       continue;
     std::string stem = identifier = identifierOf(name);
-    while (!taken.insert(identifier).second) {
+    while (!take(identifier)) {
       unsigned repeat = ++repeats[stem];
       identifier = repeat == 1 ? stem + "_" : fmt::format("{}_{}", stem, repeat);
     }

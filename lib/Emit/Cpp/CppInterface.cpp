@@ -64,8 +64,8 @@ CppInterface::CppInterface(const Model &model)
   for (const auto &[name, id] : signature.variables)
     methods.push_back(
         {.key = "get " + name, .name = prefixedIdentifier("get", name), .result = model[id].type});
-  nameMethods(outputs, globals);
-  nameMethods(methods, globals);
+  nameMethods(outputs);
+  nameMethods(methods);
 }
 
 void CppInterface::addEvents(llvm::ArrayRef<EventId> events, std::vector<Method> &list) const {
@@ -76,8 +76,8 @@ void CppInterface::addEvents(llvm::ArrayRef<EventId> events, std::vector<Method>
   }
 }
 
-void CppInterface::nameMethods(llvm::MutableArrayRef<Method> list, IdentifierScope scope) const {
-  for (auto [method, name] : llvm::zip(list, scope.declare(namesOf(list)))) {
+void CppInterface::nameMethods(llvm::MutableArrayRef<Method> list) const {
+  for (auto [method, name] : llvm::zip(list, globals.inner().declare(namesOf(list)))) {
     if (method.event && name != method.name)
       method.comment = quote(method.name);
     method.name = name;
@@ -107,8 +107,7 @@ std::string CppInterface::structureText(TypeId id, llvm::StringRef scope) const 
 }
 
 std::vector<std::string> CppInterface::fieldNames(llvm::ArrayRef<Field> fields) const {
-  return fields.empty() ? std::vector<std::string>()
-                        : IdentifierScope(globals).declare(namesOf(fields));
+  return globals.inner().declare(namesOf(fields));
 }
 
 std::string CppInterface::declaration(const Method &method, Parameters style) const {

@@ -35,7 +35,7 @@ private:
   };
 
   void addEvents(llvm::ArrayRef<EventId> events, std::vector<Method> &methods) const;
-  void nameMethods(llvm::MutableArrayRef<Method> methods, IdentifierScope scope) const;
+  void nameMethods(llvm::MutableArrayRef<Method> methods) const;
 
   std::string structureText(TypeId id, llvm::StringRef scope) const;
   enum class Parameters { Named, Unused, Numbered };

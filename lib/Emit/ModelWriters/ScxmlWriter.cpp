@@ -16,16 +16,20 @@ namespace {
 class ScxmlWriter {
 public:
   explicit ScxmlWriter(const Model &model)
-      : model(model), code(model), folder(model), outgoing(model.states.size()) {
+      : model(model), code(model), folder(model), outgoing(model.states.size()),
+        announcements(model.states.size()) {
     for (TransitionId id : model.transitions.ids())
       outgoing[model[id].source].push_back(id);
     // SCXML takes the first that is enabled.
     for (std::vector<TransitionId> &list : outgoing)
       std::stable_partition(list.begin(), list.end(),
                             [&](TransitionId id) { return !model[id].isElse; });
-    for (EventId id : model.events.ids())
+    for (EventId id : model.events.ids()) {
       if (model[id].kind != EventKind::Output)
         received.insert(code.events[id]);
+      if (model[id].state && model[id].kind != EventKind::Done)
+        announcements[model[id].state].push_back(id);
+    }
   }
 
   std::string write() {
@@ -183,10 +187,9 @@ private:
                  model[timed].delay);
         add(exit, "cancel", {{"sendid", timerOf(timed)}});
       }
-    for (EventId event : model.events.ids())
-      if (model[event].state == id && model[event].kind != EventKind::Done)
-        add(model[event].kind == EventKind::Entered ? entry : exit, "raise",
-            {{"event", code.events[event]}});
+    for (EventId event : announcements[id])
+      add(model[event].kind == EventKind::Entered ? entry : exit, "raise",
+          {{"event", code.events[event]}});
     for (Element block : {entry, exit})
       if (!block.first_child())
         element.remove_child(block);
@@ -223,11 +226,11 @@ private:
       require(code.value(transition.guard,
                          condition.empty() ? Precedence::Conditional : Precedence::And));
     // Each timer has an event of its own, so order cannot stand for `else`.
-    for (TransitionId id : outgoing[transition.source])
-      if (const Transition &rival = model[id]; transition.isElse && transition.delay &&
-                                               rival.delay && !rival.isElse &&
-                                               sameExpr(model, rival.delay, transition.delay))
-        require(rival.guard ? "!" + code.value(rival.guard, Precedence::Postfix) : "false");
+    if (transition.isElse && transition.delay)
+      for (TransitionId id : outgoing[transition.source])
+        if (const Transition &rival = model[id];
+            rival.delay && !rival.isElse && sameExpr(model, rival.delay, transition.delay))
+          require(rival.guard ? "!" + code.value(rival.guard, Precedence::Postfix) : "false");
     if (events.empty() && condition.empty() && transition.targets.empty())
       condition = "true";
     bool isInternal = transition.isLocal && transition.source != RootState;
@@ -292,7 +295,7 @@ private:
       return true;
     // Some processors take only a location as the array.
     std::string item = code.variables[stmt.variable()], array = item + "$all";
-    if (!data.find_child_by_attribute("id", array.c_str()))
+    if (loopArrays.insert(array).second)
       add(data, "data", {{"id", array}, {"expr", "[" + llvm::join(items, ", ") + "]"}});
     writeBlock(add(parent, "foreach", {{"array", array}, {"item", item}}), stmt.blocks[0]);
     return true;
@@ -336,7 +339,9 @@ private:
   EcmaScriptPrinter code;
   Folder folder;
   IdVector<StateId, std::vector<TransitionId>> outgoing;
-  std::set<std::string> received;
+  /// The events that tell of entering or leaving each state.
+  IdVector<StateId, std::vector<EventId>> announcements;
+  std::set<std::string> received, loopArrays;
   pugi::xml_document document;
   Element data;
   size_t statements = 0;

@@ -5,6 +5,7 @@
 #include "Support/Csv.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSet.h>
 
 namespace ambit {
 namespace {
@@ -34,12 +35,19 @@ std::string durationInWords(int64_t milliseconds) {
                                   : fmt::format("{} ms", milliseconds);
 }
 
-void addStimulus(SheetRow &row, const TestStep &step, const Model &model) {
+/// The sensors that stand for opaque guards, which a step's precondition has in words.
+llvm::StringSet<> proseSensors(const Model &model) {
+  llvm::StringSet<> names;
+  for (const Variable &variable : model.variables)
+    if (variable.isProse)
+      names.insert(variable.name);
+  return names;
+}
+
+void addStimulus(SheetRow &row, const TestStep &step, const llvm::StringSet<> &prose) {
   row.line = step.line;
   for (const NamedValue &sensor : step.set)
-    if (llvm::none_of(model.variables, [&](const Variable &variable) {
-          return variable.isProse && variable.name == sensor.name;
-        }))
+    if (!prose.contains(sensor.name))
       row.preconditions.push_back(sensor.name + " is " + text(sensor.value));
   if (!step.precondition.empty())
     row.preconditions.push_back(step.precondition);
@@ -50,7 +58,7 @@ void addStimulus(SheetRow &row, const TestStep &step, const Model &model) {
                                     : llvm::join(inWords(step.input), " together with ");
 }
 
-SheetRow sheetRow(const Exchange &exchange, const Model &model) {
+SheetRow sheetRow(const Exchange &exchange, const llvm::StringSet<> &prose) {
   const TestStep &last = *exchange.last;
   SheetRow row{.number = exchange.number,
                .preconditions = exchange.conditions,
@@ -59,7 +67,7 @@ SheetRow sheetRow(const Exchange &exchange, const Model &model) {
                .states = llvm::join(last.states, ", "),
                .line = last.line};
   if (const TestStep *stimulus = exchange.stimulus) {
-    addStimulus(row, *stimulus, model);
+    addStimulus(row, *stimulus, prose);
     if (stimulus->quietMs > 0 && !row.expected.empty())
       row.expected.insert(row.expected.begin(),
                           "Nothing before " + durationInWords(stimulus->quietMs + 1) + ", then:");
@@ -95,6 +103,7 @@ std::string markdownText(llvm::StringRef text) {
 } // namespace
 
 void writeSuiteMarkdown(llvm::raw_ostream &out, const SuiteJob &job) {
+  llvm::StringSet<> prose = proseSensors(job.model);
   std::string summary;
   llvm::raw_string_ostream summaryOut(summary);
   writeSummaryText(summaryOut, job.suite);
@@ -109,7 +118,7 @@ void writeSuiteMarkdown(llvm::raw_ostream &out, const SuiteJob &job) {
     out << "| Step | Preconditions | Action | Expected result | State | Verdict |\n"
            "| --: | --- | --- | --- | --- | --- |\n";
     for (const Exchange &exchange : exchangesOf(test)) {
-      SheetRow row = sheetRow(exchange, job.model);
+      SheetRow row = sheetRow(exchange, prose);
       for (const std::string &other : row.alsoAllowed)
         row.expected.push_back("Inconclusive if instead: " + other);
       print(out, "| {} | {} | {} | {} | {} | |\n", row.number,
@@ -120,10 +129,11 @@ void writeSuiteMarkdown(llvm::raw_ostream &out, const SuiteJob &job) {
 }
 
 void writeSuiteCsv(llvm::raw_ostream &out, const SuiteJob &job) {
+  llvm::StringSet<> prose = proseSensors(job.model);
   out << "test,step,preconditions,action,expected,also_allowed,states,line,requirements,verdict\n";
   for (const Test &test : job.suite.tests)
     for (const Exchange &exchange : exchangesOf(test)) {
-      SheetRow row = sheetRow(exchange, job.model);
+      SheetRow row = sheetRow(exchange, prose);
       print(out, "{},{},{},{},{},{},{},{},{},\n", csvCell(test.id), row.number,
             csvCell(llvm::join(row.preconditions, "\n")), csvCell(row.action),
             csvCell(llvm::join(row.expected, "\n")), csvCell(llvm::join(row.alsoAllowed, "\n")),

@@ -89,10 +89,10 @@ Ttcn3Interface::Ttcn3Interface(const Model &model, const std::string &wantedName
   inputs = makeUnion(signature.inputs, "Input");
   outputs = makeUnion(signature.outputs, "Output");
   for (TypeId id : signature.messageTypes)
-    memberNames[id] = IdentifierScope(globals).declare(
+    memberNames[id] = globals.inner().declare(
         model[id].kind == TypeKind::Enum ? model[id].enumerators : namesOf(model[id].fields));
 
-  IdentifierScope commands = globals;
+  IdentifierScope commands = globals.inner();
   for (VariableId id : signature.sensors)
     sensors[model[id].name] = {commands.declareOne(prefixedIdentifier("set", model[id].name)),
                                model[id].type};
@@ -106,14 +106,14 @@ Ttcn3Interface::Union Ttcn3Interface::makeUnion(llvm::ArrayRef<EventId> events,
   for (EventId id : events)
     names.push_back(portAndName(model[id].port, model[id].name));
   Union result;
-  for (auto [id, name] : llvm::zip(events, IdentifierScope(globals).declare(names))) {
+  for (auto [id, name] : llvm::zip(events, globals.inner().declare(names))) {
     const Event &event = model[id];
     result.positions[{event.port, event.name}] = result.variants.size();
     Variant &variant = result.variants.emplace_back(Variant{id, name, "Empty"});
     if (event.parameters.empty())
       continue;
     variant.type = globals.declareOne(prefixedIdentifier("", name) + suffix.str());
-    variant.fields = IdentifierScope(globals).declare(namesOf(event.parameters));
+    variant.fields = globals.inner().declare(namesOf(event.parameters));
   }
   return result;
 }
@@ -208,7 +208,7 @@ std::string Ttcn3Interface::reply(Messages expected) const {
 }
 
 std::vector<std::string> Ttcn3Interface::testNames(const Suite &suite) const {
-  IdentifierScope scope = globals;
+  IdentifierScope scope = globals.inner();
   for (const auto &[id, members] : memberNames)
     scope.declare(members);
   std::vector<std::string> ids;
