@@ -1,9 +1,21 @@
-pkg_check_modules(CBC REQUIRED IMPORTED_TARGET cbc)
+pkg_check_modules(CBC REQUIRED cbc)
 find_package(Boost REQUIRED CONFIG)
 find_package(pugixml REQUIRED CONFIG)
 
+# CBC's shared libraries take longer to load than a small model takes to check. An archive costs
+# nothing until it is called. LAPACK's own needs the Fortran runtime.
+list(REMOVE_ITEM CBC_STATIC_LIBRARIES m pthread rt)
+foreach(name IN LISTS CBC_STATIC_LIBRARIES ITEMS gfortran quadmath)
+  find_library(AMBIT_LIBRARY_${name} NAMES lib${name}.a ${name}
+               HINTS ${CBC_STATIC_LIBRARY_DIRS} ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES})
+  if(AMBIT_LIBRARY_${name})
+    list(APPEND cbc ${AMBIT_LIBRARY_${name}})
+  endif()
+endforeach()
+
 ambit_add_layer(Optimize USES Parse Coverage
-                PRIVATE PkgConfig::CBC Boost::headers pugixml::pugixml ${CSV_LIBRARY})
+                PRIVATE ${cbc} Boost::headers pugixml::pugixml ${CSV_LIBRARY})
+target_include_directories(AmbitOptimize SYSTEM PRIVATE ${CBC_INCLUDE_DIRS})
 # Bit sets are counted in the innermost loops.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   target_compile_options(AmbitOptimize PRIVATE -mpopcnt)
