@@ -44,14 +44,11 @@ llvm::ArrayRef<const Option *> commonOptions() {
 }
 
 Limits Invocation::limits() const {
-  return {args.count(option::MaxConfigurations), args.number(option::TimeLimit),
-          args.count(option::MaxMemory)};
-}
-
-unsigned Invocation::jobs() const {
   constexpr uint64_t MaxJobs = 256;
-  return args.has(option::Jobs) ? std::min(args.count(option::Jobs), MaxJobs)
-                                : llvm::hardware_concurrency().compute_thread_count();
+  unsigned threads = args.has(option::Jobs) ? std::min(args.count(option::Jobs), MaxJobs)
+                                            : llvm::hardware_concurrency().compute_thread_count();
+  return {args.count(option::MaxConfigurations), args.number(option::TimeLimit),
+          args.count(option::MaxMemory), threads};
 }
 
 ExitStatus Invocation::write(ExitStatus status,

@@ -51,7 +51,6 @@ struct Invocation {
 
   /// The limits on the command line. Time runs from when a Budget is made of them.
   Limits limits() const;
-  unsigned jobs() const;
   /// Writes the result to `-o` or standard output. Returns `status`, or BadInput on failure.
   ExitStatus write(ExitStatus status, llvm::function_ref<void(llvm::raw_ostream &)> content) const;
 };

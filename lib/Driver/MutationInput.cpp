@@ -127,7 +127,7 @@ void Mutation::judge(const std::vector<Run> *suite) {
   bool isWatched = llvm::sys::Process::StandardErrIsDisplayed();
   size_t shown = 0;
   ambit::judge(session.model, mutants, suite ? &trials : nullptr, options,
-               session.invocation.jobs(), judgements, [&](size_t done) {
+               session.budget.limits().threads, judgements, [&](size_t done) {
                  if (size_t percent = done * 100 / mutants.size();
                      isWatched && std::exchange(shown, percent) != percent)
                    print(llvm::errs(), "\rjudging {} mutants: {}%", mutants.size(), percent);

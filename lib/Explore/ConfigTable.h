@@ -37,7 +37,7 @@ public:
       if (slot.nodePlusOne == 0)
         return {};
       NodeId node(slot.nodePlusOne - 1);
-      if (slot.hash == hash && (hashSuffices || std::equal(config, config + words, (*this)[node])))
+      if (slot.hash == hash && (hashSuffices || areSame(config, (*this)[node], words)))
         return node;
     }
   }

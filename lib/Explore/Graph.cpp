@@ -1,5 +1,6 @@
 #include "Explore/Graph.h"
 
+#include "Explore/Crew.h"
 #include "Semantics/StepText.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -7,8 +8,10 @@
 namespace ambit {
 namespace {
 
-/// Targets are looked up this many at a time, so that their cache misses overlap.
-constexpr size_t BatchSteps = 256;
+/// One thread expands about this many steps at a time, so that their cache misses overlap.
+constexpr uint32_t BatchSteps = 256;
+/// Threads are woken for a frontier of this many nodes, and started once this many are expanded.
+constexpr uint32_t WideFrontier = 512, NodesBeforeThreads = 2048;
 /// Ids have 32 bits.
 constexpr uint64_t MaxElements = 1U << 31;
 
@@ -19,23 +22,67 @@ constexpr size_t MaxShownScalars = 10;
 
 Graph::Graph(TransitionSystem &system, const Budget &budget, Keep keep)
     : source(system), allowed(budget), keepsArcs(keep == Keep::Arcs), configs(system.words()),
-      batch(system.words()) {
-  system.start(batch);
-  for (size_t step = 0; step < batch.size(); ++step) {
-    Config target = batch.target(step);
-    if (system.labels().fault(batch.label(step)))
-      recordFault({}, batch.label(step));
-    else if (NodeId node = nodeFor(target, configs.hash(target), {}))
-      startArcs.push_back({node, batch.label(step)});
+      alone(system, configs, keepsArcs) {
+  Steps steps(system.words());
+  system.start(steps);
+  for (size_t step = 0; step < steps.size(); ++step) {
+    Config target = steps.target(step);
+    if (const Fault *fault = system.labels().fault(steps.label(step))) {
+      cutOffSteps += fault->kind == FaultKind::Bound;
+      recordFault({}, steps.label(step));
+    } else if (NodeId node = nodeFor(target, configs.hash(target), {})) {
+      startArcs.push_back({node, steps.label(step)});
+    }
   }
 }
 
 void Graph::explore(uint64_t enough) {
+  bool mayShare = allowed.limits().threads > 1 && source.hasTwins();
+  std::optional<Crew> crew;
+  Expansion batch;
   while (canGrow() && configs.size() < enough) {
-    expandBatch();
+    IdRange<NodeId> frontier{expanded, nodes().last};
+    if (mayShare && frontier.size() >= WideFrontier && expanded >= NodesBeforeThreads) {
+      if (!crew)
+        crew.emplace(source, configs, keepsArcs, allowed);
+      double stepsPerNode = static_cast<double>(trueArcs + cutOffSteps + 1) / expanded;
+      for (const Expansion &share : crew->expand(frontier, stepsPerNode))
+        if (!take(share, enough))
+          break;
+    } else {
+      // The system must not get ahead of the graph, or its labels and gaps would tell of nodes
+      // that the graph lacks.
+      uint64_t room = std::min(enough, allowed.limits().configurations) - configs.size();
+      frontier.last = std::min(frontier.last, expanded + BatchSteps);
+      alone.expand(frontier, std::min<uint64_t>(room, BatchSteps), batch);
+      take(batch, enough);
+    }
     if (stop == StopReason::None && (expanded < configs.size() || !source.gaps().empty()))
       stop = allArcs.size() > MaxElements ? StopReason::Memory : allowed.check();
   }
+}
+
+void Graph::keepFirst(uint64_t arcs) {
+  if (stop == StopReason::None || allArcs.size() <= arcs)
+    return;
+  uint32_t kept = sourceOf(ArcId(arcs)).index + 1;
+  if (!faultySteps.empty() && faultySteps.back().from)
+    kept = std::max(kept, faultySteps.back().from.index + 1);
+  if (kept >= expanded)
+    return;
+  expanded = kept;
+  firstArc.truncate(kept + 1);
+  allArcs.truncate(firstArc.back());
+  parents.erase(
+      llvm::partition_point(parents,
+                            [&](ArcId parent) { return !parent || parent.index < allArcs.size(); }),
+      parents.end());
+  ConfigTable fewer(source.words());
+  for (uint32_t node = 0; node < parents.size(); ++node)
+    fewer.insert(configs[NodeId(node)]);
+  configs = std::move(fewer);
+  std::erase_if(terminalNodes, [&](NodeId node) { return !isExpanded(node); });
+  trueArcs = llvm::count_if(allArcs, [&](Arc arc) { return source.labels().isArc(arc.label); });
 }
 
 NodeId Graph::nodeFor(Config target, uint32_t hash, ArcId by) {
@@ -50,52 +97,63 @@ NodeId Graph::nodeFor(Config target, uint32_t hash, ArcId by) {
   return configs.add(target, hash);
 }
 
-void Graph::expandBatch() {
-  batch.clear();
-  batchEnds.clear();
-  hashes.clear();
-  for (size_t node = expanded;
-       node < configs.size() && hashes.size() + batchEnds.size() < BatchSteps; ++node) {
-    source.successors(configs[NodeId(node)], batch);
-    batchEnds.push_back(batch.size());
-    for (size_t step = hashes.size(); step < batch.size(); ++step) {
-      hashes.push_back(configs.hash(batch.target(step)));
-      configs.prefetch(hashes.back());
+bool Graph::take(const Expansion &expansion, uint64_t enough) {
+  Expander &maker = *expansion.maker;
+  for (const Expansion::Stranger &stranger : expansion.strangers)
+    configs.prefetch(stranger.hash);
+  size_t base = allArcs.size();
+  uint32_t arc = 0;
+  uint32_t stranger = 0;
+  uint32_t label = 0;
+  for (const Expansion::Node &node : expansion.nodes) {
+    for (auto [at, gap] : expansion.gaps)
+      if (at.index == expanded)
+        source.noteGap(gap);
+    for (; label < node.labelsEnd; ++label)
+      takeLabel(maker, expansion.newLabels[label]);
+    for (; arc < node.arcsEnd; ++arc)
+      allArcs.push_back({expansion.arcs[arc].target, maker.graphLabels[expansion.arcs[arc].label]});
+    trueArcs += node.trueArcs;
+    cutOffSteps += node.cutOff;
+    for (; stranger < node.strangersEnd; ++stranger) {
+      auto [at, hash, by] = expansion.strangers[stranger];
+      Config config = &expansion.strangerWords[size_t{stranger} * source.words()];
+      NodeId target = nodeFor(config, hash, ArcId(base + at));
+      if (!target)
+        trueArcs -= maker.system.labels().isArc(by);
+      if (keepsArcs)
+        allArcs[base + at].target = target;
     }
-  }
-
-  const LabelTable &labels = source.labels();
-  size_t step = 0;
-  for (uint32_t end : batchEnds) {
-    NodeId from(expanded);
-    bool moves = false;
-    for (; step < end; ++step) {
-      LabelId label = batch.label(step);
-      bool isArc = labels.isArc(label);
-      moves |= isArc || !labels.isIgnored(label);
-      if (!isArc && labels.fault(label)) {
-        recordFault(from, label);
-      } else if (NodeId to = nodeFor(batch.target(step), hashes[step], ArcId(allArcs.size()))) {
-        trueArcs += isArc;
-        if (keepsArcs)
-          allArcs.push_back({to, label});
-      }
+    if (stop != StopReason::None) {
+      // Arcs without a target follow all that found a new node, so no parent arc moves.
+      allArcs.erase(std::remove_if(allArcs.begin() + base, allArcs.end(),
+                                   [](Arc each) { return !each.target; }),
+                    allArcs.end());
+      firstArc.push_back(allArcs.size());
+      return false;
     }
     if (keepsArcs)
       firstArc.push_back(allArcs.size());
-    if (stop != StopReason::None)
-      return;
-    if (!moves)
-      terminalNodes.push_back(from);
+    if (!node.moves)
+      terminalNodes.emplace_back(expanded);
     ++expanded;
+    if (configs.size() >= enough)
+      return false;
   }
+  return true;
+}
+
+void Graph::takeLabel(Expander &maker, LabelId label) {
+  if (!maker.graphLabels.contains(label))
+    maker.graphLabels.resize(maker.system.labels().size());
+  LabelId own = &maker == &alone ? label : source.adopt(maker.system, label);
+  maker.graphLabels[label] = own;
+  if (source.labels().fault(own))
+    recordFault(NodeId(expanded), own);
 }
 
 void Graph::recordFault(NodeId from, LabelId label) {
   const Fault &fault = *source.labels().fault(label);
-  cutOffSteps += fault.kind == FaultKind::Bound;
-  if (!faultLabels.insert(label.index).second)
-    return;
   if (faultSites.emplace(fault.kind, fault.location.file, fault.location.offset).second)
     faultySteps.push_back({from, label});
 }

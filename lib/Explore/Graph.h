@@ -2,20 +2,12 @@
 // the first arc to reach a node lies on a shortest path.
 #pragma once
 
-#include "Explore/ConfigTable.h"
+#include "Explore/Expander.h"
 #include "Support/Budget.h"
-
-#include <llvm/ADT/DenseSet.h>
 
 namespace ambit {
 
 using ArcId = Id<struct ArcTag>;
-
-/// Also stands for the ignored steps and variants that probes ask for; see LabelTable::isArc.
-struct Arc {
-  NodeId target;
-  LabelId label;
-};
 
 /// The steps of a run, the first being the one that starts the model.
 using Path = std::vector<Arc>;
@@ -26,8 +18,12 @@ public:
 
   Graph(TransitionSystem &system, const Budget &budget, Keep keep = Keep::Arcs);
 
-  /// Goes on until the search ends, a limit is hit, or about `enough` nodes are known.
+  /// Goes on until the search ends, a limit is hit, or `enough` nodes are known. The graph is the
+  /// same for any number of threads.
   void explore(uint64_t enough = UINT64_MAX);
+  /// Of a graph that a limit has stopped, forgets all but about the first `arcs` arcs and the ways
+  /// to its faults, so that later work on it ends soon too.
+  void keepFirst(uint64_t arcs);
 
   TransitionSystem &system() const { return source; }
   const Model &model() const { return source.model(); }
@@ -74,6 +70,7 @@ public:
   /// The steps that queue bounds have disabled.
   uint64_t cutOff() const { return cutOffSteps; }
 
+  StopReason stopReason() const { return stop; }
   /// Whether explore() would find more.
   bool canGrow() const { return stop == StopReason::None && expanded < configs.size(); }
   /// Whether every step within the bounds is in the graph.
@@ -85,7 +82,9 @@ public:
   std::vector<std::string> limitations() const;
 
 private:
-  void expandBatch();
+  /// Takes the nodes one by one. Returns false if the search must pause or stop.
+  bool take(const Expansion &expansion, uint64_t enough);
+  void takeLabel(Expander &maker, LabelId label);
   /// Absent if the target is new and there is no room for it.
   NodeId nodeFor(Config target, uint32_t hash, ArcId by);
   void recordFault(NodeId from, LabelId label);
@@ -100,16 +99,12 @@ private:
   llvm::SmallVector<ArcId, 0> parents;
   std::vector<NodeId> terminalNodes;
   std::vector<FaultyStep> faultySteps;
-  llvm::DenseSet<uint32_t> faultLabels;
   std::set<std::tuple<FaultKind, FileId, uint32_t>> faultSites;
   uint32_t expanded = 0;
   uint64_t trueArcs = 0;
   uint64_t cutOffSteps = 0;
   StopReason stop = StopReason::None;
-
-  Steps batch;
-  std::vector<uint32_t> batchEnds;
-  std::vector<uint32_t> hashes;
+  Expander alone;
 };
 
 /// `pin(1) cancel`: the stimuli of a path, as `simulate --inputs` takes them.

@@ -3,6 +3,8 @@
 #include "Semantics/Symbolic/Trace.h"
 #include "Support/Budget.h"
 
+#include <llvm/ADT/DenseSet.h>
+
 namespace ambit {
 namespace {
 

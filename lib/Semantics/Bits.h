@@ -14,6 +14,15 @@ inline constexpr unsigned WordBits = 64;
 
 inline unsigned wordsFor(uint64_t bits) { return (bits + WordBits - 1) / WordBits; }
 
+/// For sequences that are too short for a call of memcmp to pay.
+template <typename Number>
+bool areSame(const Number *a, const Number *b, size_t size) {
+  Number difference = 0;
+  for (size_t at = 0; at < size; ++at)
+    difference |= a[at] ^ b[at];
+  return difference == 0;
+}
+
 /// `width` is below 64, here and in the accessors.
 inline Word lowBits(unsigned width) { return (Word{1} << width) - 1; }
 

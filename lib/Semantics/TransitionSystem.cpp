@@ -65,6 +65,15 @@ FactList TransitionSystem::projection(Facts step, llvm::ArrayRef<StateId> compon
   return kept;
 }
 
+LabelId TransitionSystem::adopt(const TransitionSystem &twin, LabelId label) {
+  const Fault *fault = twin.table.fault(label);
+  if (!fault)
+    return table.intern(twin.table[label]);
+  FactList facts(twin.table[label]);
+  facts.back() = table.describe(*fault);
+  return table.intern(facts);
+}
+
 std::unique_ptr<TransitionSystem> makeSystem(const Model &model, SystemOptions options) {
   switch (model.notation) {
   case Notation::Lts: return makeLtsSystem(model, std::move(options));

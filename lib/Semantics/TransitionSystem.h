@@ -91,7 +91,7 @@ struct SystemOptions {
   bool mergesDeadVariables = false;
   /// The system only answers stimuli that come from elsewhere, so it needs no tester and no bounds.
   bool onlyResponds = false;
-  /// Systems that share one can read each other's configurations, and must share a thread too.
+  /// Systems that share one can read each other's configurations.
   std::shared_ptr<WorldStore> store;
 };
 
@@ -172,6 +172,14 @@ public:
   bool takesInputSets() const { return ambit::takesInputSets(source); }
   /// Whether outputs are steps of their own, so that the reply to an input spans several steps.
   virtual bool hasOutputSteps() const { return false; }
+
+  /// Whether another system with this model and these options, a twin, has the same configurations
+  /// and lists the same successors, whatever it has done before and on whichever thread.
+  virtual bool hasTwins() const { return false; }
+  /// The label of this system that says what one of a twin does.
+  LabelId adopt(const TransitionSystem &twin, LabelId label);
+  /// Makes a gap that a twin has found this system's too.
+  void noteGap(Gap gap) { foundGaps.insert(gap); }
 
 protected:
   TransitionSystem(const Model &model, SystemOptions options)

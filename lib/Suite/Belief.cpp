@@ -104,10 +104,11 @@ std::vector<Belief::Response> Belief::complete(const Steps &steps,
 
 void Belief::keep(llvm::ArrayRef<Response> responses) {
   current.clear();
+  // Not sorted: the words of a system's configurations depend on the thread that first met them.
+  std::set<PackedConfig> seen;
   for (const Response &response : responses)
-    current.push_back(response.target);
-  llvm::sort(current);
-  current.erase(llvm::unique(current), current.end());
+    if (responses.size() == 1 || seen.insert(response.target).second)
+      current.push_back(response.target);
   if (current.size() > MaxConfigs || lostTrack) {
     lostTrack = true;
     current.resize(std::min<size_t>(current.size(), 1));

@@ -12,6 +12,7 @@ struct Limits {
   uint64_t configurations = 20'000'000;
   double seconds = 60;
   uint64_t memoryBytes = uint64_t{4} << 30;
+  unsigned threads = 1;
 };
 
 enum class StopReason { None, Configurations, Time, Memory, Interrupt };

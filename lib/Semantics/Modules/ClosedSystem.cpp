@@ -60,6 +60,8 @@ public:
       addIgnored(config, FactList(stimulus), steps);
   }
 
+  bool hasTwins() const override { return true; }
+
 private:
   World worldOf(Config config) const override {
     World world;

@@ -7,16 +7,6 @@
 namespace ambit {
 namespace {
 
-/// Sequences are too short for a call of memcmp to pay.
-bool areSame(llvm::ArrayRef<uint32_t> a, llvm::ArrayRef<uint32_t> b) {
-  if (a.size() != b.size())
-    return false;
-  uint32_t difference = 0;
-  for (size_t at = 0; at < a.size(); ++at)
-    difference |= a[at] ^ b[at];
-  return difference == 0;
-}
-
 /// The structure and the root seldom change, so the first half takes more.
 std::array<llvm::ArrayRef<uint32_t>, 2> halvesOf(const World &world) {
   llvm::ArrayRef<uint32_t> all = world.numbers;
@@ -24,35 +14,6 @@ std::array<llvm::ArrayRef<uint32_t>, 2> halvesOf(const World &world) {
 }
 
 } // namespace
-
-uint32_t Interner::intern(llvm::ArrayRef<uint32_t> sequence) {
-  uint64_t mixed = sequence.size();
-  for (uint32_t item : sequence)
-    mixed = (std::rotl(mixed, 23) ^ item) * 0x9E3779B97F4A7C15;
-  uint32_t hash = mixed >> 32;
-  size_t mask = buckets.size() - 1;
-  size_t at = hash & mask;
-  for (; buckets[at].idPlusOne != 0; at = (at + 1) & mask)
-    if (buckets[at].hash == hash && areSame((*this)[buckets[at].idPlusOne - 1], sequence))
-      return buckets[at].idPlusOne - 1;
-  items.insert(items.end(), sequence.begin(), sequence.end());
-  starts.push_back(items.size());
-  buckets[at] = {hash, size()};
-  if (size() * 2 > buckets.size())
-    grow();
-  return size() - 1;
-}
-
-void Interner::grow() {
-  for (Bucket bucket : std::exchange(buckets, std::vector<Bucket>(buckets.size() * 2))) {
-    size_t mask = buckets.size() - 1;
-    size_t at = bucket.hash & mask;
-    while (bucket.idPlusOne != 0 && buckets[at].idPlusOne != 0)
-      at = (at + 1) & mask;
-    if (bucket.idPlusOne != 0)
-      buckets[at] = bucket;
-  }
-}
 
 std::shared_ptr<WorldStore> makeWorldStore() { return std::make_shared<WorldStore>(); }
 
@@ -85,6 +46,7 @@ uint32_t WorldStore::intern(Structure structure) {
     key.append({body.index, seat.index, parent, number});
   for (auto [first, second, isAttachment] : structure.links)
     key.append({first.instance, first.point, second.instance, second.point, isAttachment});
+  std::scoped_lock lock(addingStructure);
   uint32_t id = structureKeys.intern(key);
   if (id < structures.size())
     return id;
@@ -92,7 +54,7 @@ uint32_t WorldStore::intern(Structure structure) {
   for (uint32_t at = 0; at < count; ++at)
     for (uint32_t above = at; above != Instance::None; above = structure.instances[above].parent)
       structure.ends[above] = at + 1;
-  structures.push_back(std::move(structure));
+  structures.add(std::move(structure));
   return id;
 }
 
@@ -109,7 +71,7 @@ Word WorldStore::pack(const World &world) {
 Word WorldStore::pack(const World &world, Word before) {
   auto [first, second] = halvesOf(world);
   auto number = [&](llvm::ArrayRef<uint32_t> half, uint32_t old) -> Word {
-    return areSame(halves[old], half) ? old : halves.intern(half);
+    return halves.is(old, half) ? old : halves.intern(half);
   };
   Word low = number(first, before);
   return low | number(second, before >> 32) << 32;

@@ -5,38 +5,13 @@
 #pragma once
 
 #include "IR/Harness.h"
-#include "Semantics/Bits.h"
+#include "Semantics/Modules/Interner.h"
 
-#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/SmallVector.h>
-
-#include <deque>
 
 namespace ambit {
 
 using Numbers = llvm::SmallVector<uint32_t, 16>;
-
-/// Numbers sequences, in the order that they are first seen.
-class Interner {
-public:
-  uint32_t intern(llvm::ArrayRef<uint32_t> sequence);
-  /// Valid until the next sequence is added.
-  llvm::ArrayRef<uint32_t> operator[](uint32_t id) const {
-    return {items.data() + starts[id], items.data() + starts[id + 1]};
-  }
-  uint32_t size() const { return starts.size() - 1; }
-
-private:
-  struct Bucket {
-    uint32_t hash = 0;
-    uint32_t idPlusOne = 0;
-  };
-  void grow();
-
-  std::vector<uint32_t> items;
-  std::vector<size_t> starts = {0};
-  std::vector<Bucket> buckets = std::vector<Bucket>(16);
-};
 
 /// An interaction with its arguments.
 using MessageId = Id<struct MessageTag>;
@@ -115,6 +90,7 @@ struct World {
   bool operator==(const World &) const = default;
 };
 
+/// Threads may share one, unless it has an `outside`.
 class WorldStore {
 public:
   PartId intern(const Part &part);
@@ -141,7 +117,8 @@ public:
 
 private:
   Interner parts, messages, structureKeys, halves;
-  std::deque<Structure> structures;
+  StableList<Structure> structures;
+  std::mutex addingStructure;
 };
 
 } // namespace ambit

@@ -89,6 +89,25 @@ public:
     return machine.evaluate(condition);
   }
 
+  /// Z3's choice of values depends on what it was asked before, so there must be no need of it.
+  bool hasTwins() const override {
+    auto combinations = [](llvm::ArrayRef<Slot> slots) {
+      double product = 1;
+      for (const Slot &slot : slots)
+        product *= slot.encoding.values.size();
+      return product;
+    };
+    double values = 1;
+    for (EventId input : allInputs) {
+      double own = combinations(machine.layout.argumentSlots(input));
+      values = takesInputSets() ? values * own : std::max(values, own);
+    }
+    for (const Variable &variable : model().variables)
+      if (variable.storage == Storage::Sensor)
+        values *= combinations(machine.layout.slots(variable.type));
+    return values <= MaxEnumerated;
+  }
+
 private:
   /// Calls `run` with each sequence of choices, and adds each outcome once.
   template <typename Run>

@@ -55,8 +55,10 @@ bool CaseSplitter::forEachCase(llvm::function_ref<bool(Trace &)> run, size_t max
       return false;
     llvm::ArrayRef<Constraint> path = trace.path();
     for (size_t length = current.settled + 1; length <= path.size(); ++length) {
-      if (budget && next + length > 16 && budget->exhausted())
+      if (budget && next + length > 16 && budget->exhausted()) {
+        miss(Gap::TooManyOutcomes);
         return false;
+      }
       if (cases.size() >= maxCases) {
         miss(Gap::TooManyOutcomes);
         break;

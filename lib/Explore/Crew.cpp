@@ -1,0 +1,59 @@
+#include "Explore/Crew.h"
+
+#include "Support/Budget.h"
+
+#include <llvm/Support/ThreadPool.h>
+
+namespace ambit {
+namespace {
+
+/// A share is what a thread takes at a time. Small ones let all threads finish together.
+constexpr double StepsPerShare = 512;
+constexpr double MaxNodesPerShare = 64;
+/// Long rounds hide the cost of waking threads; short ones keep their results in the cache.
+constexpr size_t SharesPerThread = 256;
+
+} // namespace
+
+struct Crew::Member {
+  explicit Member(const Crew &crew)
+      : twin(makeSystem(crew.original.model(), crew.original.options())),
+        expander(*twin, crew.configs, crew.keepsArcs) {}
+
+  std::unique_ptr<TransitionSystem> twin;
+  Expander expander;
+};
+
+Crew::Crew(const TransitionSystem &system, const ConfigTable &configs, bool keepsArcs,
+           const Budget &budget)
+    : original(system), configs(configs), keepsArcs(keepsArcs), budget(budget),
+      members(budget.limits().threads), shares(members.size() * SharesPerThread),
+      pool(new llvm::DefaultThreadPool(llvm::hardware_concurrency(members.size() - 1))) {}
+
+Crew::~Crew() = default;
+
+llvm::ArrayRef<Expansion> Crew::expand(IdRange<NodeId> frontier, double stepsPerNode) {
+  uint32_t shareNodes = std::clamp(StepsPerShare / stepsPerNode, 1.0, MaxNodesPerShare);
+  size_t count = std::min<size_t>(llvm::divideCeil(frontier.size(), shareNodes), shares.size());
+  std::atomic<size_t> next = 0;
+  auto work = [&](std::unique_ptr<Member> &member) {
+    // A thread that finds far more steps than expected leaves the rest to the next round.
+    for (size_t steps = 0; steps < 2 * SharesPerThread * StepsPerShare && !budget.exhausted();) {
+      size_t share = next++;
+      if (share >= count)
+        return;
+      if (!member)
+        member = std::make_unique<Member>(*this);
+      uint32_t first = frontier.first + share * shareNodes;
+      steps += member->expander.expand({first, std::min(first + shareNodes, frontier.last)},
+                                       SIZE_MAX, shares[share]);
+    }
+  };
+  for (size_t thread = 1; thread < std::min(members.size(), count); ++thread)
+    pool->async(work, std::ref(members[thread]));
+  work(members.front());
+  pool->wait();
+  return llvm::ArrayRef(shares).take_front(std::min<size_t>(next, count));
+}
+
+} // namespace ambit
