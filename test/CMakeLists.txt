@@ -10,6 +10,8 @@ target_compile_options(ambit-unit PRIVATE -O0)
 set_target_properties(ambit-unit PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_test(NAME unit COMMAND ambit-unit --gtest_brief=1)
 
+add_subdirectory(Fuzz)
+
 set(AMBIT_CORPUS ${PROJECT_SOURCE_DIR}/../shared/corpus CACHE PATH
     "Public models and matrices; the tests that read them are unsupported without it")
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
