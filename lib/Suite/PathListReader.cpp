@@ -14,6 +14,7 @@ namespace {
 /// The original tool writes two roots, and does not escape guards and effects. The model has its
 /// own, so those can go. Every line stays where it is.
 std::string wellFormed(std::string text) {
+  text.insert(text.find("<transitionsystem"), "<testmodel>");
   for (const std::string name : {"guard", "effect"})
     for (size_t start = 0; (start = text.find("<" + name + ">", start)) != std::string::npos;) {
       start += name.size() + 2;
@@ -23,7 +24,7 @@ std::string wellFormed(std::string text) {
       std::replace_if(&text[start], &text[end], [](char c) { return c == '<' || c == '&'; }, ' ');
       start = end;
     }
-  return text.insert(text.find("<transitionsystem"), "<testmodel>") + "</testmodel>";
+  return text + "</testmodel>";
 }
 
 /// Tools write a member as an element or as an attribute.

@@ -83,8 +83,8 @@ private:
 
   int64_t duration() {
     skipSpace();
-    uint32_t amount = 0;
-    if (rest.consumeInteger(10, amount))
+    int64_t amount = 0;
+    if (rest.starts_with("-") || rest.consumeInteger(10, amount))
       fail("a duration such as 100ms");
     skipSpace();
     llvm::StringRef unit = rest.take_while(llvm::isAlpha);
@@ -96,8 +96,10 @@ private:
                         .Default(0);
     if (scale == 0)
       fail("the unit ms, s, min or h");
+    else if (llvm::MulOverflow(amount, scale, amount))
+      fail("a shorter duration");
     rest = rest.substr(unit.size());
-    return amount * scale;
+    return amount;
   }
 
   Value value(unsigned depth) {

@@ -184,6 +184,8 @@ private:
     if (expected.states.empty())
       return std::nullopt;
     StateNames states = system.stateNames(steps.target(step));
+    if (states == expected.states)
+      return std::nullopt;
     // Another state of the same name makes a qualifier necessary, but changes nothing else.
     auto sameState = [](llvm::StringRef a, llvm::StringRef b) {
       return a == b || (a.consume_back(b) && a.ends_with(".")) ||

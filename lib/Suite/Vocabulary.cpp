@@ -4,6 +4,8 @@
 #include "Semantics/StepText.h"
 #include "Support/Text.h"
 
+#include <llvm/ADT/StringSet.h>
+
 namespace ambit {
 namespace {
 
@@ -18,24 +20,29 @@ std::string withHint(std::string message, llvm::StringRef written,
   return message;
 }
 
-void admitStringsIn(Model &model, TypeId id, const Value &value) {
+void admitStringsIn(Model &model, llvm::StringSet<> &known, TypeId id, const Value &value) {
   const Type &type = model[id];
-  if (type.kind == TypeKind::String && !llvm::is_contained(model.strings, value.text))
+  if (type.kind == TypeKind::String && known.insert(value.text).second)
     model.strings.push_back(value.text);
   if (type.kind == TypeKind::Array)
     for (const Value &item : value.items)
-      admitStringsIn(model, type.element, item);
+      admitStringsIn(model, known, type.element, item);
   for (const Field &field : type.fields)
     for (auto [name, item] : llvm::zip(value.fields, value.items))
       if (name == field.name)
-        admitStringsIn(model, field.type, item);
+        admitStringsIn(model, known, field.type, item);
 }
 
 } // namespace
 
 Vocabulary::Vocabulary(const Model &model) : model(model) {
   for (EventId id : model.events.ids())
-    events.try_emplace({model[id].kind, fullName(model[id].port, model[id].name)}, id);
+    events[model[id].kind].try_emplace(fullName(model[id].port, model[id].name), id);
+  for (VariableId id : model.variables.ids())
+    if (model[id].storage == Storage::Sensor)
+      sensors.try_emplace(model[id].name, id);
+  for (auto [position, string] : llvm::enumerate(model.strings))
+    strings[string] = position;
 }
 
 Value Vocabulary::decode(TypeId id, llvm::ArrayRef<int64_t> &scalars) const {
@@ -90,17 +97,19 @@ Messages Vocabulary::messages(Facts step, FactKind kind) const {
 }
 
 EventId Vocabulary::find(EventKind kind, const Message &message) const {
-  auto found = events.find({kind, fullName(message.port, message.name)});
-  if (found == events.end() && kind == EventKind::Input)
-    found = events.find({EventKind::AnyInstance, fullName(message.port, message.name)});
-  return found == events.end() ? EventId() : found->second;
+  auto table = events.find(kind);
+  EventId found = table == events.end()
+                      ? EventId()
+                      : table->second.lookup(fullName(message.port, message.name));
+  return !found && kind == EventKind::Input ? find(EventKind::AnyInstance, message) : found;
 }
 
 Vocabulary::Misfit Vocabulary::unknown(EventKind kind, const Message &message) const {
   std::vector<std::string> known;
-  for (const auto &[key, id] : events)
-    if (key.first == kind || (key.first == EventKind::AnyInstance && kind == EventKind::Input))
-      known.push_back(key.second);
+  for (const auto &[each, table] : events)
+    if (each == kind || (each == EventKind::AnyInstance && kind == EventKind::Input))
+      known.insert(known.end(), table.keys().begin(), table.keys().end());
+  llvm::sort(known);
   std::string name = fullName(message.port, message.name);
   const char *noun = kind == EventKind::Input    ? "input"
                      : kind == EventKind::Output ? "output"
@@ -131,10 +140,11 @@ std::optional<Vocabulary::Misfit> Vocabulary::encodeScalar(TypeId id, const Valu
       scalar |= int64_t{1} << (member - model[type.element].low);
     }
   } else {
-    const auto &texts = type.kind == TypeKind::Enum ? type.enumerators : model.strings;
-    scalar = llvm::find(texts, value.kind == Value::Kind::Text ? value.text : text(value)) -
-             texts.begin();
-    fits = true;
+    std::string written = value.kind == Value::Kind::Text ? value.text : text(value);
+    bool isEnum = type.kind == TypeKind::Enum;
+    scalar = isEnum ? llvm::find(type.enumerators, written) - type.enumerators.begin()
+                    : strings.lookup(written);
+    fits = isEnum || strings.contains(written);
   }
   return fits && valuesOf(model, id).contains(scalar) ? std::nullopt
                                                       : std::optional(mismatch(id, value));
@@ -182,25 +192,22 @@ std::optional<Vocabulary::Misfit> Vocabulary::encodeInput(const Message &message
 
 std::optional<Vocabulary::Misfit> Vocabulary::encodeSensor(const NamedValue &setting,
                                                            FactList &facts) const {
-  std::vector<std::string> known;
-  for (VariableId id : model.variables.ids()) {
-    if (model[id].storage != Storage::Sensor)
-      continue;
-    known.push_back(model[id].name);
-    if (model[id].name != setting.name)
-      continue;
-    std::vector<int64_t> scalars;
-    if (auto misfit = encode(model[id].type, setting.value, scalars))
-      return misfit;
-    std::erase_if(facts, [&](const Fact &fact) {
-      return fact.kind == FactKind::Sensor && fact.variable() == id;
-    });
-    for (int64_t scalar : scalars)
-      facts.push_back({FactKind::Sensor, id.index, scalar});
-    return std::nullopt;
+  VariableId id = findSensor(setting.name);
+  if (!id) {
+    std::vector<std::string> known(sensors.keys().begin(), sensors.keys().end());
+    llvm::sort(known);
+    return Misfit{
+        withHint(fmt::format("the model has no sensor '{}'", setting.name), setting.name, known)};
   }
-  return Misfit{
-      withHint(fmt::format("the model has no sensor '{}'", setting.name), setting.name, known)};
+  std::vector<int64_t> scalars;
+  if (auto misfit = encode(model[id].type, setting.value, scalars))
+    return misfit;
+  std::erase_if(facts, [&](const Fact &fact) {
+    return fact.kind == FactKind::Sensor && fact.variable() == id;
+  });
+  for (int64_t scalar : scalars)
+    facts.push_back({FactKind::Sensor, id.index, scalar});
+  return std::nullopt;
 }
 
 Message Vocabulary::normalise(const Message &output) const {
@@ -220,16 +227,16 @@ Message Vocabulary::normalise(const Message &output) const {
 
 void admitStrings(Model &model, const Suite &suite) {
   Vocabulary vocabulary(model);
+  llvm::StringSet<> known(model.strings);
   for (const Test &test : suite.tests)
     for (const TestStep &step : test.steps) {
       for (const Message &input : step.input)
         if (EventId event = vocabulary.find(EventKind::Input, input))
           for (auto [parameter, argument] : llvm::zip(model[event].parameters, input.args))
-            admitStringsIn(model, parameter.type, argument);
+            admitStringsIn(model, known, parameter.type, argument);
       for (const NamedValue &setting : step.set)
-        for (const Variable &variable : model.variables)
-          if (variable.storage == Storage::Sensor && variable.name == setting.name)
-            admitStringsIn(model, variable.type, setting.value);
+        if (VariableId sensor = vocabulary.findSensor(setting.name))
+          admitStringsIn(model, known, model[sensor].type, setting.value);
     }
 }
 

@@ -6,6 +6,8 @@
 #include "Suite/Suite.h"
 #include "Support/Diagnostics.h"
 
+#include <llvm/ADT/StringMap.h>
+
 namespace ambit {
 
 namespace diag {
@@ -14,6 +16,7 @@ inline constexpr DiagnosticKind BadStep{"bad-step"};
 
 class Vocabulary {
 public:
+  /// The model must have all its names and strings by now.
   explicit Vocabulary(const Model &model);
 
   /// Consumes the scalars of one value from the front of `scalars`.
@@ -27,6 +30,7 @@ public:
   };
   /// Absent if there is none. `port.name` finds an event at a port too.
   EventId find(EventKind kind, const Message &message) const;
+  VariableId findSensor(llvm::StringRef name) const { return sensors.lookup(name); }
   Misfit unknown(EventKind kind, const Message &message) const;
 
   // Each of these appends to its last parameter, or says what is wrong.
@@ -45,7 +49,9 @@ private:
   std::optional<Misfit> encodeScalar(TypeId type, const Value &value, int64_t &scalar) const;
   Misfit mismatch(TypeId type, const Value &value) const;
 
-  std::map<std::pair<EventKind, std::string>, EventId> events;
+  std::map<EventKind, llvm::StringMap<EventId>> events;
+  llvm::StringMap<VariableId> sensors;
+  llvm::StringMap<size_t> strings;
 };
 
 /// Adds the texts in a suite that the model lacks to its strings, so that tests may pass any text.
