@@ -209,22 +209,23 @@ std::unique_ptr<Graph> readGraph(Diagnostics &diags, FileId file) {
 
 std::unique_ptr<Graph> graphBehind(const Sources &sources, FileId file) {
   Diagnostics unheard;
-  return readGraph(unheard,
-                   unheard.sources.add(sources.name(file), std::string(sources.text(file))));
+  std::unique_ptr<Graph> graph =
+      readGraph(unheard, unheard.sources.add(sources.name(file), std::string(sources.text(file))));
+  if (graph)
+    for (const Edge &edge : graph->edges)
+      if (!edge.isBlocked)
+        graph->edgeFor[{edge.state, edge.input}] = &edge;
+  return graph;
 }
 
 std::optional<std::vector<const Element *>> walkOf(const Graph &graph,
                                                    llvm::ArrayRef<std::string> inputs) {
-  std::map<std::pair<llvm::StringRef, llvm::StringRef>, const Edge *> edges;
-  for (const Edge &edge : graph.edges)
-    if (!edge.isBlocked)
-      edges[{edge.state, edge.input}] = &edge;
   std::vector<const Element *> walk;
   if (graph.startVertex)
     walk.push_back(graph.startVertex);
   llvm::StringRef state = graph.startState;
   for (const std::string &input : inputs) {
-    const Edge *edge = edges[{state, input}];
+    const Edge *edge = graph.edgeFor.lookup({state, input});
     if (!edge)
       return std::nullopt;
     if (!walk.empty() && walk.back() != edge->source)

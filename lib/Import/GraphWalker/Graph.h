@@ -4,6 +4,8 @@
 #include "Import/Snippet.h"
 #include "Support/Diagnostics.h"
 
+#include <llvm/ADT/DenseMap.h>
+
 #include <optional>
 
 namespace ambit::walker {
@@ -50,6 +52,8 @@ struct Graph {
   const Vertex *startVertex = nullptr;
   const Edge *startEdge = nullptr;
   std::string startState;
+  /// By state and input. `graphBehind` fills it, for `walkOf`.
+  llvm::DenseMap<std::pair<llvm::StringRef, llvm::StringRef>, const Edge *> edgeFor;
 };
 
 /// Reads JSON or yEd's GraphML, whichever the file is, or a folder of GraphML, and resolves it.

@@ -21,6 +21,9 @@ public:
   void run() {
     draft.model.root.name = states[Top].name = nameOf(chart[Top].name);
     nameChildren(Top);
+    for (ArrowId id : chart.arrows.ids())
+      if (!isDefault(chart[id]))
+        guarded[causeOf(chart[id])].push_back(id);
     for (VertexId id : chart.vertices.ids())
       if (chart.contains(Top, id) && (chart[id].isState() || chart[id].isHistory()))
         keep(id);
@@ -54,15 +57,16 @@ private:
   }
 
   std::optional<ast::Path> findState(llvm::StringRef name, Location at) {
-    for (VertexId id : kept)
-      if (id != Top && chart[id].isState() && chart[id].name.text == name)
-        return pathOf(id, at);
-    return std::nullopt;
+    VertexId id = stateNamed.lookup(name);
+    return id ? std::optional(pathOf(id, at)) : std::nullopt;
   }
 
   void keep(VertexId id) {
-    if (!std::exchange(isKept[id], true))
-      kept.push_back(id);
+    if (std::exchange(isKept[id], true))
+      return;
+    kept.push_back(id);
+    if (id != Top && chart[id].isState())
+      stateNamed.try_emplace(chart[id].name.text, id);
   }
 
   ast::State assemble(VertexId id) {
@@ -178,7 +182,8 @@ private:
         if (chart[part].guard || chart[chart[part].source].outgoing.size() > 1)
           transition.location = chart[part].location;
       transition.isElse = route.size() == 1 && !cause.guard && arrow.handOver.empty() &&
-                          isDefault(arrow) && !arrow.triggers.empty() && hasGuardedRival(arrow);
+                          isDefault(arrow) && !arrow.triggers.empty() &&
+                          !guardedRivals(arrow).empty();
       if (!transition.isElse)
         transition.guard = ast::allOf({guardOf(route), cause.guard});
       transition.targets = targetsOf(route);
@@ -286,24 +291,26 @@ private:
     return arrow.isElse() || (!arrow.guard && arrow.tieBreak.empty() && arrow.awaited.empty());
   }
 
-  bool hasGuardedRival(const Arrow &arrow) const {
-    return llvm::any_of(chart[arrow.source].outgoing, [&](ArrowId other) {
-      return !isDefault(chart[other]) && shareCause(arrow, chart[other]);
-    });
+  using Cause = std::pair<VertexId, std::vector<llvm::StringRef>>;
+
+  static Cause causeOf(const Arrow &arrow) {
+    Cause cause(arrow.source, {});
+    for (const Trigger &trigger : arrow.triggers)
+      cause.second.push_back(trigger.name.text);
+    return cause;
   }
 
-  static bool shareCause(const Arrow &a, const Arrow &b) {
-    return llvm::equal(a.triggers, b.triggers,
-                       [](auto &x, auto &y) { return x.name.text == y.name.text; });
+  llvm::ArrayRef<ArrowId> guardedRivals(const Arrow &arrow) const {
+    auto found = guarded.find(causeOf(arrow));
+    return found == guarded.end() ? llvm::ArrayRef<ArrowId>() : llvm::ArrayRef(found->second);
   }
 
   ast::Expr guardOf(ArrowId id) {
     const Arrow &arrow = chart[id];
     std::vector<ast::Expr> parts;
     if (isDefault(arrow)) {
-      for (ArrowId other : chart[arrow.source].outgoing)
-        if (!isDefault(chart[other]) && shareCause(arrow, chart[other]))
-          parts.push_back(ast::negation(guardOf(other), arrow.location));
+      for (ArrowId other : guardedRivals(arrow))
+        parts.push_back(ast::negation(guardOf(other), arrow.location));
     } else if (arrow.guard) {
       parts.push_back(labels.guard(arrow.guard));
     }
@@ -347,6 +354,9 @@ private:
   IdVector<VertexId, ast::State> states;
   IdVector<VertexId, uint8_t> isKept;
   std::vector<VertexId> kept;
+  /// The first state that has each name.
+  llvm::StringMap<VertexId> stateNamed;
+  std::map<Cause, std::vector<ArrowId>> guarded;
 };
 
 } // namespace
