@@ -7,30 +7,9 @@ namespace {
 
 using Form = ast::Expr::Kind;
 
-template <typename... Operands>
-ast::Expr compose(Form kind, Location at, Operator op, Operands... operands) {
-  ast::Expr expr{.kind = kind, .location = at, .op = op};
-  (expr.operands.push_back(std::move(operands)), ...);
-  return expr;
-}
-
-bool isLiteral(const ast::Expr &condition, bool value) {
-  return condition ? condition.kind == Form::Bool && condition.value == value : value;
-}
-
 bool isConstant(const ast::Expr &expr) {
   return llvm::is_contained({Form::Number, Form::Bool, Form::Text, Form::Brackets}, expr.kind) &&
          llvm::all_of(expr.operands, isConstant);
-}
-
-/// Long lists are halved, to stay within the limit of nesting.
-ast::Expr joinConditions(Operator op, llvm::MutableArrayRef<ast::Expr> parts) {
-  constexpr size_t LongestChain = 8;
-  if (parts.size() == 1)
-    return std::move(parts.front());
-  size_t split = parts.size() > LongestChain ? parts.size() / 2 : parts.size() - 1;
-  return ast::binary(op, joinConditions(op, parts.take_front(split)),
-                     joinConditions(op, parts.drop_front(split)));
 }
 
 const ast::State *findTooDeep(const ast::State &state, unsigned depth) {
@@ -122,7 +101,7 @@ void Draft::startWith(ast::Block code) {
   }
 }
 
-Model Draft::lower(Diagnostics &into) const {
+Model Draft::lower(Diagnostics &into) {
   for (const Diagnostic &held : diags.all())
     into.report({held.name, held.severity}, held.location, "{}", held.message).notes = held.notes;
   if (diags.hasErrors())
@@ -132,11 +111,7 @@ Model Draft::lower(Diagnostics &into) const {
                 "states nest deeper than the limit of {} levels", MaxNesting);
     return {};
   }
-  std::vector<const ast::Declaration *> declarations;
-  declarations.reserve(model.declarations.size());
-  for (const ast::Declaration &declaration : model.declarations)
-    declarations.push_back(&declaration);
-  return lowerStatechart(into, model, declarations, {});
+  return lowerStatechart(into, model, addressesOf(model.declarations), {});
 }
 
 std::string NamePool::claim(llvm::StringRef wanted) {
@@ -146,81 +121,4 @@ std::string NamePool::claim(llvm::StringRef wanted) {
   return name;
 }
 
-namespace ast {
-
-Expr number(int64_t value, Location at) {
-  return {.kind = Form::Number, .location = at, .value = value};
-}
-
-Expr boolean(bool value, Location at) {
-  return {.kind = Form::Bool, .location = at, .value = value};
-}
-
-Expr binary(Operator op, Expr left, Expr right) {
-  Location at = left.location;
-  return compose(Form::Binary, at, op, std::move(left), std::move(right));
-}
-
-Expr conditional(Expr condition, Expr ifTrue, Expr ifFalse) {
-  Location at = condition.location;
-  return compose(Form::Conditional, at, {}, std::move(condition), std::move(ifTrue),
-                 std::move(ifFalse));
-}
-
-Expr indexed(Expr array, Expr position) {
-  Location at = array.location;
-  return compose(Form::Index, at, {}, std::move(array), std::move(position));
-}
-
-Expr inState(Path state) {
-  Location at = state.names.back().location;
-  return {.kind = Form::InState, .location = at, .path = std::move(state)};
-}
-
-Expr negation(Expr condition, Location at) {
-  if (!condition || condition.kind == Form::Bool)
-    return boolean(isLiteral(condition, false), at);
-  if (condition.kind == Form::Unary && condition.op == Operator::Not)
-    return std::move(condition.operands.front());
-  return compose(Form::Unary, at, Operator::Not, std::move(condition));
-}
-
-Expr allOf(std::vector<Expr> conditions) {
-  std::erase_if(conditions, [](const Expr &each) { return isLiteral(each, true); });
-  for (Expr &each : conditions)
-    if (isLiteral(each, false))
-      return std::move(each);
-  return conditions.empty() ? Expr() : joinConditions(Operator::And, conditions);
-}
-
-Expr anyOf(std::vector<Expr> conditions, Location at) {
-  std::erase_if(conditions, [](const Expr &each) { return isLiteral(each, false); });
-  if (conditions.empty() || llvm::any_of(conditions, [](auto &e) { return isLiteral(e, true); }))
-    return boolean(!conditions.empty(), at);
-  return joinConditions(Operator::Or, conditions);
-}
-
-Stmt assignment(Expr place, Expr value) {
-  Stmt stmt{.kind = StmtKind::Assign, .location = place.location};
-  stmt.operands.push_back(std::move(place));
-  stmt.operands.push_back(std::move(value));
-  return stmt;
-}
-
-Stmt ifElse(Expr condition, Block ifTrue, Block ifFalse) {
-  Stmt stmt{.kind = StmtKind::If, .location = condition.location};
-  stmt.operands.push_back(std::move(condition));
-  stmt.blocks.push_back(std::move(ifTrue));
-  stmt.blocks.push_back(std::move(ifFalse));
-  return stmt;
-}
-
-size_t sizeOf(const Expr &expr) {
-  size_t size = 1;
-  for (const Expr &operand : expr.operands)
-    size += sizeOf(operand);
-  return size;
-}
-
-} // namespace ast
 } // namespace ambit

@@ -1,7 +1,7 @@
 // A statechart that a reader is putting together, as the syntax tree of the Ambit language.
 #pragma once
 
-#include "Parse/Ast.h"
+#include "Parse/AstBuilder.h"
 #include "Support/Diagnostics.h"
 
 namespace ambit {
@@ -35,7 +35,7 @@ public:
   void startWith(ast::Block code);
 
   /// Checks the tree as if it had been parsed. The model is valid only if nothing is reported.
-  Model lower(Diagnostics &into) const;
+  Model lower(Diagnostics &into);
 
   ast::Model model;
   /// Held back, since a reader may make several drafts before it knows all types.
@@ -56,28 +56,6 @@ public:
 private:
   llvm::StringMap<unsigned> uses;
 };
-
-namespace ast {
-
-Expr number(int64_t value, Location at);
-Expr boolean(bool value, Location at);
-Expr binary(Operator op, Expr left, Expr right);
-Expr conditional(Expr condition, Expr ifTrue, Expr ifFalse);
-Expr indexed(Expr array, Expr position);
-Expr inState(Path state);
-
-// In these three, an absent condition is true. Literals are folded away.
-Expr negation(Expr condition, Location at);
-Expr allOf(std::vector<Expr> conditions);
-Expr anyOf(std::vector<Expr> conditions, Location at);
-
-Stmt assignment(Expr place, Expr value);
-Stmt ifElse(Expr condition, Block ifTrue, Block ifFalse = {});
-
-/// The number of nodes in the tree.
-size_t sizeOf(const Expr &expr);
-
-} // namespace ast
 
 namespace diag {
 inline constexpr DiagnosticKind Opaque{"opaque", Severity::Note};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "IR/Model.h"
+#include "Parse/Packed.h"
 
 #include <llvm/ADT/SmallVector.h>
 #include <llvm/ADT/StringSet.h>
@@ -109,7 +110,7 @@ struct Stmt {
   std::vector<Declaration> declarations;
 };
 
-/// The `type` of a function is its result.
+/// The `type` of a function is its result. Packed.cpp lists the members.
 struct Declaration : Binding {
   enum class Kind {
     Constant,
@@ -169,7 +170,7 @@ struct State {
   std::vector<Block> entries;
   std::vector<Block> exits;
   std::vector<Path> deferred;
-  std::vector<Transition> transitions;
+  Packed<Transition> transitions;
   std::vector<State> children;
   /// A syntax error has hidden some of its members.
   bool isDamaged = false;
@@ -227,7 +228,7 @@ struct Module {
   std::vector<Point> points;
 };
 
-/// A transition or an initializer of a body. Its `trigger` is empty.
+/// A transition or an initializer of a body. Its `trigger` is empty. Packed.cpp lists the members.
 struct ModuleTransition : Transition {
   std::vector<Binding> any;
   std::vector<Name> from;
@@ -255,7 +256,7 @@ struct Body : Scope {
   std::vector<StateSet> stateSets;
   std::vector<Binding> invariants;
   std::vector<ModuleTransition> initializers;
-  std::vector<ModuleTransition> transitions;
+  Packed<ModuleTransition> transitions;
   bool isDamaged = false;
 };
 
@@ -271,7 +272,7 @@ struct Model : Scope {
   State root;
   std::vector<Name> semantics;
   std::vector<Binding> invariants;
-  std::deque<Edge> edges;
+  Packed<Edge> edges;
   std::vector<Purpose> purposes;
 };
 

@@ -81,18 +81,18 @@ private:
   llvm::StringSet<> seen;
 };
 
-const ast::Model *chooseModel(Diagnostics &diags, FileId source, const ast::File &file,
-                              llvm::StringRef wanted) {
-  llvm::StringMap<const ast::Model *> byName;
+ast::Model *chooseModel(Diagnostics &diags, FileId source, ast::File &file,
+                        llvm::StringRef wanted) {
+  llvm::StringMap<ast::Model *> byName;
   std::vector<std::string> names;
-  for (const ast::Model &model : file.models) {
+  for (ast::Model &model : file.models) {
     const ast::Name &name = model.root.name;
     if (auto [earlier, isNew] = byName.try_emplace(name.text, &model); isNew)
       names.push_back(name.text.str());
     else
       reportDuplicate(diags, "model", name, earlier->second->root.name.location);
   }
-  if (const ast::Model *named = byName.lookup(wanted))
+  if (ast::Model *named = byName.lookup(wanted))
     return named;
   if (wanted.empty() && names.size() == 1)
     return &file.models.front();
@@ -142,7 +142,7 @@ std::optional<Model> parseModel(Diagnostics &diags, FileId file, llvm::StringRef
     return std::nullopt;
   ImportResolver imports(diags, file, syntax);
   imports.gather(syntax);
-  const ast::Model *chosen = chooseModel(diags, file, syntax, modelName);
+  ast::Model *chosen = chooseModel(diags, file, syntax, modelName);
   if (chosen && !chosen->isLts)
     imports.gather(chosen->system ? static_cast<const ast::Scope &>(*chosen->system) : *chosen);
   if (!chosen || syntax.isAbandoned)

@@ -6,7 +6,7 @@ namespace {
 
 class ChartLowering {
 public:
-  ChartLowering(Diagnostics &diags, const ast::Model &syntax, Model &model)
+  ChartLowering(Diagnostics &diags, ast::Model &syntax, Model &model)
       : diags(diags), syntax(syntax), model(model), titles(diags, "transition") {}
 
   void lower(llvm::ArrayRef<const ast::Declaration *> declarations,
@@ -40,7 +40,7 @@ private:
 
   void addChildren(StateId parent) {
     UniqueNames siblings(diags, "state");
-    for (const ast::State &child : written[parent]->children) {
+    for (ast::State &child : written[parent]->children) {
       if (!siblings.claim(child.name))
         continue;
       written.add(&child);
@@ -52,7 +52,7 @@ private:
   }
 
   void lowerState(StateId id) {
-    const ast::State &state = *written[id];
+    ast::State &state = *written[id];
     checker->enterState(id);
     checkShape(id);
     setInitial(id);
@@ -64,7 +64,7 @@ private:
       if (EventId event = checker->received(path);
           event && !llvm::is_contained(model[id].deferred, event))
         model[id].deferred.push_back(event);
-    for (const ast::Transition &transition : state.transitions)
+    for (const ast::Transition &transition : std::exchange(state.transitions, {}))
       addTransition(id, transition);
   }
 
@@ -189,17 +189,17 @@ private:
   }
 
   Diagnostics &diags;
-  const ast::Model &syntax;
+  ast::Model &syntax;
   Model &model;
   UniqueNames titles;
-  IdVector<StateId, const ast::State *> written;
+  IdVector<StateId, ast::State *> written;
   /// Made once the states exist.
   std::optional<Checker> checker;
 };
 
 } // namespace
 
-Model lowerStatechart(Diagnostics &diags, const ast::Model &syntax,
+Model lowerStatechart(Diagnostics &diags, ast::Model &syntax,
                       llvm::ArrayRef<const ast::Declaration *> declarations,
                       const llvm::StringSet<> &damaged) {
   Model model;

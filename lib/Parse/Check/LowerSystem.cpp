@@ -1,15 +1,38 @@
+#include "Parse/AstBuilder.h"
 #include "Parse/Check/Checker.h"
 #include "Support/Text.h"
 
 namespace ambit {
 namespace {
 
-bool sameSyntax(const ast::Expr &a, const ast::Expr &b) {
-  auto sameName = [](const ast::Name &x, const ast::Name &y) { return x.text == y.text; };
-  return a.kind == b.kind && a.op == b.op && a.value == b.value &&
-         std::ranges::equal(a.path.names, b.path.names, sameName) &&
-         std::ranges::equal(a.operands, b.operands, sameSyntax);
+/// The same text for two expressions exactly if they are written alike.
+std::string shapeOf(const ast::Expr &expr) {
+  std::string shape =
+      fmt::format("({} {} {}", static_cast<int>(expr.kind), static_cast<int>(expr.op), expr.value);
+  for (const ast::Name &name : expr.path.names)
+    shape += quote(name.text);
+  for (const ast::Expr &operand : expr.operands)
+    shape += shapeOf(operand);
+  return shape + ")";
 }
+
+/// The same text for transitions that compete with each other.
+std::string causeOf(const ast::ModuleTransition &transition) {
+  std::vector<std::string> sources;
+  sources.reserve(transition.from.size());
+  for (const ast::Name &name : transition.from)
+    sources.push_back(quote(name.text));
+  llvm::sort(sources);
+  return fmt::format("{}{}{}{}", fmt::join(sources, ""), shapeOf(transition.point),
+                     shapeOf(transition.delay),
+                     transition.point ? transition.interaction.name().text : "");
+}
+
+struct Rival {
+  ast::Expr interaction, guard;
+};
+/// The transitions that have a guard, by their cause.
+using Rivals = llvm::StringMap<std::vector<Rival>>;
 
 /// Lowers the transitions and initializers of one body.
 class BehaviourLowering {
@@ -49,11 +72,12 @@ private:
   const NamedStates *find(const ast::Name &name) {
     if (auto found = named.find(keyOf(name.text, dialect)); found != named.end())
       return &found->second;
+    if (syntax.isDamaged || diags.saturated())
+      return nullptr;
     std::vector<std::string> known(named.keys().begin(), named.keys().end());
     llvm::sort(known);
-    if (!syntax.isDamaged && !diags.saturated())
-      diags.report(diag::UnknownName, name.location, "unknown state '{}'", name.text)
-          .suggest(keyOf(name.text, dialect), known);
+    diags.report(diag::UnknownName, name.location, "unknown state '{}'", name.text)
+        .suggest(keyOf(name.text, dialect), known);
     return nullptr;
   }
 
@@ -93,48 +117,41 @@ private:
                    "'initialize' takes only a guard and a target");
     else if (written.targets.empty() && !syntax.states.empty())
       diags.report(diag::IllFormed, written.location, "'initialize' must lead to a state");
-    Initializer initializer{guardOf(written, syntax.initializers), targetOf(written),
-                            checker.block(written.action), written.location};
+    Initializer initializer{guardOf(written, syntax.initializers, guardedInitializers),
+                            targetOf(written), checker.block(written.action), written.location};
     std::vector<StateId> &initial = model[model[id].state].initial;
     if (initializer.target && !llvm::is_contained(initial, initializer.target))
       initial.push_back(initializer.target);
     model[id].initializers.push_back(std::move(initializer));
   }
 
-  ExprId guardOf(const ast::ModuleTransition &written,
-                 llvm::ArrayRef<ast::ModuleTransition> siblings) {
+  /// The first `[else]` among the siblings makes `guarded`.
+  template <typename Siblings>
+  ExprId guardOf(const ast::ModuleTransition &written, const Siblings &siblings,
+                 std::optional<Rivals> &guarded) {
     if (!written.isElse)
       return written.guard ? checker.value(written.guard, BoolType) : ExprId();
-    ast::Expr none;
-    for (const ast::ModuleTransition &other : siblings) {
-      if (!other.guard || !competes(written, other))
-        continue;
+    if (!guarded) {
+      guarded.emplace();
+      for (const ast::ModuleTransition &other : siblings)
+        if (other.guard)
+          (*guarded)[causeOf(other)].push_back({other.interaction, other.guard});
+    }
+    std::vector<ast::Expr> failures;
+    for (const Rival &other : (*guarded)[causeOf(written)]) {
       if (!other.interaction.operands.empty() &&
-          !sameSyntax(written.interaction, other.interaction)) {
+          shapeOf(written.interaction) != shapeOf(other.interaction)) {
         diags
             .report(diag::IllFormed, written.interaction.location,
                     "'[else]' needs the arguments named as in the guards that it negates")
             .note(other.interaction.location, "they are named here");
         return {};
       }
-      ast::Expr fails{.kind = ast::Expr::Kind::Unary,
-                      .location = other.guard.location,
-                      .op = Operator::Not,
-                      .operands = {other.guard}};
-      none = !none ? std::move(fails)
-                   : ast::Expr{.kind = ast::Expr::Kind::Binary,
-                               .location = written.location,
-                               .op = Operator::And,
-                               .operands = {std::move(none), std::move(fails)}};
+      failures.push_back(
+          ast::compose(ast::Expr::Kind::Unary, other.guard.location, Operator::Not, other.guard));
     }
-    return none ? checker.value(none, BoolType) : ExprId();
-  }
-
-  static bool competes(const ast::ModuleTransition &a, const ast::ModuleTransition &b) {
-    auto sameName = [](const ast::Name &x, const ast::Name &y) { return x.text == y.text; };
-    return std::ranges::is_permutation(a.from, b.from, sameName) && sameSyntax(a.point, b.point) &&
-           sameSyntax(a.delay, b.delay) &&
-           (!a.point || sameName(a.interaction.name(), b.interaction.name()));
+    return failures.empty() ? ExprId()
+                            : checker.value(ast::joinConditions(Operator::And, failures), BoolType);
   }
 
   void addTransition(const ast::ModuleTransition &written) {
@@ -147,7 +164,7 @@ private:
     setDelay(written, transition);
     Checker::LocalScope binders(checker);
     checker.reception(written, transition);
-    transition.guard = guardOf(written, syntax.transitions);
+    transition.guard = guardOf(written, syntax.transitions, guardedTransitions);
     if (std::optional<int64_t> level =
             written.priority ? checker.constantInteger(written.priority) : std::nullopt) {
       if (*level < 0 || *level > INT32_MAX)
@@ -188,6 +205,7 @@ private:
   const ast::Body &syntax;
   BodyId id;
   llvm::StringMap<NamedStates> named;
+  std::optional<Rivals> guardedInitializers, guardedTransitions;
 };
 
 class SystemLowering {

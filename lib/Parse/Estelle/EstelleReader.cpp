@@ -106,7 +106,10 @@ private:
         Iso::TransitionContext *transition = next(&Iso::transition);
         if (!transition)
           return false;
-        (isInitializing ? body.initializers : body.transitions).push_back(group->read(transition));
+        if (isInitializing)
+          body.initializers.push_back(group->read(transition));
+        else
+          body.transitions.push_back(group->read(transition));
       } else if (Iso::PartContext *part = next(&Iso::part); !part || !readPart(part, body, depth)) {
         return false;
       } else {

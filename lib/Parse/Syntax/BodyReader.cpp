@@ -75,10 +75,10 @@ private:
   }
 
   void addTransition(Rules::ModuleTransitionContext *context, std::vector<ast::Name> from) {
-    ast::ModuleTransition &added =
-        body.transitions.emplace_back(transition(context, std::move(from)));
+    ast::ModuleTransition added = transition(context, std::move(from));
     added.name = code.name(context->name());
     added.annotations = code.annotations(context->annotation());
+    body.transitions.push_back(std::move(added));
   }
 
   template <typename Context>
