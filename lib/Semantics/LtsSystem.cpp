@@ -35,8 +35,7 @@ public:
       take(move, steps);
     if (options().probes.ignoredInputs)
       for (EventId event : model().events.ids())
-        if (model()[event].kind == EventKind::Input &&
-            llvm::none_of(movesFrom(config), [&](Move &move) { return move.trigger == event; }))
+        if (model()[event].kind == EventKind::Input && movesOn(config, event).empty())
           ignore(config, Fact{FactKind::Input, event.index}, steps);
   }
 
@@ -44,9 +43,8 @@ public:
     size_t before = steps.size();
     EventId trigger = stimulus.empty() ? EventId() : stimulus.front().event();
     if (!hasFact(stimulus, FactKind::Wait))
-      for (Move &move : movesFrom(config))
-        if (move.trigger == trigger)
-          take(move, steps);
+      for (Move *move : movesOn(config, trigger))
+        take(*move, steps);
     if (steps.size() == before)
       ignore(config, stimulus, steps);
   }
@@ -79,6 +77,19 @@ private:
 
   llvm::MutableArrayRef<Move> movesFrom(Config config) {
     return {moves.data() + firstMove[*config], moves.data() + firstMove[*config + 1]};
+  }
+
+  llvm::ArrayRef<Move *> movesOn(Config config, EventId trigger) {
+    if (byTrigger.empty())
+      byTrigger.resize(moves.size());
+    llvm::MutableArrayRef<Move *> own(byTrigger.data() + firstMove[*config],
+                                      byTrigger.data() + firstMove[*config + 1]);
+    if (!own.empty() && !own.front()) {
+      std::iota(own.begin(), own.end(), movesFrom(config).data());
+      std::ranges::sort(own, {}, [](Move *move) { return std::pair(move->trigger, move); });
+    }
+    auto found = std::ranges::equal_range(own, trigger, {}, &Move::trigger);
+    return {found.begin(), found.end()};
   }
 
   static void add(Steps &steps, LabelId label, StateId target) {
@@ -118,6 +129,8 @@ private:
 
   std::vector<uint32_t> firstMove;
   std::vector<Move> moves;
+  /// Laid out like `moves`. A state's are sorted when it first gets a stimulus.
+  std::vector<Move *> byTrigger;
   bool annotated = false;
   bool outputSteps = false;
   std::unique_ptr<Machine> machine;

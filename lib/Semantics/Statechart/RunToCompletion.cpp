@@ -7,7 +7,8 @@ namespace {
 class RunToCompletion final : public ChartRunner {
 public:
   RunToCompletion(const Model &model, const SystemOptions &options)
-      : ChartRunner(model, options), lastVisit(model.states.size()) {}
+      : ChartRunner(model, options), lastVisit(model.states.size()),
+        selectedAt(model.transitions.size()) {}
 
 private:
   void forgetEvents() override {
@@ -57,6 +58,7 @@ private:
   /// Finds the transitions to fire on `event`, or the eventless ones if it is absent.
   bool select(EventId event) {
     selected.clear();
+    movers.clear();
     ++visit;
     leaves.clear();
     plan.forEachActive(machine.memory(), RootState, [&](StateId state) {
@@ -66,6 +68,7 @@ private:
     for (StateId leaf : leaves)
       if (TransitionId found = innermostEnabled(leaf, event))
         admit(found);
+    std::erase_if(selected, [&](TransitionId id) { return selectedAt[id] != visit; });
     if (options.probes.hiding && !selected.empty())
       noteHidden(event);
     return !selected.empty();
@@ -88,12 +91,17 @@ private:
 
   /// Of two that conflict, one from a descendant wins, and otherwise the earlier one.
   void admit(TransitionId candidate) {
-    for (TransitionId earlier : selected)
-      if (leaveCommonState(candidate, earlier) &&
-          !plan.contains(model[earlier].source, model[candidate].source))
-        return;
-    std::erase_if(selected,
-                  [&](TransitionId earlier) { return leaveCommonState(candidate, earlier); });
+    if (plan[candidate].domain) {
+      // The movers leave separate states, in document order, so the rivals are the last of them.
+      size_t kept = movers.size();
+      for (; kept > 0 && leaveCommonState(candidate, movers[kept - 1]); --kept)
+        if (!plan.contains(model[movers[kept - 1]].source, model[candidate].source))
+          return;
+      for (; movers.size() > kept; movers.pop_back())
+        selectedAt[movers.back()] = 0;
+      movers.push_back(candidate);
+    }
+    selectedAt[candidate] = visit;
     selected.push_back(candidate);
   }
 
@@ -104,7 +112,7 @@ private:
     for (StateId state : active)
       for (const Reaction &reaction : plan[state].reactionsTo(event)) {
         TransitionId loser = reaction.transition;
-        if (llvm::is_contained(selected, loser) || !wouldBeEnabled(loser))
+        if (selectedAt[loser] == visit || !wouldBeEnabled(loser))
           continue;
         auto winner = llvm::find_if(selected, [&](TransitionId id) {
           return plan.contains(state, model[id].source) || leaveCommonState(id, loser);
@@ -118,8 +126,11 @@ private:
   size_t handled = 0;
   Signal current;
   std::vector<TransitionId> selected;
+  /// Those of them that leave a state.
+  std::vector<TransitionId> movers;
   std::vector<StateId> leaves;
   IdVector<StateId, uint64_t> lastVisit;
+  IdVector<TransitionId, uint64_t> selectedAt;
   uint64_t visit = 0;
 };
 

@@ -4,13 +4,14 @@ namespace ambit {
 
 void StateChanger::beginStep() {
   startedTimers.clear();
-  inactiveRegions.clear();
+  ++step;
 }
 
 bool StateChanger::isActive(StateId state) const {
-  return plan.isActive(machine.memory(), 0, state) &&
-         llvm::none_of(inactiveRegions,
-                       [&](StateId region) { return plan.contains(region, state); });
+  for (StateId above = state; above; above = plan[above].parent)
+    if (leftAt[above] == step)
+      return false;
+  return plan.isActive(machine.memory(), 0, state);
 }
 
 void StateChanger::announce(EventId event) {
@@ -19,8 +20,7 @@ void StateChanger::announce(EventId event) {
 }
 
 void StateChanger::enterInitialStates() {
-  wanted.clear();
-  defaulted.clear();
+  forgetWanted();
   enterInside(RootState);
 }
 
@@ -38,8 +38,7 @@ void StateChanger::fire(llvm::ArrayRef<TransitionId> transitions) {
     machine.note(FactKind::Fired, id.index);
     machine.run(plan[id].action);
   }
-  wanted.clear();
-  defaulted.clear();
+  forgetWanted();
   for (TransitionId id : transitions)
     for (StateId target : model[id].targets)
       want(target);
@@ -60,12 +59,11 @@ void StateChanger::exitInside(StateId state) {
   if (parent.isParallel) {
     for (StateId region : llvm::reverse(parent.children)) {
       exit(region);
-      inactiveRegions.push_back(region);
+      leftAt[region] = step;
     }
   } else if (StateId child = plan.activeChild(machine.memory(), state)) {
     exit(child);
     machine.write(parent.selector, 0);
-    std::erase_if(inactiveRegions, [&](StateId region) { return plan.contains(child, region); });
   }
 }
 
@@ -80,21 +78,32 @@ void StateChanger::exit(StateId state) {
   announce(plan[state].exited);
 }
 
+void StateChanger::forgetWanted() {
+  ++round;
+  defaulted.clear();
+}
+
+void StateChanger::markWayTo(StateId target) {
+  for (StateId parent; (parent = plan[target].parent) && ways[parent].round != round;
+       target = parent)
+    ways[parent] = {round, target};
+}
+
 void StateChanger::want(StateId target) {
   const State &state = model[target];
   if (!state.isHistory())
-    return wanted.push_back(target);
+    return markWayTo(target);
   machine.note(FactKind::Restored, target.index);
   BitSpan memory = plan[target].memory;
   if (machine.read({memory.address, 1}) != 0) {
     int64_t displacement = int64_t{memory.address} + 1 - plan[state.parent].span.address;
     return wantRemembered(state.parent, displacement, state.kind == StateKind::DeepHistory);
   }
-  wanted.push_back(state.parent);
+  markWayTo(state.parent);
   // Defaults that lead back to this history end at the parent's first child.
   if (llvm::is_contained(defaulted, target)) {
     if (!plan[state.parent].isParallel)
-      wanted.push_back(plan[state.parent].children.front());
+      markWayTo(plan[state.parent].children.front());
     return;
   }
   defaulted.push_back(target);
@@ -111,17 +120,11 @@ void StateChanger::wantRemembered(StateId state, int64_t displacement, bool deep
     if (deep && !plan[child].children.empty())
       wantRemembered(child, displacement, deep);
     else
-      wanted.push_back(child);
+      markWayTo(child);
 }
 
 StateId StateChanger::wantedChild(StateId state) const {
-  for (StateId target : wanted)
-    if (target != state && plan.contains(state, target)) {
-      while (plan[target].parent != state)
-        target = plan[target].parent;
-      return target;
-    }
-  return {};
+  return ways[state].round == round ? ways[state].child : StateId();
 }
 
 void StateChanger::enterInside(StateId state) {
@@ -141,7 +144,7 @@ void StateChanger::enterInside(StateId state) {
   }
   if (parent.isParallel) {
     for (StateId region : parent.children) {
-      std::erase(inactiveRegions, region);
+      leftAt[region] = 0;
       enter(region);
     }
     return;
@@ -155,7 +158,8 @@ void StateChanger::enterInside(StateId state) {
 void StateChanger::enter(StateId state) {
   const StatePlan &entered = plan[state];
   if (entered.isParallel)
-    llvm::append_range(inactiveRegions, entered.children);
+    for (StateId region : entered.children)
+      leftAt[region] = step;
   machine.note(FactKind::Entered, state.index);
   machine.run(entered.entry);
   for (TransitionId timed : entered.timed) {

@@ -18,7 +18,8 @@ public:
 
   StateChanger(Machine &machine, const ChartPlan &plan, const SystemOptions &options,
                Listener &listener)
-      : machine(machine), model(machine.model), plan(plan), options(options), listener(listener) {}
+      : machine(machine), model(machine.model), plan(plan), options(options), listener(listener),
+        ways(model.states.size()), leftAt(model.states.size()) {}
 
   void beginStep();
   void enterInitialStates();
@@ -35,7 +36,9 @@ private:
   void exitInside(StateId state);
   void exit(StateId state);
 
+  void forgetWanted();
   void want(StateId target);
+  void markWayTo(StateId target);
   void wantRemembered(StateId state, int64_t displacement, bool deep);
   StateId wantedChild(StateId state) const;
   void enterInside(StateId state);
@@ -50,12 +53,19 @@ private:
   const SystemOptions &options;
   Listener &listener;
 
-  /// States that must be active once entering is over.
-  std::vector<StateId> wanted;
+  struct Way {
+    uint64_t round = 0;
+    StateId child;
+  };
+  /// The child that leads to a state which must be active once this round of entering is over.
+  IdVector<StateId, Way> ways;
+  uint64_t round = 0;
   /// History states whose default is being entered.
   std::vector<StateId> defaulted;
-  /// Regions have no bits of their own, so those of a half-changed parallel state are listed.
-  std::vector<StateId> inactiveRegions;
+  /// Regions have no bits of their own, so the inactive ones of a half-changed parallel state hold
+  /// the number of the step.
+  IdVector<StateId, uint64_t> leftAt;
+  uint64_t step = 1;
   std::vector<StateId> domains;
 };
 
