@@ -85,7 +85,7 @@ bool Scheduler::select(const World &world, uint32_t instance, Selections &select
   Situation &situation = situationOf(world, instance);
   for (Candidate &candidate : situation.candidates)
     if (candidate.isReady)
-      selections.add(Pick{instance, &situation, &candidate});
+      selections.addOne({instance, &situation, &candidate});
   const Structure &structure = store.structureOf(world);
   uint32_t end = structure.ends[instance];
   if (!situation.mayPass || end == instance + 1)
@@ -262,13 +262,17 @@ void Scheduler::fireInOrder(const World &world, llvm::ArrayRef<Pick> picks,
   }
 }
 
-const Fault *Scheduler::excess(const World &world, bool isBounded) {
+const Fault *Scheduler::findExcess(const World &world, bool isBounded) {
   for (uint32_t instance = 0; instance < world.size(); ++instance) {
     PartId part = world[instance];
-    if (!excesses.contains(part))
+    if (!excesses.contains(part)) {
       excesses.resize(part.index * 2 + 1);
-    if (!excesses[part])
+      fits.resize(excesses.size());
+    }
+    if (!excesses[part]) {
       excesses[part] = excessIn(part);
+      fits[part] = !*excesses[part];
+    }
     if (const Fault *fault = *excesses[part];
         fault && (isBounded || fault->kind != FaultKind::Bound))
       return fault;

@@ -48,7 +48,12 @@ public:
 
   PartId deliver(PartId part, QueueEntry entry);
   /// Why a queue is too long, if one is. A bound counts only if it `isBounded`.
-  const Fault *excess(const World &world, bool isBounded);
+  const Fault *excess(const World &world, bool isBounded) {
+    for (uint32_t part : llvm::drop_begin(world.numbers))
+      if (!fits.contains(PartId(part)) || !fits[PartId(part)])
+        return findExcess(world, isBounded);
+    return nullptr;
+  }
 
   // Timers.cpp
   /// Starts and stops timers as their transitions have become enabled and disabled.
@@ -87,9 +92,20 @@ private:
     llvm::ArrayRef<Pick> operator[](size_t at) const {
       return {picks.data() + starts[at], picks.data() + starts[at + 1]};
     }
+    void addOne(const Pick &only) {
+      picks.push_back(only);
+      starts.push_back(picks.size());
+    }
     void add(llvm::ArrayRef<Pick> first, llvm::ArrayRef<Pick> second = {});
   };
   using Visit = llvm::function_ref<void(const Step &)>;
+  using Key = std::pair<uint64_t, uint32_t>;
+  /// LLVM's own hash of a pair takes longer than the lookup.
+  struct KeyInfo : llvm::DenseMapInfo<Key> {
+    static unsigned getHashValue(Key key) {
+      return (key.first + (uint64_t{key.second} << 24)) * 0x9E3779B97F4A7C15 >> 32;
+    }
+  };
 
   void rank(Situation &situation, const Part &part) const;
   bool select(const World &world, uint32_t instance, Selections &selections);
@@ -100,6 +116,7 @@ private:
   void fireInOrder(const World &world, llvm::ArrayRef<Pick> picks, std::vector<Firing> &done,
                    Visit visit);
   void finish(llvm::ArrayRef<Firing> firings, World &world, Visit visit);
+  const Fault *findExcess(const World &world, bool isBounded);
   const Fault *excessIn(PartId id);
 
   // Timers.cpp
@@ -109,14 +126,16 @@ private:
   WorldStore &store;
   std::set<Gap> &gaps;
   /// By structure, instance and part.
-  llvm::DenseMap<std::pair<uint64_t, uint32_t>, Situation *> known;
-  IdVector<PartId, std::pair<std::pair<uint64_t, uint32_t>, Situation *>> lastSituations;
+  llvm::DenseMap<Key, Situation *, KeyInfo> known;
+  IdVector<PartId, std::pair<Key, Situation *>> lastSituations;
   std::deque<Situation> situations;
   /// What holds for one world only.
   std::deque<Situation> passingSituations;
   std::deque<std::vector<Leap>> passingLeaps;
-  llvm::DenseMap<std::pair<uint64_t, uint32_t>, PartId> deliveries;
+  llvm::DenseMap<Key, PartId, KeyInfo> deliveries;
   IdVector<PartId, std::optional<const Fault *>> excesses;
+  /// Known to have no excess.
+  IdVector<PartId, uint8_t> fits;
   std::map<std::pair<PointId, FaultKind>, Fault> excessFaults;
   Selections chosen;
   World next;
