@@ -10,8 +10,9 @@ from pathlib import Path
 from harness import ambit, check_round_trip, document, indexed
 
 CLASSES = {"core", "int-bool", "send", "invoke", "ecmascript"}
-# This one expects a region's transition to itself to stay inside the parallel state. By the W3C
-# algorithm it leaves that state, which scxml.test checks.
+# Its script has a region's transition to itself stay inside the parallel state. By the W3C
+# algorithm it leaves that state, which is what the file's other script expects. It does not count
+# as passed.
 AGAINST_THE_STANDARD = "more-parallel/test10b.scxml"
 
 
@@ -22,6 +23,8 @@ def run_w3c(model):
 
 def run_scion(model):
     script = json.loads(model.with_suffix(".json").read_text())
+    if model.match(AGAINST_THE_STANDARD):
+        script = script["legacySemantics"]
     inputs, expected = [], []
     for event in script["events"]:
         if "after" in event:
@@ -40,11 +43,11 @@ for folder, run in ("scxml-w3c", run_w3c), ("scxml-scion", run_scion):
     counts = Counter()
     for model, tags in indexed(Path(corpus, folder)):
         is_automatic = tags & CLASSES and not tags & {"manual", "basichttp"}
-        if not is_automatic or model.match(AGAINST_THE_STANDARD):
+        if not is_automatic:
             continue
         (kind,) = tags & CLASSES
         loaded = ambit("convert", model)
-        counts[kind, loaded.returncode == 0] += 1
+        counts[kind, loaded.returncode == 0] += not model.match(AGAINST_THE_STANDARD)
         if loaded.returncode == 0:
             run(model)
             check_round_trip(model, scratch)
