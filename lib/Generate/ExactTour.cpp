@@ -13,7 +13,6 @@ using GoalSet = uint64_t;
 
 constexpr size_t MaxGoals = 63;
 constexpr size_t MaxLinks = 200'000;
-constexpr size_t MaxStates = 100'000;
 
 class ExactSearch {
 public:
@@ -28,7 +27,7 @@ public:
     measureGoals();
   }
 
-  BoundedTour run(double toBeat) {
+  BoundedTour run(double toBeat, size_t maxStates) {
     reach({Origin, (GoalSet{1} << goalCount) - 1, 0, LinkId(), 0}, toBeat);
     while (!open.empty()) {
       auto [estimate, goalsLeft, index] = open.top();
@@ -36,7 +35,7 @@ public:
       Visit visit = visits[index];
       if (visit.goals == 0)
         return {tourTo(index), visit.cost};
-      if (visits.size() > MaxStates)
+      if (visits.size() > maxStates)
         return {{}, estimate};
       if (visit.cost > cheapest[{visit.spot.index, visit.goals}])
         continue;
@@ -146,10 +145,10 @@ private:
 
 } // namespace
 
-BoundedTour exactTour(const TourProblem &problem, double toBeat) {
+BoundedTour exactTour(const TourProblem &problem, double toBeat, size_t maxStates) {
   if (problem.graph.reachable().count() > MaxGoals || problem.graph.links().size() > MaxLinks)
     return {};
-  return ExactSearch(problem).run(toBeat);
+  return ExactSearch(problem).run(toBeat, maxStates);
 }
 
 } // namespace ambit

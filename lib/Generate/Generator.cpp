@@ -47,6 +47,8 @@ public:
       plan.tour = treeTests(*goals);
     else
       plan = planTour({*goals, options.resetCost}, objective.options().maxLength, options.seed);
+    if (plan.stop != StopReason::None)
+      stop = plan.stop;
     for (const std::vector<LinkId> &test : plan.tour)
       runs.emplace_back(graph, goals->pathOf(test));
     // A bound from part of the graph says nothing about tests that leave that part; all that is
@@ -59,6 +61,7 @@ public:
 
   std::vector<Run> runs;
   std::optional<double> lowerBound;
+  StopReason stop = StopReason::None;
 
 private:
   /// A path that comes back to the start can lead straight into the next, and save a reset.
@@ -142,6 +145,9 @@ std::optional<Generated> generate(Objective &objective, std::vector<Run> kept,
   summary.lowerBound = generator.lowerBound;
   for (auto [stage, part] : llvm::zip(summary.stages, objective.parts()))
     std::tie(stage.tests, stage.steps) = sizeAfter[&part];
+  if (std::string reason = objective.graph().budget().explain(generator.stop);
+      !reason.empty() && !llvm::is_contained(summary.limits, reason))
+    summary.limits.push_back(reason);
   if (summary.total().missed() != 0 && objective.options().maxLength)
     summary.limits.emplace_back("some requirements need longer tests; raise --max-length");
   if (objective.options().purpose && generator.runs.empty())

@@ -5,7 +5,8 @@ namespace {
 
 /// One search looks at no more links than this share of the total work allows.
 constexpr uint64_t TotalWork = 400'000'000;
-constexpr uint64_t LeastWorkPerSearch = 200;
+/// It may always look at this many for each step that starting afresh would take.
+constexpr uint64_t WorkPerSavedStep = 100;
 
 } // namespace
 
@@ -16,7 +17,7 @@ Tour greedyTour(const TourProblem &problem) {
     return llvm::count_if(graph.goalsOf(link), [&](uint32_t goal) { return open[goal]; });
   };
   uint64_t workPerSearch =
-      std::max(LeastWorkPerSearch, TotalWork / std::max<uint64_t>(open.count(), 1));
+      problem.budget().exhausted() ? 0 : TotalWork / std::max<uint64_t>(open.count(), 1);
   Wavefront wave(graph);
   Tour tour;
   // The open goal nearest the start. Links are in breadth-first order, so this only moves on.
@@ -28,10 +29,11 @@ Tour greedyTour(const TourProblem &problem) {
     double afresh = problem.resetCost + graph.depth(graph[fresh].from) + 1;
     LinkId best;
     uint32_t bestDistance = 0;
-    uint64_t work = 0;
+    uint64_t work =
+        std::max(workPerSearch, WorkPerSavedStep * (graph.depth(graph[fresh].from) + 2));
     if (!tour.empty())
       wave.spread(graph[tour.back().back()].to, [&](LinkId link, uint32_t distance) {
-        if (distance > afresh || (best && distance > bestDistance) || ++work > workPerSearch)
+        if (distance > afresh || (best && distance > bestDistance) || --work == 0)
           return false;
         if (gain(link) > (best ? gain(best) : 0)) {
           best = link;

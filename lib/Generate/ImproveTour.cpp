@@ -13,6 +13,7 @@ namespace {
 constexpr uint64_t MaxCandidates = 4000;
 constexpr uint64_t DistanceWork = 100'000'000;
 constexpr uint64_t SearchWork = 150'000'000;
+constexpr uint64_t FirstWorkPerGoal = 100'000;
 constexpr uint64_t RoundsPerGoal = 100;
 constexpr size_t MaxCandidatesPerGoal = 96;
 constexpr size_t MaxRemoved = 30;
@@ -38,31 +39,13 @@ public:
     return true;
   }
 
-  Tour run(double enough) {
-    Order best = current;
-    double bestCost = chooseLinks(best);
-    double currentCost = bestCost;
-    current = best;
-    uint64_t rounds = RoundsPerGoal * best.size();
-    for (uint64_t round = 0; round < rounds && work < SearchWork && bestCost > enough + 1e-6;
-         ++round) {
-      if (round % 64 == 63 && problem.budget().exhausted())
+  /// Searches again, and longer, for as long as that pays.
+  Tour run(double toBeat, double enough) {
+    double cost = chooseLinks(best);
+    for (uint64_t effort = FirstWorkPerGoal * best.size(); work < SearchWork; effort *= 4) {
+      cost = anneal(cost, enough, std::min(effort, SearchWork - work));
+      if (cost >= std::exchange(toBeat, cost) - 1e-6)
         break;
-      Order next = current;
-      for (uint32_t goal : removeSome(next))
-        insert(next, goal);
-      double cost = chooseLinks(next);
-      double progress =
-          std::max(static_cast<double>(round) / rounds, static_cast<double>(work) / SearchWork);
-      double temperature = 0.7 * (1 - progress);
-      if (cost <= currentCost + temperature * -std::log1p(-random.unit())) {
-        current = std::move(next);
-        currentCost = cost;
-      }
-      if (currentCost < bestCost) {
-        best = current;
-        bestCost = currentCost;
-      }
     }
     return expand(best);
   }
@@ -74,13 +57,41 @@ private:
   };
   using Order = std::vector<Stop>;
 
+  /// Improves on `best`, which costs `bestCost`, and returns its new cost.
+  double anneal(double bestCost, double enough, uint64_t effort) {
+    Order current = best;
+    double currentCost = bestCost;
+    uint64_t rounds = RoundsPerGoal * best.size();
+    uint64_t workBefore = work;
+    for (uint64_t round = 0; bestCost > enough + 1e-6; ++round) {
+      double progress = std::max(static_cast<double>(round) / rounds,
+                                 static_cast<double>(work - workBefore) / effort);
+      if (progress >= 1 || (round % 64 == 63 && problem.budget().exhausted()))
+        break;
+      Order next = current;
+      for (uint32_t goal : removeSome(next))
+        insert(next, goal);
+      double cost = chooseLinks(next);
+      double temperature = 0.7 * (1 - progress);
+      if (cost <= currentCost + temperature * -std::log1p(-random.unit())) {
+        current = std::move(next);
+        currentCost = cost;
+      }
+      if (currentCost < bestCost) {
+        best = current;
+        bestCost = currentCost;
+      }
+    }
+    return bestCost;
+  }
+
   void offer(LinkId link, size_t perGoal) {
     auto wants = [&](uint32_t goal) { return candidatesOf[goal].size() < perGoal; };
     if (llvm::none_of(graph.goalsOf(link), wants) || !offered.insert(link).second)
       return;
     for (uint32_t goal : graph.goalsOf(link)) {
       if (candidatesOf[goal].empty())
-        current.push_back({goal, static_cast<uint32_t>(links.size())});
+        best.push_back({goal, static_cast<uint32_t>(links.size())});
       if (candidatesOf[goal].size() < 2 * perGoal)
         candidatesOf[goal].push_back(links.size());
     }
@@ -131,7 +142,7 @@ private:
     const std::vector<uint32_t> &candidates = candidatesOf[goal];
     double noise = random.chance(0.5) ? 0.5 : 3;
     double least = HUGE_VAL;
-    std::pair<size_t, uint32_t> best;
+    std::pair<size_t, uint32_t> cheapest;
     for (size_t at = 0; at <= order.size(); ++at) {
       uint32_t before = at == 0 ? 0 : order[at - 1].candidate;
       // Nothing needs to lead back to candidate 0, so that distance is 0.
@@ -141,11 +152,11 @@ private:
         if (double extra = distance(before, candidate) + distance(candidate, after) - saved;
             extra < least) {
           least = extra;
-          best = {at, candidate};
+          cheapest = {at, candidate};
         }
     }
     work += (order.size() + 1) * (candidates.size() + 1) * 2;
-    order.insert(order.begin() + best.first, {goal, best.second});
+    order.insert(order.begin() + cheapest.first, {goal, cheapest.second});
   }
 
   /// Gives each stop the candidate that makes the whole order cheapest, and returns that cost.
@@ -155,12 +166,12 @@ private:
     for (Stop stop : order) {
       size_t start = layers.size();
       for (uint32_t candidate : candidatesOf[stop.goal]) {
-        Choice best{HUGE_VALF, candidate, 0};
+        Choice cheapest{HUGE_VALF, candidate, 0};
         for (uint32_t at = previous; at < start; ++at)
           if (float cost = layers[at].cost + distance(layers[at].candidate, candidate);
-              cost < best.cost)
-            best = {cost, candidate, at};
-        layers.push_back(best);
+              cost < cheapest.cost)
+            cheapest = {cost, candidate, at};
+        layers.push_back(cheapest);
       }
       work += (start - previous + 4) * (layers.size() - start);
       previous = start;
@@ -209,7 +220,7 @@ private:
   std::set<LinkId> offered;
   std::vector<std::vector<uint32_t>> candidatesOf{graph.reachable().size()};
   std::vector<float> distances;
-  Order current;
+  Order best;
   std::vector<Choice> layers;
   uint64_t work = 0;
 };
@@ -218,7 +229,7 @@ private:
 
 Tour improveTour(const TourProblem &problem, const Tour &tour, double enough, uint64_t seed) {
   TourSearch search(problem, seed);
-  return search.prepare(tour) ? search.run(enough) : tour;
+  return search.prepare(tour) ? search.run(problem.cost(tour), enough) : tour;
 }
 
 } // namespace ambit

@@ -1,9 +1,8 @@
 // The directed postman problem with resets. Required links leave some spots with more arrivals than
 // departures; the cheapest flow that evens them out tells which links to repeat and where to reset.
 #include "Generate/Tour.h"
+#include "Generate/Transshipment.h"
 
-#include <lemon/network_simplex.h>
-#include <lemon/smart_graph.h>
 #include <llvm/ADT/IntEqClasses.h>
 
 #include <cmath>
@@ -21,54 +20,54 @@ struct Circulation {
   IdVector<SpotId, uint32_t> endings;
 };
 
-Circulation balance(const TourProblem &problem, llvm::ArrayRef<LinkId> required) {
+struct Balanced {
+  /// Absent if the budget ran out.
+  std::optional<Circulation> circulation;
+  double lowerBound = 0;
+};
+
+Balanced balance(const TourProblem &problem, llvm::ArrayRef<LinkId> required) {
   const GoalGraph &graph = problem.graph;
   Circulation result{IdVector<LinkId, uint32_t>(graph.links().size()),
                      IdVector<SpotId, uint32_t>(graph.spots().size())};
-  IdVector<SpotId, int> surplus(graph.spots().size());
+  std::vector<int32_t> surpluses(graph.spots().size());
   for (LinkId link : required)
     if (std::exchange(result.uses[link], 1) == 0) {
-      --surplus[graph[link].from];
-      ++surplus[graph[link].to];
+      --surpluses[graph[link].from.index];
+      ++surpluses[graph[link].to.index];
     }
+  auto cost = [&] {
+    double sum = 0;
+    for (LinkId link : graph.links())
+      sum += result.uses[link] * problem.cost(link);
+    return sum;
+  };
 
-  using Network = lemon::SmartDigraph;
-  Network network;
-  network.reserveNode(graph.spots().size());
-  for (size_t count = graph.spots().size(); count > 0; --count)
-    network.addNode();
-  auto node = [](SpotId spot) { return Network::nodeFromId(spot.index); };
-  // For each of the network's arcs, its link, or nothing for a reset. Loops and all but one of
-  // parallel links can carry no useful flow, and neither can a reset where nothing is left over.
+  // For each edge, its link, or nothing for a reset. Loops and all but one of parallel links can
+  // carry no useful flow, and neither can a reset where nothing is left over.
+  std::vector<FlowEdge> edges;
   std::vector<LinkId> meaning;
   IdVector<SpotId, SpotId> lastSource(graph.spots().size());
   for (LinkId link : graph.links())
     if (auto [from, to, arc] = graph[link];
         from != to && std::exchange(lastSource[to], from) != from) {
-      network.addArc(node(from), node(to));
+      edges.push_back({from.index, to.index,
+                       static_cast<int32_t>(std::lround(problem.cost(link) * CostScale))});
       meaning.push_back(link);
     }
   for (SpotId spot : graph.spots())
-    if (surplus[spot] > 0) {
-      network.addArc(node(spot), node(Origin));
+    if (surpluses[spot.index] > 0) {
+      edges.push_back({spot.index, Origin.index, 0});
       meaning.emplace_back();
     }
 
-  Network::ArcMap<int64_t> costs(network);
-  for (auto [index, link] : llvm::enumerate(meaning))
-    costs[Network::arcFromId(index)] = link ? std::llround(problem.cost(link) * CostScale) : 0;
-  Network::NodeMap<int> supplies(network);
-  for (SpotId spot : graph.spots())
-    supplies[node(spot)] = surplus[spot];
-  lemon::NetworkSimplex<Network, int, int64_t> simplex(network);
-  simplex.costMap(costs).supplyMap(supplies).run();
-
-  for (auto [index, link] : llvm::enumerate(meaning)) {
-    Network::Arc arc = Network::arcFromId(index);
-    (link ? result.uses[link] : result.endings[SpotId(Network::id(network.source(arc)))]) +=
-        simplex.flow(arc);
-  }
-  return result;
+  Flow flow = cheapestFlow(surpluses, edges, problem.budget());
+  if (!flow.amounts)
+    return {std::nullopt, cost() + flow.lowerBound / CostScale};
+  for (auto [edge, link, amount] : llvm::zip(edges, meaning, *flow.amounts))
+    (link ? result.uses[link] : result.endings[SpotId(edge.from)]) += amount;
+  double least = cost();
+  return {std::move(result), least};
 }
 
 /// For each part of the circulation that the origin has no share in, its spot nearest the start.
@@ -123,28 +122,26 @@ BoundedTour postmanTour(const TourProblem &problem, std::vector<LinkId> required
   const GoalGraph &graph = problem.graph;
   if (graph.linksFrom(Origin).size() == 1)
     required.emplace_back(0);
-  Circulation circulation = balance(problem, required);
-  double bound = 0;
-  for (LinkId link : graph.links())
-    bound += circulation.uses[link] * problem.cost(link);
+  auto [circulation, bound] = balance(problem, required);
 
   // An island gets the link by which it was found; in the end, its whole way from the origin.
-  for (unsigned round = 0;; ++round) {
-    std::vector<SpotId> islands = findIslands(graph, circulation);
+  for (unsigned round = 0; circulation; ++round) {
+    std::vector<SpotId> islands = findIslands(graph, *circulation);
     if (islands.empty())
-      return {walkThrough(graph, std::move(circulation)), bound};
+      return {walkThrough(graph, std::move(*circulation)), bound};
     if (round == MaxConnectingRounds) {
       for (SpotId island : islands) {
         for (LinkId link : graph.shortestWalk(island))
-          ++circulation.uses[link];
-        ++circulation.endings[island];
+          ++circulation->uses[link];
+        ++circulation->endings[island];
       }
       continue;
     }
     for (SpotId island : islands)
       required.push_back(graph.parentLink(island));
-    circulation = balance(problem, required);
+    circulation = balance(problem, required).circulation;
   }
+  return {{}, bound};
 }
 
 } // namespace ambit

@@ -121,11 +121,13 @@ void Statistics::printText(llvm::raw_ostream &out) const {
     printTable(out << '\n', rows);
 }
 
-void Statistics::printJson(llvm::raw_ostream &out) const {
+void Statistics::printJson(llvm::raw_ostream &out, llvm::ArrayRef<std::string> limits) const {
   using llvm::json::Object;
   writeDocument(out, "ambit-statistics", [&](llvm::json::OStream &json) {
     json.attribute("model", model.name);
     json.attribute("steps", steps);
+    json.attribute("complete", limits.empty());
+    json.attribute("limits", llvm::json::Array(limits));
     json.attributeArray("states", [&] {
       for (StateId id : model.states.ids())
         if (model[id].parent && !model[id].isHistory())

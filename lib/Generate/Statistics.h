@@ -20,7 +20,8 @@ public:
   void printStep(llvm::raw_ostream &out, const Run &run, size_t step) const;
 
   void printText(llvm::raw_ostream &out) const;
-  void printJson(llvm::raw_ostream &out) const;
+  /// `limits` are those that cut the simulation short.
+  void printJson(llvm::raw_ostream &out, llvm::ArrayRef<std::string> limits = {}) const;
 
 private:
   struct StateCounts {

@@ -22,6 +22,8 @@ struct BoundedTour {
   /// Empty if none was found.
   Tour tour;
   double lowerBound = 0;
+  /// Why the search for a cheaper one was cut short.
+  StopReason stop = StopReason::None;
 };
 
 /// The cheapest tour that it can find, and a bound for all tours.
@@ -33,18 +35,18 @@ Tour treeTests(const GoalGraph &graph);
 // The parts of planTour.
 
 /// Takes all `required` links, by minimum-cost flow. It is the cheapest such tour, and meets its
-/// bound, if they hang together with the origin.
+/// bound, if they hang together with the origin. If the budget runs out, there is only a bound.
 BoundedTour postmanTour(const TourProblem &problem, std::vector<LinkId> required);
 
 /// Always goes to the nearest goal that is still open.
 Tour greedyTour(const TourProblem &problem);
 
-/// Reorders the goals, and chooses again where each is met, until `enough` is reached or a fixed
-/// amount of work is done.
+/// Reorders the goals, and chooses again where each is met, until `enough` is reached, more work
+/// brings nothing, or a fixed amount is done.
 Tour improveTour(const TourProblem &problem, const Tour &tour, double enough, uint64_t seed);
 
 /// Searches all tours that cost less than `toBeat`, if there are few enough goals and ways.
-BoundedTour exactTour(const TourProblem &problem, double toBeat);
+BoundedTour exactTour(const TourProblem &problem, double toBeat, size_t maxStates);
 
 /// For each test, which of its links are the first in the tour to meet some goal.
 std::vector<std::vector<bool>> firstMeetings(const GoalGraph &graph, const Tour &tour);

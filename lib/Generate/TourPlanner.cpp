@@ -4,9 +4,8 @@
 namespace ambit {
 namespace {
 
-/// The flow solver cannot be interrupted, so it is not started on a problem that would outlast the
-/// time limit. This is a cautious figure for how many links it gets through in a second.
-constexpr double FlowLinksPerSecond = 40'000;
+/// The states that the exact search may visit, before the tour is improved and after.
+constexpr size_t QuickSearch = 5'000, FullSearch = 100'000;
 
 class TourPlanner {
 public:
@@ -18,31 +17,33 @@ public:
       return {};
     bound = countingBound();
     std::vector<LinkId> forced = forcedLinks();
-    if (!forced.empty() && mayUseFlow()) {
+    if (!forced.empty()) {
       BoundedTour flow = postmanTour(problem, forced);
       bound = std::max(bound, flow.lowerBound);
       consider(std::move(flow.tour));
     }
     if (!isDone())
       consider(greedyTour(problem));
-    if (!isDone() && !problem.budget().exhausted()) {
-      BoundedTour exact = exactTour(problem, problem.cost(whole));
-      bound = std::max(bound, exact.lowerBound);
-      consider(std::move(exact.tour));
-    }
+    // Improving takes longer in a larger graph, so more may be spent on avoiding it.
+    searchExactly(std::clamp<size_t>(graph.links().size(), QuickSearch, FullSearch));
     polish();
     if (!isDone() && !problem.budget().exhausted()) {
       consider(improveTour(problem, whole, bound, seed));
       polish();
     }
-    return {best, bound};
+    searchExactly(FullSearch);
+    return {best, bound, isDone() ? StopReason::None : problem.budget().check()};
   }
 
 private:
   bool isDone() const { return !whole.empty() && problem.cost(whole) <= bound + 1e-6; }
-  bool mayUseFlow() const {
-    return graph.links().size() <=
-           FlowLinksPerSecond * std::max(problem.budget().secondsLeft(), 0.1);
+
+  void searchExactly(size_t maxStates) {
+    if (isDone() || problem.budget().exhausted())
+      return;
+    BoundedTour exact = exactTour(problem, problem.cost(whole), maxStates);
+    bound = std::max(bound, exact.lowerBound);
+    consider(std::move(exact.tour));
   }
 
   /// A test must reach the deepest goal, and goals that share no link need a step each.
@@ -83,7 +84,7 @@ private:
 
   /// Keeps the links at which the best tour meets its goals, and joins them in the cheapest way.
   void polish() {
-    if (isDone() || !mayUseFlow())
+    if (isDone())
       return;
     std::vector<LinkId> kept;
     for (auto [test, isFirst] : llvm::zip(whole, firstMeetings(graph, whole)))

@@ -5,7 +5,7 @@ from pathlib import Path
 ORDER = ("Support IR Parse Import Semantics Explore Suite Coverage Mutation Generate Optimize "
          "Emit Run Driver").split()
 FRONT_ENDS = ("Parse", "Import")
-SOLVERS = ("z3", "lemon/", "Cbc")
+SOLVERS = ("z3", "Cbc")
 
 lib = Path(sys.argv[1])
 problems = []

@@ -1,0 +1,199 @@
+#include "Generate/Transshipment.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <map>
+#include <numeric>
+
+namespace ambit {
+namespace {
+
+/// So few edges are looked at in no time, even if the budget is spent.
+constexpr uint64_t GuaranteedFlowWork = 1'000'000;
+
+class Transshipment {
+public:
+  Transshipment(llvm::ArrayRef<int32_t> surpluses, llvm::ArrayRef<FlowEdge> edges,
+                const Budget &budget)
+      : surpluses(surpluses), budget(budget), excess(surpluses), prices(surpluses.size()),
+        amounts(edges.size()) {
+    all.first.resize(surpluses.size() + 1);
+    for (const FlowEdge &edge : edges) {
+      ++all.first[edge.from];
+      ++all.first[edge.to];
+    }
+    std::partial_sum(all.first.begin(), all.first.end(), all.first.begin());
+    all.ends.resize(2 * edges.size());
+    for (uint32_t index = edges.size(); index-- > 0;) {
+      auto [from, to, cost] = edges[index];
+      all.ends[--all.first[from]] = {to, index, true, cost};
+      all.ends[--all.first[to]] = {from, index, false, -cost};
+    }
+  }
+
+  Flow solve() {
+    double bound = 0;
+    for (int direction = -1; llvm::any_of(excess, [](int32_t left) { return left != 0; });
+         direction = -direction) {
+      if (mustStop(all))
+        return {std::nullopt, bound};
+      reprice(direction);
+      bound = std::max(bound,
+                       std::inner_product(surpluses.begin(), surpluses.end(), prices.begin(), 0.0));
+      findTightEdges();
+      while (!mustStop(tight) && measureLevels())
+        for (uint32_t source : sources)
+          drain(source);
+    }
+    return {std::move(amounts), bound};
+  }
+
+private:
+  /// An edge, as one of its nodes sees it. Going against it takes flow back, and earns its cost.
+  struct End {
+    uint32_t other;
+    uint32_t edge : 31;
+    bool leaves : 1;
+    int32_t cost;
+  };
+  struct Network {
+    std::vector<uint32_t> first;
+    std::vector<End> ends;
+
+    llvm::ArrayRef<End> operator[](uint32_t node) const {
+      return {ends.data() + first[node], ends.data() + first[node + 1]};
+    }
+  };
+  static constexpr uint32_t NoLevel = UINT32_MAX;
+
+  bool mustStop(const Network &next) {
+    work += next.ends.size() + excess.size();
+    return work > GuaranteedFlowWork && budget.exhausted();
+  }
+  /// Whether more can be sent from the end's node, or else to it.
+  bool isOpen(End end, bool outwards) const {
+    return end.leaves == outwards || amounts[end.edge] != 0;
+  }
+  /// What going out by the end costs beyond the fall in price. Never negative if it is open.
+  int64_t slack(uint32_t node, End end) const {
+    return end.cost + prices[end.other] - prices[node];
+  }
+
+  /// Dijkstra's search: forwards from the surpluses if `direction` is 1, backwards from the
+  /// shortages if it is -1. Costs have few values, so nodes wait in a list for each distance.
+  void reprice(int direction) {
+    distances.assign(excess.size(), INT64_MAX);
+    std::map<int64_t, std::vector<uint32_t>> waiting;
+    size_t unreached = 0;
+    for (uint32_t node = 0; node < excess.size(); ++node) {
+      if (direction * excess[node] > 0)
+        waiting[distances[node] = 0].push_back(node);
+      unreached += direction * excess[node] < 0;
+    }
+    int64_t radius = 0;
+    for (; unreached != 0; waiting.erase(radius)) {
+      radius = waiting.begin()->first;
+      std::vector<uint32_t> &ring = waiting.begin()->second;
+      for (size_t done = 0; done < ring.size();) {
+        uint32_t node = ring[done++];
+        if (distances[node] != radius)
+          continue;
+        unreached -= direction * excess[node] < 0;
+        for (End end : all[node])
+          if (int64_t extra = direction * slack(node, end);
+              extra >= 0 && radius + extra < distances[end.other] && isOpen(end, direction > 0))
+            waiting[distances[end.other] = radius + extra].push_back(end.other);
+      }
+    }
+    for (auto [price, distance] : llvm::zip(prices, distances))
+      price -= direction * std::min(distance, radius);
+  }
+
+  void findTightEdges() {
+    tight.first.assign(1, 0);
+    tight.ends.clear();
+    for (uint32_t node = 0; node < excess.size(); ++node) {
+      llvm::copy_if(all[node], std::back_inserter(tight.ends),
+                    [&](End end) { return slack(node, end) == 0; });
+      tight.first.push_back(tight.ends.size());
+    }
+  }
+
+  /// Counts the tight edges from each node to a shortage. Returns whether a surplus has such a way.
+  bool measureLevels() {
+    levels.assign(excess.size(), NoLevel);
+    cursors = tight.first;
+    sources.clear();
+    order.clear();
+    for (uint32_t node = 0; node < excess.size(); ++node)
+      if (excess[node] < 0) {
+        levels[node] = 0;
+        order.push_back(node);
+      }
+    for (size_t done = 0; done < order.size();) {
+      uint32_t node = order[done++];
+      if (excess[node] > 0)
+        sources.push_back(node);
+      for (End end : tight[node])
+        if (levels[end.other] == NoLevel && isOpen(end, /*outwards=*/false)) {
+          levels[end.other] = levels[node] + 1;
+          order.push_back(end.other);
+        }
+    }
+    return !sources.empty();
+  }
+
+  /// Sends the source's excess down the levels, until it is gone or every way is blocked.
+  void drain(uint32_t source) {
+    path.assign(1, source);
+    while (!path.empty() && excess[source] > 0) {
+      uint32_t node = path.back();
+      if (excess[node] < 0) {
+        sendAlongPath();
+        path.assign(1, source);
+      } else if (const End *end = wayDown(node)) {
+        path.push_back(end->other);
+      } else {
+        levels[node] = NoLevel;
+        path.pop_back();
+      }
+    }
+  }
+
+  const End *wayDown(uint32_t node) {
+    for (uint32_t &at = cursors[node]; at < tight.first[node + 1]; ++at)
+      if (const End &end = tight.ends[at]; levels[end.other] < levels[node] && isOpen(end, true))
+        return &end;
+    return nullptr;
+  }
+
+  void sendAlongPath() {
+    auto ends = llvm::map_range(llvm::drop_end(path),
+                                [&](uint32_t node) { return tight.ends[cursors[node]]; });
+    int32_t amount = std::min(excess[path.front()], -excess[path.back()]);
+    for (End end : ends)
+      if (!end.leaves)
+        amount = std::min<int32_t>(amount, amounts[end.edge]);
+    for (End end : ends)
+      amounts[end.edge] += end.leaves ? amount : -amount;
+    excess[path.front()] -= amount;
+    excess[path.back()] += amount;
+  }
+
+  llvm::ArrayRef<int32_t> surpluses;
+  const Budget &budget;
+  Network all, tight;
+  std::vector<int32_t> excess;
+  std::vector<int64_t> prices, distances;
+  std::vector<uint32_t> amounts, levels, cursors, order, sources, path;
+  uint64_t work = 0;
+};
+
+} // namespace
+
+Flow cheapestFlow(llvm::ArrayRef<int32_t> surpluses, llvm::ArrayRef<FlowEdge> edges,
+                  const Budget &budget) {
+  return Transshipment(surpluses, edges, budget).solve();
+}
+
+} // namespace ambit

@@ -1,0 +1,32 @@
+// The cheapest flow from surpluses to shortages, along edges that carry any amount.
+//
+// Each phase measures the distances to all shortages, or in every other phase from all surpluses,
+// makes them the nodes' prices, and then sends all that it can along the edges that cost no more
+// than the difference in price. Since it serves near and far at once, a dozen phases are usual even
+// with a million edges; and the prices give a lower bound whenever it has to stop.
+#pragma once
+
+#include "Support/Budget.h"
+
+#include <llvm/ADT/ArrayRef.h>
+
+namespace ambit {
+
+struct FlowEdge {
+  uint32_t from, to;
+  /// Not negative.
+  int32_t cost;
+};
+
+struct Flow {
+  /// For each edge. Absent if the budget ran out.
+  std::optional<std::vector<uint32_t>> amounts;
+  /// The cost of the amounts, if there are any.
+  double lowerBound = 0;
+};
+
+/// A negative surplus is a shortage. There must be a flow that evens them all out.
+Flow cheapestFlow(llvm::ArrayRef<int32_t> surpluses, llvm::ArrayRef<FlowEdge> edges,
+                  const Budget &budget);
+
+} // namespace ambit
