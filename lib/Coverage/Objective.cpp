@@ -1,6 +1,6 @@
 #include "Coverage/Objective.h"
 
-#include "Explore/Checker.h"
+#include "Explore/UntimedGraph.h"
 
 namespace ambit {
 namespace {

@@ -2,10 +2,9 @@
 
 #include "Explore/Predecessors.h"
 #include "Explore/QueueChecks.h"
+#include "Explore/UntimedGraph.h"
 #include "IR/Printer.h"
 #include "Semantics/GuardAnalysis.h"
-#include "Semantics/StepText.h"
-#include "Support/Text.h"
 
 #include <llvm/ADT/BitVector.h>
 
@@ -13,7 +12,6 @@ namespace ambit {
 namespace {
 
 constexpr size_t MaxDeadlocksShown = 10;
-constexpr size_t MaxWitnessStepsShown = 12;
 
 /// The model's elements that occur in some label of one kind.
 llvm::BitVector elementsIn(const Graph &graph, FactKind kind, size_t count) {
@@ -135,18 +133,16 @@ public:
   Property hiding() const {
     Property property{"no transition hides another"};
     std::set<Fact> seen;
-    auto inspect = [&](const Arc &arc, NodeId from) {
+    auto inspect = [&](const Arc &arc, llvm::function_ref<Path()> witness) {
       for (const Fact &fact : factsOf(graph.facts(arc), FactKind::Hidden)) {
         if (!seen.insert(fact).second)
           continue;
         TransitionId winner(fact.value);
-        Path witness = from ? graph.shortestPath(from) : Path();
-        witness.push_back(arc);
         property.findings.push_back(
             {&diag::HiddenTransition, model[fact.transition()].location,
              fmt::format("transition {} is enabled, but another takes precedence",
                          printer.describe(fact.transition())),
-             witness,
+             witness(),
              Diagnostic::Note{model[winner].location,
                               printer.describe(winner) + " fires instead"}});
       }
@@ -154,13 +150,8 @@ public:
     auto hidesAny = [&](const Graph &searched) {
       return elementsIn(searched, FactKind::Hidden, model.transitions.size()).any();
     };
-    if (hidesAny(graph)) {
-      for (const Arc &start : graph.starts())
-        inspect(start, {});
-      for (NodeId node : graph.nodes())
-        for (ArcId arc : graph.arcsFrom(node))
-          inspect(graph[arc], node);
-    }
+    if (hidesAny(graph))
+      forEachArc(graph, inspect);
     return decide(property, whole && !hidesAny(*whole));
   }
 
@@ -231,27 +222,6 @@ std::string_view verdictName(Verdict verdict) {
                                         : "unknown";
 }
 
-UntimedGraph::UntimedGraph(const Graph &timed) {
-  if (!timed.lacksOnlyTimeOrders())
-    return;
-  SystemOptions options = timed.system().options();
-  options.ignoreTime = true;
-  system = makeSystem(timed.model(), options);
-  graph.emplace(*system, timed.budget());
-  // The extra behaviour may be endless, and then proves nothing.
-  constexpr uint64_t Growth = 100;
-  graph->explore(Growth * (timed.nodes().size() + 1000));
-}
-
-std::vector<Finding> runTimeErrors(const Graph &graph) {
-  std::vector<Finding> findings;
-  for (Graph::FaultyStep step : graph.faults())
-    if (const Fault &fault = *graph.system().labels().fault(step.label);
-        fault.kind == FaultKind::Error)
-      findings.push_back({&diag::RunTimeError, fault.location, fault.message, graph.pathTo(step)});
-  return findings;
-}
-
 std::vector<Property> checkModel(Graph &graph, ExprId reach) {
   graph.explore();
   Checker checker(graph);
@@ -276,49 +246,6 @@ std::vector<Property> checkModel(Graph &graph, ExprId reach) {
     properties.push_back(checker.hiding());
   properties.push_back(checker.reinitiability());
   return properties;
-}
-
-void report(Diagnostics &diags, const Graph &graph, const Finding &finding) {
-  Diagnostic &diagnostic = diags.report(*finding.kind, finding.location, "{}", finding.message);
-  if (finding.related)
-    diagnostic.notes.push_back(*finding.related);
-  if (finding.witness.empty())
-    return;
-  size_t steps = finding.witness.size() - 1;
-  if (steps == 0) {
-    diagnostic.note({}, "this happens at the start");
-    return;
-  }
-  // A system's configurations are too long to show one for each step.
-  if (graph.model().harness) {
-    const Arc &last = finding.witness.back();
-    diagnostic.note({}, "a shortest witness has {}: {}", counted(steps, "step"),
-                    inputsText(graph, finding.witness));
-    if (last.target && finding.kind != &diag::Deadlock)
-      diagnostic.note({}, "it ends in {}", configText(graph.system(), graph.config(last.target)));
-    return;
-  }
-  size_t skipped = steps - std::min(steps, MaxWitnessStepsShown);
-  diagnostic.note({}, "a shortest witness has {}{}", counted(steps, "step"),
-                  skipped ? ", and ends:" : ":");
-  for (size_t step = skipped + 1; step <= steps; ++step) {
-    const Arc &arc = finding.witness[step];
-    std::string result =
-        arc.target ? " -> " + configText(graph.system(), graph.config(arc.target)) : "";
-    diagnostic.note({}, "  {}. {}{}", step, stepText(graph.model(), graph.facts(arc)), result);
-  }
-}
-
-void reportLimits(Diagnostics &diags, const Graph &graph) {
-  std::vector<std::string> reasons = graph.limitations();
-  for (Graph::FaultyStep step : graph.faults())
-    if (const Fault &fault = *graph.system().labels().fault(step.label);
-        fault.kind != FaultKind::Error) {
-      diags.report(diag::LimitReached, fault.location, "{}", fault.message);
-      std::erase(reasons, fault.message);
-    }
-  for (const std::string &reason : reasons)
-    diags.report(diag::LimitReached, graph.model().location, "{}", reason);
 }
 
 } // namespace ambit

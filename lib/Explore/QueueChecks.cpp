@@ -120,26 +120,19 @@ std::vector<Finding> lostOutputs(const Graph &graph) {
     isNew.add(hasFact(labels[label], FactKind::Lost));
   std::vector<Finding> findings;
   std::set<uint32_t> reported;
-  auto inspect = [&](const Arc &arc, NodeId from) {
+  forEachArc(graph, [&](const Arc &arc, llvm::function_ref<Path()> witness) {
     if (!std::exchange(isNew[arc.label], false))
       return;
     for (const Fact &lost : factsOf(graph.facts(arc), FactKind::Lost)) {
       if (!reported.insert(lost.id).second)
         continue;
       const Stmt &output = graph.model()[StmtId(lost.id)];
-      Path witness = from ? graph.shortestPath(from) : Path();
-      witness.push_back(arc);
       findings.push_back({&diag::LostOutput, output.location,
                           fmt::format("'{}' is sent at a point that is not connected, and is lost",
                                       graph.model()[output.event()].name),
-                          witness});
+                          witness()});
     }
-  };
-  for (const Arc &start : graph.starts())
-    inspect(start, {});
-  for (NodeId node : graph.nodes())
-    for (ArcId arc : graph.arcsFrom(node))
-      inspect(graph[arc], node);
+  });
   return findings;
 }
 

@@ -8,6 +8,7 @@ namespace {
 constexpr size_t MaxNodesPerState = 20'000;
 constexpr size_t MaxPathsPerTransition = 24;
 constexpr size_t MaxCasesPerPath = 256;
+constexpr double GraceSeconds = 1;
 
 /// The events and the wait of each step of a path, without values.
 using Skeleton = std::vector<FactList>;
@@ -77,8 +78,10 @@ std::vector<Run> findSolverWitnesses(Objective &objective, Objective::Part &part
   if (!graph.system().gaps().contains(Gap::WideValues) || objective.options().purpose)
     return found;
   std::set<Gap> gaps;
-  // The graph may have used up the budget; the limits above bound this search on their own.
-  Budget budget(graph.budget().limits());
+  // The graph may have used up the time, and a little more often finds the witnesses that it lacks.
+  Limits limits = graph.budget().limits();
+  limits.seconds = std::max(graph.budget().secondsLeft(), std::min(limits.seconds, GraceSeconds));
+  Budget budget(limits);
   CaseSplitter splitter(graph.model(), &budget, gaps);
   std::set<TransitionId> tried;
   for (uint32_t index = 0; index < part.feasible.size() && !budget.exhausted(); ++index) {
