@@ -21,6 +21,8 @@ struct CriterionOptions {
   /// The number of variables in the longest data-flow chain.
   unsigned levels = 2;
   std::optional<uint64_t> maxLength;
+  /// Whether tests are to be made, so that a count past MaxWitnesses need not be finished.
+  bool needsWitnesses = false;
   std::vector<StateId> components;
   /// Confines tests to those that realise it.
   std::optional<Purpose> purpose;

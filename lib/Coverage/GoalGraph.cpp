@@ -1,6 +1,7 @@
 #include "Coverage/GoalGraph.h"
 
 #include "Coverage/PurposeMatcher.h"
+#include "Support/Watchdog.h"
 
 #include <llvm/ADT/DenseMap.h>
 
@@ -10,8 +11,8 @@ namespace ambit {
 namespace {
 
 constexpr uint32_t NeverEnds = UINT32_MAX / 2;
-/// After the budget is spent, this many links are still made, so that there is a partial result.
-constexpr size_t GuaranteedLinks = 1'000'000;
+/// These are still made after the time limit, so that a graph which is known gets its whole tour.
+constexpr size_t LinksAfterTime = 1'000'000;
 
 } // namespace
 
@@ -28,9 +29,8 @@ public:
       follow(Origin, start, {});
     result.firstLink.push_back(result.allLinks.size());
     for (SpotId spot(1); spot.index < places.size(); ++spot.index) {
-      if (result.allLinks.size() > GuaranteedLinks && spot.index % 256 == 0 &&
-          result.stop == StopReason::None)
-        result.stop = graph.budget().check();
+      if (spot.index % 256 == 0 && result.stop == StopReason::None)
+        result.stop = reasonToStop();
       if (result.stop == StopReason::None)
         for (ArcId arc : graph.arcsFrom(places[spot].node))
           follow(spot, graph[arc], arc);
@@ -46,6 +46,12 @@ private:
     NodeId node;
     uint32_t memory;
   };
+
+  StopReason reasonToStop() const {
+    StopReason stop = graph.budget().check();
+    size_t guaranteed = stop == StopReason::Time ? LinksAfterTime : 5 * PartialResultSize;
+    return result.allLinks.size() > guaranteed ? stop : StopReason::None;
+  }
 
   SpotId addSpot(NodeId node, uint32_t memory, LinkId parent, uint32_t depth) {
     result.parents.add(parent);

@@ -1,6 +1,7 @@
 #include "Coverage/Objective.h"
 
 #include "Explore/UntimedGraph.h"
+#include "Support/Watchdog.h"
 
 namespace ambit {
 namespace {
@@ -18,6 +19,12 @@ void include(Probes &probes, const Probes &more) {
 }
 
 } // namespace
+
+void exploreForViewing(Graph &graph) {
+  graph.explore();
+  if (graph.stopReason() != StopReason::Configurations)
+    graph.keepFirst(PartialResultSize);
+}
 
 Objective::Objective(const Model &model, CriterionOptions options, SystemOptions systemOptions,
                      const Budget &budget)
@@ -39,9 +46,12 @@ std::unique_ptr<Objective> Objective::create(const Model &model, llvm::ArrayRef<
   self->incremental = llvm::any_of(names, isStrategy);
   for (const Criterion *criterion : criteria) {
     if (criterion->basis == Criterion::Basis::Graph && !self->view) {
-      self->explored.explore();
+      exploreForViewing(self->explored);
       self->view.emplace(self->explored, self->settings.components);
     }
+    std::optional<Stretch> listing;
+    if (criterion->basis == Criterion::Basis::Model)
+      listing.emplace(Stretch::Kind::Preparing, "listing the requirements");
     bool isOptional = !llvm::is_contained(names, criterion->name);
     Diagnostics unheard;
     CoverageSubject subject{model,          self->printer,

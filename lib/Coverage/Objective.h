@@ -8,6 +8,9 @@
 
 namespace ambit {
 
+/// Explores the whole graph. If time or memory runs out, keeps only as much as is quick to show.
+void exploreForViewing(Graph &graph);
+
 class Objective {
 public:
   struct Part {

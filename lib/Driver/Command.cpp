@@ -1,8 +1,11 @@
 #include "Driver/Command.h"
 
 #include "Support/Files.h"
+#include "Support/Watchdog.h"
 
 #include <llvm/Support/Threading.h>
+
+#include <cmath>
 
 namespace ambit {
 namespace {
@@ -51,9 +54,38 @@ Limits Invocation::limits() const {
           args.count(option::MaxMemory), threads};
 }
 
+Limits Invocation::givenLimits() const {
+  Limits given = limits();
+  if (!args.has(option::TimeLimit))
+    given.seconds = HUGE_VAL;
+  return given;
+}
+
+Location Invocation::locate(const Option &option, llvm::StringRef value) const {
+  FileId file = addText(diags, fmt::format("--{}", option.name), value.str());
+  return file ? diags.sources.locate(file, diags.sources.text(file)) : Location();
+}
+
+void Invocation::reject(const Option &option, llvm::StringRef expected) const {
+  std::string value = args.text(option);
+  diags.report(diag::Usage, locate(option, value), "--{} needs {}, not '{}'", option.name, expected,
+               value);
+}
+
+ExitStatus Invocation::statusWithoutResult() const {
+  return diags.hasErrors() ? ExitStatus::BadInput : ExitStatus::Undecided;
+}
+
+ExitStatus Invocation::reportLimits(llvm::ArrayRef<std::string> limits, Location location) const {
+  for (const std::string &limit : limits)
+    diags.report(diag::LimitReached, location, "{}", limit);
+  return limits.empty() ? ExitStatus::Done : ExitStatus::Undecided;
+}
+
 ExitStatus Invocation::write(ExitStatus status,
                              llvm::function_ref<void(llvm::raw_ostream &)> content) const {
   diags.flush(llvm::errs());
+  Stretch writing(Stretch::Kind::Delivering, "writing");
   return writeFile(diags, args.text(option::Output), content) ? status : ExitStatus::BadInput;
 }
 

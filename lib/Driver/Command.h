@@ -51,6 +51,15 @@ struct Invocation {
 
   /// The limits on the command line. Time runs from when a Budget is made of them.
   Limits limits() const;
+  /// Without the default time limit, which is only for searches.
+  Limits givenLimits() const;
+  /// An option's value as a source file, so that messages can point into it.
+  Location locate(const Option &option, llvm::StringRef value) const;
+  void reject(const Option &option, llvm::StringRef expected) const;
+  /// For a step that came to nothing: it has reported either an error or a limit.
+  ExitStatus statusWithoutResult() const;
+  /// Undecided if there are any.
+  ExitStatus reportLimits(llvm::ArrayRef<std::string> limits, Location location = {}) const;
   /// Writes the result to `-o` or standard output. Returns `status`, or BadInput on failure.
   ExitStatus write(ExitStatus status, llvm::function_ref<void(llvm::raw_ostream &)> content) const;
 };

@@ -66,7 +66,7 @@ std::optional<Purpose> readPurpose(Session &session) {
   std::string written = session.args.text(option::TestPurpose);
   if (const Purpose *declared = findNamed(session.model.purposes, written))
     return *declared;
-  Location location = session.locate(option::TestPurpose, written);
+  Location location = session.invocation.locate(option::TestPurpose, written);
   if (location && written.find_first_of("* ") != std::string::npos)
     return readPattern(session, location);
   session.diags.report(diag::UnknownName, location, "the model has no purpose '{}'", written)
@@ -92,13 +92,14 @@ std::unique_ptr<Objective> makeObjective(Session &session) {
   return nullptr;
 }
 
-std::unique_ptr<Objective> makeObjectiveBesideMutation(Session &session) {
+std::unique_ptr<Objective> makeObjectiveBesideMutation(Session &session, ObjectiveUse use) {
   std::vector<std::string> criteria = session.args.list(option::Criteria);
   std::erase(criteria, MutationCriterion);
-  return makeObjective(session, criteria);
+  return makeObjective(session, criteria, use);
 }
 
-std::unique_ptr<Objective> makeObjective(Session &session, llvm::ArrayRef<std::string> criteria) {
+std::unique_ptr<Objective> makeObjective(Session &session, llvm::ArrayRef<std::string> criteria,
+                                         ObjectiveUse use) {
   const Arguments &args = session.args;
   auto small = [&](const Option &option) {
     return static_cast<unsigned>(std::min<uint64_t>(args.count(option), INT32_MAX));
@@ -110,6 +111,7 @@ std::unique_ptr<Objective> makeObjective(Session &session, llvm::ArrayRef<std::s
                            .loops = small(option::Loops),
                            .loopStubs = args.has(option::LoopStubs),
                            .levels = std::min(small(option::Levels), MaxNesting),
+                           .needsWitnesses = use == ObjectiveUse::Generating,
                            .components = *components};
   if (args.has(option::MaxLength))
     options.maxLength = args.count(option::MaxLength);
@@ -125,6 +127,13 @@ std::unique_ptr<Objective> makeObjective(Session &session, llvm::ArrayRef<std::s
   }
   return Objective::create(session.model, criteria, std::move(options), session.options,
                            session.budget, session.diags);
+}
+
+ExitStatus statusOfRefusal(Session &session) {
+  StopReason stop = session.budget.check();
+  return stop == StopReason::None ? ExitStatus::BadInput
+                                  : session.invocation.reportLimits(session.budget.explain(stop),
+                                                                    session.model.location);
 }
 
 ExitStatus conclude(Session &session, Objective &objective, llvm::ArrayRef<std::string> limits) {

@@ -6,6 +6,8 @@
 
 namespace ambit {
 
+enum class ObjectiveUse { Scoring, Generating };
+
 namespace option {
 extern const Option Criteria, MaxLength, ResetCost;
 }
@@ -16,11 +18,14 @@ std::vector<const Option *> withCriterionOptions(std::vector<const Option *> own
 /// Null after an error.
 std::unique_ptr<Objective> makeObjective(Session &session);
 /// For a command that deals with the criterion `mutation` itself.
-std::unique_ptr<Objective> makeObjectiveBesideMutation(Session &session);
+std::unique_ptr<Objective> makeObjectiveBesideMutation(Session &session, ObjectiveUse use);
 /// For other criteria than `--criterion` names.
-std::unique_ptr<Objective> makeObjective(Session &session, llvm::ArrayRef<std::string> criteria);
+std::unique_ptr<Objective> makeObjective(Session &session, llvm::ArrayRef<std::string> criteria,
+                                         ObjectiveUse use = ObjectiveUse::Scoring);
 
 /// Reports what the search met, and why the answer is partial if there are `limits`.
 ExitStatus conclude(Session &session, Objective &objective, llvm::ArrayRef<std::string> limits);
+/// For criteria that no tests were made for, which may be only because a limit stopped their count.
+ExitStatus statusOfRefusal(Session &session);
 
 } // namespace ambit

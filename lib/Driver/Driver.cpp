@@ -3,6 +3,7 @@
 #include "Driver/Help.h"
 #include "Driver/ShellSupport.h"
 #include "Support/Text.h"
+#include "Support/Watchdog.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -58,8 +59,8 @@ ExitStatus runCommand(const Command &command, llvm::ArrayRef<std::string> words,
   for (const std::string &name : args->list(option::Werror))
     diags.promote(name);
 
-  stopOnInterrupt();
   Invocation invocation{command, *args, diags, format->name};
+  startWatchdog(invocation.givenLimits(), static_cast<int>(ExitStatus::Undecided));
   ExitStatus status = command.run(invocation);
   bool promoted = status != ExitStatus::BadInput && diags.hasPromotedWarnings();
   return promoted ? ExitStatus::Finding : status;

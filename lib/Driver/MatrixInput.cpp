@@ -5,6 +5,7 @@
 #include "Optimize/Result.h"
 #include "Support/Text.h"
 #include "Support/Warnings.h"
+#include "Support/Watchdog.h"
 
 namespace ambit {
 
@@ -18,8 +19,6 @@ const Option Faults{"faults", Path, "FILE", "The faults that each test reveals, 
 const Option Mutants{"mutants", Path, "FILE", "The mutants that each test kills"};
 const Option Secondary{"secondary", Path, "FILE", "A second criterion, for rsr"};
 const Option Sequences{"sequences", Path, "FILE", "The steps of each test, for similarity"};
-const Option SolverTimeLimit{"time-limit", Number, "SECONDS", "Stop searching after this long",
-                             "10"};
 } // namespace option
 
 namespace {
@@ -53,6 +52,7 @@ std::optional<Matrix> readNumberedMatrix(const Invocation &invocation,
   std::optional<MatrixFiles> files = companionsOf(invocation, index, count);
   if (!files)
     return std::nullopt;
+  Stretch reading(Stretch::Kind::Preparing, "reading the matrix");
   files->coverage = std::move(coverage);
   std::optional<Matrix> matrix = readMatrix(invocation.diags, *files);
   if (!matrix)
@@ -76,7 +76,6 @@ bool namesMatrixFiles(const Invocation &invocation) {
 std::vector<const Option *> withMatrixOptions(std::vector<const Option *> own) {
   llvm::append_values(own, &option::MatrixFile, &option::MatrixFormat);
   llvm::append_range(own, llvm::make_first_range(CompanionFiles));
-  own.push_back(&option::SolverTimeLimit);
   return own;
 }
 
@@ -107,28 +106,10 @@ void addCompanionFiles(const Invocation &invocation, Matrix &matrix, size_t inde
     readCompanions(invocation.diags, *files, matrix);
 }
 
-Limits solverLimits(const Invocation &invocation) {
-  Limits limits = invocation.limits();
-  limits.seconds = invocation.args.number(option::SolverTimeLimit);
-  return limits;
-}
-
-Location locateOption(const Invocation &invocation, const Option &option, llvm::StringRef value) {
-  Sources &sources = invocation.diags.sources;
-  FileId file = sources.add("<command line>", fmt::format("--{} {}", option.name, value));
-  return sources.locate(file, llvm::StringRef(sources.text(file)).take_back(value.size()));
-}
-
-void rejectValue(const Invocation &invocation, const Option &option, llvm::StringRef expected) {
-  std::string value = invocation.args.text(option);
-  invocation.diags.report(diag::Usage, locateOption(invocation, option, value),
-                          "--{} needs {}, not '{}'", option.name, expected, value);
-}
-
 std::optional<Quota> readKeep(const Invocation &invocation, const Option &option) {
   std::optional<Quota> quota = Quota::parse(invocation.args.text(option));
   if (!quota)
-    rejectValue(invocation, option, "a whole number from 1, or a share above 0% and up to 100%");
+    invocation.reject(option, "a whole number from 1, or a share above 0% and up to 100%");
   return quota;
 }
 

@@ -8,8 +8,7 @@
 namespace ambit {
 
 namespace option {
-extern const Option MatrixFile, MatrixFormat, Costs, Faults, Mutants, Secondary, Sequences,
-    SolverTimeLimit;
+extern const Option MatrixFile, MatrixFormat, Costs, Faults, Mutants, Secondary, Sequences;
 }
 
 /// All of the above, after a command's `own`.
@@ -23,14 +22,6 @@ std::vector<Subject> obtainSubjects(const Invocation &invocation);
 
 /// Reads `--faults` and the like into a model's matrix, which is number `index` of `count`.
 void addCompanionFiles(const Invocation &invocation, Matrix &matrix, size_t index, size_t count);
-
-/// The limits on the command line, with the shorter default time of these commands.
-Limits solverLimits(const Invocation &invocation);
-
-/// Makes an option's value a place that a message can point at.
-Location locateOption(const Invocation &invocation, const Option &option, llvm::StringRef value);
-
-void rejectValue(const Invocation &invocation, const Option &option, llvm::StringRef expected);
 
 /// The value of an option of the form N|P%. Reports a bad one.
 std::optional<Quota> readKeep(const Invocation &invocation, const Option &option);

@@ -4,6 +4,7 @@
 #include "Suite/Vocabulary.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
+#include "Support/Watchdog.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>
@@ -69,6 +70,7 @@ std::vector<const Option *> withModelOptions(std::vector<const Option *> own) {
 }
 
 std::optional<Model> loadModel(Invocation &invocation) {
+  Stretch reading(Stretch::Kind::Preparing, "reading the model");
   const std::string &path = invocation.args.operands.front();
   const ModelFormat *format = chooseModelFormat(invocation, path);
   FileId file = format ? readModelText(invocation.diags, path, *format) : FileId();

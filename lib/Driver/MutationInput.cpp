@@ -2,7 +2,9 @@
 
 #include "Driver/CriterionInput.h"
 #include "IR/Printer.h"
+#include "Support/Percentage.h"
 #include "Support/Text.h"
+#include "Support/Watchdog.h"
 
 #include <llvm/Support/Process.h>
 #include <llvm/Support/xxhash.h>
@@ -52,7 +54,7 @@ std::vector<StateId> statesNamed(Session &session, const std::string &name) {
   }
   if (found.empty())
     session.diags
-        .report(diag::UnknownName, session.locate(inOption, name),
+        .report(diag::UnknownName, session.invocation.locate(inOption, name),
                 "the model has no state, body or module '{}'", name)
         .suggest(name, known);
   return found;
@@ -76,11 +78,9 @@ CatalogueOptions readCatalogueOptions(Session &session) {
                            .omittedOperators = args.count(selectiveOption)};
   for (const std::string &name : args.list(inOption))
     llvm::append_range(options.survey.within, statesNamed(session, name));
-  std::string share = args.text(sampleOption);
-  if (llvm::StringRef(share).rtrim('%').getAsDouble(options.samplePercent) ||
-      !(options.samplePercent > 0 && options.samplePercent <= 100))
-    session.diags.report(diag::Usage, {},
-                         "--sample needs a percentage above 0 and up to 100, not '{}'", share);
+  options.samplePercent = parsePercentage(args.text(sampleOption)).value_or(0);
+  if (options.samplePercent == 0)
+    session.invocation.reject(sampleOption, "a percentage above 0 and up to 100");
   return options;
 }
 
@@ -97,6 +97,7 @@ bool wantsMutation(const Session &session) {
 }
 
 std::unique_ptr<Mutation> Mutation::open(Session &session) {
+  Stretch listing(Stretch::Kind::Preparing, "listing the mutants");
   CatalogueOptions chosen = readCatalogueOptions(session);
   std::unique_ptr<Mutation> self(new Mutation(session));
   if (!session.diags.hasErrors())

@@ -32,7 +32,7 @@ bool checkQueueNames(Session &session) {
           return isSystem ? queue.equals_insensitive(name) : queue == name;
         }))
       session.diags
-          .report(diag::UnknownName, session.locate(option::QueueBound, name), "{} '{}'",
+          .report(diag::UnknownName, session.invocation.locate(option::QueueBound, name), "{} '{}'",
                   isSystem ? "the system has no interaction point" : "the model has no queue", name)
           .suggest(name, queues);
   return !session.diags.hasErrors();
@@ -41,7 +41,7 @@ bool checkQueueNames(Session &session) {
 bool prepareModules(Session &session, Purview purview) {
   std::vector<Choice> chosen;
   for (const std::string &name : session.args.list(option::Components))
-    chosen.push_back({name, session.locate(option::Components, name)});
+    chosen.push_back({name, session.invocation.locate(option::Components, name)});
   session.options.store = makeWorldStore();
   return addHarness(session.diags, session.model, chosen, purview);
 }
@@ -120,7 +120,7 @@ std::optional<std::vector<StateId>> Session::components() const {
   for (const std::string &name : args.list(option::Components)) {
     if (!llvm::is_contained(composite, name)) {
       diags
-          .report(diag::UnknownName, locate(option::Components, name),
+          .report(diag::UnknownName, invocation.locate(option::Components, name),
                   "the model has no region or composite state '{}'", name)
           .suggest(name, composite);
       return std::nullopt;
@@ -128,11 +128,6 @@ std::optional<std::vector<StateId>> Session::components() const {
     selected.emplace_back(llvm::find(names, name) - names.begin());
   }
   return selected;
-}
-
-Location Session::locate(const Option &option, llvm::StringRef value) const {
-  FileId file = addText(diags, fmt::format("--{}", option.name), value.str());
-  return file ? diags.sources.locate(file, diags.sources.text(file)) : Location();
 }
 
 ExitStatus Session::conclude(const Graph &graph, bool leftQuestionsOpen) const {

@@ -25,8 +25,6 @@ struct Session {
   std::unique_ptr<TransitionSystem> makeSystem(Probes probes = {}) const;
   /// The states that `--components` names. Absent after an error.
   std::optional<std::vector<StateId>> components() const;
-  /// An option's value as a source file, so that messages can point into it.
-  Location locate(const Option &option, llvm::StringRef value) const;
   /// Reports the run-time errors that a search met. If it `leftQuestionsOpen`, says why.
   ExitStatus conclude(const Graph &graph, bool leftQuestionsOpen) const;
 

@@ -9,6 +9,7 @@
 #include "Support/Files.h"
 #include "Support/Text.h"
 #include "Support/Warnings.h"
+#include "Support/Watchdog.h"
 
 namespace ambit {
 
@@ -100,6 +101,7 @@ std::optional<Suite> readSuite(Session &session, const Option &option) {
 }
 
 std::optional<Suite> readSuiteFiles(Session &session, llvm::ArrayRef<std::string> paths) {
+  Stretch reading(Stretch::Kind::Preparing, "reading the suite");
   Suite whole;
   std::set<std::string> ids;
   for (const std::string &path : paths) {
@@ -121,6 +123,7 @@ std::optional<Suite> readSuiteFiles(Session &session, llvm::ArrayRef<std::string
 
 ReplayedSuite replaySuite(Session &session, TransitionSystem &system, const Suite &suite,
                           bool isTolerant) {
+  Stretch replaying(Stretch::Kind::Preparing, "replaying the suite");
   ReplayedSuite result;
   Vocabulary vocabulary(session.model);
   for (auto [position, test] : llvm::enumerate(suite.tests)) {
@@ -131,6 +134,9 @@ ReplayedSuite replaySuite(Session &session, TransitionSystem &system, const Suit
       result.ids.push_back(id);
       continue;
     }
+    if (failure->problem == Replay::Problem::Limit && system.options().budget &&
+        session.budget.exhausted())
+      replaying.abandon(session.budget.explain(session.budget.check()));
     bool isError = failure->problem == Replay::Problem::Misfit && !isTolerant;
     session.diags.report(isError ? diag::BadStep : diag::InvalidTest, failure->location,
                          "test {}, step {}: {}", id, failure->step, failure->message);
@@ -140,6 +146,7 @@ ReplayedSuite replaySuite(Session &session, TransitionSystem &system, const Suit
 }
 
 Suite buildSuite(Session &session, llvm::ArrayRef<Run> runs, llvm::ArrayRef<std::string> ids) {
+  Stretch building(Stretch::Kind::Delivering, "making the tests");
   return TestBuilder(session.model, session.options, session.diags.sources).build(runs, ids);
 }
 

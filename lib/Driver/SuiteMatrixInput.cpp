@@ -3,10 +3,9 @@
 #include "Driver/CriterionInput.h"
 #include "Driver/ModelInput.h"
 #include "Driver/MutationInput.h"
+#include "Driver/SubjectInput.h"
 #include "Driver/SuiteFiles.h"
 #include "Generate/Generator.h"
-#include "IR/Walk.h"
-#include "Optimize/Models/RandomLts.h"
 #include "Optimize/Models/SuiteMatrix.h"
 #include "Suite/SuiteJson.h"
 #include "Support/Text.h"
@@ -34,10 +33,6 @@ const Option Mark{"mark", OptionKind::List, "NAME,...",
 const Option Pool{"pool", OptionKind::List,
                   "A,B",  "For a model without --suite, the criteria to make one for",
                   "",     criterionNames};
-const Option RandomModels{"random-lts", OptionKind::Count, "N", "Add this many random models",
-                          "",           nullptr,           0,   1};
-const Option Shape{"shape", OptionKind::List, "KEY=N,...", "The size of a random model",
-                   "depth=15,loops=2,forks=3,joins=3"};
 } // namespace option
 
 namespace {
@@ -45,14 +40,6 @@ namespace {
 const Option *const SuiteMatrixOptions[] = {&option::SuiteFile, &option::TestCost,
                                             &option::SecondaryCriteria, &option::FaultModel,
                                             &option::Mark};
-
-bool isMarkedBy(const Model &model, const Transition &transition, llvm::StringRef name) {
-  bool emits = false;
-  walkStmts(model, transition.action, [&](StmtId id) {
-    emits |= model[id].kind == StmtKind::Emit && model[model[id].event()].name == name;
-  });
-  return emits || transition.name == name;
-}
 
 } // namespace
 
@@ -86,7 +73,7 @@ std::unique_ptr<SuiteMatrix> SuiteMatrix::make(std::unique_ptr<Session> opened, 
   Suite suite;
   if (!self->obtainSuite(index, count, suite))
     return nullptr;
-  self->objective = makeObjectiveBesideMutation(session);
+  self->objective = makeObjectiveBesideMutation(session, ObjectiveUse::Scoring);
   if (!self->objective)
     return nullptr;
   ReplayedSuite replayed =
@@ -104,6 +91,10 @@ std::unique_ptr<SuiteMatrix> SuiteMatrix::make(std::unique_ptr<Session> opened, 
   self->runs = std::move(replayed.runs);
   matrix.tests = std::move(replayed.ids);
   matrix.requirements = requirementsMet(*self->objective, self->runs);
+  if (!self->objective->isFullyListed()) {
+    session.invocation.reportLimits(self->objective->limits(), session.model.location);
+    self->isPartial = true;
+  }
   matrix.sequences = transitionsFired(session.model, self->runs);
   if (needs.weights)
     matrix.logWeights = logProbabilities(session.diags, session.model, matrix.sequences);
@@ -138,12 +129,13 @@ bool SuiteMatrix::generatePool(Suite &suite) {
   if (criteria.empty())
     criteria = {session->model.notation == Notation::Lts ? "all-scenarios"
                                                          : "all-transition-pairs"};
-  std::unique_ptr<Objective> pool = makeObjective(*session, criteria);
+  std::unique_ptr<Objective> pool = makeObjective(*session, criteria, ObjectiveUse::Generating);
   std::optional<Generated> generated =
       pool ? generate(*pool, {}, {GeneratorStrategy::Tree}, session->diags) : std::nullopt;
   if (!generated)
     return false;
   conclude(*session, *pool, generated->summary.limits);
+  isPartial |= session->budget.exhausted();
   suite = buildSuite(*session, generated->runs);
   return !session->diags.hasErrors();
 }
@@ -171,13 +163,11 @@ void SuiteMatrix::addFaults() {
   const Model &model = session->model;
   std::vector<TransitionId> marked;
   for (const std::string &name : session->args.list(option::Mark)) {
-    size_t before = marked.size();
-    for (TransitionId id : model.transitions.ids())
-      if (isMarkedBy(model, model[id], name))
-        marked.push_back(id);
-    if (marked.size() == before)
+    std::vector<TransitionId> named = transitionsNamed(model, name);
+    llvm::append_range(marked, named);
+    if (named.empty())
       session->diags
-          .report(diag::UnknownName, locateOption(session->invocation, option::Mark, name),
+          .report(diag::UnknownName, session->invocation.locate(option::Mark, name),
                   "no transition has the name or output '{}'", name)
           .suggest(name, namesOf(model.events));
   }
@@ -191,28 +181,14 @@ bool SuiteMatrix::addMutants() {
   if (!mutation)
     return false;
   mutation->judge(&runs);
-  Relation killed;
-  std::vector<Indices> ofTest(runs.size());
-  for (auto [mutant, judgement] : llvm::zip(mutation->mutants, mutation->judgements)) {
-    for (uint32_t test : judgement.killedBy)
-      ofTest[test].push_back(killed.names.size());
-    if (judgement.fate == Fate::Killed || judgement.fate == Fate::Alive)
-      killed.names.push_back(
-          fmt::format("line {}#{}", session->diags.sources.line(mutant->location), mutant->id));
+  if (session->budget.exhausted()) {
+    session->invocation.reportLimits(mutation->limits(), session->model.location);
+    isPartial = true;
   }
-  Relation both{matrix.requirements.names};
-  llvm::append_range(both.names, killed.names);
-  for (auto [test, mutants] : llvm::enumerate(ofTest)) {
-    killed.ofTest.addSet(mutants);
-    Indices met = matrix.covers()[test];
-    for (uint32_t mutant : mutants)
-      met.push_back(matrix.requirements.names.size() + mutant);
-    both.ofTest.addSet(met);
-  }
-  killed.ofTest.raiseBound(killed.names.size());
-  both.ofTest.raiseBound(both.names.size());
+  Relation killed =
+      mutantsKilled(session->diags.sources, mutation->mutants, mutation->judgements, runs.size());
   if (wantsMutation(*session))
-    matrix.requirements = std::move(both);
+    matrix.requirements = sideBySide(matrix.requirements, killed);
   if (!matrix.mutants)
     matrix.mutants = std::move(killed);
   return true;
@@ -242,58 +218,9 @@ ExitStatus SuiteMatrix::write(ExitStatus status, llvm::ArrayRef<uint32_t> tests)
     stage.steps = suite.stepCount();
   }
   ExitStatus searched = conclude(*session, *objective, suite.summary.limits);
+  if (status == ExitStatus::Undecided && suite.summary.limits.empty())
+    suite.summary.limits.emplace_back("a limit stopped the choice of tests");
   return writeSuite(*session, searched == ExitStatus::Done ? status : searched, suite);
-}
-
-std::optional<Model> makeRandomLts(const Invocation &invocation, uint64_t seed) {
-  constexpr uint32_t MaxCount = 10'000;
-  LtsShape shape;
-  std::map<llvm::StringRef, uint32_t *> fields = {{"depth", &shape.depth},
-                                                  {"loops", &shape.loops},
-                                                  {"forks", &shape.forks},
-                                                  {"joins", &shape.joins}};
-  for (const std::string &item : invocation.args.list(option::Shape)) {
-    auto [key, number] = llvm::StringRef(item).split('=');
-    if (uint32_t *field = fields[key];
-        !field || number.getAsInteger(10, *field) || *field > MaxCount) {
-      invocation.diags.report(diag::Usage, locateOption(invocation, option::Shape, item),
-                              "expected depth=, loops=, forks= or joins=, and a number up to {}",
-                              MaxCount);
-      return std::nullopt;
-    }
-  }
-  std::optional<Model> model = randomLts(shape, seed);
-  if (!model)
-    invocation.diags.report(diag::Usage, {},
-                            "a depth of {} leaves no place for so many loops, forks and joins",
-                            shape.depth);
-  return model;
-}
-
-std::vector<Subject> obtainModelSubjects(Invocation &invocation, MatrixNeeds needs) {
-  const std::vector<std::string> &paths = invocation.args.operands;
-  size_t count = paths.size() + invocation.args.count(option::RandomModels);
-  std::vector<Subject> subjects;
-  for (size_t index = 0; index < count; ++index) {
-    Arguments args = invocation.args;
-    Invocation single{invocation.command, args, invocation.diags, invocation.format};
-    std::unique_ptr<Session> session;
-    if (index < paths.size()) {
-      args.operands = {paths[index]};
-      session = Session::open(single);
-    } else if (auto model =
-                   makeRandomLts(invocation, args.count(option::Seed) + index - paths.size())) {
-      session = std::make_unique<Session>(single, std::move(*model));
-    }
-    if (!session)
-      return {};
-    std::string name = index < paths.size() ? paths[index] : session->model.name;
-    std::unique_ptr<SuiteMatrix> made = SuiteMatrix::make(std::move(session), needs, index, count);
-    if (!made)
-      return {};
-    subjects.push_back({name, std::move(made->matrix)});
-  }
-  return subjects;
 }
 
 } // namespace ambit

@@ -7,7 +7,7 @@
 namespace ambit {
 
 namespace option {
-extern const Option Pool, RandomModels, Shape;
+extern const Option Pool;
 }
 
 /// A command's `own` options, and those that SuiteMatrix reads.
@@ -40,6 +40,8 @@ public:
   ExitStatus write(ExitStatus status, llvm::ArrayRef<uint32_t> tests);
 
   Matrix matrix;
+  /// Whether a limit left out some of its tests, requirements or mutants.
+  bool isPartial = false;
 
 private:
   explicit SuiteMatrix(std::unique_ptr<Session> session);
@@ -55,11 +57,5 @@ private:
   std::unique_ptr<Objective> objective;
   std::vector<Run> runs;
 };
-
-/// A subject for each model on the command line, and for each random one that it asks for.
-std::vector<Subject> obtainModelSubjects(Invocation &invocation, MatrixNeeds needs);
-
-/// A model of the `--shape`. Nothing after an error.
-std::optional<Model> makeRandomLts(const Invocation &invocation, uint64_t seed);
 
 } // namespace ambit

@@ -35,6 +35,11 @@ Survey::Survey(const Model &model, SurveyOptions given) : model(model), options(
     }
   for (TransitionId id : model.transitions.ids()) {
     byRegion[regionOf(id)].push_back(id);
+    std::set<EventId> &alphabet = alphabets[regionOf(id)];
+    for (const EventPatterns &patterns : model[id].trigger)
+      for (const EventPattern &pattern : patterns)
+        if (!model[pattern.event].state)
+          alphabet.insert(pattern.event);
     if (!includes(model[id].source))
       continue;
     transitions.push_back(id);

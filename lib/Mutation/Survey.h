@@ -6,6 +6,7 @@
 #include <llvm/ADT/STLFunctionalExtras.h>
 
 #include <map>
+#include <set>
 
 namespace ambit {
 
@@ -48,6 +49,8 @@ public:
   /// The state whose children the transition moves among.
   StateId regionOf(TransitionId id) const;
   llvm::ArrayRef<TransitionId> transitionsOf(StateId region) const;
+  /// The plain events in their triggers. The region must have a transition.
+  const std::set<EventId> &alphabetOf(StateId region) const { return alphabets.at(region); }
   /// The other children of its parent, without histories.
   std::vector<StateId> siblingsOf(StateId state) const;
   BodyId bodyOf(Unit unit) const;
@@ -77,6 +80,7 @@ private:
   void markInterface(size_t firstSite);
 
   std::map<StateId, std::vector<TransitionId>> byRegion;
+  std::map<StateId, std::set<EventId>> alphabets;
 };
 
 /// Takes one mutant of an operator.

@@ -1,9 +1,8 @@
 // Bit sets of one width, side by side in one array.
 #pragma once
 
+#include "Optimize/BitCounting.h"
 #include "Optimize/IndexLists.h"
-
-#include <bit>
 
 namespace ambit {
 
@@ -38,18 +37,15 @@ public:
         return false;
     return true;
   }
-  static uint32_t countShared(Row a, Row b) {
-    uint32_t count = 0;
-    for (size_t at = 0; at < a.size(); ++at)
-      count += std::popcount(a[at] & b[at]);
-    return count;
-  }
+  /// Of rows as wide as these.
+  uint32_t countShared(Row a, Row b) const { return counter(a.data(), b.data(), stride); }
 
 private:
   static size_t wordsFor(size_t width) { return (width + 63) / 64; }
 
   size_t stride = 0;
   std::vector<uint64_t> words;
+  decltype(BitCounter::countShared) counter = bitCounterFor(stride).countShared;
 };
 
 } // namespace ambit

@@ -13,12 +13,8 @@ foreach(name IN LISTS CBC_STATIC_LIBRARIES ITEMS gfortran quadmath)
   endif()
 endforeach()
 
-ambit_add_layer(Optimize USES Parse Coverage
+ambit_add_layer(Optimize USES Parse Coverage Mutation
                 PRIVATE ${cbc} Boost::headers pugixml::pugixml ${CSV_LIBRARY})
 target_include_directories(AmbitOptimize SYSTEM PRIVATE ${CBC_INCLUDE_DIRS})
-# Bit sets are counted in the innermost loops.
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  target_compile_options(AmbitOptimize PRIVATE -mpopcnt)
-endif()
 # CBC's headers define macros and global names that other files should not meet.
 set_source_files_properties(Cover/BranchAndCut.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

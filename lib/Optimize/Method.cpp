@@ -3,6 +3,7 @@
 #include "Optimize/Cover/Problem.h"
 #include "Optimize/Measures.h"
 #include "Optimize/Methods/Methods.h"
+#include "Support/Percentage.h"
 
 #include <cmath>
 
@@ -32,12 +33,9 @@ constexpr Method MethodTable[] = {
     {Task::Prioritize, "diversity", orderByDiversity},
 };
 
-std::optional<int64_t> parsePercentage(llvm::StringRef text) {
-  double value = 0;
-  text.consume_back("%");
-  if (text.trim().getAsDouble(value) || !(value >= 0 && value <= 100))
-    return std::nullopt;
-  return std::llround(value * UnitCost);
+std::optional<int64_t> parseShare(llvm::StringRef text) {
+  std::optional<double> percent = parsePercentage(text);
+  return percent ? std::optional(std::llround(*percent * UnitCost)) : std::nullopt;
 }
 
 Cost quickBound(const Job &job) {
@@ -67,7 +65,7 @@ std::string_view taskName(Task task) {
 
 std::optional<Quota> Quota::parse(llvm::StringRef text) {
   if (text.ends_with("%")) {
-    int64_t share = parsePercentage(text).value_or(0);
+    int64_t share = parseShare(text).value_or(0);
     return share > 0 ? std::optional(Quota{Unit::Percent, share}) : std::nullopt;
   }
   uint32_t count = 0;
@@ -93,7 +91,7 @@ Cost Quota::limit(const Matrix &matrix) const {
 std::optional<Cut> Cut::parse(llvm::StringRef text) {
   if (text.equals_insensitive("safe"))
     return Cut{.safe = true};
-  std::optional<int64_t> share = parsePercentage(text);
+  std::optional<int64_t> share = parseShare(text);
   return share ? std::optional(Cut{*share}) : std::nullopt;
 }
 

@@ -28,8 +28,12 @@ bool isMinimal(const SelectionReport &report) {
   return report.selection.lowerBound == report.matrix.costOf(report.selection.tests);
 }
 
+bool wasStopped(const SelectionReport &report) {
+  return report.isMatrixPartial || report.selection.stopped != StopReason::None;
+}
+
 void writeHeadline(llvm::raw_ostream &out, const SelectionReport &report) {
-  const auto &[matrix, method, selection, explain] = report;
+  const auto &[matrix, method, selection, explain, isPartial] = report;
   print(out, "{}: kept {} of {}", method.name, selection.tests.size(),
         counted(matrix.size(), "test"));
   if (llvm::any_of(matrix.costs, [](Cost cost) { return cost != UnitCost; }))
@@ -39,7 +43,7 @@ void writeHeadline(llvm::raw_ostream &out, const SelectionReport &report) {
     out << " (minimal)";
   else if (selection.lowerBound)
     print(out, " (lower bound {})", costAsNumber(*selection.lowerBound));
-  out << (selection.stopped == StopReason::None ? "\n" : "; a limit stopped the search\n");
+  out << (wasStopped(report) ? "; a limit stopped the search\n" : "\n");
 }
 
 void writeLosses(llvm::raw_ostream &out, const SelectionReport &report) {
@@ -125,7 +129,7 @@ void writeResultJson(llvm::raw_ostream &out, const SelectionReport &report) {
       json.attribute("optimal", isMinimal(report));
       numberAttribute(json, "lower_bound", costAsNumber(*selection.lowerBound));
     }
-    json.attribute("stopped", selection.stopped != StopReason::None);
+    json.attribute("stopped", wasStopped(report));
     namesAttribute(json, "selected", matrix.tests, selection.tests);
     for (const Yardstick &yardstick : Yardsticks)
       if (const Relation &relation = matrix.*yardstick.relation)

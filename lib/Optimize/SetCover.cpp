@@ -19,7 +19,7 @@ public:
     for (Cost &cost : problem.costs)
       cost /= unit;
     weighted = !llvm::all_equal(problem.costs);
-    offer(pricedGreedy(problem, std::vector<double>(problem.elements())));
+    offer(pricedGreedy(problem, {}));
     relaxation = relax(problem, initialPrices(problem), bestCost, 0, budget);
     bound = std::max(relaxation.bound(), packingBound(problem.holders, problem.costs));
   }
@@ -155,11 +155,13 @@ SetCover solveSetCover(const IndexLists &sets, llvm::ArrayRef<Cost> costs, const
   };
   cover::Kernel kernel = cover::kernelOf(sets, costs, budget);
   std::vector<cover::GapCloser> parts;
-  for (cover::Problem &part : cover::components(kernel.rest))
+  for (cover::Problem &part : cover::components(std::move(kernel.rest)))
     parts.emplace_back(std::move(part), seed, budget);
 
   // A kernel that was cut short depends on timing, even if the rest is then solved.
-  SetCover result{.stopped = parts.empty() ? StopReason::None : budget.check()};
+  SetCover result{.stopped = parts.empty()        ? StopReason::None
+                             : kernel.isOutOfTime ? StopReason::Time
+                                                  : budget.check()};
   for (int round = 0;; ++round) {
     result.cost = result.lowerBound = costOf(kernel.taken);
     for (const cover::GapCloser &part : parts) {

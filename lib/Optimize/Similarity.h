@@ -31,7 +31,7 @@ public:
     uint32_t lengths = length[focused] + length[other];
     if (lengths == 0)
       return {1, 2};
-    return {rareShared[other] + BitRows::countShared(common[focused], common[other]), lengths};
+    return {rareShared[other] + common.countShared(common[focused], common[other]), lengths};
   }
 
 private:

@@ -57,6 +57,34 @@ void writeIncidentMembers(json::OStream &json, const Incident &incident, const S
 
 } // namespace
 
+RunResults::NamedRuns RunResults::allRuns() const {
+  NamedRuns all;
+  for (const TestResult &test : tests)
+    if (test.execution.run.size() != 0) {
+      all.runs.push_back(test.execution.run);
+      all.ids.push_back(test.id);
+    }
+  return all;
+}
+
+RunResults::NamedRuns RunResults::distinctFailures() const {
+  NamedRuns failures;
+  std::set<std::vector<const Fact *>> seen;
+  for (const TestResult &test : tests) {
+    const Run &run = test.reproduction().run;
+    if (test.execution.verdict != TestVerdict::Fail || run.size() == 0)
+      continue;
+    std::vector<const Fact *> steps(run.size());
+    for (auto [position, step] : llvm::enumerate(steps))
+      step = run.facts(position).data();
+    if (seen.insert(std::move(steps)).second) {
+      failures.runs.push_back(run);
+      failures.ids.push_back(test.id);
+    }
+  }
+  return failures;
+}
+
 size_t RunResults::count(TestVerdict verdict) const {
   return llvm::count_if(tests, [&](auto &test) { return test.execution.verdict == verdict; });
 }

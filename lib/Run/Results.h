@@ -28,6 +28,15 @@ struct RunResults {
   /// Where the reproductions went, if anywhere.
   std::string savedAs;
 
+  struct NamedRuns {
+    std::vector<Run> runs;
+    std::vector<std::string> ids;
+  };
+  /// Of the tests that got as far as a start.
+  NamedRuns allRuns() const;
+  /// The reproductions, once for the tests that failed alike.
+  NamedRuns distinctFailures() const;
+
   size_t count(TestVerdict verdict) const;
   uint64_t stepCount() const;
   /// `3 passed, 1 failed`

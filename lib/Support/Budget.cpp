@@ -1,26 +1,13 @@
 #include "Support/Budget.h"
 
-#include <fmt/core.h>
-#include <llvm/Support/Process.h>
-#include <llvm/Support/Signals.h>
+#include "Support/Watchdog.h"
 
-#include <fstream>
+#include <fmt/core.h>
 
 namespace ambit {
 namespace {
 
-// A signal handler has no other way to reach the program.
-std::atomic<bool> interrupted = false;
-
 constexpr double MemoryCheckSeconds = 0.005;
-
-/// Resident memory. Reserved but untouched pages cost nothing, so the heap's size would mislead.
-uint64_t residentBytes() {
-  uint64_t total = 0;
-  uint64_t resident = 0;
-  std::ifstream("/proc/self/statm") >> total >> resident;
-  return resident * llvm::sys::Process::getPageSizeEstimate();
-}
 
 } // namespace
 
@@ -33,14 +20,16 @@ double Budget::secondsUsed() const {
 double Budget::secondsLeft() const { return std::max(0.0, allowed.seconds - secondsUsed()); }
 
 StopReason Budget::check() const {
-  if (interrupted)
+  if (wasInterrupted())
     return StopReason::Interrupt;
   double now = secondsUsed();
   if (now >= allowed.seconds)
     return StopReason::Time;
-  if (now >= nextMemoryCheck) {
+  // Work that has stopped frees memory, and must not take that for leave to go on.
+  if (now >= nextMemoryCheck && !outOfMemory) {
     nextMemoryCheck = now + MemoryCheckSeconds;
-    outOfMemory = residentBytes() > allowed.memoryBytes;
+    if (residentBytes() > allowed.memoryBytes)
+      outOfMemory = true;
   }
   return outOfMemory ? StopReason::Memory : StopReason::None;
 }
@@ -59,10 +48,6 @@ std::string Budget::explain(StopReason reason) const {
   case StopReason::Interrupt: return "the search was interrupted";
   }
   return {};
-}
-
-void stopOnInterrupt() {
-  llvm::sys::SetInterruptFunction([] { interrupted = true; });
 }
 
 } // namespace ambit

@@ -43,7 +43,4 @@ private:
   mutable std::atomic<bool> outOfMemory = false;
 };
 
-/// Makes the first Ctrl-C exhaust every Budget, so that partial results are still written.
-void stopOnInterrupt();
-
 } // namespace ambit

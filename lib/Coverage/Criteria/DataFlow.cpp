@@ -36,11 +36,13 @@ public:
       : model(subject.model), sources(subject.diags.sources), sites(model), goal(goal),
         levels(goal >= FlowGoal::SerialChains ? subject.options.levels : 1) {
     for (SiteId use : sites.ids())
-      for (VariableId variable : sites[use].uses)
+      for (VariableId variable : sites[use].uses) {
         for (SiteId site : sites.reaching(use, variable))
           require({{variable, site}}, use);
-    llvm::sort(flows);
-    flows.erase(llvm::unique(flows), flows.end());
+        if (hasTooMany)
+          return;
+      }
+    dropRepeats();
     for (const Flow &flow : flows)
       for (size_t start = 0; start < (goal == FlowGoal::SerialChains ? flow.chain.size() : 1);
            ++start)
@@ -137,9 +139,17 @@ private:
     return fmt::format("{}:{}", line, column);
   }
 
+  void dropRepeats() {
+    llvm::sort(flows);
+    flows.erase(llvm::unique(flows), flows.end());
+    hasTooMany = flows.size() > MaxChains;
+  }
+
   /// Adds the requirements that start with `chain`.
   void require(Chain chain, SiteId use) {
-    if (flows.size() > MaxChains)
+    if (flows.size() > 2 * MaxChains && !hasTooMany)
+      dropRepeats();
+    if (hasTooMany)
       return;
     bool isChain = goal >= FlowGoal::SerialChains;
     if (!isChain || chain.size() > (goal == FlowGoal::SerialChains ? 1 : 2))
@@ -198,6 +208,7 @@ private:
   FlowGoal goal;
   unsigned levels;
   std::vector<Flow> flows;
+  bool hasTooMany = false;
   std::set<Chain> useful;
   Memories<ByActor<Tags>::Values> memories;
 };

@@ -1,6 +1,6 @@
 #include "Coverage/Criteria/PathSet.h"
 
-#include "Semantics/StepText.h"
+#include "Coverage/Criteria/ViewPaths.h"
 
 #include <llvm/Support/MathExtras.h>
 
@@ -11,6 +11,8 @@ namespace {
 /// one.
 struct PathVisitor {
   uint64_t next = 0;
+  /// The search may end once `next` is past this.
+  uint64_t enough = UINT64_MAX;
   bool stop = false;
 
   bool enter(const PathCursor &, PurposeMatcher::Progress, bool /*inNewComponent*/) { return true; }
@@ -93,7 +95,7 @@ struct PathMatcher : PathCounter {
 
 PathSet::PathSet(const CoverageSubject &subject, PathRule rule)
     : view(*subject.view), rule(std::move(rule)), purpose(subject.model, subject.options.purpose),
-      components(strongComponents(view)) {}
+      needsWitnesses(subject.options.needsWitnesses), components(strongComponents(view)) {}
 
 /// A path that others go on from comes before them. Returns whether it saw all paths.
 template <typename Visitor>
@@ -130,14 +132,17 @@ bool PathSet::search(Visitor &visitor) const {
   };
 
   // After the budget is spent this much work is still done, so that small sets stay whole.
-  constexpr uint64_t RoundsPerCheck = 1 << 20;
+  const uint64_t roundsPerCheck = rule.isDeadEnd ? 1 << 16 : 1 << 20;
   uint64_t rounds = 0;
+  DeadEndWatch deadEnds(view);
   for (VertexId root : view.roots())
     for (arrive(path.root = root, purpose.start(), false); !frames.empty();) {
-      if (visitor.stop || (++rounds % RoundsPerCheck == 0 && view.graph().budget().exhausted()))
+      if (visitor.stop || ((++rounds & (roundsPerCheck - 1)) == 0 &&
+                           (visitor.next > visitor.enough || view.graph().budget().exhausted())))
         return false;
       Frame &frame = frames.back();
-      if (frame.untried.empty()) {
+      if (frame.untried.empty() ||
+          (rule.isDeadEnd && deadEnds.confirms([&] { return rule.isDeadEnd(path); }))) {
         visitor.leave(path, frame.inNewComponent);
         frames.pop_back();
         retreat();
@@ -158,6 +163,8 @@ uint64_t PathSet::size() const {
   if (!counted) {
     PathCounter counter;
     counter.dependsOnLength = rule.dependsOnLength;
+    if (needsWitnesses)
+      counter.enough = MaxWitnesses;
     bool complete = search(counter) && !counter.stop;
     counted = {std::min<uint64_t>(counter.next, INT64_MAX), complete};
   }
@@ -203,61 +210,6 @@ std::vector<std::vector<uint64_t>> PathSet::metBy(llvm::ArrayRef<Walk> walks) {
           complete};
   }
   return matcher.met;
-}
-
-std::vector<EdgeId> edgesOf(const View &view, const Walk &walk) {
-  std::vector<EdgeId> edges;
-  for (const Move &move : llvm::drop_begin(walk))
-    if (!move.isIgnored() && (!move.arc || view.edgeOf(move.arc)))
-      edges.push_back(view.edgeOf(move.arc));
-  return edges;
-}
-
-Requirement describePath(const View &view, VertexId root, llvm::ArrayRef<EdgeId> edges) {
-  const Graph &graph = view.graph();
-  Requirement requirement{fmt::format("C{}", root.index), graph.model().location};
-  for (EdgeId edge : edges)
-    fmt::format_to(std::back_inserter(requirement.text), " -{}-> C{}",
-                   stimulusText(graph.model(), graph.facts(view[edge].arc)),
-                   view[edge].target.index);
-  if (!edges.empty())
-    for (const Fact &fired : factsOf(graph.facts(view[edges.back()].arc), FactKind::Fired))
-      requirement.location = graph.model()[fired.transition()].location;
-  return requirement;
-}
-
-/// Tarjan's algorithm, with an explicit stack.
-IdVector<VertexId, uint32_t> strongComponents(const View &view) {
-  constexpr uint32_t Open = UINT32_MAX;
-  size_t count = view.vertices().size();
-  IdVector<VertexId, uint32_t> component(count, Open), number(count), lowest(count);
-  std::vector<VertexId> unassigned;
-  std::vector<std::pair<VertexId, IdRange<EdgeId>>> frames;
-  uint32_t visited = 0;
-  auto visit = [&](VertexId vertex) {
-    number[vertex] = lowest[vertex] = ++visited;
-    unassigned.push_back(vertex);
-    frames.emplace_back(vertex, view.edgesFrom(vertex));
-  };
-  for (VertexId root : view.roots()) {
-    if (number[root] == 0)
-      visit(root);
-    while (!frames.empty()) {
-      auto &[vertex, untried] = frames.back();
-      if (untried.empty()) {
-        for (; lowest[vertex] == number[vertex] && component[vertex] == Open; unassigned.pop_back())
-          component[unassigned.back()] = number[vertex];
-        frames.pop_back();
-      } else if (VertexId target = view[EdgeId(untried.first)].target; number[target] == 0) {
-        visit(target);
-      } else {
-        if (component[target] == Open)
-          lowest[vertex] = std::min(lowest[vertex], lowest[target]);
-        ++untried.first;
-      }
-    }
-  }
-  return component;
 }
 
 } // namespace ambit

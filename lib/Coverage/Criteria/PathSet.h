@@ -28,6 +28,8 @@ struct PathRule {
   std::function<bool(const PathCursor &, bool isStuck)> emits;
   bool dependsOnLength = false;
   bool mayBeJoined = true;
+  /// Whether no longer path is a requirement. It may be slow, and is asked only now and then.
+  std::function<bool(const PathCursor &)> isDeadEnd;
 };
 
 class PathSet final : public Requirements {
@@ -51,18 +53,10 @@ private:
   const View &view;
   PathRule rule;
   PurposeMatcher purpose;
+  bool needsWitnesses;
   IdVector<VertexId, uint32_t> components;
   /// The count, and whether it is complete.
   mutable std::optional<std::pair<uint64_t, bool>> counted;
 };
-
-/// For each vertex, the number of its strongly connected component.
-IdVector<VertexId, uint32_t> strongComponents(const View &view);
-
-/// `C0 -coin-> C1 -button-> C0`
-Requirement describePath(const View &view, VertexId root, llvm::ArrayRef<EdgeId> edges);
-
-/// The edges that a walk takes. An absent one stands for a step that lies outside the graph.
-std::vector<EdgeId> edgesOf(const View &view, const Walk &walk);
 
 } // namespace ambit

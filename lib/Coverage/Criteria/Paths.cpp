@@ -1,5 +1,6 @@
 // The path criteria. Each is a rule for which step may come next, and only maximal paths count.
 #include "Coverage/Criteria/PathSet.h"
+#include "Coverage/Criteria/ViewPaths.h"
 #include "Support/Warnings.h"
 
 #include <llvm/ADT/BitVector.h>
@@ -11,52 +12,6 @@ bool whenStuck(const PathCursor &, bool isStuck) { return isStuck; }
 
 MadeRequirements pathsBy(const CoverageSubject &subject, PathRule rule) {
   return std::make_unique<PathSet>(subject, std::move(rule));
-}
-
-/// The edges that close a cycle in a depth-first search.
-llvm::BitVector findBackEdges(const View &view) {
-  llvm::BitVector back(view.edges().size());
-  llvm::BitVector seen(view.vertices().size()), onStack(seen);
-  std::vector<std::pair<VertexId, IdRange<EdgeId>>> frames;
-  auto visit = [&](VertexId vertex) {
-    if (seen[vertex.index])
-      return;
-    seen.set(vertex.index);
-    onStack.set(vertex.index);
-    frames.emplace_back(vertex, view.edgesFrom(vertex));
-  };
-  for (VertexId root : view.roots())
-    for (visit(root); !frames.empty();) {
-      auto &[vertex, untried] = frames.back();
-      if (untried.empty()) {
-        onStack.reset(vertex.index);
-        frames.pop_back();
-        continue;
-      }
-      EdgeId edge(untried.first++);
-      back[edge.index] = onStack[view[edge].target.index];
-      visit(view[edge].target);
-    }
-  return back;
-}
-
-llvm::BitVector findVerticesReachingSink(const View &view) {
-  IdVector<VertexId, std::vector<VertexId>> sources(view.vertices().size());
-  for (EdgeId edge : view.edges())
-    sources[view[edge].target].push_back(view[edge].source);
-  llvm::BitVector reaches(view.vertices().size());
-  std::vector<VertexId> open;
-  for (VertexId vertex : view.vertices())
-    if (view.edgesFrom(vertex).empty())
-      open.push_back(vertex);
-  while (!open.empty()) {
-    VertexId vertex = open.back();
-    open.pop_back();
-    if (!reaches[vertex.index])
-      llvm::append_range(open, sources[vertex]);
-    reaches.set(vertex.index);
-  }
-  return reaches;
 }
 
 } // namespace
@@ -99,8 +54,12 @@ MadeRequirements allKC0Paths(const CoverageSubject &subject) {
   auto admits = [k](const PathCursor &path, EdgeId, VertexId to) {
     return path.visits[path.root] < k && path.visits[to] < k;
   };
-  return pathsBy(
-      subject, {admits, [k](const PathCursor &path, bool) { return path.visits[path.root] == k; }});
+  auto emits = [k](const PathCursor &path, bool) { return path.visits[path.root] == k; };
+  auto isDeadEnd = [k, &view](const PathCursor &path) {
+    return !leadsTo(view, path.vertex, path.root,
+                    [&](VertexId each) { return path.visits[each] < k; });
+  };
+  return pathsBy(subject, {.admits = admits, .emits = emits, .isDeadEnd = isDeadEnd});
 }
 
 MadeRequirements allPaths(const CoverageSubject &subject) {

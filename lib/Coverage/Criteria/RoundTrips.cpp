@@ -1,5 +1,6 @@
 // One requirement for each cycle that repeats no configuration. A test may enter it anywhere.
-#include "Coverage/Criteria/PathSet.h"
+#include "Coverage/Criteria/ViewPaths.h"
+#include "Coverage/Criterion.h"
 
 namespace ambit {
 namespace {
@@ -8,8 +9,9 @@ constexpr size_t MaxCycles = 5 * MaxWitnesses;
 
 class RoundTrips final : public Requirements {
 public:
-  explicit RoundTrips(const View &view)
-      : view(view), components(strongComponents(view)), onPath(view.vertices().size()) {
+  RoundTrips(const View &view, size_t maxCycles)
+      : view(view), maxCycles(maxCycles), components(strongComponents(view)),
+        onPath(view.vertices().size()), deadEnds(view) {
     for (VertexId first : view.vertices())
       complete = complete && findCyclesFrom(first);
   }
@@ -73,11 +75,16 @@ private:
   bool findCyclesFrom(VertexId first) {
     std::vector<EdgeId> path;
     std::vector<IdRange<EdgeId>> untried = {view.edgesFrom(first)};
+    auto isOpen = [&](VertexId vertex) {
+      return vertex > first && !onPath[vertex] && components[vertex] == components[first];
+    };
     while (!untried.empty()) {
-      if (cycles.size() == MaxCycles ||
-          (++rounds % (1 << 16) == 0 && view.graph().budget().exhausted()))
+      if (cycles.size() == maxCycles ||
+          (++rounds % (1 << 12) == 0 && view.graph().budget().exhausted()))
         return false;
-      if (untried.back().empty()) {
+      // The paths that cannot close may be far more than those that can.
+      auto cannotClose = [&] { return !leadsTo(view, view[path.back()].target, first, isOpen); };
+      if (untried.back().empty() || (!path.empty() && deadEnds.confirms(cannotClose))) {
         untried.pop_back();
         if (!path.empty()) {
           onPath[view[path.back()].target] = false;
@@ -89,7 +96,7 @@ private:
       VertexId target = view[edge].target;
       if (target == first) {
         cycles.emplace_back(path).push_back(edge);
-      } else if (target > first && !onPath[target] && components[target] == components[first]) {
+      } else if (isOpen(target)) {
         onPath[target] = true;
         path.push_back(edge);
         untried.push_back(view.edgesFrom(target));
@@ -99,8 +106,10 @@ private:
   }
 
   const View &view;
+  size_t maxCycles;
   IdVector<VertexId, uint32_t> components;
   IdVector<VertexId, uint8_t> onPath;
+  DeadEndWatch deadEnds;
   std::vector<std::vector<EdgeId>> cycles;
   uint64_t rounds = 0;
   bool complete = true;
@@ -109,7 +118,8 @@ private:
 } // namespace
 
 MadeRequirements allRoundTrips(const CoverageSubject &subject) {
-  return std::make_unique<RoundTrips>(*subject.view);
+  return std::make_unique<RoundTrips>(
+      *subject.view, subject.options.needsWitnesses ? MaxWitnesses + 1 : MaxCycles);
 }
 
 } // namespace ambit

@@ -23,7 +23,7 @@ ExitStatus runCheck(Invocation &invocation) {
   std::unique_ptr<Session> session = Session::open(invocation);
   ExprId reach;
   if (session && invocation.args.has(reachOption))
-    if (Location text = session->locate(reachOption, invocation.args.text(reachOption)))
+    if (Location text = invocation.locate(reachOption, invocation.args.text(reachOption)))
       reach = parsePredicate(diags, session->model, text.file);
   if (!session || diags.hasErrors()) {
     // An editor that reads standard output wants the static errors too, but a file is left as it

@@ -1,5 +1,5 @@
 #include "Driver/Commands.h"
-#include "Driver/SuiteMatrixInput.h"
+#include "Driver/SubjectInput.h"
 #include "Optimize/Compare/Report.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
@@ -17,6 +17,10 @@ const Option Strategies{"strategies", List, "COMMAND#METHOD[#AMOUNT],...",
 const Option Keep{"keep", Text, "N|P%", "What the default selections keep", "20%"};
 const Option Repetitions{"repetitions", Count,   "N", "Runs of each strategy on each subject",
                          "10",          nullptr, 0,   1};
+const Option RunLimit{"run-limit", Number, "SECONDS", "Stop each run of a strategy after this long",
+                      "10"};
+const Option TotalLimit{"time-limit", Number, "SECONDS",
+                        "Stop the whole comparison after this long"};
 const Option Ties{"ties",   Text,
                   "RULE",   "Which of equally good tests wins",
                   "random", [] { return Names{"first", "random"}; }};
@@ -52,8 +56,8 @@ constexpr ComparisonFormat ComparisonFormats[] = {
 std::vector<Strategy> namedStrategies(const Invocation &invocation) {
   std::vector<Strategy> strategies;
   for (const std::string &text : invocation.args.list(comparing::Strategies))
-    if (auto strategy = Strategy::parse(invocation.diags, text,
-                                        locateOption(invocation, comparing::Strategies, text));
+    if (auto strategy =
+            Strategy::parse(invocation.diags, text, invocation.locate(comparing::Strategies, text));
         strategy && !findNamed(strategies, strategy->name))
       strategies.push_back(std::move(*strategy));
   return strategies;
@@ -71,21 +75,28 @@ std::optional<Experiment> obtainExperiment(Invocation &invocation) {
     return std::nullopt;
   }
   if (args.count(comparing::Repetitions) > MaxRepetitions)
-    rejectValue(invocation, comparing::Repetitions, fmt::format("at most {}", MaxRepetitions));
+    invocation.reject(comparing::Repetitions, fmt::format("at most {}", MaxRepetitions));
+  Budget budget(invocation.givenLimits());
   std::vector<Strategy> strategies = namedStrategies(invocation);
   MatrixNeeds needs{.weights = strategies.empty()};
   for (const Strategy &strategy : strategies)
     needs.include(*strategy.method);
   std::vector<Subject> subjects =
-      hasModels ? obtainModelSubjects(invocation, needs) : obtainSubjects(invocation);
+      hasModels ? obtainModelSubjects(invocation, needs, budget) : obtainSubjects(invocation);
   if (strategies.empty() && readKeep(invocation, comparing::Keep))
     strategies = defaultStrategies(subjects, args.text(comparing::Keep));
-  if (invocation.diags.hasErrors())
+  if (invocation.diags.hasErrors() || subjects.empty())
     return std::nullopt;
-  return runExperiment(invocation.diags, subjects, strategies,
-                       {static_cast<uint32_t>(args.count(comparing::Repetitions)),
-                        args.count(option::Seed), args.text(comparing::Ties) == "random",
-                        args.has(comparing::Freeze), solverLimits(invocation)});
+  Limits forEachRun = budget.limits();
+  forEachRun.seconds = args.number(comparing::RunLimit);
+  Experiment experiment = runExperiment(
+      invocation.diags, subjects, strategies,
+      {static_cast<uint32_t>(args.count(comparing::Repetitions)), args.count(option::Seed),
+       args.text(comparing::Ties) == "random", args.has(comparing::Freeze), forEachRun},
+      budget);
+  if (StopReason stop = budget.check(); !experiment.isComplete && stop != StopReason::None)
+    invocation.reportLimits(budget.explain(stop));
+  return experiment;
 }
 
 /// The user's scenarios come first, and so hide built-in ones of the same name.
@@ -139,7 +150,7 @@ ExitStatus runCompare(Invocation &invocation) {
   std::optional<Experiment> experiment =
       diags.hasErrors() ? std::nullopt : obtainExperiment(invocation);
   if (!experiment)
-    return ExitStatus::BadInput;
+    return invocation.statusWithoutResult();
 
   bool geometric = args.text(comparing::Priorities) == "geometric";
   Comparison comparison{.experiment = *experiment,
@@ -157,10 +168,11 @@ ExitStatus runCompare(Invocation &invocation) {
     return ExitStatus::BadInput;
   comparison.standings = ahp::rank(*experiment, comparison.weights, comparison.subjectWeights,
                                    args.text(comparing::Scaling) == "absolute");
-  if (experiment->stoppedRuns != 0)
-    diags.report(diag::LimitReached, {}, "a limit stopped {}; raise --time-limit or --max-memory",
+  if (experiment->stoppedRuns != 0 && experiment->isComplete)
+    diags.report(diag::LimitReached, {}, "a limit stopped {}; raise --run-limit or --max-memory",
                  counted(experiment->stoppedRuns, "run"));
-  return invocation.write(experiment->stoppedRuns == 0 ? ExitStatus::Done : ExitStatus::Undecided,
+  bool isWhole = experiment->stoppedRuns == 0 && experiment->isComplete;
+  return invocation.write(isWhole ? ExitStatus::Done : ExitStatus::Undecided,
                           [&](llvm::raw_ostream &out) {
                             findNamed(ComparisonFormats, invocation.format)->write(out, comparison);
                           });
@@ -172,16 +184,17 @@ Command compareCommand() {
   std::vector<OutputFormat> formats;
   for (const ComparisonFormat &format : ComparisonFormats)
     formats.push_back({format.name, format.extension});
-  return {"compare",
-          "[MODEL...]",
-          "Measure and rank ways to shrink a suite",
-          formats,
-          withSuiteMatrixOptions(withMatrixOptions(
-              {&option::Pool, &option::RandomModels, &option::Shape, &comparing::Strategies,
-               &comparing::Keep, &comparing::Repetitions, &comparing::Ties, &comparing::Freeze,
-               &comparing::Results, &comparing::Config, &comparing::Scenario,
-               &comparing::Priorities, &comparing::Scaling, &comparing::Tested})),
-          runCompare};
+  return {
+      "compare",
+      "[MODEL...]",
+      "Measure and rank ways to shrink a suite",
+      formats,
+      withSuiteMatrixOptions(withMatrixOptions(
+          {&option::Pool, &option::RandomModels, &option::Shape, &comparing::Strategies,
+           &comparing::Keep, &comparing::Repetitions, &comparing::RunLimit, &comparing::TotalLimit,
+           &comparing::Ties, &comparing::Freeze, &comparing::Results, &comparing::Config,
+           &comparing::Scenario, &comparing::Priorities, &comparing::Scaling, &comparing::Tested})),
+      runCompare};
 }
 
 } // namespace ambit

@@ -1,10 +1,11 @@
 // The commands that print a model: as it is, after IR passes, or made at random.
 #include "Driver/Commands.h"
 #include "Driver/ModelInput.h"
-#include "Driver/SuiteMatrixInput.h"
+#include "Driver/SubjectInput.h"
 #include "Emit/ModelWriters/ModelWriters.h"
 #include "IR/Passes.h"
 #include "Support/Text.h"
+#include "Support/Watchdog.h"
 
 namespace ambit {
 namespace {
@@ -37,6 +38,7 @@ ExitStatus printModel(Invocation &invocation, const Model &model) {
 }
 
 ExitStatus transformAndPrint(Invocation &invocation) {
+  Stretch converting(Stretch::Kind::Preparing, "converting the model");
   std::optional<Model> model = loadModel(invocation);
   if (!model)
     return ExitStatus::BadInput;

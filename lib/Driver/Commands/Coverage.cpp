@@ -1,6 +1,7 @@
 #include "Driver/Commands.h"
 #include "Driver/CriterionInput.h"
 #include "Driver/SuiteFiles.h"
+#include "Support/Percentage.h"
 
 namespace ambit {
 
@@ -18,13 +19,10 @@ const Option traceOption{"trace", OptionKind::Flag, "",
 std::optional<double> readThreshold(const Invocation &invocation) {
   if (!invocation.args.has(failUnderOption))
     return 0;
-  std::string written = invocation.args.text(failUnderOption);
-  double percent = 0;
-  if (!llvm::StringRef(written).rtrim('%').getAsDouble(percent) && percent >= 0 && percent <= 100)
-    return percent;
-  invocation.diags.report(diag::Usage, {},
-                          "--fail-under needs a percentage from 0 to 100, not '{}'", written);
-  return std::nullopt;
+  std::optional<double> percent = parsePercentage(invocation.args.text(failUnderOption));
+  if (!percent)
+    invocation.reject(failUnderOption, "a percentage from 0 to 100");
+  return percent;
 }
 
 ExitStatus runCoverage(Invocation &invocation) {
@@ -42,9 +40,7 @@ ExitStatus runCoverage(Invocation &invocation) {
   std::vector<Score> scores = scoreAll(*objective, replayed.runs);
   CoverageReport report{*objective,   diags.sources,    scores,
                         replayed.ids, replayed.invalid, invocation.args.has(traceOption)};
-  bool isPartial = report.total().unknown != 0 || !objective->isFullyListed();
-  ExitStatus status =
-      conclude(*session, *objective, isPartial ? objective->limits() : std::vector<std::string>());
+  ExitStatus status = conclude(*session, *objective, report.limits());
   if (report.percentage() < *threshold) {
     diags.report(diag::CoverageTooLow, {}, "coverage is {:.4g}%, which is under {}%",
                  report.percentage(), *threshold);
@@ -53,9 +49,10 @@ ExitStatus runCoverage(Invocation &invocation) {
   // The suite no longer fits the model, though what is left of it has been scored.
   if (!replayed.invalid.empty())
     status = ExitStatus::BadInput;
-  return invocation.write(status, [&](llvm::raw_ostream &out) {
+  status = invocation.write(status, [&](llvm::raw_ostream &out) {
     invocation.format == "json" ? report.writeJson(out) : report.writeText(out);
   });
+  return status == ExitStatus::Done ? invocation.reportLimits(report.limits()) : status;
 }
 
 } // namespace

@@ -1,3 +1,4 @@
+#include "Coverage/Objective.h"
 #include "Driver/Commands.h"
 #include "Driver/Session.h"
 #include "Emit/Reports/GraphReport.h"
@@ -16,7 +17,7 @@ ExitStatus runExplore(Invocation &invocation) {
   bool countsOnly = (format == "text" || format == "json") && components->empty();
   std::unique_ptr<TransitionSystem> system = session->makeSystem();
   Graph graph(*system, session->budget, countsOnly ? Graph::Keep::CountsOnly : Graph::Keep::Arcs);
-  graph.explore();
+  countsOnly ? graph.explore() : exploreForViewing(graph);
 
   std::optional<View> view;
   if (!countsOnly)

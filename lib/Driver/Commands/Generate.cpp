@@ -34,7 +34,8 @@ ExitStatus runGenerate(Invocation &invocation) {
     return ExitStatus::BadInput;
   std::optional<Suite> earlier =
       args.has(extendOption) ? readSuite(*session, extendOption) : Suite();
-  std::unique_ptr<Objective> objective = earlier ? makeObjectiveBesideMutation(*session) : nullptr;
+  std::unique_ptr<Objective> objective =
+      earlier ? makeObjectiveBesideMutation(*session, ObjectiveUse::Generating) : nullptr;
   if (!objective)
     return ExitStatus::BadInput;
 
@@ -42,12 +43,12 @@ ExitStatus runGenerate(Invocation &invocation) {
   std::optional<Generated> generated =
       generate(*objective, std::move(kept.runs), options, invocation.diags);
   if (!generated)
-    return ExitStatus::BadInput;
+    return statusOfRefusal(*session);
   std::unique_ptr<Mutation> mutation;
   if (wantsMutation(*session)) {
     mutation = Mutation::open(*session);
     if (!mutation)
-      return invocation.diags.hasErrors() ? ExitStatus::BadInput : ExitStatus::Undecided;
+      return invocation.statusWithoutResult();
     mutation->judge(nullptr);
     KillingSuite killing = mutation->addKillingRuns(
         generated->runs, {options.strategy == GeneratorStrategy::Tour, options.resetCost,

@@ -1,18 +1,13 @@
 #include "Driver/Commands.h"
 #include "Driver/MutationInput.h"
 #include "Driver/SuiteFiles.h"
-#include "Emit/Reports/MutationReport.h"
+#include "Emit/Reports/JudgementsReader.h"
 #include "IR/Printer.h"
 #include "Support/Files.h"
-#include "Support/Json.h"
 
 #include <llvm/ADT/StringMap.h>
 
 namespace ambit {
-
-namespace diag {
-inline constexpr DiagnosticKind ForeignVerdicts{"foreign-verdicts"};
-}
 
 namespace {
 
@@ -46,53 +41,13 @@ bool takeShard(Session &session, Mutation &mutation) {
   return true;
 }
 
-std::optional<Judgement> judgementOf(const llvm::json::Object &entry, size_t tests) {
-  Judgement result{.isFinal = true, .isCertain = entry.getBoolean("certain").value_or(false)};
-  while (entry.getString("verdict") != llvm::StringRef(fateName(result.fate))) {
-    if (result.fate == Fate::Killed)
-      return std::nullopt;
-    result.fate = Fate(static_cast<int>(result.fate) + 1);
-  }
-  if (std::optional<llvm::StringRef> witness = entry.getString("test"))
-    result.witness = witness->str();
-  result.witnessLength = entry.getInteger("steps").value_or(0);
-  if (const llvm::json::Array *killers = entry.getArray("killed_by"))
-    for (const llvm::json::Value &test : *killers)
-      if (result.killedBy.emplace_back(test.getAsUINT64().value_or(tests)) >= tests)
-        return std::nullopt;
-  return result;
-}
-
-/// A resumed run tries the undecided again, since its limits may be higher.
-void readVerdicts(Session &session, Mutation &mutation, const MutationReport &report,
-                  const Option &option) {
-  llvm::StringMap<size_t> positions;
-  for (auto [position, mutant] :
-       llvm::enumerate(session.args.has(option) ? mutation.mutants : std::vector<const Mutant *>()))
-    positions[mutant->id] = position;
-  for (const std::string &path : session.args.list(option)) {
-    FileId file = readText(session.diags, path);
-    std::optional<llvm::json::Value> document =
-        file ? parseJson(session.diags, file) : std::nullopt;
-    if (!document)
-      return;
-    const llvm::json::Object *root = document->getAsObject();
-    const llvm::json::Array *entries = root ? root->getArray("mutants") : nullptr;
-    if (!entries || root->getString("fingerprint") != report.fingerprint)
-      return void(session.diags.report(
-          diag::ForeignVerdicts, {file},
-          "these are not verdicts for this model, suite, bounds and --observe"));
-    for (const llvm::json::Value &value : *entries) {
-      const llvm::json::Object *entry = value.getAsObject();
-      auto position = positions.find(entry ? entry->getString("id").value_or("") : "");
-      if (position == positions.end())
-        continue;
-      if (auto judgement = judgementOf(*entry, report.testIds ? report.testIds->size() : 0);
-          judgement && (judgement->fate != Fate::Undecided || &option == &mergeOption))
-        mutation.judgements[position->second] = std::move(*judgement);
-    }
-  }
-  if (&option == &mergeOption && session.args.has(option) && !report.isComplete())
+void takeEarlierVerdicts(Session &session, Mutation &mutation, const MutationReport &report) {
+  // A resumed run tries the undecided again, since its limits may be higher.
+  for (const Option *option : {&resumeOption, &mergeOption})
+    for (const std::string &path : session.args.list(*option))
+      if (FileId file = readText(session.diags, path))
+        readJudgements(session.diags, file, report, option == &mergeOption, mutation.judgements);
+  if (session.args.has(mergeOption) && !session.diags.hasErrors() && !report.isComplete())
     session.diags.report(diag::ForeignVerdicts, {},
                          "some mutants have no verdict in these files; give every "
                          "shard, or use --resume to judge the rest");
@@ -105,7 +60,7 @@ ExitStatus showMutants(Session &session, const Mutation &mutation) {
     llvm::copy_if(mutation.mutants, std::back_inserter(chosen),
                   [&](const Mutant *each) { return id == "all" || each->id == id; });
     if (chosen.size() == before && id != "all") {
-      session.diags.report(diag::UnknownName, session.locate(showOption, id),
+      session.diags.report(diag::UnknownName, session.invocation.locate(showOption, id),
                            "there is no mutant '{}'", id);
       return ExitStatus::BadInput;
     }
@@ -156,7 +111,7 @@ ExitStatus runMutate(Invocation &invocation) {
                                         : Suite();
   std::unique_ptr<Mutation> mutation = suite ? Mutation::open(*session) : nullptr;
   if (!mutation || !takeShard(*session, *mutation))
-    return diags.hasErrors() ? ExitStatus::BadInput : ExitStatus::Undecided;
+    return invocation.statusWithoutResult();
   if (args.has(showOption))
     return showMutants(*session, *mutation);
 
@@ -179,8 +134,7 @@ ExitStatus runMutate(Invocation &invocation) {
       suiteHash = suiteHash * 31 + hashFacts(stimulusOf(run.facts(step)));
   if (scores)
     report.fingerprint += fmt::format("-{:016x}", suiteHash);
-  for (const Option *option : {&resumeOption, &mergeOption})
-    readVerdicts(*session, *mutation, report, *option);
+  takeEarlierVerdicts(*session, *mutation, report);
   if (diags.hasErrors() || !scored.invalid.empty())
     return ExitStatus::BadInput;
 
@@ -190,10 +144,7 @@ ExitStatus runMutate(Invocation &invocation) {
     if ((args.has(killingOption) || (!scores && !args.has(shardOption))) &&
         !makeKillingSuite(*session, *mutation, std::move(scored), report))
       return ExitStatus::BadInput;
-    for (const std::string &limit : mutation->limits()) {
-      diags.report(diag::LimitReached, session->model.location, "{}", limit);
-      status = ExitStatus::Undecided;
-    }
+    status = invocation.reportLimits(mutation->limits(), session->model.location);
   }
   return invocation.write(status, [&](llvm::raw_ostream &out) {
     invocation.format == "json"  ? report.writeJson(out)

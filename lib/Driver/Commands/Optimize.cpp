@@ -33,6 +33,15 @@ const Option PreferOption{
 const Option ExplainOption{"explain", OptionKind::Flag, "",
                            "Name the kept tests that replace each dropped one"};
 
+const Option SolverTimeLimit{"time-limit", OptionKind::Number, "SECONDS",
+                             "Stop searching after this long", "10"};
+
+Limits solverLimits(const Invocation &invocation) {
+  Limits limits = invocation.limits();
+  limits.seconds = invocation.args.number(SolverTimeLimit);
+  return limits;
+}
+
 void readQuota(const Invocation &invocation, Task task, Quota &quota) {
   const Arguments &args = invocation.args;
   if (args.has(KeepOption) && args.has(MaxCostOption)) {
@@ -43,7 +52,7 @@ void readQuota(const Invocation &invocation, Task task, Quota &quota) {
     quota = {Quota::Unit::Cost,
              std::llround(std::min(args.number(MaxCostOption), 2e12) * UnitCost)};
     if (quota.amount == 0)
-      rejectValue(invocation, MaxCostOption, "a cost above 0");
+      invocation.reject(MaxCostOption, "a cost above 0");
   } else if (task == Task::Select) {
     invocation.diags.report(diag::Usage, {},
                             "'select' needs --keep N, --keep P% or --max-cost COST");
@@ -60,7 +69,7 @@ MethodOptions readMethodOptions(const Invocation &invocation, Task task) {
   if (std::optional<Cut> cut = Cut::parse(args.text(CutOption)))
     options.cut = *cut;
   else if (args.has(CutOption))
-    rejectValue(invocation, CutOption, "a share from 0% to 100%, or 'safe'");
+    invocation.reject(CutOption, "a share from 0% to 100%, or 'safe'");
   return options;
 }
 
@@ -78,7 +87,7 @@ Indices findPinnedTests(const Invocation &invocation, const Matrix &matrix) {
         pinned.push_back(test);
     if (pinned.size() == before)
       invocation.diags
-          .report(diag::UnknownName, locateOption(invocation, MustKeepOption, pattern),
+          .report(diag::UnknownName, invocation.locate(MustKeepOption, pattern),
                   "no test matches '{}'", pattern)
           .suggest(pattern, matrix.tests);
   }
@@ -94,7 +103,7 @@ void checkFeasible(const Invocation &invocation, const Matrix &matrix, const Met
     invocation.diags.report(diag::Usage, {}, "the {} that must be kept would exceed the budget",
                             counted(options.mustKeep.size(), "test"));
   if (options.quota.unit == Quota::Unit::Cost && *llvm::min_element(matrix.costs) > limit)
-    rejectValue(invocation, MaxCostOption, "at least the cost of the cheapest test");
+    invocation.reject(MaxCostOption, "at least the cost of the cheapest test");
   if (method.name == "rsr" && !matrix.secondary)
     invocation.diags.report(diag::Usage, {},
                             "rsr needs a second criterion; give --secondary FILE, or for a model "
@@ -119,6 +128,10 @@ ExitStatus runOptimizer(Invocation &invocation) {
   std::string name = invocation.args.text(MethodOption<Which>);
   const Method &method = *findMethod(Which, name.empty() ? methodNames(Which).front() : name);
   MethodOptions options = readMethodOptions(invocation, Which);
+  // A limit that is given is for all the work, and the default only for the matrix.
+  std::optional<Budget> budget;
+  if (invocation.args.has(option::TimeLimit))
+    budget.emplace(solverLimits(invocation));
   std::unique_ptr<SuiteMatrix> suite;
   if (!invocation.args.operands.empty()) {
     MatrixNeeds needs;
@@ -133,9 +146,10 @@ ExitStatus runOptimizer(Invocation &invocation) {
     invocation.diags.report(diag::Usage, {}, "the format '{}' needs MODEL --suite FILE",
                             invocation.format);
   }
-  if (invocation.diags.hasErrors())
-    return ExitStatus::BadInput;
-  Budget budget(solverLimits(invocation));
+  if (invocation.diags.hasErrors() || (!invocation.args.operands.empty() && !suite))
+    return invocation.statusWithoutResult();
+  if (!budget)
+    budget.emplace(solverLimits(invocation));
   std::optional<Matrix> read = suite ? std::nullopt : obtainMatrix(invocation);
   if (!suite && !read)
     return ExitStatus::BadInput;
@@ -145,12 +159,13 @@ ExitStatus runOptimizer(Invocation &invocation) {
   if (invocation.diags.hasErrors())
     return ExitStatus::BadInput;
 
-  Selection selection = applyMethod(method, matrix, options, budget);
+  Selection selection = applyMethod(method, matrix, options, *budget);
   if (selection.stopped != StopReason::None)
-    invocation.diags.report(diag::LimitReached, {}, "{}", budget.explain(selection.stopped));
+    invocation.diags.report(diag::LimitReached, {}, "{}", budget->explain(selection.stopped));
   bool done = selection.stopped == StopReason::None || method.anytime;
-  return writeSelection(invocation, done ? ExitStatus::Done : ExitStatus::Undecided,
-                        {matrix, method, selection, invocation.args.has(ExplainOption)},
+  bool isPartial = suite && suite->isPartial;
+  return writeSelection(invocation, done && !isPartial ? ExitStatus::Done : ExitStatus::Undecided,
+                        {matrix, method, selection, invocation.args.has(ExplainOption), isPartial},
                         suite.get());
 }
 
@@ -163,7 +178,8 @@ Command optimizerCommand(std::string_view summary, std::vector<const Option *> o
     if (!findNamed(formats, format.name))
       formats.push_back(format);
   options.insert(options.begin(), &MethodOption<Which>);
-  llvm::append_values(options, &MustKeepOption, &TiesOption, &ExplainOption, &option::AdapterFile);
+  llvm::append_values(options, &MustKeepOption, &TiesOption, &ExplainOption, &option::AdapterFile,
+                      &SolverTimeLimit);
   return {taskName(Which),
           "[MODEL]",
           summary,

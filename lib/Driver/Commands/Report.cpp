@@ -31,34 +31,22 @@ std::optional<ReplayedSuite> runsToShow(Session &session, Objective &objective,
   return generated ? std::optional(ReplayedSuite{std::move(generated->runs)}) : std::nullopt;
 }
 
-MutationFindings findingsOf(const Mutation &mutation) {
-  MutationFindings findings;
-  for (auto [mutant, judgement] : llvm::zip(mutation.mutants, mutation.judgements)) {
-    findings.killed += judgement.fate == Fate::Killed;
-    findings.equivalent += judgement.fate == Fate::Equivalent;
-    if (judgement.fate != Fate::Killed && judgement.fate != Fate::Equivalent)
-      findings.survivors.push_back(
-          {std::string(mutant->operators.front()->name),
-           llvm::StringRef(mutant->added.empty() ? "without " + mutant->removed : mutant->added)
-               .rtrim()
-               .str(),
-           std::string(fateName(judgement.fate)), mutant->location});
-  }
-  return findings;
-}
-
 ExitStatus runReport(Invocation &invocation) {
   Diagnostics &diags = invocation.diags;
   std::unique_ptr<Session> session = Session::open(invocation);
   if (!session)
     return ExitStatus::BadInput;
   std::vector<ReportedVerdict> verdicts = readVerdicts(*session);
-  std::optional<Suite> given =
-      invocation.args.has(option::SuiteFile) ? readSuite(*session, option::SuiteFile) : Suite();
+  bool isGiven = invocation.args.has(option::SuiteFile);
+  std::optional<Suite> given = isGiven ? readSuite(*session, option::SuiteFile) : Suite();
   std::unique_ptr<Objective> objective =
-      diags.hasErrors() ? nullptr : makeObjectiveBesideMutation(*session);
+      diags.hasErrors() ? nullptr
+                        : makeObjectiveBesideMutation(*session, isGiven ? ObjectiveUse::Scoring
+                                                                        : ObjectiveUse::Generating);
   std::optional<ReplayedSuite> shown =
       objective ? runsToShow(*session, *objective, *given) : std::nullopt;
+  if (objective && !shown)
+    return statusOfRefusal(*session);
   if (!shown || diags.hasErrors())
     return ExitStatus::BadInput;
 
@@ -73,9 +61,9 @@ ExitStatus runReport(Invocation &invocation) {
   if (wantsMutation(*session)) {
     std::unique_ptr<Mutation> mutation = Mutation::open(*session);
     if (!mutation)
-      return diags.hasErrors() ? ExitStatus::BadInput : ExitStatus::Undecided;
+      return invocation.statusWithoutResult();
     mutation->judge(&shown->runs);
-    page.mutation = findingsOf(*mutation);
+    page.mutation.emplace(mutation->mutants, mutation->judgements);
     llvm::append_range(suite.summary.limits, mutation->limits());
   }
   ExitStatus status = conclude(*session, *objective, suite.summary.limits);

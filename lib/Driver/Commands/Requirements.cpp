@@ -16,9 +16,7 @@ ExitStatus runRequirements(Invocation &invocation) {
   ExitStatus written = invocation.write(ExitStatus::Done, [&](llvm::raw_ostream &out) {
     invocation.format == "json" ? report.writeJson(out) : report.writeText(out);
   });
-  ExitStatus status =
-      conclude(*session, *objective,
-               objective->isFullyListed() ? std::vector<std::string>() : objective->limits());
+  ExitStatus status = conclude(*session, *objective, report.limits());
   return written == ExitStatus::Done ? status : written;
 }
 

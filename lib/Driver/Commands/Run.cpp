@@ -51,14 +51,6 @@ ConnectionOptions connectionOptions(const Arguments &args) {
   return options;
 }
 
-/// The default time limit is for searches. A suite takes as long as it takes.
-Limits runLimits(const Invocation &invocation) {
-  Limits limits = invocation.limits();
-  if (!invocation.args.has(option::TimeLimit))
-    limits.seconds = HUGE_VAL;
-  return limits;
-}
-
 /// Whether the test gives only stimuli, so that any reply that the model allows will do.
 bool leavesChoicesOpen(const Test &test) {
   return llvm::none_of(test.steps, [](const TestStep &step) { return step.expectsOutput; }) &&
@@ -68,7 +60,7 @@ bool leavesChoicesOpen(const Test &test) {
 class RunCommand {
 public:
   RunCommand(Session &session, TransitionSystem &system)
-      : session(session), args(session.args), budget(runLimits(session.invocation)),
+      : session(session), args(session.args), budget(session.invocation.givenLimits()),
         vocabulary(session.model),
         connection(connectionOptions(args), vocabulary, budget, session.diags),
         tester(system, vocabulary, connection), results{system, session.diags.sources} {}
@@ -114,12 +106,9 @@ public:
                                : fmt::format("testing stopped after {} steps; raise --steps",
                                              OnlineTester::DefaultMaxSteps);
 
-    std::vector<Run> runs;
-    for (TestResult &test : results.tests) {
-      test.id = std::to_string(&test - results.tests.data() + 1);
-      if (test.execution.run.size() != 0)
-        runs.push_back(test.execution.run);
-    }
+    for (auto [position, test] : llvm::enumerate(results.tests))
+      test.id = std::to_string(position + 1);
+    std::vector<Run> runs = results.allRuns().runs;
     results.coverage = summarise(objective, scoreAll(objective, runs), session.diags.sources);
     return finish(conclude(session, objective, results.coverage.limits));
   }
@@ -160,23 +149,8 @@ private:
       }
   }
 
-  /// Tests that failed alike are saved once.
   void saveFailures() {
-    std::vector<Run> runs;
-    std::vector<std::string> ids;
-    std::set<std::vector<const Fact *>> seen;
-    for (const TestResult &test : results.tests) {
-      const Run &run = test.reproduction().run;
-      if (test.execution.verdict != TestVerdict::Fail || run.size() == 0)
-        continue;
-      std::vector<const Fact *> steps(run.size());
-      for (auto [position, step] : llvm::enumerate(steps))
-        step = run.facts(position).data();
-      if (seen.insert(std::move(steps)).second) {
-        runs.push_back(run);
-        ids.push_back(test.id);
-      }
-    }
+    auto [runs, ids] = results.distinctFailures();
     std::string path = args.text(saveOption);
     bool isBeingRerun = !args.has(saveOption) &&
                         llvm::any_of(args.list(option::SuiteFile), [&](const std::string &given) {
@@ -187,13 +161,7 @@ private:
   }
 
   bool record() {
-    std::vector<Run> runs;
-    std::vector<std::string> ids;
-    for (const TestResult &test : results.tests)
-      if (test.execution.run.size() != 0) {
-        runs.push_back(test.execution.run);
-        ids.push_back(test.id);
-      }
+    auto [runs, ids] = results.allRuns();
     return saveSuite(session, args.text(recordOption), buildSuite(session, runs, ids));
   }
 

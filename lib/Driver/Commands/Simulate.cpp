@@ -1,6 +1,7 @@
 #include "Driver/Commands.h"
 #include "Driver/ModelInput.h"
 #include "Driver/SuiteFiles.h"
+#include "Emit/Suites/SuiteFormat.h"
 #include "Explore/Checker.h"
 #include "Generate/Simulator.h"
 #include "Generate/Statistics.h"
@@ -8,6 +9,7 @@
 #include "Suite/PlainSuite.h"
 #include "Suite/Replay.h"
 #include "Support/Files.h"
+#include "Support/Watchdog.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Process.h>
@@ -69,17 +71,23 @@ public:
       runTyped();
     if (status == ExitStatus::BadInput)
       return status;
+    // A whole run takes far longer to write than to make.
+    Stretch writing(limits.empty() ? Stretch::Kind::Preparing : Stretch::Kind::Delivering,
+                    "writing the run");
     for (const Run &each : runs)
       if (!keepsInvariants(session, *system, each))
         status = ExitStatus::Finding;
-    if (!args.has(reportOption) && !args.has(statisticsOption))
-      return writeSuite(session, status, buildSuite(session, runs, ids));
-    return session.invocation.write(status, [&](llvm::raw_ostream &out) { writeStatistics(out); });
+    if (args.has(reportOption) || args.has(statisticsOption))
+      return session.invocation.write(status,
+                                      [&](llvm::raw_ostream &out) { writeStatistics(out); });
+    Suite suite = buildSuite(session, runs, ids);
+    suite.summary.limits = limits;
+    return writeSuite(session, status, suite);
   }
 
 private:
   void runGiven() {
-    Location text = session.locate(inputsOption, args.text(inputsOption));
+    Location text = session.invocation.locate(inputsOption, args.text(inputsOption));
     std::optional<Test> test = text ? parseInputs(diags, text) : std::nullopt;
     if (!test) {
       status = ExitStatus::BadInput;
@@ -182,6 +190,18 @@ private:
       }
       keep(std::move(run));
     }
+    if (status == ExitStatus::Undecided && session.budget.exhausted())
+      keepFirstSteps();
+  }
+
+  void keepFirstSteps() {
+    uint64_t left = PartialResultSize;
+    size_t kept = 0;
+    for (; kept < runs.size() && left != 0; ++kept) {
+      runs[kept].truncate(std::min<uint64_t>(runs[kept].size(), left));
+      left -= runs[kept].size();
+    }
+    runs.erase(runs.begin() + kept, runs.end());
   }
 
   std::vector<EventSource> readSources() {
@@ -193,11 +213,11 @@ private:
       EventId event = vocabulary.find(EventKind::Input, input);
       std::optional<EventSource> source = parseEventSource(text);
       if (!source)
-        diags.report(diag::Usage, session.locate(eventOption, written),
+        diags.report(diag::Usage, session.invocation.locate(eventOption, written),
                      "expected NAME= and then a probability, every(N), uniform(A,B), normal(M,D) "
                      "or exponential(M)");
       else if (!event)
-        diags.report(diag::UnknownName, session.locate(eventOption, written), "{}",
+        diags.report(diag::UnknownName, session.invocation.locate(eventOption, written), "{}",
                      vocabulary.unknown(EventKind::Input, input).message);
       else
         (sources[event] = *source).input = event;
@@ -220,6 +240,8 @@ private:
   ExitStatus reportFailure(const Replay::Failure &failure) {
     bool isError = failure.problem == Replay::Problem::Error;
     bool isLimit = failure.problem == Replay::Problem::Limit;
+    if (isLimit)
+      limits.push_back(failure.message);
     diags.report(isError   ? diag::RunTimeError
                  : isLimit ? diag::LimitReached
                            : diag::BadStep,
@@ -242,6 +264,8 @@ private:
       statistics.printJson(out);
     else if (args.has(statisticsOption))
       statistics.printText(out);
+    if (!isJson)
+      writeLimitsText(out, limits);
   }
 
   Session &session;
@@ -249,7 +273,7 @@ private:
   Diagnostics &diags;
   std::unique_ptr<TransitionSystem> system;
   std::vector<Run> runs;
-  std::vector<std::string> ids;
+  std::vector<std::string> ids, limits;
   ExitStatus status = ExitStatus::Done;
 };
 

@@ -6,6 +6,7 @@
 #include <llvm/Support/FileUtilities.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Program.h>
+#include <llvm/Support/Signals.h>
 
 namespace ambit {
 
@@ -27,6 +28,7 @@ llvm::Expected<std::string> runDot(llvm::StringRef dot, llvm::StringRef directio
     if (std::error_code error = llvm::sys::fs::createTemporaryFile("ambit", "", path))
       return llvm::createStringError("no temporary file: " + error.message());
     remover.setFile(path);
+    llvm::sys::RemoveFileOnSignal(path);
   }
   if (llvm::Error error = llvm::writeToOutput(paths[0], [&](llvm::raw_ostream &out) {
         out << dot;

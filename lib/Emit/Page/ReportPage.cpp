@@ -276,6 +276,21 @@ private:
 
 } // namespace
 
+MutationFindings::MutationFindings(llvm::ArrayRef<const Mutant *> mutants,
+                                   llvm::ArrayRef<Judgement> judgements) {
+  for (auto [mutant, judgement] : llvm::zip(mutants, judgements)) {
+    killed += judgement.fate == Fate::Killed;
+    equivalent += judgement.fate == Fate::Equivalent;
+    if (judgement.fate != Fate::Killed && judgement.fate != Fate::Equivalent)
+      survivors.push_back(
+          {std::string(mutant->operators.front()->name),
+           llvm::StringRef(mutant->added.empty() ? "without " + mutant->removed : mutant->added)
+               .rtrim()
+               .str(),
+           std::string(fateName(judgement.fate)), mutant->location});
+  }
+}
+
 void ReportPage::writeJson(llvm::raw_ostream &out) const {
   writeDocument(out, "ambit-report",
                 [&](llvm::json::OStream &json) { PageData(*this, json).write(); });

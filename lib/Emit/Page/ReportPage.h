@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Emit/Reports/CoverageReport.h"
+#include "Mutation/Judge.h"
 
 namespace ambit {
 
@@ -15,6 +16,8 @@ struct ReportedVerdict {
 };
 
 struct MutationFindings {
+  MutationFindings(llvm::ArrayRef<const Mutant *> mutants, llvm::ArrayRef<Judgement> judgements);
+
   struct Survivor {
     std::string operatorName;
     std::string description;

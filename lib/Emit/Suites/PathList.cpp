@@ -27,6 +27,8 @@ public:
     pugi::xml_document document;
     pugi::xml_node root = document.append_child("testmodel");
     root.append_attribute("kind") = job.robustness && job.robustness->isBehavioural ? "BSM" : "PSM";
+    if (!job.suite.summary.limits.empty())
+      root.append_attribute("complete") = "False";
     addMachine(root.append_child("transitionsystem"));
     pugi::xml_node paths = root.append_child("pathlist");
     paths.append_attribute("coverage") = hasCriterion("all-transition-pairs") ? "PTC" : "ATC";

@@ -12,7 +12,10 @@ llvm::ArrayRef<SuiteFormat> suiteFormats() {
       {"json", ".json",
        [](llvm::raw_ostream &out, const SuiteJob &job) { writeSuiteJson(out, job.suite); }},
       {"lines", ".lines",
-       [](llvm::raw_ostream &out, const SuiteJob &job) { writePlainSuite(out, job.suite); }},
+       [](llvm::raw_ostream &out, const SuiteJob &job) {
+         writeLimitsText(out, job.suite.summary.limits, "# ");
+         writePlainSuite(out, job.suite);
+       }},
       {"markdown", ".md", writeSuiteMarkdown},
       {"csv", ".csv", writeSuiteCsv},
       {"gtest", ".cpp", writeSuiteGoogleTest},

@@ -44,6 +44,12 @@ std::string tallyText(const Tally &tally) {
   return result;
 }
 
+void writeLimitsText(llvm::raw_ostream &out, llvm::ArrayRef<std::string> limits,
+                     llvm::StringRef prefix) {
+  for (const std::string &limit : limits)
+    print(out, "{}incomplete: {}\n", prefix, limit);
+}
+
 void writeSummaryText(llvm::raw_ostream &out, const Suite &suite) {
   const Summary &summary = suite.summary;
   print(out, "{}: {}\n", suite.model, sizeText(suite));
@@ -56,8 +62,7 @@ void writeSummaryText(llvm::raw_ostream &out, const Suite &suite) {
       if (each.criterion == stage.criterion)
         print(out, "  {}: {} (line {})\n", each.status, each.requirement, each.line);
   }
-  for (const std::string &limit : summary.limits)
-    print(out, "incomplete: {}\n", limit);
+  writeLimitsText(out, summary.limits);
 }
 
 void writeSuiteText(llvm::raw_ostream &out, const SuiteJob &job) {

@@ -17,13 +17,11 @@ bool isTriggeredBy(const Transition &transition, EventId event) {
 
 /// The plain events in the triggers of the transition's region, but not in its own.
 std::vector<EventId> absentEvents(const Survey &survey, TransitionId id) {
-  std::set<EventId> alphabet;
-  for (TransitionId other : survey.transitionsOf(survey.regionOf(id)))
-    for (const EventPatterns &patterns : survey.model[other].trigger)
-      for (const EventPattern &pattern : patterns)
-        if (!survey.model[pattern.event].state && !isTriggeredBy(survey.model[id], pattern.event))
-          alphabet.insert(pattern.event);
-  return {alphabet.begin(), alphabet.end()};
+  std::vector<EventId> absent;
+  for (EventId event : survey.alphabetOf(survey.regionOf(id)))
+    if (!isTriggeredBy(survey.model[id], event))
+      absent.push_back(event);
+  return absent;
 }
 
 bool takeTheSame(const Model &model, EventId a, EventId b) {

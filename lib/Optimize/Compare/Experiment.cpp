@@ -137,31 +137,37 @@ std::vector<PrefixLeader> prefixLeaders(const Matrix &matrix,
 }
 
 Experiment runExperiment(Diagnostics &diags, llvm::ArrayRef<Subject> subjects,
-                         llvm::ArrayRef<Strategy> strategies, const ExperimentOptions &options) {
+                         llvm::ArrayRef<Strategy> strategies, const ExperimentOptions &options,
+                         const Budget &budget) {
   Experiment experiment{namesOf(strategies)};
-  for (const auto &[name, matrix] : subjects) {
+  for (const auto &[name, matrix, isPartial] : subjects) {
+    for (const Strategy &strategy : strategies)
+      if (std::string_view missing = missingInput(*strategy.method, matrix); !missing.empty())
+        diags.report(diag::StrategyFailed, {}, "'{}' needs {} for '{}', and scores 0 there",
+                     strategy.name, missing, name);
     SubjectResults results{name, measureSuite(matrix, firstIndices(matrix.size()))};
     results.runs.resize(strategies.size());
     std::vector<std::vector<Indices>> orders(strategies.size());
-    for (auto [strategy, runs, made] : llvm::zip(strategies, results.runs, orders)) {
-      if (std::string_view missing = missingInput(*strategy.method, matrix); !missing.empty()) {
-        diags.report(diag::StrategyFailed, {}, "'{}' needs {} for '{}', and scores 0 there",
-                     strategy.name, missing, name);
-        continue;
-      }
-      MethodOptions methodOptions = strategy.options;
-      methodOptions.randomTies = options.randomTies;
-      for (uint32_t repetition = 0; repetition < options.repetitions; ++repetition) {
+    for (uint32_t repetition = 0;
+         repetition < options.repetitions && (repetition == 0 || !budget.exhausted()); ++repetition)
+      for (auto [strategy, runs, made] : llvm::zip(strategies, results.runs, orders)) {
+        if (!missingInput(*strategy.method, matrix).empty())
+          continue;
+        MethodOptions methodOptions = strategy.options;
+        methodOptions.randomTies = options.randomTies;
         methodOptions.seed = options.seed + repetition;
-        Selection selection =
-            applyMethod(*strategy.method, matrix, methodOptions, Budget(options.limits));
+        Limits limits = options.limits;
+        limits.seconds = std::min(limits.seconds, budget.secondsLeft());
+        Selection selection = applyMethod(*strategy.method, matrix, methodOptions, Budget(limits));
         experiment.stoppedRuns += selection.stopped != StopReason::None;
         runs.push_back(measureSuite(matrix, selection.tests));
         made.push_back(std::move(selection.tests));
       }
-    }
     results.leaders = prefixLeaders(matrix, orders, options.freezeScores);
     experiment.subjects.push_back(std::move(results));
+    experiment.isComplete &= !isPartial && !budget.exhausted();
+    if (budget.exhausted())
+      break;
   }
   return experiment;
 }

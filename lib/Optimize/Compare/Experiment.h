@@ -54,6 +54,8 @@ struct Strategy {
 struct Subject {
   std::string name;
   Matrix matrix;
+  /// Whether a limit left something out of the matrix.
+  bool isPartial = false;
 };
 
 /// Every method that has the data it needs for some subject; where one is due, at `amount` kept.
@@ -80,6 +82,8 @@ struct Experiment {
   std::vector<SubjectResults> subjects;
   /// The runs that a limit cut short.
   uint64_t stoppedRuns = 0;
+  /// False if a limit left out repetitions, subjects or parts of one.
+  bool isComplete = true;
 
   /// Whether some subject has data for it.
   bool measures(Measure measure) const;
@@ -95,8 +99,11 @@ struct ExperimentOptions {
   Limits limits;
 };
 
+/// Once `budget` is exhausted only the present repetition is finished, so that all strategies have
+/// as many runs.
 Experiment runExperiment(Diagnostics &diags, llvm::ArrayRef<Subject> subjects,
-                         llvm::ArrayRef<Strategy> strategies, const ExperimentOptions &options);
+                         llvm::ArrayRef<Strategy> strategies, const ExperimentOptions &options,
+                         const Budget &budget);
 
 /// `orders` has, for each strategy, the order that each repetition gave.
 std::vector<PrefixLeader> prefixLeaders(const Matrix &matrix,

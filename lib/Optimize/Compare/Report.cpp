@@ -237,6 +237,8 @@ void writeComparisonText(llvm::raw_ostream &out, const Comparison &comparison) {
   printSignificance(out, comparison);
   if (uint64_t stopped = comparison.experiment.stoppedRuns)
     print(out, "\na limit stopped {}\n", counted(stopped, "run"));
+  if (!comparison.experiment.isComplete)
+    out << "\nincomplete: a limit left out part of the experiment\n";
 }
 
 void writeComparisonJson(llvm::raw_ostream &out, const Comparison &comparison) {

@@ -39,7 +39,9 @@ static bool fromJSON(const llvm::json::Value &value, SubjectResults &out, llvm::
 static bool fromJSON(const llvm::json::Value &value, Experiment &out, llvm::json::Path path) {
   llvm::json::ObjectMapper object(value, path);
   if (!object || !object.map("strategies", out.strategies) ||
-      !object.map("subjects", out.subjects) || !object.mapOptional("stopped_runs", out.stoppedRuns))
+      !object.map("subjects", out.subjects) ||
+      !object.mapOptional("stopped_runs", out.stoppedRuns) ||
+      !object.mapOptional("complete", out.isComplete))
     return false;
   auto fits = [&](const SubjectResults &subject) {
     return subject.runs.size() == out.strategies.size() &&
@@ -80,6 +82,7 @@ static void writeSubject(llvm::json::OStream &json, const SubjectResults &subjec
 void writeExperiment(llvm::json::OStream &json, const Experiment &experiment) {
   json.attribute("strategies", experiment.strategies);
   json.attribute("stopped_runs", experiment.stoppedRuns);
+  json.attribute("complete", experiment.isComplete);
   json.attributeArray("subjects", [&] {
     for (const SubjectResults &subject : experiment.subjects)
       json.object([&] { writeSubject(json, subject); });

@@ -30,7 +30,7 @@ private:
   /// Tries every way to finish `path` from `allowed`. False if it ran out of effort.
   bool extend(llvm::ArrayRef<uint32_t> allowed, Cost cost) {
     size_t depth = path.size();
-    uint32_t missing = BitRows::countShared(open[depth], open[depth]);
+    uint32_t missing = open.countShared(open[depth], open[depth]);
     if (missing == 0) {
       best = path;
       cutoff = cost;
@@ -91,7 +91,7 @@ private:
     gains.reserve(allowed.size());
     uint32_t greatest = 0;
     for (uint32_t set : allowed) {
-      gains.push_back(BitRows::countShared(sets[set], open[path.size()]));
+      gains.push_back(open.countShared(sets[set], open[path.size()]));
       greatest = std::max(greatest, gains.back());
     }
     Cost partners = (cutoff - 1 - cost) / cheapest - 1;

@@ -93,7 +93,10 @@ llvm::BitVector dominatedSets(const IndexLists &sets, const IndexLists &holders,
 }
 
 Kernel kernelOf(const IndexLists &sets, llvm::ArrayRef<Cost> costs, const Budget &budget) {
+  double secondsAtStart = budget.secondsLeft();
   Kernel kernel = takeEssentials(sets, costs);
+  // A first cover cannot be stopped, and takes a few times as long as that copy did.
+  double reserve = 3 * (secondsAtStart - budget.secondsLeft());
   Problem &rest = kernel.rest;
   auto shrinkTo = [&](Problem smaller) {
     smaller.skipParent(rest);
@@ -104,17 +107,22 @@ Kernel kernelOf(const IndexLists &sets, llvm::ArrayRef<Cost> costs, const Budget
            std::tuple(rest.costs[whole], rest.sets[part].size(), whole) <
                std::tuple(rest.costs[part], rest.sets[whole].size(), part);
   };
-  auto giveUp = [&] { return budget.exhausted(); };
+  auto giveUp = [&] {
+    kernel.isOutOfTime = budget.secondsLeft() < reserve;
+    return kernel.isOutOfTime || budget.exhausted();
+  };
 
   // A pass over a large problem that removes next to nothing is not worth another.
   constexpr size_t NegligibleShare = 1000;
   while (rest.elements() != 0 && !giveUp()) {
     size_t before = rest.sets.entries();
-    if (llvm::BitVector implied = impliedElements(rest, giveUp); implied.any())
+    if (llvm::BitVector implied = impliedElements(rest, giveUp); implied.any() && !giveUp())
       shrinkTo(rest.restricted(llvm::BitVector(rest.sets.size(), true), implied.flip()));
-    if (llvm::BitVector weak = dominatedSets(rest.sets, rest.holders, replaces, giveUp); weak.any())
+    if (llvm::BitVector weak = dominatedSets(rest.sets, rest.holders, replaces, giveUp);
+        weak.any() && !giveUp())
       shrinkTo(rest.restricted(weak.flip()));
-    if (llvm::any_of(rest.holders.ids(), [&](uint32_t e) { return rest.holders[e].size() == 1; })) {
+    if (!giveUp() &&
+        llvm::any_of(rest.holders.ids(), [&](uint32_t e) { return rest.holders[e].size() == 1; })) {
       Kernel next = takeEssentials(rest.sets, rest.costs);
       llvm::append_range(kernel.taken, rest.inParent(next.taken));
       shrinkTo(std::move(next.rest));

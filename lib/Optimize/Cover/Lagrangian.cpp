@@ -91,16 +91,22 @@ Relaxation relax(const Problem &problem, std::vector<double> prices, Cost upperB
 
 Indices pricedGreedy(const Problem &problem, llvm::ArrayRef<double> prices) {
   llvm::BitVector covered(problem.elements());
+  // Without prices a score needs only the gain, which is quicker to keep than to count again.
+  Indices gains;
+  if (prices.empty())
+    for (uint32_t set : problem.sets.ids())
+      gains.push_back(problem.sets[set].size());
   // Less is better. A score only grows as elements are covered, so stale ones can wait in the
   // queue.
   auto score = [&](uint32_t set) -> double {
     double cost = problem.costs[set];
-    uint32_t gain = 0;
-    for (uint32_t element : problem.sets[set])
-      if (!covered[element]) {
-        cost -= prices[element];
-        ++gain;
-      }
+    uint32_t gain = prices.empty() ? gains[set] : 0;
+    if (!prices.empty())
+      for (uint32_t element : problem.sets[set])
+        if (!covered[element]) {
+          cost -= prices[element];
+          ++gain;
+        }
     return gain == 0 ? INFINITY : cost > 0 ? cost / gain : cost * gain;
   };
   using Entry = std::pair<double, uint32_t>;
@@ -120,8 +126,13 @@ Indices pricedGreedy(const Problem &problem, llvm::ArrayRef<double> prices) {
     }
     cover.push_back(set);
     for (uint32_t element : problem.sets[set]) {
-      open -= !covered[element];
+      if (covered[element])
+        continue;
+      --open;
       covered.set(element);
+      if (prices.empty())
+        for (uint32_t holder : problem.holders[element])
+          --gains[holder];
     }
   }
   return cover;

@@ -25,7 +25,7 @@ std::vector<double> initialPrices(const Problem &problem);
 Relaxation relax(const Problem &problem, std::vector<double> prices, Cost upperBound, int maxSteps,
                  const Budget &budget);
 
-/// A greedy cover under reduced costs, in the order of choice. Zero prices give Chvátal's rule.
+/// A greedy cover under reduced costs, in the order of choice. No prices give Chvátal's rule.
 Indices pricedGreedy(const Problem &problem, llvm::ArrayRef<double> prices);
 
 /// Takes the most promising sets, prices what is left, and repeats. Returns the best cover seen.

@@ -70,7 +70,7 @@ Problem subproblem(const IndexLists &sets, llvm::ArrayRef<Cost> costs,
   return result;
 }
 
-std::vector<Problem> components(const Problem &problem) {
+std::vector<Problem> components(Problem problem) {
   llvm::IntEqClasses partOf(problem.elements());
   for (uint32_t set : problem.sets.ids())
     for (uint32_t element : problem.sets[set])
@@ -78,6 +78,10 @@ std::vector<Problem> components(const Problem &problem) {
   partOf.compress();
 
   std::vector<Problem> parts(partOf.getNumClasses());
+  if (parts.size() == 1) {
+    parts.front() = std::move(problem);
+    return parts;
+  }
   Indices renamed;
   for (uint32_t element : problem.holders.ids()) {
     Indices &elements = parts[partOf[element]].parentElement;

@@ -38,7 +38,7 @@ Problem subproblem(const IndexLists &sets, llvm::ArrayRef<Cost> costs,
                    const llvm::BitVector &keptSets, const llvm::BitVector &keptElements);
 
 /// The parts of `problem` that share no element. They refer to its parent.
-std::vector<Problem> components(const Problem &problem);
+std::vector<Problem> components(Problem problem);
 
 /// Drops each set whose elements the others cover, the dearest first.
 void dropRedundant(const IndexLists &sets, llvm::ArrayRef<Cost> costs, Indices &cover);
@@ -50,6 +50,8 @@ Cost packingBound(const IndexLists &holders, std::vector<Cost> costs);
 struct Kernel {
   Indices taken;
   Problem rest;
+  /// The time that is left is only enough for a first cover of `rest`.
+  bool isOutOfTime = false;
 };
 
 /// Takes essential sets and drops dominated sets and elements, until none is left. Elements that no

@@ -124,4 +124,46 @@ Relation outputFaults(const Model &model, const IndexLists &transitions,
   return faults;
 }
 
+std::vector<TransitionId> transitionsNamed(const Model &model, llvm::StringRef name) {
+  std::vector<TransitionId> named;
+  for (TransitionId id : model.transitions.ids()) {
+    bool emits = false;
+    walkStmts(model, model[id].action, [&](StmtId stmt) {
+      emits |= model[stmt].kind == StmtKind::Emit && model[model[stmt].event()].name == name;
+    });
+    if (emits || model[id].name == name)
+      named.push_back(id);
+  }
+  return named;
+}
+
+Relation mutantsKilled(const Sources &sources, llvm::ArrayRef<const Mutant *> mutants,
+                       llvm::ArrayRef<Judgement> judgements, size_t tests) {
+  Relation killed;
+  std::vector<Indices> ofTest(tests);
+  for (auto [mutant, judgement] : llvm::zip(mutants, judgements)) {
+    for (uint32_t test : judgement.killedBy)
+      ofTest[test].push_back(killed.names.size());
+    if (judgement.fate == Fate::Killed || judgement.fate == Fate::Alive)
+      killed.names.push_back(fmt::format("line {}#{}", sources.line(mutant->location), mutant->id));
+  }
+  for (const Indices &own : ofTest)
+    killed.ofTest.addSet(own);
+  killed.ofTest.raiseBound(killed.names.size());
+  return killed;
+}
+
+Relation sideBySide(const Relation &left, const Relation &right) {
+  Relation both{left.names};
+  llvm::append_range(both.names, right.names);
+  for (uint32_t test : left.ofTest.ids()) {
+    Indices items = left.ofTest[test];
+    for (uint32_t item : right.ofTest[test])
+      items.push_back(left.names.size() + item);
+    both.ofTest.addSet(items);
+  }
+  both.ofTest.raiseBound(both.names.size());
+  return both;
+}
+
 } // namespace ambit

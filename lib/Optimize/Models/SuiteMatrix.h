@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Coverage/Objective.h"
+#include "Mutation/Judge.h"
 #include "Optimize/Matrix.h"
 
 namespace ambit {
@@ -24,5 +25,15 @@ std::vector<double> logProbabilities(Diagnostics &diags, const Model &model,
 /// each of `marked`. A test that fires one reveals it.
 Relation outputFaults(const Model &model, const IndexLists &transitions,
                       llvm::ArrayRef<TransitionId> marked);
+
+/// Those that have this name, or emit an output of this name.
+std::vector<TransitionId> transitionsNamed(const Model &model, llvm::StringRef name);
+
+/// The mutants that can be killed, for a suite of so many `tests` that has been judged.
+Relation mutantsKilled(const Sources &sources, llvm::ArrayRef<const Mutant *> mutants,
+                       llvm::ArrayRef<Judgement> judgements, size_t tests);
+
+/// The items of both, for the same tests.
+Relation sideBySide(const Relation &left, const Relation &right);
 
 } // namespace ambit

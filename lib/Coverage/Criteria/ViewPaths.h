@@ -1,0 +1,49 @@
+// The cycles and paths of a view, as the criteria on paths need them.
+#pragma once
+
+#include "Coverage/Requirements.h"
+#include "Explore/View.h"
+
+#include <llvm/ADT/BitVector.h>
+
+namespace ambit {
+
+/// The edges that close a cycle in a depth-first search.
+llvm::BitVector findBackEdges(const View &view);
+
+llvm::BitVector findVerticesReachingSink(const View &view);
+
+/// Whether a path of at least one edge leads from `from` to `to`, over vertices that are open.
+bool leadsTo(const View &view, VertexId from, VertexId to,
+             llvm::function_ref<bool(VertexId)> isOpen);
+
+/// Tells a depth-first search when to ask whether it is in a dead end. That costs as much as a
+/// step along every edge, so it is asked at once after a yes, and ever more rarely after a no.
+class DeadEndWatch {
+public:
+  explicit DeadEndWatch(const View &view) : longestPause(view.edges().size()) {}
+
+  /// To be called at each step of the search.
+  bool confirms(llvm::function_ref<bool()> isDeadEnd) {
+    if (waited++ < pause)
+      return false;
+    bool isDead = isDeadEnd();
+    pause = isDead ? 0 : std::min(2 * pause + 1, longestPause);
+    waited = 0;
+    return isDead;
+  }
+
+private:
+  uint64_t longestPause, pause = 0, waited = 0;
+};
+
+/// For each vertex, the number of its strongly connected component.
+IdVector<VertexId, uint32_t> strongComponents(const View &view);
+
+/// `C0 -coin-> C1 -button-> C0`
+Requirement describePath(const View &view, VertexId root, llvm::ArrayRef<EdgeId> edges);
+
+/// The edges that a walk takes. An absent one stands for a step that lies outside the graph.
+std::vector<EdgeId> edgesOf(const View &view, const Walk &walk);
+
+} // namespace ambit
