@@ -68,8 +68,6 @@ constexpr Criterion Criteria[] = {
 
 } // namespace
 
-llvm::ArrayRef<Criterion> allCriteria() { return Criteria; }
-
 bool isStrategy(std::string_view name) { return name == "fccs" || name == "fcce"; }
 
 std::vector<std::string> criterionNames() {

@@ -60,8 +60,6 @@ struct Criterion {
   std::string_view cheaper = "all-transitions";
 };
 
-llvm::ArrayRef<Criterion> allCriteria();
-
 /// The criteria's names, and those of the incremental strategies.
 std::vector<std::string> criterionNames();
 

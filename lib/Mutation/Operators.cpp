@@ -20,8 +20,6 @@ llvm::SmallVector<llvm::StringRef> wordsFor(const MutationOperator &op) {
 
 } // namespace
 
-llvm::ArrayRef<MutationOperator> allOperators() { return AllOperators; }
-
 std::vector<std::string> operatorWords() {
   std::vector<std::string> words;
   for (const MutationOperator &op : AllOperators)

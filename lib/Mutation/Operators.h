@@ -12,8 +12,6 @@ struct MutationOperator {
   std::string_view groups, aliases;
 };
 
-llvm::ArrayRef<MutationOperator> allOperators();
-
 /// Names, aliases and groups.
 std::vector<std::string> operatorWords();
 

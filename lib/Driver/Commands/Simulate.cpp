@@ -261,7 +261,7 @@ private:
           statistics.printStep(out, run, step);
       }
     if (isJson)
-      statistics.printJson(out);
+      statistics.printJson(out, limits);
     else if (args.has(statisticsOption))
       statistics.printText(out);
     if (!isJson)
