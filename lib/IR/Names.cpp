@@ -1,5 +1,7 @@
 #include "IR/Names.h"
 
+#include "Support/Format.h"
+
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/ConvertUTF.h>
 
@@ -60,8 +62,16 @@ Precedence precedence(Operator op) {
   llvm_unreachable("every operator has a precedence");
 }
 
+std::string NamePool::claim(llvm::StringRef wanted) {
+  std::string name = wanted.str();
+  while (!uses.try_emplace(name, 1).second)
+    name = fmt::format("{}_{}", wanted, ++uses[wanted]);
+  return name;
+}
+
 StateIndex::StateIndex(const Model &model) {
   for (StateId id : model.states.ids()) {
+    parents.add(model[id].parent);
     if (id == RootState)
       continue;
     auto &entry = *named.try_emplace(model[id].name).first;
@@ -79,11 +89,25 @@ StateId StateIndex::descend(StateId from, llvm::ArrayRef<llvm::StringRef> path) 
 std::vector<StateId> StateIndex::endingWith(llvm::ArrayRef<llvm::StringRef> path,
                                             size_t limit) const {
   std::vector<StateId> found;
-  auto heads = named.find(path.front());
-  if (heads == named.end())
-    return found;
-  for (StateId head : heads->second) {
-    if (StateId state = descend(head, path.drop_front()))
+  // The search starts from the rarest name in the path, since thousands of states may share one.
+  llvm::ArrayRef<StateId> rarest;
+  size_t levels = 0;
+  for (auto [position, name] : llvm::enumerate(path)) {
+    auto entry = named.find(name);
+    if (entry == named.end())
+      return found;
+    if (position == 0 || entry->second.size() < rarest.size()) {
+      rarest = entry->second;
+      levels = position + 1;
+    }
+  }
+  for (StateId anchor : rarest) {
+    StateId above = anchor;
+    for (size_t level = 0; level < levels && above; ++level)
+      above = parents[above];
+    if (descend(above, path.take_front(levels)) != anchor)
+      continue;
+    if (StateId state = descend(anchor, path.drop_front(levels)))
       found.push_back(state);
     if (found.size() == limit)
       break;

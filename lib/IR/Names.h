@@ -41,6 +41,17 @@ struct TimeUnit {
 };
 inline constexpr TimeUnit TimeUnits[] = {{"h", 3'600'000}, {"min", 60'000}, {"s", 1000}, {"ms", 1}};
 
+/// Gives out names that differ from each other.
+class NamePool {
+public:
+  /// `wanted`, followed by a number if that is taken.
+  std::string claim(llvm::StringRef wanted);
+  bool contains(llvm::StringRef name) const { return uses.contains(name); }
+
+private:
+  llvm::StringMap<unsigned> uses;
+};
+
 /// Finds the states that a dotted path can mean.
 class StateIndex {
 public:
@@ -54,6 +65,7 @@ public:
 private:
   llvm::DenseMap<std::pair<uint32_t, llvm::StringRef>, StateId> children;
   llvm::StringMap<llvm::SmallVector<StateId, 1>> named;
+  IdVector<StateId, StateId> parents;
 };
 
 } // namespace ambit

@@ -25,21 +25,6 @@ void walkStmts(const Model &model, const Block &block, llvm::function_ref<void(S
   }
 }
 
-void walkBlocks(const Model &model, llvm::function_ref<void(const Block &)> visit) {
-  for (const Routine &routine : model.routines)
-    visit(routine.body);
-  for (const State &state : model.states) {
-    visit(state.entry);
-    visit(state.initialAction);
-    visit(state.exit);
-  }
-  for (const Transition &transition : model.transitions)
-    visit(transition.action);
-  for (const Body &body : model.bodies)
-    for (const Initializer &initializer : body.initializers)
-      visit(initializer.action);
-}
-
 VariableId variableOfPlace(const Model &model, ExprId place) {
   while (model[place].kind == ExprKind::Index || model[place].kind == ExprKind::Member)
     place = model[place].operands.front();

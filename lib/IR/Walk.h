@@ -12,9 +12,6 @@ void walkExprs(const Model &model, ExprId root, llvm::function_ref<void(ExprId)>
 void walkExprs(const Model &model, const Block &block, llvm::function_ref<void(ExprId)> visit);
 void walkStmts(const Model &model, const Block &block, llvm::function_ref<void(StmtId)> visit);
 
-/// Every outermost block: of routines, states, transitions and initializers.
-void walkBlocks(const Model &model, llvm::function_ref<void(const Block &)> visit);
-
 /// The variable that a place is, or is a part of. Absent if the expression is no place.
 VariableId variableOfPlace(const Model &model, ExprId place);
 

@@ -114,11 +114,4 @@ Model Draft::lower(Diagnostics &into) {
   return lowerStatechart(into, model, addressesOf(model.declarations), {});
 }
 
-std::string NamePool::claim(llvm::StringRef wanted) {
-  std::string name = wanted.str();
-  while (!uses.try_emplace(name, 1).second)
-    name = fmt::format("{}_{}", wanted, ++uses[wanted]);
-  return name;
-}
-
 } // namespace ambit

@@ -1,6 +1,7 @@
 // A statechart that a reader is putting together, as the syntax tree of the Ambit language.
 #pragma once
 
+#include "IR/Names.h"
 #include "Parse/AstBuilder.h"
 #include "Support/Diagnostics.h"
 
@@ -44,17 +45,6 @@ public:
 private:
   ast::File file;
   unsigned locals = 0;
-};
-
-/// Gives out names that differ from each other.
-class NamePool {
-public:
-  /// `wanted`, followed by a number if that is taken.
-  std::string claim(llvm::StringRef wanted);
-  bool contains(llvm::StringRef name) const { return uses.contains(name); }
-
-private:
-  llvm::StringMap<unsigned> uses;
 };
 
 namespace diag {

@@ -24,6 +24,26 @@ struct MentionOrder {
 
 } // namespace
 
+ModelLayout::ModelLayout(const Model &model, const CodePrinter &code, llvm::raw_ostream &out)
+    : model(model), code(code), out(out) {
+  auto sortByOwner = [&](const auto &table, auto list) {
+    for (auto id : table.ids())
+      (contents[table[id].owner].*list).push_back(id);
+  };
+  sortByOwner(model.types, &Contents::types);
+  sortByOwner(model.constants, &Contents::constants);
+  sortByOwner(model.variables, &Contents::variables);
+  sortByOwner(model.routines, &Contents::routines);
+  sortByOwner(model.invariants, &Contents::invariants);
+  sortByOwner(model.channels, &Contents::channels);
+  sortByOwner(model.modules, &Contents::modules);
+  sortByOwner(model.bodies, &Contents::bodies);
+  sortByOwner(model.transitions, &Contents::transitions);
+  for (EventId id : model.events.ids())
+    if (model[id].kind == EventKind::Interaction)
+      interactions[model[id].channel].push_back(id);
+}
+
 void ModelLayout::printModel() {
   bool isLts = model.notation == Notation::Lts;
   if (model.notation == Notation::Modules) {

@@ -4,16 +4,30 @@
 #include "IR/Print/CodePrinter.h"
 #include "Support/Format.h"
 
+#include <map>
+
 namespace ambit {
 
 class ModelLayout {
 public:
-  ModelLayout(const Model &model, const CodePrinter &code, llvm::raw_ostream &out)
-      : model(model), code(code), out(out) {}
+  ModelLayout(const Model &model, const CodePrinter &code, llvm::raw_ostream &out);
 
   void printModel();
 
 private:
+  /// What one body declares, or a model that is no system.
+  struct Contents {
+    std::vector<TypeId> types;
+    std::vector<ConstantId> constants;
+    std::vector<VariableId> variables;
+    std::vector<RoutineId> routines;
+    std::vector<InvariantId> invariants;
+    std::vector<ChannelId> channels;
+    std::vector<ModuleId> modules;
+    std::vector<BodyId> bodies;
+    std::vector<TransitionId> transitions;
+  };
+
   template <typename... Args>
   void line(fmt::format_string<Args...> format, Args &&...args) {
     out.indent(indent) << fmt::format(format, std::forward<Args>(args)...) << '\n';
@@ -52,6 +66,8 @@ private:
   const CodePrinter &code;
   llvm::raw_ostream &out;
   unsigned indent = 2;
+  std::map<BodyId, Contents> contents;
+  std::map<ChannelId, std::vector<EventId>> interactions;
   IdVector<StateId, std::vector<const Transition *>> outgoing;
 };
 

@@ -12,18 +12,16 @@ void ModelLayout::printDeclarations(BodyId owner) {
   if (!owner)
     printEvents();
   printVariables(owner);
-  for (const Routine &routine : model.routines)
-    if (routine.owner == owner)
-      printRoutine(routine);
-  for (const Invariant &invariant : model.invariants)
-    if (invariant.owner == owner)
-      line("invariant {}: {};", spellName(invariant.name), code.value(invariant.condition));
+  for (RoutineId id : contents[owner].routines)
+    printRoutine(model[id]);
+  for (InvariantId id : contents[owner].invariants)
+    line("invariant {}: {};", spellName(model[id].name), code.value(model[id].condition));
 }
 
 void ModelLayout::printTypes(BodyId owner) {
-  for (TypeId id : model.types.ids()) {
+  for (TypeId id : contents[owner].types) {
     TypeKind kind = model[id].kind;
-    if (model[id].owner != owner || kind == TypeKind::Module)
+    if (kind == TypeKind::Module)
       continue;
     if (kind == TypeKind::Enum || kind == TypeKind::Record)
       line("{} {} {}", kind == TypeKind::Enum ? "enum" : "record", code.type(id),
@@ -34,9 +32,8 @@ void ModelLayout::printTypes(BodyId owner) {
 }
 
 void ModelLayout::printConstants(BodyId owner) {
-  for (const Constant &constant : model.constants) {
-    if (constant.owner != owner)
-      continue;
+  for (ConstantId id : contents[owner].constants) {
+    const Constant &constant = model[id];
     const Expr &value = model[constant.value];
     bool implied = constant.type <= StringType && constant.type == value.type &&
                    value.kind != ExprKind::Unbound;
@@ -61,8 +58,9 @@ void ModelLayout::printEvents() {
 }
 
 void ModelLayout::printVariables(BodyId owner) {
-  for (const Variable &variable : model.variables)
-    if (variable.storage <= Storage::Sensor && !variable.isProse && variable.owner == owner)
+  for (VariableId id : contents[owner].variables)
+    if (const Variable &variable = model[id];
+        variable.storage <= Storage::Sensor && !variable.isProse)
       line("{} {}{};",
            variable.storage == Storage::Sensor  ? "sensor"
            : moduleOfType(model, variable.type) ? "modvar"

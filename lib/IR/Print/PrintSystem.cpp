@@ -101,9 +101,8 @@ void ModelLayout::printChannel(ChannelId id) {
   const Channel &channel = model[id];
   std::array roles = {spellName(channel.roles[0]), spellName(channel.roles[1])};
   line("channel {}({}, {}) {{", spellName(channel.name), roles[0], roles[1]);
-  for (const Event &event : model.events) {
-    if (event.kind != EventKind::Interaction || event.channel != id)
-      continue;
+  for (EventId interaction : interactions[id]) {
+    const Event &event = model[interaction];
     std::string senders = !event.isSentBy[0]  ? roles[1]
                           : event.isSentBy[1] ? roles[0] + ", " + roles[1]
                                               : roles[0];
@@ -141,18 +140,14 @@ void ModelLayout::printControlStates(const Body &body) {
 void ModelLayout::printBody(BodyId id) {
   const Body &body = model[id];
   printDeclarations(id);
-  for (ChannelId channel : model.channels.ids())
-    if (model[channel].owner == id)
-      printChannel(channel);
-  for (const Module &module : model.modules)
-    if (module.owner == id)
-      printModule(module);
+  for (ChannelId channel : contents[id].channels)
+    printChannel(channel);
+  for (ModuleId module : contents[id].modules)
+    printModule(model[module]);
   for (PointId point : body.points)
     line("{};", code.declaration(model[point]));
   printControlStates(body);
-  for (BodyId inner : model.bodies.ids()) {
-    if (model[inner].owner != id)
-      continue;
+  for (BodyId inner : contents[id].bodies) {
     line("body {} for {} {{", spellName(model[inner].name),
          spellCodeName(model[model[inner].module].name));
     indent += 2;
@@ -162,10 +157,9 @@ void ModelLayout::printBody(BodyId id) {
   }
   for (const Initializer &initializer : body.initializers)
     line("{}{}", code.initializerClauses(initializer), action(initializer.action));
-  for (const Transition &transition : model.transitions)
-    if (transition.owner == id)
-      line("{}{}{}{}", title(transition), code.moduleClauses(transition), annotations(transition),
-           action(transition.action));
+  for (TransitionId each : contents[id].transitions)
+    line("{}{}{}{}", title(model[each]), code.moduleClauses(model[each]), annotations(model[each]),
+         action(model[each].action));
 }
 
 } // namespace ambit

@@ -1,6 +1,6 @@
 #include "Import/GraphWalker/Graph.h"
 
-#include "Import/Draft.h"
+#include "IR/Names.h"
 #include "Import/Readers.h"
 #include "Import/Xml.h"
 #include "Parse/Parser.h"

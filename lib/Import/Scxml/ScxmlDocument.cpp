@@ -1,6 +1,6 @@
 #include "Import/Scxml/ScxmlDocument.h"
 
-#include "Import/Draft.h"
+#include "IR/Names.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -43,6 +43,10 @@ ScxmlDocument::ScxmlDocument(Diagnostics &diags, const XmlFile &xml)
     : xml(xml), prefix(llvm::StringRef(xml.root().name()).drop_back(localName(xml.root()).size())) {
   std::vector<pugi::xml_node> nameless;
   index(diags, xml.root(), nameless);
+  for (pugi::xml_node transition : transitions)
+    for (const Snippet &id : wordsOf(xml.attribute(transition, "target")))
+      if (pugi::xml_node target = findState(id.text))
+        transitionsTo[tag(target) == "history" ? target.parent() : target].push_back(transition);
   NamePool pool;
   for (llvm::StringRef id : states.keys())
     pool.claim(id);
@@ -68,7 +72,8 @@ void ScxmlDocument::index(Diagnostics &diags, pugi::xml_node parent,
       diags.report(diag::Syntax, at, "<{}> cannot hold <{}>", tag(parent), tag(child))
           .suggest(tag(child), std::vector<std::string>(names.begin(), names.end()));
     if (tag(child) == "transition") {
-      transitions.push_back(child);
+      if (tag(parent) != "initial" && tag(parent) != "history")
+        transitions.push_back(child);
       llvm::append_range(descriptors, wordsOf(xml.attribute(child, "event")));
     }
     if (Snippet id = xml.attribute(child, "id"); isState(child) && !id) {
@@ -140,33 +145,36 @@ void ScxmlDocument::listEvents() {
       events.try_emplace(name, ScxmlEvent{name, at});
 }
 
-std::set<const ScxmlEvent *> ScxmlDocument::eventsEntering(pugi::xml_node state) const {
-  auto holds = [](pugi::xml_node outer, pugi::xml_node inner) {
-    while (inner && inner != outer)
-      inner = inner.parent();
-    return bool(inner);
+std::vector<pugi::xml_node> ScxmlDocument::transitionsEntering(pugi::xml_node state) const {
+  std::vector<pugi::xml_node> found;
+  auto addThoseTo = [&](pugi::xml_node target) {
+    if (auto entry = transitionsTo.find(target); entry != transitionsTo.end())
+      llvm::append_range(found, entry->second);
   };
+  for (pugi::xml_node inner : allElements(state))
+    addThoseTo(inner);
+  std::erase_if(found, [&](pugi::xml_node transition) {
+    pugi::xml_node around = transition.parent().parent();
+    while (around && around != state)
+      around = around.parent();
+    return bool(around);
+  });
+  for (pugi::xml_node outer = state; outer; outer = outer.parent())
+    addThoseTo(outer);
+  return found;
+}
+
+std::set<const ScxmlEvent *> ScxmlDocument::eventsEntering(pugi::xml_node state) const {
   std::set<const ScxmlEvent *> found;
   std::set<pugi::xml_node> seen = {state};
   for (std::vector<pugi::xml_node> open = {state}; !open.empty();) {
     pugi::xml_node entered = open.back();
     open.pop_back();
-    for (pugi::xml_node transition : transitions) {
-      pugi::xml_node source = transition.parent();
-      auto enters = [&](const Snippet &id) {
-        pugi::xml_node target = findState(id.text);
-        if (tag(target) == "history")
-          target = target.parent();
-        return holds(target, entered) ||
-               (holds(entered, target) && !holds(entered, source.parent()));
-      };
-      if (tag(source) == "initial" || tag(source) == "history" ||
-          llvm::none_of(wordsOf(xml.attribute(transition, "target")), enters))
-        continue;
+    for (pugi::xml_node transition : transitionsEntering(entered)) {
       std::vector<const ScxmlEvent *> causes = matching(xml.attribute(transition, "event"));
       found.insert(causes.begin(), causes.end());
-      if (causes.empty() && seen.insert(source).second)
-        open.push_back(source);
+      if (causes.empty() && seen.insert(transition.parent()).second)
+        open.push_back(transition.parent());
     }
   }
   return found;

@@ -60,12 +60,16 @@ public:
 private:
   void index(Diagnostics &diags, pugi::xml_node parent, std::vector<pugi::xml_node> &nameless);
   bool canComplete(pugi::xml_node state) const;
+  std::vector<pugi::xml_node> transitionsEntering(pugi::xml_node state) const;
 
   llvm::StringRef prefix;
   std::map<pugi::xml_node, Snippet> ids;
   llvm::StringMap<pugi::xml_node> states;
   std::map<pugi::xml_node, size_t> sends;
+  /// Without those of <initial> and <history>.
   std::vector<pugi::xml_node> transitions;
+  /// A transition to a history counts as one to its parent.
+  std::map<pugi::xml_node, std::vector<pugi::xml_node>> transitionsTo;
   std::vector<Snippet> descriptors;
   std::map<std::string, ScxmlEvent> produced;
   std::map<std::string, Location> mentioned;

@@ -7,6 +7,7 @@
 
 #include <llvm/ADT/DenseSet.h>
 
+#include <functional>
 #include <map>
 
 namespace ambit {
@@ -107,6 +108,26 @@ private:
     unsigned depth = 0;
     /// Goes before the names that a Pascal block declares, since they move out to the body.
     std::string prefix;
+    /// Takes back the changes that the open scopes have made.
+    std::vector<std::function<void()>> undo;
+
+    /// Gives a copy of the entry, or a new one, that lasts until the innermost scope ends. The
+    /// original then comes back at its old address.
+    template <typename Value>
+    Value &shadow(llvm::StringMap<Value> &table, const std::string &key) {
+      if (depth == 0)
+        return table[key];
+      auto found = table.find(key);
+      llvm::StringMapEntry<Value> *outer = found == table.end() ? nullptr : &*found;
+      if (outer)
+        table.remove(outer);
+      undo.push_back([&table, key, outer] {
+        table.erase(key);
+        if (outer)
+          table.insert(outer);
+      });
+      return table[key] = outer ? outer->second : Value();
+    }
   };
   /// Where the code that is being checked stands.
   struct Context {

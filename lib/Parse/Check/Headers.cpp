@@ -10,20 +10,21 @@ void Checker::withinBody(BodyId inner, llvm::function_ref<void()> check) {
   llvm::SaveAndRestore inside(body, inner);
   llvm::SaveAndRestore amongItsStates(context, Context{.state = model[inner].state});
   llvm::SaveAndRestore counted(variableScalars, uint64_t{0});
+  llvm::StringMap<Symbol> outerPoints = std::exchange(names.points, {});
   withinScope([&] {
-    names.points.clear();
     enterHeader(model[model[inner].module]);
     check();
   });
+  names.points = std::move(outerPoints);
 }
 
 void Checker::enterHeader(const Module &header) {
   for (VariableId id : llvm::concat<const VariableId>(header.parameters, header.exports))
-    names.values[key(model[id].name)] = {.kind = Kind::Variable,
-                                         .location = model[id].location,
-                                         .index = id.index,
-                                         .depth = names.depth,
-                                         .owner = body};
+    names.shadow(names.values, key(model[id].name)) = {.kind = Kind::Variable,
+                                                       .location = model[id].location,
+                                                       .index = id.index,
+                                                       .depth = names.depth,
+                                                       .owner = body};
   for (PointId id : header.points)
     names.points[key(model[id].name)] = {
         .location = model[id].location, .index = id.index, .depth = names.depth};

@@ -228,9 +228,7 @@ public:
 
 private:
   BodyId addBody(const ast::Body &syntax, BodyId owner) {
-    std::string title = syntax.name.text.str();
-    for (unsigned copy = 2; !titles.insert(title).second; ++copy)
-      title = fmt::format("{}_{}", syntax.name.text, copy);
+    std::string title = titles.claim(syntax.name.text);
     Location location = syntax.name.location;
     StateId state = model.addState({.name = title, .parent = RootState, .location = location});
     UniqueNames taken(diags, "state", dialect);
@@ -279,7 +277,7 @@ private:
   Diagnostics &diags;
   Model &model;
   Dialect dialect;
-  llvm::StringSet<> titles;
+  NamePool titles;
   IdVector<BodyId, Written> written;
   /// Made once the states exist.
   std::optional<Checker> checker;

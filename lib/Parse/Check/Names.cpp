@@ -6,6 +6,7 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSwitch.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace ambit {
 namespace {
@@ -96,16 +97,16 @@ Checker::Symbol *Checker::insert(llvm::StringMap<Symbol> &table, const ast::Name
   symbol.location = name.location;
   symbol.depth = names.depth;
   symbol.owner = body;
-  return &(table[key(name.text)] = symbol);
+  return &(names.shadow(table, key(name.text)) = symbol);
 }
 
 void Checker::withinScope(llvm::function_ref<void()> check) {
-  // The outer tables are moved, so that pointers to their symbols stay good.
-  Tables outer = std::move(names);
-  names = outer;
-  ++names.depth;
+  llvm::SaveAndRestore deeper(names.depth, names.depth + 1);
+  llvm::SaveAndRestore prefix(names.prefix);
+  size_t outerChanges = names.undo.size();
   check();
-  names = std::move(outer);
+  for (; names.undo.size() > outerChanges; names.undo.pop_back())
+    names.undo.back()();
 }
 
 void Checker::indexEvent(EventId id) {

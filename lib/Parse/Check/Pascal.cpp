@@ -224,7 +224,7 @@ void Checker::openDeclarations(const ast::Stmt &syntax, Block &result) {
     names.prefix += syntax.subject.names.front().text.str() + "_";
     auto hide = [&](llvm::StringRef name, Location location) {
       // A function's result has the function's name, which must stay callable.
-      Symbol &symbol = names.values[key(name)];
+      Symbol &symbol = names.shadow(names.values, key(name));
       if (!context.routine || symbol.kind != Kind::Function ||
           symbol.index != context.routine.index)
         symbol = {.kind = Kind::Variable, .location = location, .isOuterLocal = true};

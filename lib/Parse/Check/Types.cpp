@@ -188,10 +188,13 @@ TypeId Checker::defineEnum(const ast::Declaration &syntax) {
     if (!taken.claim(member.name))
       continue;
     std::string name = key(member.name.text);
-    if (const Symbol *outer = find(names.values, member.name); outer && outer->depth < names.depth)
+    if (const Symbol *outer = find(names.values, member.name);
+        outer && outer->depth < names.depth) {
+      names.shadow(names.values, name);
       names.values.erase(name);
+    }
     defined.high = static_cast<int64_t>(defined.enumerators.size());
-    names.enumerators[name].push_back({TypeId(model.types.size()), defined.high});
+    names.shadow(names.enumerators, name).push_back({TypeId(model.types.size()), defined.high});
     defined.enumerators.push_back(member.name.text.str());
   }
   return addNamedType(std::move(defined), syntax);

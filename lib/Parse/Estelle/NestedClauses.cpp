@@ -1,5 +1,7 @@
 #include "Parse/Estelle/NestedClauses.h"
 
+#include "Parse/AstBuilder.h"
+
 namespace ambit {
 
 ast::ModuleTransition NestedClauses::read(Iso::TransitionContext *context) {
@@ -20,14 +22,17 @@ ast::ModuleTransition NestedClauses::read(Iso::TransitionContext *context) {
                   "'provided otherwise' must be the last of its group")
           .note(replaced->location, "it is here");
     if (replaced)
-      entry.siblings = std::exchange(replaced, std::nullopt)->siblings;
-    for (const Entry &earlier : stack)
-      if (earlier.keyword == entry.keyword)
-        diags
-            .report(diag::Syntax, entry.location,
-                    "this transition already has a '{}' clause; to start afresh, write 'trans'",
-                    entry.keyword)
-            .note(earlier.location, "it has this one");
+      entry.siblings = std::move(std::exchange(replaced, std::nullopt)->siblings);
+    auto earlier =
+        llvm::find_if(stack, [&](const Entry &each) { return each.keyword == entry.keyword; });
+    if (earlier != stack.end()) {
+      diags
+          .report(diag::Syntax, entry.location,
+                  "this transition already has a '{}' clause; to start afresh, write 'trans'",
+                  entry.keyword)
+          .note(earlier->location, "it has this one");
+      continue;
+    }
     set(clause, entry);
     stack.push_back(std::move(entry));
   }
@@ -94,12 +99,11 @@ void NestedClauses::set(Iso::ClauseContext *clause, Entry &entry) {
     clauses.guard = entry.siblings.emplace_back(code.expression(clause->expression(0)));
   } else {
     entry.isOtherwise = true;
-    for (const ast::Expr &sibling : entry.siblings) {
-      ast::Expr fails = unaryNode(Operator::Not, entry.location, sibling);
-      clauses.guard = clauses.guard ? binaryNode(Operator::And, entry.location,
-                                                 std::move(clauses.guard), std::move(fails))
-                                    : std::move(fails);
-    }
+    std::vector<ast::Expr> failures = std::exchange(entry.siblings, {});
+    for (ast::Expr &sibling : failures)
+      sibling = unaryNode(Operator::Not, entry.location, std::move(sibling));
+    if (!failures.empty())
+      clauses.guard = ast::joinConditions(Operator::And, failures);
   }
 }
 

@@ -11,6 +11,10 @@ constexpr size_t MaxMemberTokens = 1'000'000;
 constexpr size_t MaxLookahead = 1000;
 /// Each edit parses the member again, so errors further in than this are only explained.
 constexpr size_t MaxRepairedTokens = 2000;
+/// In one file, edits parse about this many tokens again.
+constexpr size_t MaxReparsedTokens = 500'000;
+/// What an attempt costs besides its tokens.
+constexpr size_t TokensAnAttempt = 50;
 /// An edit must get the parser this many tokens further.
 constexpr size_t ConvincingProgress = 3;
 
@@ -255,7 +259,8 @@ void MemberParser::apply(const Edit &edit) {
 void MemberParser::undo(const Edit &edit) { apply({edit.position, edit.inserted, edit.removed}); }
 
 bool MemberParser::repair(const Failure &failure, llvm::function_ref<void()> rule) {
-  if (failure.position > MaxRepairedTokens || diags.saturated())
+  if (failure.position > MaxRepairedTokens || reparsedTokens > MaxReparsedTokens ||
+      diags.saturated())
     return false;
   // Text that the scanner has complained of is not worth guessing at.
   for (size_t at = 0; at <= failure.position; ++at)
@@ -268,6 +273,7 @@ bool MemberParser::repair(const Failure &failure, llvm::function_ref<void()> rul
     apply(edit);
     std::optional<Failure> next = attempt(rule);
     undo(edit);
+    reparsedTokens += TokensAnAttempt + (next ? next->position : window.index());
     size_t reached = !next ? SIZE_MAX
                            : next->position + edit.removed.has_value() -
                                  std::min<size_t>(next->position, edit.inserted.has_value());

@@ -79,6 +79,7 @@ private:
   const Lexicon &lexicon;
   llvm::ArrayRef<RuleNoun> nouns;
   llvm::StringSet<> &damaged;
+  size_t reparsedTokens = 0;
   unsigned lastErrorLine = 0;
   bool reportedEnd = false;
 };

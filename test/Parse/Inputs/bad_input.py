@@ -58,6 +58,9 @@ TOO_DEEP = {
 for name, content in TOO_DEEP.items():
     refused(f"{name}.amb", content, "too-large")
 
+# Every call lacks its semicolon, and every repair meets the next.
+refused("repairs.amb", action("emit b(" * N + ")" * N), "syntax")
+
 for length in range(sample.index(b"\nstatechart") + 5, sample.rindex(b"}"), 61):
     refused("truncated.amb", sample[:length], "syntax|not-text")
 
