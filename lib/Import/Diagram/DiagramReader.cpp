@@ -189,14 +189,15 @@ private:
     if (owner == here()) {
       // What is there so far becomes the first region.
       VertexId outer = owner;
-      uint32_t earlier = chart.vertices.size();
+      std::vector<VertexId> earlier = chart[outer].children;
+      llvm::append_range(earlier, claimed[outer]);
       if (owner == uml::Top) {
         owner = chart.add(chart[outer].name, VertexKind::Parallel, outer);
         chart.connect(chart.add({"start", at}, VertexKind::Initial, outer), owner, at);
       }
       chart[owner].kind = VertexKind::Parallel;
       VertexId first = newRegion(owner, ++regionCounts[owner]);
-      for (VertexId id : IdRange<VertexId>{0, earlier})
+      for (VertexId id : earlier)
         if (chart[id].parent == outer)
           chart[id].parent = first;
     }
@@ -224,8 +225,10 @@ private:
       return special(end.name ? find(end.name, end.name.text) : here(), *end.kind, at);
     VertexId id = find(end.name, end.name.text);
     if (claims && !placed.contains(id) && chart.childTowards(chart[id].parent, here()) &&
-        !chart.contains(id, here()) && !chart.isComposite(id))
+        !chart.contains(id, here()) && !chart.isComposite(id)) {
       chart[id].parent = here();
+      claimed[here()].push_back(id);
+    }
     if (end.kind)
       chart[id].kind = *end.kind;
     return id;
@@ -255,6 +258,8 @@ private:
   std::map<std::pair<VertexId, VertexKind>, VertexId> specials;
   std::map<VertexId, VertexId> lastRegion;
   std::map<VertexId, size_t> regionCounts;
+  /// The states that have moved into each, and that its list of children lacks.
+  std::map<VertexId, std::vector<VertexId>> claimed;
   std::set<VertexId> regions, placed, aliases;
   /// They are read last, when it is known which states are choices.
   std::vector<std::pair<uml::ArrowId, Snippet>> labels;

@@ -57,7 +57,8 @@ void Inference::learn(TypeSlot &slot, const Sort &sort) {
 
 void Inference::learn(TypeSlot &slot, const std::set<std::string> &strings) {
   for (const std::string &text : strings)
-    hasLearnt |= slot.strings.insert(text).second;
+    if (slot.strings.size() <= TypeSlot::MaxStrings)
+      hasLearnt |= slot.strings.insert(text).second;
 }
 
 /// Conditions go first, since whatever they are copied to is a Boolean too.

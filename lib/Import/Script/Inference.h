@@ -46,6 +46,9 @@ struct TypeSlot {
     Operand = 1 << 10,
     Absences = MayBeUndefined | MayBeNull,
   };
+  /// With more than this, `strings` only says that there are many.
+  static constexpr size_t MaxStrings = 40;
+
   std::string name;
   Location location;
   Sort sort;

@@ -8,7 +8,6 @@ namespace ambit {
 namespace {
 
 /// Each is a level of `else if`, and a `<send>` may choose its type, target and event.
-constexpr size_t MaxChoices = 40;
 
 std::string dueEvent(const std::string &output) { return output + " is due"; }
 
@@ -24,7 +23,7 @@ ast::Expr interval(llvm::StringRef text, Location at) {
 const std::set<std::string> &ScxmlContent::stringsOf(const Typed &typed, Location at) {
   if (typed.sort.kind != Sort::Kind::Unknown && !typed.sort.is(Sort::Kind::String))
     throw Untranslatable{at, "this is no string", Untranslatable::Reason::Fails};
-  if (typed.traits & TypeSlot::AnyString || typed.strings.size() > MaxChoices)
+  if (typed.traits & TypeSlot::AnyString || typed.strings.size() > TypeSlot::MaxStrings)
     throw Untranslatable{at, "a name that comes from outside, or has so many values"};
   return typed.strings;
 }

@@ -25,6 +25,21 @@ ArrowId Chart::connect(VertexId source, VertexId target, Location at) {
   return id;
 }
 
+void Chart::retarget(ArrowId id, std::vector<VertexId> targets) {
+  for (VertexId target : arrows[id].targets)
+    std::erase(vertices[target].incoming, id);
+  for (VertexId target : targets) {
+    std::vector<ArrowId> &incoming = vertices[target].incoming;
+    incoming.insert(llvm::upper_bound(incoming, id), id);
+  }
+  arrows[id].targets = std::move(targets);
+}
+
+void Chart::remove(ArrowId id) {
+  retarget(id, {});
+  std::erase(vertices[std::exchange(arrows[id].source, {})].outgoing, id);
+}
+
 void Chart::index() {
   for (Vertex &vertex : vertices) {
     vertex.children.clear();

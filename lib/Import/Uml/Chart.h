@@ -108,6 +108,9 @@ struct Chart {
 
   VertexId add(Snippet name, VertexKind kind, VertexId parent);
   ArrowId connect(VertexId source, VertexId target, Location at);
+  // These two keep the lists in the vertices up to date.
+  void retarget(ArrowId arrow, std::vector<VertexId> targets);
+  void remove(ArrowId arrow);
   /// Brings the lists in the vertices up to date.
   void index();
 

@@ -61,7 +61,8 @@ private:
   }
 
   /// The arrows that may fire, without any event, once `id` has been entered.
-  void addFollowers(VertexId id, std::vector<ArrowId> &followers) const {
+  std::vector<ArrowId> followersOf(VertexId id) const {
+    std::vector<ArrowId> followers;
     bool isFinal = chart[id].kind == VertexKind::Final;
     for (VertexId active = id; active;
          active = chart[id].isState() ? chart[active].parent : VertexId())
@@ -78,37 +79,44 @@ private:
         else if (chart[child].kind == VertexKind::Initial)
           llvm::append_range(followers, chart[child].outgoing);
     }
+    return followers;
   }
 
   /// What is left when arrows that nothing follows, or that follow nothing, are taken away.
   std::vector<ArrowId> onCycles() const {
-    IdVector<ArrowId, std::vector<ArrowId>> next(chart.arrows.size()), previous = next;
+    // The nodes are the arrows, and then the vertices that lie between them.
+    size_t arrowCount = chart.arrows.size(), nodeCount = arrowCount + chart.vertices.size();
+    std::vector<std::vector<size_t>> next(nodeCount), previous = next;
+    auto link = [&](size_t from, size_t to) {
+      next[from].push_back(to);
+      previous[to].push_back(from);
+    };
     for (ArrowId id : chart.arrows.ids())
-      if (chart[id].source && chart[id].triggers.empty()) {
+      if (chart[id].source && chart[id].triggers.empty())
         for (VertexId target : chart[id].targets)
-          addFollowers(target, next[id]);
-        for (ArrowId follower : next[id])
-          previous[follower].push_back(id);
-      }
-    IdVector<ArrowId, uint8_t> isOff(chart.arrows.size());
+          link(id.index, arrowCount + target.index);
+    for (VertexId id : chart.vertices.ids())
+      if (!previous[arrowCount + id.index].empty())
+        for (ArrowId follower : followersOf(id))
+          link(arrowCount + id.index, follower.index);
+    std::vector<bool> isOff(nodeCount);
     for (auto [forward, backward] : {std::pair(&next, &previous), {&previous, &next}}) {
-      IdVector<ArrowId, size_t> left;
-      std::vector<ArrowId> open;
-      for (ArrowId id : chart.arrows.ids())
-        if (left[left.add((*forward)[id].size())] == 0)
-          open.push_back(id);
+      std::vector<size_t> left, open;
+      for (size_t node = 0; node < nodeCount; ++node)
+        if (left.emplace_back((*forward)[node].size()) == 0)
+          open.push_back(node);
       while (!open.empty()) {
-        ArrowId id = open.back();
+        size_t node = open.back();
         open.pop_back();
-        isOff[id] = true;
-        for (ArrowId neighbour : (*backward)[id])
+        isOff[node] = true;
+        for (size_t neighbour : (*backward)[node])
           if (--left[neighbour] == 0)
             open.push_back(neighbour);
       }
     }
     std::vector<ArrowId> remaining;
     for (ArrowId id : chart.arrows.ids())
-      if (!isOff[id])
+      if (!isOff[id.index])
         remaining.push_back(id);
     return remaining;
   }

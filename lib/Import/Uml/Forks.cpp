@@ -3,10 +3,15 @@
 #include "Parse/Parser.h"
 #include "Support/Warnings.h"
 
+#include <llvm/ADT/BitVector.h>
+
 namespace ambit::uml {
 namespace {
 
 using Vertices = std::set<VertexId>;
+
+/// Each fork without regions takes a search of the whole chart. This bounds their vertices in all.
+constexpr size_t MaxSearched = 20'000'000;
 
 bool areAllOrthogonal(const Chart &chart, llvm::ArrayRef<VertexId> states) {
   for (auto [position, state] : llvm::enumerate(states))
@@ -17,25 +22,33 @@ bool areAllOrthogonal(const Chart &chart, llvm::ArrayRef<VertexId> states) {
 }
 
 /// The children of `level` that arrows lead to from `start`, short of `fork`.
-Vertices reachedFrom(const Chart &chart, VertexId level, VertexId start, VertexId fork,
-                     bool passesJoins) {
-  Vertices seen, reached;
+llvm::BitVector reachedFrom(const Chart &chart, VertexId level, VertexId start, VertexId fork,
+                            bool passesJoins) {
+  llvm::BitVector seen(chart.vertices.size()), reached = seen;
   std::vector<VertexId> open = {start};
   while (!open.empty()) {
     VertexId id = open.back();
     open.pop_back();
     VertexId sibling = chart.childTowards(level, id);
-    if (!sibling || id == fork || !seen.insert(id).second)
+    if (!sibling || id == fork || seen[id.index])
       continue;
+    seen.set(id.index);
     if (chart[id].kind == VertexKind::Join && sibling == id && !passesJoins)
       continue;
-    reached.insert(sibling);
+    reached.set(sibling.index);
     open.push_back(sibling);
     llvm::append_range(open, chart[id].children);
     for (ArrowId arrow : chart[id].outgoing)
       llvm::append_range(open, chart[arrow].targets);
   }
   return reached;
+}
+
+void extendBranch(const Chart &chart, VertexId level, VertexId start, VertexId fork,
+                  Vertices &branch) {
+  llvm::BitVector reached = reachedFrom(chart, level, start, fork, false);
+  for (unsigned index : reached.set_bits())
+    branch.insert(VertexId(index));
 }
 
 /// The joins that wait for states of one branch only end a fork inside that branch.
@@ -50,7 +63,7 @@ void takeInnerJoins(const Chart &chart, VertexId level, VertexId fork, Vertices 
         continue;
       branch.insert(join);
       for (ArrowId arrow : chart[join].outgoing)
-        branch.merge(reachedFrom(chart, level, chart[arrow].targets[0], fork, false));
+        extendBranch(chart, level, chart[arrow].targets[0], fork, branch);
     }
 }
 
@@ -60,16 +73,17 @@ bool addRegions(Chart &chart, VertexId fork, llvm::ArrayRef<VertexId> targets) {
   for (VertexId target : targets)
     level = chart.commonAncestor(level, chart[target].parent);
   std::map<VertexId, unsigned> claims;
-  for (VertexId id :
-       reachedFrom(chart, level, chart.findChild(level, VertexKind::Initial), fork, true))
-    ++claims[id];
   std::vector<Vertices> branches;
   for (VertexId target : targets) {
-    branches.push_back(reachedFrom(chart, level, target, fork, false));
+    extendBranch(chart, level, target, fork, branches.emplace_back());
     takeInnerJoins(chart, level, fork, branches.back());
     for (VertexId id : branches.back())
       ++claims[id];
   }
+  llvm::BitVector otherwise =
+      reachedFrom(chart, level, chart.findChild(level, VertexKind::Initial), fork, true);
+  for (auto &[id, count] : claims)
+    count += otherwise[id.index];
   for (VertexId target : targets)
     if (claims[chart.childTowards(level, target)] != 1)
       return false;
@@ -90,7 +104,7 @@ bool addRegions(Chart &chart, VertexId fork, llvm::ArrayRef<VertexId> targets) {
   return true;
 }
 
-void resolveFork(Diagnostics &diags, Chart &chart, VertexId fork) {
+void resolveFork(Diagnostics &diags, Chart &chart, VertexId fork, size_t &searched) {
   std::vector<ArrowId> ways = chart[fork].outgoing;
   std::vector<VertexId> targets;
   for (ArrowId id : ways) {
@@ -104,17 +118,22 @@ void resolveFork(Diagnostics &diags, Chart &chart, VertexId fork) {
       chart[id].triggers.clear();
     }
   }
-  if (!areAllOrthogonal(chart, targets) && !addRegions(chart, fork, targets))
+  bool needsRegions = !areAllOrthogonal(chart, targets);
+  searched += needsRegions ? chart.vertices.size() : 0;
+  if (searched > MaxSearched)
+    diags.report(
+        diag::TooLarge, chart[fork].name.location,
+        "too many forks in a machine of this size have no regions; draw them with regions");
+  else if (needsRegions && !addRegions(chart, fork, targets))
     diags.report(diag::IllFormed, chart[fork].name.location,
                  "the branches of this fork share states, so they cannot run side by side");
   Arrow &merged = chart[ways.front()];
-  merged.targets = targets;
+  chart.retarget(ways.front(), targets);
   for (ArrowId other : llvm::drop_begin(ways)) {
     llvm::append_range(merged.actions, chart[other].actions);
-    chart[other].source = {};
+    chart.remove(other);
   }
   chart[fork].kind = merged.triggers.empty() ? VertexKind::Junction : VertexKind::State;
-  chart.index();
 }
 
 void resolveJoin(Chart &chart, VertexId join) {
@@ -137,9 +156,9 @@ void resolveJoin(Chart &chart, VertexId join) {
   for (VertexId source : sources)
     parallel = chart.commonAncestor(parallel, source);
   std::map<VertexId, std::vector<ArrowId>> byRegion;
+  bool areApart = areAllOrthogonal(chart, sources);
   for (auto [id, source] : llvm::zip(ways, sources))
-    byRegion[areAllOrthogonal(chart, sources) ? source : chart.childTowards(parallel, source)]
-        .push_back(id);
+    byRegion[areApart ? source : chart.childTowards(parallel, source)].push_back(id);
   Location at = chart[join].name.location;
   Arrow joined{.targets = {join}, .location = at};
   for (auto &[region, arrows] : byRegion) {
@@ -148,28 +167,29 @@ void resolveJoin(Chart &chart, VertexId join) {
     if (arrows.size() == 1 && only.triggers.empty() && !only.guard && !only.awaitsDone &&
         chart[waiting].isState()) {
       llvm::append_range(joined.actions, only.actions);
-      only.source = {};
+      chart.remove(arrows.front());
     } else {
       waiting = chart.add({"at_" + chart[join].name.text, at}, VertexKind::State,
                           region == waiting ? chart[waiting].parent : region);
       for (ArrowId id : arrows)
-        chart[id].targets = {waiting};
+        chart.retarget(id, {waiting});
     }
     if (joined.source)
       joined.awaited.push_back(waiting);
     else
       joined.source = waiting;
   }
-  chart.arrows.add(std::move(joined));
-  chart.index();
+  ArrowId added = chart.connect(joined.source, join, at);
+  chart[added] = std::move(joined);
 }
 
 } // namespace
 
 void resolveForks(Diagnostics &diags, Chart &chart) {
+  size_t searched = 0;
   for (VertexId id : chart.vertices.ids())
-    if (chart[id].kind == VertexKind::Fork && chart[id].parent)
-      resolveFork(diags, chart, id);
+    if (chart[id].kind == VertexKind::Fork && chart[id].parent && searched <= MaxSearched)
+      resolveFork(diags, chart, id, searched);
 }
 
 void resolveJoins(Chart &chart) {

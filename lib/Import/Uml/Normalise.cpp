@@ -20,10 +20,13 @@ public:
     for (VertexId id : chart.vertices.ids())
       settleKind(id);
     chart.index();
+    markReached();
     for (VertexId id : chart.vertices.ids())
       if (chart[id].kind == VertexKind::State && (id == Top || chart.isComposite(id)))
         addInitial(id);
     resolveForks(diags, chart);
+    if (diags.hasErrors())
+      return;
     resolveCompletions(chart);
     resolveJoins(chart);
     for (VertexId id : chart.vertices.ids())
@@ -132,15 +135,20 @@ private:
             isEnteredByDefault(chart[id].parent));
   }
 
-  /// The states of a region that no arrow from one of the others leads into.
-  std::vector<VertexId> originsIn(VertexId region) const {
-    std::set<VertexId> reached;
+  /// Marks each state that an arrow from one of its siblings leads into.
+  void markReached() {
     for (const Arrow &arrow : chart.arrows)
       for (VertexId target : arrow.targets)
-        if (VertexId from = chart.childTowards(region, arrow.source),
-            to = chart.childTowards(region, target);
-            from && from != to)
-          reached.insert(to);
+        for (VertexId to = target; chart[to].parent; to = chart[to].parent)
+          if (VertexId from = chart.childTowards(chart[to].parent, arrow.source)) {
+            if (from != to)
+              reached.insert(to);
+            break;
+          }
+  }
+
+  /// The states of a region that no arrow from one of the others leads into.
+  std::vector<VertexId> originsIn(VertexId region) const {
     std::vector<VertexId> origins = chart[region].children;
     std::erase_if(origins, [&](VertexId id) {
       return reached.contains(id) || chart[id].kind > VertexKind::Parallel;
@@ -270,6 +278,7 @@ private:
   Diagnostics &diags;
   Chart &chart;
   NamePool conditions;
+  std::set<VertexId> reached;
 };
 
 } // namespace
