@@ -187,7 +187,7 @@ MATRICES: dict[str, Callable[[int], Rows]] = {
 
 
 def columns(rows: Rows) -> Rows:
-    found: Rows = [[] for _ in range(max(map(max, rows)) + 1)]
+    found: Rows = [[] for _ in range(max(row[-1] for row in rows) + 1)]
     for test, row in enumerate(rows):
         for requirement in row:
             found[requirement].append(test)
@@ -202,7 +202,7 @@ def table(rows: Rows) -> str:
     width = range(len(columns(rows)))
     return each([",".join(["test", *(f"r{n}" for n in width)])] + [
         f"t{test}," + ",".join("01"[n in row] for n in width)
-        for test, row in enumerate(map(set, rows))])
+        for test, row in enumerate(set(row) for row in rows)])
 
 
 def coveragepy(rows: Rows) -> str:

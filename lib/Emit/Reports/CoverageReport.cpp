@@ -126,7 +126,8 @@ uint64_t CoverageReport::forEachListed(const Score &score, Visit visit) {
           visit(requirement, score.status(index),
                 tests == testsOf.end() ? llvm::ArrayRef<llvm::StringRef>()
                                        : llvm::ArrayRef(tests->second));
-          return ++listed < MaxMissedListed || (listsAll && mayListMore(objective, listed));
+          ++listed;
+          return listed < MaxMissedListed || (listsAll && mayListMore(objective, listed));
         });
   wasCutShort |= listsAll && listed < left;
   return left - listed;

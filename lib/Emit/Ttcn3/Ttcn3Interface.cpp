@@ -209,8 +209,10 @@ std::string Ttcn3Interface::reply(Messages expected) const {
 
 std::vector<std::string> Ttcn3Interface::testNames(const Suite &suite) const {
   IdentifierScope scope = globals.inner();
+  std::set<std::string> distinct;
   for (const auto &[id, members] : memberNames)
-    scope.declare(members);
+    distinct.insert(members.begin(), members.end());
+  scope.declare(std::vector(distinct.begin(), distinct.end()));
   std::vector<std::string> ids;
   ids.reserve(suite.tests.size());
   for (const Test &test : suite.tests)
