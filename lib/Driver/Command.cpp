@@ -27,6 +27,7 @@ const Option Output{"output", Path, "FILE", "Write the result to this file", "-"
 const Option Seed{"seed", Count, "N", "Seed for every random choice", "1"};
 const Option Jobs{"jobs", Count, "N", "Threads to use; all cores if absent", "", nullptr, 'j', 1};
 const Option TimeLimit{"time-limit", Number, "SECONDS", "Stop searching after this long", "60"};
+const Option TotalLimit{"total-limit", Number, "SECONDS", "Stop the whole command after this long"};
 const Option MaxConfigurations{.name = "max-configurations",
                                .kind = Count,
                                .valueName = "N",
@@ -56,8 +57,11 @@ Limits Invocation::limits() const {
 
 Limits Invocation::givenLimits() const {
   Limits given = limits();
-  if (!args.has(option::TimeLimit))
-    given.seconds = HUGE_VAL;
+  bool hasTotal = llvm::is_contained(command.options, &option::TotalLimit);
+  const Option &time = hasTotal ? option::TotalLimit : option::TimeLimit;
+  given.seconds = args.has(time) ? args.number(time) : HUGE_VAL;
+  if (hasTotal)
+    given.timeOption = "--total-limit";
   return given;
 }
 

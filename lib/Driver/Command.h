@@ -40,7 +40,9 @@ llvm::ArrayRef<const Option *> commonOptions();
 namespace option {
 extern const Option Format, Output, Seed, Jobs, TimeLimit, MaxConfigurations, MaxMemory, Werror,
     Help;
-}
+/// For a command whose --time-limit is that of each of its many searches.
+extern const Option TotalLimit;
+} // namespace option
 
 struct Invocation {
   const Command &command;
@@ -51,7 +53,7 @@ struct Invocation {
 
   /// The limits on the command line. Time runs from when a Budget is made of them.
   Limits limits() const;
-  /// Without the default time limit, which is only for searches.
+  /// Those on the whole command, and so without the default time limit, which is only for searches.
   Limits givenLimits() const;
   /// An option's value as a source file, so that messages can point into it.
   Location locate(const Option &option, llvm::StringRef value) const;

@@ -41,7 +41,8 @@ std::string Budget::explain(StopReason reason) const {
     return fmt::format("the search stopped at {} configurations; raise --max-configurations",
                        allowed.configurations);
   case StopReason::Time:
-    return fmt::format("the search stopped after {} s; raise --time-limit", allowed.seconds);
+    return fmt::format("the search stopped after {} s; raise {}", allowed.seconds,
+                       allowed.timeOption);
   case StopReason::Memory:
     return fmt::format("the search stopped at {} MB of memory; raise --max-memory",
                        allowed.memoryBytes >> 20);

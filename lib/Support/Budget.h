@@ -13,6 +13,8 @@ struct Limits {
   double seconds = 60;
   uint64_t memoryBytes = uint64_t{4} << 30;
   unsigned threads = 1;
+  /// The option that sets `seconds`.
+  const char *timeOption = "--time-limit";
 };
 
 enum class StopReason { None, Configurations, Time, Memory, Interrupt };

@@ -30,6 +30,7 @@ constexpr double Never = 1e300;
 struct {
   uint64_t memoryCeiling = UINT64_MAX;
   double seconds = Never;
+  const char *timeOption = "";
   int exitStatus = 0;
   std::atomic<double> interruptedAt = Never;
   // Of the present Stretch.
@@ -46,10 +47,11 @@ double secondsOn(clockid_t clock) {
 
 double processorSecondsFromNow(double more) { return secondsOn(CLOCK_PROCESS_CPUTIME_ID) + more; }
 
-[[noreturn]] void giveUp(std::string_view activity, std::string_view cause) {
+[[noreturn]] void giveUp(std::string_view activity, std::string_view cause,
+                         std::string_view option = {}) {
   llvm::sys::RunInterruptHandlers();
   for (std::string_view part : std::initializer_list<std::string_view>{
-           "ambit: error: there is no result: ", activity, cause, " [limit]\n"})
+           "ambit: error: there is no result: ", activity, cause, option, " [limit]\n"})
     std::ignore = write(STDERR_FILENO, part.data(), part.size());
   _exit(watch.exitStatus);
 }
@@ -60,7 +62,8 @@ void onTick(int) {
   if (residentBytes() > watch.memoryCeiling)
     giveUp(activity ? activity : "the work", " needs too much memory; raise --max-memory");
   if (activity && processorSecondsFromNow(0) > watch.deadline)
-    giveUp(activity, wasInterrupted() ? " was interrupted" : " takes too long; raise --time-limit");
+    wasInterrupted() ? giveUp(activity, " was interrupted")
+                     : giveUp(activity, " takes too long; raise ", watch.timeOption);
   errno = savedError;
 }
 
@@ -111,6 +114,7 @@ void startWatchdog(const Limits &limits, int exitStatus) {
   watch.memoryCeiling =
       llvm::SaturatingAdd(limits.memoryBytes, std::max(limits.memoryBytes, MinMemoryMargin));
   watch.seconds = limits.seconds;
+  watch.timeOption = limits.timeOption;
   watch.exitStatus = exitStatus;
 
   bool isUnderNohup = std::signal(SIGHUP, SIG_IGN) == SIG_IGN;

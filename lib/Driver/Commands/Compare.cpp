@@ -17,10 +17,8 @@ const Option Strategies{"strategies", List, "COMMAND#METHOD[#AMOUNT],...",
 const Option Keep{"keep", Text, "N|P%", "What the default selections keep", "20%"};
 const Option Repetitions{"repetitions", Count,   "N", "Runs of each strategy on each subject",
                          "10",          nullptr, 0,   1};
-const Option RunLimit{"run-limit", Number, "SECONDS", "Stop each run of a strategy after this long",
-                      "10"};
-const Option TotalLimit{"time-limit", Number, "SECONDS",
-                        "Stop the whole comparison after this long"};
+const Option RunLimit{"time-limit", Number, "SECONDS",
+                      "Stop each run of a strategy after this long", "10"};
 const Option Ties{"ties",   Text,
                   "RULE",   "Which of equally good tests wins",
                   "random", [] { return Names{"first", "random"}; }};
@@ -87,7 +85,7 @@ std::optional<Experiment> obtainExperiment(Invocation &invocation) {
     strategies = defaultStrategies(subjects, args.text(comparing::Keep));
   if (invocation.diags.hasErrors() || subjects.empty())
     return std::nullopt;
-  Limits forEachRun = budget.limits();
+  Limits forEachRun = invocation.limits();
   forEachRun.seconds = args.number(comparing::RunLimit);
   Experiment experiment = runExperiment(
       invocation.diags, subjects, strategies,
@@ -169,7 +167,7 @@ ExitStatus runCompare(Invocation &invocation) {
   comparison.standings = ahp::rank(*experiment, comparison.weights, comparison.subjectWeights,
                                    args.text(comparing::Scaling) == "absolute");
   if (experiment->stoppedRuns != 0 && experiment->isComplete)
-    diags.report(diag::LimitReached, {}, "a limit stopped {}; raise --run-limit or --max-memory",
+    diags.report(diag::LimitReached, {}, "a limit stopped {}; raise --time-limit or --max-memory",
                  counted(experiment->stoppedRuns, "run"));
   bool isWhole = experiment->stoppedRuns == 0 && experiment->isComplete;
   return invocation.write(isWhole ? ExitStatus::Done : ExitStatus::Undecided,
@@ -191,7 +189,7 @@ Command compareCommand() {
       formats,
       withSuiteMatrixOptions(withMatrixOptions(
           {&option::Pool, &option::RandomModels, &option::Shape, &comparing::Strategies,
-           &comparing::Keep, &comparing::Repetitions, &comparing::RunLimit, &comparing::TotalLimit,
+           &comparing::Keep, &comparing::Repetitions, &comparing::RunLimit, &option::TotalLimit,
            &comparing::Ties, &comparing::Freeze, &comparing::Results, &comparing::Config,
            &comparing::Scenario, &comparing::Priorities, &comparing::Scaling, &comparing::Tested})),
       runCompare};
