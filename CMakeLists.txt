@@ -5,6 +5,7 @@ project(Ambit VERSION 0.1.0 LANGUAGES C CXX
 
 option(AMBIT_BUILD_TESTS "Build Ambit's own tests" ${PROJECT_IS_TOP_LEVEL})
 option(AMBIT_WERROR "Treat compiler warnings as errors" OFF)
+set(AMBIT_SANITIZE "" CACHE STRING "Sanitizers for Ambit's own code, as for -fsanitize")
 
 if(NOT PROJECT_IS_TOP_LEVEL OR NOT CMAKE_BUILD_TYPE)
   # Inside another project Ambit is a build tool: it should be quick whatever that project's type.
@@ -39,6 +40,14 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 
 add_subdirectory(lib)
+if(AMBIT_SANITIZE)
+  # Every layer and program inherits these, and the examples do not.
+  target_compile_options(AmbitSupport PUBLIC -Og -g1 -Wno-maybe-uninitialized -D_GLIBCXX_ASSERTIONS
+                         -fsanitize=${AMBIT_SANITIZE})
+  # As a shared library beside ASan, UBSan would ignore its log_path.
+  target_link_options(AmbitSupport PUBLIC -fsanitize=${AMBIT_SANITIZE}
+                      -static-libasan -static-libubsan)
+endif()
 add_subdirectory(tools/ambit)
 add_subdirectory(tools/cmake)
 if(AMBIT_BUILD_TESTS)

@@ -34,3 +34,7 @@ config.substitutions += [
 ]
 if os.path.isdir(config.corpus):
     config.available_features.add("corpus")
+if config.is_sanitized:
+    config.available_features.add("sanitizer")
+    config.environment.update(
+        {name: value for name, value in os.environ.items() if name.endswith("SAN_OPTIONS")})
