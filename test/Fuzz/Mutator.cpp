@@ -67,9 +67,11 @@ private:
   llvm::StringRef group() {
     llvm::StringRef rest = tail().drop_until([](char c) { return llvm::is_contained(Openers, c); });
     int depth = 0;
-    for (auto [position, c] : llvm::enumerate(rest))
-      if ((depth += llvm::is_contained(Openers, c) - llvm::is_contained(Closers, c)) == 0)
+    for (auto [position, c] : llvm::enumerate(rest)) {
+      depth += llvm::is_contained(Openers, c) - llvm::is_contained(Closers, c);
+      if (depth == 0)
         return rest.take_front(position + 1);
+    }
     return rest;
   }
   llvm::StringRef piece() {
