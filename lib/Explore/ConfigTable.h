@@ -28,6 +28,12 @@ public:
     return (mixed ^ mixed >> 13) * 0xC2B2AE35;
   }
   void prefetch(uint32_t hash) const { __builtin_prefetch(&slots[hash >> shift]); }
+  /// Whether finding a configuration takes a look at the arena too.
+  bool isWide() const { return !allNarrow; }
+  /// The second half of a prefetch, for when the first has arrived.
+  void prefetchWords(uint32_t hash) const {
+    __builtin_prefetch(arena.data() + (std::max(slots[hash >> shift].nodePlusOne, 1U) - 1) * words);
+  }
 
   NodeId find(Config config) const { return find(config, hash(config)); }
   NodeId find(Config config, uint32_t hash) const {

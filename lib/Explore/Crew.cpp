@@ -37,13 +37,14 @@ llvm::ArrayRef<Expansion> Crew::expand(IdRange<NodeId> frontier, double stepsPer
   size_t count = std::min<size_t>(llvm::divideCeil(frontier.size(), shareNodes), shares.size());
   std::atomic<size_t> next = 0;
   auto work = [&](std::unique_ptr<Member> &member) {
+    if (!member)
+      member = std::make_unique<Member>(*this);
+    member->expander.beginRound(/*isLong=*/true);
     // A thread that finds far more steps than expected leaves the rest to the next round.
     for (size_t steps = 0; steps < 2 * SharesPerThread * StepsPerShare && !budget.exhausted();) {
       size_t share = next++;
       if (share >= count)
         return;
-      if (!member)
-        member = std::make_unique<Member>(*this);
       uint32_t first = frontier.first + share * shareNodes;
       steps += member->expander.expand({first, std::min(first + shareNodes, frontier.last)},
                                        SIZE_MAX, shares[share]);

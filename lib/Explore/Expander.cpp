@@ -1,12 +1,24 @@
 #include "Explore/Expander.h"
 
 namespace ambit {
+namespace {
+
+constexpr unsigned RecentBits = 16;
+
+} // namespace
+
+void Expander::beginRound(bool isLong) {
+  strangerWords.clear();
+  strangerCount = 0;
+  graphNodes.clear();
+  recent.resize(isLong ? 1 << RecentBits : 0);
+}
 
 size_t Expander::expand(IdRange<NodeId> nodes, size_t enoughSteps, Expansion &result) {
   result.maker = this;
   result.arcs.clear();
   result.strangers.clear();
-  result.strangerWords.clear();
+  result.echoes.clear();
   result.newLabels.clear();
   result.gaps.clear();
   steps.clear();
@@ -21,13 +33,42 @@ size_t Expander::expand(IdRange<NodeId> nodes, size_t enoughSteps, Expansion &re
         result.gaps.emplace_back(node, gap);
     if (hashes.size() < steps.size())
       hashes.resize(2 * steps.size());
-    for (size_t step = first, end = steps.size(); step < end; ++step)
-      configs.prefetch(hashes[step] = configs.hash(steps.target(step)));
+    for (size_t step = first, end = steps.size(); step < end; ++step) {
+      uint32_t hash = hashes[step] = configs.hash(steps.target(step));
+      configs.prefetch(hash);
+      if (!recent.empty())
+        __builtin_prefetch(&recent[hash >> (32 - RecentBits)]);
+    }
     if (steps.size() >= enoughSteps)
       break;
   }
+  if (!recent.empty())
+    for (uint32_t hash : llvm::ArrayRef(hashes).take_front(steps.size()))
+      __builtin_prefetch(strangerWords.data() +
+                         std::min(recent[hash >> (32 - RecentBits)], strangerCount) *
+                             size_t{system.words()});
+  if (configs.isWide())
+    for (uint32_t hash : llvm::ArrayRef(hashes).take_front(steps.size()))
+      configs.prefetchWords(hash);
   lookUp(result);
   return steps.size();
+}
+
+inline void Expander::addStranger(uint32_t step, uint32_t ofEarlierNodes, Expansion &result) {
+  auto arc = static_cast<uint32_t>(result.arcs.size());
+  if (!recent.empty()) {
+    uint32_t &met = recent[hashes[step] >> (32 - RecentBits)];
+    if (met < ofEarlierNodes && areSame(stranger(met), steps.target(step), system.words())) {
+      if (keepsArcs)
+        result.echoes.push_back({arc, met});
+      return;
+    }
+    met = strangerCount;
+  }
+  ++strangerCount;
+  result.strangers.push_back({arc, hashes[step], system.labels().isArc(steps.label(step))});
+  for (Word word : steps.targetWords(step))
+    strangerWords.push_back(word);
 }
 
 void Expander::lookUp(Expansion &result) {
@@ -38,6 +79,7 @@ void Expander::lookUp(Expansion &result) {
   uint32_t step = 0;
   for (auto [node, end] : llvm::zip(result.nodes, stepsEnds)) {
     uint32_t trueArcs = 0;
+    uint32_t earlierStrangers = strangerCount;
     for (; step < end; ++step) {
       LabelId label = steps.label(step);
       if (!isUsed[label]) {
@@ -54,17 +96,14 @@ void Expander::lookUp(Expansion &result) {
         }
       }
       NodeId target = configs.find(steps.target(step), hashes[step]);
-      if (!target) {
-        result.strangers.push_back(
-            {static_cast<uint32_t>(result.arcs.size()), hashes[step], label});
-        for (Word word : steps.targetWords(step))
-          result.strangerWords.push_back(word);
-      }
+      if (!target)
+        addStranger(step, earlierStrangers, result);
       if (keepsArcs)
         result.arcs.push_back({target, label});
     }
     node.arcsEnd = result.arcs.size();
     node.strangersEnd = result.strangers.size();
+    node.echoesEnd = result.echoes.size();
     node.labelsEnd = result.newLabels.size();
     node.trueArcs = trueArcs;
     node.moves |= trueArcs != 0;

@@ -18,6 +18,17 @@ constexpr uint64_t MaxElements = 1U << 31;
 /// A buffer would bury the rest of a configuration, and a system has several.
 constexpr size_t MaxShownScalars = 10;
 
+/// Another core has written it.
+void prefetch(const Expansion &expansion) {
+  auto lines = [](const auto &items) {
+    const auto *bytes = reinterpret_cast<const char *>(items.data());
+    for (size_t at = 0; at < items.size() * sizeof items[0]; at += 64)
+      __builtin_prefetch(bytes + at);
+  };
+  lines(expansion.nodes);
+  lines(expansion.strangers);
+}
+
 } // namespace
 
 Graph::Graph(TransitionSystem &system, const Budget &budget, Keep keep)
@@ -46,14 +57,19 @@ void Graph::explore(uint64_t enough) {
       if (!crew)
         crew.emplace(source, configs, keepsArcs, allowed);
       double stepsPerNode = static_cast<double>(trueArcs + cutOffSteps + 1) / expanded;
-      for (const Expansion &share : crew->expand(frontier, stepsPerNode))
-        if (!take(share, enough))
+      for (llvm::ArrayRef shares = crew->expand(frontier, stepsPerNode); !shares.empty();
+           shares = shares.drop_front()) {
+        if (shares.size() > 2)
+          prefetch(shares[2]);
+        if (!take(shares.front(), enough))
           break;
+      }
     } else {
       // The system must not get ahead of the graph, or its labels and gaps would tell of nodes
       // that the graph lacks.
       uint64_t room = std::min(enough, allowed.limits().configurations) - configs.size();
       frontier.last = std::min(frontier.last, expanded + BatchSteps);
+      alone.beginRound(/*isLong=*/false);
       alone.expand(frontier, std::min<uint64_t>(room, BatchSteps), batch);
       take(batch, enough);
     }
@@ -104,6 +120,7 @@ bool Graph::take(const Expansion &expansion, uint64_t enough) {
   size_t base = allArcs.size();
   uint32_t arc = 0;
   uint32_t stranger = 0;
+  uint32_t echo = 0;
   uint32_t label = 0;
   for (const Expansion::Node &node : expansion.nodes) {
     for (auto [at, gap] : expansion.gaps)
@@ -116,14 +133,16 @@ bool Graph::take(const Expansion &expansion, uint64_t enough) {
     trueArcs += node.trueArcs;
     cutOffSteps += node.cutOff;
     for (; stranger < node.strangersEnd; ++stranger) {
-      auto [at, hash, by] = expansion.strangers[stranger];
-      Config config = &expansion.strangerWords[size_t{stranger} * source.words()];
-      NodeId target = nodeFor(config, hash, ArcId(base + at));
-      if (!target)
-        trueArcs -= maker.system.labels().isArc(by);
+      auto [at, hash, isTrueArc] = expansion.strangers[stranger];
+      NodeId target = nodeFor(maker.stranger(maker.graphNodes.size()), hash, ArcId(base + at));
+      maker.graphNodes.push_back(target);
+      trueArcs -= !target && isTrueArc;
       if (keepsArcs)
         allArcs[base + at].target = target;
     }
+    for (; echo < node.echoesEnd; ++echo)
+      allArcs[base + expansion.echoes[echo].arc].target =
+          maker.graphNodes[expansion.echoes[echo].stranger];
     if (stop != StopReason::None) {
       // Arcs without a target follow all that found a new node, so no parent arc moves.
       allArcs.erase(std::remove_if(allArcs.begin() + base, allArcs.end(),
