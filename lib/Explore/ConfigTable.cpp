@@ -12,7 +12,7 @@ void ConfigTable::place(Slot slot) {
   size_t at = slot.hash >> shift;
   while (slots[at].nodePlusOne != 0)
     at = (at + 1) & mask;
-  slots[at] = slot;
+  std::atomic_ref(slots[at]).store(slot, std::memory_order_release);
 }
 
 void ConfigTable::resize(unsigned bits) {
@@ -39,10 +39,18 @@ void ConfigTable::resize(unsigned bits) {
       place(slot);
 }
 
-NodeId ConfigTable::add(Config config, uint32_t hash) {
-  if (count == growAt)
+void ConfigTable::reserve(size_t more) {
+  while (count + more > growAt)
     resize(32 - shift + 1);
-  allNarrow &= isNarrow(config);
+  arena.reserve((count + more) * words);
+  first = arena.data();
+}
+
+NodeId ConfigTable::add(Config config, uint32_t hash) {
+  if (count == growAt || arena.size() + words > arena.capacity())
+    reserve(1);
+  if (!isWide() && !isNarrow(config))
+    std::atomic_ref(allNarrow).store(false, std::memory_order_relaxed);
   arena.append(config, config + words);
   place({hash, static_cast<uint32_t>(++count)});
   return NodeId(count - 1);

@@ -8,10 +8,10 @@ namespace ambit {
 namespace {
 
 /// A share is what a thread takes at a time. Small ones let all threads finish together.
-constexpr double StepsPerShare = 512;
-constexpr double MaxNodesPerShare = 64;
+constexpr double StepsPerShare = 1024;
+constexpr double MaxNodesPerShare = 128;
 /// Long rounds hide the cost of waking threads; short ones keep their results in the cache.
-constexpr size_t SharesPerThread = 256;
+constexpr size_t SharesPerThread = 32;
 
 } // namespace
 
@@ -28,11 +28,14 @@ Crew::Crew(const TransitionSystem &system, const ConfigTable &configs, bool keep
            const Budget &budget)
     : original(system), configs(configs), keepsArcs(keepsArcs), budget(budget),
       members(budget.limits().threads), shares(members.size() * SharesPerThread),
+      lastShares(shares.size()),
       pool(new llvm::DefaultThreadPool(llvm::hardware_concurrency(members.size() - 1))) {}
 
 Crew::~Crew() = default;
 
-llvm::ArrayRef<Expansion> Crew::expand(IdRange<NodeId> frontier, double stepsPerNode) {
+llvm::ArrayRef<Expansion> Crew::expand(IdRange<NodeId> frontier, double stepsPerNode,
+                                       llvm::function_ref<void()> first) {
+  shares.swap(lastShares);
   uint32_t shareNodes = std::clamp(StepsPerShare / stepsPerNode, 1.0, MaxNodesPerShare);
   size_t count = std::min<size_t>(llvm::divideCeil(frontier.size(), shareNodes), shares.size());
   std::atomic<size_t> next = 0;
@@ -45,13 +48,14 @@ llvm::ArrayRef<Expansion> Crew::expand(IdRange<NodeId> frontier, double stepsPer
       size_t share = next++;
       if (share >= count)
         return;
-      uint32_t first = frontier.first + share * shareNodes;
-      steps += member->expander.expand({first, std::min(first + shareNodes, frontier.last)},
+      uint32_t start = frontier.first + share * shareNodes;
+      steps += member->expander.expand({start, std::min(start + shareNodes, frontier.last)},
                                        SIZE_MAX, shares[share]);
     }
   };
   for (size_t thread = 1; thread < std::min(members.size(), count); ++thread)
     pool->async(work, std::ref(members[thread]));
+  first();
   work(members.front());
   pool->wait();
   return llvm::ArrayRef(shares).take_front(std::min<size_t>(next, count));

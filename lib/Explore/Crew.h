@@ -1,7 +1,8 @@
 // Threads that expand a stretch of the frontier together, each with a twin of the system.
 //
-// They only read the table of configurations. The graph then takes their results in the order of
-// the nodes, so it numbers everything as one thread would have.
+// They only read the table of configurations, while the graph takes the results of their last round
+// in the order of the nodes. A lookup that comes too early is merely repeated by the graph, so it
+// numbers everything as one thread would have.
 #pragma once
 
 #include "Explore/Expander.h"
@@ -18,9 +19,11 @@ public:
        const Budget &budget);
   ~Crew();
 
-  /// Expands the first nodes of the frontier. Later results build on the labels of these, so all
-  /// must be taken before this is called again.
-  llvm::ArrayRef<Expansion> expand(IdRange<NodeId> frontier, double stepsPerNode);
+  /// Expands the first nodes of the frontier; this thread joins in once it has done `first`. The
+  /// results last until the end of the next round. Later ones build on their labels, so none may be
+  /// skipped.
+  llvm::ArrayRef<Expansion> expand(IdRange<NodeId> frontier, double stepsPerNode,
+                                   llvm::function_ref<void()> first);
 
 private:
   struct Member;
@@ -30,7 +33,7 @@ private:
   bool keepsArcs;
   const Budget &budget;
   std::vector<std::unique_ptr<Member>> members;
-  std::vector<Expansion> shares;
+  std::vector<Expansion> shares, lastShares;
   std::unique_ptr<llvm::ThreadPoolInterface> pool;
 };
 

@@ -8,14 +8,16 @@ constexpr unsigned RecentBits = 16;
 } // namespace
 
 void Expander::beginRound(bool isLong) {
-  strangerWords.clear();
+  round = &rounds[round == rounds.data()];
+  round->words.clear();
   strangerCount = 0;
-  graphNodes.clear();
+  round->nodes.clear();
   recent.resize(isLong ? 1 << RecentBits : 0);
 }
 
 size_t Expander::expand(IdRange<NodeId> nodes, size_t enoughSteps, Expansion &result) {
   result.maker = this;
+  result.round = round;
   result.arcs.clear();
   result.strangers.clear();
   result.echoes.clear();
@@ -44,7 +46,7 @@ size_t Expander::expand(IdRange<NodeId> nodes, size_t enoughSteps, Expansion &re
   }
   if (!recent.empty())
     for (uint32_t hash : llvm::ArrayRef(hashes).take_front(steps.size()))
-      __builtin_prefetch(strangerWords.data() +
+      __builtin_prefetch(round->words.data() +
                          std::min(recent[hash >> (32 - RecentBits)], strangerCount) *
                              size_t{system.words()});
   if (configs.isWide())
@@ -58,7 +60,8 @@ inline void Expander::addStranger(uint32_t step, uint32_t ofEarlierNodes, Expans
   auto arc = static_cast<uint32_t>(result.arcs.size());
   if (!recent.empty()) {
     uint32_t &met = recent[hashes[step] >> (32 - RecentBits)];
-    if (met < ofEarlierNodes && areSame(stranger(met), steps.target(step), system.words())) {
+    if (met < ofEarlierNodes &&
+        areSame(&round->words[size_t{met} * system.words()], steps.target(step), system.words())) {
       if (keepsArcs)
         result.echoes.push_back({arc, met});
       return;
@@ -68,7 +71,7 @@ inline void Expander::addStranger(uint32_t step, uint32_t ofEarlierNodes, Expans
   ++strangerCount;
   result.strangers.push_back({arc, hashes[step], system.labels().isArc(steps.label(step))});
   for (Word word : steps.targetWords(step))
-    strangerWords.push_back(word);
+    round->words.push_back(word);
 }
 
 void Expander::lookUp(Expansion &result) {

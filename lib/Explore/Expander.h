@@ -13,6 +13,13 @@ struct Arc {
 
 class Expander;
 
+/// The configurations that an expander has met in one round and the table lacked.
+struct alignas(64) Strangers {
+  std::vector<Word> words;
+  /// Whoever takes the round's results fills these in.
+  std::vector<NodeId> nodes;
+};
+
 /// The steps of consecutive nodes, with the labels of the system that made them. Threads fill
 /// neighbouring ones, which must not share a cache line.
 struct alignas(64) Expansion {
@@ -33,11 +40,12 @@ struct alignas(64) Expansion {
   };
 
   Expander *maker = nullptr;
+  Strangers *round = nullptr;
   std::vector<Node> nodes;
   /// Empty unless arcs are kept.
   std::vector<Arc> arcs;
   std::vector<Echo> echoes;
-  /// The maker numbers them through its round, and has their words.
+  /// They are numbered through the round.
   std::vector<Stranger> strangers;
   /// Those that the maker has not used before, faults included.
   std::vector<LabelId> newLabels;
@@ -47,26 +55,26 @@ struct alignas(64) Expansion {
 
 class alignas(64) Expander {
 public:
+  Expander(const Expander &) = delete;
   Expander(TransitionSystem &system, const ConfigTable &configs, bool keepsArcs)
       : system(system), configs(configs), keepsArcs(keepsArcs), steps(system.words()) {}
 
-  /// The table has taken all results so far. A round that `isLong` meets the same strangers often.
+  /// Keeps the strangers of the last round, but no earlier ones. A round that `isLong` meets the
+  /// same strangers often.
   void beginRound(bool isLong);
   /// Expands `nodes`, or only the first of them once they have `enoughSteps`. Returns the steps.
   size_t expand(IdRange<NodeId> nodes, size_t enoughSteps, Expansion &result);
 
-  Config stranger(size_t number) const { return &strangerWords[number * system.words()]; }
-
   TransitionSystem &system;
-  /// The graph's names for the system's labels and this round's strangers. Whoever takes an
-  /// Expansion fills them in.
+  /// For each of the system's labels, the graph's. Whoever takes an Expansion fills it in.
   IdVector<LabelId, LabelId> graphLabels;
-  std::vector<NodeId> graphNodes;
 
 private:
   void lookUp(Expansion &result);
   void addStranger(uint32_t step, uint32_t ofEarlierNodes, Expansion &result);
 
+  std::array<Strangers, 2> rounds;
+  Strangers *round = rounds.data();
   const ConfigTable &configs;
   bool keepsArcs;
   Steps steps;
@@ -74,7 +82,6 @@ private:
   std::vector<uint32_t> hashes;
   IdVector<LabelId, uint8_t> isUsed;
   size_t gapsTold = 0;
-  std::vector<Word> strangerWords;
   uint32_t strangerCount = 0;
   /// By hash, a stranger that may be the same. A miss only costs the graph a lookup.
   std::vector<uint32_t> recent;

@@ -56,14 +56,7 @@ void Graph::explore(uint64_t enough) {
     if (mayShare && frontier.size() >= WideFrontier && expanded >= NodesBeforeThreads) {
       if (!crew)
         crew.emplace(source, configs, keepsArcs, allowed);
-      double stepsPerNode = static_cast<double>(trueArcs + cutOffSteps + 1) / expanded;
-      for (llvm::ArrayRef shares = crew->expand(frontier, stepsPerNode); !shares.empty();
-           shares = shares.drop_front()) {
-        if (shares.size() > 2)
-          prefetch(shares[2]);
-        if (!take(shares.front(), enough))
-          break;
-      }
+      exploreTogether(*crew, enough);
     } else {
       // The system must not get ahead of the graph, or its labels and gaps would tell of nodes
       // that the graph lacks.
@@ -73,9 +66,43 @@ void Graph::explore(uint64_t enough) {
       alone.expand(frontier, std::min<uint64_t>(room, BatchSteps), batch);
       take(batch, enough);
     }
-    if (stop == StopReason::None && (expanded < configs.size() || !source.gaps().empty()))
-      stop = allArcs.size() > MaxElements ? StopReason::Memory : allowed.check();
+    watchLimits();
   }
+}
+
+void Graph::exploreTogether(Crew &crew, uint64_t enough) {
+  llvm::ArrayRef<Expansion> waiting;
+  auto takeWaiting = [&] {
+    for (; !waiting.empty() && take(waiting.front(), enough); waiting = waiting.drop_front())
+      if (waiting.size() > 2)
+        prefetch(waiting[2]);
+    waiting = {};
+  };
+  for (; stop == StopReason::None && configs.size() < enough; watchLimits()) {
+    IdRange<NodeId> frontier{expanded, nodes().last};
+    size_t strangers = 0;
+    bool hasNewLabels = false;
+    for (const Expansion &share : waiting) {
+      frontier.first += share.nodes.size();
+      strangers += share.strangers.size();
+      hasNewLabels |= !share.newLabels.empty();
+    }
+    if (frontier.size() < WideFrontier && waiting.empty())
+      return;
+    // Labels are read from the twins, which must then be at rest.
+    if (frontier.size() < WideFrontier || hasNewLabels) {
+      takeWaiting();
+      continue;
+    }
+    configs.reserve(strangers);
+    double stepsPerNode = static_cast<double>(trueArcs + cutOffSteps + 1) / expanded;
+    waiting = crew.expand(frontier, stepsPerNode, takeWaiting);
+  }
+}
+
+void Graph::watchLimits() {
+  if (stop == StopReason::None && (expanded < configs.size() || !source.gaps().empty()))
+    stop = allArcs.size() > MaxElements ? StopReason::Memory : allowed.check();
 }
 
 void Graph::keepFirst(uint64_t arcs) {
@@ -115,8 +142,9 @@ NodeId Graph::nodeFor(Config target, uint32_t hash, ArcId by) {
 
 bool Graph::take(const Expansion &expansion, uint64_t enough) {
   Expander &maker = *expansion.maker;
+  Strangers &round = *expansion.round;
   for (const Expansion::Stranger &stranger : expansion.strangers)
-    configs.prefetch(stranger.hash);
+    configs.prefetchToAdd(stranger.hash);
   size_t base = allArcs.size();
   uint32_t arc = 0;
   uint32_t stranger = 0;
@@ -134,15 +162,16 @@ bool Graph::take(const Expansion &expansion, uint64_t enough) {
     cutOffSteps += node.cutOff;
     for (; stranger < node.strangersEnd; ++stranger) {
       auto [at, hash, isTrueArc] = expansion.strangers[stranger];
-      NodeId target = nodeFor(maker.stranger(maker.graphNodes.size()), hash, ArcId(base + at));
-      maker.graphNodes.push_back(target);
+      NodeId target =
+          nodeFor(&round.words[round.nodes.size() * source.words()], hash, ArcId(base + at));
+      round.nodes.push_back(target);
       trueArcs -= !target && isTrueArc;
       if (keepsArcs)
         allArcs[base + at].target = target;
     }
     for (; echo < node.echoesEnd; ++echo)
       allArcs[base + expansion.echoes[echo].arc].target =
-          maker.graphNodes[expansion.echoes[echo].stranger];
+          round.nodes[expansion.echoes[echo].stranger];
     if (stop != StopReason::None) {
       // Arcs without a target follow all that found a new node, so no parent arc moves.
       allArcs.erase(std::remove_if(allArcs.begin() + base, allArcs.end(),

@@ -12,6 +12,8 @@ using ArcId = Id<struct ArcTag>;
 /// The steps of a run, the first being the one that starts the model.
 using Path = std::vector<Arc>;
 
+class Crew;
+
 class Graph {
 public:
   enum class Keep { Arcs, CountsOnly };
@@ -82,6 +84,9 @@ public:
   std::vector<std::string> limitations() const;
 
 private:
+  /// Goes on while the frontier is wide.
+  void exploreTogether(Crew &crew, uint64_t enough);
+  void watchLimits();
   /// Takes the nodes one by one. Returns false if the search must pause or stop.
   bool take(const Expansion &expansion, uint64_t enough);
   void takeLabel(Expander &maker, LabelId label);
