@@ -5,6 +5,8 @@
 #include "Emit/Suites/SuiteFormat.h"
 #include "Generate/Generator.h"
 
+#include <llvm/Support/BuryPointer.h>
+
 namespace ambit {
 namespace {
 
@@ -65,6 +67,8 @@ ExitStatus runGenerate(Invocation &invocation) {
   status = writeSuite(*session, status, suite);
   if (status != ExitStatus::BadInput && args.text(option::Output) != "-")
     writeSummaryText(llvm::errs(), suite);
+  // Freeing millions of steps one by one would take a tenth of the run.
+  llvm::BuryPointer(std::make_unique<Suite>(std::move(suite)));
   return status;
 }
 
