@@ -15,8 +15,8 @@ std::optional<Execution> Shrinker::shrink(const Execution &failure) {
   best = turnsOf(tester.system, failure.run);
   tried.clear();
   shortest.reset();
-  while (!budget.exhausted() &&
-         (tryShortcuts() || tryRemovingRanges() || tryRemovingPairs() || trySameTransitions())) {
+  while (!budget.exhausted() && (tryShortcuts() || tryRemovingRanges() || tryRemovingPairs() ||
+                                 tryJoiningWaits() || trySameTransitions())) {
   }
   if (!shortest)
     return std::nullopt;
@@ -81,6 +81,29 @@ bool Shrinker::tryRemovingPairs() {
       if (attempt(candidate))
         return true;
     }
+  return false;
+}
+
+/// No part of a wait can be dropped if the failure needs all of that time.
+bool Shrinker::tryJoiningWaits() {
+  TransitionSystem &system = tester.system;
+  for (size_t later = 2; later < best.size(); ++later) {
+    int64_t before = waitOf(best[later - 1].facts());
+    if (before == 0 || waitOf(best[later].facts()) == 0)
+      continue;
+    FactList stimulus = withSensors(best[later].stimulus(), best[later - 1].stimulus());
+    std::ranges::find(stimulus, FactKind::Wait, &Fact::kind)->value += before;
+    Steps steps(system.words());
+    system.step(best[later - 2].target.data(), stimulus, steps);
+    if (steps.empty() || system.labels().fault(steps.label(0)))
+      continue;
+    std::vector<Turn> candidate = best;
+    candidate[later].steps = {system.labels()[steps.label(0)]};
+    candidate[later].stimulusAt = 0;
+    candidate.erase(candidate.begin() + later - 1);
+    if (attempt(candidate))
+      return true;
+  }
   return false;
 }
 

@@ -19,6 +19,7 @@ private:
   bool trySameTransitions();
   bool tryRemovingRanges();
   bool tryRemovingPairs();
+  bool tryJoiningWaits();
   /// Keeps the candidate if it is an improvement.
   bool attempt(llvm::ArrayRef<Turn> candidate);
 
