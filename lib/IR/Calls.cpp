@@ -53,22 +53,52 @@ bool readsEnvironment(const Model &model, const Expr &expr) {
          (expr.kind == ExprKind::Variable && model[expr.variable()].storage == Storage::Sensor);
 }
 
-} // namespace
+/// Looks through code, and then through each routine that it may call, nearest first.
+class ExprSearch {
+public:
+  ExprSearch(const Model &model, llvm::function_ref<bool(const Expr &)> test)
+      : model(model), test(test) {}
 
-ExprId findThroughCalls(const Model &model, ExprId root,
-                        llvm::function_ref<bool(const Expr &)> test) {
-  ExprId found;
-  llvm::SetVector<uint32_t> callees;
-  auto visit = [&](ExprId id) {
+  ExprId from(ExprId root) {
+    walkExprs(model, root, [&](ExprId id) { visit(id); });
+    return throughCallees();
+  }
+  ExprId from(RoutineId routine) {
+    callees.insert(routine.index);
+    return throughCallees();
+  }
+
+private:
+  void visit(ExprId id) {
     if (!found && test(model[id]))
       found = id;
     if (model[id].kind == ExprKind::Call)
       callees.insert(model[id].routine().index);
-  };
-  walkExprs(model, root, visit);
-  for (size_t next = 0; next < callees.size() && !found; ++next)
-    walkExprs(model, model[RoutineId(callees[next])].body, visit);
-  return found;
+  }
+
+  ExprId throughCallees() {
+    for (size_t next = 0; next < callees.size() && !found; ++next) {
+      const Block &body = model[RoutineId(callees[next])].body;
+      walkExprs(model, body, [&](ExprId id) { visit(id); });
+      walkStmts(model, body, [&](StmtId id) {
+        if (model[id].kind == StmtKind::Call)
+          callees.insert(model[id].routine().index);
+      });
+    }
+    return found;
+  }
+
+  const Model &model;
+  llvm::function_ref<bool(const Expr &)> test;
+  llvm::SetVector<uint32_t> callees;
+  ExprId found;
+};
+
+} // namespace
+
+ExprId findThroughCalls(const Model &model, ExprId root,
+                        llvm::function_ref<bool(const Expr &)> test) {
+  return ExprSearch(model, test).from(root);
 }
 
 ExprId findEnvironmentRead(const Model &model, ExprId root) {
@@ -85,24 +115,11 @@ ExprId findEarlyRead(const Model &model, VariableId variable) {
 }
 
 bool usesStateVariables(const Model &model, RoutineId routine) {
-  llvm::SetVector<uint32_t> callees;
-  callees.insert(routine.index);
-  bool found = false;
-  for (size_t next = 0; next < callees.size() && !found; ++next) {
-    const Block &body = model[RoutineId(callees[next])].body;
-    walkStmts(model, body, [&](StmtId id) {
-      if (model[id].kind == StmtKind::Call)
-        callees.insert(model[id].subject);
-    });
-    walkExprs(model, body, [&](ExprId id) {
-      const Expr &expr = model[id];
-      if (expr.kind == ExprKind::Call)
-        callees.insert(expr.routine().index);
-      found |= expr.kind == ExprKind::InState || (expr.kind == ExprKind::Variable &&
-                                                  model[expr.variable()].storage == Storage::State);
-    });
-  }
-  return found;
+  auto usesState = [&](const Expr &expr) {
+    return expr.kind == ExprKind::InState ||
+           (expr.kind == ExprKind::Variable && model[expr.variable()].storage == Storage::State);
+  };
+  return static_cast<bool>(ExprSearch(model, usesState).from(routine));
 }
 
 std::vector<BadCall> findBadCalls(const Model &model) {

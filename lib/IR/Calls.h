@@ -7,7 +7,7 @@
 
 namespace ambit {
 
-/// The first expression that satisfies `test`, in `root` or any function that it may call.
+/// The first expression that satisfies `test`, in `root` or any routine that it may call.
 ExprId findThroughCalls(const Model &model, ExprId root,
                         llvm::function_ref<bool(const Expr &)> test);
 
