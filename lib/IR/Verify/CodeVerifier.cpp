@@ -30,14 +30,14 @@ std::optional<size_t> operandCount(ExprKind kind) {
 
 void CodeVerifier::verifyValue(ExprId id, TypeId expected, Location owner,
                                llvm::ArrayRef<VariableId> visible) {
-  scope = visible;
+  scope.assign(visible);
   routine = nullptr;
   value(id, expected, owner);
 }
 
 void CodeVerifier::verifyBlock(const Block &stmts, Location owner,
                                llvm::ArrayRef<VariableId> visible, const Routine *within) {
-  scope = visible;
+  scope.assign(visible);
   routine = within;
   block(stmts, owner);
 }
@@ -104,7 +104,7 @@ const Expr &CodeVerifier::expr(ExprId id, Location parent) {
     require(isBool, "'exist' is a condition");
     quantified(node.variable(), node.location);
     value(node.operands[0], BoolType, node.location);
-    scope.pop_back();
+    scope.truncate(scope.size() - 1);
     break;
   case ExprKind::Exported:
     require(llvm::is_contained(child(node.operands[0], node.location).exports, node.variable()) &&
@@ -138,10 +138,7 @@ void CodeVerifier::variable(const Expr &node) {
 
 /// `meant` is absent for a name at model level.
 void CodeVerifier::ensureVisible(llvm::StringRef name, VariableId meant, Location location) {
-  auto innermost = llvm::find_if(llvm::reverse(scope),
-                                 [&](VariableId each) { return model[each].name == name; });
-  ensure((innermost == scope.rend() ? VariableId() : *innermost) == meant, location,
-         "a name is in scope, and not hidden by a local");
+  ensure(scope.find(name) == meant, location, "a name is in scope, and not hidden by a local");
 }
 
 void CodeVerifier::operation(const Expr &node) {
@@ -213,12 +210,11 @@ void CodeVerifier::block(const Block &stmts, Location parent) {
     stmt(node);
     if (node.kind != StmtKind::Declare)
       continue;
-    for (VariableId earlier : llvm::drop_begin(scope, outer))
-      ensure(model[earlier].name != model[node.variable()].name, node.location,
-             "a block declares a name once");
-    scope.push_back(node.variable());
+    ensure(!scope.find(model[node.variable()].name, outer), node.location,
+           "a block declares a name once");
+    scope.add(node.variable());
   }
-  scope.resize(outer);
+  scope.truncate(outer);
 }
 
 void CodeVerifier::shape(const Stmt &node) {
@@ -292,7 +288,7 @@ void CodeVerifier::stmt(const Stmt &node) {
   case StmtKind::ForDown:
     ensure(model[local(node)].isOrdinal(), node.location, "a loop counts in an ordinal type");
     operandsAre(local(node));
-    scope.push_back(node.variable());
+    scope.add(node.variable());
     break;
   case StmtKind::Emit:
   case StmtKind::Send: emit(node); break;
@@ -316,7 +312,7 @@ void CodeVerifier::stmt(const Stmt &node) {
   }
   for (const Block &nested : node.blocks) {
     block(nested, node.location);
-    scope.resize(outer);
+    scope.truncate(outer);
   }
 }
 

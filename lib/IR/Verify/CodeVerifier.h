@@ -1,7 +1,7 @@
 // The verifier's rules for expressions and statements.
 #pragma once
 
-#include "IR/Model.h"
+#include "IR/Verify/LocalNames.h"
 
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/StringRef.h>
@@ -22,7 +22,7 @@ inline void ensure(bool holds, Location location, llvm::StringRef rule) {
 class CodeVerifier {
 public:
   explicit CodeVerifier(const Model &model)
-      : model(model), seenExprs(model.exprs.size()), seenStmts(model.stmts.size()) {}
+      : model(model), seenExprs(model.exprs.size()), seenStmts(model.stmts.size()), scope(model) {}
 
   /// `visible` are the binders or parameters in scope.
   void verifyValue(ExprId expr, TypeId expected, Location owner,
@@ -62,7 +62,7 @@ private:
   const Model &model;
   IdVector<ExprId, char> seenExprs;
   IdVector<StmtId, char> seenStmts;
-  std::vector<VariableId> scope;
+  LocalNames scope;
   /// Null outside routines.
   const Routine *routine = nullptr;
   unsigned exprDepth = 0;

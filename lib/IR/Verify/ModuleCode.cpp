@@ -32,7 +32,7 @@ const Point &CodeVerifier::point(ExprId id, Location parent) {
 
 void CodeVerifier::verifyReception(const Transition &transition,
                                    llvm::ArrayRef<VariableId> visible) {
-  scope = visible;
+  scope.assign(visible);
   routine = nullptr;
   const Point &at = point(transition.point, transition.location);
   const Event &event = model[transition.trigger[0][0].event];
@@ -47,7 +47,7 @@ void CodeVerifier::quantified(VariableId variable, Location location) {
   const Type &type = model[model[variable].type];
   ensure(type.isOrdinal() || (type.kind == TypeKind::Module && !routine), location,
          "a quantifier ranges over an ordinal type, or outside routines over children");
-  scope.push_back(variable);
+  scope.add(variable);
 }
 
 void CodeVerifier::link(const Stmt &node) {

@@ -2,6 +2,7 @@
 
 #include "IR/Calls.h"
 #include "IR/LtsBuilder.h"
+#include "IR/Regions.h"
 #include "IR/Verify/CodeVerifier.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -47,7 +48,6 @@ public:
 
 private:
   bool isLts() const { return model.notation == Notation::Lts; }
-
   bool isSystem() const { return model.notation == Notation::Modules; }
 
   void ensureUnique(llvm::StringRef scope, llvm::StringRef name, Location location,
@@ -192,10 +192,11 @@ private:
   }
 
   void verifyTargets(llvm::ArrayRef<StateId> targets, Location location) {
-    for (auto [position, target] : llvm::enumerate(targets)) {
+    OrthogonalStates entered(model);
+    for (StateId target : targets) {
       ensure(model.states.contains(target) && target != RootState, location, "a target exists");
-      for (StateId other : targets.take_front(position))
-        ensure(areOrthogonal(model, other, target), location, "targets lie in different regions");
+      ensure(targets.size() == 1 || !entered.add(target), location,
+             "targets lie in different regions");
     }
   }
 
