@@ -99,12 +99,6 @@ void ChartRunner::probeGuard(TransitionId id) {
     plan[id].probe.note(machine, guardHolds(id, /*probing=*/true));
 }
 
-bool ChartRunner::leaveCommonState(TransitionId a, TransitionId b) const {
-  StateId first = plan[a].domain;
-  StateId second = plan[b].domain;
-  return first && second && (plan.contains(first, second) || plan.contains(second, first));
-}
-
 void ChartRunner::fire(llvm::ArrayRef<TransitionId> transitions) {
   if (transitions.empty() || machine.fault)
     return;
@@ -245,7 +239,10 @@ void ChartRunner::recallDeferred() {
       recalled = plan.deferred.peek(machine, position);
       keepRecalled = false;
       react(*recalled, {});
-      keepRecalled ? static_cast<void>(++position) : plan.deferred.erase(machine, position);
+      if (keepRecalled)
+        ++position;
+      else
+        plan.deferred.erase(machine, position);
     }
     recalled.reset();
     if (firings != firingsAtLastRecall)

@@ -50,8 +50,6 @@ protected:
   bool isTriggered(TransitionId id);
   /// Records how the guard of a triggered transition comes out, if probes ask for that.
   void probeGuard(TransitionId id);
-  /// Whether both leave some state.
-  bool leaveCommonState(TransitionId a, TransitionId b) const;
   void fire(llvm::ArrayRef<TransitionId> transitions);
 
   /// Keeps an event that fired nothing, if an active state defers it.

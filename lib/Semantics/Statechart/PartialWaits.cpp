@@ -39,12 +39,16 @@ void PartialWaits::observe() {
     if (wait > 0 && wait < earliest)
       chosen.insert(wait);
   };
+  auto keepsRunning = [&](size_t clock, int64_t started) {
+    int64_t left = before[clock];
+    if (clock < timed.size())
+      return left > 0 && after[clock] > 0 && !runner.hasRestarted(timed[clock]);
+    // Pending events change places, so one is known by its time, which a new one may share.
+    return llvm::count(after, left) >= (left == started ? 2 : 1);
+  };
   for (int64_t started : runner.startedDelays())
     for (auto [clock, left] : llvm::enumerate(before)) {
-      bool keepsRunning =
-          clock<timed.size() ? left > 0 && after[clock] > 0 && !runner.hasRestarted(timed[clock])
-                             : llvm::count(after, left)>(left == started);
-      if (!keepsRunning)
+      if (!keepsRunning(clock, started))
         continue;
       overlaps = true;
       consider(left - started);

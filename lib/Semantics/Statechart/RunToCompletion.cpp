@@ -89,6 +89,12 @@ private:
     return {};
   }
 
+  bool leaveCommonState(TransitionId a, TransitionId b) const {
+    StateId first = plan[a].domain;
+    StateId second = plan[b].domain;
+    return first && second && (plan.contains(first, second) || plan.contains(second, first));
+  }
+
   /// Of two that conflict, one from a descendant wins, and otherwise the earlier one.
   void admit(TransitionId candidate) {
     if (plan[candidate].domain) {

@@ -1,6 +1,7 @@
 // Harel's synchronous step: simultaneous inputs, and a chain reaction of broadcast events in which
 // each region moves at most once.
 #include "Semantics/Statechart/ChartRunner.h"
+#include "Semantics/Statechart/Claims.h"
 
 namespace ambit {
 namespace {
@@ -9,7 +10,8 @@ class Synchronous final : public ChartRunner {
 public:
   Synchronous(const Model &model, const SystemOptions &options)
       : ChartRunner(model, options),
-        startOfStep(machine.takeLasting(plan.configWords * WordBits).address) {}
+        startOfStep(machine.takeLasting(plan.configWords * WordBits).address),
+        lastSignal(model.events.size()), moved(model, plan), undecided(model, plan) {}
 
 private:
   void forgetEvents() override {
@@ -18,19 +20,29 @@ private:
   }
   /// The state that is done has just moved, so its done event starts a step of its own.
   void raise(Signal signal) override {
-    (model[signal.event].kind == EventKind::Done ? completions : present).push_back(signal);
+    if (model[signal.event].kind == EventKind::Done)
+      completions.push_back(signal);
+    else
+      addPresent(signal);
   }
   const Signal *findSignal(EventId event) const override {
-    for (const Signal &signal : llvm::reverse(present))
-      if (signal.event == event)
-        return &signal;
-    return nullptr;
+    uint32_t at = lastSignal[event];
+    return at < present.size() && present[at].event == event ? &present[at] : nullptr;
+  }
+  void addPresent(Signal signal) {
+    lastSignal[signal.event] = present.size();
+    present.push_back(signal);
+  }
+  void setPresent(llvm::ArrayRef<Signal> signals) {
+    present.clear();
+    for (Signal signal : signals)
+      addPresent(signal);
   }
 
   void reactToStart() override { reactToCompletions(); }
 
   void react(llvm::ArrayRef<Signal> signals, TransitionId expired) override {
-    present.assign(signals.begin(), signals.end());
+    setPresent(signals);
     runChainReaction(expired);
     for (Signal signal : signals)
       if (llvm::none_of(fired, [&](TransitionId id) { return isTriggeredBy(id, signal.event); }))
@@ -40,7 +52,7 @@ private:
 
   void reactToCompletions() {
     while (!completions.empty() && isRunning()) {
-      present = std::exchange(completions, {});
+      setPresent(std::exchange(completions, {}));
       runChainReaction({});
       watchProgress(completions);
     }
@@ -64,8 +76,10 @@ private:
       chooseMaximalSet();
       fire(chosen);
       llvm::append_range(fired, chosen);
-      std::erase_if(candidates, [&](TransitionId id) { return conflictsWithAny(id, chosen); });
+      std::erase_if(candidates, [&](TransitionId id) { return moved.conflictsWith(id); });
     }
+    for (TransitionId id : fired)
+      moved.remove(id);
   }
 
   bool findEnabled() {
@@ -82,33 +96,27 @@ private:
 
   void chooseMaximalSet() {
     chosen.clear();
-    for (auto [position, id] : llvm::enumerate(enabled)) {
-      bool contested = conflictsWithAny(id, llvm::ArrayRef(enabled).drop_front(position + 1));
-      if (!conflictsWithAny(id, chosen) && (!contested || machine.choices.choose(2) == 0))
-        chosen.push_back(id);
+    for (TransitionId id : enabled)
+      undecided.add(id);
+    for (TransitionId id : enabled) {
+      undecided.remove(id);
+      if (moved.conflictsWith(id) ||
+          (undecided.conflictsWith(id) && machine.choices.choose(2) != 0))
+        continue;
+      chosen.push_back(id);
+      moved.add(id);
     }
-    discarded =
-        !llvm::all_of(enabled, [&](TransitionId id) { return conflictsWithAny(id, chosen); });
-  }
-
-  /// An internal transition counts as its source's move. Every transition conflicts with itself.
-  bool conflict(TransitionId a, TransitionId b) const {
-    auto leavesSourceOf = [&](TransitionId mover, TransitionId other) {
-      StateId domain = plan[mover].domain;
-      StateId source = model[other].source;
-      return domain && domain != source && plan.contains(domain, source);
-    };
-    return model[a].source == model[b].source || leaveCommonState(a, b) || leavesSourceOf(a, b) ||
-           leavesSourceOf(b, a);
-  }
-  bool conflictsWithAny(TransitionId id, llvm::ArrayRef<TransitionId> others) const {
-    return llvm::any_of(others, [&](TransitionId other) { return conflict(id, other); });
+    discarded = !llvm::all_of(enabled, [&](TransitionId id) { return moved.conflictsWith(id); });
   }
 
   BitAddress startOfStep;
   std::vector<Signal> present;
+  /// Where an event stands in `present`, if it is there at all.
+  IdVector<EventId, uint32_t> lastSignal;
   std::vector<Signal> completions;
   std::vector<TransitionId> candidates, enabled, chosen, fired;
+  /// Those chosen in this chain reaction, and the enabled ones whose turn is still to come.
+  Claims moved, undecided;
 };
 
 } // namespace
