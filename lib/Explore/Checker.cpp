@@ -1,5 +1,6 @@
 #include "Explore/Checker.h"
 
+#include "Explore/GraphText.h"
 #include "Explore/Predecessors.h"
 #include "Explore/QueueChecks.h"
 #include "Explore/UntimedGraph.h"

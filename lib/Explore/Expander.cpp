@@ -7,6 +7,8 @@ constexpr unsigned RecentBits = 16;
 
 } // namespace
 
+inline uint32_t &Expander::recentFor(uint32_t hash) { return recent[hash >> (32 - RecentBits)]; }
+
 void Expander::beginRound(bool isLong) {
   round = &rounds[round == rounds.data()];
   round->words.clear();
@@ -39,7 +41,7 @@ size_t Expander::expand(IdRange<NodeId> nodes, size_t enoughSteps, Expansion &re
       uint32_t hash = hashes[step] = configs.hash(steps.target(step));
       configs.prefetch(hash);
       if (!recent.empty())
-        __builtin_prefetch(&recent[hash >> (32 - RecentBits)]);
+        __builtin_prefetch(&recentFor(hash));
     }
     if (steps.size() >= enoughSteps)
       break;
@@ -47,8 +49,7 @@ size_t Expander::expand(IdRange<NodeId> nodes, size_t enoughSteps, Expansion &re
   if (!recent.empty())
     for (uint32_t hash : llvm::ArrayRef(hashes).take_front(steps.size()))
       __builtin_prefetch(round->words.data() +
-                         std::min(recent[hash >> (32 - RecentBits)], strangerCount) *
-                             size_t{system.words()});
+                         std::min(recentFor(hash), strangerCount) * size_t{system.words()});
   if (configs.isWide())
     for (uint32_t hash : llvm::ArrayRef(hashes).take_front(steps.size()))
       configs.prefetchWords(hash);
@@ -59,7 +60,7 @@ size_t Expander::expand(IdRange<NodeId> nodes, size_t enoughSteps, Expansion &re
 inline void Expander::addStranger(uint32_t step, uint32_t ofEarlierNodes, Expansion &result) {
   auto arc = static_cast<uint32_t>(result.arcs.size());
   if (!recent.empty()) {
-    uint32_t &met = recent[hashes[step] >> (32 - RecentBits)];
+    uint32_t &met = recentFor(hashes[step]);
     if (met < ofEarlierNodes &&
         areSame(&round->words[size_t{met} * system.words()], steps.target(step), system.words())) {
       if (keepsArcs)

@@ -70,6 +70,7 @@ public:
   IdVector<LabelId, LabelId> graphLabels;
 
 private:
+  uint32_t &recentFor(uint32_t hash);
   void lookUp(Expansion &result);
   void addStranger(uint32_t step, uint32_t ofEarlierNodes, Expansion &result);
 

@@ -1,5 +1,6 @@
 #include "Explore/Findings.h"
 
+#include "Explore/GraphText.h"
 #include "Semantics/StepText.h"
 #include "Support/Text.h"
 

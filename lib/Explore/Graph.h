@@ -112,10 +112,4 @@ private:
   Expander alone;
 };
 
-/// `pin(1) cancel`: the stimuli of a path, as `simulate --inputs` takes them.
-std::string inputsText(const Graph &graph, const Path &path);
-
-/// `AskPin, tries=1`
-std::string configText(const TransitionSystem &system, Config config);
-
 } // namespace ambit

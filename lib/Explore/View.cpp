@@ -1,5 +1,6 @@
 #include "Explore/View.h"
 
+#include "Explore/GraphText.h"
 #include "Semantics/StepText.h"
 
 namespace ambit {

@@ -41,6 +41,10 @@ private:
   void searchExactly(size_t maxStates) {
     if (isDone() || problem.budget().exhausted())
       return;
+    // A large graph has had the full search already, and only a cheaper tour would change it.
+    std::pair search(problem.cost(whole), maxStates);
+    if (std::exchange(lastSearch, search) == search)
+      return;
     BoundedTour exact = exactTour(problem, problem.cost(whole), maxStates);
     bound = std::max(bound, exact.lowerBound);
     consider(std::move(exact.tour));
@@ -144,6 +148,7 @@ private:
   const GoalGraph &graph;
   std::optional<uint64_t> maxLength;
   double bound = 0;
+  std::pair<double, size_t> lastSearch;
   /// The cheapest tour so far, and the cheapest once tests are split and led to their purpose's
   /// end.
   Tour whole, best;

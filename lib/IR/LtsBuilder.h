@@ -5,6 +5,7 @@
 
 #include <llvm/ADT/SmallVector.h>
 #include <llvm/ADT/StringMap.h>
+#include <llvm/Support/Allocator.h>
 
 namespace ambit {
 
@@ -30,10 +31,13 @@ public:
   TransitionId transition(StateId source, const LtsLabel &label, StateId target, Location location);
 
 private:
+  template <typename IdType>
+  using Table = llvm::StringMap<IdType, llvm::BumpPtrAllocator>;
+
   Model &model;
-  llvm::StringMap<StateId> states;
-  llvm::StringMap<EventId> events;
-  llvm::StringMap<TransitionId> transitions;
+  Table<StateId> states;
+  Table<EventId> events;
+  Table<TransitionId> transitions;
 };
 
 } // namespace ambit

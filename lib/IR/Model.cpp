@@ -41,11 +41,13 @@ bool areOrthogonal(const Model &model, StateId a, StateId b) {
 
 IdVector<StateId, std::string> qualifiedStateNames(const Model &model) {
   IdVector<StateId, std::string> names(model.states.size());
+  // Siblings have distinct names.
+  bool isFlat = model[RootState].children.size() + 1 == model.states.size();
   // Each state whose name is not yet unique, and the ancestor that would qualify it next.
   std::vector<std::pair<StateId, StateId>> open;
   for (StateId state : model.states.ids()) {
     names[state] = model[state].name;
-    if (state != RootState)
+    if (state != RootState && !isFlat)
       open.emplace_back(state, model[state].parent);
   }
   while (!open.empty()) {

@@ -25,6 +25,19 @@ void walkStmts(const Model &model, const Block &block, llvm::function_ref<void(S
   }
 }
 
+void walkBodyStmts(const Model &model, BodyId body, bool initializersToo,
+                   llvm::function_ref<void(const Stmt &)> visit) {
+  auto walk = [&](const Block &block) {
+    walkStmts(model, block, [&](StmtId id) { visit(model[id]); });
+  };
+  for (const Transition &transition : model.transitions)
+    if (transition.owner == body)
+      walk(transition.action);
+  for (const Initializer &initializer : model[body].initializers)
+    if (initializersToo)
+      walk(initializer.action);
+}
+
 VariableId variableOfPlace(const Model &model, ExprId place) {
   while (model[place].kind == ExprKind::Index || model[place].kind == ExprKind::Member)
     place = model[place].operands.front();

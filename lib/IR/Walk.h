@@ -12,6 +12,10 @@ void walkExprs(const Model &model, ExprId root, llvm::function_ref<void(ExprId)>
 void walkExprs(const Model &model, const Block &block, llvm::function_ref<void(ExprId)> visit);
 void walkStmts(const Model &model, const Block &block, llvm::function_ref<void(StmtId)> visit);
 
+/// Calls `visit` for each statement of the body's transitions and, if asked, its initializers.
+void walkBodyStmts(const Model &model, BodyId body, bool initializersToo,
+                   llvm::function_ref<void(const Stmt &)> visit);
+
 /// The variable that a place is, or is a part of. Absent if the expression is no place.
 VariableId variableOfPlace(const Model &model, ExprId place);
 

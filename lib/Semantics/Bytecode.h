@@ -60,6 +60,8 @@ using CodeId = Id<struct CodeTag>;
 struct Place {
   Space space = Space::Absolute;
   BitAddress address = 0;
+
+  Place displaced(uint32_t offset) const { return {space, address + offset}; }
 };
 
 struct Program {

@@ -30,9 +30,12 @@ private:
   CodeId unit(Body body);
   void compileRoutine(RoutineId id);
 
+  // CompileStatements.cpp
   void statement(StmtId id);
   void statements(const Block &block);
-  void assign(ExprId place, ExprId site);
+  /// Jumps if the condition of a branch or loop is false; returns the jump.
+  size_t branch(StmtId id);
+  void assign(ExprId place);
   void initialise(Place place, TypeId type, ExprId value);
   void loop(const Stmt &stmt);
   void either(const Stmt &stmt);
@@ -47,9 +50,7 @@ private:
   void forOne(const Stmt &stmt);
   void add(Place counter, int64_t amount);
 
-  /// Jumps if the condition of a branch or loop is false; returns the jump.
-  size_t branch(StmtId id);
-
+  // CompileExpressions.cpp
   /// Leaves a scalar's value, or another value's address.
   void value(ExprId id);
   void address(ExprId id);
@@ -59,6 +60,8 @@ private:
   void call(RoutineId routine, llvm::ArrayRef<ExprId> arguments);
   uint32_t fieldOffset(const Expr &member) const;
 
+  /// How a `var` parameter holds its argument.
+  static Encoding addressEncoding() { return Encoding(Interval{0, UINT32_MAX}); }
   /// Pops a value of `type` into `place`.
   void store(Place place, TypeId type, ExprId site);
   void load(Place place, TypeId type);

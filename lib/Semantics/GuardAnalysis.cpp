@@ -3,7 +3,7 @@
 #include "IR/Calls.h"
 #include "IR/Clauses.h"
 #include "IR/Walk.h"
-#include "Semantics/Machine.h"
+#include "Semantics/GuardProbe.h"
 #include "Semantics/Symbolic/CaseSplitter.h"
 #include "Semantics/ValueRanges.h"
 
@@ -52,11 +52,7 @@ public:
     std::vector<CodeId> bits = {machine.compiler.compile(guard)};
     for (ExprId clause : clauses)
       bits.push_back(machine.compiler.compile(clause));
-    std::vector<std::pair<Fact, CodeId>> boundaries;
-    for (ExprId comparison : comparisonsOf(model, guard))
-      for (int64_t difference : {-1, 0, 1})
-        boundaries.emplace_back(Fact{FactKind::Boundary, comparison.index, difference},
-                                machine.compiler.compileDifference(comparison, difference));
+    Boundaries boundaries = compileBoundaries(machine, guard);
 
     std::set<Fact> facts;
     bool complete = forAllValues(free, [&] {

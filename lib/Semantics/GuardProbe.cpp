@@ -4,6 +4,15 @@
 
 namespace ambit {
 
+Boundaries compileBoundaries(Machine &machine, ExprId guard) {
+  Boundaries boundaries;
+  for (ExprId comparison : comparisonsOf(machine.model, guard))
+    for (int64_t difference : {-1, 0, 1})
+      boundaries.emplace_back(Fact{FactKind::Boundary, comparison.index, difference},
+                              machine.compiler.compileDifference(comparison, difference));
+  return boundaries;
+}
+
 GuardProbe::GuardProbe(Machine &machine, const Probes &probes, TransitionId transition)
     : transition(transition) {
   // A Guard fact has room for this many.
@@ -14,10 +23,7 @@ GuardProbe::GuardProbe(Machine &machine, const Probes &probes, TransitionId tran
       if (clauses.size() < MaxProbedClauses)
         clauses.push_back(machine.compiler.compile(clause));
   if (probes.boundaries)
-    for (ExprId comparison : comparisonsOf(machine.model, guard))
-      for (int64_t difference : {-1, 0, 1})
-        boundaries.emplace_back(Fact{FactKind::Boundary, comparison.index, difference},
-                                machine.compiler.compileDifference(comparison, difference));
+    boundaries = compileBoundaries(machine, guard);
 }
 
 void GuardProbe::note(Machine &machine, bool outcome) const {

@@ -5,6 +5,10 @@
 
 namespace ambit {
 
+/// Each Boundary fact of a guard, with the code that tests for it.
+using Boundaries = std::vector<std::pair<Fact, CodeId>>;
+Boundaries compileBoundaries(Machine &machine, ExprId guard);
+
 class GuardProbe {
 public:
   GuardProbe() = default;
@@ -16,7 +20,7 @@ public:
 private:
   TransitionId transition;
   std::vector<CodeId> clauses;
-  std::vector<std::pair<Fact, CodeId>> boundaries;
+  Boundaries boundaries;
 };
 
 } // namespace ambit

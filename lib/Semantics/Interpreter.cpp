@@ -159,7 +159,7 @@ int64_t Machine::execute(CodeId entry) {
       // Only the jump that closes a loop has a site.
       if (instruction.site && --fuel == 0) {
         failLimit(model[instruction.site].location,
-                  "this loop is still running after 10000000 rounds");
+                  fmt::format("this loop is still running after {} rounds", StepFuel));
         return 0;
       }
       next = code + operand;
@@ -183,7 +183,7 @@ int64_t Machine::execute(CodeId entry) {
       }
       if (--fuel == 0) {
         failLimit(routine.location,
-                  fmt::format("'{}' is still being called after 10000000 calls", routine.name));
+                  fmt::format("'{}' is still being called after {} calls", routine.name, StepFuel));
         return 0;
       }
       uint32_t height = top - stack.data();

@@ -1,12 +1,6 @@
 #include "Semantics/Machine.h"
 
 namespace ambit {
-namespace {
-
-/// Loop iterations and calls that one step may take.
-constexpr uint64_t StepFuel = 10'000'000;
-
-} // namespace
 
 unsigned Choices::choose(unsigned count) {
   if (position == made.size())

@@ -128,6 +128,8 @@ private:
   BitAddress scratchEnd = 0;
   /// While code runs, the end of its frames.
   BitAddress frameEnd = 0;
+  /// Loop iterations and calls that one step may take.
+  static constexpr uint64_t StepFuel = 10'000'000;
   uint64_t fuel = 0;
 
   Facts stimulus;

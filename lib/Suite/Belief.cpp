@@ -39,20 +39,19 @@ bool mayBeSameReply(const Model &model, Facts a, Facts b) {
 
 std::vector<Belief::Response> Belief::reset(llvm::ArrayRef<EventId> conditions) {
   lostTrack = false;
-  Steps steps(system->words());
+  steps.clear();
   system->start(steps);
-  return complete(steps, conditions);
+  return complete(conditions);
 }
 
 std::vector<Belief::Response> Belief::respond(Facts stimulus, llvm::ArrayRef<EventId> conditions) {
-  Steps steps(system->words());
+  steps.clear();
   for (const PackedConfig &config : current)
     system->step(config.data(), stimulus, steps);
-  return complete(steps, conditions);
+  return complete(conditions);
 }
 
-std::vector<Belief::Response> Belief::complete(const Steps &steps,
-                                               llvm::ArrayRef<EventId> conditions) {
+std::vector<Belief::Response> Belief::complete(llvm::ArrayRef<EventId> conditions) {
   const LabelTable &labels = system->labels();
   lostTrack |= system->gaps().contains(Gap::TooManyOutcomes);
   sensed.clear();
@@ -116,7 +115,7 @@ void Belief::keep(llvm::ArrayRef<Response> responses) {
 }
 
 void Belief::establish(EventId condition) {
-  Steps steps(system->words());
+  steps.clear();
   for (const PackedConfig &config : current)
     system->step(config.data(), Fact{FactKind::Condition, condition.index}, steps);
   std::vector<Response> responses;

@@ -22,7 +22,7 @@ public:
   };
 
   /// `system` must have no probes.
-  explicit Belief(TransitionSystem &system) : system(&system) {}
+  explicit Belief(TransitionSystem &system) : system(&system), steps(system.words()) {}
 
   // Each gives every way to answer, from any of the configurations. The `conditions` of an LTS are
   // known to hold; others may. Nothing changes until keep() is called.
@@ -42,9 +42,12 @@ public:
   const std::set<VariableId> &sensorsRead() const { return sensed; }
 
 private:
-  std::vector<Response> complete(const Steps &steps, llvm::ArrayRef<EventId> conditions);
+  /// Follows `steps` to the ends of their replies.
+  std::vector<Response> complete(llvm::ArrayRef<EventId> conditions);
 
   TransitionSystem *system;
+  /// Those that the last stimulus allows.
+  Steps steps;
   std::vector<PackedConfig> current;
   std::set<VariableId> sensed;
   bool lostTrack = false;

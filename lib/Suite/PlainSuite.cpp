@@ -1,10 +1,11 @@
 #include "Suite/PlainSuite.h"
 
 #include "IR/Model.h"
+#include "IR/Names.h"
 #include "Semantics/StepText.h"
+#include "Support/Text.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/ADT/StringSwitch.h>
 
 namespace ambit {
 namespace {
@@ -88,15 +89,10 @@ private:
       fail("a duration such as 100ms");
     skipSpace();
     llvm::StringRef unit = rest.take_while(llvm::isAlpha);
-    int64_t scale = llvm::StringSwitch<int64_t>(unit)
-                        .Cases("", "ms", 1)
-                        .Case("s", 1000)
-                        .Case("min", 60'000)
-                        .Case("h", 3'600'000)
-                        .Default(0);
-    if (scale == 0)
+    const TimeUnit *known = findNamed(TimeUnits, unit.empty() ? "ms" : unit);
+    if (!known)
       fail("the unit ms, s, min or h");
-    else if (llvm::MulOverflow(amount, scale, amount))
+    else if (llvm::MulOverflow(amount, known->milliseconds, amount))
       fail("a shorter duration");
     rest = rest.substr(unit.size());
     return amount;

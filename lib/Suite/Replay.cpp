@@ -208,17 +208,16 @@ private:
     size_t end = visits.size();
     std::set<PackedConfig> seen;
     const Fault *fault = nullptr;
-    std::string firstObjection = "the model has no such step";
+    std::string lastObjection = "the model has no such step";
     // Outcomes in which something fires come first.
     for (bool ignored : {false, true})
-      for (size_t step = steps.size(); step > 0 && seen.size() < MaxCandidates; --step) {
-        size_t at = steps.size() - step;
+      for (size_t at = 0; at < steps.size() && seen.size() < MaxCandidates; ++at) {
         if (labels.isIgnored(steps.label(at)) != ignored)
           continue;
         if (labels.fault(steps.label(at)))
           fault = labels.fault(steps.label(at));
         else if (auto objected = objection(expected, at))
-          firstObjection = *objected;
+          lastObjection = *objected;
         else if ((!ignored || seen.empty()) && seen.emplace(steps.targetWords(at)).second)
           visits.push_back({steps.label(at), PackedConfig(steps.targetWords(at)), origins[at]});
       }
@@ -228,7 +227,7 @@ private:
       fail(fault->kind == FaultKind::Error ? Problem::Error : Problem::Limit, fault->location,
            fault->message);
     else
-      fail(Problem::Mismatch, expected.location, firstObjection);
+      fail(Problem::Mismatch, expected.location, lastObjection);
   }
 
   Run trace() const {

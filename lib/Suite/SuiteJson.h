@@ -20,9 +20,6 @@ void writeSuiteJson(llvm::raw_ostream &out, const Suite &suite);
 /// Reads the stimuli and expectations of each test. The rest follows from replaying them.
 std::optional<Suite> parseSuiteJson(Diagnostics &diags, FileId file);
 
-/// A suite in JSON, as a path list, or else with one test a line.
-std::optional<Suite> parseSuite(Diagnostics &diags, FileId file);
-
 // The parts that other JSON documents share with suites.
 void writeJson(llvm::json::OStream &json, const Value &value);
 void writeJson(llvm::json::OStream &json, const Messages &messages);

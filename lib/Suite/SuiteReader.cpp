@@ -1,5 +1,3 @@
-#include "Suite/PathListReader.h"
-#include "Suite/PlainSuite.h"
 #include "Suite/SuiteJson.h"
 #include "Support/Json.h"
 
@@ -51,7 +49,7 @@ static bool fromJSON(const json::Value &source, TestStep &step, json::Path path)
         object.mapOptional("precondition", step.precondition) &&
         object.mapOptional("output", step.output) && object.mapOptional("states", step.states)))
     return false;
-  if (step.waitMs < 0 && step.waitMs) {
+  if (step.waitMs.value_or(0) < 0) {
     path.field("wait_ms").report("expected a time that is not negative");
     return false;
   }
@@ -196,16 +194,6 @@ std::optional<Suite> parseSuiteJson(Diagnostics &diags, FileId file) {
   if (suite.tests.size() != outline->tests.size())
     return refuse(R"("tests" must be there once)");
   return readSteps(diags, *outline, suite) ? std::optional(std::move(suite)) : std::nullopt;
-}
-
-std::optional<Suite> parseSuite(Diagnostics &diags, FileId file) {
-  llvm::StringRef text = llvm::StringRef(diags.sources.text(file)).ltrim();
-  if (text.starts_with("<?") || text.starts_with("<!") || text.starts_with("<t"))
-    return parsePathList(diags, file);
-  // No input starts with a bracket.
-  bool isJson = text.starts_with("{") || text.starts_with("[") ||
-                llvm::StringRef(diags.sources.name(file)).ends_with_insensitive(".json");
-  return isJson ? parseSuiteJson(diags, file) : parsePlainSuite(diags, file);
 }
 
 } // namespace ambit

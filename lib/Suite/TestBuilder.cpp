@@ -172,6 +172,8 @@ void TestBuilder::addAlternatives(const Run &run, Span span, Test &test) {
   std::erase_if(responses, [&](const Belief::Response &response) {
     if (isUnexpected(response))
       return true;
+    if (areSame(response.target.data(), run.target(span.last), system->words()))
+      return false;
     StateNames states = system->stateNames(response.target.data());
     if (states == last.states)
       return false;

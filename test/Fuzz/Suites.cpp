@@ -5,6 +5,7 @@
 #include "Run/ResultsReader.h"
 #include "Suite/PlainSuite.h"
 #include "Suite/Replay.h"
+#include "Suite/SuiteFormats.h"
 #include "Suite/SuiteJson.h"
 #include "Suite/TestBuilder.h"
 #include "Support/Files.h"

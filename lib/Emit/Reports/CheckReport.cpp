@@ -2,6 +2,7 @@
 
 #include "Emit/Reports/GraphReport.h"
 #include "Emit/Reports/SequenceChart.h"
+#include "Explore/GraphText.h"
 #include "Semantics/StepText.h"
 #include "Support/Json.h"
 #include "Support/Table.h"

@@ -79,7 +79,8 @@ private:
   std::string moduleCause(const Transition &transition) const;
 
   const Model &model;
-  StateIndex states;
+  /// An LTS needs none.
+  std::optional<StateIndex> states;
   /// How many values and enumerators have each name.
   llvm::StringMap<unsigned> valueNames;
 };

@@ -32,7 +32,9 @@ std::string spellCodeName(llvm::StringRef name) {
   return "`" + llvm::join(parts, "\\`") + "`";
 }
 
-CodePrinter::CodePrinter(const Model &model) : model(model), states(model) {
+CodePrinter::CodePrinter(const Model &model) : model(model) {
+  if (model.notation != Notation::Lts)
+    states.emplace(model);
   for (const Constant &constant : model.constants)
     ++valueNames[constant.name];
   for (const Variable &variable : model.variables)
@@ -45,12 +47,12 @@ CodePrinter::CodePrinter(const Model &model) : model(model), states(model) {
 }
 
 std::string CodePrinter::state(StateId id) const {
-  if (model.notation == Notation::Lts)
+  if (!states)
     return isNumeral(model[id].name) ? model[id].name : spellName(model[id].name);
   llvm::SmallVector<llvm::StringRef> path;
   for (; id != RootState; id = model[id].parent) {
     path.insert(path.begin(), model[id].name);
-    if (states.endingWith(path, 2).size() == 1)
+    if (states->endingWith(path, 2).size() == 1)
       return joined(path, spellName, ".");
   }
   return "." + joined(path, spellName, ".");

@@ -136,7 +136,7 @@ private:
       Outside::State next = tester ? tester->after(outside, facts) : outside;
       const Fault *fault = next == Outside::Silent && outside != next
                                ? &flooded
-                               : scheduler.excess(worldOf(&inside), true);
+                               : scheduler.bounds.excess(worldOf(&inside), true);
       add(fault && isBounded ? Reply{labelOf(FactList(stimulus), fault)} : reply, next, steps);
     }
   }
@@ -154,7 +154,7 @@ private:
   }
 
   std::vector<Reply> replies(Facts before, const World &world, int64_t wait) {
-    if (const Fault *fault = scheduler.excess(world, false))
+    if (const Fault *fault = scheduler.bounds.excess(world, false))
       return {{labelOf(FactList(before), fault)}};
     std::vector<Reply> found;
     for (const Rest &rest : runToRest(scheduler, world, wait, foundGaps)) {

@@ -24,7 +24,8 @@ public:
 
   void start(Steps &steps) override {
     for (const Leap &leap : scheduler.start()) {
-      const Fault *fault = leap.fault ? &*leap.fault : scheduler.excess(leap.world, isBounded());
+      const Fault *fault =
+          leap.fault ? &*leap.fault : scheduler.bounds.excess(leap.world, isBounded());
       Word target = fault ? 0 : store.pack(leap.world);
       steps.add(labelOf(leap.facts, fault), &target);
     }
@@ -74,7 +75,8 @@ private:
   /// Returns whether time may pass instead.
   bool addFirings(Config config, Steps &steps) {
     return scheduler.forEachStep(source, [&](const Scheduler::Step &step) {
-      const Fault *fault = step.fault ? step.fault : scheduler.excess(step.target, isBounded());
+      const Fault *fault =
+          step.fault ? step.fault : scheduler.bounds.excess(step.target, isBounded());
       Word target = fault ? *config : store.pack(step.target, *config);
       steps.add(labelOf(step.firings, fault), &target);
     });

@@ -97,7 +97,7 @@ const Outside::Moves &Outside::movesOf(Node node) {
   if (!moves.sends.empty())
     return moves;
   scheduler.forEachStep(world, [&](const Scheduler::Step &step) {
-    const Fault *fault = step.fault ? step.fault : scheduler.excess(step.target, true);
+    const Fault *fault = step.fault ? step.fault : scheduler.bounds.excess(step.target, true);
     if (!fault)
       moves.silent.push_back(nodeOf(step.target));
     else if (!moves.cutOff || fault->kind < moves.cutOff->kind)
@@ -165,7 +165,7 @@ std::optional<Outside::Node> Outside::receive(Node node, EventId output, Message
             scene[top].seat == port.seat ? scene.route({top, port.point}).end : Endpoint())
       world.set(end.instance, scheduler.deliver(world[end.instance], {end.point, message}));
   return known->second =
-             scheduler.excess(world, true) ? std::nullopt : std::optional(nodeOf(world));
+             scheduler.bounds.excess(world, true) ? std::nullopt : std::optional(nodeOf(world));
 }
 
 Outside::State Outside::after(State state, Facts step) {

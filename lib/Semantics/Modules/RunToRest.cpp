@@ -53,7 +53,7 @@ private:
       Visit next{step.target, visit.wait, &visit, {}, visit.histories, visit.steps + 1};
       for (const Scheduler::Firing &firing : step.firings)
         record(firing, next);
-      const Fault *fault = step.fault ? step.fault : scheduler.excess(step.target, false);
+      const Fault *fault = step.fault ? step.fault : scheduler.bounds.excess(step.target, false);
       nexts.emplace_back(std::move(next), fault ? std::optional(*fault) : std::nullopt);
     });
     for (auto &[next, fault] : llvm::reverse(nexts))

@@ -4,7 +4,7 @@
 // are worked out once for each part, so most steps run no code.
 #pragma once
 
-#include "Semantics/Modules/InstanceRunner.h"
+#include "Semantics/Modules/QueueBounds.h"
 
 #include <llvm/ADT/DenseMap.h>
 
@@ -47,13 +47,6 @@ public:
   Situation &situationOf(const World &world, uint32_t instance);
 
   PartId deliver(PartId part, QueueEntry entry);
-  /// Why a queue is too long, if one is. A bound counts only if it `isBounded`.
-  const Fault *excess(const World &world, bool isBounded) {
-    for (uint32_t part : llvm::drop_begin(world.numbers))
-      if (!fits.contains(PartId(part)) || !fits[PartId(part)])
-        return findExcess(world, isBounded);
-    return nullptr;
-  }
 
   // Timers.cpp
   /// Starts and stops timers as their transitions have become enabled and disabled.
@@ -76,6 +69,7 @@ public:
   bool hasWindows() const { return anyWindow; }
 
   InstanceRunner runner;
+  QueueBounds bounds;
 
 private:
   struct Pick {
@@ -116,8 +110,6 @@ private:
   void fireInOrder(const World &world, llvm::ArrayRef<Pick> picks, std::vector<Firing> &done,
                    Visit visit);
   void finish(llvm::ArrayRef<Firing> firings, World &world, Visit visit);
-  const Fault *findExcess(const World &world, bool isBounded);
-  const Fault *excessIn(PartId id);
 
   // Timers.cpp
   void surveyDelays();
@@ -133,10 +125,6 @@ private:
   std::deque<Situation> passingSituations;
   std::deque<std::vector<Leap>> passingLeaps;
   llvm::DenseMap<Key, PartId, KeyInfo> deliveries;
-  IdVector<PartId, std::optional<const Fault *>> excesses;
-  /// Known to have no excess.
-  IdVector<PartId, uint8_t> fits;
-  std::map<std::pair<PointId, FaultKind>, Fault> excessFaults;
   Selections chosen;
   World next;
 

@@ -101,17 +101,4 @@ std::vector<World> addSeats(InstanceRunner &runner, Harness &harness) {
   return Seating(runner, harness).run();
 }
 
-void walkBodyStmts(const Model &model, BodyId body, bool initializersToo,
-                   llvm::function_ref<void(const Stmt &)> visit) {
-  auto walk = [&](const Block &block) {
-    walkStmts(model, block, [&](StmtId id) { visit(model[id]); });
-  };
-  for (const Transition &transition : model.transitions)
-    if (transition.owner == body)
-      walk(transition.action);
-  for (const Initializer &initializer : model[body].initializers)
-    if (initializersToo)
-      walk(initializer.action);
-}
-
 } // namespace ambit

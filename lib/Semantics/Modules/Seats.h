@@ -8,8 +8,4 @@ namespace ambit {
 /// Fills in the seats of `harness`, which is the model's. Returns each way that the system starts.
 std::vector<World> addSeats(InstanceRunner &runner, Harness &harness);
 
-/// Calls `visit` for each statement of the body's transitions and, if asked, its initializers.
-void walkBodyStmts(const Model &model, BodyId body, bool initializersToo,
-                   llvm::function_ref<void(const Stmt &)> visit);
-
 } // namespace ambit

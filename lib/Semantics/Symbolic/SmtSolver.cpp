@@ -29,10 +29,7 @@ class Translation {
 public:
   Translation(z3::context &context, const Terms &terms, const Query &query)
       : solver(context, z3::solver::simple()), context(context), terms(terms) {
-    std::vector<TermId> roots = {query.term};
-    for (const Constraint &constraint : query.constraints)
-      roots.push_back(constraint.term);
-    std::vector<TermId> order = terms.closure(roots);
+    std::vector<TermId> order = query.closure(terms);
     linear = llvm::all_of(order, [&](TermId id) { return isLinear(terms, terms[id]); });
     if (!linear)
       solver = z3::solver(context, "QF_BV");

@@ -9,10 +9,7 @@ namespace {
 class Enumerator {
 public:
   Enumerator(const Terms &terms, const Query &query) : terms(terms), query(query) {
-    std::vector<TermId> roots = {query.term};
-    for (const Constraint &constraint : query.constraints)
-      roots.push_back(constraint.term);
-    order = terms.closure(roots);
+    order = query.closure(terms);
     values.resize(order.size());
     for (auto [position, id] : llvm::enumerate(order)) {
       const Term &term = terms[id];
@@ -151,6 +148,13 @@ private:
 };
 
 } // namespace
+
+std::vector<TermId> Query::closure(const Terms &terms) const {
+  std::vector<TermId> roots = {term};
+  for (const Constraint &constraint : constraints)
+    roots.push_back(constraint.term);
+  return terms.closure(roots);
+}
 
 Solver::Solver(const Terms &terms, std::vector<int64_t> landmarks)
     : terms(terms), landmarks(std::move(landmarks)) {}

@@ -16,6 +16,9 @@ struct Query {
   std::vector<Constraint> constraints;
   TermId term;
 
+  /// All that it depends on, operands first.
+  std::vector<TermId> closure(const Terms &terms) const;
+
   friend auto operator<=>(const Query &, const Query &) = default;
 };
 

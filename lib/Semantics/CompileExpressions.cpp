@@ -1,0 +1,212 @@
+#include "Semantics/Compiler.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace ambit {
+
+void Compiler::value(ExprId id) {
+  const Expr &expr = model[id];
+  switch (expr.kind) {
+  case ExprKind::Literal: emit(Opcode::Push, expr.value); return;
+  case ExprKind::Constant: return value(model[expr.constant()].value);
+  case ExprKind::Variable:
+  case ExprKind::Index:
+  case ExprKind::Member:
+  case ExprKind::Exported:
+    if (std::optional<Place> fixed = fixedPlace(id))
+      return load(*fixed, expr.type);
+    address(id);
+    if (model[expr.type].isScalar())
+      emit(Opcode::Load, {}, layout.encoding(expr.type));
+    return;
+  case ExprKind::Current:
+    emit(Opcode::Present, 1);
+    value(expr.operands[0]);
+    emit(Opcode::Present, -1);
+    return;
+  case ExprKind::Unary:
+    value(expr.operands[0]);
+    emit({.opcode = Opcode::Unary, .op = expr.op, .site = id});
+    return;
+  case ExprKind::Binary: return binary(id);
+  case ExprKind::Conditional: {
+    value(expr.operands[0]);
+    size_t toElse = emit(Opcode::JumpUnless);
+    value(expr.operands[1]);
+    size_t toEnd = emit(Opcode::Jump);
+    land(toElse);
+    value(expr.operands[2]);
+    return land(toEnd);
+  }
+  case ExprKind::Call:
+    call(expr.routine(), expr.operands);
+    if (!model[expr.type].isScalar()) {
+      // The result lies in a frame that the next call overwrites.
+      Place kept = allocate(layout.size(expr.type));
+      store(kept, expr.type, id);
+      load(kept, expr.type);
+    }
+    return;
+  case ExprKind::Aggregate: return aggregate(id);
+  case ExprKind::Contains:
+    value(expr.operands[0]);
+    value(expr.operands[1]);
+    return emit(Opcode::Contains, {}, layout.encoding(model[model[expr.operands[1]].type].element));
+  case ExprKind::InState: emit(Opcode::InState, expr.value); return;
+  case ExprKind::NotYet: emit(Opcode::NotYet, expr.value); return;
+  case ExprKind::Unbound: emit({.opcode = Opcode::Stop, .site = id}); return;
+  case ExprKind::Exists: return exists(id);
+  case ExprKind::Point:
+  case ExprKind::ChildPoint: {
+    // Leaves the child, if there is one, and each index.
+    llvm::ArrayRef<TypeId> dimensions = model[expr.point()].dimensions;
+    for (auto [position, operand] : llvm::enumerate(expr.operands)) {
+      value(operand);
+      if (size_t left = expr.operands.size() - position; left <= dimensions.size())
+        emit(Opcode::Check, {}, layout.encoding(dimensions.take_back(left).front()), operand);
+    }
+    return;
+  }
+  case ExprKind::Any: llvm_unreachable("only an output's argument can be `any`");
+  }
+}
+
+void Compiler::binary(ExprId id) {
+  const Expr &expr = model[id];
+  ExprId left = expr.operands[0];
+  ExprId right = expr.operands[1];
+  value(left);
+  if (isLogical(expr.op)) {
+    bool isOr = expr.op == Operator::Or;
+    size_t whenFalse = emit(Opcode::JumpUnless);
+    if (isOr)
+      emit(Opcode::Push, 1);
+    else
+      value(right);
+    size_t toEnd = emit(Opcode::Jump);
+    land(whenFalse);
+    if (isOr)
+      value(right);
+    else
+      emit(Opcode::Push, 0);
+    return land(toEnd);
+  }
+  if (model[model[left].type].isScalar())
+    return applyTo(expr.op, right, id);
+  value(right);
+  emit(Opcode::Same, layout.size(model[left].type));
+  if (expr.op == Operator::NotEqual)
+    emit({.opcode = Opcode::Unary, .op = Operator::Not});
+}
+
+void Compiler::applyTo(Operator op, ExprId right, ExprId site) {
+  while (model[right].kind == ExprKind::Constant)
+    right = model[model[right].constant()].value;
+  bool immediate = model[right].kind == ExprKind::Literal;
+  if (!immediate)
+    value(right);
+  emit({.opcode = immediate ? Opcode::BinaryWith : Opcode::Binary,
+        .op = op,
+        .site = site,
+        .operand = model[right].value});
+}
+
+void Compiler::aggregate(ExprId id) {
+  const Expr &expr = model[id];
+  const Type &type = model[expr.type];
+  if (type.kind == TypeKind::Set) {
+    Encoding element = layout.encoding(type.element);
+    emit(Opcode::Push, 0);
+    for (ExprId member : expr.operands) {
+      emit(Opcode::Push, 1);
+      value(member);
+      emit(Opcode::Check, {}, element, member);
+      emit({.opcode = Opcode::BinaryWith, .op = Operator::Subtract, .operand = element.values.low});
+      emit({.opcode = Opcode::Binary, .op = Operator::ShiftLeft, .site = member});
+      emit({.opcode = Opcode::Binary, .op = Operator::BitOr});
+    }
+    return;
+  }
+  Place whole = allocate(layout.size(expr.type));
+  Place next = whole;
+  for (auto [position, part] : llvm::enumerate(expr.operands)) {
+    TypeId partType = type.kind == TypeKind::Array ? type.element : type.fields[position].type;
+    initialise(next, partType, part);
+    next = next.displaced(layout.size(partType));
+  }
+  load(whole, expr.type);
+}
+
+void Compiler::call(RoutineId routine, llvm::ArrayRef<ExprId> arguments) {
+  for (auto [parameter, argument] : llvm::zip(model[routine].parameters, arguments)) {
+    const Variable &declared = model[parameter];
+    if (declared.storage == Storage::Reference) {
+      address(argument);
+      continue;
+    }
+    value(argument);
+    if (model[declared.type].isScalar())
+      emit(Opcode::Check, {}, layout.encoding(declared.type), argument);
+  }
+  uncompiled.push_back(routine);
+  emit(Opcode::Call, routine.index);
+}
+
+uint32_t Compiler::fieldOffset(const Expr &member) const {
+  const Type &record = model[model[member.operands[0]].type];
+  return layout.size(llvm::ArrayRef(record.fields).take_front(member.value));
+}
+
+std::optional<Place> Compiler::fixedPlace(ExprId id) {
+  const Expr &expr = model[id];
+  if (expr.kind == ExprKind::Variable) {
+    Storage storage = model[expr.variable()].storage;
+    if (storage == Storage::Reference || storage == Storage::Sensor)
+      return std::nullopt;
+    return program.places[expr.variable()];
+  }
+  uint32_t offset = 0;
+  if (expr.kind == ExprKind::Member) {
+    offset = fieldOffset(expr);
+  } else if (expr.kind == ExprKind::Index && model[expr.operands[1]].kind == ExprKind::Literal) {
+    Interval indices = valuesOf(model, model[model[expr.operands[0]].type].index);
+    int64_t index = model[expr.operands[1]].value;
+    if (!indices.contains(index))
+      return std::nullopt;
+    offset = (index - indices.low) * layout.size(expr.type);
+  } else {
+    return std::nullopt;
+  }
+  std::optional<Place> whole = fixedPlace(expr.operands[0]);
+  return whole ? std::optional(whole->displaced(offset)) : std::nullopt;
+}
+
+void Compiler::address(ExprId id) {
+  const Expr &expr = model[id];
+  if (std::optional<Place> fixed = fixedPlace(id))
+    return emit(Opcode::Address, *fixed);
+  if (expr.kind == ExprKind::Variable) {
+    Place place = program.places[expr.variable()];
+    if (model[expr.variable()].storage == Storage::Reference)
+      return emit(Opcode::LoadFrom, place, addressEncoding());
+    emit(Opcode::Sense, expr.value);
+    return emit(Opcode::Address, place);
+  }
+  value(expr.operands[0]);
+  if (expr.kind == ExprKind::Exported) {
+    emit({.opcode = Opcode::Exports, .site = expr.operands[0]});
+    emit(Opcode::Offset, program.places[expr.variable()].address);
+    return;
+  }
+  if (expr.kind == ExprKind::Member) {
+    emit(Opcode::Offset, fieldOffset(expr));
+    return;
+  }
+  value(expr.operands[1]);
+  emit({.opcode = Opcode::Index,
+        .site = expr.operands[1],
+        .operand = layout.size(expr.type),
+        .encoding = layout.encoding(model[model[expr.operands[0]].type].index)});
+}
+
+} // namespace ambit
