@@ -1,27 +1,12 @@
-// The JSON-lines protocol between Ambit and a program under test.
+// The conversation with a program under test: requests, replies, and the time that they take.
 #pragma once
 
 #include "Run/Process.h"
-#include "Suite/Vocabulary.h"
+#include "Run/Protocol.h"
 
 #include <llvm/ADT/StringMap.h>
 
 namespace ambit {
-
-/// How a step can fail. From Timeout on, the program is of no more use and is stopped.
-enum class Symptom {
-  WrongOutput,
-  EarlyOutput,
-  WrongState,
-  Error,
-  Timeout,
-  Crash,
-  Closed,
-  Flood,
-  BadReply
-};
-
-std::string_view symptomName(Symptom symptom);
 
 struct ConnectionOptions {
   std::vector<std::string> command;
@@ -32,28 +17,6 @@ struct ConnectionOptions {
   std::optional<uint64_t> toleranceMs;
   /// Shows the conversation, and the program's standard error.
   bool isVerbose = false;
-};
-
-/// Each request is one line.
-namespace request {
-std::string reset(llvm::ArrayRef<std::string> conditions);
-/// With no `inputs`, it asks for a step without any if `reacts`, and otherwise only for outputs.
-std::string input(const Messages &inputs, const std::vector<NamedValue> &sensors = {},
-                  llvm::ArrayRef<std::string> conditions = {}, bool reacts = false);
-std::string wait(int64_t milliseconds);
-} // namespace request
-
-/// What the program has said in answer to one or more requests.
-struct Answer {
-  Messages outputs;
-  std::optional<StateNames> states;
-  /// Why the answer broke off, if it did.
-  std::optional<Symptom> symptom;
-  std::string problem;
-  /// The run was interrupted, or the program could not be started.
-  bool isCancelled = false;
-
-  bool isWhole() const { return !symptom && !isCancelled; }
 };
 
 class Connection {

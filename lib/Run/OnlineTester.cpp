@@ -123,8 +123,10 @@ bool OnlineTester::carryOut(llvm::ArrayRef<LinkId> links, Trail &trail, Executio
     links = links.drop_front(wanted.size());
     bool goesOn = tester.follow(turn, trail, execution);
     std::vector<LinkId> taken = locate(trail);
-    stepsTaken += taken.size() - (turn.number == 0 && !taken.empty());
-    stepsInTest += taken.size() - (turn.number == 0 && !taken.empty());
+    // The start is no step.
+    size_t steps = taken.size() - (turn.number == 0 && !taken.empty());
+    stepsTaken += steps;
+    stepsInTest += steps;
     if (!goesOn) {
       refusals[wanted[turn.stimulusAt]] = options.retries;
       return false;

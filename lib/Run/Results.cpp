@@ -20,7 +20,7 @@ constexpr size_t MaxInputsShown = 40;
 /// What a program wrote may be any bytes. Neither a terminal nor XML takes control characters.
 std::string printable(llvm::StringRef text) {
   std::string result;
-  for (char c : json::isUTF8(text) ? text.str() : json::fixUTF8(text))
+  for (char c : json::fixUTF8(text))
     if (static_cast<unsigned char>(c) >= ' ' || c == '\n' || c == '\t')
       result += c;
     else if (c != '\r')

@@ -34,9 +34,7 @@ ReportedVerdict verdictOfCase(pugi::xml_node entry) {
                                     : message.contains("inconclusive at") ? "inconclusive"
                                     : detail || !wasRun                   ? "skipped"
                                                                           : "pass",
-                         .explanation = llvm::json::isUTF8(explanation)
-                                            ? explanation.trim().str()
-                                            : llvm::json::fixUTF8(explanation.trim())};
+                         .explanation = llvm::json::fixUTF8(explanation.trim())};
   if (int64_t step = 0; !explanation.split("step ").second.consumeInteger(10, step))
     result.step = step;
   return result;
