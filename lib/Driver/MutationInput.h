@@ -2,7 +2,7 @@
 #pragma once
 
 #include "Driver/Session.h"
-#include "Mutation/Judge.h"
+#include "Mutation/KillingSuite.h"
 #include "Suite/Suite.h"
 
 namespace ambit {

@@ -1,4 +1,5 @@
-#include "Mutation/Duel.h"
+#include "Mutation/Arena.h"
+
 #include "Suite/Belief.h"
 
 namespace ambit {
@@ -81,19 +82,6 @@ Run Arena::runOf(const Trial &trial) {
     run.addSensors(step, changed);
   }
   return run;
-}
-
-std::vector<std::pair<FactList, FactList>> stepsOf(const Round &round, bool listens) {
-  FactList last = listens ? FactList{EndOfReply} : round.reply;
-  llvm::append_range(last, round.aftermath);
-  if (!listens)
-    return {{round.stimulus, last}};
-  std::vector<std::pair<FactList, FactList>> steps = {{round.stimulus, {}}};
-  for (const Fact &output : round.reply)
-    steps.push_back({{}, {output}});
-  if (!round.isUnfinished)
-    steps.push_back({{}, last});
-  return steps;
 }
 
 } // namespace ambit

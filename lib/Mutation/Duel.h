@@ -4,54 +4,10 @@
 // what the model is already known to do. It runs only from where the change is within reach.
 #pragma once
 
+#include "Mutation/Arena.h"
 #include "Mutation/Editor.h"
-#include "Mutation/Reference.h"
-#include "Mutation/Trial.h"
-
-#include <unordered_map>
 
 namespace ambit {
-
-struct JudgeOptions {
-  SystemOptions system;
-  bool seesStates = false;
-  /// The most steps of the product for one mutant.
-  uint64_t maxSteps = 1'000'000;
-};
-
-/// What one thread needs to judge one mutant after another.
-class Arena {
-public:
-  /// With a `store` in its options, the runs that it makes suit other systems with that store.
-  Arena(const Model &model, JudgeOptions options);
-
-  Trial trialOf(const Run &run) const;
-  Run runOf(const Trial &trial);
-
-private:
-  friend class Duel;
-  Reference &reference(bool listens);
-
-  /// How the model goes through a trial, for as long as it has one answer to each stimulus.
-  struct Track {
-    /// What is known before each of those rounds, and after the last.
-    std::vector<Knowledge> before = {BeforeStart};
-    /// The rounds in which each state is within reach.
-    llvm::DenseMap<uint32_t, std::vector<uint32_t>> rounds;
-  };
-  /// The trial must stay where it is, and may only grow.
-  const Track &trackOf(const Trial &trial, Reference &own);
-
-  const Model &model;
-  JudgeOptions options;
-  Model scratch;
-  std::unique_ptr<TransitionSystem> system;
-  std::optional<Reference> references[2];
-  std::unordered_map<const Trial *, Track> tracks;
-  /// Something other than states and variables is part of a configuration.
-  bool hasQueuedEvents;
-  bool hasUncheckedOutputs;
-};
 
 class Duel {
 public:

@@ -33,16 +33,21 @@ auto &Editor::save(IdType id) {
   return model[id];
 }
 
-Transition &Editor::edit(TransitionId id) { return touched.emplace_back(id), save(id); }
-State &Editor::edit(StateId id) { return touched.emplace_back(id), save(id); }
-Point &Editor::edit(PointId id) { return touched.emplace_back(id), save(id); }
-Module &Editor::edit(ModuleId id) { return touched.emplace_back(id), save(id); }
-Expr &Editor::edit(Unit unit, ExprId id) { return touched.push_back(unit), save(id); }
-Stmt &Editor::edit(Unit unit, StmtId id) { return touched.push_back(unit), save(id); }
+template <typename IdType>
+auto &Editor::touch(Unit unit, IdType id) {
+  touched.push_back(unit);
+  return save(id);
+}
+
+Transition &Editor::edit(TransitionId id) { return touch(id, id); }
+State &Editor::edit(StateId id) { return touch(id, id); }
+Point &Editor::edit(PointId id) { return touch(id, id); }
+Module &Editor::edit(ModuleId id) { return touch(id, id); }
+Expr &Editor::edit(Unit unit, ExprId id) { return touch(unit, id); }
+Stmt &Editor::edit(Unit unit, StmtId id) { return touch(unit, id); }
 
 Initializer &Editor::edit(BodyId body, uint32_t position) {
-  touched.emplace_back(body, position);
-  return save(body).initializers[position];
+  return touch({body, position}, body).initializers[position];
 }
 
 Block &Editor::edit(const BlockRef &block) {

@@ -90,6 +90,9 @@ public:
 private:
   template <typename IdType>
   auto &save(IdType id);
+  /// Saves a part of `unit`, which is about to change.
+  template <typename IdType>
+  auto &touch(Unit unit, IdType id);
 
   std::vector<Unit> touched;
   std::vector<TransitionId> removed;

@@ -1,8 +1,8 @@
-// Gives each mutant its verdict, and finds the tests that kill them.
+// Gives each mutant its verdict.
 #pragma once
 
+#include "Mutation/Arena.h"
 #include "Mutation/Catalogue.h"
-#include "Mutation/Duel.h"
 
 namespace ambit {
 
@@ -23,25 +23,6 @@ struct Judgement {
 void judge(const Model &model, llvm::ArrayRef<const Mutant *> mutants,
            const std::vector<Trial> *suite, const JudgeOptions &options, unsigned jobs,
            llvm::MutableArrayRef<Judgement> judgements, llvm::function_ref<void(size_t)> progress);
-
-struct KillingOptions {
-  /// Whether a test goes on to kill further mutants, where that costs less than a new one.
-  bool extendsTests = true;
-  double resetCost = 1;
-  uint64_t maxLength = UINT64_MAX;
-};
-
-struct KillingSuite {
-  /// Those that are needed besides the given ones.
-  std::deque<Trial> trials;
-  /// Positions of mutants that could be killed, but are not.
-  std::vector<size_t> missed;
-};
-
-/// The arena cannot be used for another such search afterwards.
-KillingSuite findKillingSuite(Arena &arena, llvm::ArrayRef<const Mutant *> mutants,
-                              llvm::ArrayRef<Judgement> judgements, llvm::ArrayRef<Trial> given,
-                              const KillingOptions &options, const Budget &budget);
 
 /// Marks each killed mutant that dies whenever some other does. Of equals, the first is left.
 std::vector<bool> findSubsumed(llvm::ArrayRef<Judgement> judgements);

@@ -19,6 +19,13 @@ void addWithFields(const Model &model, const Operand &whole, TypeId wanted,
   }
 }
 
+/// The `a` of `a.b.c`. Anything but a field is its own.
+ExprId outermostRecord(const Model &model, ExprId id) {
+  while (model[id].kind == ExprKind::Member)
+    id = model[id].operands[0];
+  return id;
+}
+
 } // namespace
 
 Survey::Survey(const Model &model, SurveyOptions given) : model(model), options(std::move(given)) {
@@ -144,9 +151,7 @@ BodyId Survey::bodyOf(Unit unit) const {
 }
 
 bool Survey::isVariable(const ExprSite &site) const {
-  ExprId base = site.id;
-  while (model[base].kind == ExprKind::Member)
-    base = model[base].operands[0];
+  ExprId base = outermostRecord(model, site.id);
   return (model[base].kind == ExprKind::Variable || model[base].kind == ExprKind::Exported) &&
          !moduleOfType(model, model[base].type) &&
          !(site.parent && model[site.parent->id].kind == ExprKind::Member);
@@ -156,9 +161,7 @@ bool Survey::isInterface(const ExprSite &site) const {
   VariableId id = isVariable(site) ? variableOfPlace(model, site.id) : VariableId();
   if (!id)
     return false;
-  ExprId base = site.id;
-  while (model[base].kind == ExprKind::Member)
-    base = model[base].operands[0];
+  ExprId base = outermostRecord(model, site.id);
   return model[base].kind == ExprKind::Exported ||
          (model[id].storage == Storage::Bound &&
           !llvm::is_contained(model[TransitionId(site.unit.index)].any, id));

@@ -19,11 +19,7 @@ struct Round {
 using Trial = std::vector<Round>;
 
 /// Adds a round. A sensor keeps its value until it is set again, and a mutant may read it.
-inline void addRound(Trial &trial, Round round) {
-  if (!trial.empty())
-    round.stimulus = withSensors(round.stimulus, trial.back().stimulus);
-  trial.push_back(std::move(round));
-}
+void addRound(Trial &trial, Round round);
 
 /// Each stimulus with the sight that is expected after it. See Sensitivity for `listens`.
 std::vector<std::pair<FactList, FactList>> stepsOf(const Round &round, bool listens);
