@@ -44,12 +44,7 @@ struct Matrix {
   const IndexLists &covers() const { return requirements.ofTest; }
   const IndexLists &paths() const { return sequences.empty() ? covers() : sequences; }
   double logWeight(uint32_t test) const { return logWeights.empty() ? 0 : logWeights[test]; }
-  Cost costOf(llvm::ArrayRef<uint32_t> chosen) const {
-    Cost total = 0;
-    for (uint32_t test : chosen)
-      total += costs[test];
-    return total;
-  }
+  Cost costOf(llvm::ArrayRef<uint32_t> chosen) const { return totalCost(costs, chosen); }
 };
 
 } // namespace ambit

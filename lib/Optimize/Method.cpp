@@ -13,23 +13,23 @@ namespace {
 constexpr int64_t WholeSuite = 100 * UnitCost;
 
 constexpr Method MethodTable[] = {
-    {Task::Reduce, "exact", reduceExactly, true},
+    {Task::Reduce, "exact", reduceExactly, Method::Needs::Nothing, true},
     {Task::Reduce, "greedy", reduceGreedily},
     {Task::Reduce, "ge", reduceByGe},
     {Task::Reduce, "gre", reduceByGre},
     {Task::Reduce, "hgs", reduceByHgs},
-    {Task::Reduce, "rsr", reduceByRsr},
+    {Task::Reduce, "rsr", reduceByRsr, Method::Needs::Secondary},
     {Task::Reduce, "dissimilarity", reduceByDissimilarity},
-    {Task::Select, "coverage", selectByCoverage, true},
+    {Task::Select, "coverage", selectByCoverage, Method::Needs::Nothing, true},
     {Task::Select, "similarity", selectBySimilarity},
-    {Task::Select, "wsa", selectByWeightedSimilarity},
+    {Task::Select, "wsa", selectByWeightedSimilarity, Method::Needs::Weights},
     {Task::Select, "random", selectAtRandom},
-    {Task::Select, "guided-random", selectByWeightedDraw},
+    {Task::Select, "guided-random", selectByWeightedDraw, Method::Needs::Weights},
     {Task::Prioritize, "additional-greedy", orderByAdditionalCoverage},
     {Task::Prioritize, "greedy", orderByTotalCoverage},
     {Task::Prioritize, "random", orderAtRandom},
     {Task::Prioritize, "random-search", orderByRandomSearch},
-    {Task::Prioritize, "fep", orderByFaultExposure},
+    {Task::Prioritize, "fep", orderByFaultExposure, Method::Needs::Mutants},
     {Task::Prioritize, "diversity", orderByDiversity},
 };
 

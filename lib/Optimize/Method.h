@@ -64,9 +64,13 @@ struct Selection {
 struct Job;
 
 struct Method {
+  /// A part of the matrix that most methods do without.
+  enum class Needs { Nothing, Weights, Secondary, Mutants };
+
   Task task;
   std::string_view name;
   Selection (*run)(const Job &);
+  Needs needs = Needs::Nothing;
   /// A limit leaves only the best result unproved. Other methods then depart from their rule.
   bool anytime = false;
 };

@@ -1,6 +1,7 @@
 #include "Optimize/Result.h"
 
 #include "Optimize/Measures.h"
+#include "Optimize/RunnerLists.h"
 #include "Support/Json.h"
 #include "Support/Text.h"
 
@@ -85,8 +86,7 @@ void writeResultText(llvm::raw_ostream &out, const SelectionReport &report) {
   writeHeadline(out, report);
   writeLosses(out, report);
   out << '\n';
-  for (uint32_t test : report.selection.tests)
-    out << report.matrix.tests[test] << '\n';
+  writeNames(out, report);
   writeReplacements(out, report);
 }
 
@@ -146,53 +146,6 @@ void writeResultJson(llvm::raw_ostream &out, const SelectionReport &report) {
         namesAttribute(json, matrix.tests[test], matrix.tests, standIns[at]);
     });
   });
-}
-
-void writeNames(llvm::raw_ostream &out, const SelectionReport &report) {
-  for (uint32_t test : report.selection.tests)
-    out << report.matrix.tests[test] << '\n';
-}
-
-// The forms for runners list what to leave out, so that a test added later still runs. A test whose
-// name a runner would misread is not listed: it runs, which is safe.
-
-std::vector<llvm::StringRef> droppedNames(const SelectionReport &report) {
-  std::vector<llvm::StringRef> names;
-  for (uint32_t test : droppedTests(report.matrix, report.selection.tests))
-    if (llvm::StringRef name = report.matrix.tests[test]; name.find_first_of("\r\n") > name.size())
-      names.push_back(name);
-  return names;
-}
-
-void writePytestArguments(llvm::raw_ostream &out, const SelectionReport &report) {
-  // Only a list of what to run can give an order.
-  if (report.method.task == Task::Prioritize)
-    return writeNames(out, report);
-  std::vector<llvm::StringRef> kept;
-  for (uint32_t test : report.selection.tests)
-    kept.emplace_back(report.matrix.tests[test]);
-  llvm::sort(kept);
-  // pytest deselects every id that starts with the given one.
-  for (llvm::StringRef name : droppedNames(report))
-    if (auto next = llvm::lower_bound(kept, name); next == kept.end() || !next->starts_with(name))
-      out << "--deselect=" << name << '\n';
-}
-
-void writeCTestCustom(llvm::raw_ostream &out, const SelectionReport &report) {
-  out << "list(APPEND CTEST_CUSTOM_TESTS_IGNORE\n";
-  for (llvm::StringRef name : droppedNames(report))
-    if (!name.contains(';') && name.count('[') == name.count(']') && !name.contains("]=="))
-      out << "  [==[" << name << "]==]\n";
-  out << ")\n";
-}
-
-void writeGTestFlags(llvm::raw_ostream &out, const SelectionReport &report) {
-  out << "--gtest_filter=*";
-  char separator = '-';
-  for (llvm::StringRef name : droppedNames(report))
-    if (name.find_first_of("*?:") == llvm::StringRef::npos)
-      out << std::exchange(separator, ':') << name;
-  out << '\n';
 }
 
 constexpr ResultFormat ResultFormats[] = {

@@ -149,10 +149,6 @@ private:
 
 SetCover solveSetCover(const IndexLists &sets, llvm::ArrayRef<Cost> costs, const Budget &budget,
                        uint64_t seed, std::optional<Cost> affordable) {
-  auto costOf = [&](const Indices &chosen) {
-    return std::accumulate(chosen.begin(), chosen.end(), Cost{0},
-                           [&](Cost sum, uint32_t set) { return sum + costs[set]; });
-  };
   cover::Kernel kernel = cover::kernelOf(sets, costs, budget);
   std::vector<cover::GapCloser> parts;
   for (cover::Problem &part : cover::components(std::move(kernel.rest)))
@@ -163,7 +159,7 @@ SetCover solveSetCover(const IndexLists &sets, llvm::ArrayRef<Cost> costs, const
                              : kernel.isOutOfTime ? StopReason::Time
                                                   : budget.check()};
   for (int round = 0;; ++round) {
-    result.cost = result.lowerBound = costOf(kernel.taken);
+    result.cost = result.lowerBound = totalCost(costs, kernel.taken);
     for (const cover::GapCloser &part : parts) {
       result.cost += part.cost();
       result.lowerBound += part.lowerBound();
@@ -181,7 +177,7 @@ SetCover solveSetCover(const IndexLists &sets, llvm::ArrayRef<Cost> costs, const
     llvm::append_range(result.sets, part.cover());
   cover::dropRedundant(sets, costs, result.sets);
   llvm::sort(result.sets);
-  result.cost = costOf(result.sets);
+  result.cost = totalCost(costs, result.sets);
   return result;
 }
 

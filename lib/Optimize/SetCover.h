@@ -10,6 +10,13 @@ namespace ambit {
 
 using Cost = int64_t;
 
+inline Cost totalCost(llvm::ArrayRef<Cost> costs, llvm::ArrayRef<uint32_t> chosen) {
+  Cost total = 0;
+  for (uint32_t each : chosen)
+    total += costs[each];
+  return total;
+}
+
 struct SetCover {
   /// In ascending order. None is redundant.
   Indices sets;

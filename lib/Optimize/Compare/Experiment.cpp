@@ -39,9 +39,9 @@ Measurement measureSuite(const Matrix &matrix, const Indices &tests) {
 
 /// The input that `method` lacks for `matrix`, if any.
 std::string_view missingInput(const Method &method, const Matrix &matrix) {
-  if (method.name == "rsr" && !matrix.secondary)
+  if (method.needs == Method::Needs::Secondary && !matrix.secondary)
     return "--secondary";
-  return method.name == "fep" && !matrix.mutants ? "--mutants" : "";
+  return method.needs == Method::Needs::Mutants && !matrix.mutants ? "--mutants" : "";
 }
 
 } // namespace

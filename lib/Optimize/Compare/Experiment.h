@@ -85,6 +85,7 @@ struct Experiment {
   /// False if a limit left out repetitions, subjects or parts of one.
   bool isComplete = true;
 
+  bool isWhole() const { return isComplete && stoppedRuns == 0; }
   /// Whether some subject has data for it.
   bool measures(Measure measure) const;
 };

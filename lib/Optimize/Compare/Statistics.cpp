@@ -38,6 +38,8 @@ Sample differences(const Sample &x, const Sample &y) {
 struct RankSums {
   Sample ofGroup;
   double total = 0;
+  /// The sum of t^3 - t over the runs of t equal values.
+  double ties = 0;
   /// What ties leave of the variance of the ranks: 1 without any, 0 if all are tied.
   double spread = 0;
 
@@ -58,8 +60,6 @@ struct RankSums {
     if (total > 1 && all.front().first != all.back().first)
       spread = 1 - ties / (std::pow(total, 3) - total);
   }
-
-  double ties = 0;
 };
 
 double uStatistic(const RankSums &ranks, double size) {

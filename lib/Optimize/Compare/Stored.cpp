@@ -61,8 +61,7 @@ static void writeMeasurement(llvm::json::OStream &json, const Measurement &measu
 }
 
 static void writeSubject(llvm::json::OStream &json, const SubjectResults &subject) {
-  json.attribute("name", llvm::json::isUTF8(subject.name) ? subject.name
-                                                          : llvm::json::fixUTF8(subject.name));
+  json.attribute("name", llvm::json::fixUTF8(subject.name));
   json.attributeBegin("original");
   writeMeasurement(json, subject.original);
   json.attributeEnd();

@@ -98,10 +98,6 @@ Kernel kernelOf(const IndexLists &sets, llvm::ArrayRef<Cost> costs, const Budget
   // A first cover cannot be stopped, and takes a few times as long as that copy did.
   double reserve = 3 * (secondsAtStart - budget.secondsLeft());
   Problem &rest = kernel.rest;
-  auto shrinkTo = [&](Problem smaller) {
-    smaller.skipParent(rest);
-    rest = std::move(smaller);
-  };
   auto replaces = [&](uint32_t whole, uint32_t part) {
     return rest.costs[whole] <= rest.costs[part] &&
            std::tuple(rest.costs[whole], rest.sets[part].size(), whole) <
@@ -117,15 +113,15 @@ Kernel kernelOf(const IndexLists &sets, llvm::ArrayRef<Cost> costs, const Budget
   while (rest.elements() != 0 && !giveUp()) {
     size_t before = rest.sets.entries();
     if (llvm::BitVector implied = impliedElements(rest, giveUp); implied.any() && !giveUp())
-      shrinkTo(rest.restricted(llvm::BitVector(rest.sets.size(), true), implied.flip()));
+      rest.shrinkTo(rest.restricted(llvm::BitVector(rest.sets.size(), true), implied.flip()));
     if (llvm::BitVector weak = dominatedSets(rest.sets, rest.holders, replaces, giveUp);
         weak.any() && !giveUp())
-      shrinkTo(rest.restricted(weak.flip()));
+      rest.shrinkTo(rest.restricted(weak.flip()));
     if (!giveUp() &&
         llvm::any_of(rest.holders.ids(), [&](uint32_t e) { return rest.holders[e].size() == 1; })) {
       Kernel next = takeEssentials(rest.sets, rest.costs);
       llvm::append_range(kernel.taken, rest.inParent(next.taken));
-      shrinkTo(std::move(next.rest));
+      rest.shrinkTo(std::move(next.rest));
     }
     if (before - rest.sets.entries() <= before / NegligibleShare)
       break;

@@ -161,8 +161,7 @@ Indices dive(const Problem &problem, std::vector<double> prices, Effort &effort,
     std::vector<double> inherited;
     for (uint32_t element : next.parentElement)
       inherited.push_back(prices[element]);
-    next.skipParent(rest);
-    rest = std::move(next);
+    rest.shrinkTo(std::move(next));
 
     Cost toBeat = problem.costOf(best) - problem.costOf(fixed);
     Relaxation relaxation = relax(rest, std::move(inherited), toBeat, StepsPerLevel, budget);

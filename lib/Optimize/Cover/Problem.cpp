@@ -8,13 +8,6 @@ bool Problem::feasible() const {
   return llvm::none_of(holders.ids(), [&](uint32_t element) { return holders[element].empty(); });
 }
 
-Cost Problem::costOf(llvm::ArrayRef<uint32_t> chosen) const {
-  Cost total = 0;
-  for (uint32_t set : chosen)
-    total += costs[set];
-  return total;
-}
-
 Indices Problem::inParent(llvm::ArrayRef<uint32_t> chosen) const {
   Indices result;
   for (uint32_t set : chosen)
@@ -39,10 +32,11 @@ Problem Problem::without(llvm::ArrayRef<uint32_t> chosen) const {
   return restricted(llvm::BitVector(sets.size(), true), open);
 }
 
-void Problem::skipParent(const Problem &parent) {
-  parentSet = parent.inParent(parentSet);
-  for (uint32_t &element : parentElement)
-    element = parent.parentElement[element];
+void Problem::shrinkTo(Problem smaller) {
+  smaller.parentSet = inParent(smaller.parentSet);
+  for (uint32_t &element : smaller.parentElement)
+    element = parentElement[element];
+  *this = std::move(smaller);
 }
 
 Problem subproblem(const IndexLists &sets, llvm::ArrayRef<Cost> costs,

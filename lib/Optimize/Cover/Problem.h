@@ -22,7 +22,7 @@ struct Problem {
 
   uint32_t elements() const { return sets.bound(); }
   bool feasible() const;
-  Cost costOf(llvm::ArrayRef<uint32_t> chosen) const;
+  Cost costOf(llvm::ArrayRef<uint32_t> chosen) const { return totalCost(costs, chosen); }
   Indices inParent(llvm::ArrayRef<uint32_t> chosen) const;
 
   /// Only these sets and elements, less the sets that are left empty.
@@ -30,8 +30,8 @@ struct Problem {
   Problem restricted(const llvm::BitVector &keptSets) const;
   /// What is left to do once `chosen` are taken.
   Problem without(llvm::ArrayRef<uint32_t> chosen) const;
-  /// Makes this problem, which was cut from `parent`, refer to the parent's own parent.
-  void skipParent(const Problem &parent);
+  /// Becomes `smaller`, which was cut from it, but goes on referring to its own parent.
+  void shrinkTo(Problem smaller);
 };
 
 Problem subproblem(const IndexLists &sets, llvm::ArrayRef<Cost> costs,

@@ -131,6 +131,11 @@ public:
       llvm::StringRef name = header.cells[column];
       if (column == nameColumn || isTotal(name))
         continue;
+      // Ambit's own mark on a partial kill matrix.
+      if (name.starts_with("incomplete: ")) {
+        sheet.diags.report(diag::LimitReached, header.location, "this matrix is {}", name);
+        continue;
+      }
       dataColumns.push_back(column);
       size_t known = sheet.items.names.size();
       if (name.equals_insensitive("cost"))

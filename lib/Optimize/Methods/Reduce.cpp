@@ -67,14 +67,10 @@ Selection reduceByGre(const Job &job) {
   Covering covering(job);
   cover::Problem pool = cover::subproblem(job.matrix.covers(), job.matrix.costs,
                                           llvm::BitVector(job.matrix.size(), true), covering.open);
-  auto shrinkTo = [&](cover::Problem smaller) {
-    smaller.skipParent(pool);
-    pool = std::move(smaller);
-  };
   auto take = [&](const Indices &sets) {
     for (uint32_t test : pool.inParent(sets))
       covering.choose(test);
-    shrinkTo(pool.without(sets));
+    pool.shrinkTo(pool.without(sets));
   };
   auto rankOf = [&](uint32_t set) { return job.rank[pool.parentSet[set]]; };
   auto replaces = [&](uint32_t whole, uint32_t part) {
@@ -92,7 +88,7 @@ Selection reduceByGre(const Job &job) {
     if (Indices essential = essentialWithin(pool); !essential.empty())
       take(essential);
     else if (auto weak = cover::dominatedSets(pool.sets, pool.holders, replaces, hurry); weak.any())
-      shrinkTo(pool.restricted(weak.flip()));
+      pool.shrinkTo(pool.restricted(weak.flip()));
     else
       take({*llvm::max_element(firstIndices(pool.sets.size()), yieldsLess)});
   }

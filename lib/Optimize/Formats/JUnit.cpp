@@ -1,29 +1,14 @@
-// PIT's mutation matrix, and the times in a JUnit report.
-#include "Optimize/Formats/Sheet.h"
+// The times in a JUnit report.
+#include "Optimize/Formats/XmlReport.h"
 #include "Support/Text.h"
 #include "Support/Warnings.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <pugixml.hpp>
 
 #include <numeric>
 
 namespace ambit {
 namespace {
-
-bool parseReport(const Sheet &sheet, pugi::xml_document &document) {
-  pugi::xml_parse_result result =
-      document.load_buffer(sheet.text.data(), sheet.text.size(),
-                           pugi::parse_default | pugi::parse_trim_pcdata, pugi::encoding_utf8);
-  if (!result)
-    sheet.diags.report(diag::Syntax, sheet.locate(sheet.text.substr(result.offset, 1)),
-                       "malformed XML: {}", llvm::StringRef(result.description()).lower());
-  return result;
-}
-
-Location locateElement(const Sheet &sheet, pugi::xml_node element) {
-  return sheet.locate(sheet.text.substr(element.offset_debug(), std::strlen(element.name())));
-}
 
 /// A test's name as CLASS.NAME, however pytest or PIT spells it.
 std::string dottedName(llvm::StringRef name) {
@@ -45,37 +30,6 @@ std::string wordCharactersOnly(std::string name) {
 }
 
 } // namespace
-
-void readPit(Sheet &sheet) {
-  pugi::xml_document document;
-  if (!parseReport(sheet, document))
-    return;
-  if (!document.child("mutations")) {
-    sheet.diags.report(
-        diag::Syntax, locateElement(sheet, document.document_element()),
-        "expected PIT's <mutations>; for other coverage reports, write lcov instead");
-    return;
-  }
-  for (pugi::xml_node mutation : document.child("mutations").children("mutation")) {
-    Location location = locateElement(sheet, mutation);
-    if (mutation.child("killingTest")) {
-      sheet.diags.report(diag::NoPerTestData, location, "this report names one killing test only")
-          .note({}, "run PIT with -DfullMutationMatrix=true -DoutputFormats=XML");
-      return;
-    }
-    if (llvm::StringRef(mutation.attribute("status").value()) == "NON_VIABLE")
-      continue;
-    uint32_t item = sheet.items.intern(fmt::format("{}:{}#{}", mutation.child_value("mutatedClass"),
-                                                   mutation.child_value("lineNumber"),
-                                                   sheet.items.names.size() + 1));
-    for (llvm::StringRef test : llvm::split(mutation.child_value("killingTests"), '|'))
-      if (!test.empty())
-        sheet.row(test, location).items.push_back(item);
-    for (llvm::StringRef test : llvm::split(mutation.child_value("succeedingTests"), '|'))
-      if (!test.empty())
-        sheet.row(test, location);
-  }
-}
 
 void readJUnitTimes(Sheet &sheet, Matrix &matrix) {
   // Reports round to a millisecond, and no test is really free.

@@ -1,0 +1,13 @@
+// A selection in the forms that test runners take.
+#pragma once
+
+#include "Optimize/Result.h"
+
+namespace ambit {
+
+void writeNames(llvm::raw_ostream &out, const SelectionReport &report);
+void writePytestArguments(llvm::raw_ostream &out, const SelectionReport &report);
+void writeCTestCustom(llvm::raw_ostream &out, const SelectionReport &report);
+void writeGTestFlags(llvm::raw_ostream &out, const SelectionReport &report);
+
+} // namespace ambit
