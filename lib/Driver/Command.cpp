@@ -47,6 +47,13 @@ llvm::ArrayRef<const Option *> commonOptions() {
   return options;
 }
 
+const OutputFormat *findByExtension(llvm::ArrayRef<OutputFormat> formats, llvm::StringRef path) {
+  for (const OutputFormat &format : formats)
+    if (!format.extension.empty() && path.ends_with_insensitive(format.extension))
+      return &format;
+  return nullptr;
+}
+
 Limits Invocation::limits() const {
   constexpr uint64_t MaxJobs = 256;
   unsigned threads = args.has(option::Jobs) ? std::min(args.count(option::Jobs), MaxJobs)

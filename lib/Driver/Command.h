@@ -16,6 +16,19 @@ struct OutputFormat {
   std::string_view extension;
 };
 
+/// Of a table whose rows have a `name` and an `extension`.
+template <typename Table>
+std::vector<OutputFormat> outputFormatsOf(const Table &table) {
+  std::vector<OutputFormat> formats;
+  formats.reserve(std::size(table));
+  for (const auto &row : table)
+    formats.push_back({row.name, row.extension});
+  return formats;
+}
+
+/// The one that the path's extension selects, or null.
+const OutputFormat *findByExtension(llvm::ArrayRef<OutputFormat> formats, llvm::StringRef path);
+
 struct Invocation;
 
 struct Command {

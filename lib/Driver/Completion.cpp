@@ -7,10 +7,6 @@
 namespace ambit {
 namespace {
 
-bool needsValue(const Option &option) {
-  return option.kind != OptionKind::Flag && option.kind != OptionKind::OptionalList;
-}
-
 std::string withBackslashes(llvm::StringRef text, llvm::StringRef special) {
   std::string escaped;
   for (char c : text)
@@ -39,7 +35,7 @@ _ambit() {{
       names += fmt::format("{}--{}", names.empty() ? "" : " ", option->name);
       if (std::vector<std::string> values = valuesOf(command, *option); !values.empty())
         print(out, "    '{0} --{1}='{2}) offered='{3}' ;;\n", command.name, option->name,
-              needsValue(*option) ? fmt::format(" | '{} --{}'", command.name, option->name) : "",
+              option->needsValue() ? fmt::format(" | '{} --{}'", command.name, option->name) : "",
               fmt::join(values, " "));
     }
     print(out, "    '{} -') offered='{}' ;;\n", command.name, names);
@@ -66,7 +62,7 @@ std::string zshQuoted(llvm::StringRef text) {
 std::string zshSpecification(const Command &command, const Option &option, std::string name) {
   name = "*" + name +
          (option.kind == OptionKind::OptionalList   ? "=-"
-          : !needsValue(option)                     ? ""
+          : !option.needsValue()                    ? ""
           : llvm::StringRef(name).starts_with("--") ? "="
                                                     : "+");
   name += "[" + withBackslashes(option.help, "[]:\\") + "]";
@@ -110,7 +106,7 @@ void printForFish(llvm::raw_ostream &out) {
             option->name);
       if (option->letter)
         print(out, " -s {}", option->letter);
-      if (needsValue(*option))
+      if (option->needsValue())
         out << (option->kind == OptionKind::Path ? " -r" : " -x");
       if (std::vector<std::string> values = valuesOf(command, *option); !values.empty())
         print(out, " -a '{}'", fmt::join(values, " "));

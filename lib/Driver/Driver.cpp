@@ -28,12 +28,8 @@ bool checkOperands(const Command &command, Arguments &args, Diagnostics &diags) 
 const OutputFormat *chooseFormat(const Command &command, const Arguments &args,
                                  Diagnostics &diags) {
   if (!args.has(option::Format)) {
-    std::string path = args.text(option::Output);
-    for (const OutputFormat &format : command.formats)
-      if (!format.extension.empty() &&
-          llvm::StringRef(path).ends_with_insensitive(format.extension))
-        return &format;
-    return &command.formats.front();
+    const OutputFormat *format = findByExtension(command.formats, args.text(option::Output));
+    return format ? format : &command.formats.front();
   }
   std::string name = llvm::StringRef(args.text(option::Format)).lower();
   const OutputFormat *format = findNamed(command.formats, name);

@@ -105,7 +105,7 @@ std::optional<Arguments> Arguments::parse(llvm::ArrayRef<std::string> words,
       return std::nullopt;
     }
     const Option &option = **found;
-    bool needsValue = option.kind != OptionKind::Flag && option.kind != OptionKind::OptionalList;
+    bool needsValue = option.needsValue();
     if (needsValue && !written.value && at + 1 < words.size())
       written.value = words[++at];
     if (written.value ? option.kind == OptionKind::Flag : needsValue) {

@@ -29,6 +29,8 @@ struct Option {
   char letter = 0;
   /// The least value of a count, number or size.
   double minimum = 0;
+
+  bool needsValue() const { return kind != OptionKind::Flag && kind != OptionKind::OptionalList; }
 };
 
 /// A parsed command line. Values have been checked against their option's kind, and an option

@@ -4,7 +4,8 @@
 #include "Driver/ModelInput.h"
 #include "Driver/MutationInput.h"
 #include "Driver/SubjectInput.h"
-#include "Driver/SuiteFiles.h"
+#include "Driver/SuiteInput.h"
+#include "Driver/SuiteOutput.h"
 #include "Generate/Generator.h"
 #include "Optimize/Models/SuiteMatrix.h"
 #include "Suite/SuiteJson.h"
@@ -57,8 +58,8 @@ bool lacksModelOptions(const Invocation &invocation) {
 }
 
 void MatrixNeeds::include(const Method &method) {
-  weights |= method.name == "wsa" || method.name == "guided-random";
-  mutants |= method.name == "fep";
+  weights |= method.needs == Method::Needs::Weights;
+  mutants |= method.needs == Method::Needs::Mutants;
 }
 
 SuiteMatrix::SuiteMatrix(std::unique_ptr<Session> session) : session(std::move(session)) {}

@@ -159,7 +159,7 @@ bool PathSet::search(Visitor &visitor) const {
   return true;
 }
 
-uint64_t PathSet::size() const {
+const PathSet::Count &PathSet::count() const {
   if (!counted) {
     PathCounter counter;
     counter.dependsOnLength = rule.dependsOnLength;
@@ -168,7 +168,7 @@ uint64_t PathSet::size() const {
     bool complete = search(counter) && !counter.stop;
     counted = {std::min<uint64_t>(counter.next, INT64_MAX), complete};
   }
-  return counted->first;
+  return *counted;
 }
 
 void PathSet::list(llvm::function_ref<bool(uint64_t)> wanted,
@@ -206,7 +206,7 @@ std::vector<std::vector<uint64_t>> PathSet::metBy(llvm::ArrayRef<Walk> walks) {
     bool complete = search(matcher) && !matcher.stop;
     if (!counted || !complete)
       counted = {
-          std::max(counted ? counted->first : 0, std::min<uint64_t>(matcher.next, INT64_MAX)),
+          std::max(counted ? counted->paths : 0, std::min<uint64_t>(matcher.next, INT64_MAX)),
           complete};
   }
   return matcher.met;

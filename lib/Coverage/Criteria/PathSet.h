@@ -36,8 +36,8 @@ class PathSet final : public Requirements {
 public:
   PathSet(const CoverageSubject &subject, PathRule rule);
 
-  uint64_t size() const override;
-  bool isFullyCounted() const override { return size(), counted->second; }
+  uint64_t size() const override { return count().paths; }
+  bool isFullyCounted() const override { return count().isComplete; }
   void list(llvm::function_ref<bool(uint64_t)> wanted,
             llvm::function_ref<bool(uint64_t, const Requirement &)> visit) const override;
   /// A path is met if a walk has it whole, from any visit to its root. Ignored steps do not count.
@@ -47,6 +47,12 @@ public:
   bool witnessesMayBeJoined() const override { return rule.mayBeJoined; }
 
 private:
+  struct Count {
+    uint64_t paths;
+    bool isComplete;
+  };
+
+  const Count &count() const;
   template <typename Visitor>
   bool search(Visitor &visitor) const;
 
@@ -55,8 +61,7 @@ private:
   PurposeMatcher purpose;
   bool needsWitnesses;
   IdVector<VertexId, uint32_t> components;
-  /// The count, and whether it is complete.
-  mutable std::optional<std::pair<uint64_t, bool>> counted;
+  mutable std::optional<Count> counted;
 };
 
 } // namespace ambit

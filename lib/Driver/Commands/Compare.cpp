@@ -169,8 +169,7 @@ ExitStatus runCompare(Invocation &invocation) {
   if (experiment->stoppedRuns != 0 && experiment->isComplete)
     diags.report(diag::LimitReached, {}, "a limit stopped {}; raise --time-limit or --max-memory",
                  counted(experiment->stoppedRuns, "run"));
-  bool isWhole = experiment->stoppedRuns == 0 && experiment->isComplete;
-  return invocation.write(isWhole ? ExitStatus::Done : ExitStatus::Undecided,
+  return invocation.write(experiment->isWhole() ? ExitStatus::Done : ExitStatus::Undecided,
                           [&](llvm::raw_ostream &out) {
                             findNamed(ComparisonFormats, invocation.format)->write(out, comparison);
                           });
@@ -179,14 +178,11 @@ ExitStatus runCompare(Invocation &invocation) {
 } // namespace
 
 Command compareCommand() {
-  std::vector<OutputFormat> formats;
-  for (const ComparisonFormat &format : ComparisonFormats)
-    formats.push_back({format.name, format.extension});
   return {
       "compare",
       "[MODEL...]",
       "Measure and rank ways to shrink a suite",
-      formats,
+      outputFormatsOf(ComparisonFormats),
       withSuiteMatrixOptions(withMatrixOptions(
           {&option::Pool, &option::RandomModels, &option::Shape, &comparing::Strategies,
            &comparing::Keep, &comparing::Repetitions, &comparing::RunLimit, &option::TotalLimit,

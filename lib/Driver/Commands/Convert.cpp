@@ -15,9 +15,7 @@ const Option PassNames{"passes", OptionKind::List,
                        "",       [] { return namesOf(allPasses()); }};
 
 std::vector<OutputFormat> modelOutputFormats() {
-  std::vector<OutputFormat> formats;
-  for (const ModelWriter &writer : modelWriters())
-    formats.push_back({writer.name, writer.extension});
+  std::vector<OutputFormat> formats = outputFormatsOf(modelWriters());
   formats.push_back({"text", ""});
   return formats;
 }

@@ -1,6 +1,6 @@
 #include "Driver/Commands.h"
 #include "Driver/CriterionInput.h"
-#include "Driver/SuiteFiles.h"
+#include "Driver/SuiteInput.h"
 #include "Support/Percentage.h"
 
 namespace ambit {

@@ -1,7 +1,8 @@
 #include "Driver/Commands.h"
 #include "Driver/CriterionInput.h"
 #include "Driver/MutationInput.h"
-#include "Driver/SuiteFiles.h"
+#include "Driver/SuiteInput.h"
+#include "Driver/SuiteOutput.h"
 #include "Emit/Suites/SuiteFormat.h"
 #include "Generate/Generator.h"
 

@@ -1,6 +1,7 @@
 #include "Driver/Commands.h"
 #include "Driver/MutationInput.h"
-#include "Driver/SuiteFiles.h"
+#include "Driver/SuiteInput.h"
+#include "Driver/SuiteOutput.h"
 #include "Emit/Reports/JudgementsReader.h"
 #include "IR/Printer.h"
 #include "Support/Files.h"

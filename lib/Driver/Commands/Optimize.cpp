@@ -1,7 +1,8 @@
 // reduce, select and prioritize: one pipeline, with different methods and options.
 #include "Driver/Commands.h"
-#include "Driver/SuiteFiles.h"
+#include "Driver/SuiteInput.h"
 #include "Driver/SuiteMatrixInput.h"
+#include "Driver/SuiteOutput.h"
 #include "Optimize/Result.h"
 #include "Support/Text.h"
 
@@ -104,10 +105,11 @@ void checkFeasible(const Invocation &invocation, const Matrix &matrix, const Met
                             counted(options.mustKeep.size(), "test"));
   if (options.quota.unit == Quota::Unit::Cost && *llvm::min_element(matrix.costs) > limit)
     invocation.reject(MaxCostOption, "at least the cost of the cheapest test");
-  if (method.name == "rsr" && !matrix.secondary)
+  if (method.needs == Method::Needs::Secondary && !matrix.secondary)
     invocation.diags.report(diag::Usage, {},
-                            "rsr needs a second criterion; give --secondary FILE, or for a model "
-                            "--secondary-criterion");
+                            "{} needs a second criterion; give --secondary FILE, or for a model "
+                            "--secondary-criterion",
+                            method.name);
 }
 
 /// For a model, `text` and `json` are those of a suite.
@@ -171,9 +173,7 @@ ExitStatus runOptimizer(Invocation &invocation) {
 
 template <Task Which>
 Command optimizerCommand(std::string_view summary, std::vector<const Option *> options) {
-  std::vector<OutputFormat> formats;
-  for (const ResultFormat &format : resultFormats())
-    formats.push_back({format.name, format.extension});
+  std::vector<OutputFormat> formats = outputFormatsOf(resultFormats());
   for (const OutputFormat &format : suiteOutputFormats())
     if (!findNamed(formats, format.name))
       formats.push_back(format);

@@ -1,6 +1,7 @@
 #include "Driver/Commands.h"
 #include "Driver/CriterionInput.h"
-#include "Driver/SuiteFiles.h"
+#include "Driver/SuiteInput.h"
+#include "Driver/SuiteOutput.h"
 #include "Run/OnlineTester.h"
 #include "Run/Results.h"
 #include "Run/Shrinker.h"
@@ -140,7 +141,8 @@ private:
   }
 
   void shrinkFailures() {
-    Budget time({.seconds = std::min(args.number(shrinkTimeOption), budget.secondsLeft())});
+    Budget time({.seconds = std::min(args.number(shrinkTimeOption), budget.secondsLeft()),
+                 .memoryBytes = budget.limits().memoryBytes});
     Shrinker shrinker(tester, time);
     for (TestResult &test : results.tests)
       if (test.execution.verdict == TestVerdict::Fail && !time.exhausted()) {

@@ -1,6 +1,7 @@
 #include "Driver/Commands.h"
 #include "Driver/ModelInput.h"
-#include "Driver/SuiteFiles.h"
+#include "Driver/SuiteInput.h"
+#include "Driver/SuiteOutput.h"
 #include "Emit/Suites/SuiteFormat.h"
 #include "Explore/Checker.h"
 #include "Generate/Simulator.h"

@@ -1,23 +1,16 @@
-#include "Driver/SuiteFiles.h"
+#include "Driver/SuiteOutput.h"
 
-#include "Driver/ModelInput.h"
 #include "Emit/Robustness/RobustSuite.h"
 #include "Explore/Checker.h"
 #include "Explore/GraphText.h"
-#include "Suite/Replay.h"
-#include "Suite/SuiteFormats.h"
-#include "Suite/SuiteJson.h"
 #include "Suite/TestBuilder.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
-#include "Support/Warnings.h"
 #include "Support/Watchdog.h"
 
 namespace ambit {
 
 namespace option {
-const Option SuiteFile{"suite", OptionKind::Path, "FILE",
-                       "A suite: JSON, a path list, or one test a line"};
 const Option AdapterFile{"adapter", OptionKind::Path, "FILE",
                          "Where the skeleton of a C++ adapter or Titan test port goes"};
 } // namespace option
@@ -86,66 +79,7 @@ bool keepsInvariants(Session &session, TransitionSystem &system, const Run &run)
   return keepsAll;
 }
 
-std::vector<OutputFormat> suiteOutputFormats() {
-  std::vector<OutputFormat> formats;
-  for (const SuiteFormat &format : suiteFormats())
-    formats.push_back({format.name, format.extension});
-  return formats;
-}
-
-std::optional<Suite> readSuite(Session &session, const Option &option) {
-  if (!session.args.has(option)) {
-    session.diags.report(diag::Usage, {}, "'{}' needs --{} FILE", session.invocation.command.name,
-                         option.name);
-    return std::nullopt;
-  }
-  return readSuiteFiles(session, session.args.list(option));
-}
-
-std::optional<Suite> readSuiteFiles(Session &session, llvm::ArrayRef<std::string> paths) {
-  Stretch reading(Stretch::Kind::Preparing, "reading the suite");
-  Suite whole;
-  std::set<std::string> ids;
-  for (const std::string &path : paths) {
-    FileId file = readText(session.diags, path);
-    std::optional<Suite> suite = file ? parseSuite(session.diags, file) : std::nullopt;
-    if (!suite)
-      return std::nullopt;
-    whole.model = suite->model;
-    for (Test &test : suite->tests) {
-      if (!test.id.empty() && !ids.insert(test.id).second)
-        session.diags.report(diag::DuplicateName, test.location, "there is already a test '{}'",
-                             test.id);
-      whole.tests.push_back(std::move(test));
-    }
-  }
-  admitSuite(session.invocation, session.model, whole);
-  return session.diags.hasErrors() ? std::nullopt : std::optional(std::move(whole));
-}
-
-ReplayedSuite replaySuite(Session &session, TransitionSystem &system, const Suite &suite,
-                          bool isTolerant) {
-  Stretch replaying(Stretch::Kind::Preparing, "replaying the suite");
-  ReplayedSuite result;
-  Vocabulary vocabulary(session.model);
-  for (auto [position, test] : llvm::enumerate(suite.tests)) {
-    std::string id = test.id.empty() ? std::to_string(position + 1) : test.id;
-    auto [run, failure] = replay(system, vocabulary, test);
-    if (!failure) {
-      result.runs.push_back(std::move(run));
-      result.ids.push_back(id);
-      continue;
-    }
-    if (failure->problem == Replay::Problem::Limit && system.options().budget &&
-        session.budget.exhausted())
-      replaying.abandon(session.budget.explain(session.budget.check()));
-    bool isError = failure->problem == Replay::Problem::Misfit && !isTolerant;
-    session.diags.report(isError ? diag::BadStep : diag::InvalidTest, failure->location,
-                         "test {}, step {}: {}", id, failure->step, failure->message);
-    result.invalid.push_back({id, failure->step, failure->message});
-  }
-  return result;
-}
+std::vector<OutputFormat> suiteOutputFormats() { return outputFormatsOf(suiteFormats()); }
 
 Suite buildSuite(Session &session, llvm::ArrayRef<Run> runs, llvm::ArrayRef<std::string> ids) {
   Stretch building(Stretch::Kind::Delivering, "making the tests");
@@ -154,10 +88,12 @@ Suite buildSuite(Session &session, llvm::ArrayRef<Run> runs, llvm::ArrayRef<std:
 
 ExitStatus writeSuite(Session &session, ExitStatus status, const Suite &suite) {
   const SuiteFormat *format = findNamed(suiteFormats(), session.invocation.format);
-  std::optional<RobustnessOptions> robustness =
-      wantsRobustness(session) ? readRobustnessOptions(session, suite) : std::nullopt;
-  if (wantsRobustness(session) && !robustness)
-    return ExitStatus::BadInput;
+  std::optional<RobustnessOptions> robustness;
+  if (wantsRobustness(session)) {
+    robustness = readRobustnessOptions(session, suite);
+    if (!robustness)
+      return ExitStatus::BadInput;
+  }
   SuiteJob job{suite,
                session.model,
                session.args.text(option::Output),
@@ -169,10 +105,10 @@ ExitStatus writeSuite(Session &session, ExitStatus status, const Suite &suite) {
 }
 
 bool saveSuite(Session &session, const std::string &path, const Suite &suite) {
-  const SuiteFormat *format = findNamed(suiteFormats(), "json");
-  for (const SuiteFormat &each : suiteFormats())
-    if (!each.extension.empty() && llvm::StringRef(path).ends_with_insensitive(each.extension))
-      format = &each;
+  std::vector<OutputFormat> formats = suiteOutputFormats();
+  const OutputFormat *chosen = findByExtension(formats, path);
+  const SuiteFormat *format = findNamed(suiteFormats(), chosen ? chosen->name : "json");
+  Stretch writing(Stretch::Kind::Delivering, "writing");
   SuiteJob job{suite, session.model, path, session.diags, "", session.options};
   return writeFile(session.diags, path, [&](llvm::raw_ostream &out) { format->write(out, job); });
 }

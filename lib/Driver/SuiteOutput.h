@@ -1,13 +1,14 @@
-// Reading a suite against the model, and writing one in the chosen format.
+// Making a suite of runs, and writing it in the chosen format.
 #pragma once
 
 #include "Driver/Session.h"
-#include "Emit/Reports/CoverageReport.h"
+#include "Suite/Run.h"
+#include "Suite/Suite.h"
 
 namespace ambit {
 
 namespace option {
-extern const Option SuiteFile, AdapterFile;
+extern const Option AdapterFile;
 }
 
 /// For Command::formats.
@@ -22,23 +23,6 @@ bool wantsRobustness(const Session &session);
 
 /// Reports each invariant that the run breaks. False if there is one.
 bool keepsInvariants(Session &session, TransitionSystem &system, const Run &run);
-
-/// Reads the file that `option` names. Call it before making a system, since it may add strings to
-/// the model.
-std::optional<Suite> readSuite(Session &session, const Option &option);
-std::optional<Suite> readSuiteFiles(Session &session, llvm::ArrayRef<std::string> paths);
-
-struct ReplayedSuite {
-  /// Of the valid tests.
-  std::vector<Run> runs;
-  std::vector<std::string> ids;
-  std::vector<InvalidTest> invalid;
-};
-
-/// A test that the model no longer agrees with gets a warning. One that names what the model lacks
-/// gets an error, unless `isTolerant`.
-ReplayedSuite replaySuite(Session &session, TransitionSystem &system, const Suite &suite,
-                          bool isTolerant);
 
 /// The tests of `runs`, of which the first have the given ids.
 Suite buildSuite(Session &session, llvm::ArrayRef<Run> runs, llvm::ArrayRef<std::string> ids = {});
