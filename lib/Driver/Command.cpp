@@ -58,8 +58,14 @@ Limits Invocation::limits() const {
   constexpr uint64_t MaxJobs = 256;
   unsigned threads = args.has(option::Jobs) ? std::min(args.count(option::Jobs), MaxJobs)
                                             : llvm::hardware_concurrency().compute_thread_count();
-  return {args.count(option::MaxConfigurations), args.number(option::TimeLimit),
-          args.count(option::MaxMemory), threads};
+  Limits limits{args.count(option::MaxConfigurations), args.number(option::TimeLimit),
+                args.count(option::MaxMemory), threads};
+  if (whole && whole->secondsLeft() < limits.seconds) {
+    // In hundredths, since a message shows it.
+    limits.seconds = std::ceil(whole->secondsLeft() * 100) / 100;
+    limits.timeOption = whole->limits().timeOption;
+  }
+  return limits;
 }
 
 Limits Invocation::givenLimits() const {

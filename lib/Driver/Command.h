@@ -63,6 +63,8 @@ struct Invocation {
   Diagnostics &diags;
   /// One of the command's formats.
   std::string_view format;
+  /// If this is one part of a command, the budget of the whole.
+  const Budget *whole = nullptr;
 
   /// The limits on the command line. Time runs from when a Budget is made of them.
   Limits limits() const;

@@ -22,13 +22,15 @@ std::optional<uint64_t> parseCount(llvm::StringRef text) {
 }
 
 std::optional<uint64_t> parseSize(llvm::StringRef text) {
-  if (!text.consume_back_insensitive("ib"))
-    text.consume_back_insensitive("b");
-  int shift = text.consume_back_insensitive("k")   ? 10
-              : text.consume_back_insensitive("g") ? 30
-                                                   : 20;
-  if (shift == 20)
-    text.consume_back_insensitive("m");
+  constexpr std::pair<std::string_view, int> Units[] = {
+      {"k", 10},   {"kb", 10}, {"kib", 10}, {"m", 20},   {"mb", 20},
+      {"mib", 20}, {"g", 30},  {"gb", 30},  {"gib", 30}, {"b", 0}};
+  int shift = 20;
+  for (auto [unit, bits] : Units)
+    if (text.consume_back_insensitive(unit)) {
+      shift = bits;
+      break;
+    }
   std::optional<double> amount = parseNumber(text);
   if (!amount || *amount < 0)
     return std::nullopt;

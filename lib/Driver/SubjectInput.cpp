@@ -1,6 +1,7 @@
 #include "Driver/SubjectInput.h"
 
 #include "Optimize/Models/RandomLts.h"
+#include "Support/Watchdog.h"
 
 namespace ambit {
 
@@ -28,6 +29,7 @@ std::optional<Model> makeRandomLts(const Invocation &invocation, uint64_t seed) 
       return std::nullopt;
     }
   }
+  Stretch making(Stretch::Kind::Preparing, "making the model");
   std::optional<Model> model = randomLts(shape, seed);
   if (!model)
     invocation.diags.report(diag::Usage, {},
@@ -43,7 +45,7 @@ std::vector<Subject> obtainModelSubjects(Invocation &invocation, MatrixNeeds nee
   std::vector<Subject> subjects;
   for (size_t index = 0; index < count && (index == 0 || !budget.exhausted()); ++index) {
     Arguments args = invocation.args;
-    Invocation single{invocation.command, args, invocation.diags, invocation.format};
+    Invocation single{invocation.command, args, invocation.diags, invocation.format, &budget};
     std::unique_ptr<Session> session;
     if (index < paths.size()) {
       args.operands = {paths[index]};
@@ -56,9 +58,13 @@ std::vector<Subject> obtainModelSubjects(Invocation &invocation, MatrixNeeds nee
       return {};
     std::string name = index < paths.size() ? paths[index] : session->model.name;
     std::unique_ptr<SuiteMatrix> made = SuiteMatrix::make(std::move(session), needs, index, count);
-    if (!made)
-      return {};
-    subjects.push_back({name, std::move(made->matrix), made->isPartial});
+    if (!made) {
+      // If a limit is the cause, the subjects so far are a partial experiment.
+      if (!subjects.empty())
+        subjects.back().matrix.isPartial = true;
+      break;
+    }
+    subjects.push_back({name, std::move(made->matrix)});
   }
   return subjects;
 }

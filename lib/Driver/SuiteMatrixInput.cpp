@@ -94,7 +94,7 @@ std::unique_ptr<SuiteMatrix> SuiteMatrix::make(std::unique_ptr<Session> opened, 
   matrix.requirements = requirementsMet(*self->objective, self->runs);
   if (!self->objective->isFullyListed()) {
     session.invocation.reportLimits(self->objective->limits(), session.model.location);
-    self->isPartial = true;
+    matrix.isPartial = true;
   }
   matrix.sequences = transitionsFired(session.model, self->runs);
   if (needs.weights)
@@ -111,7 +111,7 @@ std::unique_ptr<SuiteMatrix> SuiteMatrix::make(std::unique_ptr<Session> opened, 
 
 bool SuiteMatrix::obtainSuite(size_t index, size_t count, Suite &suite) {
   std::vector<std::string> paths = session->args.list(option::SuiteFile);
-  if (paths.empty() && session->invocation.command.name == "compare")
+  if (paths.empty() && llvm::is_contained(session->invocation.command.options, &option::Pool))
     return generatePool(suite);
   if (count > 1 && paths.size() != count) {
     session->diags.report(diag::Usage, {}, "--suite is given {}, but there are {}",
@@ -131,12 +131,21 @@ bool SuiteMatrix::generatePool(Suite &suite) {
     criteria = {session->model.notation == Notation::Lts ? "all-scenarios"
                                                          : "all-transition-pairs"};
   std::unique_ptr<Objective> pool = makeObjective(*session, criteria, ObjectiveUse::Generating);
+  if (!pool)
+    return false;
+  // A count that a limit has stopped is no fault of the model's.
+  if (!llvm::all_of(pool->parts(),
+                    [](auto &part) { return part.requirements->isFullyCounted(); }) &&
+      statusOfRefusal(*session) == ExitStatus::Undecided)
+    return false;
   std::optional<Generated> generated =
-      pool ? generate(*pool, {}, {GeneratorStrategy::Tree}, session->diags) : std::nullopt;
+      generate(*pool, {}, {GeneratorStrategy::Tree}, session->diags);
   if (!generated)
     return false;
   conclude(*session, *pool, generated->summary.limits);
-  isPartial |= session->budget.exhausted();
+  matrix.isPartial = session->budget.exhausted();
+  if (matrix.isPartial && generated->runs.empty())
+    return false;
   suite = buildSuite(*session, generated->runs);
   return !session->diags.hasErrors();
 }
@@ -184,7 +193,7 @@ bool SuiteMatrix::addMutants() {
   mutation->judge(&runs);
   if (session->budget.exhausted()) {
     session->invocation.reportLimits(mutation->limits(), session->model.location);
-    isPartial = true;
+    matrix.isPartial = true;
   }
   Relation killed =
       mutantsKilled(session->diags.sources, mutation->mutants, mutation->judgements, runs.size());

@@ -31,7 +31,8 @@ class Run;
 class SuiteMatrix {
 public:
   /// Of the suite that `--suite` names, or without that of the tests that `--pool` asks for. The
-  /// session is for subject number `index` of `count`. Null after an error.
+  /// session is for subject number `index` of `count`. Null after an error, or if a limit leaves no
+  /// matrix.
   static std::unique_ptr<SuiteMatrix> make(std::unique_ptr<Session> session, MatrixNeeds needs,
                                            size_t index = 0, size_t count = 1);
   ~SuiteMatrix();
@@ -40,8 +41,6 @@ public:
   ExitStatus write(ExitStatus status, llvm::ArrayRef<uint32_t> tests);
 
   Matrix matrix;
-  /// Whether a limit left out some of its tests, requirements or mutants.
-  bool isPartial = false;
 
 private:
   explicit SuiteMatrix(std::unique_ptr<Session> session);

@@ -25,6 +25,8 @@ struct Matrix {
   std::vector<std::string> tests;
   std::vector<Cost> costs;
   Relation requirements;
+  /// Whether a limit left out some of its tests, requirements or mutants.
+  bool isPartial = false;
 
   // Each of the rest is either empty or has an entry for every test.
 

@@ -135,6 +135,7 @@ private:
     format = findNamed(MatrixFormats, formatName.empty() ? guessMatrixFormat(path, sheet->text)
                                                          : std::string_view(formatName));
     format->read(*sheet);
+    matrix.isPartial |= sheet->isPartial;
     if (diags.errorCount() != errorsBefore)
       sheet.reset();
     return sheet;

@@ -30,11 +30,11 @@ bool isMinimal(const SelectionReport &report) {
 }
 
 bool wasStopped(const SelectionReport &report) {
-  return report.isMatrixPartial || report.selection.stopped != StopReason::None;
+  return report.matrix.isPartial || report.selection.stopped != StopReason::None;
 }
 
 void writeHeadline(llvm::raw_ostream &out, const SelectionReport &report) {
-  const auto &[matrix, method, selection, explain, isPartial] = report;
+  const auto &[matrix, method, selection, explain] = report;
   print(out, "{}: kept {} of {}", method.name, selection.tests.size(),
         counted(matrix.size(), "test"));
   if (llvm::any_of(matrix.costs, [](Cost cost) { return cost != UnitCost; }))

@@ -18,8 +18,6 @@ struct SelectionReport {
   const Selection &selection;
   /// Name the kept tests that replace each dropped one.
   bool explain = false;
-  /// Whether a limit left something out of the matrix itself.
-  bool isMatrixPartial = false;
 };
 
 struct ResultFormat {

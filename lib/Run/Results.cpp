@@ -85,6 +85,13 @@ RunResults::NamedRuns RunResults::distinctFailures() const {
   return failures;
 }
 
+std::vector<std::string> RunResults::limits() const {
+  std::vector<std::string> all = coverage.limits;
+  if (!stopReason.empty() && !llvm::is_contained(all, stopReason))
+    all.push_back(stopReason);
+  return all;
+}
+
 size_t RunResults::count(TestVerdict verdict) const {
   return llvm::count_if(tests, [&](auto &test) { return test.execution.verdict == verdict; });
 }
@@ -159,8 +166,7 @@ void RunResults::writeText(llvm::raw_ostream &out) const {
       if (each.criterion == stage.criterion && !hasFailed)
         print(out, "  {}: {} (line {})\n", each.status, each.requirement, each.line);
   }
-  if (!stopReason.empty())
-    print(out, "incomplete: {}\n", stopReason);
+  writeLimitsText(out, limits());
   if (!savedAs.empty())
     print(out, "The failures are saved in {}; --suite runs them again.\n", savedAs);
   print(out, "{}: {}, {}: {}\n", system.model().name, counted(tests.size(), "test"),
@@ -177,7 +183,7 @@ void RunResults::writeJson(llvm::raw_ostream &out) const {
       json.attribute("failed", count(TestVerdict::Fail));
       json.attribute("inconclusive", count(TestVerdict::Inconclusive));
       json.attribute("skipped", count(TestVerdict::Skipped));
-      json.attribute("complete", stopReason.empty());
+      json.attribute("complete", limits().empty());
       if (!coverage.stages.empty())
         writeTallyMembers(json, coverage.total());
     });
@@ -210,6 +216,11 @@ void RunResults::writeJUnit(llvm::raw_ostream &out) const {
   pugi::xml_document document;
   pugi::xml_node suites = document.append_child("testsuites");
   pugi::xml_node suite = suites.append_child("testsuite");
+  if (!limits().empty()) {
+    pugi::xml_node mark = suite.append_child("properties").append_child("property");
+    set(mark, "name", "incomplete");
+    set(mark, "value", llvm::join(limits(), "; "));
+  }
   double seconds = 0;
   for (const TestResult &test : tests) {
     seconds += test.seconds;

@@ -37,6 +37,8 @@ struct RunResults {
   /// The reproductions, once for the tests that failed alike.
   NamedRuns distinctFailures() const;
 
+  /// Why the run, or the search that guided it, is partial. Empty if neither is.
+  std::vector<std::string> limits() const;
   size_t count(TestVerdict verdict) const;
   uint64_t stepCount() const;
   /// `3 passed, 1 failed`

@@ -11,7 +11,9 @@ if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize=fuzzer")
 endif()
 
 # Naming these readers' files spares building the rest of their layers.
-foreach(file Emit/Bindings/Signature.cpp Emit/Robustness/Fixture.cpp Run/ResultsReader.cpp)
+foreach(file Emit/Bindings/Signature.cpp Emit/Reports/JudgementsReader.cpp
+             Emit/Reports/MutationReport.cpp Emit/Robustness/Fixture.cpp Run/Protocol.cpp
+             Run/ResultsReader.cpp)
   target_sources(ambit-fuzz PRIVATE ${PROJECT_SOURCE_DIR}/lib/${file})
 endforeach()
 # The generated parsers take a minute longer to compile if they are optimised.

@@ -25,6 +25,8 @@ struct Target {
 void addModelTargets(std::vector<Target> &targets);
 void addSuiteTargets(std::vector<Target> &targets);
 void addMatrixTargets(std::vector<Target> &targets);
+void addReplyTarget(std::vector<Target> &targets);
+void addVerdictTarget(std::vector<Target> &targets);
 
 /// Unless the property holds, prints it with the evidence and aborts, so that the input is saved.
 void require(bool holds, std::string_view property, std::string_view evidence = {});
@@ -34,7 +36,7 @@ std::string messagesOf(Diagnostics &diags);
 
 std::string written(llvm::function_ref<void(llvm::raw_ostream &)> write);
 
-/// The model that suites, predicates and fixtures are about.
+/// The model that suites, predicates, fixtures and replies are about.
 struct Subject {
   Model model;
   Sources sources;

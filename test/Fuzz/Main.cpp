@@ -75,6 +75,8 @@ extern "C" int LLVMFuzzerInitialize(const int *argc, char ***argv) {
   addModelTargets(targets);
   addSuiteTargets(targets);
   addMatrixTargets(targets);
+  addReplyTarget(targets);
+  addVerdictTarget(targets);
   llvm::StringRef name = *argc > 1 ? (*argv)[1] : "";
   if (const Target *target = name.consume_front("--target=") ? findNamed(targets, name) : nullptr) {
     harness.emplace(*target);

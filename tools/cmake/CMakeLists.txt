@@ -34,6 +34,14 @@ ambit_install_printed(fish/vendor_completions.d/ambit.fish --completion fish)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/ambit
         USE_SOURCE_PERMISSIONS PATTERN build EXCLUDE)
 
+include(Notices.cmake)
+ambit_find_archives(ambit archives)
+# Debian keeps a file of this name even on systems that leave out all other documentation.
+set(notices ${CMAKE_CURRENT_BINARY_DIR}/copyright)
+install(CODE "include([[${CMAKE_CURRENT_SOURCE_DIR}/Notices.cmake]])
+              ambit_write_notices([[${notices}]] [[${archives}]])")
+install(FILES ${notices} DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/ambit)
+
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME ambit)
 set(CPACK_PACKAGE_CONTACT "Ambit maintainers" CACHE STRING "The maintainer of the Debian package")

@@ -165,10 +165,9 @@ ExitStatus runOptimizer(Invocation &invocation) {
   if (selection.stopped != StopReason::None)
     invocation.diags.report(diag::LimitReached, {}, "{}", budget->explain(selection.stopped));
   bool done = selection.stopped == StopReason::None || method.anytime;
-  bool isPartial = suite && suite->isPartial;
-  return writeSelection(invocation, done && !isPartial ? ExitStatus::Done : ExitStatus::Undecided,
-                        {matrix, method, selection, invocation.args.has(ExplainOption), isPartial},
-                        suite.get());
+  return writeSelection(
+      invocation, done && !matrix.isPartial ? ExitStatus::Done : ExitStatus::Undecided,
+      {matrix, method, selection, invocation.args.has(ExplainOption)}, suite.get());
 }
 
 template <Task Which>

@@ -164,7 +164,9 @@ private:
 
   bool record() {
     auto [runs, ids] = results.allRuns();
-    return saveSuite(session, args.text(recordOption), buildSuite(session, runs, ids));
+    Suite suite = buildSuite(session, runs, ids);
+    suite.summary.limits = results.limits();
+    return saveSuite(session, args.text(recordOption), suite);
   }
 
   ExitStatus finish(ExitStatus status) {

@@ -190,11 +190,15 @@ void MutationReport::writeCsv(llvm::raw_ostream &out) const {
   for (auto [mutant, judgement] : llvm::zip(mutants, judgements))
     if (judgement.fate == Fate::Killed)
       out << ',' << mutant->id;
+  bool isPartial = !isComplete();
+  if (isPartial)
+    out << ',' << IncompleteHeading << "a limit stopped the judging of mutants";
   for (auto [test, id] : llvm::enumerate(*testIds)) {
     out << '\n' << csvCell(id);
     for (const Judgement &judgement : judgements)
       if (judgement.fate == Fate::Killed)
         out << (llvm::binary_search(judgement.killedBy, test) ? ",1" : ",0");
+    out << (isPartial ? "," : "");
   }
   out << '\n';
 }

@@ -130,15 +130,20 @@ void writeSuiteMarkdown(llvm::raw_ostream &out, const SuiteJob &job) {
 
 void writeSuiteCsv(llvm::raw_ostream &out, const SuiteJob &job) {
   llvm::StringSet<> prose = proseSensors(job.model);
-  out << "test,step,preconditions,action,expected,also_allowed,states,line,requirements,verdict\n";
+  const std::vector<std::string> &limits = job.suite.summary.limits;
+  out << "test,step,preconditions,action,expected,also_allowed,states,line,requirements,verdict";
+  if (!limits.empty())
+    out << ',' << csvCell(fmt::format("{}{}", IncompleteHeading, fmt::join(limits, "; ")));
+  out << '\n';
   for (const Test &test : job.suite.tests)
     for (const Exchange &exchange : exchangesOf(test)) {
       SheetRow row = sheetRow(exchange, prose);
-      print(out, "{},{},{},{},{},{},{},{},{},\n", csvCell(test.id), row.number,
+      print(out, "{},{},{},{},{},{},{},{},{},{}\n", csvCell(test.id), row.number,
             csvCell(llvm::join(row.preconditions, "\n")), csvCell(row.action),
             csvCell(llvm::join(row.expected, "\n")), csvCell(llvm::join(row.alsoAllowed, "\n")),
             csvCell(row.states), row.line,
-            exchange.stimulus ? "" : csvCell(llvm::join(test.requirements, ", ")));
+            exchange.stimulus ? "" : csvCell(llvm::join(test.requirements, ", ")),
+            limits.empty() ? "" : ",");
     }
 }
 

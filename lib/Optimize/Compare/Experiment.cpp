@@ -140,7 +140,7 @@ Experiment runExperiment(Diagnostics &diags, llvm::ArrayRef<Subject> subjects,
                          llvm::ArrayRef<Strategy> strategies, const ExperimentOptions &options,
                          const Budget &budget) {
   Experiment experiment{namesOf(strategies)};
-  for (const auto &[name, matrix, isPartial] : subjects) {
+  for (const auto &[name, matrix] : subjects) {
     for (const Strategy &strategy : strategies)
       if (std::string_view missing = missingInput(*strategy.method, matrix); !missing.empty())
         diags.report(diag::StrategyFailed, {}, "'{}' needs {} for '{}', and scores 0 there",
@@ -165,7 +165,7 @@ Experiment runExperiment(Diagnostics &diags, llvm::ArrayRef<Subject> subjects,
       }
     results.leaders = prefixLeaders(matrix, orders, options.freezeScores);
     experiment.subjects.push_back(std::move(results));
-    experiment.isComplete &= !isPartial && !budget.exhausted();
+    experiment.isComplete &= !matrix.isPartial && !budget.exhausted();
     if (budget.exhausted())
       break;
   }

@@ -54,8 +54,6 @@ struct Strategy {
 struct Subject {
   std::string name;
   Matrix matrix;
-  /// Whether a limit left something out of the matrix.
-  bool isPartial = false;
 };
 
 /// Every method that has the data it needs for some subject; where one is due, at `amount` kept.

@@ -25,6 +25,8 @@ public:
     root.append_child("title").text() = "Strategies by score, best first";
     shape("rect", "fill", "white", {{"width", width}, {"height", height}});
 
+    if (!comparison.experiment.isWhole())
+      label(left - 15, y(-1.3), "incomplete", "end");
     drawAxis(0, "score (%)");
     for (auto [panel, measure] : llvm::enumerate(measures))
       drawAxis(panel + 1, fmt::format("{} (%)", infoOf(measure).name));

@@ -264,11 +264,11 @@ void writeComparisonJson(llvm::raw_ostream &out, const Comparison &comparison) {
 
 void writeComparisonCsv(llvm::raw_ostream &out, const Comparison &comparison) {
   TableRows rows = rankingRows(comparison);
-  // A further row would pass for a strategy, so the mark heads an empty column.
   if (!comparison.experiment.isWhole()) {
     for (std::vector<std::string> &row : rows)
       row.emplace_back();
-    rows.front().back() = "incomplete: a limit stopped part of the experiment";
+    rows.front().back() =
+        fmt::format("{}a limit stopped part of the experiment", IncompleteHeading);
   }
   for (const std::vector<std::string> &row : rows)
     out << llvm::join(llvm::map_range(row, csvCell), ",") << '\n';

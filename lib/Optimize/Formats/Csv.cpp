@@ -1,4 +1,5 @@
 // A spreadsheet with a row for each test and a column for each requirement.
+#include "Support/Csv.h"
 #include "Optimize/Formats/Sheet.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -131,8 +132,8 @@ public:
       llvm::StringRef name = header.cells[column];
       if (column == nameColumn || isTotal(name))
         continue;
-      // Ambit's own mark on a partial kill matrix.
-      if (name.starts_with("incomplete: ")) {
+      if (name.starts_with(IncompleteHeading)) {
+        sheet.isPartial = true;
         sheet.diags.report(diag::LimitReached, header.location, "this matrix is {}", name);
         continue;
       }

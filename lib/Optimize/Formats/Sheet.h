@@ -54,6 +54,8 @@ struct Sheet {
   bool named = false;
   /// Blank lines at the end, which may or may not be unnamed tests that cover nothing.
   size_t spareRows = 0;
+  /// Whether it says that a limit cut it short.
+  bool isPartial = false;
 
 private:
   llvm::StringMap<uint32_t> rowByName;
