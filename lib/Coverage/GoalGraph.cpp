@@ -1,5 +1,6 @@
 #include "Coverage/GoalGraph.h"
 
+#include "Coverage/Memories.h"
 #include "Coverage/PurposeMatcher.h"
 #include "Support/Watchdog.h"
 
@@ -11,8 +12,11 @@ namespace ambit {
 namespace {
 
 constexpr uint32_t NeverEnds = UINT32_MAX / 2;
-/// These are still made after the time limit, so that a graph which is known gets its whole tour.
-constexpr size_t LinksAfterTime = 1'000'000;
+/// So many links are made whatever the budget says. After the time limit there may be more, one for
+/// each arc, so that a graph which is known gets its whole tour.
+constexpr size_t LinksAfterLimit = 5 * PartialResultSize, MaxLinksAfterTime = 1'000'000;
+/// A step with this many facts counts as one more link.
+constexpr size_t FactsPerLink = 64;
 
 } // namespace
 
@@ -29,7 +33,7 @@ public:
       follow(Origin, start, {});
     result.firstLink.push_back(result.allLinks.size());
     for (SpotId spot(1); spot.index < places.size(); ++spot.index) {
-      if (spot.index % 256 == 0 && result.stop == StopReason::None)
+      if (effort > LinksAfterLimit && result.stop == StopReason::None)
         result.stop = reasonToStop();
       if (result.stop == StopReason::None)
         for (ArcId arc : graph.arcsFrom(places[spot].node))
@@ -49,8 +53,8 @@ private:
 
   StopReason reasonToStop() const {
     StopReason stop = graph.budget().check();
-    size_t guaranteed = stop == StopReason::Time ? LinksAfterTime : 5 * PartialResultSize;
-    return result.allLinks.size() > guaranteed ? stop : StopReason::None;
+    size_t known = std::min<size_t>(graph.starts().size() + graph.arcs().size(), MaxLinksAfterTime);
+    return stop == StopReason::Time && effort <= known ? StopReason::None : stop;
   }
 
   SpotId addSpot(NodeId node, uint32_t memory, LinkId parent, uint32_t depth) {
@@ -61,6 +65,7 @@ private:
 
   void follow(SpotId from, const Arc &arc, ArcId id) {
     Move move{graph.facts(arc), graph.config(arc.target), arc.target, id, from == Origin};
+    effort += 1 + move.facts.size() / FactsPerLink;
     Recollection memory = memories[places[from].memory];
     memory.resize(monitors.size() + 1);
     uint64_t progress = memory.back() =
@@ -112,6 +117,7 @@ private:
   llvm::DenseMap<std::pair<uint32_t, uint32_t>, SpotId> otherSpots;
   std::vector<SpotId> accepting;
   llvm::SmallVector<uint32_t> met;
+  size_t effort = 0;
 };
 
 GoalGraph::GoalGraph(const Graph &graph, llvm::ArrayRef<Monitor *> monitors,

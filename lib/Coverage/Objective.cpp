@@ -1,5 +1,6 @@
 #include "Coverage/Objective.h"
 
+#include "Coverage/WorkMeter.h"
 #include "Explore/UntimedGraph.h"
 #include "Support/Watchdog.h"
 
@@ -91,11 +92,17 @@ llvm::BitVector Objective::impossibleAmong(llvm::ArrayRef<Monitor *> monitors,
   llvm::BitVector impossible(open.size());
   if (open.any() && !analysis)
     analysis.emplace(source->model(), &explored.budget());
+  constexpr uint64_t WorkPerGoal = 8;
+  WorkMeter meter(explored.budget());
   uint32_t goal = 0;
   for (Monitor *monitor : monitors)
-    for (uint32_t index = 0; index < monitor->size(); ++index, ++goal)
-      if (open[goal] && monitor->isImpossible(index, *analysis))
-        impossible.set(goal);
+    for (uint32_t index = 0; index < monitor->size(); ++index, ++goal) {
+      if (!open[goal])
+        continue;
+      if (meter.add(WorkPerGoal); meter.mustStop())
+        return impossible;
+      impossible[goal] = monitor->isImpossible(index, *analysis);
+    }
   return impossible;
 }
 

@@ -37,10 +37,11 @@ public:
   virtual ~Requirements() = default;
 
   virtual uint64_t size() const = 0;
-  /// False if a limit stopped the counting.
+  /// False if a limit stopped the counting, or the making of witnesses.
   virtual bool isFullyCounted() const { return true; }
 
-  /// Visits, in order, those that `wanted` picks, until `visit` returns false.
+  /// Visits, in order, those that `wanted` picks, until `visit` returns false. A limit may end a
+  /// long list of paths sooner.
   virtual void list(llvm::function_ref<bool(uint64_t)> wanted,
                     llvm::function_ref<bool(uint64_t, const Requirement &)> visit) const = 0;
 
@@ -77,55 +78,6 @@ public:
             llvm::function_ref<bool(uint64_t, const Requirement &)> visit) const final;
   std::vector<std::vector<uint64_t>> metBy(llvm::ArrayRef<Walk> walks) final;
   Monitor *asMonitor() final { return this; }
-};
-
-/// Numbers the values that a monitor remembers. The empty value is 0.
-template <typename Value>
-class Memories {
-public:
-  Memories() { intern({}); }
-
-  Monitor::Memory intern(const Value &value) {
-    auto [entry, isNew] = numbers.try_emplace(value, values.size());
-    if (isNew)
-      values.push_back(&entry->first);
-    return entry->second;
-  }
-  const Value &operator[](Monitor::Memory memory) const { return *values[memory]; }
-
-private:
-  std::map<Value, Monitor::Memory> numbers;
-  std::vector<const Value *> values;
-};
-
-/// What a monitor remembers of each instance. A model without instances is one actor.
-template <typename Value>
-class ByActor {
-public:
-  using Values = std::vector<Value>;
-
-  explicit ByActor(Values values) : all(std::move(values)) {}
-
-  /// Turns to the actor that the fact names, if it names one. Says if that one is new.
-  bool follow(const Fact &fact) {
-    if (fact.kind != FactKind::Acting)
-      return false;
-    actor = fact.id;
-    return fact.value != 0;
-  }
-  Value &operator*() {
-    all.resize(std::max<size_t>(all.size(), actor + 1));
-    return all[actor];
-  }
-  const Values &values() {
-    while (!all.empty() && all.back().empty())
-      all.pop_back();
-    return all;
-  }
-
-private:
-  Values all;
-  uint32_t actor = 0;
 };
 
 } // namespace ambit

@@ -21,15 +21,15 @@ Score::Score(Objective &objective, Objective::Part &part, llvm::ArrayRef<Run> ru
   covered.erase(llvm::unique(covered), covered.end());
   tally = {.requirements = part.requirements->size(), .covered = covered.size()};
 
-  auto count = [&](uint64_t requirement) {
-    tally.infeasible += status(requirement) == Status::Infeasible;
-    tally.unknown += status(requirement) == Status::Unknown;
-  };
   if (part.requirements->asMonitor()) {
     if (part.feasible.empty() && tally.covered < tally.requirements)
       objective.settle(&part, runs);
-    for (uint64_t requirement = 0; requirement < tally.requirements; ++requirement)
-      count(requirement);
+    llvm::BitVector unmet(tally.requirements, true);
+    for (uint64_t requirement : covered)
+      unmet.reset(requirement);
+    uint64_t withoutWitness = unmet.reset(part.feasible).count();
+    tally.unknown = unmet.reset(part.infeasible).count();
+    tally.infeasible = withoutWitness - tally.unknown;
   } else if (!objective.options().components.empty() && part.requirements->size() <= MaxWitnesses) {
     part.requirements->forEachWitness(
         [&](uint64_t index) { return status(index) != Status::Covered; },
@@ -37,7 +37,7 @@ Score::Score(Objective &objective, Objective::Part &part, llvm::ArrayRef<Run> ru
           if (path.empty())
             unwitnessed.push_back(index);
         });
-    llvm::for_each(unwitnessed, count);
+    (hasWholeGraph ? tally.infeasible : tally.unknown) = unwitnessed.size();
   }
 }
 

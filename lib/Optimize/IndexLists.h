@@ -16,6 +16,9 @@ public:
   IndexLists() = default;
   /// No lists yet. The bound grows by itself to exceed every index that is added.
   explicit IndexLists(uint32_t bound) : indexBound(bound) {}
+  /// List number n is `items` from `starts[n]` up to `starts[n + 1]`.
+  IndexLists(std::vector<size_t> starts, Indices items, uint32_t bound)
+      : starts(std::move(starts)), items(std::move(items)), indexBound(bound) {}
 
   /// Appends a list as it is.
   void add(llvm::ArrayRef<uint32_t> list);

@@ -54,6 +54,8 @@ public:
     }
     Indices testOf = matchTests(*sheet, /*mayAdd=*/matrix.tests.empty() || (named && sheet->named));
     named |= sheet->named;
+    if (testOf.empty())
+      return;
     Indices itemOf;
     for (std::string &name : sheet->items.names) {
       itemOf.push_back(qualify && format->globalNames ? requirements.intern(name)
@@ -61,13 +63,11 @@ public:
       if (!qualify || !format->globalNames)
         requirements.append(qualify ? fmt::format("{}:{}", path, name) : std::move(name));
     }
-    covers.resize(matrix.size());
+    sheet->marks.renumberRows(testOf);
+    sheet->marks.renumberItems(itemOf);
+    covers.append(std::move(sheet->marks));
     matrix.costs.resize(matrix.size(), UnitCost);
     for (auto [row, test] : llvm::zip(sheet->rows, testOf)) {
-      for (uint32_t &item : row.items)
-        item = itemOf[item];
-      llvm::append_range(row.items, covers[test]);
-      covers[test] = std::move(row.items);
       matrix.costs[test] = row.cost.value_or(matrix.costs[test]);
       if (row.weight || !matrix.logWeights.empty())
         matrix.logWeights.resize(matrix.size());
@@ -82,16 +82,15 @@ public:
     std::optional<Sheet> sheet = read(path, "", format);
     if (!sheet)
       return {};
-    std::vector<Indices> lists(matrix.size());
     Indices testOf = matchTests(*sheet, /*mayAdd=*/false);
-    for (auto [row, test] : llvm::zip(sheet->rows, testOf))
-      lists[test] = std::move(row.items);
-    return relationOf(std::move(sheet->items.names), lists, asSets);
+    if (testOf.size() != sheet->rows.size())
+      return {};
+    sheet->marks.renumberRows(testOf);
+    return relationOf(std::move(sheet->items.names), sheet->marks, asSets);
   }
 
   void finishCoverage() {
-    matrix.requirements =
-        relationOf(std::move(requirements.names), std::exchange(covers, {}), /*asSets=*/true);
+    matrix.requirements = relationOf(std::move(requirements.names), covers, /*asSets=*/true);
   }
 
   void addCompanions(const MatrixFiles &files) {
@@ -117,12 +116,14 @@ public:
   Matrix matrix;
 
 private:
-  static Relation relationOf(std::vector<std::string> names, llvm::ArrayRef<Indices> lists,
-                             bool asSets) {
-    IndexLists ofTest(names.size());
-    for (const Indices &list : lists)
-      asSets ? ofTest.addSet(list) : ofTest.add(list);
-    return {std::move(names), std::move(ofTest)};
+  Relation relationOf(std::vector<std::string> names, Marks &marks, bool asSets) const {
+    IndexLists lists = marks.takeRows(matrix.size(), names.size());
+    if (!asSets)
+      return {std::move(names), std::move(lists)};
+    IndexLists sets(lists.bound());
+    for (uint32_t test : lists.ids())
+      sets.addSet(lists[test]);
+    return {std::move(names), std::move(sets)};
   }
 
   std::optional<Sheet> read(llvm::StringRef path, llvm::StringRef formatName,
@@ -153,15 +154,15 @@ private:
       return {};
     }
     Indices testOf;
-    for (const Sheet::Row &row : sheet.rows) {
-      if (!mayAdd && !testByName.contains(row.name)) {
-        diags.report(diag::TestMismatch, row.location, "the matrix has no test '{}'", row.name)
-            .suggest(row.name, matrix.tests);
+    for (auto [name, row] : llvm::zip(sheet.tests.names, sheet.rows)) {
+      if (!mayAdd && !testByName.contains(name)) {
+        diags.report(diag::TestMismatch, row.location, "the matrix has no test '{}'", name)
+            .suggest(name, matrix.tests);
         return {};
       }
-      auto [entry, fresh] = testByName.try_emplace(row.name, matrix.size());
+      auto [entry, fresh] = testByName.try_emplace(name, matrix.size());
       if (fresh)
-        matrix.tests.push_back(row.name);
+        matrix.tests.push_back(name);
       testOf.push_back(entry->second);
     }
     return testOf;
@@ -171,7 +172,7 @@ private:
   llvm::StringMap<uint32_t> testByName;
   bool named = false;
   NameTable requirements;
-  std::vector<Indices> covers;
+  Marks covers;
 };
 
 } // namespace

@@ -2,6 +2,7 @@
 // use meets the requirements in that tag.
 #include "Coverage/Criteria/FlowSites.h"
 #include "Coverage/Criterion.h"
+#include "Coverage/Memories.h"
 #include "Semantics/GuardAnalysis.h"
 
 namespace ambit {
@@ -13,6 +14,7 @@ struct Definition {
   VariableId variable;
   SiteId site;
 
+  size_t hash() const { return size_t{variable.index} << 32 | site.index; }
   friend auto operator<=>(const Definition &, const Definition &) = default;
 };
 

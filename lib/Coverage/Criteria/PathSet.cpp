@@ -1,6 +1,7 @@
 #include "Coverage/Criteria/PathSet.h"
 
 #include "Coverage/Criteria/ViewPaths.h"
+#include "Coverage/WorkMeter.h"
 
 #include <llvm/Support/MathExtras.h>
 
@@ -14,6 +15,8 @@ struct PathVisitor {
   /// The search may end once `next` is past this.
   uint64_t enough = UINT64_MAX;
   bool stop = false;
+  /// What it has done besides, in the units of a WorkMeter. The search takes it.
+  uint64_t work = 0;
 
   bool enter(const PathCursor &, PurposeMatcher::Progress, bool /*inNewComponent*/) { return true; }
   void leave(const PathCursor &, bool /*inNewComponent*/) {}
@@ -51,8 +54,14 @@ struct PathCounter : PathVisitor {
 };
 
 struct PathLister : PathVisitor {
-  void emit(const PathCursor &path) { stop = !visit(next++, path); }
+  void emit(const PathCursor &path) {
+    if (uint64_t index = next++; wanted(index)) {
+      work += WorkMeter::PathStep * path.edges.size();
+      stop = !visit(index, path);
+    }
+  }
 
+  llvm::function_ref<bool(uint64_t)> wanted;
   llvm::function_ref<bool(uint64_t, const PathCursor &)> visit;
 };
 
@@ -73,6 +82,7 @@ struct PathMatcher : PathCounter {
       for (auto [walk, end] : matches[depth - 1])
         if (end < walks[walk].size() && walks[walk][end] == path.edges.back())
           matches[depth].push_back({walk, end + 1});
+    work += depth == 0 ? 0 : matches[depth - 1].size();
     return PathCounter::enter(path, progress, inNewComponent && matches[depth].empty());
   }
   void leave(const PathCursor &path, bool inNewComponent) {
@@ -108,10 +118,12 @@ bool PathSet::search(Visitor &visitor) const {
   PathCursor path{.visits = IdVector<VertexId, uint32_t>(view.vertices().size()),
                   .uses = IdVector<EdgeId, uint32_t>(view.edges().size())};
   std::vector<Frame> frames;
+  WorkMeter meter(view.graph().budget());
   auto skipRefused = [&](IdRange<EdgeId> &edges) {
-    while (!edges.empty() &&
-           !rule.admits(path, EdgeId(edges.first), view[EdgeId(edges.first)].target))
-      ++edges.first;
+    for (; !edges.empty() &&
+           !rule.admits(path, EdgeId(edges.first), view[EdgeId(edges.first)].target);
+         ++edges.first)
+      meter.add(1);
   };
   auto retreat = [&] {
     path.repeats -= --path.visits[path.vertex] != 0;
@@ -131,13 +143,11 @@ bool PathSet::search(Visitor &visitor) const {
       visitor.emit(path);
   };
 
-  // After the budget is spent this much work is still done, so that small sets stay whole.
-  const uint64_t roundsPerCheck = rule.isDeadEnd ? 1 << 16 : 1 << 20;
-  uint64_t rounds = 0;
-  DeadEndWatch deadEnds(view);
+  DeadEndWatch deadEnds(view, meter);
   for (VertexId root : view.roots())
     for (arrive(path.root = root, purpose.start(), false); !frames.empty();) {
-      if (visitor.stop || ((++rounds & (roundsPerCheck - 1)) == 0 &&
+      meter.add(2 + std::exchange(visitor.work, 0));
+      if (visitor.stop || (meter.isCheckDue() &&
                            (visitor.next > visitor.enough || view.graph().budget().exhausted())))
         return false;
       Frame &frame = frames.back();
@@ -174,21 +184,21 @@ const PathSet::Count &PathSet::count() const {
 void PathSet::list(llvm::function_ref<bool(uint64_t)> wanted,
                    llvm::function_ref<bool(uint64_t, const Requirement &)> visit) const {
   auto describe = [&](uint64_t index, const PathCursor &path) {
-    return !wanted(index) || visit(index, describePath(view, path.root, path.edges));
+    return visit(index, describePath(view, path.root, path.edges));
   };
-  PathLister lister{.visit = describe};
+  PathLister lister{.wanted = wanted, .visit = describe};
   search(lister);
 }
 
 void PathSet::forEachWitness(llvm::function_ref<bool(uint64_t)> wanted,
                              llvm::function_ref<void(uint64_t, const Path &)> visit) const {
   auto realise = [&](uint64_t index, const PathCursor &path) {
-    if (wanted(index))
-      visit(index, view.realise(path.root, path.edges));
+    visit(index, view.realise(path.root, path.edges));
     return true;
   };
-  PathLister lister{.visit = realise};
-  search(lister);
+  PathLister lister{.wanted = wanted, .visit = realise};
+  if (!search(lister))
+    counted = {size(), false};
 }
 
 std::vector<std::vector<uint64_t>> PathSet::metBy(llvm::ArrayRef<Walk> walks) {

@@ -11,7 +11,8 @@ class RoundTrips final : public Requirements {
 public:
   RoundTrips(const View &view, size_t maxCycles)
       : view(view), maxCycles(maxCycles), components(strongComponents(view)),
-        onPath(view.vertices().size()), deadEnds(view) {
+        onPath(view.vertices().size()), searching(view.graph().budget()),
+        deadEnds(view, searching) {
     for (VertexId first : view.vertices())
       complete = complete && findCyclesFrom(first);
   }
@@ -21,9 +22,14 @@ public:
 
   void list(llvm::function_ref<bool(uint64_t)> wanted,
             llvm::function_ref<bool(uint64_t, const Requirement &)> visit) const override {
-    for (auto [index, cycle] : llvm::enumerate(cycles))
-      if (wanted(index) && !visit(index, describePath(view, view[cycle.front()].source, cycle)))
+    WorkMeter meter(view.graph().budget());
+    for (auto [index, cycle] : llvm::enumerate(cycles)) {
+      if (!wanted(index))
+        continue;
+      if (meter.mustStop() || !visit(index, describePath(view, view[cycle.front()].source, cycle)))
         return;
+      meter.add(WorkMeter::PathStep * cycle.size());
+    }
   }
 
   std::vector<std::vector<uint64_t>> metBy(llvm::ArrayRef<Walk> walks) override {
@@ -57,15 +63,21 @@ public:
   void forEachWitness(llvm::function_ref<bool(uint64_t)> wanted,
                       llvm::function_ref<void(uint64_t, const Path &)> visit) const override {
     const Graph &graph = view.graph();
+    WorkMeter meter(graph.budget());
     for (auto [index, cycle] : llvm::enumerate(cycles)) {
       if (!wanted(index))
         continue;
+      if (meter.mustStop()) {
+        complete = false;
+        return;
+      }
       std::vector<EdgeId> edges(cycle.rbegin(), cycle.rend());
       NodeId node = view.nodeOf(view[cycle.front()].source);
       for (; graph.parentArc(node); node = graph.sourceOf(graph.parentArc(node)))
         if (EdgeId edge = view.edgeOf(graph.parentArc(node)))
           edges.push_back(edge);
       std::reverse(edges.begin(), edges.end());
+      meter.add(WorkMeter::PathStep * edges.size());
       visit(index, view.realise(view.vertexOf(node), edges));
     }
   }
@@ -79,8 +91,8 @@ private:
       return vertex > first && !onPath[vertex] && components[vertex] == components[first];
     };
     while (!untried.empty()) {
-      if (cycles.size() == maxCycles ||
-          (++rounds % (1 << 12) == 0 && view.graph().budget().exhausted()))
+      searching.add(2);
+      if (cycles.size() == maxCycles || searching.mustStop())
         return false;
       // The paths that cannot close may be far more than those that can.
       auto cannotClose = [&] { return !leadsTo(view, view[path.back()].target, first, isOpen); };
@@ -96,6 +108,7 @@ private:
       VertexId target = view[edge].target;
       if (target == first) {
         cycles.emplace_back(path).push_back(edge);
+        searching.add(path.size());
       } else if (isOpen(target)) {
         onPath[target] = true;
         path.push_back(edge);
@@ -109,10 +122,10 @@ private:
   size_t maxCycles;
   IdVector<VertexId, uint32_t> components;
   IdVector<VertexId, uint8_t> onPath;
+  WorkMeter searching;
   DeadEndWatch deadEnds;
   std::vector<std::vector<EdgeId>> cycles;
-  uint64_t rounds = 0;
-  bool complete = true;
+  mutable bool complete = true;
 };
 
 } // namespace

@@ -4,7 +4,7 @@
 // source. Another follows it if it is the next to fire from one of those states or an ancestor.
 #pragma once
 
-#include "Coverage/Requirements.h"
+#include "Coverage/Memories.h"
 #include "IR/Printer.h"
 
 namespace ambit {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Coverage/Requirements.h"
+#include "Coverage/WorkMeter.h"
 #include "Explore/View.h"
 
 #include <llvm/ADT/BitVector.h>
@@ -21,20 +22,22 @@ bool leadsTo(const View &view, VertexId from, VertexId to,
 /// step along every edge, so it is asked at once after a yes, and ever more rarely after a no.
 class DeadEndWatch {
 public:
-  explicit DeadEndWatch(const View &view) : longestPause(view.edges().size()) {}
+  DeadEndWatch(const View &view, WorkMeter &meter) : meter(meter), edges(view.edges().size()) {}
 
   /// To be called at each step of the search.
   bool confirms(llvm::function_ref<bool()> isDeadEnd) {
     if (waited++ < pause)
       return false;
+    meter.add(edges);
     bool isDead = isDeadEnd();
-    pause = isDead ? 0 : std::min(2 * pause + 1, longestPause);
+    pause = isDead ? 0 : std::min(2 * pause + 1, edges);
     waited = 0;
     return isDead;
   }
 
 private:
-  uint64_t longestPause, pause = 0, waited = 0;
+  WorkMeter &meter;
+  uint64_t edges, pause = 0, waited = 0;
 };
 
 /// For each vertex, the number of its strongly connected component.

@@ -5,6 +5,7 @@
 #include "Emit/Reports/JudgementsReader.h"
 #include "IR/Printer.h"
 #include "Support/Files.h"
+#include "Support/Watchdog.h"
 
 #include <llvm/ADT/StringMap.h>
 
@@ -43,6 +44,7 @@ bool takeShard(Session &session, Mutation &mutation) {
 }
 
 void takeEarlierVerdicts(Session &session, Mutation &mutation, const MutationReport &report) {
+  Stretch reading(Stretch::Kind::Preparing, "reading the verdicts");
   // A resumed run tries the undecided again, since its limits may be higher.
   for (const Option *option : {&resumeOption, &mergeOption})
     for (const std::string &path : session.args.list(*option))
@@ -55,6 +57,7 @@ void takeEarlierVerdicts(Session &session, Mutation &mutation, const MutationRep
 }
 
 ExitStatus showMutants(Session &session, const Mutation &mutation) {
+  Stretch printing(Stretch::Kind::Preparing, "printing the mutants");
   std::vector<const Mutant *> chosen;
   for (const std::string &id : session.args.list(showOption)) {
     size_t before = chosen.size();

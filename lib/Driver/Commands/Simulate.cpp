@@ -196,11 +196,19 @@ private:
   }
 
   void keepFirstSteps() {
-    uint64_t left = PartialResultSize;
+    // A step that names this many variables or facts takes as long to write as one more step.
+    constexpr uint64_t ItemsPerStep = 32;
+    uint64_t variables = llvm::count_if(session.model.variables, [](const Variable &each) {
+      return each.storage == Storage::State;
+    });
+    uint64_t size = 0;
     size_t kept = 0;
-    for (; kept < runs.size() && left != 0; ++kept) {
-      runs[kept].truncate(std::min<uint64_t>(runs[kept].size(), left));
-      left -= runs[kept].size();
+    for (; kept < runs.size() && size < PartialResultSize; ++kept) {
+      Run &run = runs[kept];
+      size_t steps = 0;
+      for (; steps < run.size() && size < PartialResultSize; ++steps)
+        size += 1 + (variables + run.facts(steps).size()) / ItemsPerStep;
+      run.truncate(steps);
     }
     runs.erase(runs.begin() + kept, runs.end());
   }

@@ -165,17 +165,17 @@ public:
       return;
     if (name.empty())
       sheet.diags.report(diag::Syntax, record.location, "this row names no test");
-    Sheet::Row &row = sheet.newRow(name, record.location);
+    uint32_t row = sheet.newRow(name, record.location);
     for (size_t column : dataColumns) {
       const std::string &cell = record.cells[column];
       if (column == costColumn)
-        row.cost = sheet.parseCost(withDecimalPoint(cell, separator), record.location);
+        sheet.rows[row].cost = sheet.parseCost(withDecimalPoint(cell, separator), record.location);
       else if (column == weightColumn)
-        row.weight = parseWeight(record, column);
+        sheet.rows[row].weight = parseWeight(record, column);
       else if (std::optional<bool> mark = parseMark(cell); !mark)
         reject(record, column, "1, 0, x or nothing");
       else if (*mark)
-        row.items.push_back(itemOf[column]);
+        sheet.marks.add(row, itemOf[column]);
     }
   }
 

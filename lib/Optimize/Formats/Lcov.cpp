@@ -18,16 +18,16 @@ std::optional<std::pair<llvm::StringRef, bool>> parseHit(llvm::StringRef fields,
 } // namespace
 
 void readLcov(Sheet &sheet) {
-  llvm::StringRef test = sheet.text.take_front(0);
   llvm::StringRef source;
-  Sheet::Row *row = nullptr;
+  constexpr uint32_t NoRow = UINT32_MAX;
+  uint32_t row = NoRow;
   std::string name;
   for (llvm::StringRef written : linesOf(sheet.text)) {
     llvm::StringRef line = written.trim();
     auto [tag, fields] = line.split(':');
     if (tag == "TN") {
-      test = fields.trim();
-      row = test.empty() ? nullptr : &sheet.row(test, sheet.locate(test));
+      llvm::StringRef test = fields.trim();
+      row = test.empty() ? NoRow : sheet.row(test, sheet.locate(test));
     } else if (tag == "SF" || line == "end_of_record") {
       source = fields;
     } else if (tag == "DA" || tag == "BRDA") {
@@ -39,7 +39,7 @@ void readLcov(Sheet &sheet) {
       }
       name.assign(source).append(":").append(hit->first);
       uint32_t item = sheet.items.intern(name);
-      if (hit->second && !row) {
+      if (hit->second && row == NoRow) {
         sheet.diags
             .report(diag::NoPerTestData, sheet.locate(line),
                     "no TN record says which test ran this")
@@ -48,7 +48,7 @@ void readLcov(Sheet &sheet) {
         return;
       }
       if (hit->second)
-        row->items.push_back(item);
+        sheet.marks.add(row, item);
     }
   }
   if (!source.empty())

@@ -46,20 +46,18 @@ void readLines(Sheet &sheet) {
     sheet.spareRows =
         (body.empty() ? sheet.text : sheet.text.substr(body.size()).split('\n').second).count('\n');
 
-  Indices items;
   for (llvm::StringRef line : lines) {
     size_t end = nameEnd(line);
     llvm::StringRef name = line.take_front(end < line.size() ? end : 0).rtrim();
     llvm::StringRef rest = line.drop_front(end + 1);
-    items.clear();
+    uint32_t row = sheet.newRow(name, sheet.locate(name));
     while (!rest.empty()) {
       llvm::StringRef word = takeWord(rest);
       if (word.ends_with(",") || word.ends_with(";"))
         word = word.drop_back();
       if (!word.empty())
-        items.push_back(sheet.items.intern(word));
+        sheet.marks.add(row, sheet.items.intern(word));
     }
-    sheet.newRow(name, sheet.locate(name)).items = items;
   }
 }
 

@@ -20,7 +20,8 @@ public:
       return;
     std::optional<Cost> cost = sheet.parseCost(word, sheet.locate(word));
     good = cost.has_value();
-    sheet.newRow("", sheet.locate(word)).cost = cost;
+    uint32_t row = sheet.newRow("", sheet.locate(word));
+    sheet.rows[row].cost = cost;
   }
   void finish(uint32_t requirements) {
     if (word = takeWord(rest); good && !word.empty())
@@ -67,7 +68,7 @@ void readOrLibrary(Sheet &sheet) {
   for (uint32_t requirement = 0; requirement < requirements && in.good; ++requirement)
     for (uint32_t left = in.count("a count"); left != 0 && in.good; --left)
       if (uint32_t test = in.index("a test", tests); in.good)
-        sheet.rows[test].items.push_back(requirement);
+        sheet.marks.add(test, requirement);
   in.finish(requirements);
 }
 
@@ -77,7 +78,7 @@ void readRail(Sheet &sheet) {
   for (uint32_t tests = in.count("a number of tests"); tests != 0 && in.good; --tests) {
     in.addTest();
     for (uint32_t left = in.count("a count"); left != 0 && in.good; --left)
-      sheet.rows.back().items.push_back(in.index("a requirement", requirements));
+      sheet.marks.add(sheet.rows.size() - 1, in.index("a requirement", requirements));
   }
   in.finish(requirements);
 }

@@ -29,7 +29,7 @@ void readPit(Sheet &sheet) {
                                                    sheet.items.names.size() + 1));
     for (llvm::StringRef test : llvm::split(mutation.child_value("killingTests"), '|'))
       if (!test.empty())
-        sheet.row(test, location).items.push_back(item);
+        sheet.marks.add(sheet.row(test, location), item);
     for (llvm::StringRef test : llvm::split(mutation.child_value("succeedingTests"), '|'))
       if (!test.empty())
         sheet.row(test, location);

@@ -5,24 +5,21 @@
 namespace ambit {
 namespace {
 
-/// The value of a numeral of up to 18 digits that has no leading zero.
-std::optional<uint64_t> smallNumber(llvm::StringRef text) {
-  if (text.empty() || text.size() > 18 || text.front() == '0')
+/// The length and the bytes of a text, if they fit.
+std::optional<uint64_t> shortKey(llvm::StringRef text) {
+  if (text.size() >= sizeof(uint64_t))
     return std::nullopt;
-  uint64_t value = 0;
-  for (char digit : text) {
-    if (digit < '0' || digit > '9')
-      return std::nullopt;
-    value = value * 10 + (digit - '0');
-  }
-  return value;
+  uint64_t key = text.size();
+  for (uint8_t byte : text.bytes())
+    key = key << 8 | byte;
+  return key;
 }
 
 } // namespace
 
 uint32_t NameTable::intern(llvm::StringRef name) {
-  std::optional<uint64_t> number = smallNumber(name);
-  uint32_t &countWithIt = number ? byNumber[*number] : byText[name];
+  std::optional<uint64_t> key = shortKey(name);
+  uint32_t &countWithIt = key ? byShortText[*key] : byText[name];
   if (countWithIt == 0) {
     names.push_back(name.str());
     countWithIt = names.size();
@@ -30,22 +27,24 @@ uint32_t NameTable::intern(llvm::StringRef name) {
   return countWithIt - 1;
 }
 
-Sheet::Row &Sheet::row(llvm::StringRef name, Location location) {
+uint32_t Sheet::row(llvm::StringRef name, Location location) {
   named = true;
-  auto [entry, fresh] = rowByName.try_emplace(name, rows.size());
-  if (fresh)
-    rows.push_back({name.str(), location});
-  return rows[entry->second];
+  uint32_t number = tests.intern(name);
+  if (number == rows.size())
+    rows.push_back({location});
+  return number;
 }
 
-Sheet::Row &Sheet::newRow(llvm::StringRef name, Location location) {
+uint32_t Sheet::newRow(llvm::StringRef name, Location location) {
   named |= !name.empty();
-  rows.push_back({name.empty() ? std::to_string(rows.size() + 1) : name.str(), location});
-  auto [entry, fresh] = rowByName.try_emplace(rows.back().name, rows.size() - 1);
-  if (!fresh)
-    diags.report(diag::DuplicateName, location, "there is already a test '{}'", entry->first())
-        .note(rows[entry->second].location, "the first is here");
-  return rows.back();
+  ++rowsGiven;
+  uint32_t number = tests.intern(name.empty() ? std::to_string(rowsGiven) : name.str());
+  if (number == rows.size())
+    rows.push_back({location});
+  else
+    diags.report(diag::DuplicateName, location, "there is already a test '{}'", tests.names[number])
+        .note(rows[number].location, "the first is here");
+  return number;
 }
 
 std::optional<Cost> Sheet::parseCost(llvm::StringRef number, Location location) const {

@@ -1,6 +1,7 @@
 // What one file says about its tests, and the readers that fill it in.
 #pragma once
 
+#include "Optimize/Formats/Marks.h"
 #include "Optimize/MatrixFile.h"
 
 #include <llvm/ADT/DenseMap.h>
@@ -19,16 +20,14 @@ public:
 
 private:
   llvm::StringMap<uint32_t> byText;
-  /// Coverage tools mostly number their requirements, and numbers are quicker to look up.
-  llvm::DenseMap<uint64_t, uint32_t> byNumber;
+  /// Many tools number their tests and requirements. So short a name is its own key, and is found
+  /// in one look at memory.
+  llvm::DenseMap<uint64_t, uint32_t> byShortText;
 };
 
 struct Sheet {
   struct Row {
-    std::string name;
     Location location;
-    /// As they are in the file: in any order, and with repeats.
-    Indices items;
     std::optional<Cost> cost;
     std::optional<double> weight;
   };
@@ -39,9 +38,9 @@ struct Sheet {
   Location locate(llvm::StringRef part) const { return diags.sources.locate(file, part); }
   Location start() const { return {file, 0, 0}; }
   /// The row of the test called `name`, made if there is none.
-  Row &row(llvm::StringRef name, Location location);
+  uint32_t row(llvm::StringRef name, Location location);
   /// A new row; it is an error if the name is taken. Without a name, the test is given its number.
-  Row &newRow(llvm::StringRef name, Location location);
+  uint32_t newRow(llvm::StringRef name, Location location);
   /// Reports text that is not a number from 0 to 10^9.
   std::optional<Cost> parseCost(llvm::StringRef number, Location location) const;
 
@@ -49,7 +48,10 @@ struct Sheet {
   FileId file;
   llvm::StringRef text;
   std::vector<Row> rows;
+  /// The name of each row.
+  NameTable tests;
   NameTable items;
+  Marks marks;
   /// Whether the file names any test.
   bool named = false;
   /// Blank lines at the end, which may or may not be unnamed tests that cover nothing.
@@ -58,7 +60,8 @@ struct Sheet {
   bool isPartial = false;
 
 private:
-  llvm::StringMap<uint32_t> rowByName;
+  /// By newRow, those with a name that was taken included.
+  size_t rowsGiven = 0;
 };
 
 void readLines(Sheet &sheet);

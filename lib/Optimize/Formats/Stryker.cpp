@@ -17,8 +17,8 @@ llvm::StringMap<uint32_t> readStrykerTests(Sheet &sheet, JsonReport &report) {
       }
   llvm::StringMap<uint32_t> rowOf;
   for (auto &[id, name] : tests) {
-    rowOf[id] = sheet.rows.size();
-    sheet.newRow(uses[name] == 1 ? name : fmt::format("{} [{}]", name, id), sheet.start());
+    rowOf[id] =
+        sheet.newRow(uses[name] == 1 ? name : fmt::format("{} [{}]", name, id), sheet.start());
   }
   return rowOf;
 }
@@ -47,7 +47,7 @@ void readStryker(Sheet &sheet) {
       for (const llvm::json::Value &killer : report.items(*mutant, "killedBy")) {
         std::string id = report.label(&killer, "killedBy");
         if (auto row = rowOf.find(id); row != rowOf.end())
-          sheet.rows[row->second].items.push_back(item);
+          sheet.marks.add(row->second, item);
         else if (std::exchange(report.good, false))
           sheet.diags.report(diag::UnknownName, sheet.start(), "no test has the id '{}'", id);
       }
