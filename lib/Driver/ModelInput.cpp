@@ -88,6 +88,9 @@ bool admitSuite(Invocation &invocation, Model &model, const Suite &suite) {
   size_t strings = model.strings.size();
   bool hasChanged = false;
   llvm::StringSet<> seen;
+  for (const Event &event : model.events)
+    if (event.kind == EventKind::Input)
+      seen.insert(event.name);
   for (const Test &test : suite.tests)
     for (const TestStep &step : test.steps)
       for (const Message &input : step.input)

@@ -78,8 +78,7 @@ private:
     std::vector<Agedge_t *> edges;
     for (Agnode_t *node = agfstnode(graph); node; node = agnxtnode(graph, node)) {
       positions[node] = copy.nodes.size();
-      copy.nodes.push_back({agnameof(node), attribute(node, "label"), attribute(node, "shape").text,
-                            places.lookup(node)});
+      copy.nodes.push_back({agnameof(node), attribute(node, "shape").text, places.lookup(node)});
       for (Agedge_t *edge = agfstout(graph, node); edge; edge = agnxtout(graph, edge))
         edges.push_back(edge);
     }

@@ -14,7 +14,6 @@ struct DotGraph {
   };
   struct Node {
     std::string name;
-    Label label;
     std::string shape;
     Location location;
   };

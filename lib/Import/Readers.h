@@ -1,4 +1,4 @@
-// The reader of each foreign format.
+// The reader of each foreign format, and what they share.
 #pragma once
 
 #include "Import/Formats.h"

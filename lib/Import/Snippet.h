@@ -3,7 +3,7 @@
 
 #include "Support/Source.h"
 
-#include <llvm/ADT/StringRef.h>
+#include <llvm/ADT/StringExtras.h>
 
 namespace ambit {
 
@@ -24,5 +24,12 @@ struct Snippet {
   /// `part` without the space around it.
   Snippet slice(llvm::StringRef part) const { return {part.trim().str(), locate(part.trim())}; }
 };
+
+/// The words of `text`, with one space between each two.
+inline std::string singleSpaced(llvm::StringRef text) {
+  llvm::SmallVector<llvm::StringRef> words;
+  llvm::SplitString(text, words);
+  return llvm::join(words, " ");
+}
 
 } // namespace ambit

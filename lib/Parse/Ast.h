@@ -162,6 +162,7 @@ struct Initial {
   Block action;
 };
 
+/// Packed.cpp lists the members, and leaves out the transitions and children.
 struct State {
   Name name;
   StateKind kind = StateKind::Normal;

@@ -9,6 +9,13 @@ bool isLiteral(const Expr &condition, bool value) {
 
 } // namespace
 
+Operator operatorSpelled(llvm::StringRef text, Operator first) {
+  Operator op = first;
+  while (spelling(op) != std::string_view(text))
+    op = Operator(static_cast<int>(op) + 1);
+  return op;
+}
+
 Expr number(int64_t value, Location at) {
   return {.kind = Expr::Kind::Number, .location = at, .value = value};
 }

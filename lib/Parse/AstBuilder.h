@@ -12,6 +12,9 @@ Expr compose(Expr::Kind kind, Location at, Operator op, Operands... operands) {
   return expr;
 }
 
+/// The first operator from `first` on that is written so, of which there must be one.
+Operator operatorSpelled(llvm::StringRef text, Operator first = Operator::Add);
+
 Expr number(int64_t value, Location at);
 Expr boolean(bool value, Location at);
 Expr binary(Operator op, Expr left, Expr right);

@@ -23,6 +23,7 @@ AMBIT_MEMBERS(Annotation::Value, text, number)
 AMBIT_MEMBERS(Annotation, name, values)
 AMBIT_MEMBERS(Transition, name, location, trigger, delay, guard, isElse, isLocal, targets, action,
               annotations)
+AMBIT_MEMBERS(Initial, targets, action)
 AMBIT_MEMBERS(Edge, name, location, source, target, style, triggerKind, trigger, outputs,
               annotations)
 #undef AMBIT_MEMBERS
@@ -35,6 +36,11 @@ auto membersOf(Declaration &node) {
 auto membersOf(ModuleTransition &node) {
   return std::tie(static_cast<Transition &>(node), node.any, node.from, node.point,
                   node.interaction, node.latest, node.isOpenEnded, node.priority);
+}
+
+auto membersOf(State &node) {
+  return std::tie(node.name, node.kind, node.initials, node.entries, node.exits, node.deferred,
+                  node.isDamaged);
 }
 
 /// Takes a tree apart into numbers, mostly small ones. `exchange` is given each number and returns
@@ -89,7 +95,7 @@ private:
 
 template <typename Tree>
 void Packed<Tree>::push_back(Tree &&tree) {
-
+  ++count;
   TreeWalk([&](int64_t number) {
     uint8_t digits[10];
     for (uint8_t digit : llvm::ArrayRef(digits, llvm::encodeSLEB128(number, digits)))
@@ -111,5 +117,6 @@ void Packed<Tree>::unpack(const char *&from, Tree &tree) {
 template class Packed<Transition>;
 template class Packed<ModuleTransition>;
 template class Packed<Edge>;
+template class Packed<State>;
 
 } // namespace ambit::ast

@@ -30,7 +30,8 @@ public:
   };
 
   void push_back(Tree &&tree);
-  bool empty() const { return bytes.empty(); }
+  size_t size() const { return count; }
+  bool empty() const { return count == 0; }
   Tree front() const { return *begin(); }
   Iterator begin() const { return {bytes.data(), bytes.data() + bytes.size()}; }
   std::default_sentinel_t end() const { return {}; }
@@ -40,6 +41,7 @@ private:
   static void unpack(const char *&from, Tree &tree);
 
   std::string bytes;
+  size_t count = 0;
 };
 
 } // namespace ambit::ast

@@ -1,5 +1,5 @@
 #include "Suite/SuiteJson.h"
-#include "Support/Json.h"
+#include "Support/JsonOutline.h"
 
 #include <llvm/ADT/DenseMap.h>
 
@@ -71,65 +71,29 @@ static bool fromJSON(const json::Value &source, Test &test, json::Path path) {
 
 namespace {
 
-/// Where the tests and their steps are. LLVM's values carry no positions and take kilobytes for
-/// each object, so the steps are cut out and parsed one by one.
+/// Where the tests and their steps are. The steps are cut out, and parsed one by one.
 struct SuiteOutline {
   struct TestPlace {
     Location location;
     std::vector<Location> steps;
   };
   std::vector<TestPlace> tests;
-  /// The document with `{}` for each step.
-  std::string rest;
-};
+  /// Of the test that has not yet ended.
+  std::vector<Location> steps;
 
-/// Absent if the brackets do not balance, or nest too deeply for any suite.
-std::optional<SuiteOutline> outlineOf(std::string_view text, FileId file) {
-  constexpr size_t MaxDepth = 256;
-  struct Level {
-    std::string_view key;
-    uint32_t start;
-  };
-  std::vector<Level> levels;
-  SuiteOutline outline;
-  std::string_view lastString;
-  size_t copied = 0;
-  auto isInTests = [&] { return levels[1].key == "tests" && text[levels[1].start] == '['; };
-  for (uint32_t at = 0; at < text.size(); ++at) {
-    if (text[at] == '"') {
-      uint32_t start = ++at;
-      for (; at < text.size() && text[at] != '"'; ++at)
-        at += text[at] == '\\';
-      lastString = text.substr(start, at - start);
-    } else if (text[at] == '[' || text[at] == '{') {
-      if (levels.size() == MaxDepth)
-        return std::nullopt;
-      if (levels.size() == 2 && isInTests())
-        outline.tests.push_back({{file, at, 1}});
-      levels.push_back({lastString, at});
-    } else if (text[at] == ']' || text[at] == '}') {
-      if (levels.empty())
-        return std::nullopt;
-      uint32_t start = levels.back().start;
-      levels.pop_back();
-      if (levels.size() == 4 && isInTests() && levels[3].key == "steps") {
-        outline.tests.back().steps.push_back({file, start, at + 1 - start});
-        outline.rest.append(text.substr(copied, start - copied)).append("{}");
-        copied = at + 1;
-      }
-    }
+  /// Says whether the value is a step.
+  bool note(const Sources &sources, JsonPath path, Location value) {
+    if (path.size() < 2 || path[0].key != "tests" || !path[1].key.empty() ||
+        sources.text(value).front() == '"')
+      return false;
+    if (path.size() == 2)
+      tests.push_back({{value.file, value.offset, 1}, std::exchange(steps, {})});
+    bool isStep = path.size() == 4 && path[2].key == "steps";
+    if (isStep)
+      steps.push_back(value);
+    return isStep;
   }
-  outline.rest += text.substr(copied);
-  return levels.empty() ? std::optional(std::move(outline)) : std::nullopt;
-}
-
-/// Parses a part of the file. If it is malformed, so is the whole, which tells where.
-std::optional<json::Value> parsePart(Diagnostics &diags, FileId file, llvm::StringRef part) {
-  if (std::optional<json::Value> value = llvm::expectedToOptional(json::parse(part)))
-    return value;
-  parseJson(diags, file);
-  return std::nullopt;
-}
+};
 
 bool readSteps(Diagnostics &diags, const SuiteOutline &outline, Suite &suite) {
   // A long suite takes the same steps again and again.
@@ -144,7 +108,7 @@ bool readSteps(Diagnostics &diags, const SuiteOutline &outline, Suite &suite) {
       step.location = {location.file, location.offset, 1};
       if (std::exchange(same, &step))
         continue;
-      std::optional<json::Value> value = parsePart(diags, location.file, text);
+      std::optional<json::Value> value = parseJsonPart(diags, location);
       if (!value)
         return false;
       if (json::Path::Root root("step"); !fromJSON(*value, step, root)) {
@@ -165,10 +129,12 @@ std::optional<Messages> messagesFromJson(const json::Value &source) {
 }
 
 std::optional<Suite> parseSuiteJson(Diagnostics &diags, FileId file) {
-  std::optional<SuiteOutline> outline = outlineOf(diags.sources.text(file), file);
+  SuiteOutline outline;
   std::optional<json::Value> document =
-      outline ? parsePart(diags, file, outline->rest) : parseJson(diags, file);
-  if (!document || !outline)
+      parseJsonOutline(diags, file, [&](JsonPath path, Location value) {
+        return outline.note(diags.sources, path, value);
+      });
+  if (!document)
     return std::nullopt;
   auto refuse = [&](const std::string &why) {
     diags.report(diag::BadSuite, {file, 0, 1}, "{}", why);
@@ -191,9 +157,9 @@ std::optional<Suite> parseSuiteJson(Diagnostics &diags, FileId file) {
         fmt::format("the suite requires '{}', which this release does not know", features.front()));
   if (!object.mapOptional("model", suite.model) || !object.map("tests", suite.tests))
     return refuse(llvm::toString(root.getError()));
-  if (suite.tests.size() != outline->tests.size())
+  if (suite.tests.size() != outline.tests.size())
     return refuse(R"("tests" must be there once)");
-  return readSteps(diags, *outline, suite) ? std::optional(std::move(suite)) : std::nullopt;
+  return readSteps(diags, outline, suite) ? std::optional(std::move(suite)) : std::nullopt;
 }
 
 } // namespace ambit

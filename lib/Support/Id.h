@@ -58,6 +58,7 @@ public:
   size_t size() const { return items.size(); }
   bool empty() const { return items.empty(); }
   void resize(size_t size, const T &value = T()) { items.resize(size, value); }
+  void reserve(size_t size) { items.reserve(size); }
   void clear() { items.clear(); }
   auto begin() { return items.begin(); }
   auto end() { return items.end(); }

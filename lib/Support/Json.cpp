@@ -3,8 +3,6 @@
 namespace ambit {
 namespace {
 
-constexpr unsigned MaxJsonDepth = 256;
-
 /// LLVM's parser recurses without a bound, so the depth is measured before it runs.
 std::optional<uint32_t> findTooDeep(std::string_view text) {
   unsigned depth = 0;

@@ -7,6 +7,8 @@
 
 namespace ambit {
 
+inline constexpr unsigned MaxJsonDepth = 256;
+
 /// Writes `{"format": format, "version": 1, ...}`, where `members` adds the rest.
 void writeDocument(llvm::raw_ostream &out, llvm::StringRef format,
                    llvm::function_ref<void(llvm::json::OStream &)> members);

@@ -169,8 +169,58 @@ def signatures(size: int) -> str:
     ) + "initial state s { on e { } } }"
 
 
+def locals_in_one_block(size: int) -> str:
+    return ("statechart M { input e; var first: 0..1; initial state s { on e {\n" + each(
+        f"var v{n}: 0..1 = first; v{n} = 1 - v{n};" for n in range(size // 4)) + "} } }")
+
+
+def targets(size: int) -> str:
+    """One transition enters every region."""
+    count = size // 4
+    return ("statechart M { input e; initial state s { on e -> "
+            + ", ".join(f"b{n}" for n in range(count)) + "; } parallel All {\n"
+            + each(f"state r{n} {{ initial state a{n}; state b{n}; }}" for n in range(count))
+            + "} }")
+
+
+def fields(size: int) -> str:
+    """Each field of one record is given a value of its own from one enumeration."""
+    numbers = range(size // 4)
+    return ("statechart M { input e; var r: R;\n"
+            + "enum E {" + each(f"c{n}," for n in numbers) + "}\n"
+            + "record R {" + each(f"f{n}: E," for n in numbers) + "}\n"
+            + "initial state s { on e {" + each(f"r.f{n} = E.c{n};" for n in numbers) + "} } }")
+
+
+def interactions(size: int) -> str:
+    """One channel has an interaction for each transition."""
+    numbers = range(size // 4)
+    return ("specification M systemactivity;\nchannel C(a, b); by a:\n"
+            + each(f"m{n};" for n in numbers) + "ip p: C(b) individual queue;\ntrans\n"
+            + each(f"when p.m{n} begin end;" for n in numbers) + "end.")
+
+
 CHARTS = {"variables": variables, "regions": regions, "towers": towers, "guards": guards,
-          "signatures": signatures}
+          "signatures": signatures, "locals": locals_in_one_block, "targets": targets,
+          "fields": fields}
+
+
+def completions(size: int) -> str:
+    """Guarded arrows without triggers lead from a composite state to each state inside it."""
+    return ("[*] --> All\nstate All {\n[*] --> s0\n"
+            + each(f"state s{n}" for n in range(size // 2)) + "}\n"
+            + each(f"All --> s{n} : [level == {n}]" for n in range(size // 2)))
+
+
+def branches(size: int) -> str:
+    """A fork into every region, and a join out of them."""
+    numbers = range(size // 4)
+    return ("[*] --> s\nstate f <<fork>>\nstate j <<join>>\ns --> f : e\nj --> s\nstate All {\n"
+            + "--\n".join(f"state a{n}\n" for n in numbers) + "}\n"
+            + each(f"f --> a{n}\na{n} --> j" for n in numbers))
+
+
+DIAGRAMS = {"completions": completions, "branches": branches}
 
 
 def random_rows(tests: int, requirements: int, length: int) -> Rows:
@@ -248,6 +298,10 @@ def text_of(name: str, size: int) -> str | None:
         return GRAPH_FORMATS[form](GRAPHS[shape](size))
     if shape in MATRICES:
         return MATRIX_FORMATS[form](MATRICES[shape](size))
+    if name == "interactions.stl":
+        return interactions(size)
+    if shape in DIAGRAMS and form == "puml":
+        return f"@startuml\n{DIAGRAMS[shape](size)}@enduml\n"
     if shape in CHARTS and form == "amb":
         return CHARTS[shape](size)
     if shape in CHARTS and form == "short.lines":

@@ -8,6 +8,7 @@
 #include <llvm/Support/ConvertUTF.h>
 
 #include <map>
+#include <set>
 
 namespace ambit {
 namespace {
@@ -65,11 +66,13 @@ public:
     drawChildren(root, 2);
     for (BoxId box : folding.boxes.ids())
       drawInitialArrows(box);
-    for (const Bundle &arrow : arrows)
+    for (const Bundle &arrow : arrows) {
+      std::string label = text(arrow);
       for (auto [position, target] : llvm::enumerate(arrow.targets))
-        drawArrow(arrow.source, target, /*isInitial=*/false, text(arrow),
+        drawArrow(arrow.source, target, /*isInitial=*/false, label,
                   fmt::format("shape{}{}", arrow.shape,
                               position == 0 ? "" : fmt::format("_{}", position)));
+    }
     out << "}\n";
     return std::move(diagram);
   }
@@ -93,6 +96,15 @@ private:
     while (box && box != outer)
       box = folding.boxes[box].parent;
     return bool(box);
+  }
+  /// Each once.
+  std::vector<BoxId> boxesOf(llvm::ArrayRef<StateId> states) const {
+    std::vector<BoxId> boxes;
+    std::set<BoxId> seen;
+    for (StateId state : states)
+      if (seen.insert(folding.boxOf[state]).second)
+        boxes.push_back(folding.boxOf[state]);
+    return boxes;
   }
   StateKind kindOf(BoxId box) const {
     return folding.boxes[box].state ? model[folding.boxes[box].state].kind : StateKind::Normal;
@@ -122,12 +134,9 @@ private:
     std::vector<Bundle> bundles;
     std::map<std::pair<BoxId, std::vector<BoxId>>, size_t> positions;
     for (TransitionId id : model.transitions.ids()) {
-      Bundle own{folding.boxOf[model[id].source], {}, id};
-      for (StateId target : model[id].targets)
-        if (BoxId box = folding.boxOf[target];
-            !llvm::is_contained(own.targets, box) &&
-            !((folding.bundles || isCluster(own.source)) && isWithin(box, own.source)))
-          own.targets.push_back(box);
+      Bundle own{folding.boxOf[model[id].source], boxesOf(model[id].targets), id};
+      if (folding.bundles || isCluster(own.source))
+        std::erase_if(own.targets, [&](BoxId box) { return isWithin(box, own.source); });
       size_t position =
           folding.bundles
               ? positions.try_emplace({own.source, own.targets}, bundles.size()).first->second
@@ -200,9 +209,8 @@ private:
   std::vector<BoxId> initialBoxes(BoxId box) const {
     std::vector<BoxId> initial;
     if (StateId state = folding.boxes[box].state)
-      for (StateId target : model[state].initial)
-        if (folding.boxOf[target] != box && !llvm::is_contained(initial, folding.boxOf[target]))
-          initial.push_back(folding.boxOf[target]);
+      initial = boxesOf(model[state].initial);
+    std::erase(initial, box);
     return initial;
   }
 

@@ -2,7 +2,6 @@
 #include "Emit/ModelWriters/ModelWriters.h"
 #include "IR/Passes.h"
 #include "IR/Print/CodePrinter.h"
-#include "Import/Draft.h"
 #include "Support/Text.h"
 
 namespace ambit {

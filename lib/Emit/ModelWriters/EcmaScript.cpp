@@ -112,6 +112,15 @@ std::string EcmaScriptPrinter::ordinal(ExprId id, Precedence place) const {
   return fmt::format("[{}].indexOf({})", joined(type.enumerators, singleQuoted), value(id));
 }
 
+std::string EcmaScriptPrinter::position(const Expr &index) const {
+  int64_t low = model[model[model[index.operands[0]].type].index].low;
+  return ordinal(index.operands[1], Precedence::Sum) + (low == 0 ? "" : fmt::format(" - {}", low));
+}
+
+std::string EcmaScriptPrinter::field(const Expr &member) const {
+  return identifierFrom(model[model[member.operands[0]].type].fields[member.value].name);
+}
+
 std::pair<std::string, Precedence> EcmaScriptPrinter::operation(Operator op, ExprId left,
                                                                 ExprId right) const {
   const Type &type = model[model[left].type];
@@ -151,15 +160,9 @@ std::pair<std::string, Precedence> EcmaScriptPrinter::bare(const Expr &expr) con
     return {fmt::format("{} ? {} : {}", value(parts[0], Precedence::Or), value(parts[1]),
                         value(parts[2])),
             Precedence::Conditional};
-  case ExprKind::Index: {
-    int64_t low = model[model[model[parts[0]].type].index].low;
-    return tight(fmt::format("{}[{}{}]", value(parts[0], Precedence::Postfix),
-                             ordinal(parts[1], Precedence::Sum),
-                             low == 0 ? "" : fmt::format(" - {}", low)));
-  }
-  case ExprKind::Member:
-    return tight(value(parts[0], Precedence::Postfix) + "." +
-                 identifierFrom(model[model[parts[0]].type].fields[expr.value].name));
+  case ExprKind::Index:
+    return tight(fmt::format("{}[{}]", value(parts[0], Precedence::Postfix), position(expr)));
+  case ExprKind::Member: return tight(value(parts[0], Precedence::Postfix) + "." + field(expr));
   case ExprKind::Call:
     return tight(routines[expr.routine()] + "(" + joined(parts, [&](ExprId e) { return copy(e); }) +
                  ")");

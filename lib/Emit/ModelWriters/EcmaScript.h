@@ -2,7 +2,6 @@
 #pragma once
 
 #include "IR/Names.h"
-#include "Import/Draft.h"
 
 namespace ambit {
 
@@ -27,6 +26,9 @@ public:
   std::string statements(const Block &block) const;
   std::string function(RoutineId id) const;
   std::string literal(TypeId type, int64_t scalar) const;
+  /// What stands in the brackets of an Index, and after the dot of a Member.
+  std::string position(const Expr &index) const;
+  std::string field(const Expr &member) const;
 
   /// Text to read each variable by; the writer changes that of arguments as it goes.
   IdVector<VariableId, std::string> variables;

@@ -6,6 +6,7 @@
 
 #include <llvm/ADT/StringExtras.h>
 
+#include <map>
 #include <pugixml.hpp>
 #include <set>
 #include <sstream>
@@ -301,12 +302,30 @@ private:
     return true;
   }
 
+  /// A place that stays the same whatever changes later, since its indices are saved.
+  std::string pinned(Element parent, ExprId place) {
+    const Expr &expr = model[place];
+    if (expr.kind == ExprKind::Member)
+      return pinned(parent, expr.operands[0]) + "." + code.field(expr);
+    if (expr.kind != ExprKind::Index)
+      return code.value(place);
+    std::string array = pinned(parent, expr.operands[0]);
+    if (folder.foldScalar(expr.operands[1]))
+      return fmt::format("{}[{}]", array, code.position(expr));
+    auto [saved, isNew] =
+        savedIndices.try_emplace(place, fmt::format("index${}", savedIndices.size() + 1));
+    if (isNew)
+      add(data, "data", {{"id", saved->second}, {"expr", "0"}});
+    add(parent, "assign", {{"location", saved->second}, {"expr", code.position(expr)}});
+    return fmt::format("{}[{}]", array, saved->second);
+  }
+
   /// A script cannot raise or send, so a procedure is written out at each call.
   void writeCall(Element parent, const Stmt &stmt) {
     const Routine &procedure = model[stmt.routine()];
     for (auto [parameter, argument] : llvm::zip(procedure.parameters, stmt.operands))
       if (model[parameter].storage == Storage::Reference)
-        code.variables[parameter] = code.value(argument);
+        code.variables[parameter] = pinned(parent, argument);
       else
         add(parent, "assign",
             {{"location", code.variables[parameter]}, {"expr", code.copy(argument)}});
@@ -342,6 +361,7 @@ private:
   /// The events that tell of entering or leaving each state.
   IdVector<StateId, std::vector<EventId>> announcements;
   std::set<std::string> received, loopArrays;
+  std::map<ExprId, std::string> savedIndices;
   pugi::xml_document document;
   Element data;
   size_t statements = 0;

@@ -13,9 +13,9 @@ struct CheckReport {
 
   void writeText(llvm::raw_ostream &out) const;
   void writeJson(llvm::raw_ostream &out) const;
-  /// SARIF 2.1.0, with each witness as a code flow.
   /// A sequence diagram for each witness.
   void writeMermaid(llvm::raw_ostream &out) const;
+  /// SARIF 2.1.0, with each witness as a code flow.
   void writeSarif(llvm::raw_ostream &out) const;
 };
 

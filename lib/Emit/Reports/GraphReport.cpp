@@ -1,5 +1,6 @@
 #include "Emit/Reports/GraphReport.h"
 
+#include "Emit/Bindings/Signature.h"
 #include "Emit/Diagrams/Graphviz.h"
 #include "Support/Json.h"
 #include "Support/Text.h"
@@ -14,6 +15,22 @@ std::pair<uint64_t, uint64_t> countsOf(const Graph &graph, const View *view) {
   if (view)
     return {view->vertices().size(), view->edges().size()};
   return {graph.nodes().size(), graph.arcCount()};
+}
+
+/// The format has no escapes, and an LTS's lone trigger needs no quotes of its own.
+std::string autEdgeLabel(const View &view, EdgeId edge) {
+  const Model &model = view.graph().model();
+  Facts facts = view.graph().facts(view[edge].arc);
+  std::string label = "tau";
+  if (model.notation != Notation::Lts || hasFact(facts, FactKind::Output))
+    label = view.text(edge);
+  else
+    for (const Fact &fact : facts)
+      if (fact.kind == FactKind::Input || fact.kind == FactKind::Condition)
+        label = portAndName(model[fact.event()].port, model[fact.event()].name);
+  std::ranges::replace(label, '"', '\'');
+  std::ranges::replace_if(label, [](char c) { return c == '\n' || c == '\r'; }, ' ');
+  return label;
 }
 
 } // namespace
@@ -110,21 +127,23 @@ void writeGraphAut(llvm::raw_ostream &out, const View &view) {
   size_t vertices = view.vertices().size();
   size_t startEdges = view.roots().size() == 1 ? 0 : view.roots().size();
   bool addsState = view.roots().size() != 1;
-  print(out, "des ({}, {}, {})\n", addsState ? vertices : 0, view.edges().size() + startEdges,
+  size_t initial = addsState ? vertices : 0;
+  std::vector<size_t> marked;
+  if (!view.graph().isComplete()) {
+    marked.push_back(initial);
+    for (VertexId vertex : view.vertices())
+      if (vertex.index != initial && !view.graph().isExpanded(view.nodeOf(vertex)))
+        marked.push_back(vertex.index);
+  }
+  print(out, "des ({}, {}, {})\n", initial, marked.size() + startEdges + view.edges().size(),
         vertices + addsState);
+  for (size_t state : marked)
+    print(out, "({0}, \"ambit_incomplete\", {0})\n", state);
   for (VertexId root : view.roots().take_front(startEdges))
     print(out, "({}, \"i\", {})\n", vertices, root.index);
-  const Graph &graph = view.graph();
-  for (EdgeId edge : view.edges()) {
-    // The format has no escapes, and a plain label needs no quotes of its own.
-    std::string label = view.text(edge);
-    if (Facts facts = graph.facts(view[edge].arc);
-        graph.model().notation == Notation::Lts && !hasFact(facts, FactKind::Output))
-      label = graph.model()[facts.front().event()].name;
-    std::replace(label.begin(), label.end(), '"', '\'');
-    std::replace(label.begin(), label.end(), '\n', ' ');
-    print(out, "({}, \"{}\", {})\n", view[edge].source.index, label, view[edge].target.index);
-  }
+  for (EdgeId edge : view.edges())
+    print(out, "({}, \"{}\", {})\n", view[edge].source.index, autEdgeLabel(view, edge),
+          view[edge].target.index);
 }
 
 } // namespace ambit

@@ -21,7 +21,8 @@ void writeGraphMembers(llvm::json::OStream &json, const Graph &graph, const View
 /// Each configuration is expanded where it first occurs; later occurrences are marked old.
 void writeGraphTree(llvm::raw_ostream &out, const View &view);
 void writeGraphDot(llvm::raw_ostream &out, const View &view);
-/// Several initial configurations hang from an added state, by the label `i`.
+/// Several initial configurations hang from an added state, by the label `i`. The format has no
+/// comments, so loops mark a partial graph. They also keep its frontier from passing for deadlocks.
 void writeGraphAut(llvm::raw_ostream &out, const View &view);
 
 /// Reports an error, and writes nothing, if the graph cannot be drawn.

@@ -1,7 +1,6 @@
 #include "Emit/Reports/JudgementsReader.h"
 
-#include "Support/Json.h"
-#include "Support/JsonPositions.h"
+#include "Support/JsonOutline.h"
 
 namespace ambit {
 namespace {
@@ -42,9 +41,10 @@ std::string_view readJudgement(const llvm::json::Value &entry, const MutationRep
 
 Location locateEntry(const Sources &sources, FileId file, size_t index) {
   Location found{file};
-  forEachJsonValue(sources, file, [&](llvm::ArrayRef<JsonStep> path, Location location) {
+  Location whole = sources.locate(file, sources.text(file));
+  forEachJsonValue(sources, whole, [&](JsonPath path, Location value) {
     if (path.size() == 2 && path[0].key == "mutants" && path[1].index == index)
-      found = location;
+      found = {file, value.offset, 1};
   });
   return found;
 }

@@ -9,8 +9,8 @@
 namespace ambit {
 namespace {
 
-void writeWalkElement(llvm::raw_ostream &out, const Test &test, llvm::StringRef model,
-                      llvm::StringRef name, llvm::StringRef id) {
+void writeWalkElement(llvm::raw_ostream &out, const Suite &suite, const Test &test,
+                      llvm::StringRef model, llvm::StringRef name, llvm::StringRef id) {
   llvm::json::OStream json(out);
   json.object([&] {
     json.attribute("modelName", model);
@@ -18,16 +18,18 @@ void writeWalkElement(llvm::raw_ostream &out, const Test &test, llvm::StringRef 
     if (!id.empty())
       json.attribute("currentElementID", id);
     json.attribute("test", test.id);
+    if (!suite.summary.limits.empty())
+      json.attribute("complete", false);
   });
   out << '\n';
 }
 
 /// For a model from elsewhere, an input stands for an edge and the active states for a vertex.
 void writeStepsAsWalk(llvm::raw_ostream &out, const Suite &suite, const Test &test) {
-  writeWalkElement(out, test, suite.model, llvm::join(test.start.states, ","), {});
+  writeWalkElement(out, suite, test, suite.model, llvm::join(test.start.states, ","), {});
   for (const TestStep &step : test.steps) {
-    writeWalkElement(out, test, suite.model, stimulusText(step), {});
-    writeWalkElement(out, test, suite.model, llvm::join(step.states, ","), {});
+    writeWalkElement(out, suite, test, suite.model, stimulusText(step), {});
+    writeWalkElement(out, suite, test, suite.model, llvm::join(step.states, ","), {});
   }
 }
 
@@ -46,8 +48,8 @@ void writeSuiteGraphWalker(llvm::raw_ostream &out, const SuiteJob &job) {
     if (!walk)
       writeStepsAsWalk(out, job.suite, test);
     for (const walker::Element *element : walk.value_or(std::vector<const walker::Element *>()))
-      writeWalkElement(out, test, graph->models[element->model].name.text, element->name.text,
-                       element->id.text);
+      writeWalkElement(out, job.suite, test, graph->models[element->model].name.text,
+                       element->name.text, element->id.text);
   }
 }
 

@@ -2,7 +2,6 @@
 #include "Emit/Suites/SuiteFormat.h"
 #include "Semantics/StepText.h"
 #include "Support/Table.h"
-#include "Support/Text.h"
 
 namespace ambit {
 namespace {
@@ -21,49 +20,7 @@ std::vector<std::string> stepRow(std::string number, std::string stimulus, const
                       step.ignored ? " (ignored)" : "")};
 }
 
-std::string sizeText(const Suite &suite) {
-  std::string result = fmt::format("{}, {}", counted(suite.tests.size(), "test"),
-                                   counted(suite.stepCount(), "step"));
-  const Summary &summary = suite.summary;
-  if (suite.isMinimal())
-    return result + (summary.cutOff != 0 ? " (minimal within bounds)" : " (minimal)");
-  if (summary.lowerBound)
-    return fmt::format("{} (cost {}, lower bound {})", result, suite.cost(), *summary.lowerBound);
-  return result;
-}
-
 } // namespace
-
-std::string tallyText(const Tally &tally) {
-  std::string result = fmt::format("{} of {} covered", tally.covered, tally.requirements);
-  for (auto [count, status] : {std::pair(tally.missed(), "missed"),
-                               {tally.infeasible, "infeasible"},
-                               {tally.unknown, "unknown"}})
-    if (count != 0)
-      result += fmt::format(", {} {}", count, status);
-  return result;
-}
-
-void writeLimitsText(llvm::raw_ostream &out, llvm::ArrayRef<std::string> limits,
-                     llvm::StringRef prefix) {
-  for (const std::string &limit : limits)
-    print(out, "{}incomplete: {}\n", prefix, limit);
-}
-
-void writeSummaryText(llvm::raw_ostream &out, const Suite &suite) {
-  const Summary &summary = suite.summary;
-  print(out, "{}: {}\n", suite.model, sizeText(suite));
-  for (const Summary::Stage &stage : summary.stages) {
-    print(out, "{}: {}", stage.criterion, tallyText(stage.tally));
-    if (summary.stages.front().steps != summary.stages.back().steps)
-      print(out, "; so far {}, {}", counted(stage.tests, "test"), counted(stage.steps, "step"));
-    out << (summary.cutOff != 0 && stage.tally.infeasible != 0 ? " within bounds\n" : "\n");
-    for (const Summary::Uncovered &each : summary.uncovered)
-      if (each.criterion == stage.criterion)
-        print(out, "  {}: {} (line {})\n", each.status, each.requirement, each.line);
-  }
-  writeLimitsText(out, summary.limits);
-}
 
 void writeSuiteText(llvm::raw_ostream &out, const SuiteJob &job) {
   for (const Test &test : job.suite.tests) {

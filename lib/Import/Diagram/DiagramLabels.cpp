@@ -132,39 +132,13 @@ void applyParts(const LabelParts &parts, uml::Arrow &arrow) {
     arrow.guard = parts.event.slice(event == "else" ? event : event.drop_front(4));
   } else if (parts.event) {
     arrow.triggers = readTriggers(parts);
-    llvm::SmallVector<llvm::StringRef> words;
-    llvm::SplitString(event.trim('"'), words);
+    std::string words = singleSpaced(event.trim('"'));
     if (arrow.triggers.empty() && !words.empty())
-      arrow.triggers = {{{llvm::join(words, " "), parts.event.location}}};
+      arrow.triggers = {{{words, parts.event.location}}};
   }
 }
 
-} // namespace
-
-void applyLabel(const Snippet &label, bool leavesChoice, uml::Arrow &arrow) {
-  LabelParts parts = splitLabel(label);
-  if (leavesChoice && !parts.guard) {
-    Snippet words = std::exchange(parts.event, {});
-    llvm::StringRef condition = words.text;
-    condition.consume_front_insensitive("if ");
-    parts.guard = words.slice(condition);
-    if (condition.equals_insensitive("otherwise") || condition.equals_insensitive("default"))
-      parts.guard.text = "else";
-  }
-  applyParts(parts, arrow);
-}
-
-void applyDescription(const Snippet &text, uml::VertexId state, uml::Chart &chart) {
-  // Each line of a description may be behaviour of its own, but an action may span lines too.
-  for (size_t from = 0, at = 0;
-       (at = findOutsideBrackets(text.view().substr(from), "\n")) != Nowhere;) {
-    from += at + 1;
-    LabelParts next = splitLabel(text.slice(text.view().substr(from).split('\n').first));
-    if (next.hasSlash && isIdentifier(next.event.text)) {
-      applyDescription(text.slice(text.view().take_front(from)), state, chart);
-      return applyDescription(text.slice(text.view().substr(from)), state, chart);
-    }
-  }
+void applyBehaviour(const Snippet &text, uml::VertexId state, uml::Chart &chart) {
   LabelParts parts = splitLabel(text);
   auto [word, rest] = text.view().split(':');
   bool isStars = word == "Entry" || word == "Exit" || word == "Internal";
@@ -202,6 +176,34 @@ void applyDescription(const Snippet &text, uml::VertexId state, uml::Chart &char
   uml::Arrow arrow{.source = state, .location = text.location};
   applyParts(parts, arrow);
   chart.arrows.add(std::move(arrow));
+}
+
+} // namespace
+
+void applyLabel(const Snippet &label, bool leavesChoice, uml::Arrow &arrow) {
+  LabelParts parts = splitLabel(label);
+  if (leavesChoice && !parts.guard) {
+    Snippet words = std::exchange(parts.event, {});
+    llvm::StringRef condition = words.text;
+    condition.consume_front_insensitive("if ");
+    parts.guard = words.slice(condition);
+    if (condition.equals_insensitive("otherwise") || condition.equals_insensitive("default"))
+      parts.guard.text = "else";
+  }
+  applyParts(parts, arrow);
+}
+
+void applyDescription(const Snippet &text, uml::VertexId state, uml::Chart &chart) {
+  // Each line of a description may be behaviour of its own, but an action may span lines too.
+  size_t start = 0;
+  for (size_t from = 0, at = 0;
+       (at = findOutsideBrackets(text.view().substr(from), "\n")) != Nowhere;) {
+    from += at + 1;
+    LabelParts next = splitLabel(text.slice(text.view().substr(from).split('\n').first));
+    if (next.hasSlash && isIdentifier(next.event.text))
+      applyBehaviour(text.slice(text.view().slice(std::exchange(start, from), from)), state, chart);
+  }
+  applyBehaviour(text.slice(text.view().substr(start)), state, chart);
 }
 
 } // namespace ambit::diagram

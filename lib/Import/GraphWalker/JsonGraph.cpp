@@ -1,8 +1,7 @@
 // The JSON that GraphWalker Studio writes.
 #include "Import/GraphWalker/Graph.h"
 #include "Parse/Parser.h"
-#include "Support/Json.h"
-#include "Support/JsonPositions.h"
+#include "Support/JsonOutline.h"
 
 #include <llvm/ADT/StringMap.h>
 
@@ -11,19 +10,34 @@ namespace {
 
 namespace json = llvm::json;
 
+/// Where each value stands, by a path such as `/models/0/name`.
+using JsonPlaces = llvm::StringMap<Location>;
+
+std::string pathText(std::string start, JsonPath path) {
+  for (const JsonStep &step : path)
+    start += "/" + (step.key.empty() ? std::to_string(step.index) : std::string(step.key));
+  return start;
+}
+
 class JsonGraphReader {
 public:
-  JsonGraphReader(Diagnostics &diags, FileId file, Graph &graph) : diags(diags), graph(graph) {
-    forEachJsonValue(diags.sources, file, [&](llvm::ArrayRef<JsonStep> path, Location at) {
-      std::string key;
-      for (const JsonStep &step : path)
-        key += "/" + (step.key.empty() ? std::to_string(step.index) : std::string(step.key));
-      positions[key] = at;
-    });
-  }
+  JsonGraphReader(Diagnostics &diags, Graph &graph) : diags(diags), graph(graph) {}
 
-  void read(const json::Value &document) {
-    Node top{&document, "", graph.name.location};
+  /// Vertices and edges are cut out, and parsed one by one.
+  void read(FileId file) {
+    constexpr size_t ElementDepth = 4;
+    JsonPlaces places;
+    std::optional<json::Value> document =
+        parseJsonOutline(diags, file, [&](JsonPath path, Location value) {
+          bool isInList = path.size() >= ElementDepth && path[0].key == "models" &&
+                          (path[2].key == "vertices" || path[2].key == "edges");
+          if (!isInList || path.size() == ElementDepth)
+            places[pathText("", path)] = value;
+          return isInList && path.size() == ElementDepth && diags.sources.text(value)[0] == '{';
+        });
+    if (!document)
+      return;
+    Node top{&*document, "", graph.name.location, &places};
     for (const Node &model : items(member(top, "models")))
       readModel(model);
     if (graph.models.empty() && !diags.hasErrors())
@@ -37,12 +51,18 @@ private:
     const json::Value *value;
     std::string path;
     Location location;
+    const JsonPlaces *places;
   };
 
+  /// A message marks the inside of a string, and only the start of an object or a list.
   Node inside(const Node &outer, const json::Value *value, const std::string &key) const {
-    std::string path = outer.path + "/" + key;
-    Location at = positions.lookup(path);
-    return {value && !value->getAsNull() ? value : nullptr, path, at ? at : outer.location};
+    Node node{value && !value->getAsNull() ? value : nullptr, outer.path + "/" + key,
+              outer.location, outer.places};
+    if (Location whole = outer.places->lookup(node.path))
+      node.location = diags.sources.text(whole)[0] == '"'
+                          ? Location{whole.file, whole.offset + 1, whole.length - 2}
+                          : Location{whole.file, whole.offset, 1};
+    return node;
   }
 
   Node member(const Node &outer, const char *key) const {
@@ -104,13 +124,34 @@ private:
     return value == 0 ? std::nullopt : value;
   }
 
+  void forEachElement(const Node &list, llvm::function_ref<void(const Node &)> visit) {
+    for (const Node &item : items(list)) {
+      Location whole = item.places->lookup(item.path);
+      if (!whole) {
+        visit(item);
+        continue;
+      }
+      std::optional<json::Value> value = isMalformed ? std::nullopt : parseJsonPart(diags, whole);
+      isMalformed = !value;
+      if (!value)
+        return;
+      JsonPlaces places;
+      forEachJsonValue(diags.sources, whole, [&](JsonPath path, Location inner) {
+        places[pathText(item.path, path)] = inner;
+      });
+      visit({&*value, item.path, item.location, &places});
+    }
+  }
+
   void readModel(const Node &node) {
-    for (const Node &vertex : items(member(node, "vertices")))
+    forEachElement(member(node, "vertices"), [&](const Node &vertex) {
       graph.vertices.push_back({element(vertex), text(member(vertex, "sharedState"))});
-    for (const Node &edge : items(member(node, "edges")))
+    });
+    forEachElement(member(node, "edges"), [&](const Node &edge) {
       graph.edges.push_back({element(edge), text(member(edge, "sourceVertexId")),
                              text(member(edge, "targetVertexId")), text(member(edge, "guard")),
                              weight(member(edge, "weight"))});
+    });
     Snippet name = text(member(node, "name"));
     graph.models.push_back({name ? name : Snippet{graph.name.text, node.location},
                             text(member(node, "startElementId")), texts(member(node, "actions")),
@@ -119,14 +160,13 @@ private:
 
   Diagnostics &diags;
   Graph &graph;
-  llvm::StringMap<Location> positions;
+  bool isMalformed = false;
 };
 
 } // namespace
 
 void readJsonGraph(Diagnostics &diags, FileId file, Graph &graph) {
-  if (std::optional<json::Value> document = parseJson(diags, file))
-    JsonGraphReader(diags, file, graph).read(*document);
+  JsonGraphReader(diags, graph).read(file);
 }
 
 } // namespace ambit::walker

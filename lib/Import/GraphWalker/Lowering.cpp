@@ -23,6 +23,9 @@ public:
     for (auto [index, each] : llvm::enumerate(graph.models))
       addActions(index, each.actions, start);
     for (const Vertex &vertex : graph.vertices)
+      if (vertex.shared)
+        ++sharers[vertex.state];
+    for (const Vertex &vertex : graph.vertices)
       if (!vertex.isBlocked)
         addVertex(vertex);
     if (graph.startVertex)
@@ -85,10 +88,7 @@ private:
 
   void addVertex(const Vertex &vertex) {
     stateNamed(vertex.state, vertex.name ? vertex.name.location : vertex.location);
-    auto isTwin = [&](const Vertex &other) {
-      return &other != &vertex && other.state == vertex.state;
-    };
-    if (vertex.shared && !vertex.actions.empty() && llvm::any_of(graph.vertices, isTwin))
+    if (vertex.shared && !vertex.actions.empty() && sharers.lookup(vertex.state) > 1)
       draft.diags.report(diag::Unsupported, vertex.actions.front().location,
                          "Ambit cannot model the actions of a shared vertex, which every jump "
                          "would run; move them to its edges");
@@ -141,6 +141,8 @@ private:
   size_t current = 0;
   bool holdsBack = false;
   llvm::StringMap<size_t> positions;
+  /// How many vertices each shared state has.
+  llvm::StringMap<size_t> sharers;
   std::set<std::string> inputs;
   std::set<std::pair<FileId, uint32_t>> reported;
 };

@@ -11,13 +11,6 @@ Typed logical(ast::Expr expr, Location at) {
   return {expr ? std::move(expr) : ast::boolean(true, at), {Bool}};
 }
 
-Operator operatorSpelled(llvm::StringRef text) {
-  auto op = Operator::Add;
-  while (spelling(op) != std::string_view(text))
-    op = Operator(static_cast<int>(op) + 1);
-  return op;
-}
-
 /// Whether it is a literal that an undefined variable does not hold in its place.
 bool isNonZeroLiteral(const ast::Expr &expr) {
   using Shape = ast::Expr::Kind;
@@ -56,7 +49,7 @@ ast::Expr Translator::condition(const Script &node) {
   Location at = node.location;
   if (node.kind == Script::Kind::Binary && (node.text == "&&" || node.text == "||")) {
     ast::Expr left = condition(node.parts[0]);
-    return ast::binary(operatorSpelled(node.text), std::move(left), condition(node.parts[1]));
+    return ast::binary(ast::operatorSpelled(node.text), std::move(left), condition(node.parts[1]));
   }
   return asCondition(value(node), at);
 }
@@ -215,7 +208,7 @@ Typed Translator::binary(const Script &node) {
     return power(node.parts[0], node.parts[1]);
   if (op == "/" && spelling == Spelling::EcmaScript)
     refuse(at, "'/', which gives fractions, outside Math.floor or Math.trunc");
-  Operator meant = operatorSpelled(op);
+  Operator meant = ast::operatorSpelled(op);
   auto [left, right] = alike(node.parts[0], node.parts[1], {isLogical(meant) ? Bool : Int});
   if (isLogical(meant)) {
     for (const Typed *side : {&left, &right})

@@ -61,9 +61,7 @@ std::optional<Script> ScxmlData::valueIn(pugi::xml_node element) {
     if (isJsonValue(json))
       return json;
   }
-  llvm::SmallVector<llvm::StringRef> words;
-  llvm::SplitString(content.text, words);
-  return Script{Script::Kind::Text, llvm::join(words, " "), content.location};
+  return Script{Script::Kind::Text, singleSpaced(content.text), content.location};
 }
 
 Script ScxmlData::location(const Snippet &source) {

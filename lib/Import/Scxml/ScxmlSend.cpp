@@ -7,8 +7,6 @@
 namespace ambit {
 namespace {
 
-/// Each is a level of `else if`, and a `<send>` may choose its type, target and event.
-
 std::string dueEvent(const std::string &output) { return output + " is due"; }
 
 ast::Expr interval(llvm::StringRef text, Location at) {

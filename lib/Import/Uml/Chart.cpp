@@ -73,9 +73,9 @@ VertexId Chart::commonAncestor(VertexId a, VertexId b) const {
   return a;
 }
 
-bool Chart::areOrthogonal(VertexId a, VertexId b) const {
-  VertexId common = commonAncestor(a, b);
-  return common != a && common != b && vertices[common].kind == VertexKind::Parallel;
+bool areOrthogonal(const Chart &chart, VertexId a, VertexId b) {
+  VertexId common = chart.commonAncestor(a, b);
+  return common != a && common != b && chart[common].kind == VertexKind::Parallel;
 }
 
 VertexId Chart::findChild(VertexId parent, VertexKind kind) const {

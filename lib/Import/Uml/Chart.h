@@ -119,7 +119,6 @@ struct Chart {
   VertexId commonAncestor(VertexId a, VertexId b) const;
   /// The child of `outer` that is or holds `inner`, if there is one.
   VertexId childTowards(VertexId outer, VertexId inner) const;
-  bool areOrthogonal(VertexId a, VertexId b) const;
   VertexId findChild(VertexId parent, VertexKind kind) const;
   bool isComposite(VertexId id) const;
   /// Whether each of its regions has a final state.
@@ -134,6 +133,8 @@ struct Chart {
   /// As in the code that JPL's STARS generates, a transition acts before it leaves its source.
   bool actsFirst = false;
 };
+
+bool areOrthogonal(const Chart &chart, VertexId a, VertexId b);
 
 /// What a type of UML, C or Java stands for; Unknown for any but whole numbers, truth and text.
 Sort::Kind sortNamed(llvm::StringRef type);

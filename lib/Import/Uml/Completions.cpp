@@ -5,6 +5,25 @@
 namespace ambit::uml {
 namespace {
 
+/// For each node of a graph, its neighbours in one direction.
+using Links = std::vector<llvm::SmallVector<size_t, 1>>;
+
+/// Marks the nodes from which no way `forward` leads to a cycle.
+void markDeadEnds(const Links &forward, const Links &backward, std::vector<bool> &isOff) {
+  std::vector<size_t> left, open;
+  for (size_t node = 0; node < forward.size(); ++node)
+    if (left.emplace_back(forward[node].size()) == 0)
+      open.push_back(node);
+  while (!open.empty()) {
+    size_t node = open.back();
+    open.pop_back();
+    isOff[node] = true;
+    for (size_t neighbour : backward[node])
+      if (--left[neighbour] == 0)
+        open.push_back(neighbour);
+  }
+}
+
 class Completions {
 public:
   explicit Completions(Chart &chart) : chart(chart) {
@@ -19,13 +38,20 @@ public:
                                (arrow.guard && arrow.source && chart[arrow.source].isState());
                       });
     std::vector<ArrowId> steps;
-    for (ArrowId id : chart.arrows.ids()) {
-      if (!isCompletion(id))
+    for (VertexId source : chart.vertices.ids()) {
+      std::vector<ArrowId> completions = chart[source].outgoing;
+      std::erase_if(completions, [&](ArrowId id) { return !isCompletion(id); });
+      if (completions.empty())
         continue;
-      chart[id].awaitsDone = chart.canComplete(chart[id].source);
-      if (!chart[id].awaitsDone && !chart[id].guard && (isWordless || hidesOthers(id)))
-        steps.push_back(id);
+      bool awaitsDone = chart.canComplete(source);
+      bool needsSteps = !awaitsDone && (isWordless || hidesOthers(source, completions));
+      for (ArrowId id : completions) {
+        chart[id].awaitsDone = awaitsDone;
+        if (needsSteps && !chart[id].guard)
+          steps.push_back(id);
+      }
     }
+    llvm::sort(steps);
     for (ArrowId id : steps)
       makeStep(id);
     if (chart.isSketch)
@@ -39,18 +65,13 @@ private:
     return chart[id].source && chart[id].triggers.empty() && chart[chart[id].source].isState();
   }
 
-  /// Whether firing at once would keep the source from doing what else is drawn for it.
-  bool hidesOthers(ArrowId id) const {
-    const Vertex &source = chart[chart[id].source];
-    auto isGuardedCompletion = [&](ArrowId other) {
-      return other == id || (isCompletion(other) && chart[other].guard);
-    };
-    auto isRival = [&](ArrowId other) {
-      return isCompletion(other) && !isGuardedCompletion(other);
-    };
-    return chart.isComposite(chart[id].source) || llvm::any_of(source.outgoing, isRival) ||
-           ((chart.isSketch || source.isBusy) &&
-            !llvm::all_of(source.outgoing, isGuardedCompletion));
+  /// Whether an unguarded one of its `completions`, by firing at once, would keep the state from
+  /// doing what else is drawn for it.
+  bool hidesOthers(VertexId state, llvm::ArrayRef<ArrowId> completions) const {
+    return chart.isComposite(state) ||
+           llvm::count_if(completions, [&](ArrowId id) { return !chart[id].guard; }) > 1 ||
+           ((chart.isSketch || chart[state].isBusy) &&
+            completions.size() < chart[state].outgoing.size());
   }
 
   void makeStep(ArrowId id) {
@@ -60,60 +81,50 @@ private:
     arrow.triggers = {{{inputs.claim(name), arrow.location}}};
   }
 
-  /// The arrows that may fire, without any event, once `id` has been entered.
-  std::vector<ArrowId> followersOf(VertexId id) const {
-    std::vector<ArrowId> followers;
-    bool isFinal = chart[id].kind == VertexKind::Final;
-    for (VertexId active = id; active;
-         active = chart[id].isState() ? chart[active].parent : VertexId())
-      for (ArrowId arrow : chart[active].outgoing)
-        if (chart[arrow].triggers.empty() && (isFinal || !chart[arrow].awaitsDone))
-          followers.push_back(arrow);
-    std::vector<VertexId> entered = {id};
-    while (!entered.empty()) {
-      const Vertex &vertex = chart[entered.back()];
-      entered.pop_back();
-      for (VertexId child : vertex.children)
-        if (vertex.kind == VertexKind::Parallel)
-          entered.push_back(child);
-        else if (chart[child].kind == VertexKind::Initial)
-          llvm::append_range(followers, chart[child].outgoing);
+  /// Links each arrow to those that may fire after it without any event. The nodes are the arrows,
+  /// and then some for each vertex, through which the many ways into it share the many ways on.
+  Links followers() const {
+    enum Role { IsActive, HoldsFinal, IsStarted, Roles };
+    auto node = [&](VertexId id, Role role) {
+      return chart.arrows.size() + size_t{Roles} * id.index + role;
+    };
+    Links next(chart.arrows.size() + Roles * chart.vertices.size());
+    for (ArrowId id : chart.arrows.ids()) {
+      const Arrow &arrow = chart[id];
+      if (!arrow.source || !arrow.triggers.empty())
+        continue;
+      next[node(arrow.source, HoldsFinal)].push_back(id.index);
+      if (!arrow.awaitsDone)
+        next[node(arrow.source, IsActive)].push_back(id.index);
+      for (VertexId target : arrow.targets)
+        next[id.index].append(
+            {node(target, chart[target].kind == VertexKind::Final ? HoldsFinal : IsActive),
+             node(target, IsStarted)});
     }
-    return followers;
+    for (VertexId id : chart.vertices.ids()) {
+      VertexId parent = chart[id].parent;
+      if (!parent)
+        continue;
+      if (chart[id].isState())
+        for (Role role : {IsActive, HoldsFinal})
+          next[node(id, role)].push_back(node(parent, role));
+      if (chart[parent].kind == VertexKind::Parallel)
+        next[node(parent, IsStarted)].push_back(node(id, IsStarted));
+      else if (chart[id].kind == VertexKind::Initial)
+        next[node(parent, IsStarted)].push_back(node(id, IsActive));
+    }
+    return next;
   }
 
   /// What is left when arrows that nothing follows, or that follow nothing, are taken away.
   std::vector<ArrowId> onCycles() const {
-    // The nodes are the arrows, and then the vertices that lie between them.
-    size_t arrowCount = chart.arrows.size(), nodeCount = arrowCount + chart.vertices.size();
-    std::vector<std::vector<size_t>> next(nodeCount), previous = next;
-    auto link = [&](size_t from, size_t to) {
-      next[from].push_back(to);
-      previous[to].push_back(from);
-    };
-    for (ArrowId id : chart.arrows.ids())
-      if (chart[id].source && chart[id].triggers.empty())
-        for (VertexId target : chart[id].targets)
-          link(id.index, arrowCount + target.index);
-    for (VertexId id : chart.vertices.ids())
-      if (!previous[arrowCount + id.index].empty())
-        for (ArrowId follower : followersOf(id))
-          link(arrowCount + id.index, follower.index);
-    std::vector<bool> isOff(nodeCount);
-    for (auto [forward, backward] : {std::pair(&next, &previous), {&previous, &next}}) {
-      std::vector<size_t> left, open;
-      for (size_t node = 0; node < nodeCount; ++node)
-        if (left.emplace_back((*forward)[node].size()) == 0)
-          open.push_back(node);
-      while (!open.empty()) {
-        size_t node = open.back();
-        open.pop_back();
-        isOff[node] = true;
-        for (size_t neighbour : (*backward)[node])
-          if (--left[neighbour] == 0)
-            open.push_back(neighbour);
-      }
-    }
+    Links next = followers(), previous(next.size());
+    for (auto [from, ends] : llvm::enumerate(next))
+      for (size_t to : ends)
+        previous[to].push_back(from);
+    std::vector<bool> isOff(next.size());
+    markDeadEnds(next, previous, isOff);
+    markDeadEnds(previous, next, isOff);
     std::vector<ArrowId> remaining;
     for (ArrowId id : chart.arrows.ids())
       if (!isOff[id.index])

@@ -1,4 +1,5 @@
 // Forks and joins.
+#include "IR/Regions.h"
 #include "Import/Uml/Chart.h"
 #include "Parse/Parser.h"
 #include "Support/Warnings.h"
@@ -14,11 +15,8 @@ using Vertices = std::set<VertexId>;
 constexpr size_t MaxSearched = 20'000'000;
 
 bool areAllOrthogonal(const Chart &chart, llvm::ArrayRef<VertexId> states) {
-  for (auto [position, state] : llvm::enumerate(states))
-    for (VertexId other : states.take_front(position))
-      if (!chart.areOrthogonal(state, other))
-        return false;
-  return true;
+  OrthogonalStates<Chart, VertexId> together(chart);
+  return llvm::none_of(states, [&](VertexId state) { return bool(together.add(state)); });
 }
 
 /// The children of `level` that arrows lead to from `start`, short of `fork`.
@@ -129,6 +127,8 @@ void resolveFork(Diagnostics &diags, Chart &chart, VertexId fork, size_t &search
                  "the branches of this fork share states, so they cannot run side by side");
   Arrow &merged = chart[ways.front()];
   chart.retarget(ways.front(), targets);
+  // At once, since `remove` would search the list for each.
+  chart[fork].outgoing.resize(1);
   for (ArrowId other : llvm::drop_begin(ways)) {
     llvm::append_range(merged.actions, chart[other].actions);
     chart.remove(other);
@@ -147,7 +147,7 @@ void resolveJoin(Chart &chart, VertexId join) {
   chart[join].kind = waits ? VertexKind::State : VertexKind::Junction;
   // Otherwise it merely merges ways that are taken one at a time.
   if (ways.empty() || llvm::none_of(sources, [&](VertexId each) {
-        return chart.areOrthogonal(each, sources.front());
+        return areOrthogonal(chart, each, sources.front());
       }))
     return;
 
@@ -160,6 +160,8 @@ void resolveJoin(Chart &chart, VertexId join) {
   for (auto [id, source] : llvm::zip(ways, sources))
     byRegion[areApart ? source : chart.childTowards(parallel, source)].push_back(id);
   Location at = chart[join].name.location;
+  // At once, since `remove` and `retarget` would search the list for each.
+  chart[join].incoming.clear();
   Arrow joined{.targets = {join}, .location = at};
   for (auto &[region, arrows] : byRegion) {
     Arrow &only = chart[arrows.front()];

@@ -8,12 +8,6 @@
 namespace ambit::uml {
 namespace {
 
-std::string onOneLine(llvm::StringRef text) {
-  llvm::SmallVector<llvm::StringRef> words;
-  llvm::SplitString(text, words);
-  return llvm::join(words, " ");
-}
-
 /// `retry-able` and `yes/no` are words, though they could be read as arithmetic.
 bool isArithmetic(const Script &node) {
   return node.kind == Script::Kind::Binary && node.text.size() == 1 &&
@@ -116,7 +110,7 @@ ast::Expr Labels::guard(const Snippet &source) {
         result = condition(script);
       }))
     return result;
-  std::string prose = onOneLine(source.view().trim('"'));
+  std::string prose = singleSpaced(source.view().trim('"'));
   if (!source.view().starts_with("\""))
     note(source.location, fmt::format("'{}' is an opaque guard, which a test sets", prose));
   return draft.text(prose, source.location);
@@ -148,7 +142,7 @@ void Labels::addAction(const Snippet &source, ast::Block &out) {
   llvm::StringRef first = source.view().take_front(wordLength(source.text));
   if (source.view().drop_front(first.size()).ltrim(" :+-*/").starts_with("=") && !first.empty())
     known.learn(variableNamed(first.str(), source.location), TypeSlot::External);
-  std::string prose = onOneLine(source.view().trim('"'));
+  std::string prose = singleSpaced(source.view().trim('"'));
   if (!source.view().starts_with("\""))
     note(source.location, fmt::format("'{}' is an opaque action, which a test expects", prose));
   out.push_back(draft.observe(prose, source.location));

@@ -218,19 +218,22 @@ private:
 
   /// Every way from the arrow to a state. None if there are too many, or they go in a circle.
   std::vector<Route> routesFrom(ArrowId first) const {
-    constexpr size_t MaxRoutes = 64, MaxLength = 32;
+    constexpr size_t MaxRoutes = 65, MaxLength = 32;
     std::vector<Route> routes, open = {{first}};
     while (!open.empty()) {
       Route route = std::move(open.back());
       open.pop_back();
-      if (route.size() > MaxLength || routes.size() > MaxRoutes)
+      if (route.size() > MaxLength)
         return {};
       const std::vector<VertexId> &targets = chart[route.back()].targets;
       if (targets.size() != 1 || chart[targets[0]].kind < VertexKind::Initial) {
         routes.push_back(std::move(route));
         continue;
       }
-      for (ArrowId next : llvm::reverse(chart[targets[0]].outgoing))
+      const std::vector<ArrowId> &ways = chart[targets[0]].outgoing;
+      if (routes.size() + open.size() + ways.size() > MaxRoutes)
+        return {};
+      for (ArrowId next : llvm::reverse(ways))
         open.emplace_back(route).push_back(next);
     }
     return routes;

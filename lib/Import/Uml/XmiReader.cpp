@@ -42,14 +42,10 @@ private:
   }
 
   Instance addMachine(Element machine, VertexId owner) {
-    constexpr size_t MaxVertices = 1'000'000;
     Instance instance;
     Location at = chart[owner].name.location;
     if (llvm::is_contained(open, machine)) {
       diags.report(diag::Cycle, at, "'{}' is a submachine of itself", nameOf(machine).text);
-    } else if (chart.vertices.size() > MaxVertices || depth > MaxNesting) {
-      diags.report(diag::TooLarge, at, "submachines make more than {} states, or {} levels",
-                   MaxVertices, MaxNesting);
     } else if (!diags.hasErrors()) {
       open.push_back(machine);
       if (Element base = index.one(machine, "extendedStateMachine"))
@@ -59,14 +55,26 @@ private:
       addAttributes(machine.parent());
       addRegions(machine, owner, instance);
       for (Element transition : instance.transitions)
-        addTransition(transition, instance);
+        if (!isFull)
+          addTransition(transition, instance);
       open.pop_back();
     }
     return instance;
   }
 
+  /// Submachines, and regions that are given by reference, may be used again and again.
+  bool hasRoom(VertexId owner) {
+    constexpr size_t MaxVertices = 1'000'000;
+    if ((chart.vertices.size() > MaxVertices || depth > MaxNesting) && !std::exchange(isFull, true))
+      diags.report(diag::TooLarge, chart[owner].name.location,
+                   "submachines make more than {} states, or {} levels", MaxVertices, MaxNesting);
+    return !isFull;
+  }
+
   void addRegions(Element element, VertexId owner, Instance &instance) {
     llvm::SaveAndRestore deeper(depth, depth + 1);
+    if (!hasRoom(owner))
+      return;
     std::vector<Element> regions = index.all(element, "region");
     std::erase_if(regions, [](Element region) { return !region.child("subvertex"); });
     if (regions.size() > 1 && owner == Top) {
@@ -111,7 +119,7 @@ private:
   void addVertex(Element element, VertexId parent, Instance &instance) {
     Snippet word = index.text(element, "kind");
     std::optional<VertexKind> kind = kindOf(element, word.text);
-    if (!kind || depth > MaxNesting) {
+    if (!kind) {
       diags.report(diag::Syntax, word.location, "'{}' is no kind of pseudostate", word.text);
       return;
     }
@@ -304,6 +312,7 @@ private:
   /// The classes and enumerations that are in the chart.
   std::set<Element> owners;
   unsigned depth = 0;
+  bool isFull = false;
 };
 
 } // namespace

@@ -17,6 +17,26 @@ ExprId Checker::index(const ast::Expr &syntax) {
   return value(syntax.operands[1], {});
 }
 
+std::vector<std::string> Checker::memberNames(TypeId id) const {
+  const Type &type = model[id];
+  if (type.kind != TypeKind::Module)
+    return type.kind == TypeKind::Enum ? type.enumerators : namesOf(type.fields);
+  std::vector<std::string> exports;
+  for (VariableId variable : model[type.module].exports)
+    exports.push_back(model[variable].name);
+  return exports;
+}
+
+std::optional<size_t> Checker::findMember(TypeId type, llvm::StringRef name) {
+  auto [entry, isNew] = memberPositions.try_emplace(type);
+  llvm::StringMap<size_t> &positions = entry->second;
+  if (isNew)
+    for (auto [position, member] : llvm::enumerate(memberNames(type)))
+      positions.try_emplace(key(member), position);
+  auto found = positions.find(key(name));
+  return found == positions.end() ? std::nullopt : std::optional(found->second);
+}
+
 /// The `Colour` of `Colour.Red`. A value of that name wins if it could have fields.
 TypeId Checker::qualifyingEnum(const ast::Expr &syntax) {
   const ast::Expr &base = syntax.operands[0];
@@ -29,8 +49,7 @@ TypeId Checker::qualifyingEnum(const ast::Expr &syntax) {
   if (!type || model[type].kind != TypeKind::Enum)
     return {};
   bool isValue = findLocal(base.name().text) || find(names.values, base.name());
-  return !isValue || llvm::is_contained(model[type].enumerators, syntax.name().text) ? type
-                                                                                     : TypeId();
+  return !isValue || findMember(type, syntax.name().text) ? type : TypeId();
 }
 
 ExprId Checker::member(const ast::Expr &syntax) {
@@ -42,20 +61,19 @@ ExprId Checker::member(const ast::Expr &syntax) {
     return {};
   if (model[owner].kind == TypeKind::Module)
     return exported(record, syntax);
-  std::vector<std::string> known =
-      enumeration ? model[owner].enumerators : namesOf(model[owner].fields);
-  size_t position =
-      llvm::find_if(known, [&](auto &each) { return isSame(each, name.text); }) - known.begin();
-  if (position < known.size() && enumeration)
-    return add(ExprKind::Literal, owner, syntax.location, {}, position);
-  if (position < known.size())
-    return add(ExprKind::Member, model[owner].fields[position].type, syntax.location, {record},
-               position);
+  // An enumeration's value has no members, though its type has.
+  bool hasMembers = enumeration || model[owner].kind == TypeKind::Record;
+  std::optional<size_t> position = hasMembers ? findMember(owner, name.text) : std::nullopt;
+  if (position && enumeration)
+    return add(ExprKind::Literal, owner, syntax.location, {}, *position);
+  if (position)
+    return add(ExprKind::Member, model[owner].fields[*position].type, syntax.location, {record},
+               *position);
   if (!isExcused(name.text))
     diags
         .report(diag::UnknownName, name.location, "{} has no {} '{}'", shown(owner),
                 enumeration ? "enumerator" : "field", name.text)
-        .suggest(name.text, known);
+        .suggest(name.text, hasMembers ? memberNames(owner) : std::vector<std::string>());
   return {};
 }
 
@@ -79,7 +97,7 @@ ExprId Checker::aggregate(const ast::Expr &syntax, TypeId id) {
   }
   std::vector<ExprId> operands;
   for (auto [position, element] : llvm::enumerate(elements)) {
-    if (element.kind == ast::Expr::Kind::Range)
+    if (element.kind == ast::Expr::Kind::Range && type.kind == TypeKind::Set)
       appendRange(element, type.element, operands);
     else
       operands.push_back(value(element, isRecord ? type.fields[position].type : type.element));
@@ -95,13 +113,13 @@ ExprId Checker::labelledRecord(const ast::Expr &syntax, TypeId id) {
   for (const ast::Expr &element : syntax.operands) {
     if (element.kind != ast::Expr::Kind::Labelled)
       diags.report(diag::Syntax, element.location, "name either every field or none");
-    else if (const Field *field = findNamed(fields, element.name().text); !field)
+    else if (std::optional<size_t> position = findMember(id, element.name().text); !position)
       diags
           .report(diag::UnknownName, element.name().location, "{} has no field '{}'", shown(id),
                   element.name().text)
           .suggest(element.name().text, namesOf(fields));
     else if (given.claim(element.name()))
-      operands[field - fields.data()] = value(element.operands[0], field->type);
+      operands[*position] = value(element.operands[0], fields[*position].type);
   }
   if (diags.errorCount() == errorsBefore && syntax.operands.size() < fields.size())
     diags.report(diag::TypeMismatch, syntax.location, "field '{}' has no value",

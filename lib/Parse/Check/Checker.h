@@ -3,6 +3,7 @@
 
 #include "IR/Fold.h"
 #include "IR/Names.h"
+#include "Parse/Check/Locals.h"
 #include "Parse/Check/Lower.h"
 
 #include <llvm/ADT/DenseSet.h>
@@ -93,14 +94,6 @@ private:
     TypeId type;
     int64_t position;
   };
-  struct Local {
-    llvm::StringRef name;
-    VariableId variable;
-    /// What it is, if it cannot be assigned.
-    llvm::StringRef readOnlyAs;
-    /// Instead of a variable, a field that Pascal's `with` has brought into scope.
-    ExprId field;
-  };
   /// The names outside code, each under its key.
   struct Tables {
     llvm::StringMap<Symbol> types, values, channels, modules, bodies, points;
@@ -136,13 +129,20 @@ private:
     bool isFunction = false;
     bool needsConstant = false;
     bool admitsModules = false;
-    std::vector<Local> locals;
+    Locals locals;
     size_t scopeStart = 0;
     /// The events whose arguments the present trigger does not name.
     std::vector<EventId> unboundEvents;
   };
-  /// Port and name.
-  using EventTable = std::map<std::pair<std::string, std::string>, EventId>;
+  struct EventTable {
+    /// By port, and then by name.
+    llvm::StringMap<llvm::StringMap<EventId>> events;
+
+    EventId find(llvm::StringRef port, llvm::StringRef name) const {
+      auto ofPort = events.find(port);
+      return ofPort == events.end() ? EventId() : ofPort->second.lookup(name);
+    }
+  };
 
   // Names.cpp
   void indexModel();
@@ -158,7 +158,7 @@ private:
                  llvm::StringRef noun);
   void withinScope(llvm::function_ref<void()> check);
   void indexEvent(EventId event);
-  const Local *findLocal(llvm::StringRef name) const;
+  const Local *findLocal(llvm::StringRef name) const { return context.locals.find(name, dialect); }
   VariableId declareLocal(const ast::Name &name, TypeId type, Storage storage,
                           llvm::StringRef readOnlyAs = {});
   bool isExcused(llvm::StringRef name) const;
@@ -227,6 +227,9 @@ private:
 
   // Aggregates.cpp
   ExprId index(const ast::Expr &syntax);
+  /// The fields of a record, the enumerators of an enumeration, or what a module exports.
+  std::vector<std::string> memberNames(TypeId type) const;
+  std::optional<size_t> findMember(TypeId type, llvm::StringRef name);
   ExprId member(const ast::Expr &syntax);
   TypeId qualifyingEnum(const ast::Expr &syntax);
   ExprId aggregate(const ast::Expr &syntax, TypeId type);
@@ -303,7 +306,12 @@ private:
   Context context;
 
   Tables names;
-  IdVector<ChannelId, std::vector<EventId>> interactions;
+  /// The two directions of a channel may share a name.
+  IdVector<ChannelId, llvm::StringMap<llvm::SmallVector<EventId, 2>>> interactions;
+  /// For each type that has been looked into, the position of each member.
+  std::map<TypeId, llvm::StringMap<size_t>> memberPositions;
+  /// What each local is that cannot be assigned.
+  std::map<VariableId, llvm::StringRef> readOnlyLocals;
   std::map<ModuleId, TypeId> moduleTypes;
   llvm::DenseSet<const ast::Declaration *> hidingTypes;
   /// State variables that Pascal loops count in, each with one such loop.

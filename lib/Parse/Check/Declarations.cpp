@@ -180,7 +180,7 @@ void Checker::defineBody(RoutineId id, const ast::Declaration &syntax) {
                                                   .routine = id,
                                                   .isFunction = syntax.kind == Kind::Function});
   for (auto [parameter, written] : llvm::zip(model[id].parameters, syntax.members))
-    context.locals.push_back({written.name.text, parameter});
+    context.locals.push({written.name.text, parameter}, dialect);
   Block code = block(syntax.body);
   model[id].body = std::move(code);
   if (syntax.kind == Kind::Function && !reportedTooDeep && !alwaysReturns(model, model[id].body))
@@ -197,9 +197,8 @@ void Checker::defineEvent(const ast::Declaration &syntax) {
               .port = syntax.port.text.str(),
               .location = syntax.name.location};
   for (auto [table, exempt] : {std::pair{&receivable, Kind::Output}, {&emittable, Kind::Input}})
-    if (auto earlier = table->find({event.port, event.name});
-        earlier != table->end() && syntax.kind != exempt)
-      return reportDuplicate(diags, "event", syntax.name, model[earlier->second].location);
+    if (EventId earlier = table->find(event.port, event.name); earlier && syntax.kind != exempt)
+      return reportDuplicate(diags, "event", syntax.name, model[earlier].location);
   indexEvent(model.events.add(std::move(event)));
 }
 

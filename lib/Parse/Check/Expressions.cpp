@@ -334,8 +334,8 @@ RoutineId Checker::callee(const ast::Name &name, Kind kind) {
     llvm::sort(known);
     Diagnostic &error =
         diags.report(diag::UnknownName, name.location, "unknown {} '{}'", noun, name.text);
-    if (auto event = emittable.find({"", name.text.str()}); event != emittable.end())
-      error.note(model[event->second].location, "to send this, write 'emit {}'", name.text);
+    if (EventId event = emittable.find("", name.text))
+      error.note(model[event].location, "to send this, write 'emit {}'", name.text);
     else
       error.suggest(key(name.text), known);
   }

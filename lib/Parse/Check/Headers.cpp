@@ -52,7 +52,7 @@ void Checker::defineChannel(const ast::Channel &syntax) {
     for (const ast::Name &sender : senders)
       if (std::optional<unsigned> side = role(id, sender))
         event.isSentBy[*side] = event.isSentBy[*side] || sent[*side].claim(signature.name);
-    interactions[id].push_back(model.events.add(std::move(event)));
+    interactions[id][key(signature.name.text)].push_back(model.events.add(std::move(event)));
   }
 }
 
@@ -90,7 +90,8 @@ PointId Checker::definePoint(const ast::Point &syntax) {
 /// Reports the last point, if it is the one that takes the count past the limit.
 void Checker::checkPointCount(llvm::ArrayRef<PointId> points) {
   uint64_t before = 0;
-  for (PointId id : points.drop_back())
+  // Each point has an element, so these are enough to pass the limit.
+  for (PointId id : points.drop_back().take_front(MaxPoints + 1))
     before += elementCount(model, model[id]);
   const Point &last = model[points.back()];
   if (before <= MaxPoints && before + elementCount(model, last) > MaxPoints)

@@ -9,7 +9,7 @@ namespace ambit {
 Model lowerLts(Diagnostics &diags, const ast::Model &syntax, const llvm::StringSet<> &damaged);
 
 /// `declarations` are all those in scope: the model's own, its file's, and imported ones. The
-/// transitions are taken out of `syntax`, so that their memory serves again.
+/// states and declarations are taken out of `syntax`, so that their memory serves again.
 Model lowerStatechart(Diagnostics &diags, ast::Model &syntax,
                       llvm::ArrayRef<const ast::Declaration *> declarations,
                       const llvm::StringSet<> &damaged);

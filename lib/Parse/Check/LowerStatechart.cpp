@@ -1,5 +1,8 @@
+#include "IR/Regions.h"
 #include "Parse/Check/Checker.h"
 #include "Parse/Check/Lower.h"
+
+#include <set>
 
 namespace ambit {
 namespace {
@@ -12,14 +15,17 @@ public:
   void lower(llvm::ArrayRef<const ast::Declaration *> declarations,
              const llvm::StringSet<> &damaged) {
     setSemantics();
-    written.add(&syntax.root);
-    addChildren(RootState);
+    takeState(RootState, std::move(syntax.root));
     checker.emplace(diags, model, damaged);
     checker->declare(declarations);
+    syntax.declarations = std::vector<ast::Declaration>();
     checker->checkAcrossRoutines();
     checker->addInvariants(syntax.invariants);
-    for (StateId id : written.ids())
-      lowerState(id);
+    model.transitions.reserve(transitionCount);
+    for (StateId id = RootState; const ast::State &state : states) {
+      lowerState(id, state);
+      ++id.index;
+    }
     addPurposes(diags, model, syntax.purposes, damaged);
   }
 
@@ -38,33 +44,39 @@ private:
     }
   }
 
-  void addChildren(StateId parent) {
+  /// Adds the states inside to the model, and keeps the rest of the tree in less memory.
+  void takeState(StateId id, ast::State state) {
+    std::vector<ast::State> children = std::move(state.children);
+    if (model[id].isHistory() && state.initials.empty())
+      historiesWithoutDefault.insert(id);
+    transitionCount += state.transitions.size();
+    transitions.add(std::move(state.transitions));
+    states.push_back(std::move(state));
     UniqueNames siblings(diags, "state");
-    for (ast::State &child : written[parent]->children) {
+    for (ast::State &child : children) {
       if (!siblings.claim(child.name))
         continue;
-      written.add(&child);
-      addChildren(model.addState({.name = child.name.text.str(),
-                                  .kind = child.kind,
-                                  .parent = parent,
-                                  .location = child.name.location}));
+      StateId added = model.addState({.name = child.name.text.str(),
+                                      .kind = child.kind,
+                                      .parent = id,
+                                      .location = child.name.location});
+      takeState(added, std::move(child));
     }
   }
 
-  void lowerState(StateId id) {
-    ast::State &state = *written[id];
+  void lowerState(StateId id, const ast::State &state) {
     checker->enterState(id);
-    checkShape(id);
-    setInitial(id);
+    checkShape(id, state);
+    setInitial(id, state);
     for (const ast::Block &block : state.entries)
       llvm::append_range(model[id].entry, checker->block(block));
     for (const ast::Block &block : state.exits)
       llvm::append_range(model[id].exit, checker->block(block));
+    std::set<EventId> deferred;
     for (const ast::Path &path : state.deferred)
-      if (EventId event = checker->received(path);
-          event && !llvm::is_contained(model[id].deferred, event))
+      if (EventId event = checker->received(path); event && deferred.insert(event).second)
         model[id].deferred.push_back(event);
-    for (const ast::Transition &transition : std::exchange(state.transitions, {}))
+    for (const ast::Transition &transition : std::exchange(transitions[id], {}))
       addTransition(id, transition);
   }
 
@@ -74,16 +86,15 @@ private:
     return children;
   }
 
-  void checkShape(StateId id) {
-    const ast::State &state = *written[id];
+  void checkShape(StateId id, const ast::State &state) {
     auto refuse = [&](llvm::StringRef complaint) {
       diags.report(diag::IllFormed, state.name.location, "'{}' {}", state.name.text, complaint);
     };
+    bool hasChildren = !model[id].children.empty();
     bool needsChildren = id == RootState || state.kind == StateKind::Parallel;
-    if (state.kind == StateKind::Final && !(state.children.empty() && state.transitions.empty()))
+    if (state.kind == StateKind::Final && (hasChildren || !transitions[id].empty()))
       refuse("is final, so it cannot have states or transitions");
-    else if ((needsChildren || !state.children.empty()) && properChildren(id).empty() &&
-             !state.isDamaged)
+    else if ((needsChildren || hasChildren) && properChildren(id).empty() && !state.isDamaged)
       refuse(needsChildren ? "has no states" : "has a history, but no states to remember");
     if (state.kind == StateKind::Final && model[model[id].parent].kind == StateKind::Parallel)
       refuse("is final, so it cannot be a region; put it inside one");
@@ -91,10 +102,9 @@ private:
       refuse("is never left, so it cannot have an exit block");
   }
 
-  void setInitial(StateId id) {
-    const ast::State &state = *written[id];
+  void setInitial(StateId id, const ast::State &state) {
     if (state.initials.empty())
-      return chooseOnlyChild(id);
+      return chooseOnlyChild(id, state);
     const ast::Initial &first = state.initials.front();
     Location location = first.targets.front().location();
     if (state.kind == StateKind::Parallel) {
@@ -115,7 +125,7 @@ private:
       if (!isInside(model, target, owner))
         diags
             .report(diag::IllFormed, location, "'{}' is not inside '{}'", model[target].name,
-                    written[owner]->name.text)
+                    owner == RootState ? model.name : model[owner].name)
             .note(model[target].location, "it is declared here");
       else if (owner != id && model[target].isHistory() && model[target].parent == owner)
         diags.report(diag::IllFormed, location,
@@ -127,42 +137,39 @@ private:
   /// Otherwise the history and its parent would each leave the choice to the other.
   void requireHistoryDefault(StateId id, Location location) {
     for (StateId target : model[id].initial)
-      if (model[target].isHistory() && model[target].parent == id &&
-          written[target]->initials.empty())
+      if (model[target].parent == id && historiesWithoutDefault.contains(target))
         diags.report(diag::IllFormed, location,
                      "history '{0}' is initial, so it needs a default: 'history {0} -> STATE;'",
                      model[target].name);
   }
 
-  void chooseOnlyChild(StateId id) {
+  void chooseOnlyChild(StateId id, const ast::State &state) {
     std::vector<StateId> children = properChildren(id);
     if (model[id].kind != StateKind::Normal)
       return;
     if (children.size() <= 1)
       model[id].initial = children;
-    else if (!written[id]->isDamaged)
+    else if (!state.isDamaged)
       diags
-          .report(diag::IllFormed, model[id].location, "'{}' has no initial state",
-                  written[id]->name.text)
+          .report(diag::IllFormed, model[id].location, "'{}' has no initial state", state.name.text)
           .note(model[children.front()].location, "write 'initial' in front of one of its states");
   }
 
   std::vector<StateId> targets(llvm::ArrayRef<ast::Path> paths) {
-    std::vector<StateId> states;
+    std::vector<StateId> found;
+    OrthogonalStates entered(model);
     for (const ast::Path &path : paths) {
       StateId state = checker->state(path);
       if (!state)
         continue;
-      auto clash =
-          llvm::find_if(states, [&](StateId s) { return !areOrthogonal(model, s, state); });
-      if (clash == states.end())
-        states.push_back(state);
+      if (StateId clash = entered.add(state); !clash)
+        found.push_back(state);
       else
         diags.report(diag::IllFormed, path.location(),
                      "'{}' and '{}' are not in different regions of a parallel state",
-                     model[*clash].name, model[state].name);
+                     model[clash].name, model[state].name);
     }
-    return states;
+    return found;
   }
 
   void addTransition(StateId source, const ast::Transition &written) {
@@ -192,7 +199,11 @@ private:
   ast::Model &syntax;
   Model &model;
   UniqueNames titles;
-  IdVector<StateId, ast::State *> written;
+  /// In the order of their ids.
+  ast::Packed<ast::State> states;
+  IdVector<StateId, ast::Packed<ast::Transition>> transitions;
+  size_t transitionCount = 0;
+  std::set<StateId> historiesWithoutDefault;
   /// Made once the states exist.
   std::optional<Checker> checker;
 };

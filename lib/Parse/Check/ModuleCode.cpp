@@ -60,17 +60,15 @@ VariableId Checker::bindAny(const ast::Binding &syntax) {
 ExprId Checker::exported(ExprId owner, const ast::Expr &syntax) {
   const ast::Name &name = syntax.name();
   const Module &header = model[model[typeOf(owner)].module];
-  std::vector<std::string> known;
-  for (VariableId id : header.exports) {
-    if (isSame(model[id].name, name.text))
-      return add(ExprKind::Exported, model[id].type, syntax.location, {owner}, id.index);
-    known.push_back(model[id].name);
+  if (std::optional<size_t> position = findMember(typeOf(owner), name.text)) {
+    VariableId id = header.exports[*position];
+    return add(ExprKind::Exported, model[id].type, syntax.location, {owner}, id.index);
   }
   if (!isExcused(name.text))
     diags
         .report(diag::UnknownName, name.location, "module '{}' exports no variable '{}'",
                 header.name, name.text)
-        .suggest(name.text, known);
+        .suggest(name.text, memberNames(typeOf(owner)));
   return {};
 }
 
@@ -134,25 +132,26 @@ EventId Checker::interaction(ExprId at, const ast::Name &name, bool isSent) {
   const Point &point = model[model[at].point()];
   const Channel &channel = model[point.channel];
   EventId opposite;
-  std::vector<std::string> known;
-  for (EventId id : interactions[point.channel]) {
-    bool suits = model[id].isSentBy[isSent ? point.role : 1 - point.role];
-    if (isSame(model[id].name, name.text) && suits)
+  for (EventId id : interactions[point.channel].lookup(key(name.text))) {
+    if (model[id].isSentBy[isSent ? point.role : 1 - point.role])
       return id;
-    if (isSame(model[id].name, name.text))
-      opposite = id;
-    known.push_back(model[id].name);
+    opposite = id;
   }
-  if (opposite)
+  if (opposite) {
     diags
         .report(diag::WrongRole, name.location, "'{}' has the role '{}', which cannot {} '{}'",
                 point.name, channel.roles[point.role], isSent ? "send" : "receive", name.text)
         .note(model[opposite].location, "it is declared here");
-  else if (!isExcused(name.text))
+  } else if (!isExcused(name.text)) {
+    std::vector<std::string> known;
+    for (const Event &event : model.events)
+      if (event.channel == point.channel)
+        known.push_back(event.name);
     diags
         .report(diag::UnknownName, name.location, "channel '{}' has no interaction '{}'",
                 channel.name, name.text)
         .suggest(name.text, known);
+  }
   return {};
 }
 

@@ -18,9 +18,8 @@ llvm::SmallVector<llvm::StringRef> textsOf(const ast::Path &path) {
   return texts;
 }
 
-std::pair<std::string, std::string> portAndName(const ast::Path &path) {
-  return {llvm::join(llvm::ArrayRef<llvm::StringRef>(textsOf(path)).drop_back(), "."),
-          path.names.back().text.str()};
+std::string portOf(const ast::Path &path) {
+  return llvm::join(llvm::ArrayRef<llvm::StringRef>(textsOf(path)).drop_back(), ".");
 }
 
 } // namespace
@@ -116,34 +115,29 @@ void Checker::indexEvent(EventId id) {
   else if (event.isProse)
     proseOutputs[event.name] = id;
   else if (event.kind == EventKind::Output || event.kind == EventKind::Internal)
-    emittable[{event.port, event.name}] = id;
+    emittable.events[event.port][event.name] = id;
   if (event.kind == EventKind::Input || event.kind == EventKind::Internal)
-    receivable[{event.port, event.name}] = id;
+    receivable.events[event.port][event.name] = id;
 }
 
 Checker::LocalScope::LocalScope(Checker &checker)
     : checker(checker),
-      outerStart(std::exchange(checker.context.scopeStart, checker.context.locals.size())) {}
+      outerStart(std::exchange(checker.context.scopeStart, checker.context.locals.all().size())) {}
 
 Checker::LocalScope::~LocalScope() {
-  checker.context.locals.resize(std::exchange(checker.context.scopeStart, outerStart));
-}
-
-const Checker::Local *Checker::findLocal(llvm::StringRef name) const {
-  for (const Local &local : llvm::reverse(context.locals))
-    if (isSame(local.name, name))
-      return &local;
-  return nullptr;
+  checker.context.locals.truncate(std::exchange(checker.context.scopeStart, outerStart),
+                                  checker.dialect);
 }
 
 VariableId Checker::declareLocal(const ast::Name &name, TypeId type, Storage storage,
                                  llvm::StringRef readOnlyAs) {
-  const Local *earlier = findLocal(name.text);
-  if (earlier && earlier >= context.locals.data() + context.scopeStart)
+  if (const Local *earlier = context.locals.find(name.text, dialect, context.scopeStart))
     reportDuplicate(diags, "name", name, model[earlier->variable].location);
   VariableId id = model.variables.add(
       {.name = name.text.str(), .type = type, .storage = storage, .location = name.location});
-  context.locals.push_back({name.text, id, readOnlyAs});
+  context.locals.push({name.text, id}, dialect);
+  if (!readOnlyAs.empty())
+    readOnlyLocals[id] = readOnlyAs;
   return id;
 }
 
@@ -172,7 +166,7 @@ void Checker::reportUnknownValue(const ast::Name &name) {
                name.text);
   } else {
     std::vector<std::string> known = {"true", "false"};
-    llvm::append_range(known, namesOf(context.locals));
+    llvm::append_range(known, namesOf(context.locals.all()));
     for (llvm::StringRef other : names.values.keys())
       known.push_back(other.str());
     for (llvm::StringRef other : names.enumerators.keys())
@@ -223,20 +217,23 @@ EventId Checker::received(const ast::Path &path) { return findEvent(path, /*isEm
 EventId Checker::findEvent(const ast::Path &path, bool isEmitted) {
   const EventTable &table = isEmitted ? emittable : receivable;
   const EventTable &opposite = isEmitted ? receivable : emittable;
-  std::pair key = portAndName(path);
-  if (auto found = table.find(key); found != table.end())
-    return found->second;
+  std::string port = portOf(path);
+  llvm::StringRef name = path.names.back().text;
+  if (EventId found = table.find(port, name))
+    return found;
   std::string written = llvm::join(textsOf(path), ".");
-  if (auto found = opposite.find(key); found != opposite.end()) {
+  if (EventId found = opposite.find(port, name)) {
     diags
         .report(diag::TypeMismatch, path.location(), "'{}' is {}", written,
                 isEmitted ? "an input, so it cannot be emitted"
                           : "an output, so it cannot be received")
-        .note(model[found->second].location, "it is declared here");
-  } else if (!isExcused(key.second)) {
+        .note(model[found].location, "it is declared here");
+  } else if (!isExcused(name)) {
     std::vector<std::string> known;
-    for (const auto &[port, name] : llvm::make_first_range(table))
-      known.push_back(port.empty() ? name : port + "." + name);
+    for (const auto &[each, events] : table.events)
+      for (llvm::StringRef event : events.keys())
+        known.push_back(each.empty() ? event.str() : fmt::format("{}.{}", each, event));
+    llvm::sort(known);
     diags
         .report(diag::UnknownName, path.location(), "unknown {} or event '{}'",
                 isEmitted ? "output" : "input", written)
@@ -257,7 +254,7 @@ EventId Checker::matchedEvent(const ast::Expr &pattern) {
   // A model may have an input of the same name.
   bool namesState =
       !pattern.operands.empty() && !states.endingWith(textsOf(pattern.operands[0].path), 1).empty();
-  if (!namesState && receivable.contains(portAndName(pattern.path)))
+  if (!namesState && receivable.find("", name.text))
     return received(pattern.path);
   return stateEvent(*kind, pattern);
 }
@@ -288,7 +285,7 @@ std::vector<EventPatterns> Checker::trigger(const std::vector<std::vector<ast::E
     for (const ast::Expr &pattern : patterns)
       events.push_back(bind(matchedEvent(pattern), pattern, bound, alternatives.empty()));
     alternatives.push_back(std::move(events));
-    for (const Local &binder : llvm::drop_begin(context.locals, context.scopeStart))
+    for (const Local &binder : context.locals.all().drop_front(context.scopeStart))
       if (!bound.contains(binder.name))
         diags.report(diag::IllFormed, patterns.front().location,
                      "every alternative must give '{}' a value", binder.name);

@@ -213,8 +213,8 @@ void Checker::openRecord(const ast::Stmt &syntax, Block &result) {
   std::vector<Field> members = model[typeOf(record)].fields;
   for (auto [position, field] : llvm::enumerate(members))
     if (ExprId alias = add(ExprKind::Member, field.type, location, {record}, position))
-      context.locals.push_back(
-          {.name = keptNames.insert(field.name).first->first(), .field = alias});
+      context.locals.push({.name = keptNames.insert(field.name).first->first(), .field = alias},
+                          dialect);
   append(syntax.blocks[0], result);
 }
 
@@ -229,7 +229,7 @@ void Checker::openDeclarations(const ast::Stmt &syntax, Block &result) {
           symbol.index != context.routine.index)
         symbol = {.kind = Kind::Variable, .location = location, .isOuterLocal = true};
     };
-    for (const Local &local : context.locals)
+    for (const Local &local : context.locals.all())
       hide(local.name, model[local.variable].location);
     for (const ast::Stmt &stmt : syntax.blocks[0])
       if (stmt.kind == StmtKind::Declare)

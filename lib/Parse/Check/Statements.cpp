@@ -129,9 +129,8 @@ ExprId Checker::place(const ast::Expr &syntax) {
   }
   const Variable &variable = model[id];
   llvm::StringRef readOnlyAs = variable.storage == Storage::Sensor ? "a sensor" : "";
-  for (const Local &local : context.locals)
-    if (local.variable == id)
-      readOnlyAs = local.readOnlyAs;
+  if (auto local = readOnlyLocals.find(id); local != readOnlyLocals.end())
+    readOnlyAs = local->second;
   if (body && llvm::is_contained(model[model[body].module].parameters, id))
     readOnlyAs = "a parameter of the module";
   if (!readOnlyAs.empty())

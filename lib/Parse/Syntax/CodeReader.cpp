@@ -1,18 +1,13 @@
 #include "Parse/Syntax/CodeReader.h"
 
+#include "Parse/AstBuilder.h"
+
 #include <llvm/ADT/StringSwitch.h>
 
 #include <cmath>
 
 namespace ambit {
 namespace {
-
-Operator operatorSpelled(llvm::StringRef text, Operator first) {
-  Operator op = first;
-  while (spelling(op) != std::string_view(text))
-    op = Operator(static_cast<int>(op) + 1);
-  return op;
-}
 
 /// In `a, b: bool`, a name that stands alone takes the type that follows.
 std::vector<ast::Binding> shareTypes(std::vector<ast::Binding> bindings) {
@@ -75,7 +70,7 @@ ast::Expr CodeReader::binary(Rules::ExpressionContext *context, size_t &next, Pr
   ast::Expr left = operand(context->operands[next]);
   while (next < context->operators.size()) {
     llvm::StringRef text = spellingOf(context->operators[next]);
-    Operator op = text == "in" ? Operator::Less : operatorSpelled(text, Operator::Add);
+    Operator op = text == "in" ? Operator::Less : ast::operatorSpelled(text);
     if (precedence(op) < least)
       break;
     ast::Expr right = binary(context, ++next, above(precedence(op)));
@@ -96,7 +91,7 @@ ast::Expr CodeReader::operand(Rules::OperandContext *context) {
   for (antlr4::Token *prefix : llvm::reverse(prefixes.drop_back(isNegativeNumber))) {
     result = makeNode(Form::Unary, lexemeOf(prefix).location.through(locationOf(context)),
                       moved(result));
-    result.op = operatorSpelled(spellingOf(prefix), Operator::Negate);
+    result.op = ast::operatorSpelled(spellingOf(prefix), Operator::Negate);
   }
   return result;
 }
@@ -314,7 +309,7 @@ void CodeReader::readAssignment(Rules::StatementContext *context, ast::Stmt &stm
                         context->expression() ? expression(context->expression()) : one);
   stmt.kind = op == "=" ? StmtKind::Assign : StmtKind::Update;
   if (stmt.kind == StmtKind::Update)
-    stmt.op = operatorSpelled(op.drop_back(), Operator::Add);
+    stmt.op = ast::operatorSpelled(op.drop_back());
 }
 
 ast::Expr CodeReader::type(Rules::TypeContext *context, const ast::Name &owner) {

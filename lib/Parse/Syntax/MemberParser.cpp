@@ -6,9 +6,6 @@
 namespace ambit {
 namespace {
 
-/// These bound the memory of one parse tree, and of ANTLR's predictions.
-constexpr size_t MaxMemberTokens = 1'000'000;
-constexpr size_t MaxLookahead = 1000;
 /// Each edit parses the member again, so errors further in than this are only explained.
 constexpr size_t MaxRepairedTokens = 2000;
 /// In one file, edits parse about this many tokens again.
@@ -34,43 +31,6 @@ std::string shown(const Lexeme &lexeme) {
 }
 
 } // namespace
-
-PastLimit PastLimit::nesting(Location location) {
-  return {location, fmt::format("nesting is deeper than the limit of {} levels", MaxNesting)};
-}
-
-void TokenWindow::fetch() {
-  if (tokens.size() > MaxMemberTokens)
-    throw PastLimit{tokens.front().location,
-                    fmt::format("this is longer than the limit of {} tokens", MaxMemberTokens)};
-  tokens.emplace_back(scan());
-}
-
-size_t TokenWindow::positionOf(const antlr4::Token *token) const {
-  return llvm::find_if(tokens, [&](auto &each) { return &each == token; }) - tokens.begin();
-}
-
-void TokenWindow::drop(size_t count) {
-  dropped = before(count);
-  tokens.erase(tokens.begin(), tokens.begin() + count);
-  cursor = 0;
-}
-
-antlr4::Token *TokenWindow::LT(ssize_t ahead) {
-  ssize_t position = static_cast<ssize_t>(cursor) + (ahead > 0 ? ahead - 1 : ahead);
-  return position < 0 ? nullptr : &at(position);
-}
-
-void TokenWindow::consume() {
-  if (lookaheadStart && cursor > *lookaheadStart + MaxLookahead)
-    throw PastLimit::nesting(at(cursor).location);
-  ++cursor;
-}
-
-ssize_t TokenWindow::mark() {
-  lookaheadStart = cursor;
-  return 0;
-}
 
 void addFixedTokens(const antlr4::Parser &parser, Lexicon &lexicon) {
   const antlr4::dfa::Vocabulary &vocabulary = parser.getVocabulary();
