@@ -1,6 +1,7 @@
 #include "Coverage/Objective.h"
 
 #include "Coverage/WorkMeter.h"
+#include "Explore/ArcFinder.h"
 #include "Explore/UntimedGraph.h"
 #include "Support/Watchdog.h"
 
@@ -19,13 +20,22 @@ void include(Probes &probes, const Probes &more) {
     probes.*probe |= more.*probe;
 }
 
-} // namespace
-
-void exploreForViewing(Graph &graph) {
-  graph.explore();
-  if (graph.stopReason() != StopReason::Configurations)
-    graph.keepFirst(PartialResultSize);
+/// With nodes and arcs only if `inGraph`.
+Walk walkOf(const Run &run, const Graph &graph, ArcFinder &arcs, bool inGraph) {
+  Walk walk;
+  walk.reserve(run.size());
+  for (size_t step = 0; step < run.size(); ++step) {
+    Move move{.facts = run.facts(step), .target = run.target(step), .isStart = step == 0};
+    if (inGraph)
+      move.node = graph.find(move.target);
+    if (inGraph && step > 0)
+      move.arc = arcs.find(walk.back().node, move.facts, move.node);
+    walk.push_back(move);
+  }
+  return walk;
 }
+
+} // namespace
 
 Objective::Objective(const Model &model, CriterionOptions options, SystemOptions systemOptions,
                      const Budget &budget)
@@ -66,24 +76,11 @@ std::unique_ptr<Objective> Objective::create(const Model &model, llvm::ArrayRef<
   return self;
 }
 
-Walk Objective::walkOf(const Run &run, bool inGraph) const {
-  Walk walk;
-  walk.reserve(run.size());
-  for (size_t step = 0; step < run.size(); ++step) {
-    Move move{.facts = run.facts(step), .target = run.target(step), .isStart = step == 0};
-    if (inGraph)
-      move.node = explored.find(move.target);
-    if (inGraph && step > 0)
-      move.arc = explored.findArc(walk.back().node, move.facts, move.node);
-    walk.push_back(move);
-  }
-  return walk;
-}
-
 std::vector<std::vector<uint64_t>> Objective::metBy(Part &part, llvm::ArrayRef<Run> runs) {
+  ArcFinder arcs(explored);
   std::vector<Walk> walks;
   for (const Run &run : runs)
-    walks.push_back(walkOf(run, part.criterion->basis == Criterion::Basis::Graph));
+    walks.push_back(walkOf(run, explored, arcs, part.criterion->basis == Criterion::Basis::Graph));
   return part.requirements->metBy(walks);
 }
 

@@ -8,9 +8,6 @@
 
 namespace ambit {
 
-/// Explores the whole graph. If time or memory runs out, keeps only as much as is quick to show.
-void exploreForViewing(Graph &graph);
-
 class Objective {
 public:
   struct Part {
@@ -49,7 +46,6 @@ private:
   Objective(const Model &model, CriterionOptions options, SystemOptions systemOptions,
             const Budget &budget);
 
-  Walk walkOf(const Run &run, bool inGraph) const;
   llvm::BitVector impossibleAmong(llvm::ArrayRef<Monitor *> monitors, const llvm::BitVector &open);
   llvm::BitVector beyondReach(const GoalGraph &goals, llvm::ArrayRef<Part *> parts,
                               llvm::ArrayRef<Monitor *> monitors, llvm::BitVector open);

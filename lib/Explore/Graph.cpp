@@ -221,31 +221,6 @@ Path Graph::pathTo(FaultyStep fault) const {
   return path;
 }
 
-ArcId Graph::findArc(NodeId from, Facts step, NodeId to) const {
-  if (!from)
-    return {};
-  FactList shape = shapeOf(step);
-  ArcId best;
-  int bestLikeness = -1;
-  for (ArcId arc : arcsFrom(from)) {
-    if ((*this)[arc].target != to || !isTrueArc(arc))
-      continue;
-    if (facts(arc).data() == step.data())
-      return arc;
-    if (shapeOf(facts(arc)) != shape)
-      continue;
-    // Arcs of one shape are the implementation's choices, and their outputs tell them apart.
-    int likeness =
-        llvm::equal(factsOf(facts(arc), FactKind::Output), factsOf(step, FactKind::Output)) +
-        (outputsOf(facts(arc)) == outputsOf(step));
-    if (likeness > bestLikeness) {
-      best = arc;
-      bestLikeness = likeness;
-    }
-  }
-  return best;
-}
-
 std::vector<std::string> Graph::limitations() const {
   std::vector<std::string> reasons;
   if (stop != StopReason::None)

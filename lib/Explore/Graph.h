@@ -52,8 +52,6 @@ public:
   /// The arc that found a node. Absent for an initial one.
   ArcId parentArc(NodeId node) const { return parents[node.index]; }
   Path shortestPath(NodeId node) const;
-  /// The true arc that stands for a step, if it has been explored.
-  ArcId findArc(NodeId from, Facts step, NodeId to) const;
 
   /// Whether all steps from the node are known.
   bool isExpanded(NodeId node) const { return node.index < expanded; }

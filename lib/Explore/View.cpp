@@ -1,27 +1,36 @@
 #include "Explore/View.h"
 
+#include "Explore/ArcFinder.h"
 #include "Explore/GraphText.h"
 #include "Semantics/StepText.h"
+#include "Support/Watchdog.h"
 
 namespace ambit {
+
+void exploreForViewing(Graph &graph) {
+  graph.explore();
+  if (graph.stopReason() != StopReason::Configurations)
+    graph.keepFirst(PartialResultSize);
+}
 
 View::View(const Graph &graph, std::vector<StateId> components)
     : full(graph), components(std::move(components)), vertexOfNode(graph.nodes().size()),
       edgeOfArc(graph.arcs().size()) {
   isProjection() ? project() : copyGraph();
   for (const Arc &start : graph.starts())
-    if (!llvm::is_contained(initial, vertexOf(start.target)))
+    if (!isRoot(vertexOf(start.target)))
       initial.push_back(vertexOf(start.target));
 }
 
 void View::copyGraph() {
+  ArcFinder finder(full);
   for (NodeId node : full.nodes()) {
     VertexId source = vertexOfNode[node] = nodes.add(node);
     for (ArcId arc : full.arcsFrom(node))
       if (full.isTrueArc(arc))
         edgeOfArc[arc] = allEdges.add({source, VertexId(full[arc].target.index), arc});
       else if (!full.system().labels().isIgnored(full[arc].label))
-        edgeOfArc[arc] = edgeOf(full.findArc(node, full.facts(arc), full[arc].target));
+        edgeOfArc[arc] = edgeOf(finder.find(node, full.facts(arc), full[arc].target));
     firstEdge.push_back(allEdges.size());
   }
 }

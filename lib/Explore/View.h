@@ -9,6 +9,9 @@ namespace ambit {
 using VertexId = Id<struct VertexTag>;
 using EdgeId = Id<struct EdgeTag>;
 
+/// Explores the whole graph. If time or memory runs out, keeps only as much as is quick to show.
+void exploreForViewing(Graph &graph);
+
 /// Vertices are numbered breadth-first, and edges by their source.
 class View {
 public:

@@ -21,11 +21,19 @@ public:
         open.reset(index);
     uint64_t maxLength = objective.options().maxLength.value_or(UINT64_MAX);
     std::vector<Path> paths;
-    part.requirements->forEachWitness([&](uint64_t index) { return open[index]; },
-                                      [&](uint64_t, const Path &path) {
-                                        if (!path.empty() && path.size() - 1 <= maxLength)
-                                          paths.push_back(path);
-                                      });
+    SuiteMeter meter(graph.budget(), graph.arcs().size());
+    part.requirements->forEachWitness(
+        [&](uint64_t index) { return open[index] && meter.stopReason() == StopReason::None; },
+        [&](uint64_t, const Path &path) {
+          if (path.empty() || path.size() - 1 > maxLength)
+            return;
+          paths.push_back(path);
+          meter.admit(paths, path.size());
+        });
+    // A limit may have ended the witnesses before the meter saw it.
+    if (!part.requirements->isFullyCounted())
+      meter.admit(paths, 0);
+    noteStop(meter.stopReason(), meter.stopReason() != StopReason::None);
     if (options.strategy == GeneratorStrategy::Tour && part.requirements->witnessesMayBeJoined())
       paths = joined(std::move(paths), maxLength);
     for (const Path &path : paths)
@@ -42,18 +50,16 @@ public:
     if (runs.size() != before)
       goals = objective.settle(parts, runs);
 
-    BoundedTour plan;
-    if (options.strategy == GeneratorStrategy::Tree)
-      plan.tour = treeTests(*goals);
-    else
-      plan = planTour({*goals, options.resetCost}, objective.options().maxLength, options.seed);
-    if (plan.stop != StopReason::None)
-      stop = plan.stop;
+    TourProblem problem{*goals, options.resetCost};
+    BoundedTour plan = options.strategy == GeneratorStrategy::Tree
+                           ? treeTests(problem)
+                           : planTour(problem, objective.options().maxLength, options.seed);
+    noteStop(plan.stop, plan.isCut);
     for (const std::vector<LinkId> &test : plan.tour)
       runs.emplace_back(graph, goals->pathOf(test));
     // A bound from part of the graph says nothing about tests that leave that part; all that is
     // certain then is that one test is needed.
-    if (isAlone && options.strategy == GeneratorStrategy::Tour)
+    if (isAlone && !isCut && options.strategy == GeneratorStrategy::Tour)
       lowerBound = graph.isComplete() && goals->stopReason() == StopReason::None ? plan.lowerBound
                    : runs.empty()                                                ? 0
                                   : options.resetCost;
@@ -62,8 +68,16 @@ public:
   std::vector<Run> runs;
   std::optional<double> lowerBound;
   StopReason stop = StopReason::None;
+  /// Whether tests were left out because the suite would be too long.
+  bool isCut = false;
 
 private:
+  void noteStop(StopReason reason, bool hasCut) {
+    if (reason != StopReason::None)
+      stop = reason;
+    isCut |= hasCut;
+  }
+
   /// A path that comes back to the start can lead straight into the next, and save a reset.
   std::vector<Path> joined(std::vector<Path> paths, uint64_t maxLength) const {
     if (objective.options().purpose)
@@ -148,7 +162,7 @@ std::optional<Generated> generate(Objective &objective, std::vector<Run> kept,
   if (std::string reason = objective.graph().budget().explain(generator.stop);
       !reason.empty() && !llvm::is_contained(summary.limits, reason))
     summary.limits.push_back(reason);
-  if (summary.total().missed() != 0 && objective.options().maxLength)
+  if (summary.total().missed() != 0 && !generator.isCut && objective.options().maxLength)
     summary.limits.emplace_back("some requirements need longer tests; raise --max-length");
   if (objective.options().purpose && generator.runs.empty())
     diags.report(diag::EmptyPurpose, objective.options().purpose->location,

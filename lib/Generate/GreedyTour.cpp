@@ -10,22 +10,24 @@ constexpr uint64_t WorkPerSavedStep = 100;
 
 } // namespace
 
-Tour greedyTour(const TourProblem &problem) {
+BoundedTour greedyTour(const TourProblem &problem) {
   const GoalGraph &graph = problem.graph;
   llvm::BitVector open = graph.reachable();
   auto gain = [&](LinkId link) {
     return llvm::count_if(graph.goalsOf(link), [&](uint32_t goal) { return open[goal]; });
   };
-  uint64_t workPerSearch =
-      problem.budget().exhausted() ? 0 : TotalWork / std::max<uint64_t>(open.count(), 1);
+  uint64_t workPerSearch = TotalWork / std::max<uint64_t>(open.count(), 1);
   Wavefront wave(graph);
   Tour tour;
+  SuiteMeter meter = problem.meter();
   // The open goal nearest the start. Links are in breadth-first order, so this only moves on.
   for (LinkId fresh(0); fresh.index < graph.links().size();) {
     if (gain(fresh) == 0) {
       ++fresh.index;
       continue;
     }
+    if (workPerSearch != 0 && problem.budget().exhausted())
+      workPerSearch = 0;
     double afresh = problem.resetCost + graph.depth(graph[fresh].from) + 1;
     LinkId best;
     uint32_t bestDistance = 0;
@@ -51,8 +53,10 @@ Tour greedyTour(const TourProblem &problem) {
     for (LinkId link : llvm::drop_begin(tour.back(), known))
       for (uint32_t goal : graph.goalsOf(link))
         open.reset(goal);
+    if (!meter.admit(tour, tour.back().size() - known))
+      return {.tour = std::move(tour), .stop = meter.stopReason(), .isCut = true};
   }
-  return tour;
+  return {std::move(tour)};
 }
 
 } // namespace ambit

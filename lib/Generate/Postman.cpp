@@ -6,6 +6,7 @@
 #include <llvm/ADT/IntEqClasses.h>
 
 #include <cmath>
+#include <numeric>
 
 namespace ambit {
 namespace {
@@ -127,6 +128,10 @@ BoundedTour postmanTour(const TourProblem &problem, std::vector<LinkId> required
   // An island gets the link by which it was found; in the end, its whole way from the origin.
   for (unsigned round = 0; circulation; ++round) {
     std::vector<SpotId> islands = findIslands(graph, *circulation);
+    uint64_t steps =
+        std::accumulate(circulation->uses.begin(), circulation->uses.end(), uint64_t{0});
+    if (problem.meter().refusal(steps) != StopReason::None)
+      break;
     if (islands.empty())
       return {walkThrough(graph, std::move(*circulation)), bound};
     if (round == MaxConnectingRounds) {

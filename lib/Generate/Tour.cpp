@@ -45,7 +45,8 @@ void trim(const GoalGraph &graph, Tour &tour) {
   std::erase_if(tour, [](const std::vector<LinkId> &test) { return test.empty(); });
 }
 
-Tour treeTests(const GoalGraph &graph) {
+BoundedTour treeTests(const TourProblem &problem) {
+  const GoalGraph &graph = problem.graph;
   // Links are in breadth-first order, so the first to meet a goal ends a shortest test for it.
   llvm::BitVector open = graph.reachable();
   llvm::BitVector continued(graph.spots().size());
@@ -61,6 +62,7 @@ Tour treeTests(const GoalGraph &graph) {
       continued.set(spot.index);
   }
   Tour tour;
+  SuiteMeter meter = problem.meter();
   for (LinkId link : ends) {
     SpotId to = graph[link].to;
     if (graph.parentLink(to) == link && continued[to.index])
@@ -69,8 +71,10 @@ Tour treeTests(const GoalGraph &graph) {
     test.push_back(link);
     graph.finish(test);
     tour.push_back(std::move(test));
+    if (!meter.admit(tour, tour.back().size()))
+      return {.tour = std::move(tour), .stop = meter.stopReason(), .isCut = true};
   }
-  return tour;
+  return {std::move(tour)};
 }
 
 } // namespace ambit

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Coverage/GoalGraph.h"
+#include "Generate/SuiteMeter.h"
 
 namespace ambit {
 
@@ -16,30 +17,33 @@ struct TourProblem {
   double cost(LinkId link) const { return graph[link].from == Origin ? resetCost : 1; }
   double cost(const Tour &tour) const;
   const Budget &budget() const { return graph.graph().budget(); }
+  SuiteMeter meter() const { return {budget(), graph.links().size()}; }
 };
 
 struct BoundedTour {
   /// Empty if none was found.
   Tour tour;
   double lowerBound = 0;
-  /// Why the search for a cheaper one was cut short.
+  /// Why the search for a cheaper one was cut short, or else the tour itself.
   StopReason stop = StopReason::None;
+  /// Whether it is only the beginning of a tour that is too long for the limits.
+  bool isCut = false;
 };
 
 /// The cheapest tour that it can find, and a bound for all tours.
 BoundedTour planTour(const TourProblem &problem, std::optional<uint64_t> maxLength, uint64_t seed);
 
 /// For each goal a shortest test, without those that are the start of another.
-Tour treeTests(const GoalGraph &graph);
+BoundedTour treeTests(const TourProblem &problem);
 
 // The parts of planTour.
 
 /// Takes all `required` links, by minimum-cost flow. It is the cheapest such tour, and meets its
-/// bound, if they hang together with the origin. If the budget runs out, there is only a bound.
+/// bound, if they hang together with the origin. If it is past the limits, there is only a bound.
 BoundedTour postmanTour(const TourProblem &problem, std::vector<LinkId> required);
 
 /// Always goes to the nearest goal that is still open.
-Tour greedyTour(const TourProblem &problem);
+BoundedTour greedyTour(const TourProblem &problem);
 
 /// Reorders the goals, and chooses again where each is met, until `enough` is reached, more work
 /// brings nothing, or a fixed amount is done.

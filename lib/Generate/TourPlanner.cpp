@@ -22,8 +22,13 @@ public:
       bound = std::max(bound, flow.lowerBound);
       consider(std::move(flow.tour));
     }
-    if (!isDone())
-      consider(greedyTour(problem));
+    if (!isDone()) {
+      BoundedTour greedy = greedyTour(problem);
+      if (!greedy.isCut)
+        consider(std::move(greedy.tour));
+      else if (whole.empty())
+        return {.tour = finished(std::move(greedy.tour)), .stop = greedy.stop, .isCut = true};
+    }
     // Improving takes longer in a larger graph, so more may be spent on avoiding it.
     searchExactly(std::clamp<size_t>(graph.links().size(), QuickSearch, FullSearch));
     polish();
@@ -109,12 +114,18 @@ private:
     trim(graph, tour);
     if (whole.empty() || problem.cost(tour) < problem.cost(whole))
       whole = tour;
+    tour = finished(std::move(tour));
+    if (best.empty() || problem.cost(tour) < problem.cost(best))
+      best = std::move(tour);
+  }
+
+  /// With tests that are short enough, and lead to their purpose's end.
+  Tour finished(Tour tour) const {
     if (maxLength)
       trim(graph, tour = split(tour));
     for (std::vector<LinkId> &test : tour)
       graph.finish(test);
-    if (best.empty() || problem.cost(tour) < problem.cost(best))
-      best = std::move(tour);
+    return tour;
   }
 
   /// Follows the tour, and starts a new test by a shortest way wherever the next goal does not fit.
@@ -149,8 +160,7 @@ private:
   std::optional<uint64_t> maxLength;
   double bound = 0;
   std::pair<double, size_t> lastSearch;
-  /// The cheapest tour so far, and the cheapest once tests are split and led to their purpose's
-  /// end.
+  /// The cheapest tour so far, and the cheapest once finished.
   Tour whole, best;
 };
 

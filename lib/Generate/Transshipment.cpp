@@ -42,8 +42,7 @@ public:
                        std::inner_product(surpluses.begin(), surpluses.end(), prices.begin(), 0.0));
       findTightEdges();
       while (!mustStop(tight) && measureLevels())
-        for (uint32_t source : sources)
-          drain(source);
+        pushDownhill();
     }
     return {std::move(amounts), bound};
   }
@@ -143,41 +142,46 @@ private:
     return !sources.empty();
   }
 
-  /// Sends the source's excess down the levels, until it is gone or every way is blocked.
-  void drain(uint32_t source) {
-    path.assign(1, source);
-    while (!path.empty() && excess[source] > 0) {
-      uint32_t node = path.back();
-      if (excess[node] < 0) {
-        sendAlongPath();
-        path.assign(1, source);
-      } else if (const End *end = wayDown(node)) {
-        path.push_back(end->other);
-      } else {
-        levels[node] = NoLevel;
-        path.pop_back();
+  /// Goldberg and Tarjan's method, in which units that go the same way travel together. It pauses
+  /// when lifting has made the levels a poor guide, or when the budget is due to be asked.
+  void pushDownhill() {
+    std::reverse(sources.begin(), sources.end());
+    size_t lifts = 0;
+    for (size_t done = 0;
+         done < sources.size() && done < 4 * excess.size() && lifts <= order.size() / 4; ++done)
+      if (uint32_t node = sources[done]; !drain(node)) {
+        ++lifts;
+        lift(node);
       }
-    }
   }
 
-  const End *wayDown(uint32_t node) {
-    for (uint32_t &at = cursors[node]; at < tight.first[node + 1]; ++at)
-      if (const End &end = tight.ends[at]; levels[end.other] < levels[node] && isOpen(end, true))
-        return &end;
-    return nullptr;
-  }
-
-  void sendAlongPath() {
-    auto ends = llvm::map_range(llvm::drop_end(path),
-                                [&](uint32_t node) { return tight.ends[cursors[node]]; });
-    int32_t amount = std::min(excess[path.front()], -excess[path.back()]);
-    for (End end : ends)
-      if (!end.leaves)
-        amount = std::min<int32_t>(amount, amounts[end.edge]);
-    for (End end : ends)
+  /// Hands the node's excess to lower neighbours. Returns whether they took it all.
+  bool drain(uint32_t node) {
+    for (uint32_t &at = cursors[node]; at < tight.first[node + 1]; ++at) {
+      End end = tight.ends[at];
+      if (levels[end.other] >= levels[node] || !isOpen(end, /*outwards=*/true))
+        continue;
+      int32_t amount =
+          end.leaves ? excess[node] : std::min<int32_t>(excess[node], amounts[end.edge]);
       amounts[end.edge] += end.leaves ? amount : -amount;
-    excess[path.front()] -= amount;
-    excess[path.back()] += amount;
+      if (excess[end.other] <= 0 && excess[end.other] + amount > 0)
+        sources.push_back(end.other);
+      excess[end.other] += amount;
+      if ((excess[node] -= amount) == 0)
+        return true;
+    }
+    return false;
+  }
+
+  void lift(uint32_t node) {
+    uint32_t lowest = NoLevel;
+    for (End end : tight[node])
+      if (isOpen(end, /*outwards=*/true))
+        lowest = std::min(lowest, levels[end.other]);
+    levels[node] = lowest == NoLevel ? NoLevel : lowest + 1;
+    cursors[node] = tight.first[node];
+    if (lowest != NoLevel)
+      sources.push_back(node);
   }
 
   llvm::ArrayRef<int32_t> surpluses;
@@ -185,7 +189,7 @@ private:
   Network all, tight;
   std::vector<int32_t> excess;
   std::vector<int64_t> prices, distances;
-  std::vector<uint32_t> amounts, levels, cursors, order, sources, path;
+  std::vector<uint32_t> amounts, levels, cursors, order, sources;
   uint64_t work = 0;
 };
 

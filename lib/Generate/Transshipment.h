@@ -2,8 +2,9 @@
 //
 // Each phase measures the distances to all shortages, or in every other phase from all surpluses,
 // makes them the nodes' prices, and then sends all that it can along the edges that cost no more
-// than the difference in price. Since it serves near and far at once, a dozen phases are usual even
-// with a million edges; and the prices give a lower bound whenever it has to stop.
+// than the difference in price, by pushing and relabelling. Since it serves near and far at once, a
+// dozen phases are usual even with a million edges; and the prices give a lower bound whenever it
+// has to stop.
 #pragma once
 
 #include "Support/Budget.h"

@@ -176,10 +176,4 @@ std::string sampleOf(llvm::ArrayRef<std::string> names, llvm::ArrayRef<uint32_t>
   return items.size() > Shown ? fmt::format("{} and {} more", text, items.size() - Shown) : text;
 }
 
-void numberAttribute(llvm::json::OStream &json, llvm::StringRef key, double value) {
-  json.attributeBegin(key);
-  json.rawValue(std::isfinite(value) ? fmt::format("{}", value) : "null");
-  json.attributeEnd();
-}
-
 } // namespace ambit

@@ -5,9 +5,6 @@
 
 namespace llvm {
 class raw_ostream;
-namespace json {
-class OStream;
-}
 } // namespace llvm
 
 namespace ambit {
@@ -34,8 +31,5 @@ void writeSelectionSummary(llvm::raw_ostream &out, const SelectionReport &report
 
 /// The first few of `names[items]`, and how many more there are.
 std::string sampleOf(llvm::ArrayRef<std::string> names, llvm::ArrayRef<uint32_t> items);
-
-/// Writes a number in its shortest exact form, where LLVM would write seventeen digits.
-void numberAttribute(llvm::json::OStream &json, llvm::StringRef key, double value);
 
 } // namespace ambit

@@ -1,5 +1,7 @@
 #include "Support/Json.h"
 
+#include <cmath>
+
 namespace ambit {
 namespace {
 
@@ -32,6 +34,12 @@ void writeDocument(llvm::raw_ostream &out, llvm::StringRef format,
     members(json);
   });
   out << '\n';
+}
+
+void numberAttribute(llvm::json::OStream &json, llvm::StringRef key, double value) {
+  json.attributeBegin(key);
+  json.rawValue(std::isfinite(value) ? fmt::format("{}", value) : "null");
+  json.attributeEnd();
 }
 
 std::optional<llvm::json::Value> parseJson(Diagnostics &diags, FileId file) {

@@ -13,6 +13,9 @@ inline constexpr unsigned MaxJsonDepth = 256;
 void writeDocument(llvm::raw_ostream &out, llvm::StringRef format,
                    llvm::function_ref<void(llvm::json::OStream &)> members);
 
+/// Writes a number in its shortest exact form, where LLVM would write seventeen digits.
+void numberAttribute(llvm::json::OStream &json, llvm::StringRef key, double value);
+
 std::optional<llvm::json::Value> parseJson(Diagnostics &diags, FileId file);
 
 } // namespace ambit

@@ -25,6 +25,9 @@ public:
     for (EventId event : model.events.ids())
       if (model[event].kind == EventKind::Input)
         allInputs.push_back(event);
+    for (VariableId variable : model.variables.ids())
+      if (model[variable].storage == Storage::State)
+        stateVariables.push_back(variable);
     hasClocks = !plan.timed.empty() || plan.sent.capacity() != 0;
   }
 
@@ -63,11 +66,12 @@ public:
 
   std::vector<VariableValue> variables(Config config) const override {
     std::vector<VariableValue> values;
-    for (VariableId id : model().variables.ids())
-      if (const Variable &variable = model()[id]; variable.storage == Storage::State)
-        values.push_back(
-            {variable.name, variable.type,
-             machine.readScalars(config, machine.program.places[id].address, variable.type)});
+    for (VariableId id : stateVariables) {
+      const Variable &variable = model()[id];
+      values.push_back(
+          {variable.name, variable.type,
+           machine.readScalars(config, machine.program.places[id].address, variable.type)});
+    }
     return values;
   }
 
@@ -262,6 +266,7 @@ private:
   ArcMerger merger;
   Steps outcomes;
   std::vector<EventId> allInputs;
+  std::vector<VariableId> stateVariables;
   bool hasClocks = false;
   bool watchingTimers = false;
   bool readsSensors = false;
