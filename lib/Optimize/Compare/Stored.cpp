@@ -1,6 +1,5 @@
 // An experiment as JSON, so that it can be ranked again without running it again.
 #include "Optimize/Compare/Experiment.h"
-#include "Optimize/Result.h"
 #include "Support/Files.h"
 #include "Support/Json.h"
 
