@@ -167,7 +167,8 @@ private:
       if (excess[end.other] <= 0 && excess[end.other] + amount > 0)
         sources.push_back(end.other);
       excess[end.other] += amount;
-      if ((excess[node] -= amount) == 0)
+      excess[node] -= amount;
+      if (excess[node] == 0)
         return true;
     }
     return false;
