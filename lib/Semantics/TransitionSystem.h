@@ -25,10 +25,8 @@ public:
 
   /// Returns the stored copy of `target`, which stays valid until the next step is added.
   Word *add(LabelId label, Config target) {
-    if (count == labels.size()) {
-      labels.resize(count * 2 + 16);
-      targets.resize(labels.size() * words);
-    }
+    if (count == labels.size())
+      grow();
     Word *copy = &targets[count * words];
     labels[count++] = label;
     copy[0] = target[0];
@@ -46,6 +44,12 @@ public:
   llvm::ArrayRef<Word> targetWords(size_t step) const { return {target(step), words}; }
 
 private:
+  /// Kept apart, so that `add` is small enough to be inlined.
+  [[gnu::noinline]] void grow() {
+    labels.resize(count * 2 + 16);
+    targets.resize(labels.size() * words);
+  }
+
   size_t words;
   size_t count = 0;
   std::vector<LabelId> labels;

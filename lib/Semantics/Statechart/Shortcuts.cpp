@@ -6,8 +6,7 @@ namespace ambit {
 
 Shortcuts::Shortcuts(ChartRunner &runner, const SystemOptions &options)
     : runner(runner), model(runner.machine.model), plan(runner.plan),
-      leavesQuietly(model.states.size(), true), offers(model.events.size()),
-      offered(wordsFor(model.events.size())) {
+      leavesQuietly(model.states.size(), true) {
   Probes probes = options.probes;
   // Only a contested input can hide a transition, and such an input is always run in full.
   bool watchesHiding = std::exchange(probes.hiding, false);
@@ -20,16 +19,17 @@ Shortcuts::Shortcuts(ChartRunner &runner, const SystemOptions &options)
         !leavesQuietly[id])
       leavesQuietly[id] = leavesQuietly[state.parent] = false;
   }
+  IdVector<StateId, std::vector<InputIndex::Entry>> byState(model.states.size());
   for (StateId id : model.states.ids()) {
-    firstArrow.push_back(arrows.size());
     for (auto [input, transition, patterns] : plan[id].reactions) {
       if (!input || model[input].kind != EventKind::Input)
         continue;
       llvm::ArrayRef<Reaction> siblings = plan[id].reactionsTo(input);
       bool isLast = siblings.back().patterns == patterns;
       bool unrivalled = siblings.size() == 1;
-      arrows.push_back({.input = input,
-                        .guard = plan[transition].guard,
+      if (arrows.empty() || arrows.back().isLast)
+        byState[id].push_back({input, static_cast<uint32_t>(arrows.size())});
+      arrows.push_back({.guard = plan[transition].guard,
                         .action = plan[transition].action,
                         .transition = transition,
                         .isSimple = allowed && (unrivalled || !watchesHiding) &&
@@ -38,7 +38,7 @@ Shortcuts::Shortcuts(ChartRunner &runner, const SystemOptions &options)
                         .isLast = isLast});
     }
   }
-  firstArrow.push_back(arrows.size());
+  inputs.emplace(plan, byState, model.events.size());
   for (bool startsInput = true; Arrow & arrow : arrows)
     if (std::exchange(startsInput, arrow.isLast))
       findFootprint(&arrow);
@@ -123,36 +123,22 @@ bool Shortcuts::isQuiet(StateId id) const {
 
 void Shortcuts::addSteps(Config config, Steps &steps, const LabelTable &labels,
                          llvm::function_ref<void(EventId)> runInFull) {
-  plan.forEachActive(config, RootState, [&](StateId state) {
-    bool startsInput = true;
-    for (uint32_t at = firstArrow[state.index]; at < firstArrow[state.index + 1]; ++at) {
-      Arrow &arrow = arrows[at];
-      if (std::exchange(startsInput, arrow.isLast)) {
-        Word &bits = offered[arrow.input.index / WordBits];
-        Word bit = Word{1} << arrow.input.index % WordBits;
-        offers[arrow.input] = bits & bit ? nullptr : &arrow;
-        bits |= bit;
-      }
+  inputs->forEach(config, [&](InputIndex::Entry entry) {
+    Arrow *arrow = entry.handler == InputIndex::Contested ? nullptr : &arrows[entry.handler];
+    if (arrow && arrow->label && !arrow->guard && !arrow->action) {
+      Patch patch = arrow->patch;
+      steps.add(arrow->label, config)[patch.word] = (config[patch.word] & patch.keep) | patch.set;
+    } else if (!arrow ||
+               !(tryRemembered(config, *arrow, steps) || tryGuarded(config, *arrow, steps))) {
+      size_t before = steps.size();
+      runInFull(entry.input);
+      if (arrow && steps.size() == before + 1)
+        learn(arrow, steps, labels);
     }
   });
-  for (size_t word = 0; word < offered.size(); ++word)
-    for (Word bits = std::exchange(offered[word], 0); bits != 0; bits &= bits - 1) {
-      EventId input(word * WordBits + std::countr_zero(bits));
-      Arrow *arrow = offers[input];
-      if (arrow && arrow->label && !arrow->guard && !arrow->action) {
-        Patch patch = arrow->patch;
-        steps.add(arrow->label, config)[patch.word] = (config[patch.word] & patch.keep) | patch.set;
-      } else if (!arrow ||
-                 !(tryRemembered(config, *arrow, steps) || tryGuarded(config, *arrow, steps))) {
-        size_t before = steps.size();
-        runInFull(input);
-        if (arrow && steps.size() == before + 1)
-          learn(arrow, steps, labels);
-      }
-    }
 }
 
-bool Shortcuts::tryRemembered(Config config, const Arrow &first, Steps &steps) const {
+inline bool Shortcuts::tryRemembered(Config config, const Arrow &first, Steps &steps) const {
   Word before = config[first.footprintWord] & first.footprint;
   for (const Arrow::Outcome &outcome : first.outcomes) {
     if (outcome.before != before)

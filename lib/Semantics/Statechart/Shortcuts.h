@@ -7,6 +7,7 @@
 #pragma once
 
 #include "Semantics/Statechart/ChartRunner.h"
+#include "Semantics/Statechart/InputIndex.h"
 
 namespace ambit {
 
@@ -27,7 +28,6 @@ private:
   };
   /// A transition on an input.
   struct Arrow {
-    EventId input;
     /// Absent until learnt.
     LabelId label;
     CodeId guard, action;
@@ -64,11 +64,8 @@ private:
   /// Whether leaving a state and all inside it has no effect but on the active states.
   IdVector<StateId, uint8_t> leavesQuietly;
   std::vector<Arrow> arrows;
-  std::vector<uint32_t> firstArrow;
-
-  /// For each input, the first arrow of the only active state that takes it, or else null.
-  IdVector<EventId, Arrow *> offers;
-  std::vector<Word> offered;
+  /// An entry's handler is the first of the state's arrows on the input.
+  std::optional<InputIndex> inputs;
 };
 
 } // namespace ambit
