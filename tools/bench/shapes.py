@@ -178,7 +178,8 @@ def targets(size: int) -> str:
     """One transition enters every region."""
     count = size // 4
     return ("statechart M { input e; initial state s { on e -> "
-            + ", ".join(f"b{n}" for n in range(count)) + "; } parallel All {\n"
+            + ", ".join(f"b{n}" for n in range(count))
+            + "; } parallel All { on e -> s;\n"
             + each(f"state r{n} {{ initial state a{n}; state b{n}; }}" for n in range(count))
             + "} }")
 
