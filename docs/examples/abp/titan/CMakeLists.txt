@@ -1,4 +1,5 @@
 # The same suite in TTCN-3.
 include(../../Titan.cmake)
 add_titan_tests(abp-titan MODULE AbpTests MODEL ../abp.stl PORT AbpPort.cc
-                LIBRARIES abp-entity OPTIONS --criterion all-transition-pairs --components AB[1])
+                LIBRARIES abp-entity
+                OPTIONS --criterion all-transition-pairs --components AB[1] --time-limit 900)
