@@ -3,6 +3,7 @@
 #include "Support/Files.h"
 #include "Support/Watchdog.h"
 
+#include <llvm/Support/Compiler.h>
 #include <llvm/Support/Threading.h>
 
 #include <cmath>
@@ -60,6 +61,12 @@ Limits Invocation::limits() const {
                                             : llvm::hardware_concurrency().compute_thread_count();
   Limits limits{args.count(option::MaxConfigurations), args.number(option::TimeLimit),
                 args.count(option::MaxMemory), threads};
+#if LLVM_ADDRESS_SANITIZER_BUILD || LLVM_THREAD_SANITIZER_BUILD
+  // So that the default allows as much work as in a plain build.
+  constexpr double SanitizerSlowdown = 50;
+  if (!args.has(option::TimeLimit))
+    limits.seconds *= SanitizerSlowdown;
+#endif
   if (whole && whole->secondsLeft() < limits.seconds) {
     // In hundredths, since a message shows it.
     limits.seconds = std::ceil(whole->secondsLeft() * 100) / 100;

@@ -12,8 +12,7 @@ target_compile_features(abp-entity PUBLIC cxx_std_17)
 ambit_add_tests(abp-tests
   MODEL abp.stl
   CRITERION all-transition-pairs
-  # Seconds are enough, but a build should not fail on a slow machine or under a sanitizer.
-  OPTIONS --components AB[1] --time-limit 900
+  OPTIONS --components AB[1]
   SOURCES AbpAdapter.cpp
   LIBRARIES abp-entity)
 

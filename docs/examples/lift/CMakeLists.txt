@@ -13,8 +13,6 @@ ambit_check(lift-check MODEL Lift.amb OPTIONS --werror)
 ambit_add_tests(lift-tests
   MODEL Lift.amb
   CRITERION all-transition-pairs boundary-values
-  # Seconds are enough, but a build should not fail on a slow machine or under a sanitizer.
-  OPTIONS --time-limit 900
   SOURCES LiftAdapter.cpp
   LIBRARIES lift-controller)
 

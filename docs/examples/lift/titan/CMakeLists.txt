@@ -1,5 +1,4 @@
 # The same suite in TTCN-3.
 include(../../Titan.cmake)
 add_titan_tests(lift-titan MODULE LiftTests MODEL ../Lift.amb PORT LiftPort.cc
-                LIBRARIES lift-controller
-                OPTIONS --criterion all-transition-pairs,boundary-values --time-limit 900)
+                LIBRARIES lift-controller OPTIONS --criterion all-transition-pairs,boundary-values)
