@@ -21,6 +21,7 @@ public:
       settleKind(id);
     chart.index();
     markReached();
+    markBareHistories();
     for (VertexId id : chart.vertices.ids())
       if (chart[id].kind == VertexKind::State && (id == Top || chart.isComposite(id)))
         addInitial(id);
@@ -127,12 +128,16 @@ private:
   }
 
   bool isEnteredByDefault(VertexId id) const {
-    auto isUsed = [&](VertexId child) {
-      return chart[child].isHistory() && chart[child].outgoing.empty();
-    };
-    return id == Top || !chart[id].incoming.empty() || llvm::any_of(chart[id].children, isUsed) ||
+    return id == Top || !chart[id].incoming.empty() || withBareHistory.contains(id) ||
            (chart[chart[id].parent].kind == VertexKind::Parallel &&
             isEnteredByDefault(chart[id].parent));
+  }
+
+  /// A history without a default falls back on the initial state of its parent.
+  void markBareHistories() {
+    for (const Vertex &vertex : chart.vertices)
+      if (vertex.isHistory() && vertex.outgoing.empty())
+        withBareHistory.insert(vertex.parent);
   }
 
   /// Marks each state that an arrow from one of its siblings leads into.
@@ -278,7 +283,7 @@ private:
   Diagnostics &diags;
   Chart &chart;
   NamePool conditions;
-  std::set<VertexId> reached;
+  std::set<VertexId> reached, withBareHistory;
 };
 
 } // namespace
