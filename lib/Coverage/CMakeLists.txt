@@ -1,1 +1,1 @@
-ambit_add_layer(Coverage USES Suite)
+ambit_add_layer(Coverage USES Explore)

@@ -1,8 +1,8 @@
 // The options that choose criteria.
 #pragma once
 
-#include "Coverage/Objective.h"
 #include "Driver/Session.h"
+#include "Search/Objective.h"
 
 namespace ambit {
 

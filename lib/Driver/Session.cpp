@@ -1,7 +1,7 @@
 #include "Driver/Session.h"
 
+#include "Check/Checker.h"
 #include "Driver/ModelInput.h"
-#include "Explore/Checker.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
 

@@ -1,7 +1,7 @@
 #include "Driver/SuiteOutput.h"
 
+#include "Check/Checker.h"
 #include "Emit/Robustness/RobustSuite.h"
-#include "Explore/Checker.h"
 #include "Explore/GraphText.h"
 #include "Suite/TestBuilder.h"
 #include "Support/Files.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "Driver/Session.h"
-#include "Suite/Run.h"
+#include "Semantics/Run.h"
 #include "Suite/Suite.h"
 
 namespace ambit {

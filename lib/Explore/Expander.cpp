@@ -31,6 +31,10 @@ size_t Expander::expand(IdRange<NodeId> nodes, size_t enoughSteps, Expansion &re
   for (NodeId node : nodes) {
     size_t first = steps.size();
     system.successors(configs[node], steps);
+    if (system.isOverworked()) {
+      steps.truncate(first);
+      break;
+    }
     stepsEnds.push_back(steps.size());
     if (std::exchange(gapsTold, system.gaps().size()) != system.gaps().size())
       for (Gap gap : system.gaps())

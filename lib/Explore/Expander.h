@@ -62,7 +62,8 @@ public:
   /// Keeps the strangers of the last round, but no earlier ones. A round that `isLong` meets the
   /// same strangers often.
   void beginRound(bool isLong);
-  /// Expands `nodes`, or only the first of them once they have `enoughSteps`. Returns the steps.
+  /// Expands `nodes`, or only the first of them once they have `enoughSteps` or the system is
+  /// overworked. Returns the steps.
   size_t expand(IdRange<NodeId> nodes, size_t enoughSteps, Expansion &result);
 
   TransitionSystem &system;

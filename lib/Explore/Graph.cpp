@@ -7,8 +7,8 @@ namespace {
 
 /// One thread expands about this many steps at a time, so that their cache misses overlap.
 constexpr uint32_t BatchSteps = 256;
-/// Threads are woken for a frontier of this many nodes, and started once this many are expanded.
-constexpr uint32_t WideFrontier = 512, NodesBeforeThreads = 2048;
+/// Threads are woken for a frontier of this many nodes.
+constexpr uint32_t WideFrontier = 512;
 /// Ids have 32 bits.
 constexpr uint64_t MaxElements = 1U << 31;
 
@@ -41,38 +41,42 @@ Graph::Graph(TransitionSystem &system, const Budget &budget, Keep keep)
   }
 }
 
-void Graph::explore(uint64_t enough) {
+void Graph::explore(uint64_t enoughNodes, uint64_t enoughArcs) {
+  wantedNodes = enoughNodes;
+  wantedArcs = enoughArcs;
   bool mayShare = allowed.limits().threads > 1 && source.hasTwins();
   std::optional<Crew> crew;
   Expansion batch;
-  while (canGrow() && configs.size() < enough) {
+  while (canGrow() && !hasEnough() && !source.isOverworked()) {
     IdRange<NodeId> frontier{expanded, nodes().last};
     if (mayShare && frontier.size() >= WideFrontier && expanded >= NodesBeforeThreads) {
       if (!crew)
         crew.emplace(source, configs, keepsArcs, allowed);
-      exploreTogether(*crew, enough);
+      exploreTogether(*crew);
     } else {
       // The system must not get ahead of the graph, or its labels and gaps would tell of nodes
       // that the graph lacks.
-      uint64_t room = std::min(enough, allowed.limits().configurations) - configs.size();
+      uint64_t room =
+          std::min(std::min(wantedNodes, allowed.limits().configurations) - configs.size(),
+                   wantedArcs - allArcs.size());
       frontier.last = std::min(frontier.last, expanded + BatchSteps);
       alone.beginRound(/*isLong=*/false);
       alone.expand(frontier, std::min<uint64_t>(room, BatchSteps), batch);
-      take(batch, enough);
+      take(batch);
     }
     watchLimits();
   }
 }
 
-void Graph::exploreTogether(Crew &crew, uint64_t enough) {
+void Graph::exploreTogether(Crew &crew) {
   llvm::ArrayRef<Expansion> waiting;
   auto takeWaiting = [&] {
-    for (; !waiting.empty() && take(waiting.front(), enough); waiting = waiting.drop_front())
+    for (; !waiting.empty() && take(waiting.front()); waiting = waiting.drop_front())
       if (waiting.size() > 2)
         prefetch(waiting[2]);
     waiting = {};
   };
-  for (; stop == StopReason::None && configs.size() < enough; watchLimits()) {
+  for (; stop == StopReason::None && !hasEnough(); watchLimits()) {
     IdRange<NodeId> frontier{expanded, nodes().last};
     size_t strangers = 0;
     bool hasNewLabels = false;
@@ -134,7 +138,7 @@ NodeId Graph::nodeFor(Config target, uint32_t hash, ArcId by) {
   return configs.add(target, hash);
 }
 
-bool Graph::take(const Expansion &expansion, uint64_t enough) {
+bool Graph::take(const Expansion &expansion) {
   Expander &maker = *expansion.maker;
   Strangers &round = *expansion.round;
   for (const Expansion::Stranger &stranger : expansion.strangers)
@@ -179,7 +183,7 @@ bool Graph::take(const Expansion &expansion, uint64_t enough) {
     if (!node.moves)
       terminalNodes.emplace_back(expanded);
     ++expanded;
-    if (configs.size() >= enough)
+    if (hasEnough())
       return false;
   }
   return true;
@@ -211,6 +215,17 @@ Path Graph::shortestPath(NodeId node) const {
   path.push_back(*llvm::find_if(startArcs, [&](const Arc &start) { return start.target == node; }));
   std::reverse(path.begin(), path.end());
   return path;
+}
+
+Run Graph::runOf(const Path &path) const {
+  Run run(source.words());
+  PackedConfig last(source.words());
+  for (const Arc &arc : path) {
+    if (arc.target)
+      last.assign(config(arc.target), config(arc.target) + source.words());
+    run.add(facts(arc), last.data());
+  }
+  return run;
 }
 
 Path Graph::pathTo(FaultyStep fault) const {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "Explore/Expander.h"
+#include "Semantics/Run.h"
 #include "Support/Budget.h"
 
 namespace ambit {
@@ -20,9 +21,12 @@ public:
 
   Graph(TransitionSystem &system, const Budget &budget, Keep keep = Keep::Arcs);
 
-  /// Goes on until the search ends, a limit is hit, or `enough` nodes are known. The graph is the
-  /// same for any number of threads.
-  void explore(uint64_t enough = UINT64_MAX);
+  /// Threads are started only once this many nodes are expanded.
+  static constexpr uint32_t NodesBeforeThreads = 2048;
+
+  /// Goes on until the search ends, a limit is hit, the graph has that many nodes or arcs, or the
+  /// system is overworked. The graph is the same for any number of threads.
+  void explore(uint64_t enoughNodes = UINT64_MAX, uint64_t enoughArcs = UINT64_MAX);
   /// Of a graph that a limit has stopped, forgets all but about the first `arcs` arcs and the ways
   /// to its faults, so that later work on it ends soon too.
   void keepFirst(uint64_t arcs);
@@ -52,7 +56,10 @@ public:
   /// The arc that found a node. Absent for an initial one.
   ArcId parentArc(NodeId node) const { return parents[node.index]; }
   Path shortestPath(NodeId node) const;
+  /// A step that faults, and so has no target, is given its source.
+  Run runOf(const Path &path) const;
 
+  uint32_t expandedCount() const { return expanded; }
   /// Whether all steps from the node are known.
   bool isExpanded(NodeId node) const { return node.index < expanded; }
   /// Expanded nodes without any step, not even one that faults or exceeds a bound.
@@ -82,11 +89,12 @@ public:
   std::vector<std::string> limitations() const;
 
 private:
+  bool hasEnough() const { return configs.size() >= wantedNodes || allArcs.size() >= wantedArcs; }
   /// Goes on while the frontier is wide.
-  void exploreTogether(Crew &crew, uint64_t enough);
+  void exploreTogether(Crew &crew);
   void watchLimits();
   /// Takes the nodes one by one. Returns false if the search must pause or stop.
-  bool take(const Expansion &expansion, uint64_t enough);
+  bool take(const Expansion &expansion);
   void takeLabel(Expander &maker, LabelId label);
   /// Absent if the target is new and there is no room for it.
   NodeId nodeFor(Config target, uint32_t hash, ArcId by);
@@ -104,6 +112,7 @@ private:
   std::vector<FaultyStep> faultySteps;
   std::set<std::tuple<FaultKind, FileId, uint32_t>> faultSites;
   uint32_t expanded = 0;
+  uint64_t wantedNodes = 0, wantedArcs = 0;
   uint64_t trueArcs = 0;
   uint64_t cutOffSteps = 0;
   StopReason stop = StopReason::None;

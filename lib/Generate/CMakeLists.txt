@@ -1,1 +1,1 @@
-ambit_add_layer(Generate USES Coverage)
+ambit_add_layer(Generate USES Search)

@@ -37,7 +37,7 @@ public:
     if (options.strategy == GeneratorStrategy::Tour && part.requirements->witnessesMayBeJoined())
       paths = joined(std::move(paths), maxLength);
     for (const Path &path : paths)
-      runs.emplace_back(graph, path);
+      runs.push_back(graph.runOf(path));
   }
 
   void addGoals(llvm::ArrayRef<Part *> parts) {
@@ -56,7 +56,7 @@ public:
                            : planTour(problem, objective.options().maxLength, options.seed);
     noteStop(plan.stop, plan.isCut);
     for (const std::vector<LinkId> &test : plan.tour)
-      runs.emplace_back(graph, goals->pathOf(test));
+      runs.push_back(graph.runOf(goals->pathOf(test)));
     // A bound from part of the graph says nothing about tests that leave that part; all that is
     // certain then is that one test is needed.
     if (isAlone && !isCut && options.strategy == GeneratorStrategy::Tour)

@@ -1,7 +1,7 @@
 // Finds runs that meet an objective.
 #pragma once
 
-#include "Coverage/Score.h"
+#include "Search/Score.h"
 
 namespace ambit {
 

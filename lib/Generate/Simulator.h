@@ -1,7 +1,8 @@
 // Runs a model at random.
 #pragma once
 
-#include "Suite/Run.h"
+#include "Semantics/Run.h"
+#include "Support/Budget.h"
 #include "Support/Random.h"
 
 namespace ambit {

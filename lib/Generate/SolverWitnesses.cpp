@@ -56,7 +56,7 @@ std::vector<Skeleton> approachesTo(Graph &graph, TransitionId id) {
 /// Takes the first outcome of each step, and stops before a fault.
 Run follow(Graph &graph, const Skeleton &skeleton, Trace &trace) {
   TransitionSystem &system = graph.system();
-  Run run(graph, {graph.starts().front()});
+  Run run = graph.runOf({graph.starts().front()});
   Steps steps(system.words());
   trace.spansSteps = true;
   for (const FactList &stimulus : skeleton) {

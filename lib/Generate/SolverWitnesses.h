@@ -4,7 +4,7 @@
 // arguments and sensors left open, and the solver looks for values that take it elsewhere.
 #pragma once
 
-#include "Coverage/Objective.h"
+#include "Search/Objective.h"
 
 namespace ambit {
 

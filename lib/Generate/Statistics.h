@@ -3,7 +3,7 @@
 #pragma once
 
 #include "IR/Printer.h"
-#include "Suite/Run.h"
+#include "Semantics/Run.h"
 
 namespace ambit {
 

@@ -1,8 +1,8 @@
 // Suites as walks through a goal graph, and the ways to find cheap ones.
 #pragma once
 
-#include "Coverage/GoalGraph.h"
 #include "Generate/SuiteMeter.h"
+#include "Search/GoalGraph.h"
 
 namespace ambit {
 

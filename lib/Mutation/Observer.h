@@ -3,7 +3,7 @@
 
 #include "Explore/ConfigTable.h"
 #include "Semantics/Modules/World.h"
-#include "Suite/Run.h"
+#include "Semantics/Run.h"
 
 namespace ambit {
 

@@ -1,7 +1,7 @@
 // A test as mutation sees it, and what can become of a mutant.
 #pragma once
 
-#include "Suite/Run.h"
+#include "Semantics/Run.h"
 
 namespace ambit {
 

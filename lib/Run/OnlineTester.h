@@ -1,8 +1,8 @@
 // Tests without a suite: follows the program's choices, and steers towards what is not yet covered.
 #pragma once
 
-#include "Coverage/Objective.h"
 #include "Run/Tester.h"
+#include "Search/Objective.h"
 #include "Support/Random.h"
 
 namespace ambit {

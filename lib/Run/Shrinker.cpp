@@ -33,7 +33,7 @@ bool Shrinker::tryShortcuts() {
     NodeId node = graph.find(best[best.size() - kept - 1].target.data());
     if (!node)
       continue;
-    std::vector<Turn> candidate = turnsOf(tester.system, Run(graph, graph.shortestPath(node)));
+    std::vector<Turn> candidate = turnsOf(tester.system, graph.runOf(graph.shortestPath(node)));
     llvm::append_range(candidate, llvm::ArrayRef(best).take_back(kept));
     if (attempt(candidate))
       return true;
@@ -50,7 +50,7 @@ bool Shrinker::trySameTransitions() {
       continue;
     Path path = graph.shortestPath(graph.sourceOf(arc));
     path.push_back(graph[arc]);
-    if (attempt(turnsOf(tester.system, Run(graph, path))))
+    if (attempt(turnsOf(tester.system, graph.runOf(path))))
       return true;
     if (++candidates == MaxSameTransitions)
       break;

@@ -1,6 +1,7 @@
 // Makes a failed test as short as it can be and still fail in the same way.
 #pragma once
 
+#include "Explore/Graph.h"
 #include "Run/Tester.h"
 
 namespace ambit {

@@ -1,8 +1,8 @@
 // A run as a live program meets it: one stimulus, and the reply that the run foresees.
 #pragma once
 
+#include "Semantics/Run.h"
 #include "Suite/Belief.h"
-#include "Suite/Run.h"
 
 namespace ambit {
 

@@ -5,6 +5,7 @@
 #include "IR/Model.h"
 #include "Semantics/Bits.h"
 #include "Semantics/Label.h"
+#include "Support/Work.h"
 
 #include <memory>
 #include <set>
@@ -12,11 +13,13 @@
 namespace ambit {
 
 class Budget;
+class Machine;
 class Trace;
 class WorldStore;
 
 /// TransitionSystem::words() words, owned by someone else.
 using Config = const Word *;
+using PackedConfig = llvm::SmallVector<Word, 2>;
 
 /// A buffer of steps. Reusing one allocates nothing.
 class Steps {
@@ -54,6 +57,22 @@ private:
   size_t count = 0;
   std::vector<LabelId> labels;
   std::vector<Word> targets;
+};
+
+/// What the environment can do in a configuration, with the choice of values left to the caller.
+struct Invitation {
+  explicit Invitation(unsigned words) : steps(words) {}
+
+  /// Those whose stimuli the model dictates, values included.
+  Steps steps;
+  /// Inputs that take any arguments, under any values of the sensors.
+  std::vector<EventId> inputs;
+  /// Those of `inputs` that may also come together, in any set.
+  std::vector<EventId> simultaneous;
+  /// Whether a step without any input may do something.
+  bool takesEmptyStep = false;
+  /// The milliseconds left on each running timer, ascending. With any, every wait is a stimulus.
+  std::vector<int64_t> deadlines;
 };
 
 /// Which optional facts steps report. Steps that differ in them are kept, as variants.
@@ -95,6 +114,8 @@ struct SystemOptions {
   bool mergesDeadVariables = false;
   /// The system only answers stimuli that come from elsewhere, so it needs no tester and no bounds.
   bool onlyResponds = false;
+  /// Queue bounds also cut off the outcomes of `step`, and not only those of `successors`.
+  bool boundsEveryStep = false;
   /// Systems that share one can read each other's configurations.
   std::shared_ptr<WorldStore> store;
 };
@@ -144,6 +165,11 @@ public:
   /// the arguments and sensors come from it, and it records how the outcome depends on them.
   virtual void step(Config config, Facts stimulus, Steps &steps, Trace *trace = nullptr) = 0;
 
+  /// Stands in for `successors` where listing every value would take too long.
+  virtual void invite(Config config, Invitation &invitation) {
+    successors(config, invitation.steps);
+  }
+
   /// The basic states that are active, in document order.
   virtual std::vector<StateId> activeStates(Config config) const = 0;
   /// The names by which a suite refers to the active states.
@@ -171,6 +197,16 @@ public:
   /// Evaluates a Boolean expression over state variables and active states.
   virtual Evaluation evaluate(ExprId condition, Config config) = 0;
 
+  /// Shows `visit` a machine that is ready to run code on the configuration; in a system, on each
+  /// instance in turn. With a `trace`, what its last step has stored is still symbolic.
+  virtual void inspect(Config, llvm::function_ref<void(Machine &, BodyId)> /*visit*/,
+                       Trace * = nullptr) {}
+
+  /// What running code and solving have cost so far.
+  virtual Work work() const { return 0; }
+  /// Once its work is past this, `successors` may leave steps out without noting a gap.
+  Work workLimit = EndlessWork;
+  bool isOverworked() const { return workLimit != EndlessWork && work() > workLimit; }
   /// Roughly how many ordinary configurations could be explored in the time of one of these.
   virtual unsigned effort() const { return 1; }
   bool takesInputSets() const { return ambit::takesInputSets(source); }

@@ -5,8 +5,6 @@
 
 namespace ambit {
 
-using PackedConfig = llvm::SmallVector<Word, 2>;
-
 /// Outputs are ordered only within a port, so this is the same for all orders that mean the same.
 FactList orderedByPort(const Model &model, Facts outputs);
 

@@ -1,7 +1,7 @@
 // Runs a stored or written test on the model.
 #pragma once
 
-#include "Suite/Run.h"
+#include "Semantics/Run.h"
 #include "Suite/Vocabulary.h"
 
 namespace ambit {

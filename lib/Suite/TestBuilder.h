@@ -2,8 +2,8 @@
 // allows after the same observations.
 #pragma once
 
+#include "Semantics/Run.h"
 #include "Suite/Belief.h"
-#include "Suite/Run.h"
 #include "Suite/Vocabulary.h"
 
 namespace ambit {

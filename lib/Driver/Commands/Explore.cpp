@@ -1,8 +1,8 @@
-#include "Coverage/Objective.h"
+#include "Check/Checker.h"
 #include "Driver/Commands.h"
 #include "Driver/Session.h"
 #include "Emit/Reports/GraphReport.h"
-#include "Explore/Checker.h"
+#include "Search/Objective.h"
 #include "Support/Json.h"
 
 namespace ambit {

@@ -1,7 +1,7 @@
 // How coverage grows as a suite is run from its first step to its last.
 #pragma once
 
-#include "Coverage/Score.h"
+#include "Search/Score.h"
 
 namespace ambit {
 

@@ -1,7 +1,7 @@
 // The result of checking a model.
 #pragma once
 
-#include "Explore/Checker.h"
+#include "Check/Checker.h"
 
 namespace ambit {
 

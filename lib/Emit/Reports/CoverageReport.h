@@ -1,7 +1,7 @@
 // Requirements, and how a suite fares against them.
 #pragma once
 
-#include "Coverage/Score.h"
+#include "Search/Score.h"
 
 namespace ambit {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "Emit/Suites/SuiteFormat.h"
-#include "Suite/Run.h"
+#include "Semantics/Run.h"
 
 namespace ambit {
 

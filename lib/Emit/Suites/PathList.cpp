@@ -2,8 +2,8 @@
 #include "Emit/Bindings/Signature.h"
 #include "Emit/Robustness/RobustSuite.h"
 #include "IR/Printer.h"
+#include "Semantics/Run.h"
 #include "Semantics/StepText.h"
-#include "Suite/Run.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <pugixml.hpp>

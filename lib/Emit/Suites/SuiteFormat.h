@@ -1,7 +1,7 @@
 // The table of formats that a suite can be written in.
 #pragma once
 
-#include "Suite/Run.h"
+#include "Semantics/Run.h"
 #include "Suite/Suite.h"
 #include "Support/Diagnostics.h"
 

@@ -1,9 +1,9 @@
 // The parts of a Matrix for tests that have been replayed on their model.
 #pragma once
 
-#include "Coverage/Objective.h"
 #include "Mutation/Judge.h"
 #include "Optimize/Matrix.h"
+#include "Search/Objective.h"
 
 namespace ambit {
 

@@ -1,7 +1,7 @@
 #include "Generate/Tour.h"
-#include "Coverage/Objective.h"
 #include "Generate/Transshipment.h"
 #include "IR/LtsBuilder.h"
+#include "Search/Objective.h"
 #include "Support/Random.h"
 
 #include <gtest/gtest.h>

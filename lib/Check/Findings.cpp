@@ -1,4 +1,4 @@
-#include "Explore/Findings.h"
+#include "Check/Findings.h"
 
 #include "Explore/GraphText.h"
 #include "Semantics/StepText.h"

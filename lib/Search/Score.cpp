@@ -1,4 +1,4 @@
-#include "Coverage/Score.h"
+#include "Search/Score.h"
 
 namespace ambit {
 

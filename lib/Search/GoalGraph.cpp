@@ -1,4 +1,4 @@
-#include "Coverage/GoalGraph.h"
+#include "Search/GoalGraph.h"
 
 #include "Coverage/Memories.h"
 #include "Coverage/PurposeMatcher.h"

@@ -1,8 +1,8 @@
-#include "Explore/Checker.h"
+#include "Check/Checker.h"
 
+#include "Check/QueueChecks.h"
 #include "Explore/GraphText.h"
 #include "Explore/Predecessors.h"
-#include "Explore/QueueChecks.h"
 #include "Explore/UntimedGraph.h"
 #include "IR/Printer.h"
 #include "Semantics/GuardAnalysis.h"

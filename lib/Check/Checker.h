@@ -1,7 +1,7 @@
 // Properties of a model that its reachability graph decides.
 #pragma once
 
-#include "Explore/Findings.h"
+#include "Check/Findings.h"
 
 namespace ambit {
 

@@ -1,7 +1,7 @@
 // One run of a model: what a test is made from, and what it becomes when it is replayed.
 #pragma once
 
-#include "Explore/Graph.h"
+#include "Semantics/TransitionSystem.h"
 
 namespace ambit {
 
@@ -9,10 +9,6 @@ namespace ambit {
 class Run {
 public:
   explicit Run(unsigned words) : words(words) {}
-  Run(const Graph &graph, const Path &path) : words(graph.system().words()) {
-    for (const Arc &arc : path)
-      add(graph.facts(arc), graph.config(arc.target));
-  }
 
   void add(Facts step, Config target) {
     steps.push_back(step);

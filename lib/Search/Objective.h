@@ -1,9 +1,9 @@
 // Some criteria applied to a model: their requirements, and which of those can be met.
 #pragma once
 
-#include "Coverage/GoalGraph.h"
+#include "Search/GoalGraph.h"
 #include "Semantics/GuardAnalysis.h"
-#include "Suite/Run.h"
+#include "Semantics/Run.h"
 #include "Suite/Suite.h"
 
 namespace ambit {

@@ -1,7 +1,7 @@
 // What can go wrong with the interactions of a system of modules.
 #pragma once
 
-#include "Explore/Checker.h"
+#include "Check/Checker.h"
 
 namespace ambit {
 

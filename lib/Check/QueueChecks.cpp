@@ -1,4 +1,4 @@
-#include "Explore/QueueChecks.h"
+#include "Check/QueueChecks.h"
 
 #include "Explore/Predecessors.h"
 

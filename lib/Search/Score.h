@@ -1,7 +1,7 @@
 // Judges any runs against any criteria.
 #pragma once
 
-#include "Coverage/Objective.h"
+#include "Search/Objective.h"
 
 namespace ambit {
 

@@ -1,4 +1,4 @@
-#include "Coverage/Objective.h"
+#include "Search/Objective.h"
 
 #include "Coverage/WorkMeter.h"
 #include "Explore/ArcFinder.h"

@@ -1,0 +1,1 @@
+ambit_add_layer(Check USES Search)
