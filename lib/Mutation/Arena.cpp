@@ -1,6 +1,6 @@
 #include "Mutation/Arena.h"
 
-#include "Suite/Belief.h"
+#include "Observe/Reply.h"
 
 namespace ambit {
 
@@ -28,7 +28,7 @@ Reference &Arena::reference(bool listens) {
 const Arena::Track &Arena::trackOf(const Trial &trial, Reference &own) {
   Track &track = tracks[&trial];
   for (size_t round = track.before.size() - 1; round < trial.size(); ++round) {
-    Knowledge known = track.before.back();
+    KnowledgeId known = track.before.back();
     const Observer::Answers &answers =
         own.respond(known, own.stimuli.intern(trial[round].stimulus));
     if (answers.list.size() != 1)

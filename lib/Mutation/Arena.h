@@ -30,7 +30,7 @@ private:
   /// How the model goes through a trial, for as long as it has one answer to each stimulus.
   struct Track {
     /// What is known before each of those rounds, and after the last.
-    std::vector<Knowledge> before = {BeforeStart};
+    std::vector<KnowledgeId> before = {BeforeStart};
     /// The rounds in which each state is within reach.
     llvm::DenseMap<uint32_t, std::vector<uint32_t>> rounds;
   };

@@ -69,7 +69,7 @@ bool Duel::isUnaffected(Pair pair) {
   return llvm::none_of(sites, [&](StateId site) { return llvm::binary_search(near, site); });
 }
 
-Knowledge Duel::mutantSide(Pair pair) {
+KnowledgeId Duel::mutantSide(Pair pair) {
   return pair.mutant == Pair::Same ? mutant.adopt(reference.observer, pair.model) : pair.mutant;
 }
 
@@ -104,7 +104,7 @@ Duel::Comparison Duel::compare(const Observer::Answers &expected, const Observer
   return result;
 }
 
-const Duel::Comparison &Duel::compare(Pair pair, Stimulus stimulus) {
+const Duel::Comparison &Duel::compare(Pair pair, StimulusId stimulus) {
   const Comparison *&found = known[{pair.model, pair.mutant, stimulus.index}];
   if (!found)
     found = &comparisons.emplace_back(
@@ -114,16 +114,16 @@ const Duel::Comparison &Duel::compare(Pair pair, Stimulus stimulus) {
 }
 
 bool Duel::forEachComparison(Pair pair,
-                             llvm::function_ref<bool(Stimulus, const Comparison &)> visit) {
+                             llvm::function_ref<bool(StimulusId, const Comparison &)> visit) {
   bool isPartial = false;
-  Knowledge own = mutantSide(pair);
+  KnowledgeId own = mutantSide(pair);
   bool goesOn = true;
   for (const FactList &stimulus :
        reference.stimuliFor(reference.node(pair.model), mutant.openings(own), isPartial)) {
     if (!goesOn || limitsHit >= MaxLimitsHit)
       return false;
     if (pair.model == BeforeStart || !reference.leavesValuesOpen(stimulus)) {
-      Stimulus id = reference.stimuli.intern(stimulus);
+      StimulusId id = reference.stimuli.intern(stimulus);
       goesOn = visit(id, compare(reference.respond(pair.model, id), mutant.respond(own, stimulus)));
       continue;
     }
@@ -147,9 +147,9 @@ bool Duel::forEachComparison(Pair pair,
 
 Duel::Search Duel::search(Pair from, uint64_t maxRounds) {
   std::vector<Visit> visits = {{from}};
-  llvm::DenseSet<std::pair<Knowledge, Knowledge>> seenApart;
+  llvm::DenseSet<std::pair<KnowledgeId, KnowledgeId>> seenApart;
   std::vector<bool> seenTogether;
-  auto add = [&](uint32_t previous, Stimulus stimulus, Sight sight, Pair pair) {
+  auto add = [&](uint32_t previous, StimulusId stimulus, Sight sight, Pair pair) {
     if (pair.model >= seenTogether.size())
       seenTogether.resize(pair.model * 2 + 64);
     if (pair.mutant == Pair::Same ? seenTogether[pair.model]
@@ -175,8 +175,8 @@ Duel::Search Duel::search(Pair from, uint64_t maxRounds) {
       ++work;
       continue;
     }
-    Stimulus fatal;
-    isPartial |= !forEachComparison(pair, [&](Stimulus stimulus, const Comparison &comparison) {
+    StimulusId fatal;
+    isPartial |= !forEachComparison(pair, [&](StimulusId stimulus, const Comparison &comparison) {
       if (comparison.kills)
         fatal = stimulus;
       narrows |= comparison.narrows;
@@ -194,17 +194,17 @@ Duel::Search Duel::search(Pair from, uint64_t maxRounds) {
   return {narrows ? Fate::Narrowed : Fate::Equivalent};
 }
 
-Trial Duel::roundsTo(llvm::ArrayRef<Visit> visits, uint32_t last, Stimulus fatal) {
-  std::vector<std::pair<Stimulus, Sight>> steps;
+Trial Duel::roundsTo(llvm::ArrayRef<Visit> visits, uint32_t last, StimulusId fatal) {
+  std::vector<std::pair<StimulusId, Sight>> steps;
   for (uint32_t at = last; at != 0; at = visits[at].previous)
     steps.emplace_back(visits[at].stimulus, visits[at].sight);
   std::reverse(steps.begin(), steps.end());
   // The test expects what the model does, to the end of that reply.
-  Knowledge knowledge = visits[last].pair.model;
+  KnowledgeId knowledge = visits[last].pair.model;
   for (size_t count = 0;
        count == 0 || (count < MaxFinalOutputs && reference.observer.isListening(knowledge));
        ++count) {
-    Stimulus stimulus = count == 0 ? fatal : reference.stimuli.intern({});
+    StimulusId stimulus = count == 0 ? fatal : reference.stimuli.intern({});
     const auto &answers = reference.respond(knowledge, stimulus).list;
     const auto *ending = llvm::find_if(
         answers, [&](auto &each) { return !reference.observer.isListening(each.next); });
@@ -231,7 +231,7 @@ Trial Duel::roundsTo(llvm::ArrayRef<Visit> visits, uint32_t last, Stimulus fatal
 
 void Duel::advance(std::vector<Pair> &pairs, Facts facts, const FactList *planned,
                    Outcome &outcome) {
-  Stimulus stimulus = reference.stimuli.intern(facts);
+  StimulusId stimulus = reference.stimuli.intern(facts);
   llvm::SmallVector<Pair, 4> next;
   auto follow = [&](Sight sight, Pair pair) {
     if ((!planned || reference.sights[sight] == Facts(*planned)) && !llvm::is_contained(next, pair))

@@ -15,9 +15,9 @@ public:
 
   /// What the model and the mutant are each known to be in.
   struct Pair {
-    static constexpr Knowledge Same = UINT32_MAX;
-    Knowledge model = BeforeStart;
-    Knowledge mutant = Same;
+    static constexpr KnowledgeId Same = UINT32_MAX;
+    KnowledgeId model = BeforeStart;
+    KnowledgeId mutant = Same;
 
     friend auto operator<=>(const Pair &, const Pair &) = default;
   };
@@ -58,19 +58,19 @@ private:
   struct Visit {
     Pair pair;
     uint32_t previous = 0;
-    Stimulus stimulus;
+    StimulusId stimulus;
     Sight sight;
     uint32_t rounds = 0;
   };
 
   Reference &prepare(const Change &change);
   bool isUnaffected(Pair pair);
-  Knowledge mutantSide(Pair pair);
+  KnowledgeId mutantSide(Pair pair);
   Comparison compare(const Observer::Answers &expected, const Observer::Answers &given);
-  const Comparison &compare(Pair pair, Stimulus stimulus);
+  const Comparison &compare(Pair pair, StimulusId stimulus);
   /// Until `visit` returns false. Says if nothing has been left out.
-  bool forEachComparison(Pair pair, llvm::function_ref<bool(Stimulus, const Comparison &)> visit);
-  Trial roundsTo(llvm::ArrayRef<Visit> visits, uint32_t last, Stimulus fatal);
+  bool forEachComparison(Pair pair, llvm::function_ref<bool(StimulusId, const Comparison &)> visit);
+  Trial roundsTo(llvm::ArrayRef<Visit> visits, uint32_t last, StimulusId fatal);
   void advance(std::vector<Pair> &pairs, Facts stimulus, const FactList *planned, Outcome &outcome);
   /// Says if the mutant has been caught acting too soon.
   bool playQuietTime(const Round &round, std::vector<Pair> &pairs, Outcome &outcome);
@@ -85,7 +85,7 @@ private:
   std::unique_ptr<TransitionSystem> system;
   Reference &reference;
   Observer mutant;
-  llvm::DenseMap<std::tuple<Knowledge, Knowledge, uint32_t>, const Comparison *> known;
+  llvm::DenseMap<std::tuple<KnowledgeId, KnowledgeId, uint32_t>, const Comparison *> known;
   std::deque<Comparison> comparisons;
   uint64_t work = 0;
   unsigned limitsHit = 0;

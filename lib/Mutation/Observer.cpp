@@ -1,6 +1,6 @@
 #include "Mutation/Observer.h"
 
-#include "Suite/Belief.h"
+#include "Observe/Reply.h"
 
 namespace ambit {
 
@@ -11,17 +11,17 @@ Observer::Observer(TransitionSystem &system, LabelTable &sights, Sensitivity sen
   sets.intern({});
 }
 
-Knowledge Observer::intern(Numbers list) {
+KnowledgeId Observer::intern(Numbers list) {
   llvm::sort(list);
   list.erase(llvm::unique(list), list.end());
   return sets.intern(list);
 }
 
-bool Observer::isListening(Knowledge knowledge) const {
+bool Observer::isListening(KnowledgeId knowledge) const {
   return knowledge != BeforeStart && members[NodeId(sets[knowledge].front())][system.words()] != 0;
 }
 
-std::optional<int64_t> Observer::deadlineOf(Knowledge knowledge) const {
+std::optional<int64_t> Observer::deadlineOf(KnowledgeId knowledge) const {
   std::optional<int64_t> first;
   for (uint32_t id : sets[knowledge])
     if (std::optional<int64_t> deadline = system.nextDeadline(members[NodeId(id)]))
@@ -29,13 +29,13 @@ std::optional<int64_t> Observer::deadlineOf(Knowledge knowledge) const {
   return first;
 }
 
-Knowledge Observer::unite(Knowledge a, Knowledge b) {
+KnowledgeId Observer::unite(KnowledgeId a, KnowledgeId b) {
   Numbers both(sets[a]);
   llvm::append_range(both, sets[b]);
   return intern(both);
 }
 
-Knowledge Observer::adopt(const Observer &other, Knowledge knowledge) {
+KnowledgeId Observer::adopt(const Observer &other, KnowledgeId knowledge) {
   Numbers list;
   for (uint32_t member : other.sets[knowledge])
     list.push_back(members.insert(other.members[NodeId(member)]).first.index);
@@ -130,7 +130,7 @@ void Observer::addMoves(NodeId id, Facts stimulus, Trace *trace, Answers &answer
   }
 }
 
-Observer::Answers Observer::respond(Knowledge from, Facts stimulus, Trace *trace) {
+Observer::Answers Observer::respond(KnowledgeId from, Facts stimulus, Trace *trace) {
   Answers answers;
   std::vector<Move> moves;
   if (from == BeforeStart)
@@ -150,7 +150,7 @@ Observer::Answers Observer::respond(Knowledge from, Facts stimulus, Trace *trace
   return answers;
 }
 
-Observer::Openings Observer::openings(Knowledge from) {
+Observer::Openings Observer::openings(KnowledgeId from) {
   Openings found;
   const Model &model = system.model();
   auto touch = [&](StateId state) {

@@ -8,8 +8,8 @@
 namespace ambit {
 
 /// A set of configurations. There is one before the start too.
-using Knowledge = uint32_t;
-inline constexpr Knowledge BeforeStart = 0;
+using KnowledgeId = uint32_t;
+inline constexpr KnowledgeId BeforeStart = 0;
 
 /// What a tester sees at once: outputs, and then perhaps the active states as Entered facts.
 /// Observers that are to be compared share a table of them.
@@ -30,7 +30,7 @@ public:
 
   struct Answer {
     Sight sight;
-    Knowledge next;
+    KnowledgeId next;
   };
   struct Answers {
     /// One for each sight, in the order of their facts.
@@ -41,7 +41,7 @@ public:
     /// With a trace, the arguments and sensors that were read.
     FactList values;
   };
-  Answers respond(Knowledge from, Facts stimulus, Trace *trace = nullptr);
+  Answers respond(KnowledgeId from, Facts stimulus, Trace *trace = nullptr);
 
   /// What is worth trying.
   struct Openings {
@@ -53,13 +53,13 @@ public:
     /// All that are active, or are entered in some step. Sorted.
     std::vector<StateId> states;
   };
-  Openings openings(Knowledge from);
+  Openings openings(KnowledgeId from);
 
-  std::optional<int64_t> deadlineOf(Knowledge knowledge) const;
-  bool isListening(Knowledge knowledge) const;
-  Knowledge unite(Knowledge a, Knowledge b);
+  std::optional<int64_t> deadlineOf(KnowledgeId knowledge) const;
+  bool isListening(KnowledgeId knowledge) const;
+  KnowledgeId unite(KnowledgeId a, KnowledgeId b);
   /// The same configurations, where the other observer's system lays them out alike.
-  Knowledge adopt(const Observer &other, Knowledge knowledge);
+  KnowledgeId adopt(const Observer &other, KnowledgeId knowledge);
 
   /// A run that shows these sights after these stimuli, the first of which starts the model.
   Run realise(llvm::ArrayRef<std::pair<FactList, Sight>> steps);
@@ -83,7 +83,7 @@ private:
   Move firstOf(Facts outputs, Member target);
   void addStates(Config config, FactList &facts) const;
   Member memberAt(NodeId id) const { return {members[id], members[id] + system.words() + 1}; }
-  Knowledge intern(Numbers list);
+  KnowledgeId intern(Numbers list);
 
   LabelTable &sights;
   Sensitivity sensitivity;

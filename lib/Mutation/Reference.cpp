@@ -39,14 +39,14 @@ Reference::Reference(TransitionSystem &system, Sensitivity sensitivity)
       grain = std::gcd(grain, folder.foldScalar(transition.delay).value_or(0));
 }
 
-Reference::Node &Reference::node(Knowledge knowledge) {
+Reference::Node &Reference::node(KnowledgeId knowledge) {
   if (knowledge >= nodes.size())
     nodes.resize(knowledge + 1);
   return nodes[knowledge] ? *nodes[knowledge]
                           : nodes[knowledge].emplace(Node{observer.openings(knowledge)});
 }
 
-const Observer::Answers &Reference::respond(Knowledge from, Stimulus stimulus) {
+const Observer::Answers &Reference::respond(KnowledgeId from, StimulusId stimulus) {
   const Observer::Answers *&found = known[{from, stimulus.index}];
   if (!found)
     found = &answers.emplace_back(observer.respond(from, stimuli[stimulus]));
@@ -97,12 +97,12 @@ std::vector<FactList> Reference::stimuliFor(const Observer::Openings &own,
   return ordered;
 }
 
-const std::vector<Reference::Edge> &Reference::edges(Knowledge knowledge) {
+const std::vector<Reference::Edge> &Reference::edges(KnowledgeId knowledge) {
   Node &from = node(knowledge);
   if (from.edges)
     return *from.edges;
   std::vector<Edge> found;
-  std::set<Knowledge> targets;
+  std::set<KnowledgeId> targets;
   auto add = [&](Facts stimulus, const Observer::Answers &given) {
     from.isPartial |= given.fault == FaultKind::Limit;
     for (auto [sight, next] : given.list)

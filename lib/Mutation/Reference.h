@@ -8,16 +8,16 @@
 
 namespace ambit {
 
-using Stimulus = LabelId;
+using StimulusId = LabelId;
 
 class Reference {
 public:
   Reference(TransitionSystem &system, Sensitivity sensitivity);
 
   struct Edge {
-    Stimulus stimulus;
+    StimulusId stimulus;
     Sight sight;
-    Knowledge next;
+    KnowledgeId next;
   };
   struct Node : Observer::Openings {
     /// One for each target. Worked out when they are first asked for.
@@ -26,10 +26,10 @@ public:
     bool isPartial = false;
   };
 
-  Node &node(Knowledge knowledge);
-  const std::vector<Edge> &edges(Knowledge knowledge);
+  Node &node(KnowledgeId knowledge);
+  const std::vector<Edge> &edges(KnowledgeId knowledge);
   /// For a stimulus with all its values.
-  const Observer::Answers &respond(Knowledge from, Stimulus stimulus);
+  const Observer::Answers &respond(KnowledgeId from, StimulusId stimulus);
   /// Whether a statechart's answer may depend on arguments or sensors that the stimulus lacks.
   bool leavesValuesOpen(Facts stimulus) const;
   /// The stimuli to try, given those of the two sides.
@@ -45,7 +45,7 @@ public:
 
 private:
   std::deque<std::optional<Node>> nodes;
-  llvm::DenseMap<std::pair<Knowledge, uint32_t>, const Observer::Answers *> known;
+  llvm::DenseMap<std::pair<KnowledgeId, uint32_t>, const Observer::Answers *> known;
   std::deque<Observer::Answers> answers;
   bool hasSensors = false;
   /// Inputs that a synchronous guard asks about, though they may trigger nothing.

@@ -12,10 +12,9 @@ constexpr size_t MaxKnownReplies = 1024;
 
 } // namespace
 
-Connection::Connection(ConnectionOptions given, const Vocabulary &vocabulary, const Budget &budget,
-                       Diagnostics &diags)
-    : options(std::move(given)), vocabulary(vocabulary), diags(diags),
-      process(options.command, budget, options.isVerbose) {}
+Connection::Connection(ConnectionOptions given, const Budget &budget, Diagnostics &diags)
+    : options(std::move(given)), diags(diags), process(options.command, budget, options.isVerbose) {
+}
 
 void Connection::ask(llvm::StringRef request, Answer &answer, int64_t waitMs) {
   if (!answer.isWhole())
@@ -72,7 +71,7 @@ const Answer &Connection::interpret(llvm::StringRef line) {
   constexpr size_t LongReply = 4096;
   if (known.size() == MaxKnownReplies || line.size() > LongReply)
     known.clear();
-  return known[line] = parseReply(line, vocabulary);
+  return known[line] = parseReply(line);
 }
 
 Answer Connection::describe(Process::Event event) const {

@@ -3,6 +3,7 @@
 
 #include "Run/Process.h"
 #include "Run/Protocol.h"
+#include "Support/Diagnostics.h"
 
 #include <llvm/ADT/StringMap.h>
 
@@ -21,8 +22,7 @@ struct ConnectionOptions {
 
 class Connection {
 public:
-  Connection(ConnectionOptions options, const Vocabulary &vocabulary, const Budget &budget,
-             Diagnostics &diags);
+  Connection(ConnectionOptions options, const Budget &budget, Diagnostics &diags);
 
   const ConnectionOptions options;
 
@@ -42,7 +42,6 @@ private:
   const Answer &interpret(llvm::StringRef line);
   Answer describe(Process::Event event) const;
 
-  const Vocabulary &vocabulary;
   Diagnostics &diags;
   Process process;
   bool cannotStart = false;

@@ -32,18 +32,18 @@ std::optional<Execution> OnlineTester::nextTest() {
   if (links.empty() || mustStop())
     return std::nullopt;
   Execution execution{.run = Run(tester.system.words())};
-  Trail trail(tester.system);
+  const History &history = tester.history();
   places.clear();
   stepsInTest = 0;
-  while (!links.empty() && carryOut(links, trail, execution)) {
-    SpotId spot = places[*trail.head()].spot;
+  while (!links.empty() && carryOut(links, execution)) {
+    SpotId spot = places[*history.head()].spot;
     links = spot ? planOrStartOver(spot, stepsInTest) : std::vector<LinkId>();
   }
-  execution.run = trail.run();
+  execution.run = history.run();
 
   // A later reply may have shown that an earlier, silent choice was not the planned one.
   open = openBefore;
-  for (auto at = trail.head(); at; at = trail.visits()[*at].previous)
+  for (auto at = history.head(); at; at = history.previous(*at))
     cover(places[*at].link);
   return execution;
 }
@@ -105,12 +105,12 @@ std::vector<LinkId> OnlineTester::plan(SpotId from, uint64_t stepsSoFar) {
   return {};
 }
 
-bool OnlineTester::carryOut(llvm::ArrayRef<LinkId> links, Trail &trail, Execution &execution) {
+bool OnlineTester::carryOut(llvm::ArrayRef<LinkId> links, Execution &execution) {
   // A run begins with a start. In the middle of a test, an empty step stands in for it.
   bool isUnderWay = (*goals)[links.front()].from != Origin;
   Run planned(tester.system.words());
   if (isUnderWay)
-    planned.add({}, trail.visits()[*trail.head()].config.data());
+    planned.add({}, tester.history().knowledge().configs().front().data());
   for (LinkId link : links) {
     const Arc &arc = (*goals)[link].arc;
     planned.add(goals->graph().facts(arc), goals->graph().config(arc.target));
@@ -121,8 +121,8 @@ bool OnlineTester::carryOut(llvm::ArrayRef<LinkId> links, Trail &trail, Executio
       return false;
     llvm::ArrayRef<LinkId> wanted = links.take_front(turn.steps.size());
     links = links.drop_front(wanted.size());
-    bool goesOn = tester.follow(turn, trail, execution);
-    std::vector<LinkId> taken = locate(trail);
+    bool goesOn = tester.follow(turn, execution);
+    std::vector<LinkId> taken = locate();
     // The start is no step.
     size_t steps = taken.size() - (turn.number == 0 && !taken.empty());
     stepsTaken += steps;
@@ -143,33 +143,36 @@ bool OnlineTester::carryOut(llvm::ArrayRef<LinkId> links, Trail &trail, Executio
   return true;
 }
 
-std::vector<LinkId> OnlineTester::locate(const Trail &trail) {
+std::vector<LinkId> OnlineTester::locate() {
+  const History &history = tester.history();
   size_t known = places.size();
-  for (const Trail::Visit &visit : trail.visits().drop_front(known))
-    places.push_back(placeAfter(visit.previous ? places[*visit.previous].spot : Origin, visit));
+  for (size_t at = known; at < history.steps().size(); ++at) {
+    std::optional<size_t> previous = history.previous(at);
+    places.push_back(placeAfter(previous ? places[*previous].spot : Origin, history.steps()[at]));
+  }
   std::vector<LinkId> taken;
-  for (auto at = trail.head(); at && *at >= known; at = trail.visits()[*at].previous) {
+  for (auto at = history.head(); at && *at >= known; at = history.previous(*at)) {
     taken.insert(taken.begin(), places[*at].link);
     cover(places[*at].link);
   }
   return taken;
 }
 
-OnlineTester::Place OnlineTester::placeAfter(SpotId spot, const Trail::Visit &visit) const {
+OnlineTester::Place OnlineTester::placeAfter(SpotId spot, const RunStep &step) const {
   if (!spot)
     return {};
   const Graph &graph = goals->graph();
-  NodeId node = graph.find(visit.config.data());
-  Place place{hasFact(visit.facts, FactKind::Ignored) ? spot : SpotId()};
+  NodeId node = graph.find(step.target.data());
+  Place place{hasFact(step.facts, FactKind::Ignored) ? spot : SpotId()};
   // The graph keeps one step for all that differ only in their values.
   for (LinkId link : goals->linksFrom(spot)) {
     const GoalGraph::Link &candidate = (*goals)[link];
     if (candidate.arc.target != node)
       continue;
     Facts facts = withoutVariantMark(graph.facts(candidate.arc));
-    if (facts == visit.facts)
+    if (facts == step.facts)
       return {candidate.to, link};
-    if (!place.link && exerciseTheSame(facts, visit.facts))
+    if (!place.link && exerciseTheSame(facts, step.facts))
       place = {candidate.to, link};
   }
   return place;

@@ -28,7 +28,7 @@ public:
   static constexpr uint64_t DefaultMaxSteps = 1'000'000;
 
 private:
-  /// Where a visit of the trail lies in the graph. Both may be absent.
+  /// Where a step of the history lies in the graph. Both may be absent.
   struct Place {
     SpotId spot;
     LinkId link;
@@ -38,10 +38,10 @@ private:
   std::vector<LinkId> plan(SpotId from, uint64_t stepsSoFar);
   std::vector<LinkId> planOrStartOver(SpotId from, uint64_t stepsSoFar);
   /// False once the test cannot go on.
-  bool carryOut(llvm::ArrayRef<LinkId> links, Trail &trail, Execution &execution);
-  /// Places the trail's new visits, and returns the links that its head took among them.
-  std::vector<LinkId> locate(const Trail &trail);
-  Place placeAfter(SpotId spot, const Trail::Visit &visit) const;
+  bool carryOut(llvm::ArrayRef<LinkId> links, Execution &execution);
+  /// Places the history's new steps, and returns the links that its head took among them.
+  std::vector<LinkId> locate();
+  Place placeAfter(SpotId spot, const RunStep &step) const;
   void cover(LinkId link);
   bool mustStop();
 

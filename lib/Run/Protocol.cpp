@@ -4,6 +4,8 @@
 #include "Support/Json.h"
 #include "Support/Text.h"
 
+#include <llvm/ADT/SmallString.h>
+
 namespace ambit {
 namespace {
 
@@ -11,15 +13,16 @@ namespace json = llvm::json;
 
 std::string requestLine(llvm::ArrayRef<std::string> conditions,
                         llvm::function_ref<void(json::OStream &)> members) {
-  std::string line;
-  llvm::raw_string_ostream out(line);
+  llvm::SmallString<256> line;
+  llvm::raw_svector_ostream out(line);
   json::OStream json(out);
   json.object([&] {
     members(json);
     if (!conditions.empty())
       json.attribute("given", json::Array(conditions));
   });
-  return line + '\n';
+  line += '\n';
+  return std::string(line);
 }
 
 /// In a suite, null stands for any value. A program cannot claim that.
@@ -80,13 +83,12 @@ std::string excerpt(llvm::StringRef text) {
   return quote(json::fixUTF8(text.take_front(MaxShown))) + (text.size() > MaxShown ? "..." : "");
 }
 
-Answer parseReply(llvm::StringRef line, const Vocabulary &vocabulary) {
+Answer parseReply(llvm::StringRef line) {
   auto bad = [&](llvm::StringRef what) {
     return Answer::brokenOff(Symptom::BadReply, fmt::format("{}: {}", what, excerpt(line)));
   };
   line.consume_front("\xEF\xBB\xBF");
-  Diagnostics unheard;
-  std::optional<json::Value> document = parseJson(unheard, unheard.sources.add("", line.str()));
+  std::optional<json::Value> document = parseJson(line);
   if (!document)
     return bad("the program printed something that is not JSON");
   const json::Object *reply = document->getAsObject();
@@ -105,10 +107,9 @@ Answer parseReply(llvm::StringRef line, const Vocabulary &vocabulary) {
   if (const json::Value *states = reply->get("states");
       states && !json::fromJSON(*states, answer.states, root))
     return bad(R"("states" must be a list of names)");
-  for (Message &output : *outputs) {
+  answer.outputs = std::move(*outputs);
+  for (Message &output : answer.outputs)
     spellOutNulls(output.args);
-    answer.outputs.push_back(vocabulary.normalise(output));
-  }
   return answer;
 }
 

@@ -1,7 +1,10 @@
 // The JSON lines that Ambit and a program under test exchange.
 #pragma once
 
-#include "Suite/Vocabulary.h"
+#include "Suite/Suite.h"
+
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/StringRef.h>
 
 namespace ambit {
 
@@ -46,7 +49,7 @@ struct Answer {
 };
 
 /// Takes any bytes. What is no reply gives an answer that has broken off.
-Answer parseReply(llvm::StringRef line, const Vocabulary &vocabulary);
+Answer parseReply(llvm::StringRef line);
 
 /// The start of what a program wrote, in quotes.
 std::string excerpt(llvm::StringRef text);

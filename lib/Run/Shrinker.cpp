@@ -1,9 +1,12 @@
 #include "Run/Shrinker.h"
 
+#include <llvm/Support/SaveAndRestore.h>
+
 namespace ambit {
 namespace {
 
-constexpr uint64_t ShortcutNodes = 50'000;
+constexpr uint64_t ShortcutNodes = 50'000, ShortcutArcs = 500'000;
+constexpr Work ShortcutWork = WorkPerSecond / 2;
 constexpr size_t MaxSameTransitions = 50;
 /// Up to this many turns, every range and every pair of them is tried.
 constexpr size_t ShortTest = 24;
@@ -11,6 +14,8 @@ constexpr size_t ShortTest = 24;
 } // namespace
 
 std::optional<Execution> Shrinker::shrink(const Execution &failure) {
+  if (!std::exchange(hasExplored, true))
+    exploreNearStart();
   symptom = failure.incident->symptom;
   best = turnsOf(tester.system, failure.run);
   tried.clear();
@@ -26,9 +31,14 @@ std::optional<Execution> Shrinker::shrink(const Execution &failure) {
   return passesAlone ? std::nullopt : std::move(shortest);
 }
 
+void Shrinker::exploreNearStart() {
+  TransitionSystem &system = tester.system;
+  llvm::SaveAndRestore limit(system.workLimit, system.work() + ShortcutWork);
+  graph.explore(ShortcutNodes, ShortcutArcs);
+}
+
 /// Reaches the configuration before the last few turns by the model's shortest way there.
 bool Shrinker::tryShortcuts() {
-  graph.explore(ShortcutNodes);
   for (size_t kept = 1; kept + 1 < best.size(); kept += kept / 4 + 1) {
     NodeId node = graph.find(best[best.size() - kept - 1].target.data());
     if (!node)
@@ -91,7 +101,7 @@ bool Shrinker::tryJoiningWaits() {
     int64_t before = waitOf(best[later - 1].facts());
     if (before == 0 || waitOf(best[later].facts()) == 0)
       continue;
-    FactList stimulus = withSensors(best[later].stimulus(), best[later - 1].stimulus());
+    FactList stimulus = withSensors(stimulusOf(best[later].facts()), best[later - 1].facts());
     std::ranges::find(stimulus, FactKind::Wait, &Fact::kind)->value += before;
     Steps steps(system.words());
     system.step(best[later - 2].target.data(), stimulus, steps);

@@ -16,6 +16,7 @@ public:
   std::optional<Execution> shrink(const Execution &failure);
 
 private:
+  void exploreNearStart();
   bool tryShortcuts();
   bool trySameTransitions();
   bool tryRemovingRanges();
@@ -26,7 +27,9 @@ private:
 
   Tester &tester;
   const Budget &budget;
+  /// Only as much as a moment allows.
   Graph graph;
+  bool hasExplored = false;
 
   std::optional<Symptom> symptom;
   std::optional<Execution> shortest;

@@ -1,7 +1,7 @@
 #include "Run/Tester.h"
 
+#include "Observe/Reply.h"
 #include "Semantics/StepText.h"
-#include "Suite/Exchange.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -9,15 +9,6 @@
 
 namespace ambit {
 namespace {
-
-constexpr size_t MaxForecasts = 100'000;
-
-/// All else stays, so that the oracle's configurations are those of the runs.
-SystemOptions forJudging(SystemOptions options) {
-  options.probes = {};
-  options.budget = nullptr;
-  return options;
-}
 
 std::string replyText(const Messages &outputs) {
   constexpr size_t MaxShown = 50;
@@ -45,18 +36,17 @@ std::string_view verdictName(TestVerdict verdict) {
 }
 
 Tester::Tester(TransitionSystem &system, const Vocabulary &vocabulary, Connection &connection)
-    : system(system), connection(connection), vocabulary(vocabulary),
-      oracle(makeSystem(system.model(), forJudging(system.options()))), belief(*oracle) {}
+    : system(system), connection(connection), vocabulary(vocabulary), judge(system),
+      past(system.words()) {}
 
 Execution Tester::perform(const Run &run) {
   Execution execution{.run = run};
   std::vector<Turn> turns = turnsOf(system, run);
   for (const Turn &turn : turns) {
-    Reaction reaction = take(turn);
+    Reaction reaction = take(foresee(turn.stimulus()), &turn);
     if (reaction == Reaction::Allowed && isAsPlanned(turn, &turn == &turns.back()))
       continue;
-    execution.run.truncate(reaction == Reaction::Wrong ? turn.end()
-                                                       : turn.number - turn.stimulusAt);
+    execution.run.truncate(reaction == Reaction::Wrong ? turn.end() : turn.begin());
     conclude(turn, reaction, execution);
     break;
   }
@@ -65,69 +55,47 @@ Execution Tester::perform(const Run &run) {
 
 Execution Tester::feed(llvm::ArrayRef<Turn> turns, bool dropsIgnored) {
   Execution execution{.run = Run(system.words())};
-  Trail trail(system);
-  for (const Turn &turn : turns)
-    if (!(dropsIgnored && isIgnoredNow(turn)) && !follow(turn, trail, execution))
+  for (const Turn &turn : turns) {
+    Forecast next = foresee(turn.stimulus());
+    if (dropsIgnored && next.mayBeIgnored() && !hasFact(turn.facts(), FactKind::Ignored))
+      continue;
+    if (!send(std::move(next), &turn, execution))
       break;
-  execution.run = trail.run();
+  }
+  execution.run = past.run();
   return execution;
 }
 
-bool Tester::follow(const Turn &turn, Trail &trail, Execution &execution) {
-  Reaction reaction = take(turn);
-  bool isExplained = (reaction == Reaction::Allowed || reaction == Reaction::Wrong) &&
-                     trail.extend(turn, responses);
-  if (reaction == Reaction::Allowed && isExplained)
+bool Tester::send(Forecast given, const Turn *plan, Execution &execution) {
+  Reaction reaction = take(std::move(given), plan);
+  if (reaction == Reaction::Allowed)
     return true;
-  // The plan may be stale by now, so the step is described as the trail has it.
-  conclude(isExplained ? turnsOf(system, trail.run()).back() : turn, reaction, execution);
+  // A plan may be stale by now, so the step is described as the history has it.
+  conclude(isExplained ? turnsOf(system, past.run()).back()
+           : plan      ? *plan
+                       : unexplainedTurn(),
+           reaction, execution);
   return false;
 }
 
-Tester::Forecast Tester::makeForecast(const Turn &turn) {
-  std::vector<EventId> conditions = turn.conditions();
-  std::vector<std::string> given(conditions.size());
-  for (auto [position, condition] : llvm::enumerate(conditions)) {
-    given[position] = system.model()[condition].name;
-    if (position < turn.stimulusAt)
-      belief.establish(condition);
-  }
-  Facts stimulus = turn.stimulus();
-  Forecast made{turn.number == 0 ? belief.reset(conditions) : belief.respond(stimulus, conditions)};
-  for (const Belief::Response &response : made.responses)
-    made.replies.emplace_back(vocabulary.messages(response.outputs, FactKind::Output),
-                              oracle->stateNames(response.target.data()));
-  std::vector<NamedValue> sensors = sensorSettings(stimulus);
-  bool isWait = hasFact(stimulus, FactKind::Wait);
-  if (turn.number == 0)
-    made.request = request::reset(given);
-  else if (!isWait || !sensors.empty())
-    made.request =
-        request::input(vocabulary.messages(stimulus, FactKind::Input), sensors, given, !isWait);
-  if (turn.number != 0)
-    made.deadline = firstDeadline();
-  return made;
+Tester::Reaction Tester::take(Forecast given, const Turn *plan) {
+  forecast = std::move(given);
+  if (forecast.stimulus.isReset)
+    past.clear();
+  Reaction reaction = exchange();
+  isExplained = reaction == Reaction::Allowed || reaction == Reaction::Wrong;
+  if (plan)
+    forecast.prefer(*plan);
+  if (isExplained)
+    past.advance(forecast);
+  return reaction;
 }
 
-const Tester::Forecast &Tester::forecastFor(const Turn &turn) {
-  if (turn.number == 0 || turn.stimulusAt != 0 || !turn.conditions().empty() ||
-      belief.configs().size() != 1 || belief.hasLostTrack())
-    return passingForecast = makeForecast(turn);
-  std::pair key(turn.facts().data(), belief.configs().front());
-  if (auto found = forecasts.find(key); found != forecasts.end())
-    return found->second;
-  passingForecast = makeForecast(turn);
-  if (forecasts.size() < MaxForecasts && !belief.hasLostTrack())
-    forecasts.emplace(key, passingForecast);
-  return passingForecast;
-}
-
-Tester::Reaction Tester::take(const Turn &turn) {
-  forecast = &forecastFor(turn);
-  responses = forecast->responses;
+Tester::Reaction Tester::exchange() {
   answer = {};
+  observed.reset();
   brokenQuietMs.reset();
-  if (responses.empty())
+  if (forecast.responses.empty())
     return Reaction::Doubtful;
 
   // On a real clock, the time that the program takes to start must not count against its timers.
@@ -136,33 +104,51 @@ Tester::Reaction Tester::take(const Turn &turn) {
     connection.settle(answer);
     answer.outputs.clear();
   }
+  deadline.reset();
+  if (connection.options.toleranceMs || hasFact(forecast.stimulus.facts, FactKind::Wait))
+    deadline = judge.nextDeadline(past.knowledge());
   double sentAt = connection.clock(), modelTimeBefore = modelTime;
-  stimulate(turn);
+  stimulate();
   if (!answer.isWhole())
     return answer.isCancelled ? Reaction::Cancelled : Reaction::Wrong;
-  if (brokenQuietMs)
-    return belief.hasLostTrack() || mayHaveMissedDeadline ? Reaction::Doubtful : Reaction::Wrong;
-  watchDeadlines(turn, sentAt, modelTimeBefore);
-
-  size_t kept = 0;
-  for (auto [response, reply] : llvm::zip(responses, forecast->replies))
-    if (matches(reply.first, answer.outputs) && hasStates(reply.second))
-      std::swap(responses[kept++], response);
-  if (kept == 0)
-    return belief.hasLostTrack() || mayHaveMissedDeadline ? Reaction::Doubtful : Reaction::Wrong;
-  responses.resize(kept);
-  belief.keep(responses);
-  return Reaction::Allowed;
+  if (!brokenQuietMs) {
+    watchDeadlines(sentAt, modelTimeBefore);
+    observed = vocabulary.encodeOutputs(answer.outputs);
+    auto isRefuted = [&](const Response &response) {
+      return !hasOutputs(response.reply) || !hasStates(response.target());
+    };
+    if (forecast.discardUnlessAll(isRefuted))
+      return Reaction::Allowed;
+  }
+  return forecast.isPartial || mayHaveMissedDeadline ? Reaction::Doubtful : Reaction::Wrong;
 }
 
-void Tester::stimulate(const Turn &turn) {
-  if (turn.number == 0)
+/// Each sensor that the model may read is set, so no step depends on an earlier one's settings.
+std::string Tester::requestText() const {
+  const Stimulus &stimulus = forecast.stimulus;
+  std::vector<std::string> given;
+  for (EventId condition : stimulus.conditions)
+    given.push_back(system.model()[condition].name);
+  if (stimulus.isReset)
+    return request::reset(given);
+  std::vector<NamedValue> settings;
+  for (VariableId sensor : forecast.sensorsRead())
+    settings.push_back(vocabulary.setting(sensor, stimulus.facts));
+  bool isWait = hasFact(stimulus.facts, FactKind::Wait);
+  if (isWait && settings.empty())
+    return {};
+  return request::input(vocabulary.messages(stimulus.facts, FactKind::Input), settings, given,
+                        !isWait);
+}
+
+void Tester::stimulate() {
+  if (forecast.stimulus.isReset)
     connection.takeErrors();
-  if (!forecast->request.empty())
-    connection.ask(forecast->request, answer);
-  if (!hasFact(turn.stimulus(), FactKind::Wait))
+  if (std::string request = requestText(); !request.empty())
+    connection.ask(request, answer);
+  if (!hasFact(forecast.stimulus.facts, FactKind::Wait))
     latestLag = connection.clock() - modelTime;
-  else if (!wait(waitOf(turn.stimulus())))
+  else if (!wait(waitOf(forecast.stimulus.facts)))
     return;
   connection.settle(answer);
 }
@@ -171,14 +157,10 @@ bool Tester::wait(int64_t milliseconds) {
   std::optional<uint64_t> tolerance = connection.options.toleranceMs;
   double start = std::exchange(modelTime, modelTime + milliseconds);
   double end = modelTime + latestLag;
-  if (std::optional<int64_t> deadline = forecast->deadline; deadline && *deadline <= milliseconds) {
+  if (deadline && deadline->due <= milliseconds) {
     end += tolerance.value_or(0);
-    int64_t modelQuiet = *deadline;
-    for (const PackedConfig &config : belief.configs())
-      if (oracle->nextDeadline(config.data()))
-        modelQuiet = std::min(modelQuiet, oracle->quietTime(config.data()));
-    auto quiet = static_cast<int64_t>(start + earliestLag + modelQuiet - tolerance.value_or(0) -
-                                      connection.clock());
+    auto quiet = static_cast<int64_t>(start + earliestLag + deadline->quiet -
+                                      tolerance.value_or(0) - connection.clock());
     if (quiet > 0) {
       double before = connection.clock();
       connection.ask(request::wait(quiet), answer, quiet);
@@ -186,9 +168,9 @@ bool Tester::wait(int64_t milliseconds) {
         connection.settle(answer);
       // A program that overslept has not shown that anything came early.
       bool isOnTime = connection.clock() <= before + quiet + tolerance.value_or(0);
-      bool isQuiet = answer.outputs.empty() && llvm::any_of(belief.configs(), [&](auto &each) {
-                       return hasStates(oracle->stateNames(each.data()));
-                     });
+      bool isQuiet = answer.outputs.empty() &&
+                     llvm::any_of(past.knowledge().configs(),
+                                  [&](const PackedConfig &each) { return hasStates(each); });
       if (isOnTime && !isQuiet) {
         brokenQuietMs = quiet;
         return false;
@@ -200,81 +182,54 @@ bool Tester::wait(int64_t milliseconds) {
   return true;
 }
 
-void Tester::watchDeadlines(const Turn &turn, double sentAt, double modelTimeBefore) {
-  bool isWait = hasFact(turn.stimulus(), FactKind::Wait);
-  if (turn.number == 0)
+void Tester::watchDeadlines(double sentAt, double modelTimeBefore) {
+  bool isWait = hasFact(forecast.stimulus.facts, FactKind::Wait);
+  if (forecast.stimulus.isReset)
     mayHaveMissedDeadline = false;
-  if (!forecast->deadline && !isWait)
+  if (!deadline && !isWait)
     earliestLag = sentAt - modelTimeBefore;
   if (!connection.options.toleranceMs)
     return;
-  auto watch = [&](std::optional<int64_t> deadline) {
-    mayHaveMissedDeadline |= deadline && modelTime + earliestLag + *deadline <=
-                                             connection.clock() + *connection.options.toleranceMs;
+  auto watch = [&](std::optional<int64_t> due) {
+    mayHaveMissedDeadline |= due && modelTime + earliestLag + *due <=
+                                        connection.clock() + *connection.options.toleranceMs;
   };
-  if (!isWait)
-    watch(forecast->deadline);
-  for (const Belief::Response &response : responses)
-    watch(oracle->nextDeadline(response.target.data()));
+  if (deadline && !isWait)
+    watch(deadline->due);
+  for (const Response &response : forecast.responses)
+    watch(system.nextDeadline(response.target().data()));
 }
 
-std::optional<int64_t> Tester::firstDeadline() const {
-  std::optional<int64_t> first;
-  for (const PackedConfig &config : belief.configs())
-    if (std::optional<int64_t> deadline = oracle->nextDeadline(config.data()))
-      first = std::min(*deadline, first.value_or(*deadline));
-  return first;
+bool Tester::hasOutputs(Facts reply) const {
+  return observed && mayBeSameReply(system.model(), reply, *observed);
 }
 
-/// Each sensor that the model may read is set, so no step depends on an earlier one's settings.
-std::vector<NamedValue> Tester::sensorSettings(Facts stimulus) const {
-  const Model &model = system.model();
-  std::vector<NamedValue> settings;
-  for (VariableId id : belief.sensorsRead()) {
-    std::vector<int64_t> scalars;
-    for (const Fact &fact : factsOf(stimulus, FactKind::Sensor))
-      if (fact.variable() == id)
-        scalars.push_back(fact.value);
-    std::vector<TypeId> types;
-    appendScalarTypes(model, model[id].type, types);
-    for (TypeId type : llvm::drop_begin(types, scalars.size()))
-      scalars.push_back(valuesOf(model, type).initial());
-    llvm::ArrayRef<int64_t> rest = scalars;
-    settings.push_back({model[id].name, vocabulary.decode(model[id].type, rest)});
-  }
-  return settings;
-}
-
-bool Tester::hasOutputs(Facts outputs) const {
-  return matches(vocabulary.messages(outputs, FactKind::Output), answer.outputs);
-}
-
-bool Tester::hasStates(const StateNames &names) const {
-  return !answer.states || std::is_permutation(names.begin(), names.end(), answer.states->begin(),
-                                               answer.states->end());
+bool Tester::hasStates(const PackedConfig &config) const {
+  return !answer.states ||
+         std::ranges::is_permutation(system.stateNames(config.data()), *answer.states);
 }
 
 bool Tester::isAsPlanned(const Turn &turn, bool endsTest) const {
-  FactList expected = turn.expected();
-  // The test of an LTS may end before outputs that are still due.
-  bool mayGoOn = endsTest && system.hasOutputSteps();
-  return llvm::any_of(responses, [&](const Belief::Response &response) {
-    if (mayGoOn && Facts(response.outputs).take_front(expected.size()) == Facts(expected))
-      return true;
-    return response.target == turn.target && (response.outputs == expected || hasOutputs(expected));
+  FactList expected = turn.reply();
+  return llvm::any_of(forecast.responses, [&](const Response &response) {
+    return (endsTest && judge.mayContinue(expected, response.reply)) ||
+           (response.target() == turn.target && hasOutputs(expected));
   });
 }
 
-bool Tester::isIgnoredNow(const Turn &turn) {
-  if (turn.number == 0 || hasFact(turn.facts(), FactKind::Ignored))
-    return false;
-  Steps steps(oracle->words());
-  for (const PackedConfig &config : belief.configs())
-    oracle->step(config.data(), stimulusOf(turn.steps.front()), steps);
-  for (size_t step = 0; step < steps.size(); ++step)
-    if (oracle->labels().isIgnored(steps.label(step)))
-      return true;
-  return false;
+/// The current turn, where neither a plan nor the history has it.
+Turn Tester::unexplainedTurn() const {
+  Turn turn{.number = past.size()};
+  if (forecast.responses.empty()) {
+    turn.steps = {forecast.stimulus.facts};
+    return turn;
+  }
+  for (const RunStep &step : forecast.responses.front().steps)
+    turn.steps.push_back(step.facts);
+  turn.stimulusAt = forecast.stimulus.established;
+  turn.number += turn.stimulusAt;
+  turn.target = forecast.responses.front().target();
+  return turn;
 }
 
 void Tester::conclude(const Turn &turn, Reaction reaction, Execution &execution) {
@@ -290,9 +245,10 @@ void Tester::conclude(const Turn &turn, Reaction reaction, Execution &execution)
                                                            .remark = answer.problem});
   if (auto fired = factsOf(turn.facts(), FactKind::Fired); !fired.empty())
     incident.location = model[fired.begin()->transition()].location;
-  else if (auto states = system.activeStates(turn.target.data()); !states.empty())
-    incident.location = model[states.front()].location;
-  if (answer.isWhole() && !responses.empty())
+  else if (!turn.target.empty())
+    if (auto states = system.activeStates(turn.target.data()); !states.empty())
+      incident.location = model[states.front()].location;
+  if (answer.isWhole() && !forecast.responses.empty())
     addComparison(turn, incident);
 
   if (reaction == Reaction::Wrong) {
@@ -302,7 +258,7 @@ void Tester::conclude(const Turn &turn, Reaction reaction, Execution &execution)
   incident.symptom.reset();
   if (reaction == Reaction::Allowed)
     incident.remark = "the model allows this too";
-  else if (belief.hasLostTrack() || responses.empty())
+  else if (forecast.isPartial || forecast.responses.empty())
     incident.remark = "the model has too many possibilities here, or goes wrong itself";
   else
     incident.remark = "on the real clock, a timer may have fired before the model expects it";
@@ -314,31 +270,30 @@ void Tester::addComparison(const Turn &turn, Incident &incident) const {
     if (incident.expected.size() < MaxAlternatives && !llvm::is_contained(incident.expected, text))
       incident.expected.push_back(std::move(text));
   };
+  Messages outputs = vocabulary.normalise(answer.outputs);
   if (brokenQuietMs) {
     incident.symptom = Symptom::EarlyOutput;
     expect(fmt::format("nothing in the first {} ms", *brokenQuietMs));
-    incident.observed =
-        answer.outputs.empty() ? statesText(*answer.states) : replyText(answer.outputs);
+    incident.observed = outputs.empty() ? statesText(*answer.states) : replyText(outputs);
     return;
   }
-  FactList planned = turn.expected();
-  bool aboutStates = answer.states && llvm::any_of(responses, [&](const Belief::Response &each) {
-                       return hasOutputs(each.outputs);
+  bool aboutStates = answer.states && llvm::any_of(forecast.responses, [&](const Response &each) {
+                       return hasOutputs(each.reply);
                      });
   incident.symptom = aboutStates ? Symptom::WrongState : Symptom::WrongOutput;
-  auto describe = [&](const Messages &outputs, const StateNames &states) {
+  auto describe = [&](const Messages &reply, const StateNames &states) {
     if (!aboutStates)
-      return replyText(outputs);
-    return (outputs.empty() ? "" : replyText(outputs) + ", ") + statesText(states);
+      return replyText(reply);
+    return (reply.empty() ? "" : replyText(reply) + ", ") + statesText(states);
   };
-  auto allow = [&](Facts outputs, const PackedConfig &target) {
-    expect(describe(vocabulary.messages(outputs, FactKind::Output),
-                    oracle->stateNames(target.data())));
+  auto allow = [&](Facts reply, const PackedConfig &target) {
+    expect(
+        describe(vocabulary.messages(reply, FactKind::Output), system.stateNames(target.data())));
   };
-  allow(planned, turn.target);
-  for (const Belief::Response &response : responses)
-    allow(response.outputs, response.target);
-  incident.observed = describe(answer.outputs, answer.states.value_or(StateNames()));
+  allow(turn.reply(), turn.target);
+  for (const Response &response : forecast.responses)
+    allow(response.reply, response.target());
+  incident.observed = describe(outputs, answer.states.value_or(StateNames()));
 }
 
 } // namespace ambit

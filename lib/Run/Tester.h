@@ -1,8 +1,10 @@
 // Gives a program one stimulus after another, and judges each reply by the model.
 #pragma once
 
+#include "Observe/History.h"
+#include "Observe/Judge.h"
 #include "Run/Connection.h"
-#include "Run/Trail.h"
+#include "Suite/Vocabulary.h"
 
 namespace ambit {
 
@@ -49,54 +51,62 @@ public:
   /// model ignores now, but did not when they were planned.
   Execution feed(llvm::ArrayRef<Turn> turns, bool dropsIgnored);
 
-  /// Takes one turn of a test that follows the program. False once the test cannot go on.
-  bool follow(const Turn &turn, Trail &trail, Execution &execution);
+  // A test that follows the program begins with a reset, and its run is that of history().
+
+  /// What the model may do now on a stimulus. Sends nothing, and changes nothing.
+  Forecast foresee(Stimulus stimulus) {
+    return judge.respond(past.knowledge(), std::move(stimulus));
+  }
+  /// Gives the stimulus of a forecast that was made since the last turn, and judges the reply by
+  /// it. Once the test cannot go on, says why in `execution` and returns false.
+  bool send(Forecast forecast, Execution &execution) {
+    return send(std::move(forecast), nullptr, execution);
+  }
+  /// The same for a planned turn, whose own steps explain the reply if they can.
+  bool follow(const Turn &turn, Execution &execution) {
+    return send(foresee(turn.stimulus()), &turn, execution);
+  }
+
+  /// After a wrong reply, it ends with what the program should have done.
+  const History &history() const { return past; }
+  /// Whether the last turn added steps to the history, which a doubtful reply does not.
+  bool hasAdvanced() const { return isExplained; }
 
 private:
   enum class Reaction { Allowed, Doubtful, Wrong, Cancelled };
 
-  /// What to send for a turn, and what may come back.
-  struct Forecast {
-    std::vector<Belief::Response> responses;
-    /// Each response as the program would tell it.
-    std::vector<std::pair<Messages, StateNames>> replies;
-    /// Before a wait, one is needed only to set sensors.
-    std::string request;
-    /// The first that is running before the turn.
-    std::optional<int64_t> deadline;
-  };
-
-  Forecast makeForecast(const Turn &turn);
-  const Forecast &forecastFor(const Turn &turn);
-  /// Leaves in `responses` those that explain the answer; if none does, all that were allowed.
-  Reaction take(const Turn &turn);
-  void stimulate(const Turn &turn);
+  bool send(Forecast given, const Turn *plan, Execution &execution);
+  /// Leaves in `forecast` the responses that explain the answer; if none does, all of them.
+  Reaction take(Forecast given, const Turn *plan);
+  Reaction exchange();
+  /// Empty for a wait, unless sensors must be set before it.
+  std::string requestText() const;
+  void stimulate();
   /// False if something happened before the first deadline.
   bool wait(int64_t milliseconds);
-  void watchDeadlines(const Turn &turn, double sentAt, double modelTimeBefore);
-  std::optional<int64_t> firstDeadline() const;
-  std::vector<NamedValue> sensorSettings(Facts stimulus) const;
+  void watchDeadlines(double sentAt, double modelTimeBefore);
 
-  bool hasOutputs(Facts outputs) const;
-  bool hasStates(const StateNames &names) const;
+  bool hasOutputs(Facts reply) const;
+  bool hasStates(const PackedConfig &config) const;
   bool isAsPlanned(const Turn &turn, bool endsTest) const;
-  bool isIgnoredNow(const Turn &turn);
+  Turn unexplainedTurn() const;
   void conclude(const Turn &turn, Reaction reaction, Execution &execution);
   void addComparison(const Turn &turn, Incident &incident) const;
 
   const Vocabulary &vocabulary;
-  std::unique_ptr<TransitionSystem> oracle;
-  Belief belief;
-  /// By planned step and configuration. With a quick program, making them is most of a step's cost.
-  std::map<std::pair<const Fact *, PackedConfig>, Forecast> forecasts;
-  Forecast passingForecast;
+  Judge judge;
+  History past;
 
   // Of the current turn.
-  const Forecast *forecast = nullptr;
-  std::vector<Belief::Response> responses;
+  Forecast forecast;
+  /// The first that is running before it, if that matters.
+  std::optional<Judge::Deadline> deadline;
   Answer answer;
+  /// Absent if the answer has outputs that the model lacks.
+  std::optional<FactList> observed;
   /// How long nothing should have happened, if something did.
   std::optional<int64_t> brokenQuietMs;
+  bool isExplained = false;
 
   // Steps take real time, which the model does not count. So a timer that is due at the model's
   // time t fires on the program's clock between t + earliestLag and t + latestLag.

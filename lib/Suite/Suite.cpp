@@ -66,8 +66,10 @@ std::string stimulusText(const TestStep &step) {
     result += fmt::format("@set({}={}) ", wordText(sensor.name), text(sensor.value));
   if (step.waitMs)
     return fmt::format("{}@wait({}ms)", result, *step.waitMs);
-  if (step.passive)
-    return step.output.empty() ? wordText(step.precondition) : "!" + joined(step.output, "+!");
+  if (step.passive && !step.output.empty())
+    return "!" + joined(step.output, "+!");
+  if (step.passive && !step.precondition.empty())
+    return wordText(step.precondition);
   return result + (step.input.empty() ? "@step" : joined(step.input, "+"));
 }
 

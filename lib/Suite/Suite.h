@@ -74,7 +74,7 @@ struct TestStep {
 
   /// The model ignores the stimulus.
   bool ignored = false;
-  /// An LTS's output or condition, which belongs to a neighbouring step's stimulus.
+  /// An LTS's output, silent move or condition, which belongs to a neighbouring step's stimulus.
   bool passive = false;
   /// The line in the model of the first transition that fires, or 0.
   unsigned line = 0;
@@ -97,6 +97,10 @@ struct Test {
   /// The `@requirement` tags of the transitions that it fires.
   std::vector<std::string> requirements;
   Location location;
+
+  /// By its position in a run, where the start has 0.
+  const TestStep &at(size_t position) const { return position == 0 ? start : steps[position - 1]; }
+  TestStep &at(size_t position) { return position == 0 ? start : steps[position - 1]; }
 };
 
 /// How many requirements there are, and what became of them.

@@ -47,7 +47,8 @@ static bool fromJSON(const json::Value &source, TestStep &step, json::Path path)
   if (!(object && object.mapOptional("input", step.input) && object.map("wait_ms", step.waitMs) &&
         object.mapOptional("set", settings) &&
         object.mapOptional("precondition", step.precondition) &&
-        object.mapOptional("output", step.output) && object.mapOptional("states", step.states)))
+        object.mapOptional("output", step.output) && object.mapOptional("states", step.states) &&
+        object.mapOptional("ignored", step.ignored)))
     return false;
   if (step.waitMs.value_or(0) < 0) {
     path.field("wait_ms").report("expected a time that is not negative");
@@ -125,7 +126,7 @@ bool readSteps(Diagnostics &diags, const SuiteOutline &outline, Suite &suite) {
 std::optional<Messages> messagesFromJson(const json::Value &source) {
   Messages messages;
   json::Path::Root root;
-  return fromJSON(source, messages, root) ? std::optional(messages) : std::nullopt;
+  return fromJSON(source, messages, root) ? std::optional(std::move(messages)) : std::nullopt;
 }
 
 std::optional<Suite> parseSuiteJson(Diagnostics &diags, FileId file) {

@@ -1,5 +1,6 @@
 #include "Suite/TestBuilder.h"
 
+#include "Observe/Reply.h"
 #include "Semantics/StepText.h"
 #include "Support/Text.h"
 
@@ -71,9 +72,8 @@ void assignIds(std::vector<Test> &tests) {
 
 TestBuilder::TestBuilder(const Model &model, SystemOptions options, const Sources &sources)
     : model(model), sources(sources), system(makeSystem(model, withoutProbes(std::move(options)))),
-      vocabulary(model),
-      hasOutputs(llvm::any_of(model.events, [](auto &e) { return e.kind == EventKind::Output; })),
-      byOutputs(*system), byStates(*system) {}
+      judge(*system), vocabulary(model),
+      hasOutputs(llvm::any_of(model.events, [](auto &e) { return e.kind == EventKind::Output; })) {}
 
 TestStep TestBuilder::describeStep(const Run &run, size_t position) const {
   Facts facts = run.facts(position);
@@ -85,8 +85,7 @@ TestStep TestBuilder::describeStep(const Run &run, size_t position) const {
     step.waitMs = waitOf(facts);
   for (const Fact &condition : factsOf(facts, FactKind::Condition))
     step.precondition = model[condition.event()].name;
-  step.passive = position > 0 && step.input.empty() && !step.waitMs &&
-                 (system->hasOutputSteps() || !step.precondition.empty());
+  step.passive = position > 0 && isPassive(*system, facts);
   if (auto fired = factsOf(facts, FactKind::Fired); !fired.empty())
     step.line = sources.line(model[fired.begin()->transition()].location);
   else if (auto states = system->activeStates(run.target(position)); !states.empty())
@@ -98,162 +97,128 @@ Test TestBuilder::build(const Run &run, const std::set<size_t> &undone) {
   Test test{.start = describeStep(run, 0)};
   test.steps.reserve(run.length());
   std::set<std::string_view> tags;
-  std::vector<Span> spans = {{0, 0, 0}};
   for (size_t position = 0; position < run.size(); ++position) {
     for (const Fact &fired : factsOf(run.facts(position), FactKind::Fired))
       tags.insert(model[fired.transition()].requirements.begin(),
                   model[fired.transition()].requirements.end());
-    if (position == 0)
-      continue;
-    const TestStep &step = test.steps.emplace_back(describeStep(run, position));
-    if (!step.passive)
-      spans.push_back({position, position, spans.back().last + 1});
-    else if (!step.output.empty() || position == run.length())
-      spans.back().last = position;
+    if (position != 0)
+      test.steps.push_back(describeStep(run, position));
   }
-  sensors.clear();
+  progress = {};
   lastVariables.clear();
-  for (Span span : spans) {
-    std::optional<std::tuple<Belief, Belief, FactList>> before;
-    if (undone.contains(span.stimulus))
-      before.emplace(byOutputs, byStates, sensors);
-    addAlternatives(run, span, test);
+  for (const Turn &turn : turnsOf(*system, run)) {
+    std::optional<Progress> before;
+    if (undone.contains(turn.number))
+      before = progress;
+    addAlternatives(run, turn, test);
     if (before)
-      std::tie(byOutputs, byStates, sensors) = std::move(*before);
+      progress = std::move(*before);
   }
   test.title = titleOf(test);
   test.requirements = {tags.begin(), tags.end()};
   return test;
 }
 
-void TestBuilder::addAlternatives(const Run &run, Span span, Test &test) {
-  auto stepAt = [&](size_t position) -> TestStep & {
-    return position == 0 ? test.start : test.steps[position - 1];
-  };
-  FactList expected;
-  std::vector<EventId> conditions;
-  for (size_t position = span.first; position <= span.last; ++position) {
-    llvm::append_range(expected, outputsOf(run.facts(position)));
-    for (const Fact &condition : factsOf(run.facts(position), FactKind::Condition)) {
-      conditions.push_back(condition.event());
-      if (position < span.stimulus)
-        for (Belief *belief : {&byOutputs, &byStates})
-          belief->establish(condition.event());
-    }
-  }
+/// Sensors that this step of the run does not read keep their values, for other runs that do.
+Stimulus TestBuilder::stimulusFor(const Turn &turn) {
+  Stimulus stimulus = turn.stimulus();
+  if (!progress.sensors.empty())
+    stimulus.facts = Stimulus::of(withSensors(stimulus.facts, progress.sensors)).facts;
+  progress.sensors.clear();
+  llvm::append_range(progress.sensors, factsOf(stimulus.facts, FactKind::Sensor));
+  return stimulus;
+}
 
-  // Sensors that this step of the run does not read keep their values, for other runs that do.
-  FactList stimulus(stimulusOf(run.facts(span.stimulus)));
-  std::erase_if(sensors, [&](const Fact &old) {
-    return llvm::any_of(factsOf(stimulus, FactKind::Sensor),
-                        [&](const Fact &fact) { return fact.id == old.id; });
-  });
-  llvm::append_range(stimulus, sensors);
-  sensors.clear();
-  llvm::append_range(sensors, factsOf(stimulus, FactKind::Sensor));
-  if (TestStep &step = stepAt(span.stimulus); step.waitMs)
-    step.quietMs = quietTime(*step.waitMs);
+void TestBuilder::addAlternatives(const Run &run, const Turn &turn, Test &test) {
+  TestStep &first = test.at(turn.number), &last = test.at(turn.end() - 1);
+  if (first.waitMs)
+    first.quietMs = quietTime(*first.waitMs);
+  FactList expected = turn.reply();
+  auto dropUnexpected = [&](Forecast &forecast) {
+    llvm::erase_if(forecast.responses, [&](const Response &response) {
+      return !mayBeSameReply(model, response.reply, expected);
+    });
+  };
 
-  auto respond = [&](Belief &belief) {
-    return span.stimulus == 0 ? belief.reset(conditions) : belief.respond(stimulus, conditions);
-  };
-  auto isUnexpected = [&](const Belief::Response &response) {
-    return !mayBeSameReply(model, response.outputs, expected);
-  };
-  TestStep &last = stepAt(span.last);
-  if (hasOutputs) {
-    std::vector<Belief::Response> responses = respond(byOutputs);
-    addReplies(responses, expected, span.last == run.length(), last.alternatives);
-    std::erase_if(responses, isUnexpected);
-    last.alternatives.anything |= byOutputs.hasLostTrack();
-    byOutputs.keep(responses);
+  Forecast forecast = judge.respond(progress.byOutputs, stimulusFor(turn));
+  // A tester who sees the states knows more, so nothing else can be read for that one.
+  auto read = forecast.sensorsRead();
+  bool knowTheSame = progress.byStates == progress.byOutputs;
+  addReplies(forecast, expected, turn.end() == run.size(), last.alternatives);
+  last.alternatives.anything |= forecast.isPartial;
+  dropUnexpected(forecast);
+  progress.byOutputs.advance(forecast);
+
+  if (!knowTheSame) {
+    forecast = judge.respond(progress.byStates, std::move(forecast.stimulus));
+    last.alternatives.anything |= forecast.isPartial;
+    dropUnexpected(forecast);
   }
-  std::vector<Belief::Response> responses = respond(byStates);
-  std::erase_if(responses, [&](const Belief::Response &response) {
-    if (isUnexpected(response))
-      return true;
-    if (areSame(response.target.data(), run.target(span.last), system->words()))
+  addOtherStates(forecast, turn, last);
+  progress.byStates.advance(forecast);
+  if (!hasOutputs)
+    progress.byOutputs = progress.byStates;
+
+  if (turn.number != 0)
+    addSensors({read.begin(), read.end()}, turn.facts(), first);
+  addVariables(turn.target, last);
+}
+
+void TestBuilder::addReplies(const Forecast &forecast, Facts expected, bool endsTest,
+                             Alternatives &alternatives) const {
+  for (const Response &response : forecast.responses) {
+    if (Facts(response.reply) == expected)
+      continue;
+    bool continues = endsTest && judge.mayContinue(expected, response.reply);
+    auto &list = continues ? alternatives.continuations : alternatives.replies;
+    if (list.size() == MaxListedReplies)
+      alternatives.anything = true;
+    else
+      addOnce(list, vocabulary.messages(response.reply, FactKind::Output));
+  }
+}
+
+void TestBuilder::addOtherStates(Forecast &forecast, const Turn &turn, TestStep &last) const {
+  llvm::erase_if(forecast.responses, [&](const Response &response) {
+    if (response.target() == turn.target)
       return false;
-    StateNames states = system->stateNames(response.target.data());
+    StateNames states = system->stateNames(response.target().data());
     if (states == last.states)
       return false;
     addOnce(last.alternatives.states, std::move(states));
     return true;
   });
-  last.alternatives.anything |= byStates.hasLostTrack();
-  byStates.keep(responses);
-  if (span.stimulus != 0)
-    addSensors(run.facts(span.stimulus), stepAt(span.stimulus));
-  addVariables(run, span.last, last);
-}
-
-void TestBuilder::addReplies(llvm::ArrayRef<Belief::Response> responses, Facts expected,
-                             bool endsTest, Alternatives &alternatives) const {
-  for (const Belief::Response &response : responses) {
-    Facts outputs = response.outputs;
-    if (outputs == expected)
-      continue;
-    bool continues =
-        endsTest && system->hasOutputSteps() && outputs.take_front(expected.size()) == expected;
-    auto &list = continues ? alternatives.continuations : alternatives.replies;
-    if (list.size() == MaxListedReplies)
-      alternatives.anything = true;
-    else
-      addOnce(list, vocabulary.messages(outputs, FactKind::Output));
-  }
 }
 
 int64_t TestBuilder::quietTime(int64_t wait) const {
-  const Belief &belief = hasOutputs ? byOutputs : byStates;
-  int64_t earliest = INT64_MAX;
-  int64_t quiet = INT64_MAX;
-  for (const PackedConfig &config : belief.configs())
-    if (std::optional<int64_t> deadline = system->nextDeadline(config.data())) {
-      earliest = std::min(earliest, *deadline);
-      quiet = std::min(quiet, system->quietTime(config.data()));
-    }
-  return earliest > wait || belief.hasLostTrack() ? 0 : quiet;
+  std::optional<Judge::Deadline> deadline = judge.nextDeadline(progress.byOutputs);
+  return deadline && deadline->due <= wait && !progress.byOutputs.isPartial() ? deadline->quiet : 0;
 }
 
-void TestBuilder::addSensors(Facts facts, TestStep &step) {
-  std::set<VariableId> read = byStates.sensorsRead();
-  for (const Fact &sensor : factsOf(facts, FactKind::Sensor))
+void TestBuilder::addSensors(std::set<VariableId> read, Facts facts, TestStep &step) {
+  bool mayReadAny =
+      step.alternatives.anything || progress.byOutputs.isPartial() || progress.byStates.isPartial();
+  for (const Fact &sensor : factsOf(mayReadAny ? Facts(progress.sensors) : facts, FactKind::Sensor))
     read.insert(sensor.variable());
-  read.insert(byOutputs.sensorsRead().begin(), byOutputs.sensorsRead().end());
-  for (const Fact &sensor : sensors)
-    if (step.alternatives.anything || byOutputs.hasLostTrack() || byStates.hasLostTrack())
-      read.insert(sensor.variable());
   std::vector<std::string> prose;
   for (VariableId id : read) {
-    const Variable &sensor = model[id];
-    std::vector<int64_t> scalars;
-    for (const Fact &fact : sensors)
-      if (fact.variable() == id)
-        scalars.push_back(fact.value);
-    if (scalars.empty()) {
-      std::vector<TypeId> types;
-      appendScalarTypes(model, sensor.type, types);
-      for (TypeId type : types)
-        scalars.push_back(valuesOf(model, type).initial());
-    }
-    if (sensor.isProse)
-      prose.push_back(scalars.front() ? sensor.name : "not: " + sensor.name);
-    llvm::ArrayRef<int64_t> rest = scalars;
-    step.set.push_back({sensor.name, vocabulary.decode(sensor.type, rest)});
+    const NamedValue &setting = step.set.emplace_back(vocabulary.setting(id, progress.sensors));
+    if (model[id].isProse)
+      prose.push_back(setting.value.number ? setting.name : "not: " + setting.name);
   }
   if (!prose.empty())
     step.precondition = llvm::join(prose, "; ");
 }
 
-void TestBuilder::addVariables(const Run &run, size_t position, TestStep &step) {
-  std::vector<VariableValue> values = system->variables(run.target(position));
-  const Belief &belief = hasOutputs ? byOutputs : byStates;
-  if (values.empty() || belief.hasLostTrack())
+void TestBuilder::addVariables(const PackedConfig &config, TestStep &step) {
+  const Knowledge &known = progress.byOutputs;
+  if (known.isPartial())
     return;
+  std::vector<VariableValue> values = system->variables(config.data());
   std::set<std::string> uncertain;
-  if (belief.configs().size() > 1)
-    for (const PackedConfig &config : belief.configs()) {
-      std::vector<VariableValue> others = system->variables(config.data());
+  if (known.configs().size() > 1 && !values.empty())
+    for (const PackedConfig &possible : known.configs()) {
+      std::vector<VariableValue> others = system->variables(possible.data());
       for (const VariableValue &value : values)
         if (const VariableValue *other = findNamed(others, value.name);
             !other || value.scalars != other->scalars)

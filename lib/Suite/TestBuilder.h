@@ -2,8 +2,7 @@
 // allows after the same observations.
 #pragma once
 
-#include "Semantics/Run.h"
-#include "Suite/Belief.h"
+#include "Observe/Judge.h"
 #include "Suite/Vocabulary.h"
 
 namespace ambit {
@@ -21,31 +20,34 @@ public:
   bool listsAllVariables = false;
 
 private:
-  /// The steps of a run that make one exchange.
-  struct Span {
-    size_t stimulus;
-    size_t last;
-    /// Conditions from `first` up to the stimulus hold before it.
-    size_t first;
+  /// What carries over from one turn of a test to the next.
+  struct Progress {
+    /// For a tester who sees only outputs, and for one who sees the active states too.
+    Knowledge byOutputs, byStates;
+    FactList sensors;
   };
 
   TestStep describeStep(const Run &run, size_t position) const;
-  void addAlternatives(const Run &run, Span span, Test &test);
-  void addReplies(llvm::ArrayRef<Belief::Response> responses, Facts expected, bool endsTest,
+  void addAlternatives(const Run &run, const Turn &turn, Test &test);
+  /// The turn's own stimulus, with the sensors that earlier ones have set.
+  Stimulus stimulusFor(const Turn &turn);
+  void addReplies(const Forecast &forecast, Facts expected, bool endsTest,
                   Alternatives &alternatives) const;
-  void addSensors(Facts facts, TestStep &step);
-  void addVariables(const Run &run, size_t position, TestStep &step);
+  /// Removes the responses that it adds.
+  void addOtherStates(Forecast &forecast, const Turn &turn, TestStep &last) const;
+  void addSensors(std::set<VariableId> read, Facts facts, TestStep &step);
+  void addVariables(const PackedConfig &config, TestStep &step);
   int64_t quietTime(int64_t wait) const;
 
   const Model &model;
   const Sources &sources;
   std::unique_ptr<TransitionSystem> system;
+  Judge judge;
   Vocabulary vocabulary;
+  /// Without outputs, every tester sees the states.
   bool hasOutputs;
 
-  /// For a tester who sees only outputs, and for one who sees the active states too.
-  Belief byOutputs, byStates;
-  FactList sensors;
+  Progress progress;
   std::map<std::string, std::vector<int64_t>> lastVariables;
 };
 

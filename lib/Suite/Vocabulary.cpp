@@ -20,6 +20,27 @@ std::string withHint(std::string message, llvm::StringRef written,
   return message;
 }
 
+using TypedParts = llvm::SmallVector<std::pair<TypeId, const Value *>, 8>;
+
+/// The items of an array or the fields of a record, in the type's order. Absent if the value has
+/// another shape.
+std::optional<TypedParts> typedParts(const Model &model, TypeId id, const Value &value) {
+  const Type &type = model[id];
+  bool isArray = type.kind == TypeKind::Array;
+  if (value.kind != (isArray ? Value::Kind::List : Value::Kind::Record) ||
+      value.items.size() != (isArray ? model[type.index].size() : type.fields.size()))
+    return std::nullopt;
+  TypedParts parts;
+  for (size_t part = 0; part < value.items.size(); ++part) {
+    size_t given =
+        isArray ? part : llvm::find(value.fields, type.fields[part].name) - value.fields.begin();
+    if (given == value.items.size())
+      return std::nullopt;
+    parts.emplace_back(isArray ? type.element : type.fields[part].type, &value.items[given]);
+  }
+  return parts;
+}
+
 void admitStringsIn(Model &model, llvm::StringSet<> &known, TypeId id, const Value &value) {
   const Type &type = model[id];
   if (type.kind == TypeKind::String && known.insert(value.text).second)
@@ -96,6 +117,21 @@ Messages Vocabulary::messages(Facts step, FactKind kind) const {
   return result;
 }
 
+NamedValue Vocabulary::setting(VariableId sensor, Facts stimulus) const {
+  std::vector<int64_t> scalars;
+  for (const Fact &fact : factsOf(stimulus, FactKind::Sensor))
+    if (fact.variable() == sensor)
+      scalars.push_back(fact.value);
+  if (scalars.empty()) {
+    std::vector<TypeId> types;
+    appendScalarTypes(model, model[sensor].type, types);
+    for (TypeId type : types)
+      scalars.push_back(valuesOf(model, type).initial());
+  }
+  llvm::ArrayRef<int64_t> rest = scalars;
+  return {model[sensor].name, decode(model[sensor].type, rest)};
+}
+
 EventId Vocabulary::find(EventKind kind, const Message &message) const {
   auto table = events.find(kind);
   EventId found = table == events.end()
@@ -152,23 +188,47 @@ std::optional<Vocabulary::Misfit> Vocabulary::encodeScalar(TypeId id, const Valu
 
 std::optional<Vocabulary::Misfit> Vocabulary::encode(TypeId id, const Value &value,
                                                      std::vector<int64_t> &scalars) const {
-  const Type &type = model[id];
-  if (type.isScalar())
+  if (model[id].isScalar())
     return encodeScalar(id, value, scalars.emplace_back());
-  bool isArray = type.kind == TypeKind::Array;
-  if (value.kind != (isArray ? Value::Kind::List : Value::Kind::Record) ||
-      value.items.size() != (isArray ? model[type.index].size() : type.fields.size()))
+  std::optional<TypedParts> parts = typedParts(model, id, value);
+  if (!parts)
     return mismatch(id, value);
-  for (size_t part = 0; part < value.items.size(); ++part) {
-    size_t given =
-        isArray ? part : llvm::find(value.fields, type.fields[part].name) - value.fields.begin();
-    if (given == value.items.size())
-      return mismatch(id, value);
-    if (auto misfit =
-            encode(isArray ? type.element : type.fields[part].type, value.items[given], scalars))
+  for (auto [type, part] : *parts)
+    if (auto misfit = encode(type, *part, scalars))
       return misfit;
-  }
   return std::nullopt;
+}
+
+void Vocabulary::encodeOutputArgument(TypeId id, const Value &value, FactList &facts) const {
+  // No type has this value.
+  constexpr int64_t Foreign = Unchecked + 1;
+  int64_t scalar = Unchecked;
+  if (value.kind != Value::Kind::Unchecked) {
+    if (model[id].isScalar()) {
+      if (encodeScalar(id, value, scalar))
+        scalar = Foreign;
+    } else if (std::optional<TypedParts> parts = typedParts(model, id, value)) {
+      for (auto [type, part] : *parts)
+        encodeOutputArgument(type, *part, facts);
+      return;
+    } else {
+      scalar = Foreign;
+    }
+  }
+  facts.insert(facts.end(), scalarCount(model, id), {FactKind::OutputArgument, 0, scalar});
+}
+
+std::optional<FactList> Vocabulary::encodeOutputs(const Messages &outputs) const {
+  FactList facts;
+  for (const Message &output : outputs) {
+    EventId id = find(EventKind::Output, output);
+    if (!id || output.args.size() != model[id].parameters.size())
+      return std::nullopt;
+    facts.push_back({FactKind::Output, id.index});
+    for (auto [parameter, argument] : llvm::zip(model[id].parameters, output.args))
+      encodeOutputArgument(parameter.type, argument, facts);
+  }
+  return facts;
 }
 
 std::optional<Vocabulary::Misfit> Vocabulary::encodeInput(const Message &message,
@@ -210,19 +270,22 @@ std::optional<Vocabulary::Misfit> Vocabulary::encodeSensor(const NamedValue &set
   return std::nullopt;
 }
 
-Message Vocabulary::normalise(const Message &output) const {
-  EventId id = find(EventKind::Output, output);
-  if (!id)
-    return output;
-  Message result{model[id].name, model[id].port, output.args};
-  for (auto [parameter, argument] : llvm::zip(model[id].parameters, result.args)) {
-    std::vector<int64_t> scalars;
-    if (argument.kind == Value::Kind::Unchecked || encode(parameter.type, argument, scalars))
+Messages Vocabulary::normalise(Messages outputs) const {
+  for (Message &output : outputs) {
+    EventId id = find(EventKind::Output, output);
+    if (!id)
       continue;
-    llvm::ArrayRef<int64_t> rest = scalars;
-    argument = decode(parameter.type, rest);
+    output.name = model[id].name;
+    output.port = model[id].port;
+    for (auto [parameter, argument] : llvm::zip(model[id].parameters, output.args)) {
+      std::vector<int64_t> scalars;
+      if (argument.kind == Value::Kind::Unchecked || encode(parameter.type, argument, scalars))
+        continue;
+      llvm::ArrayRef<int64_t> rest = scalars;
+      argument = decode(parameter.type, rest);
+    }
   }
-  return result;
+  return outputs;
 }
 
 void admitStrings(Model &model, const Suite &suite) {

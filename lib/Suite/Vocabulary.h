@@ -24,6 +24,9 @@ public:
   /// The step's events of one kind: FactKind::Input or FactKind::Output.
   Messages messages(Facts step, FactKind kind) const;
 
+  /// The value that a stimulus gives a sensor: its Sensor facts, or else the initial one.
+  NamedValue setting(VariableId sensor, Facts stimulus) const;
+
   /// Why a name or value does not fit the model.
   struct Misfit {
     std::string message;
@@ -39,14 +42,19 @@ public:
   std::optional<Misfit> encodeInput(const Message &message, FactList &facts) const;
   std::optional<Misfit> encodeSensor(const NamedValue &setting, FactList &facts) const;
 
-  /// An output as decode() would give it: sets sorted, fields in order, and its port split off.
-  /// One that does not fit the model comes back as it is.
-  Message normalise(const Message &output) const;
+  /// A reply to compare with the model's. A value that does not fit its type agrees only with one
+  /// that is unchecked. Absent if the model has no such output, or not with so many arguments.
+  std::optional<FactList> encodeOutputs(const Messages &outputs) const;
+
+  /// Outputs as messages() would give them: sets sorted, fields in order, and ports split off.
+  /// What does not fit the model comes back as it is.
+  Messages normalise(Messages outputs) const;
 
   const Model &model;
 
 private:
   std::optional<Misfit> encodeScalar(TypeId type, const Value &value, int64_t &scalar) const;
+  void encodeOutputArgument(TypeId type, const Value &value, FactList &facts) const;
   Misfit mismatch(TypeId type, const Value &value) const;
 
   std::map<EventKind, llvm::StringMap<EventId>> events;

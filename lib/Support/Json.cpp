@@ -42,6 +42,12 @@ void numberAttribute(llvm::json::OStream &json, llvm::StringRef key, double valu
   json.attributeEnd();
 }
 
+std::optional<llvm::json::Value> parseJson(llvm::StringRef text) {
+  if (text.size() > MaxJsonDepth && findTooDeep(text))
+    return std::nullopt;
+  return llvm::expectedToStdOptional(llvm::json::parse(text));
+}
+
 std::optional<llvm::json::Value> parseJson(Diagnostics &diags, FileId file) {
   std::string_view text = diags.sources.text(file);
   if (auto offset = findTooDeep(text)) {

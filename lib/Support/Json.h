@@ -17,5 +17,7 @@ void writeDocument(llvm::raw_ostream &out, llvm::StringRef format,
 void numberAttribute(llvm::json::OStream &json, llvm::StringRef key, double value);
 
 std::optional<llvm::json::Value> parseJson(Diagnostics &diags, FileId file);
+/// For text whose errors nobody needs to find.
+std::optional<llvm::json::Value> parseJson(llvm::StringRef text);
 
 } // namespace ambit

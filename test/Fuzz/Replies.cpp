@@ -2,8 +2,8 @@
 #include "Fuzz.h"
 
 #include "Run/Protocol.h"
-#include "Suite/Exchange.h"
 #include "Suite/SuiteJson.h"
+#include "Suite/Vocabulary.h"
 #include "Support/Files.h"
 
 #include <llvm/Support/JSON.h>
@@ -23,7 +23,10 @@ void checkAnswer(const Answer &answer, const Vocabulary &vocabulary) {
     return;
   for (const Message &output : answer.outputs)
     require(llvm::all_of(output.args, isDefinite), "no value of a reply stands for any value");
-  std::string shown = text(answer.outputs);
+  Messages normal = vocabulary.normalise(answer.outputs);
+  require(vocabulary.encodeOutputs(normal) == vocabulary.encodeOutputs(answer.outputs),
+          "outputs are judged as they are shown");
+  std::string shown = text(normal);
   require(llvm::json::isUTF8(shown), "outputs are shown as text", shown);
 
   std::string line = written([&](llvm::raw_ostream &out) {
@@ -34,8 +37,8 @@ void checkAnswer(const Answer &answer, const Vocabulary &vocabulary) {
       json.attributeEnd();
     });
   });
-  Answer again = parseReply(line, vocabulary);
-  require(again.isWhole() && matches(answer.outputs, again.outputs),
+  Answer again = parseReply(line);
+  require(again.isWhole() && again.outputs == answer.outputs,
           "outputs that are written read back the same", line);
 }
 
@@ -44,7 +47,7 @@ bool readReplies(Trial &trial) {
   static const Vocabulary vocabulary(subject().model);
   std::string bytes = readBytes(trial.diags, trial.path).value();
   for (llvm::StringRef line : llvm::split(bytes, '\n'))
-    checkAnswer(parseReply(line, vocabulary), vocabulary);
+    checkAnswer(parseReply(line), vocabulary);
   return true;
 }
 

@@ -2,10 +2,7 @@
 #include "Driver/CriterionInput.h"
 #include "Driver/SuiteInput.h"
 #include "Driver/SuiteOutput.h"
-#include "Run/OnlineTester.h"
-#include "Run/Results.h"
-#include "Run/Shrinker.h"
-#include "Support/Text.h"
+#include "Run/Campaign.h"
 
 #include <llvm/Support/FileSystem.h>
 
@@ -52,105 +49,49 @@ ConnectionOptions connectionOptions(const Arguments &args) {
   return options;
 }
 
-/// Whether the test gives only stimuli, so that any reply that the model allows will do.
-bool leavesChoicesOpen(const Test &test) {
-  return llvm::none_of(test.steps, [](const TestStep &step) { return step.expectsOutput; }) &&
-         test.start.states.empty();
+CampaignOptions campaignOptions(const Invocation &invocation) {
+  const Arguments &args = invocation.args;
+  CampaignOptions options{connectionOptions(args), invocation.givenLimits(),
+                          args.number(shrinkTimeOption)};
+  if (args.has(maxFailuresOption))
+    options.maxFailures = args.count(maxFailuresOption);
+  if (llvm::errs().is_displayed() && !args.has(verboseOption))
+    options.showProgress = [](llvm::StringRef text) { llvm::errs() << "\r\033[K" << text; };
+  return options;
+}
+
+OnlineOptions onlineOptions(const Arguments &args) {
+  OnlineOptions options{
+      .retries = static_cast<unsigned>(std::min<uint64_t>(args.count(retriesOption), INT32_MAX)),
+      .seed = args.count(option::Seed)};
+  if (args.has(onlineStepsOption))
+    options.steps = args.count(onlineStepsOption);
+  return options;
 }
 
 class RunCommand {
 public:
   RunCommand(Session &session, TransitionSystem &system)
-      : session(session), args(session.args), budget(session.invocation.givenLimits()),
-        vocabulary(session.model),
-        connection(connectionOptions(args), vocabulary, budget, session.diags),
-        tester(system, vocabulary, connection), results{system, session.diags.sources} {}
+      : session(session), args(session.args), system(system),
+        campaign(system, campaignOptions(session.invocation), session.diags),
+        results(campaign.results) {}
 
   ExitStatus runSuite(const Suite &suite) {
-    ReplayedSuite replayed = replaySuite(session, tester.system, suite, /*isTolerant=*/false);
+    ReplayedSuite replayed = replaySuite(session, system, suite, /*isTolerant=*/false);
     if (!replayed.invalid.empty())
       return ExitStatus::BadInput;
-    for (auto [test, run, id] : llvm::zip(suite.tests, replayed.runs, replayed.ids)) {
-      if (!results.stopReason.empty() || session.diags.hasErrors())
-        results.tests.push_back({.execution = {TestVerdict::Skipped, Run(tester.system.words())}});
-      else if (leavesChoicesOpen(test))
-        add(tester.feed(turnsOf(tester.system, run), /*dropsIgnored=*/false), UINT64_MAX);
-      else
-        add(tester.perform(run), UINT64_MAX);
-      results.tests.back().id = id;
-      results.tests.back().title = test.title;
-    }
-    if (results.count(TestVerdict::Skipped) == 0)
-      results.stopReason.clear();
+    campaign.runSuite(suite, replayed.runs, replayed.ids);
     return finish(ExitStatus::Done);
   }
 
   ExitStatus runOnline(Objective &objective) {
-    constexpr uint64_t DefaultMaxFailures = 10;
-    OnlineOptions options{
-        .retries = static_cast<unsigned>(std::min<uint64_t>(args.count(retriesOption), INT32_MAX)),
-        .seed = args.count(option::Seed)};
-    if (args.has(onlineStepsOption))
-      options.steps = args.count(onlineStepsOption);
-    OnlineTester online(tester, objective, options);
-    while (results.stopReason.empty() && !session.diags.hasErrors()) {
-      std::optional<Execution> execution = online.nextTest();
-      if (!execution)
-        break;
-      add(std::move(*execution), DefaultMaxFailures);
-    }
+    campaign.runOnline(objective, onlineOptions(args), session.budget);
     if (session.diags.hasErrors())
       return ExitStatus::BadInput;
-    if (online.wasCutShort() && results.stopReason.empty())
-      results.stopReason = session.budget.exhausted()
-                               ? session.budget.explain(session.budget.check())
-                               : fmt::format("testing stopped after {} steps; raise --steps",
-                                             OnlineTester::DefaultMaxSteps);
-
-    for (auto [position, test] : llvm::enumerate(results.tests))
-      test.id = std::to_string(position + 1);
-    std::vector<Run> runs = results.allRuns().runs;
-    results.coverage = summarise(objective, scoreAll(objective, runs), session.diags.sources);
     return finish(conclude(session, objective, results.coverage.limits));
   }
 
 private:
-  void add(Execution execution, uint64_t defaultMaxFailures) {
-    constexpr unsigned MaxFailedResets = 3;
-    auto before = std::exchange(lastTestEnded, Process::Clock::now());
-    bool hasFailed = execution.verdict == TestVerdict::Fail;
-    failures += hasFailed;
-    failedResets = hasFailed && execution.incident->step == 0 ? failedResets + 1 : 0;
-    if (execution.verdict == TestVerdict::Skipped || budget.exhausted())
-      results.stopReason = budget.explain(budget.check());
-    else if (failedResets == MaxFailedResets)
-      results.stopReason = fmt::format("the program failed {} resets in a row", MaxFailedResets);
-    else if (failures >=
-             (args.has(maxFailuresOption) ? args.count(maxFailuresOption) : defaultMaxFailures))
-      results.stopReason =
-          fmt::format("testing stopped at {}; raise --max-failures", counted(failures, "failure"));
-    results.tests.push_back(
-        {.execution = std::move(execution),
-         .seconds = std::chrono::duration<double>(lastTestEnded - before).count()});
-    showProgress(fmt::format("{} run, {} failed", counted(results.tests.size(), "test"), failures));
-  }
-
-  void showProgress(llvm::StringRef text) const {
-    if (llvm::errs().is_displayed() && !args.has(verboseOption))
-      llvm::errs() << "\r\033[K" << text;
-  }
-
-  void shrinkFailures() {
-    Budget time({.seconds = std::min(args.number(shrinkTimeOption), budget.secondsLeft()),
-                 .memoryBytes = budget.limits().memoryBytes});
-    Shrinker shrinker(tester, time);
-    for (TestResult &test : results.tests)
-      if (test.execution.verdict == TestVerdict::Fail && !time.exhausted()) {
-        showProgress("shrinking " + test.id);
-        test.shrunk = shrinker.shrink(test.execution);
-      }
-  }
-
   void saveFailures() {
     auto [runs, ids] = results.distinctFailures();
     std::string path = args.text(saveOption);
@@ -172,11 +113,9 @@ private:
   ExitStatus finish(ExitStatus status) {
     if (status != ExitStatus::Finding && session.diags.hasErrors())
       return ExitStatus::BadInput;
-    shrinkFailures();
-    connection.restart();
-    showProgress("");
+    campaign.finish();
     saveFailures();
-    if (failures != 0)
+    if (results.count(TestVerdict::Fail) != 0)
       status = ExitStatus::Finding;
     else if (status == ExitStatus::Done &&
              (results.count(TestVerdict::Pass) == 0 || !results.stopReason.empty()))
@@ -197,14 +136,9 @@ private:
 
   Session &session;
   const Arguments &args;
-  Budget budget;
-  Vocabulary vocabulary;
-  Connection connection;
-  Tester tester;
-  RunResults results;
-  uint64_t failures = 0;
-  unsigned failedResets = 0;
-  Process::Clock::time_point lastTestEnded = Process::Clock::now();
+  TransitionSystem &system;
+  Campaign campaign;
+  RunResults &results;
 };
 
 ExitStatus runProgram(Invocation &invocation) {

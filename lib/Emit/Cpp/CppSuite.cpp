@@ -36,8 +36,8 @@ std::vector<CppTest> plainTests(const Suite &suite, const Signature &signature) 
   std::vector<CppTest> tests;
   for (const Test &test : suite.tests) {
     tests.push_back({test.id, test.title, test.requirements});
-    for (const Exchange &exchange : exchangesOf(test))
-      tests.back().lines.push_back(dataLine(exchange, signature));
+    for (const TestTurn &turn : turnsOf(test))
+      tests.back().lines.push_back(dataLine(turn, signature));
   }
   return tests;
 }
@@ -97,16 +97,16 @@ void writeCppSuite(llvm::raw_ostream &out, const SuiteJob &job, std::string_view
 
 } // namespace
 
-std::string dataLine(const Exchange &exchange, const Signature &signature) {
-  const TestStep *stimulus = exchange.stimulus;
-  const TestStep &last = *exchange.last;
+std::string dataLine(const TestTurn &turn, const Signature &signature) {
+  const TestStep *stimulus = turn.stimulus;
+  const TestStep &last = *turn.last;
   std::string line =
-      fmt::format("step({}) line({})", exchange.number, (stimulus ? *stimulus : last).line);
+      fmt::format("step({}) line({})", turn.number, (stimulus ? *stimulus : last).line);
   auto add = [&](const char *name, const auto &items) {
     if (!items.empty())
       line += fmt::format(" {}{}", name, term(items, '(', ')'));
   };
-  add("given", exchange.conditions);
+  add("given", turn.conditions);
   add("set", (stimulus ? *stimulus : last).set);
   if (!stimulus) {
     line += " reset";
@@ -116,7 +116,7 @@ std::string dataLine(const Exchange &exchange, const Signature &signature) {
     add("input", stimulus->input);
     line += signature.endsWithStep(stimulus->input.size()) ? " react" : "";
   }
-  add("output", exchange.expected);
+  add("output", turn.expected);
   add("states", last.states);
   add("variables", last.variables);
   add("also_allowed", last.alternatives.replies);

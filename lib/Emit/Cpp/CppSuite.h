@@ -2,7 +2,7 @@
 #pragma once
 
 #include "Emit/Cpp/CppInterface.h"
-#include "Suite/Exchange.h"
+#include "Suite/TestTurn.h"
 
 namespace ambit {
 
@@ -13,6 +13,6 @@ struct CppTest {
   std::vector<std::string> lines;
 };
 
-std::string dataLine(const Exchange &exchange, const Signature &signature);
+std::string dataLine(const TestTurn &turn, const Signature &signature);
 
 } // namespace ambit

@@ -1,6 +1,7 @@
 #include "Emit/Robustness/Probes.h"
 
 #include "Emit/Robustness/RobustSuite.h"
+#include "Observe/Turn.h"
 #include "Suite/TestBuilder.h"
 
 namespace ambit {
@@ -72,8 +73,8 @@ private:
     system.successors(config, steps);
     for (size_t step = 0; step < steps.size(); ++step) {
       Facts facts = system.labels()[steps.label(step)];
-      // An LTS that may still give an output is not at rest.
-      if (system.hasOutputSteps() && !hasFact(facts, FactKind::Input))
+      // A probe's reply could not be told from an output that was still due.
+      if (isPassive(system, facts))
         return entry->second = {};
       if (roleOf(facts) != Role::Step)
         entry->second.push_back(facts);
@@ -96,7 +97,7 @@ bool dropUnsureProbes(const Test &test, Run &run, std::vector<Role> &roles, unsi
   Run kept(words);
   std::vector<Role> keptRoles;
   for (size_t at = 0; at < run.size(); ++at) {
-    const Alternatives &others = (at == 0 ? test.start : test.steps[at - 1]).alternatives;
+    const Alternatives &others = test.at(at).alternatives;
     if (roles[at] != Role::Step && (others.anything || !others.replies.empty() ||
                                     !others.continuations.empty() || !others.states.empty()))
       continue;

@@ -29,10 +29,10 @@ Lines flatten(llvm::ArrayRef<Stop> stops) {
   return lines;
 }
 
-std::string snippetsBefore(const SuiteJob &job, const Run &run, const Exchange &exchange) {
+std::string snippetsBefore(const SuiteJob &job, const Run &run, const TestTurn &turn) {
   std::vector<size_t> numbers;
   for (auto [number, snippet] : llvm::enumerate(job.robustness->fixture.snippets))
-    if (llvm::any_of(run.facts(exchange.number), [&](const Fact &fact) {
+    if (llvm::any_of(run.facts(turn.number), [&](const Fact &fact) {
           return snippet.input
                      ? fact.kind == FactKind::Input && fact.event() == snippet.input
                      : fact.kind == FactKind::Fired &&
@@ -46,12 +46,12 @@ std::vector<Stop> stopsOf(const SuiteJob &job, const Signature &signature, const
                           const Run &run, llvm::ArrayRef<ProbedSuite::Role> roles) {
   std::vector<Stop> stops;
   size_t probes = 0;
-  for (Exchange exchange : exchangesOf(test)) {
-    ProbedSuite::Role role = roles[exchange.number];
-    std::string snippets = snippetsBefore(job, run, exchange);
+  for (TestTurn turn : turnsOf(test)) {
+    ProbedSuite::Role role = roles[turn.number];
+    std::string snippets = snippetsBefore(job, run, turn);
     // Steps that are undone do not count, so that a failure's inputs can be given as they stand.
-    exchange.number -= probes;
-    std::string line = dataLine(exchange, signature) + snippets;
+    turn.number -= probes;
+    std::string line = dataLine(turn, signature) + snippets;
     if (role == ProbedSuite::Role::Step) {
       stops.push_back({line});
       continue;

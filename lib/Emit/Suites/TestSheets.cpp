@@ -1,7 +1,7 @@
 // Suites for a person to carry out: one row for each action, in Markdown or CSV.
 #include "Emit/Suites/SuiteFormat.h"
 #include "IR/Model.h"
-#include "Suite/Exchange.h"
+#include "Suite/TestTurn.h"
 #include "Support/Csv.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -58,15 +58,15 @@ void addStimulus(SheetRow &row, const TestStep &step, const llvm::StringSet<> &p
                                     : llvm::join(inWords(step.input), " together with ");
 }
 
-SheetRow sheetRow(const Exchange &exchange, const llvm::StringSet<> &prose) {
-  const TestStep &last = *exchange.last;
-  SheetRow row{.number = exchange.number,
-               .preconditions = exchange.conditions,
+SheetRow sheetRow(const TestTurn &turn, const llvm::StringSet<> &prose) {
+  const TestStep &last = *turn.last;
+  SheetRow row{.number = turn.number,
+               .preconditions = turn.conditions,
                .action = "Start afresh",
-               .expected = inWords(exchange.expected),
+               .expected = inWords(turn.expected),
                .states = llvm::join(last.states, ", "),
                .line = last.line};
-  if (const TestStep *stimulus = exchange.stimulus) {
+  if (const TestStep *stimulus = turn.stimulus) {
     addStimulus(row, *stimulus, prose);
     if (stimulus->quietMs > 0 && !row.expected.empty())
       row.expected.insert(row.expected.begin(),
@@ -117,8 +117,8 @@ void writeSuiteMarkdown(llvm::raw_ostream &out, const SuiteJob &job) {
       print(out, "Requirements: {}\n\n", markdownText(llvm::join(test.requirements, ", ")));
     out << "| Step | Preconditions | Action | Expected result | State | Verdict |\n"
            "| --: | --- | --- | --- | --- | --- |\n";
-    for (const Exchange &exchange : exchangesOf(test)) {
-      SheetRow row = sheetRow(exchange, prose);
+    for (const TestTurn &turn : turnsOf(test)) {
+      SheetRow row = sheetRow(turn, prose);
       for (const std::string &other : row.alsoAllowed)
         row.expected.push_back("Inconclusive if instead: " + other);
       print(out, "| {} | {} | {} | {} | {} | |\n", row.number,
@@ -136,13 +136,13 @@ void writeSuiteCsv(llvm::raw_ostream &out, const SuiteJob &job) {
     out << ',' << csvCell(fmt::format("{}{}", IncompleteHeading, fmt::join(limits, "; ")));
   out << '\n';
   for (const Test &test : job.suite.tests)
-    for (const Exchange &exchange : exchangesOf(test)) {
-      SheetRow row = sheetRow(exchange, prose);
+    for (const TestTurn &turn : turnsOf(test)) {
+      SheetRow row = sheetRow(turn, prose);
       print(out, "{},{},{},{},{},{},{},{},{},{}\n", csvCell(test.id), row.number,
             csvCell(llvm::join(row.preconditions, "\n")), csvCell(row.action),
             csvCell(llvm::join(row.expected, "\n")), csvCell(llvm::join(row.alsoAllowed, "\n")),
             csvCell(row.states), row.line,
-            exchange.stimulus ? "" : csvCell(llvm::join(test.requirements, ", ")),
+            turn.stimulus ? "" : csvCell(llvm::join(test.requirements, ", ")),
             limits.empty() ? "" : ",");
     }
 }

@@ -1,7 +1,7 @@
 // A suite as one TTCN-3 module, with a test port for Eclipse Titan.
 #include "Emit/Templates.h"
 #include "Emit/Ttcn3/Ttcn3Interface.h"
-#include "Suite/Exchange.h"
+#include "Suite/TestTurn.h"
 #include "Support/Text.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -20,9 +20,9 @@ std::string anyOf(llvm::ArrayRef<std::string> templates) {
 }
 
 /// The arguments of f_expect.
-std::string expectation(const Exchange &exchange, const Ttcn3Interface &interface) {
-  const Alternatives &others = exchange.last->alternatives;
-  std::vector<std::string> passing = {interface.reply(exchange.expected)}, allowed;
+std::string expectation(const TestTurn &turn, const Ttcn3Interface &interface) {
+  const Alternatives &others = turn.last->alternatives;
+  std::vector<std::string> passing = {interface.reply(turn.expected)}, allowed;
   for (const Messages &reply : others.continuations)
     passing.push_back(interface.reply(reply));
   allowed.reserve(others.replies.size());
@@ -30,21 +30,21 @@ std::string expectation(const Exchange &exchange, const Ttcn3Interface &interfac
     allowed.push_back(interface.reply(reply));
   if (others.anything)
     allowed = {"?"};
-  return fmt::format("{}, {}{}", exchange.expected.size(), anyOf(passing),
+  return fmt::format("{}, {}{}", turn.expected.size(), anyOf(passing),
                      allowed.empty() ? "" : ", " + anyOf(allowed));
 }
 
-std::vector<std::string> statementsOf(const Exchange &exchange, const Ttcn3Interface &interface) {
+std::vector<std::string> statementsOf(const TestTurn &turn, const Ttcn3Interface &interface) {
   std::vector<std::string> statements;
-  statements.reserve(exchange.conditions.size());
-  const TestStep *stimulus = exchange.stimulus;
-  for (const std::string &condition : exchange.conditions)
+  statements.reserve(turn.conditions.size());
+  const TestStep *stimulus = turn.stimulus;
+  for (const std::string &condition : turn.conditions)
     statements.push_back(interface.establish(condition));
-  for (const NamedValue &sensor : (stimulus ? stimulus : exchange.last)->set)
+  for (const NamedValue &sensor : (stimulus ? stimulus : turn.last)->set)
     statements.push_back(interface.set(sensor));
   if (stimulus && stimulus->waitMs) {
     statements.push_back(fmt::format("f_wait({}, {}, {});", *stimulus->waitMs, stimulus->quietMs,
-                                     expectation(exchange, interface)));
+                                     expectation(turn, interface)));
     return statements;
   }
   if (stimulus) {
@@ -55,19 +55,19 @@ std::vector<std::string> statementsOf(const Exchange &exchange, const Ttcn3Inter
   } else {
     statements.push_back(Ttcn3Interface::command("reset"));
   }
-  statements.push_back(fmt::format("f_expect({});", expectation(exchange, interface)));
+  statements.push_back(fmt::format("f_expect({});", expectation(turn, interface)));
   return statements;
 }
 
-unsigned modelLine(const Exchange &exchange) {
-  return (exchange.stimulus ? exchange.stimulus : exchange.last)->line;
+unsigned modelLine(const TestTurn &turn) {
+  return (turn.stimulus ? turn.stimulus : turn.last)->line;
 }
 
 std::string stepsAsCode(const Test &test, const Ttcn3Interface &interface) {
   std::string code;
-  for (const Exchange &exchange : exchangesOf(test))
-    code += fmt::format("\n  f_step({}, {});\n  {}\n", exchange.number, modelLine(exchange),
-                        fmt::join(statementsOf(exchange, interface), "\n  "));
+  for (const TestTurn &turn : turnsOf(test))
+    code += fmt::format("\n  f_step({}, {});\n  {}\n", turn.number, modelLine(turn),
+                        fmt::join(statementsOf(turn, interface), "\n  "));
   return code;
 }
 
@@ -76,14 +76,14 @@ class StepKinds {
 public:
   std::string stepsAsData(const Test &test, const Ttcn3Interface &interface) {
     std::vector<std::string> lines;
-    for (auto [position, exchange] : llvm::enumerate(exchangesOf(test))) {
-      std::string code = llvm::join(statementsOf(exchange, interface), " ");
+    for (auto [position, turn] : llvm::enumerate(turnsOf(test))) {
+      std::string code = llvm::join(statementsOf(turn, interface), " ");
       auto [kind, isNew] = numbers.try_emplace(code, numbers.size());
       if (isNew)
         cases += fmt::format("    case ({}) {{ {} }}\n", kind->second, code);
       if (position % StepsPerLine == 0)
         lines.emplace_back();
-      lines.back() += fmt::format("{}:{}:{} ", exchange.number, modelLine(exchange), kind->second);
+      lines.back() += fmt::format("{}:{}:{} ", turn.number, modelLine(turn), kind->second);
     }
     return fmt::format("  f_play(\"{}\");\n", fmt::join(lines, "\");\n  f_play(\""));
   }

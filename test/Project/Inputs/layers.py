@@ -2,8 +2,8 @@ import re
 import sys
 from pathlib import Path
 
-ORDER = ("Support IR Parse Import Semantics Explore Suite Coverage Mutation Search Check "
-         "Generate Optimize Emit Run Driver").split()
+ORDER = ("Support IR Parse Import Semantics Observe Explore Suite Coverage Mutation Search "
+         "Check Generate Optimize Emit Run Driver").split()
 FRONT_ENDS = ("Parse", "Import")
 SOLVERS = ("z3", "Cbc")
 

@@ -1,0 +1,1 @@
+ambit_add_layer(Observe USES Semantics)

@@ -1,0 +1,43 @@
+#include "Observe/Forecast.h"
+
+namespace ambit {
+
+llvm::SmallVector<VariableId, 4> Forecast::sensorsRead() const {
+  llvm::SmallVector<VariableId, 4> sensors;
+  auto addSensorsOf = [&](Facts step) {
+    for (const Fact &sensor : factsOf(stimulusOf(step), FactKind::Sensor))
+      if (!llvm::is_contained(sensors, sensor.variable()))
+        sensors.push_back(sensor.variable());
+  };
+  for (const Response &response : responses)
+    for (const RunStep &step : response.steps)
+      addSensorsOf(step.facts);
+  for (const Failure &failure : failures)
+    addSensorsOf(failure.facts);
+  llvm::sort(sensors);
+  return sensors;
+}
+
+bool Forecast::discardUnlessAll(llvm::function_ref<bool(const Response &)> isRefuted) {
+  auto *first = llvm::find_if_not(responses, isRefuted);
+  if (first == responses.end())
+    return false;
+  responses.erase(std::remove_if(first + 1, responses.end(), isRefuted), responses.end());
+  responses.erase(responses.begin(), first);
+  return true;
+}
+
+void Forecast::prefer(const Turn &plan) {
+  if (responses.size() < 2)
+    return;
+  auto merit = [&](const Response &response) {
+    size_t planned = llvm::count_if(response.steps, [&](const RunStep &step) {
+      return llvm::any_of(plan.steps,
+                          [&](Facts each) { return withoutVariantMark(each) == step.facts; });
+    });
+    return std::pair(planned, response.target() == plan.target);
+  };
+  llvm::stable_sort(responses, [&](auto &a, auto &b) { return merit(a) > merit(b); });
+}
+
+} // namespace ambit

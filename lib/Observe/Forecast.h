@@ -1,0 +1,54 @@
+// The ways in which a model may answer one stimulus.
+#pragma once
+
+#include "Observe/Turn.h"
+
+namespace ambit {
+
+/// The facts live in the label table of the system that made them.
+struct RunStep {
+  Facts facts;
+  PackedConfig target;
+};
+
+/// One way to answer.
+struct Response {
+  /// Where the configuration that it starts from is in the knowledge. A reset has 0.
+  size_t origin = 0;
+  llvm::SmallVector<RunStep, 1> steps;
+  /// What the tester sees of the steps.
+  llvm::SmallVector<Fact, 6> reply;
+  /// The first step fires nothing and changes nothing.
+  bool isIgnored = false;
+
+  const PackedConfig &target() const { return steps.back().target; }
+};
+
+struct Forecast {
+  struct Failure {
+    Facts facts;
+    const Fault *fault;
+  };
+
+  Stimulus stimulus;
+  /// A tester removes those that it has ruled out, and may put the likeliest first.
+  llvm::SmallVector<Response, 1> responses;
+  /// The steps that end in a fault instead.
+  llvm::SmallVector<Failure, 0> failures;
+  /// Responses are missing, now or since the reset, for their number or because the model faults.
+  /// So no reply can be called wrong.
+  bool isPartial = false;
+
+  bool mayBeIgnored() const {
+    return llvm::any_of(responses, [](const Response &each) { return each.isIgnored; });
+  }
+  /// Ascending.
+  llvm::SmallVector<VariableId, 4> sensorsRead() const;
+  /// Removes the responses that are refuted, and says whether any is left. If none is, all stay, to
+  /// show what was allowed.
+  bool discardUnlessAll(llvm::function_ref<bool(const Response &)> isRefuted);
+  /// Puts first the responses that take most of the turn's own steps.
+  void prefer(const Turn &plan);
+};
+
+} // namespace ambit

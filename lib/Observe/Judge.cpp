@@ -1,0 +1,235 @@
+#include "Observe/Judge.h"
+
+#include <llvm/ADT/Sequence.h>
+
+namespace ambit {
+namespace {
+
+/// Of the unfinished replies to one stimulus.
+constexpr size_t MaxPrefixes = 4096;
+constexpr size_t MaxReplyLength = 256;
+
+template <typename List>
+void appendOutputs(List &reply, Facts step) {
+  for (const Fact &fact : step)
+    if (fact.isOutput())
+      reply.push_back(fact);
+}
+
+/// The passive steps that follow some responses, as a forest in breadth-first order.
+class Prefixes {
+public:
+  explicit Prefixes(llvm::SmallVector<Response, 1> given) : roots(std::move(given)) {
+    for (auto [position, root] : llvm::enumerate(roots))
+      nodes.push_back({&root.steps.back(), position, root.reply});
+  }
+
+  size_t size() const { return nodes.size(); }
+  const PackedConfig &target(size_t node) const { return nodes[node].step->target; }
+  Facts reply(size_t node) const { return nodes[node].reply; }
+
+  void extend(size_t node, const RunStep &step) {
+    Node next{&step, node, nodes[node].reply};
+    appendOutputs(next.reply, step.facts);
+    nodes.push_back(std::move(next));
+  }
+
+  Response response(size_t node) const {
+    llvm::SmallVector<const RunStep *> backwards;
+    size_t root = node;
+    for (; root >= roots.size(); root = nodes[root].parent)
+      backwards.push_back(nodes[root].step);
+    Response whole = roots[root];
+    for (const RunStep *step : llvm::reverse(backwards))
+      whole.steps.push_back(*step);
+    whole.reply = nodes[node].reply;
+    return whole;
+  }
+
+private:
+  struct Node {
+    const RunStep *step;
+    size_t parent;
+    decltype(Response::reply) reply;
+  };
+
+  llvm::SmallVector<Response, 1> roots;
+  std::vector<Node> nodes;
+};
+
+bool firesSomething(const Forecast &forecast) {
+  return !forecast.failures.empty() ||
+         llvm::any_of(forecast.responses, [](const Response &each) { return !each.isIgnored; });
+}
+
+} // namespace
+
+Judge::Judge(TransitionSystem &system)
+    : system(system), passive(system), outcomes(system.words()) {}
+
+void Judge::addOutcomes(const Response &before, const PackedConfig *config, Facts stimulus,
+                        Forecast &forecast) {
+  const LabelTable &labels = system.labels();
+  outcomes.clear();
+  config ? system.step(config->data(), stimulus, outcomes) : system.start(outcomes);
+  forecast.isPartial |= lacksOutcomes(config, stimulus);
+  auto isIgnored = [&](size_t step) {
+    return config && labels.isIgnored(outcomes.label(step)) &&
+           outcomes.targetWords(step) == llvm::ArrayRef(*config);
+  };
+  // A probe reports each transition that refuses the stimulus, even if another one takes it.
+  bool isTaken = !llvm::all_of(llvm::seq(outcomes.size()), isIgnored);
+  for (size_t step = 0; step < outcomes.size(); ++step) {
+    Facts facts = labels[outcomes.label(step)];
+    if (const Fault *fault = labels.fault(outcomes.label(step))) {
+      forecast.failures.push_back({facts, fault});
+      forecast.isPartial = true;
+    } else if (!isTaken || !isIgnored(step)) {
+      Response &response = forecast.responses.emplace_back(before);
+      response.isIgnored |= before.steps.empty() && !isTaken;
+      response.steps.push_back({facts, PackedConfig(outcomes.targetWords(step))});
+      appendOutputs(response.reply, facts);
+    }
+  }
+}
+
+/// A system never forgets a gap, and a search may have left this one. Only a system without it can
+/// tell whether this step has it too.
+bool Judge::lacksOutcomes(const PackedConfig *config, Facts stimulus) {
+  if (!system.gaps().contains(Gap::TooManyOutcomes))
+    return false;
+  if (!unsearched || !unsearched->gaps().empty())
+    unsearched = makeSystem(system.model(), system.options());
+  Steps again(system.words());
+  config ? unsearched->step(config->data(), stimulus, again) : unsearched->start(again);
+  return unsearched->gaps().contains(Gap::TooManyOutcomes) || again.size() != outcomes.size();
+}
+
+void Judge::addFirstSteps(llvm::ArrayRef<PackedConfig> configs, Facts stimulus,
+                          Forecast &forecast) {
+  if (forecast.stimulus.isReset)
+    return addOutcomes({}, nullptr, {}, forecast);
+  for (auto [origin, config] : llvm::enumerate(configs))
+    addOutcomes({.origin = origin}, &config, stimulus, forecast);
+}
+
+void Judge::extendAll(Facts stimulus, Forecast &forecast) {
+  std::set<std::pair<PackedConfig, decltype(Response::reply)>> seen;
+  for (const Response &response : std::exchange(forecast.responses, {}))
+    if (seen.emplace(response.target(), response.reply).second)
+      addOutcomes(response, &response.target(), stimulus, forecast);
+}
+
+Forecast Judge::respond(const Knowledge &from, Stimulus stimulus) {
+  Forecast forecast{std::move(stimulus)};
+  const Stimulus &given = forecast.stimulus;
+  forecast.isPartial = from.isPartial() && !given.isReset;
+  // Once no reply can be wrong, one configuration is enough to go on with.
+  llvm::ArrayRef<PackedConfig> configs = from.configs().take_front(from.isPartial() ? 1 : SIZE_MAX);
+  for (size_t at = 0; at <= given.established; ++at) {
+    Fact condition{FactKind::Condition, at < given.established ? given.conditions[at].index : 0};
+    Facts facts = at < given.established ? Facts(condition) : Facts(given.facts);
+    at == 0 ? addFirstSteps(configs, facts, forecast) : extendAll(facts, forecast);
+  }
+  if (system.hasOutputSteps() || !given.conditions.empty())
+    completeReplies(forecast);
+  return forecast;
+}
+
+void Judge::completeReplies(Forecast &forecast) {
+  Prefixes prefixes(std::exchange(forecast.responses, {}));
+  std::set<std::pair<FactList, PackedConfig>> seen;
+  for (size_t at = 0; at < prefixes.size(); ++at) {
+    if (at == MaxPrefixes || prefixes.reply(at).size() > MaxReplyLength) {
+      forecast.isPartial = true;
+      break;
+    }
+    const PackedConfig &config = prefixes.target(at);
+    // A second way to the same end is a response too, since a plan may prefer its steps.
+    if (passive.mayRest(config, forecast.stimulus.conditions))
+      forecast.responses.push_back(prefixes.response(at));
+    if (seen.emplace(prefixes.reply(at), config).second)
+      for (const RunStep &step : passive.from(config))
+        prefixes.extend(at, step);
+  }
+}
+
+bool Judge::mayContinue(Facts expected, Facts reply) const {
+  return system.hasOutputSteps() && reply.take_front(expected.size()) == expected;
+}
+
+std::optional<Judge::Deadline> Judge::nextDeadline(const Knowledge &knowledge) const {
+  std::optional<Deadline> first;
+  for (const PackedConfig &config : knowledge.configs())
+    if (std::optional<int64_t> due = system.nextDeadline(config.data())) {
+      Deadline &earliest = first ? *first : first.emplace(*due, *due);
+      earliest = {std::min(earliest.due, *due),
+                  std::min(earliest.quiet, system.quietTime(config.data()))};
+    }
+  return first;
+}
+
+Forecast Judge::step(const Knowledge &from, Stimulus stimulus) {
+  Forecast forecast{std::move(stimulus)};
+  forecast.isPartial = from.isPartial() && !forecast.stimulus.isReset;
+  addFirstSteps(from.configs(), forecast.stimulus.facts, forecast);
+  return forecast;
+}
+
+Forecast Judge::stepWhenReady(const Knowledge &from, Stimulus stimulus) {
+  Forecast forecast = step(from, std::move(stimulus));
+  Facts facts = forecast.stimulus.facts;
+  if (!system.hasOutputSteps() || facts.empty() || firesSomething(forecast))
+    return forecast;
+
+  llvm::SmallVector<Response, 1> ignoring = std::exchange(forecast.responses, {});
+  // An ignored step stays where it is, so it can stand for its configuration until it is dropped.
+  Prefixes prefixes(ignoring);
+  std::set<PackedConfig> seen(from.configs().begin(), from.configs().end());
+  auto stepAfter = [&](Response before) {
+    before.reply.clear();
+    before.isIgnored = false;
+    addOutcomes(before, &before.target(), facts, forecast);
+  };
+  for (size_t at = 0; at < prefixes.size() && prefixes.size() < MaxPrefixes; ++at)
+    for (const RunStep &next : passive.from(prefixes.target(at)))
+      if (roleOf(system, next.facts) == StepRole::Spontaneous && seen.insert(next.target).second) {
+        prefixes.extend(at, next);
+        Response before = prefixes.response(prefixes.size() - 1);
+        before.steps.erase(before.steps.begin());
+        stepAfter(std::move(before));
+      }
+  llvm::erase_if(forecast.responses, [](const Response &response) {
+    return hasFact(response.steps.back().facts, FactKind::Ignored);
+  });
+  if (!forecast.responses.empty())
+    return forecast;
+
+  // The stimulus is ignored once the reply to the one before is over.
+  if (std::optional<Forecast> rest = finishReply(from))
+    stepAfter(rest->responses.front());
+  else
+    forecast.responses = std::move(ignoring);
+  return forecast;
+}
+
+std::optional<Forecast> Judge::finishReply(const Knowledge &from) {
+  if (!system.hasOutputSteps() || from.configs().empty())
+    return std::nullopt;
+  Response response;
+  const PackedConfig *config = &from.configs().front();
+  for (std::set<PackedConfig> seen; seen.insert(*config).second && !passive.takesInput(*config);) {
+    llvm::ArrayRef<RunStep> steps = passive.from(*config).drop_until(
+        [&](const RunStep &step) { return roleOf(system, step.facts) == StepRole::Spontaneous; });
+    if (steps.empty())
+      break;
+    response.steps.push_back(steps.front());
+    appendOutputs(response.reply, steps.front().facts);
+    config = &steps.front().target;
+  }
+  if (response.steps.empty())
+    return std::nullopt;
+  return Forecast{.responses = {std::move(response)}, .isPartial = from.isPartial()};
+}
+
+} // namespace ambit

@@ -1,0 +1,61 @@
+// Says how a model may answer a stimulus, given what a tester knows.
+#pragma once
+
+#include "Observe/Knowledge.h"
+#include "Observe/PassiveSteps.h"
+
+namespace ambit {
+
+/// It keeps no state of a test: a forecast counts only once Knowledge or History advances by it.
+class Judge {
+public:
+  /// The steps of responses are those of `system`, with the facts of any probes that it has.
+  explicit Judge(TransitionSystem &system);
+
+  TransitionSystem &system;
+
+  /// Every whole reply. Where there are no passive steps, that costs one step of the model for each
+  /// configuration.
+  Forecast respond(const Knowledge &from, Stimulus stimulus);
+
+  /// Whether `reply` is `expected` and perhaps more, which a test that ends may leave unheard.
+  bool mayContinue(Facts expected, Facts reply) const;
+
+  struct Deadline {
+    /// The milliseconds until the first timer may expire.
+    int64_t due;
+    /// For how many of them the implementation must stay quiet.
+    int64_t quiet;
+  };
+  std::optional<Deadline> nextDeadline(const Knowledge &knowledge) const;
+
+  // For a test that lists the model's steps, and not only stimuli and replies.
+
+  /// Every outcome of one step. The facts may be a condition, or none for a spontaneous step.
+  Forecast step(const Knowledge &from, Stimulus stimulus);
+  /// The same after any spontaneous steps that the stimulus has to wait for. Their outputs are no
+  /// part of the replies.
+  Forecast stepWhenReady(const Knowledge &from, Stimulus stimulus);
+  /// The first spontaneous steps of the likeliest configuration, until it takes an input. Absent if
+  /// there are none.
+  std::optional<Forecast> finishReply(const Knowledge &from);
+
+private:
+  /// Adds the outcomes of `stimulus`, each after the steps of `before`. A null `config` starts the
+  /// model.
+  void addOutcomes(const Response &before, const PackedConfig *config, Facts stimulus,
+                   Forecast &forecast);
+  /// Extends each response by one step.
+  void extendAll(Facts stimulus, Forecast &forecast);
+  void addFirstSteps(llvm::ArrayRef<PackedConfig> configs, Facts stimulus, Forecast &forecast);
+  /// Follows the responses through passive steps, to wherever they may end.
+  void completeReplies(Forecast &forecast);
+  bool lacksOutcomes(const PackedConfig *config, Facts stimulus);
+
+  PassiveSteps passive;
+  Steps outcomes;
+  /// For lacksOutcomes().
+  std::unique_ptr<TransitionSystem> unsearched;
+};
+
+} // namespace ambit

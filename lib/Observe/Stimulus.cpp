@@ -1,0 +1,11 @@
+#include "Observe/Stimulus.h"
+
+#include "IR/Harness.h"
+
+namespace ambit {
+
+bool allowsSimultaneousInputs(const Model &model) { return takesInputSets(model); }
+
+bool allowsPassiveSteps(const Model &model) { return model.notation == Notation::Lts; }
+
+} // namespace ambit

@@ -1,0 +1,31 @@
+// What a tester may do to an implementation.
+#pragma once
+
+#include "IR/Model.h"
+#include "Semantics/Label.h"
+
+namespace ambit {
+
+/// All that a tester does before it waits for a reply.
+struct Stimulus {
+  /// Input, InputArgument, Wait and Sensor facts. Sensors that are not set have initial values.
+  llvm::SmallVector<Fact, 6> facts;
+  /// Starts the implementation afresh, and has no facts.
+  bool isReset = false;
+  /// The conditions that are made to hold. Any other may hold too.
+  llvm::SmallVector<EventId, 1> conditions;
+  /// How many of the first `conditions` take effect before the facts do.
+  size_t established = 0;
+
+  static Stimulus of(Facts facts) { return {.facts{facts.begin(), facts.end()}}; }
+  static Stimulus reset() { return {.isReset = true}; }
+};
+
+/// Whether one stimulus may have several inputs.
+bool allowsSimultaneousInputs(const Model &model);
+
+/// Whether a test's preconditions and outputs may be steps of their own. Otherwise a precondition
+/// only puts sensors' values into words, and every output is part of a stimulus's step.
+bool allowsPassiveSteps(const Model &model);
+
+} // namespace ambit
