@@ -127,7 +127,7 @@ void Mutation::judge(const std::vector<Run> *suite) {
   std::vector<Trial> trials = suite ? trialsOf(*arena, *suite) : std::vector<Trial>();
   bool isWatched = llvm::sys::Process::StandardErrIsDisplayed();
   size_t shown = 0;
-  ambit::judge(session.model, mutants, suite ? &trials : nullptr, options,
+  judgeMutants(session.model, mutants, suite ? &trials : nullptr, options,
                session.budget.limits().threads, judgements, [&](size_t done) {
                  if (size_t percent = done * 100 / mutants.size();
                      isWatched && std::exchange(shown, percent) != percent)

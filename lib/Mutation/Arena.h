@@ -3,6 +3,7 @@
 
 #include "Mutation/Reference.h"
 #include "Mutation/Trial.h"
+#include "Semantics/Variants.h"
 
 #include <unordered_map>
 
@@ -25,14 +26,15 @@ public:
 
 private:
   friend class Duel;
-  Reference &reference(bool listens);
+  /// The one that observes as closely as a comparison with `opponent` needs.
+  Reference &reference(const TransitionSystem &opponent);
 
   /// How the model goes through a trial, for as long as it has one answer to each stimulus.
   struct Track {
-    /// What is known before each of those rounds, and after the last.
+    /// What is known before each of those turns, and after the last.
     std::vector<KnowledgeId> before = {BeforeStart};
-    /// The rounds in which each state is within reach.
-    llvm::DenseMap<uint32_t, std::vector<uint32_t>> rounds;
+    /// The turns in which each state is within reach.
+    llvm::DenseMap<uint32_t, std::vector<uint32_t>> turns;
   };
   /// The trial must stay where it is, and may only grow.
   const Track &trackOf(const Trial &trial, Reference &own);
@@ -41,10 +43,9 @@ private:
   JudgeOptions options;
   Model scratch;
   std::unique_ptr<TransitionSystem> system;
+  Variants variants;
   std::optional<Reference> references[2];
   std::unordered_map<const Trial *, Track> tracks;
-  /// Something other than states and variables is part of a configuration.
-  bool hasQueuedEvents;
   bool hasUncheckedOutputs;
 };
 

@@ -1,5 +1,6 @@
 #include "Mutation/Duel.h"
 
+#include "Observe/Reply.h"
 #include "Semantics/Symbolic/Trace.h"
 #include "Support/Budget.h"
 
@@ -12,56 +13,39 @@ namespace {
 constexpr unsigned MaxLimitsHit = 3;
 constexpr size_t MaxFinalOutputs = 64;
 
-/// Whether what the model leaves unchecked is all that the two differ in.
-bool admits(Facts expected, Facts given) {
-  return llvm::all_of_zip(expected, given, [](const Fact &a, const Fact &b) {
-    return a.kind == b.kind && a.id == b.id && (a.value == b.value || a.value == Unchecked);
-  });
-}
-
 } // namespace
 
 Duel::Duel(Arena &arena, const Change &change)
-    : arena(arena), editor(arena.scratch), reference(prepare(change)),
-      mutant(*system, reference.sights, reference.sensitivity) {}
+    : arena(arena), editor(arena.scratch), variant(prepare(change)),
+      reference(arena.reference(*variant.system)),
+      mutant(*variant.system, reference.sights, reference.sensitivity) {}
 
-Reference &Duel::prepare(const Change &change) {
+Variants::Variant Duel::prepare(const Change &change) {
   change(editor);
-  const Model &original = arena.model;
-  const Model &changed = arena.scratch;
+  ModelEdit edit;
   bool isAnywhere = false;
-  isLaidOutAlike = !arena.hasQueuedEvents;
   for (Unit unit : editor.units()) {
-    if (unit.kind != Unit::Kind::Transition) {
-      isAnywhere = true;
-      isLaidOutAlike &= original.notation == Notation::Lts || unit.kind == Unit::Kind::Routine ||
-                        unit.kind == Unit::Kind::Initializer || unit.kind == Unit::Kind::Module;
+    edit.touchesStates |= unit.kind == Unit::Kind::State;
+    edit.touchesPoints |= unit.kind == Unit::Kind::Point;
+    isAnywhere |= unit.kind != Unit::Kind::Transition;
+    if (unit.kind != Unit::Kind::Transition)
       continue;
-    }
+    edit.removesTransition |= editor.isRemoved(unit);
     TransitionId id(unit.index);
-    for (const Model *model : {&original, &changed})
+    for (const Model *model : {&arena.model, &std::as_const(arena.scratch)})
       if (model->transitions.contains(id)) {
         llvm::append_range(sites, (*model)[id].sources());
-        // A statechart gives each timer room of its own, and a system names it by its transition.
-        isLaidOutAlike &= original.harness ? !editor.isRemoved(unit) : !(*model)[id].delay;
+        edit.touchesTimedTransition |= static_cast<bool>((*model)[id].delay);
       }
   }
   if (isAnywhere)
     sites.clear();
   editor.commit();
-
-  SystemOptions options = arena.options.system;
-  bool sharesTester = isLaidOutAlike && original.harness && original.harness->whole;
-  options.onlyResponds = !sharesTester;
-  if (!isLaidOutAlike)
-    options.store.reset();
-  system = makeSystem(changed, options);
-  isLaidOutAlike &= system->words() == arena.system->words();
-  return arena.reference(system->hasOutputSteps());
+  return arena.variants.make(arena.scratch, edit);
 }
 
 bool Duel::isUnaffected(Pair pair) {
-  if (pair.mutant != Pair::Same || !isLaidOutAlike || sites.empty() ||
+  if (pair.mutant != Pair::Same || !variant.sharesLayout || sites.empty() ||
       // An LTS may take silent steps while it is listened to.
       reference.observer.isListening(pair.model))
     return false;
@@ -70,7 +54,7 @@ bool Duel::isUnaffected(Pair pair) {
 }
 
 KnowledgeId Duel::mutantSide(Pair pair) {
-  return pair.mutant == Pair::Same ? mutant.adopt(reference.observer, pair.model) : pair.mutant;
+  return pair.mutant == Pair::Same ? mutant.adopt(reference.observer[pair.model]) : pair.mutant;
 }
 
 Duel::Comparison Duel::compare(const Observer::Answers &expected, const Observer::Answers &given) {
@@ -85,16 +69,16 @@ Duel::Comparison Duel::compare(const Observer::Answers &expected, const Observer
   for (auto [sight, next] : given.list) {
     std::optional<Observer::Answer> match;
     for (const Observer::Answer &allowed : expected.list)
-      if (allowed.sight == sight ||
-          (arena.hasUncheckedOutputs &&
-           admits(reference.sights[allowed.sight], reference.sights[sight])))
+      if (allowed.sight == sight || (arena.hasUncheckedOutputs &&
+                                     compareReplies(arena.model, reference.sights[allowed.sight],
+                                                    reference.sights[sight]) == Agreement::Certain))
         match = match ? Observer::Answer{match->sight,
                                          reference.observer.unite(match->next, allowed.next)}
                       : allowed;
     result.kills |= !match;
     if (!match)
       continue;
-    bool isSame = isLaidOutAlike && mutant.adopt(reference.observer, match->next) == next;
+    bool isSame = variant.sharesLayout && reference.observer[match->next] == mutant[next];
     result.shared.push_back({match->sight, {match->next, isSame ? Pair::Same : next}});
   }
   for (const Observer::Answer &allowed : expected.list)
@@ -145,7 +129,7 @@ bool Duel::forEachComparison(Pair pair,
   return !isPartial;
 }
 
-Duel::Search Duel::search(Pair from, uint64_t maxRounds) {
+Duel::Search Duel::search(Pair from, uint64_t maxTurns) {
   std::vector<Visit> visits = {{from}};
   llvm::DenseSet<std::pair<KnowledgeId, KnowledgeId>> seenApart;
   std::vector<bool> seenTogether;
@@ -157,7 +141,7 @@ Duel::Search Duel::search(Pair from, uint64_t maxRounds) {
       return;
     if (pair.mutant == Pair::Same)
       seenTogether[pair.model] = true;
-    visits.push_back({pair, previous, stimulus, sight, visits[previous].rounds + 1});
+    visits.push_back({pair, previous, stimulus, sight, visits[previous].turns + 1});
   };
   const Budget *budget = arena.options.system.budget;
   uint64_t limit = work + arena.options.maxSteps;
@@ -165,7 +149,7 @@ Duel::Search Duel::search(Pair from, uint64_t maxRounds) {
   bool narrows = false;
   for (uint32_t at = 0; at < visits.size(); ++at) {
     Pair pair = visits[at].pair;
-    if (work > limit || limitsHit >= MaxLimitsHit || visits[at].rounds >= maxRounds ||
+    if (work > limit || limitsHit >= MaxLimitsHit || visits[at].turns >= maxTurns ||
         (at % 64 == 63 && budget && budget->exhausted()))
       return {};
     if (isUnaffected(pair)) {
@@ -186,15 +170,15 @@ Duel::Search Duel::search(Pair from, uint64_t maxRounds) {
       return !fatal && work <= limit;
     });
     if (fatal)
-      return {Fate::Killed, roundsTo(visits, at, fatal)};
+      return {Fate::Killed, trialTo(visits, at, fatal)};
   }
-  if (isPartial || !system->gaps().empty() || !arena.system->gaps().empty() ||
+  if (isPartial || !variant.system->gaps().empty() || !arena.system->gaps().empty() ||
       (budget && budget->exhausted()))
     return {};
   return {narrows ? Fate::Narrowed : Fate::Equivalent};
 }
 
-Trial Duel::roundsTo(llvm::ArrayRef<Visit> visits, uint32_t last, StimulusId fatal) {
+Trial Duel::trialTo(llvm::ArrayRef<Visit> visits, uint32_t last, StimulusId fatal) {
   std::vector<std::pair<StimulusId, Sight>> steps;
   for (uint32_t at = last; at != 0; at = visits[at].previous)
     steps.emplace_back(visits[at].stimulus, visits[at].sight);
@@ -213,20 +197,11 @@ Trial Duel::roundsTo(llvm::ArrayRef<Visit> visits, uint32_t last, StimulusId fat
     knowledge = answer.next;
   }
 
-  Trial rounds;
-  for (auto [stimulus, sight] : steps) {
-    if (rounds.empty() || !rounds.back().isUnfinished)
-      rounds.push_back(
-          {.stimulus = reference.stimuli[stimulus], .isUnfinished = reference.sensitivity.listens});
-    for (const Fact &fact : reference.sights[sight])
-      if (fact == EndOfReply)
-        rounds.back().isUnfinished = false;
-      else
-        (fact.kind == FactKind::Entered || fact.kind == FactKind::Ignored ? rounds.back().aftermath
-                                                                          : rounds.back().reply)
-            .push_back(fact);
-  }
-  return rounds;
+  Trial trial;
+  for (auto [stimulus, sight] : steps)
+    appendPiece(trial, reference.stimuli[stimulus], reference.sights[sight],
+                reference.sensitivity.listens);
+  return trial;
 }
 
 void Duel::advance(std::vector<Pair> &pairs, Facts facts, const FactList *planned,
@@ -255,8 +230,8 @@ void Duel::advance(std::vector<Pair> &pairs, Facts facts, const FactList *planne
 }
 
 /// A test first checks that nothing happens before a deadline.
-bool Duel::playQuietTime(const Round &round, std::vector<Pair> &pairs, Outcome &outcome) {
-  int64_t wait = waitOf(round.stimulus);
+bool Duel::playQuietTime(const Observation &turn, std::vector<Pair> &pairs, Outcome &outcome) {
+  int64_t wait = waitOf(turn.stimulus);
   if (wait < 2 || pairs.size() != 1 || isUnaffected(pairs[0]))
     return false;
   int64_t deadline = reference.node(pairs[0].model).deadline.value_or(INT64_MAX);
@@ -269,7 +244,7 @@ bool Duel::playQuietTime(const Round &round, std::vector<Pair> &pairs, Outcome &
   for (int64_t part : {own, std::min(deadline, wait) - 1}) {
     if (early.fate == Fate::Killed || (deadline > wait && reference.sensitivity.seesStates))
       break;
-    FactList stimulus = round.stimulus;
+    FactList stimulus = turn.stimulus;
     std::ranges::find(stimulus, FactKind::Wait, &Fact::kind)->value = part;
     survivors = pairs;
     advance(survivors, stimulus, nullptr, early);
@@ -281,17 +256,17 @@ bool Duel::playQuietTime(const Round &round, std::vector<Pair> &pairs, Outcome &
   return true;
 }
 
-void Duel::playRound(const Round &round, bool asPlanned, std::vector<Pair> &pairs,
-                     Outcome &outcome) {
+void Duel::playTurn(const Observation &turn, bool asPlanned, std::vector<Pair> &pairs,
+                    Outcome &outcome) {
   bool listens = reference.sensitivity.listens;
-  if (asPlanned && !listens && round.aftermath.empty())
-    return advance(pairs, round.stimulus, &round.reply, outcome);
+  if (asPlanned && !listens && turn.aftermath.empty())
+    return advance(pairs, turn.stimulus, &turn.reply, outcome);
   if (asPlanned) {
-    for (const auto &[stimulus, sight] : stepsOf(round, listens))
+    for (const auto &[stimulus, sight] : turn.pieces(listens))
       advance(pairs, stimulus, &sight, outcome);
     return;
   }
-  advance(pairs, round.stimulus, nullptr, outcome);
+  advance(pairs, turn.stimulus, nullptr, outcome);
   std::set<Pair> seen;
   for (std::vector<Pair> open = listens ? std::exchange(pairs, {}) : std::vector<Pair>();
        !open.empty();) {
@@ -306,28 +281,29 @@ void Duel::playRound(const Round &round, bool asPlanned, std::vector<Pair> &pair
   }
 }
 
-size_t Duel::nextRoundInReach(const Arena::Track &track, size_t from) const {
+size_t Duel::nextTurnInReach(const Arena::Track &track, size_t from) const {
   size_t next = track.before.size() - 1;
   for (StateId site : sites)
-    if (auto found = track.rounds.find(site.index); found != track.rounds.end())
-      if (auto round = llvm::lower_bound(found->second, from); round != found->second.end())
-        next = std::min<size_t>(next, *round);
+    if (auto found = track.turns.find(site.index); found != track.turns.end())
+      if (auto turn = llvm::lower_bound(found->second, from); turn != found->second.end())
+        next = std::min<size_t>(next, *turn);
   return next;
 }
 
 Duel::Outcome Duel::play(const Trial &trial, bool asPlanned, bool isLasting) {
-  bool maySkip = isLasting && isLaidOutAlike && !sites.empty() && !reference.sensitivity.listens;
+  bool maySkip =
+      isLasting && variant.sharesLayout && !sites.empty() && !reference.sensitivity.listens;
   const Arena::Track *track = maySkip ? &arena.trackOf(trial, reference) : nullptr;
   Outcome outcome;
   std::vector<Pair> pairs = {{}};
   for (size_t at = 0; at < trial.size(); ++at) {
     if (track && at < track->before.size() && pairs.size() == 1 && pairs[0].mutant == Pair::Same) {
-      at = nextRoundInReach(*track, at);
+      at = nextTurnInReach(*track, at);
       pairs[0].model = track->before[at];
     }
     if (at == trial.size() || playQuietTime(trial[at], pairs, outcome))
       break;
-    playRound(trial[at], asPlanned, pairs, outcome);
+    playTurn(trial[at], asPlanned, pairs, outcome);
     if (pairs.empty() || (asPlanned && outcome.fate == Fate::Killed))
       break;
   }

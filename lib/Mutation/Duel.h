@@ -25,10 +25,10 @@ public:
   struct Search {
     /// Never Alive.
     Fate fate = Fate::Undecided;
-    /// If it is killed, the fewest rounds that do it.
-    Trial rounds;
+    /// If it is killed, the fewest turns that do it.
+    Trial trial;
   };
-  Search search(Pair from, uint64_t maxRounds = UINT64_MAX);
+  Search search(Pair from, uint64_t maxTurns = UINT64_MAX);
 
   struct Outcome {
     /// Killed, Narrowed, Alive or Undecided.
@@ -39,7 +39,7 @@ public:
     std::optional<Pair> end;
   };
   /// With `asPlanned`, only the replies that the trial expects are followed, as a real test would.
-  /// The arena remembers a trial that `isLasting`, and skips the rounds that cannot differ.
+  /// The arena remembers a trial that `isLasting`, and skips the turns that cannot differ.
   Outcome play(const Trial &trial, bool asPlanned, bool isLasting = true);
 
   uint64_t stepsTaken() const { return work; }
@@ -60,29 +60,29 @@ private:
     uint32_t previous = 0;
     StimulusId stimulus;
     Sight sight;
-    uint32_t rounds = 0;
+    uint32_t turns = 0;
   };
 
-  Reference &prepare(const Change &change);
+  Variants::Variant prepare(const Change &change);
   bool isUnaffected(Pair pair);
   KnowledgeId mutantSide(Pair pair);
   Comparison compare(const Observer::Answers &expected, const Observer::Answers &given);
   const Comparison &compare(Pair pair, StimulusId stimulus);
   /// Until `visit` returns false. Says if nothing has been left out.
   bool forEachComparison(Pair pair, llvm::function_ref<bool(StimulusId, const Comparison &)> visit);
-  Trial roundsTo(llvm::ArrayRef<Visit> visits, uint32_t last, StimulusId fatal);
+  Trial trialTo(llvm::ArrayRef<Visit> visits, uint32_t last, StimulusId fatal);
   void advance(std::vector<Pair> &pairs, Facts stimulus, const FactList *planned, Outcome &outcome);
   /// Says if the mutant has been caught acting too soon.
-  bool playQuietTime(const Round &round, std::vector<Pair> &pairs, Outcome &outcome);
-  size_t nextRoundInReach(const Arena::Track &track, size_t from) const;
-  void playRound(const Round &round, bool asPlanned, std::vector<Pair> &pairs, Outcome &outcome);
+  bool playQuietTime(const Observation &turn, std::vector<Pair> &pairs, Outcome &outcome);
+  size_t nextTurnInReach(const Arena::Track &track, size_t from) const;
+  void playTurn(const Observation &turn, bool asPlanned, std::vector<Pair> &pairs,
+                Outcome &outcome);
 
   Arena &arena;
   Editor editor;
   /// The states from which the change can be reached. Empty if that is not known.
   std::vector<StateId> sites;
-  bool isLaidOutAlike = true;
-  std::unique_ptr<TransitionSystem> system;
+  Variants::Variant variant;
   Reference &reference;
   Observer mutant;
   llvm::DenseMap<std::tuple<KnowledgeId, KnowledgeId, uint32_t>, const Comparison *> known;

@@ -5,6 +5,18 @@
 #include <numeric>
 
 namespace ambit {
+namespace {
+
+/// A sensor keeps its value until it is set again, and a mutant may read it.
+void extend(Trial &trial, Trial more) {
+  for (Observation &observation : more) {
+    if (!trial.empty())
+      observation.stimulus = withSensors(observation.stimulus, trial.back().stimulus);
+    trial.push_back(std::move(observation));
+  }
+}
+
+} // namespace
 
 KillingSuite findKillingSuite(Arena &arena, llvm::ArrayRef<const Mutant *> mutants,
                               llvm::ArrayRef<Judgement> judgements, llvm::ArrayRef<Trial> given,
@@ -33,14 +45,14 @@ KillingSuite findKillingSuite(Arena &arena, llvm::ArrayRef<const Mutant *> mutan
     if (llvm::any_of(given, kills) || llvm::any_of(suite.trials, kills))
       continue;
     Duel::Search fresh = duel.search({});
-    if (fresh.fate != Fate::Killed || fresh.rounds.size() - 1 > options.maxLength) {
+    if (fresh.fate != Fate::Killed || fresh.trial.size() - 1 > options.maxLength) {
       suite.missed.push_back(at);
       continue;
     }
     bool startsTest = true;
     if (options.extendsTests && !suite.trials.empty() && last.end) {
       const Trial &open = suite.trials.back();
-      double affordable = std::min<double>(fresh.rounds.size() - 1 + options.resetCost,
+      double affordable = std::min<double>(fresh.trial.size() - 1 + options.resetCost,
                                            options.maxLength - (open.size() - 1));
       if (Duel::Search more = duel.search(*last.end, static_cast<uint64_t>(affordable));
           more.fate == Fate::Killed) {
@@ -50,8 +62,7 @@ KillingSuite findKillingSuite(Arena &arena, llvm::ArrayRef<const Mutant *> mutan
     }
     if (startsTest)
       suite.trials.emplace_back();
-    for (Round &round : fresh.rounds)
-      addRound(suite.trials.back(), std::move(round));
+    extend(suite.trials.back(), std::move(fresh.trial));
   }
   llvm::sort(suite.missed);
   return suite;

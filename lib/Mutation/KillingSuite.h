@@ -1,7 +1,7 @@
 // Finds few tests that kill all the mutants that can be killed.
 #pragma once
 
-#include "Mutation/Judge.h"
+#include "Mutation/Judgement.h"
 
 namespace ambit {
 

@@ -54,7 +54,7 @@ const Observer::Answers &Reference::respond(KnowledgeId from, StimulusId stimulu
 }
 
 bool Reference::leavesValuesOpen(Facts stimulus) const {
-  return !model.harness &&
+  return !dictatesValues(model) &&
          (hasSensors || llvm::any_of(factsOf(stimulus, FactKind::Input), [&](const Fact &input) {
             return !model[input.event()].parameters.empty();
           }));
@@ -65,7 +65,7 @@ std::vector<FactList> Reference::stimuliFor(const Observer::Openings &own,
                                             bool &isPartial) const {
   std::set<FactList> all = own.stimuli;
   all.insert(other.stimuli.begin(), other.stimuli.end());
-  if (model.notation == Notation::Synchronous && !all.contains({})) {
+  if (allowsSimultaneousInputs(model) && !dictatesValues(model) && !all.contains({})) {
     std::set<Fact> inputs = watchedInputs;
     for (const FactList &stimulus : all)
       inputs.insert(factsOf(stimulus, FactKind::Input).begin(),

@@ -1,7 +1,7 @@
 // The original model, with all that has been worked out about it for the mutants so far.
 #pragma once
 
-#include "Mutation/Observer.h"
+#include "Observe/Observer.h"
 #include "Semantics/Symbolic/CaseSplitter.h"
 
 #include <llvm/ADT/DenseMap.h>

@@ -2,6 +2,14 @@
 
 namespace ambit {
 
+FactList decisionsOf(Facts step) {
+  FactList decisions;
+  llvm::copy_if(step, std::back_inserter(decisions), [](const Fact &fact) {
+    return fact.kind == FactKind::Fired || fact.kind == FactKind::Raised;
+  });
+  return decisions;
+}
+
 llvm::SmallVector<VariableId, 4> Forecast::sensorsRead() const {
   llvm::SmallVector<VariableId, 4> sensors;
   auto addSensorsOf = [&](Facts step) {
@@ -25,6 +33,19 @@ bool Forecast::discardUnlessAll(llvm::function_ref<bool(const Response &)> isRef
   responses.erase(std::remove_if(first + 1, responses.end(), isRefuted), responses.end());
   responses.erase(responses.begin(), first);
   return true;
+}
+
+llvm::SmallVector<size_t, 4> Forecast::choices() const {
+  llvm::SmallVector<size_t, 4> positions;
+  std::set<std::pair<FactList, PackedConfig>> seen;
+  for (auto [position, response] : llvm::enumerate(responses)) {
+    FactList decisions;
+    for (const RunStep &step : response.steps)
+      llvm::append_range(decisions, decisionsOf(step.facts));
+    if (response.origin == 0 && seen.emplace(std::move(decisions), response.target()).second)
+      positions.push_back(position);
+  }
+  return positions;
 }
 
 void Forecast::prefer(const Turn &plan) {

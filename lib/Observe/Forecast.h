@@ -11,6 +11,9 @@ struct RunStep {
   PackedConfig target;
 };
 
+/// The facts that show what the model chose in a step, and that no probe adds to.
+FactList decisionsOf(Facts step);
+
 /// One way to answer.
 struct Response {
   /// Where the configuration that it starts from is in the knowledge. A reset has 0.
@@ -20,8 +23,13 @@ struct Response {
   llvm::SmallVector<Fact, 6> reply;
   /// The first step fires nothing and changes nothing.
   bool isIgnored = false;
+  /// For a tester who listens: the reply goes on, with these outputs of the last step first.
+  bool isUnfinished = false;
+  Facts unheard;
+  /// The target, if there are no steps.
+  PackedConfig source;
 
-  const PackedConfig &target() const { return steps.back().target; }
+  const PackedConfig &target() const { return steps.empty() ? source : steps.back().target; }
 };
 
 struct Forecast {
@@ -47,6 +55,13 @@ struct Forecast {
   /// Removes the responses that are refuted, and says whether any is left. If none is, all stay, to
   /// show what was allowed.
   bool discardUnlessAll(llvm::function_ref<bool(const Response &)> isRefuted);
+  /// Where the responses from the likeliest configuration are, one for each distinct target
+  /// and decisions. Probes tell more responses apart, but leave the number and order of these
+  /// alone.
+  llvm::SmallVector<size_t, 4> choices() const;
+  void moveToFront(size_t position) {
+    std::rotate(responses.begin(), responses.begin() + position, responses.begin() + position + 1);
+  }
   /// Puts first the responses that take most of the turn's own steps.
   void prefer(const Turn &plan);
 };

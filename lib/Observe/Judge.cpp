@@ -21,11 +21,13 @@ class Prefixes {
 public:
   explicit Prefixes(llvm::SmallVector<Response, 1> given) : roots(std::move(given)) {
     for (auto [position, root] : llvm::enumerate(roots))
-      nodes.push_back({&root.steps.back(), position, root.reply});
+      nodes.push_back({nullptr, position, root.reply});
   }
 
   size_t size() const { return nodes.size(); }
-  const PackedConfig &target(size_t node) const { return nodes[node].step->target; }
+  const PackedConfig &target(size_t node) const {
+    return node < roots.size() ? roots[node].target() : nodes[node].step->target;
+  }
   Facts reply(size_t node) const { return nodes[node].reply; }
 
   void extend(size_t node, const RunStep &step) {
@@ -48,6 +50,7 @@ public:
 
 private:
   struct Node {
+    /// Null for a root.
     const RunStep *step;
     size_t parent;
     decltype(Response::reply) reply;
@@ -56,6 +59,26 @@ private:
   llvm::SmallVector<Response, 1> roots;
   std::vector<Node> nodes;
 };
+
+/// A response without steps for each configuration.
+llvm::SmallVector<Response, 1> standingStill(const Knowledge &knowledge) {
+  llvm::SmallVector<Response, 1> responses;
+  for (auto [origin, config] : llvm::enumerate(knowledge.configs()))
+    responses.push_back({.origin = origin, .source = config});
+  return responses;
+}
+
+/// The outputs of a passive step have no arguments, and lie side by side.
+Facts outputsIn(Facts step) {
+  auto isOutput = [](const Fact &fact) { return fact.isOutput(); };
+  return step.drop_until(isOutput).take_while(isOutput);
+}
+
+void hear(Response &response, const Fact &piece, Facts unheard) {
+  response.reply = {piece};
+  response.isUnfinished = true;
+  response.unheard = unheard;
+}
 
 bool firesSomething(const Forecast &forecast) {
   return !forecast.failures.empty() ||
@@ -68,11 +91,12 @@ Judge::Judge(TransitionSystem &system)
     : system(system), passive(system), outcomes(system.words()) {}
 
 void Judge::addOutcomes(const Response &before, const PackedConfig *config, Facts stimulus,
-                        Forecast &forecast) {
+                        Forecast &forecast, Trace *trace) {
   const LabelTable &labels = system.labels();
   outcomes.clear();
-  config ? system.step(config->data(), stimulus, outcomes) : system.start(outcomes);
-  forecast.isPartial |= lacksOutcomes(config, stimulus);
+  config ? system.step(config->data(), stimulus, outcomes, trace) : system.start(outcomes);
+  forecast.isPartial |=
+      trace ? system.gaps().contains(Gap::TooManyOutcomes) : lacksOutcomes(config, stimulus);
   auto isIgnored = [&](size_t step) {
     return config && labels.isIgnored(outcomes.label(step)) &&
            outcomes.targetWords(step) == llvm::ArrayRef(*config);
@@ -105,12 +129,12 @@ bool Judge::lacksOutcomes(const PackedConfig *config, Facts stimulus) {
   return unsearched->gaps().contains(Gap::TooManyOutcomes) || again.size() != outcomes.size();
 }
 
-void Judge::addFirstSteps(llvm::ArrayRef<PackedConfig> configs, Facts stimulus,
-                          Forecast &forecast) {
+void Judge::addFirstSteps(llvm::ArrayRef<PackedConfig> configs, Facts stimulus, Forecast &forecast,
+                          Trace *trace) {
   if (forecast.stimulus.isReset)
     return addOutcomes({}, nullptr, {}, forecast);
   for (auto [origin, config] : llvm::enumerate(configs))
-    addOutcomes({.origin = origin}, &config, stimulus, forecast);
+    addOutcomes({.origin = origin}, &config, stimulus, forecast, trace);
 }
 
 void Judge::extendAll(Facts stimulus, Forecast &forecast) {
@@ -120,7 +144,7 @@ void Judge::extendAll(Facts stimulus, Forecast &forecast) {
       addOutcomes(response, &response.target(), stimulus, forecast);
 }
 
-Forecast Judge::respond(const Knowledge &from, Stimulus stimulus) {
+Forecast Judge::respond(const Knowledge &from, Stimulus stimulus, Trace *trace) {
   Forecast forecast{std::move(stimulus)};
   const Stimulus &given = forecast.stimulus;
   forecast.isPartial = from.isPartial() && !given.isReset;
@@ -129,7 +153,7 @@ Forecast Judge::respond(const Knowledge &from, Stimulus stimulus) {
   for (size_t at = 0; at <= given.established; ++at) {
     Fact condition{FactKind::Condition, at < given.established ? given.conditions[at].index : 0};
     Facts facts = at < given.established ? Facts(condition) : Facts(given.facts);
-    at == 0 ? addFirstSteps(configs, facts, forecast) : extendAll(facts, forecast);
+    at == 0 ? addFirstSteps(configs, facts, forecast, trace) : extendAll(facts, forecast);
   }
   if (system.hasOutputSteps() || !given.conditions.empty())
     completeReplies(forecast);
@@ -158,15 +182,64 @@ bool Judge::mayContinue(Facts expected, Facts reply) const {
   return system.hasOutputSteps() && reply.take_front(expected.size()) == expected;
 }
 
-std::optional<Judge::Deadline> Judge::nextDeadline(const Knowledge &knowledge) const {
-  std::optional<Deadline> first;
+std::optional<int64_t> Judge::timeLeft(const Knowledge &knowledge) const {
+  std::optional<int64_t> least;
   for (const PackedConfig &config : knowledge.configs())
-    if (std::optional<int64_t> due = system.nextDeadline(config.data())) {
-      Deadline &earliest = first ? *first : first.emplace(*due, *due);
-      earliest = {std::min(earliest.due, *due),
-                  std::min(earliest.quiet, system.quietTime(config.data()))};
+    if (std::optional<int64_t> due = system.nextDeadline(config.data()))
+      least = std::min(*due, least.value_or(*due));
+  return least;
+}
+
+std::optional<Judge::Deadline> Judge::nextDeadline(const Knowledge &knowledge) const {
+  std::optional<int64_t> due = timeLeft(knowledge);
+  if (!due)
+    return std::nullopt;
+  Deadline deadline{*due, *due};
+  for (const PackedConfig &config : knowledge.configs())
+    if (system.nextDeadline(config.data()))
+      deadline.quiet = std::min(deadline.quiet, system.quietTime(config.data()));
+  return deadline;
+}
+
+Forecast Judge::beginReply(const Knowledge &from, Stimulus stimulus) {
+  Forecast forecast = step(from, std::move(stimulus));
+  for (Response &response : forecast.responses) {
+    response.reply.clear();
+    response.isUnfinished = true;
+    response.unheard = outputsIn(response.steps.back().facts);
+  }
+  return forecast;
+}
+
+Forecast Judge::listen(const Knowledge &from) {
+  Forecast forecast{.isPartial = from.isPartial()};
+  llvm::SmallVector<Response, 1> caughtUp;
+  std::set<PackedConfig> seen;
+  for (Response &response : standingStill(from))
+    if (Facts due = from.unheard(response.origin); !due.empty())
+      hear(forecast.responses.emplace_back(std::move(response)), due.front(), due.drop_front());
+    else if (seen.insert(response.source).second)
+      caughtUp.push_back(std::move(response));
+
+  Prefixes silent(std::move(caughtUp));
+  for (size_t at = 0; at < silent.size(); ++at) {
+    for (const RunStep &next : passive.from(silent.target(at))) {
+      Facts outputs = outputsIn(next.facts);
+      bool isCondition = roleOf(system, next.facts) == StepRole::Condition;
+      if (!isCondition && outputs.empty()) {
+        if (seen.insert(next.target).second)
+          silent.extend(at, next);
+        continue;
+      }
+      Response &response = forecast.responses.emplace_back(silent.response(at));
+      response.steps.push_back(next);
+      hear(response, (isCondition ? next.facts : outputs).front(),
+           outputs.drop_front(!isCondition));
     }
-  return first;
+    if (passive.mayRest(silent.target(at)))
+      forecast.responses.push_back(silent.response(at));
+  }
+  return forecast;
 }
 
 Forecast Judge::step(const Knowledge &from, Stimulus stimulus) {
@@ -183,21 +256,17 @@ Forecast Judge::stepWhenReady(const Knowledge &from, Stimulus stimulus) {
     return forecast;
 
   llvm::SmallVector<Response, 1> ignoring = std::exchange(forecast.responses, {});
-  // An ignored step stays where it is, so it can stand for its configuration until it is dropped.
-  Prefixes prefixes(ignoring);
+  Prefixes prefixes(standingStill(from));
   std::set<PackedConfig> seen(from.configs().begin(), from.configs().end());
   auto stepAfter = [&](Response before) {
     before.reply.clear();
-    before.isIgnored = false;
     addOutcomes(before, &before.target(), facts, forecast);
   };
   for (size_t at = 0; at < prefixes.size() && prefixes.size() < MaxPrefixes; ++at)
     for (const RunStep &next : passive.from(prefixes.target(at)))
       if (roleOf(system, next.facts) == StepRole::Spontaneous && seen.insert(next.target).second) {
         prefixes.extend(at, next);
-        Response before = prefixes.response(prefixes.size() - 1);
-        before.steps.erase(before.steps.begin());
-        stepAfter(std::move(before));
+        stepAfter(prefixes.response(prefixes.size() - 1));
       }
   llvm::erase_if(forecast.responses, [](const Response &response) {
     return hasFact(response.steps.back().facts, FactKind::Ignored);

@@ -15,8 +15,8 @@ public:
   TransitionSystem &system;
 
   /// Every whole reply. Where there are no passive steps, that costs one step of the model for each
-  /// configuration.
-  Forecast respond(const Knowledge &from, Stimulus stimulus);
+  /// configuration. With a `trace`, arguments and sensors come from it.
+  Forecast respond(const Knowledge &from, Stimulus stimulus, Trace *trace = nullptr);
 
   /// Whether `reply` is `expected` and perhaps more, which a test that ends may leave unheard.
   bool mayContinue(Facts expected, Facts reply) const;
@@ -28,6 +28,15 @@ public:
     int64_t quiet;
   };
   std::optional<Deadline> nextDeadline(const Knowledge &knowledge) const;
+  /// Only Deadline::due.
+  std::optional<int64_t> timeLeft(const Knowledge &knowledge) const;
+
+  // For a tester who hears a reply piece by piece. That is exact even where replies have no end.
+
+  /// Gives the stimulus, and hears nothing yet.
+  Forecast beginReply(const Knowledge &from, Stimulus stimulus);
+  /// Each reply is one output or one condition, or it is empty and the last.
+  Forecast listen(const Knowledge &from);
 
   // For a test that lists the model's steps, and not only stimuli and replies.
 
@@ -44,10 +53,11 @@ private:
   /// Adds the outcomes of `stimulus`, each after the steps of `before`. A null `config` starts the
   /// model.
   void addOutcomes(const Response &before, const PackedConfig *config, Facts stimulus,
-                   Forecast &forecast);
+                   Forecast &forecast, Trace *trace = nullptr);
   /// Extends each response by one step.
   void extendAll(Facts stimulus, Forecast &forecast);
-  void addFirstSteps(llvm::ArrayRef<PackedConfig> configs, Facts stimulus, Forecast &forecast);
+  void addFirstSteps(llvm::ArrayRef<PackedConfig> configs, Facts stimulus, Forecast &forecast,
+                     Trace *trace = nullptr);
   /// Follows the responses through passive steps, to wherever they may end.
   void completeReplies(Forecast &forecast);
   bool lacksOutcomes(const PackedConfig *config, Facts stimulus);

@@ -8,4 +8,8 @@ bool allowsSimultaneousInputs(const Model &model) { return takesInputSets(model)
 
 bool allowsPassiveSteps(const Model &model) { return model.notation == Notation::Lts; }
 
+bool dictatesValues(const Model &model) { return model.harness != nullptr; }
+
+bool showsRefusals(const Model &model) { return model.harness && !model.harness->whole; }
+
 } // namespace ambit

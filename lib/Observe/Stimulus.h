@@ -28,4 +28,10 @@ bool allowsSimultaneousInputs(const Model &model);
 /// only puts sensors' values into words, and every output is part of a stimulus's step.
 bool allowsPassiveSteps(const Model &model);
 
+/// Whether the model's own modules supply all arguments, so that a tester has no values to choose.
+bool dictatesValues(const Model &model);
+
+/// Whether a stimulus names the transitions that are to fire, so that a tester notices a refusal.
+bool showsRefusals(const Model &model);
+
 } // namespace ambit

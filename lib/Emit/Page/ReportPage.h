@@ -2,7 +2,7 @@
 #pragma once
 
 #include "Emit/Reports/CoverageReport.h"
-#include "Mutation/Judge.h"
+#include "Mutation/Judgement.h"
 
 namespace ambit {
 

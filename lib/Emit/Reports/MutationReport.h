@@ -1,7 +1,7 @@
 // The verdicts on a model's mutants.
 #pragma once
 
-#include "Mutation/Judge.h"
+#include "Mutation/Judgement.h"
 
 namespace ambit {
 

@@ -1,7 +1,7 @@
 // The parts of a Matrix for tests that have been replayed on their model.
 #pragma once
 
-#include "Mutation/Judge.h"
+#include "Mutation/Judgement.h"
 #include "Optimize/Matrix.h"
 #include "Search/Objective.h"
 

@@ -20,9 +20,10 @@ struct Judgement {
 
 /// Judges those that are not final, each by itself, so that the result is the same for any `jobs`.
 /// With a `suite`, what it does not kill but could is Alive. `progress` gets the number done.
-void judge(const Model &model, llvm::ArrayRef<const Mutant *> mutants,
-           const std::vector<Trial> *suite, const JudgeOptions &options, unsigned jobs,
-           llvm::MutableArrayRef<Judgement> judgements, llvm::function_ref<void(size_t)> progress);
+void judgeMutants(const Model &model, llvm::ArrayRef<const Mutant *> mutants,
+                  const std::vector<Trial> *suite, const JudgeOptions &options, unsigned jobs,
+                  llvm::MutableArrayRef<Judgement> judgements,
+                  llvm::function_ref<void(size_t)> progress);
 
 /// Marks each killed mutant that dies whenever some other does. Of equals, the first is left.
 std::vector<bool> findSubsumed(llvm::ArrayRef<Judgement> judgements);

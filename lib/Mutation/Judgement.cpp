@@ -1,4 +1,4 @@
-#include "Mutation/Judge.h"
+#include "Mutation/Judgement.h"
 
 #include "Mutation/Duel.h"
 #include "Semantics/StepText.h"
@@ -25,25 +25,25 @@ Judgement judgeOne(const Model &model, Duel &duel, const std::vector<Trial> *sui
   }
   if (result.fate != Fate::Alive)
     return result;
-  auto [fate, rounds] = duel.search({});
+  auto [fate, trial] = duel.search({});
   result.fate = suite && fate == Fate::Killed ? Fate::Alive : fate;
   if (fate != Fate::Killed)
     return result;
-  result.isCertain =
-      !suite && duel.play(rounds, /*asPlanned=*/false, /*isLasting=*/false).isCertain;
+  result.isCertain = !suite && duel.play(trial, /*asPlanned=*/false, /*isLasting=*/false).isCertain;
   result.witness = llvm::join(
-      llvm::map_range(llvm::drop_begin(rounds),
-                      [&](const Round &each) { return stimulusText(model, each.stimulus); }),
+      llvm::map_range(llvm::drop_begin(trial),
+                      [&](const Observation &each) { return stimulusText(model, each.stimulus); }),
       " ");
-  result.witnessLength = rounds.size() - 1;
+  result.witnessLength = trial.size() - 1;
   return result;
 }
 
 } // namespace
 
-void judge(const Model &model, llvm::ArrayRef<const Mutant *> mutants,
-           const std::vector<Trial> *suite, const JudgeOptions &given, unsigned jobs,
-           llvm::MutableArrayRef<Judgement> judgements, llvm::function_ref<void(size_t)> progress) {
+void judgeMutants(const Model &model, llvm::ArrayRef<const Mutant *> mutants,
+                  const std::vector<Trial> *suite, const JudgeOptions &given, unsigned jobs,
+                  llvm::MutableArrayRef<Judgement> judgements,
+                  llvm::function_ref<void(size_t)> progress) {
   JudgeOptions options = given;
   options.system.store.reset();
   const Budget &budget = *options.system.budget;

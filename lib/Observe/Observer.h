@@ -1,0 +1,76 @@
+// A model as a deterministic automaton: its states are what a tester may know, and its edges a
+// stimulus with what is then seen. Two of them can be compared by walking their product.
+#pragma once
+
+#include "Observe/Judge.h"
+#include "Observe/KnowledgeTable.h"
+#include "Observe/Observation.h"
+
+namespace ambit {
+
+/// The facts of an Observation, or of a piece of one. Observers that are to be compared share a
+/// table of them.
+using Sight = LabelId;
+
+struct Sensitivity {
+  bool seesStates = false;
+  /// A reply may have no end, so each of its outputs is listened for with an empty stimulus.
+  bool listens = false;
+};
+
+/// Whether an observer of the system has to listen.
+bool hasPassiveSteps(const TransitionSystem &system);
+
+class Observer {
+public:
+  Observer(TransitionSystem &system, LabelTable &sights, Sensitivity sensitivity)
+      : judge(system), sights(sights), sensitivity(sensitivity) {}
+
+  struct Answer {
+    Sight sight;
+    KnowledgeId next;
+  };
+  struct Answers {
+    /// One for each sight, in the order of their facts.
+    llvm::SmallVector<Answer, 1> list;
+    /// Why some are missing, other than for an error.
+    std::optional<FaultKind> fault;
+    bool hasError = false;
+    /// With a trace, the arguments and sensors that were read.
+    FactList values;
+  };
+  Answers respond(KnowledgeId from, Facts stimulus, Trace *trace = nullptr);
+
+  /// What is worth trying.
+  struct Openings {
+    /// Without the values of arguments and sensors, unless the model dictates them.
+    std::set<FactList> stimuli;
+    /// Those that a bound cuts off.
+    std::set<FactList> cutOff;
+    std::optional<int64_t> deadline;
+    /// All that are active, or are entered in some step. Sorted.
+    std::vector<StateId> states;
+  };
+  Openings openings(KnowledgeId from);
+
+  const Knowledge &operator[](KnowledgeId id) const { return table[id]; }
+  std::optional<int64_t> deadlineOf(KnowledgeId id) const { return judge.timeLeft(table[id]); }
+  bool isListening(KnowledgeId id) const { return table[id].isMidReply(); }
+  KnowledgeId unite(KnowledgeId a, KnowledgeId b);
+  /// For the knowledge of another observer, whose system has the same layout.
+  KnowledgeId adopt(const Knowledge &knowledge) { return table.intern(knowledge); }
+
+  /// A run that shows these observations, as far as there is one.
+  Run realise(llvm::ArrayRef<Observation> observations);
+
+private:
+  Forecast foresee(const Knowledge &from, Facts stimulus, Trace *trace);
+  Sight sightOf(const Knowledge &from, const Response &response);
+
+  Judge judge;
+  LabelTable &sights;
+  Sensitivity sensitivity;
+  KnowledgeTable table;
+};
+
+} // namespace ambit
