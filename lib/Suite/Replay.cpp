@@ -147,9 +147,12 @@ private:
     if (responses.size() > 1) {
       llvm::stable_sort(responses, [&](auto &a, auto &b) { return rank(a) < rank(b); });
       for (const Response &response : responses)
-        if (rank(response) == rank(responses.front()))
+        if (rank(response) == rank(responses.front()) && !rank(response).second)
           best.insert(response.target());
     }
+    if (expected.choice != 0)
+      if (auto choices = forecast.choices(); expected.choice < choices.size())
+        forecast.moveToFront(choices[expected.choice]);
     favoured = std::max<size_t>(best.size(), 1);
     history.advance(forecast);
   }

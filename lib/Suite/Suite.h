@@ -72,6 +72,9 @@ struct TestStep {
   std::vector<NamedValue> variables;
   Alternatives alternatives;
 
+  /// Which of the outcomes with these outputs and states the test was made for, in the model's
+  /// order. It decides what the test counts as covering, and never a verdict.
+  uint64_t choice = 0;
   /// The model ignores the stimulus.
   bool ignored = false;
   /// An LTS's output, silent move or condition, which belongs to a neighbouring step's stimulus.

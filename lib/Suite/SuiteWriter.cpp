@@ -47,6 +47,8 @@ void writeExtras(OStream &json, const TestStep &step, const std::string &prefix)
   memberIfAny(json, prefix + "other_states", step.alternatives.states);
   if (step.alternatives.anything)
     json.attribute(prefix + "anything_allowed", true);
+  if (step.choice != 0)
+    json.attribute(prefix + "choice", step.choice);
 }
 
 void writeStep(OStream &json, const TestStep &step) {

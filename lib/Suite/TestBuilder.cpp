@@ -155,6 +155,7 @@ void TestBuilder::addAlternatives(const Run &run, const Turn &turn, Test &test) 
     dropUnexpected(forecast);
   }
   addOtherStates(forecast, turn, last);
+  addChoice(forecast, turn, first);
   progress.byStates.advance(forecast);
   if (!hasOutputs)
     progress.byOutputs = progress.byStates;
@@ -188,6 +189,29 @@ void TestBuilder::addOtherStates(Forecast &forecast, const Turn &turn, TestStep 
     addOnce(last.alternatives.states, std::move(states));
     return true;
   });
+}
+
+void TestBuilder::addChoice(Forecast &forecast, const Turn &turn, TestStep &step) const {
+  if (forecast.responses.size() < 2 || turn.steps.size() != 1)
+    return;
+  auto haveSameValues = [&](const PackedConfig &config) {
+    return std::ranges::equal(system->variables(config.data()),
+                              system->variables(turn.target.data()), {}, &VariableValue::scalars,
+                              &VariableValue::scalars);
+  };
+  // The run's configurations may also hold the state of a tester, which this system leaves out.
+  auto likeness = [&](size_t position) {
+    const Response &response = forecast.responses[position];
+    return std::tuple(decisionsOf(response.steps.front().facts) == decisionsOf(turn.facts()),
+                      response.target() == turn.target, haveSameValues(response.target()));
+  };
+  auto choices = forecast.choices();
+  auto *own =
+      choices.size() == 1 ? choices.begin() : std::ranges::max_element(choices, {}, likeness);
+  if (own == choices.end())
+    return;
+  step.choice = own - choices.begin();
+  forecast.moveToFront(*own);
 }
 
 int64_t TestBuilder::quietTime(int64_t wait) const {

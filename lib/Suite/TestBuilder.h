@@ -35,6 +35,8 @@ private:
                   Alternatives &alternatives) const;
   /// Removes the responses that it adds.
   void addOtherStates(Forecast &forecast, const Turn &turn, TestStep &last) const;
+  /// Also puts that response first, so that the likeliest configuration stays the run's own.
+  void addChoice(Forecast &forecast, const Turn &turn, TestStep &step) const;
   void addSensors(std::set<VariableId> read, Facts facts, TestStep &step);
   void addVariables(const PackedConfig &config, TestStep &step);
   int64_t quietTime(int64_t wait) const;
