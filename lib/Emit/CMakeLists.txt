@@ -1,5 +1,4 @@
-find_package(pugixml REQUIRED CONFIG)
-ambit_add_layer(Emit USES Import Check Mutation PRIVATE pugixml::pugixml)
+ambit_add_layer(Emit USES Import Check Mutation)
 
 # Each file A.b.in in and below this folder becomes templates::A_b in "Emit/Templates.h".
 file(GLOB_RECURSE templates CONFIGURE_DEPENDS *.in)

@@ -1,4 +1,3 @@
 pkg_check_modules(CGRAPH REQUIRED IMPORTED_TARGET libcgraph)
-find_package(pugixml REQUIRED CONFIG)
-ambit_add_layer(Import USES Parse PRIVATE PkgConfig::CGRAPH pugixml::pugixml)
+ambit_add_layer(Import USES Parse PRIVATE PkgConfig::CGRAPH)
 ambit_add_grammar(Import StateDiagram)

@@ -1,9 +1,9 @@
 #include "IR/Verifier.h"
 #include "Import/Readers.h"
-#include "Import/Xml.h"
 #include "Parse/Parser.h"
 #include "Support/Files.h"
 #include "Support/Warnings.h"
+#include "Support/Xml.h"
 
 #include <llvm/Support/FileSystem.h>
 

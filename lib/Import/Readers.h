@@ -2,7 +2,7 @@
 #pragma once
 
 #include "Import/Formats.h"
-#include "Import/Snippet.h"
+#include "Support/Snippet.h"
 
 namespace ambit {
 

@@ -1,6 +1,5 @@
 pkg_check_modules(CBC REQUIRED cbc)
 find_package(Boost REQUIRED CONFIG)
-find_package(pugixml REQUIRED CONFIG)
 
 # CBC's shared libraries take longer to load than a small model takes to check. An archive costs
 # nothing until it is called. LAPACK's own needs the Fortran runtime.
@@ -19,7 +18,7 @@ if(AMBIT_SHARED_QUADMATH)
   list(APPEND cbc ${AMBIT_SHARED_QUADMATH})
 endif()
 ambit_add_layer(Optimize USES Parse Search Mutation
-                PRIVATE ${cbc} Boost::headers pugixml::pugixml ${CSV_LIBRARY})
+                PRIVATE ${cbc} Boost::headers ${CSV_LIBRARY})
 target_include_directories(AmbitOptimize SYSTEM PRIVATE ${CBC_INCLUDE_DIRS})
 # CBC's headers define macros and global names that other files should not meet.
 set_source_files_properties(Cover/BranchAndCut.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

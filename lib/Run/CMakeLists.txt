@@ -1,2 +1,1 @@
-find_package(pugixml REQUIRED CONFIG)
-ambit_add_layer(Run USES Emit PRIVATE pugixml::pugixml)
+ambit_add_layer(Run USES Generate Emit)

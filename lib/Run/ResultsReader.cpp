@@ -1,7 +1,7 @@
 #include "Run/ResultsReader.h"
 
-#include "Import/Xml.h"
 #include "Support/Json.h"
+#include "Support/Xml.h"
 
 namespace ambit {
 

@@ -1,2 +1,1 @@
-find_package(pugixml REQUIRED CONFIG)
-ambit_add_layer(Suite USES Import Observe Explore PRIVATE pugixml::pugixml)
+ambit_add_layer(Suite USES Observe)

@@ -1,9 +1,9 @@
 #include "Suite/PathListReader.h"
 
-#include "Import/Xml.h"
 #include "Semantics/StepText.h"
 #include "Suite/PlainSuite.h"
 #include "Suite/SuiteJson.h"
+#include "Support/Xml.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringMap.h>

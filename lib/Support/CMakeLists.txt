@@ -1,5 +1,6 @@
 find_library(CSV_LIBRARY csv REQUIRED)
+find_package(pugixml REQUIRED CONFIG)
 ambit_add_layer(Support PRIVATE ${CSV_LIBRARY})
 target_include_directories(AmbitSupport PUBLIC ${PROJECT_SOURCE_DIR}/lib)
 target_include_directories(AmbitSupport SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
-target_link_libraries(AmbitSupport PUBLIC LLVMSupport fmt::fmt Threads::Threads)
+target_link_libraries(AmbitSupport PUBLIC LLVMSupport fmt::fmt pugixml::pugixml Threads::Threads)

@@ -1,9 +1,8 @@
 # tools/fuzz builds this with Clang, in a folder of its own. Other builds only lint it.
-find_package(pugixml REQUIRED CONFIG)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(ambit-fuzz EXCLUDE_FROM_ALL ${sources})
 target_compile_definitions(ambit-fuzz PRIVATE AMBIT_FUZZ_INPUTS="${CMAKE_CURRENT_SOURCE_DIR}/Inputs")
-target_link_libraries(ambit-fuzz PRIVATE AmbitOptimize pugixml::pugixml)
+target_link_libraries(ambit-fuzz PRIVATE AmbitImport AmbitOptimize)
 target_link_options(ambit-fuzz PRIVATE -fsanitize=fuzzer)
 set_target_properties(ambit-fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize=fuzzer")

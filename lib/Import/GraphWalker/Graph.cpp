@@ -2,9 +2,9 @@
 
 #include "IR/Names.h"
 #include "Import/Readers.h"
-#include "Import/Xml.h"
 #include "Parse/Parser.h"
 #include "Support/Warnings.h"
+#include "Support/Xml.h"
 
 #include <llvm/Support/FileSystem.h>
 

@@ -1,8 +1,8 @@
 // A GraphWalker project: models of vertices and edges, which shared states join.
 #pragma once
 
-#include "Import/Snippet.h"
 #include "Support/Diagnostics.h"
+#include "Support/Snippet.h"
 
 #include <llvm/ADT/DenseMap.h>
 

@@ -3,8 +3,8 @@
 #include "Import/GraphWalker/Graph.h"
 #include "Import/Readers.h"
 #include "Import/Script/Script.h"
-#include "Import/Xml.h"
 #include "Parse/Parser.h"
+#include "Support/Xml.h"
 
 #include <llvm/ADT/StringExtras.h>
 

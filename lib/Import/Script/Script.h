@@ -1,7 +1,7 @@
 // The syntax of guards and actions in other tools' files: a part of ECMAScript.
 #pragma once
 
-#include "Import/Snippet.h"
+#include "Support/Snippet.h"
 
 #include <optional>
 #include <vector>

@@ -1,7 +1,7 @@
 // An SCXML file: its states, and the events that it names.
 #pragma once
 
-#include "Import/Xml.h"
+#include "Support/Xml.h"
 
 #include <llvm/ADT/StringMap.h>
 

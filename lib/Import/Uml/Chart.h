@@ -2,7 +2,7 @@
 #pragma once
 
 #include "Import/Script/Inference.h"
-#include "Import/Snippet.h"
+#include "Support/Snippet.h"
 
 namespace ambit::uml {
 

@@ -1,7 +1,7 @@
 // The elements of an XMI file, and of the local files that it refers to, by id.
 #pragma once
 
-#include "Import/Xml.h"
+#include "Support/Xml.h"
 
 #include <llvm/ADT/StringMap.h>
 

@@ -1,7 +1,8 @@
 // The times in a JUnit report.
-#include "Optimize/Formats/XmlReport.h"
+#include "Optimize/Formats/Sheet.h"
 #include "Support/Text.h"
 #include "Support/Warnings.h"
+#include "Support/Xml.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -34,14 +35,13 @@ std::string wordCharactersOnly(std::string name) {
 void readJUnitTimes(Sheet &sheet, Matrix &matrix) {
   // Reports round to a millisecond, and no test is really free.
   constexpr Cost ShortestTime = UnitCost / 1000;
-  pugi::xml_document document;
-  if (!parseReport(sheet, document))
+  std::unique_ptr<XmlFile> xml = XmlFile::parseReport(sheet.diags, sheet.file);
+  if (!xml)
     return;
   llvm::StringMap<Cost> times;
-  for (pugi::xpath_node match : document.select_nodes("//testcase[@time]")) {
+  for (pugi::xpath_node match : xml->root().select_nodes("//testcase[@time]")) {
     pugi::xml_node test = match.node();
-    Cost time =
-        sheet.parseCost(test.attribute("time").value(), locateElement(sheet, test)).value_or(0);
+    Cost time = sheet.parseCost(test.attribute("time").value(), xml->locate(test)).value_or(0);
     llvm::StringRef name = test.attribute("name").value();
     name.consume_back("()");
     std::string qualified = fmt::format("{}.{}", test.attribute("classname").value(), name);

@@ -1,22 +1,24 @@
 // PIT's mutation matrix.
-#include "Optimize/Formats/XmlReport.h"
+#include "Optimize/Formats/Sheet.h"
+#include "Support/Xml.h"
 
 #include <llvm/ADT/StringExtras.h>
 
 namespace ambit {
 
 void readPit(Sheet &sheet) {
-  pugi::xml_document document;
-  if (!parseReport(sheet, document))
+  std::unique_ptr<XmlFile> xml = XmlFile::parseReport(sheet.diags, sheet.file);
+  if (!xml)
     return;
-  if (!document.child("mutations")) {
+  pugi::xml_node mutations = xml->root().parent().child("mutations");
+  if (!mutations) {
     sheet.diags.report(
-        diag::Syntax, locateElement(sheet, document.document_element()),
+        diag::Syntax, xml->locate(xml->root()),
         "expected PIT's <mutations>; for other coverage reports, write lcov instead");
     return;
   }
-  for (pugi::xml_node mutation : document.child("mutations").children("mutation")) {
-    Location location = locateElement(sheet, mutation);
+  for (pugi::xml_node mutation : mutations.children("mutation")) {
+    Location location = xml->locate(mutation);
     if (mutation.child("killingTest")) {
       sheet.diags.report(diag::NoPerTestData, location, "this report names one killing test only")
           .note({}, "run PIT with -DfullMutationMatrix=true -DoutputFormats=XML");

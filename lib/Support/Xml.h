@@ -1,8 +1,8 @@
 // XML documents whose nodes know where they stand in the file.
 #pragma once
 
-#include "Import/Snippet.h"
 #include "Support/Diagnostics.h"
+#include "Support/Snippet.h"
 
 #include <memory>
 #include <pugixml.hpp>
@@ -14,8 +14,13 @@ FileId readXmlText(Diagnostics &diags, llvm::StringRef path, Location requestedA
 
 class XmlFile {
 public:
-  /// Null after an error. Elements nest at most MaxNesting deep.
+  static constexpr int MaxDepth = 256;
+
+  /// Null after an error. Elements nest at most MaxDepth deep.
   static std::unique_ptr<XmlFile> parse(Diagnostics &diags, FileId file);
+  /// For the report of another tool, which may be several documents joined end to end. It may nest
+  /// to any depth, and its texts are without the space around them.
+  static std::unique_ptr<XmlFile> parseReport(Diagnostics &diags, FileId file);
 
   pugi::xml_node root() const { return document.document_element(); }
   /// The name in the element's start tag.
@@ -26,6 +31,7 @@ public:
   Snippet text(pugi::xml_node element) const;
 
 private:
+  static std::unique_ptr<XmlFile> load(Diagnostics &diags, FileId file, unsigned flags);
   Location locate(const char *inBuffer) const;
 
   FileId file;

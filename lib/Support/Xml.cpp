@@ -1,6 +1,5 @@
-#include "Import/Xml.h"
+#include "Support/Xml.h"
 
-#include "IR/Model.h"
 #include "Support/Files.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -32,7 +31,7 @@ struct StrictWalker final : pugi::xml_tree_walker {
     if (depth() == 0 && node.type() == pugi::node_element && std::exchange(hasRoot, true))
       problem = "there is a second root element";
     culprit = node;
-    return problem.empty() && depth() < static_cast<int>(MaxNesting);
+    return problem.empty() && depth() < XmlFile::MaxDepth;
   }
 
   pugi::xml_node culprit;
@@ -75,19 +74,29 @@ FileId readXmlText(Diagnostics &diags, llvm::StringRef path, Location requestedA
   return {};
 }
 
-std::unique_ptr<XmlFile> XmlFile::parse(Diagnostics &diags, FileId file) {
+std::unique_ptr<XmlFile> XmlFile::load(Diagnostics &diags, FileId file, unsigned flags) {
   auto xml = std::make_unique<XmlFile>();
   xml->file = file;
   xml->buffer = diags.sources.text(file);
   pugi::xml_parse_result result = xml->document.load_buffer_inplace(
-      xml->buffer.data(), xml->buffer.size(), pugi::parse_default | pugi::parse_doctype,
-      pugi::encoding_utf8);
+      xml->buffer.data(), xml->buffer.size(), pugi::parse_default | flags, pugi::encoding_utf8);
   if (!result) {
     llvm::StringRef why = result.description();
     diags.report(diag::Syntax, {file, static_cast<uint32_t>(result.offset), 1},
                  "malformed XML: {}{}", why.take_front().lower(), why.drop_front());
     return nullptr;
   }
+  return xml;
+}
+
+std::unique_ptr<XmlFile> XmlFile::parseReport(Diagnostics &diags, FileId file) {
+  return load(diags, file, pugi::parse_trim_pcdata);
+}
+
+std::unique_ptr<XmlFile> XmlFile::parse(Diagnostics &diags, FileId file) {
+  std::unique_ptr<XmlFile> xml = load(diags, file, pugi::parse_doctype);
+  if (!xml)
+    return nullptr;
   for (pugi::xml_node node : xml->document.children())
     if (node.type() == pugi::node_doctype && llvm::StringRef(node.value()).contains("<!ENTITY")) {
       diags.report(diag::Unsupported, xml->locate(node.value()),
@@ -99,7 +108,7 @@ std::unique_ptr<XmlFile> XmlFile::parse(Diagnostics &diags, FileId file) {
     return xml;
   if (walker.problem.empty())
     diags.report(diag::TooLarge, xml->locate(walker.culprit.parent()),
-                 "XML is nested deeper than the limit of {} levels", MaxNesting);
+                 "XML is nested deeper than the limit of {} levels", MaxDepth);
   else
     diags.report(diag::Syntax, xml->locate(walker.culprit), "malformed XML: {}", walker.problem);
   return nullptr;

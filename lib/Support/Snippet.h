@@ -1,4 +1,4 @@
-// A piece of text from a model file, after the format's own escapes have been undone.
+// A piece of text from a file, after the format's own escapes have been undone.
 #pragma once
 
 #include "Support/Source.h"
