@@ -4,6 +4,7 @@
 #include "Coverage/Criterion.h"
 #include "Coverage/Memories.h"
 #include "Semantics/GuardAnalysis.h"
+#include "Semantics/StepOrder.h"
 
 namespace ambit {
 namespace {
@@ -111,8 +112,7 @@ public:
         bool holds = (fact.value & 1) != 0;
         if (holds ? !fires(move.facts.drop_front(at), fact.id) : goal != FlowGoal::Uses)
           continue;
-        // A synchronous guard reads the start of the step.
-        Tags seen = model.notation == Notation::Synchronous ? atStart : tags;
+        Tags seen = guardsSeeStartOfStep(model) ? atStart : tags;
         execute(trigger, false, seen, met);
         execute(sites.find(Site::Kind::Guard, fact.id), !holds, seen, met);
       }

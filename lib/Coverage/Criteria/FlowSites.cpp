@@ -1,6 +1,7 @@
 #include "Coverage/Criteria/FlowSites.h"
 
 #include "IR/Walk.h"
+#include "Semantics/StepOrder.h"
 
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLExtras.h>
@@ -43,9 +44,7 @@ FlowSites::FlowSites(const Model &model) : model(model) {
     }
     addBlock(transition.action);
   }
-  isOrdered =
-      model.notation == Notation::RunToCompletion &&
-      llvm::none_of(model.states, [](const State &s) { return s.kind == StateKind::Parallel; });
+  isOrdered = hasOneThreadOfControl(model);
   if (isOrdered)
     buildFlow();
 }

@@ -1,6 +1,7 @@
 #include "Emit/Bindings/Signature.h"
 
-#include "IR/Harness.h"
+#include "Observe/Observables.h"
+#include "Observe/Stimulus.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -27,27 +28,10 @@ bool isDelayedSend(const Model &model, const Stmt &stmt) {
   return delay.kind != ExprKind::Literal || delay.value != 0;
 }
 
-auto variablesOfInstances(const Model &model) {
-  const Harness &harness = *model.harness;
-  decltype(Signature::variables) variables;
-  std::set<std::string> names;
-  for (SeatId id : harness.seats.ids()) {
-    const Seat &seat = harness.seats[id];
-    if (seat.isSpare || (harness.whole && !harness.isWithinChosen(id)))
-      continue;
-    size_t parameters = model[model[seat.body].module].parameters.size();
-    for (auto [position, variable] : llvm::enumerate(variablesOf(model, seat.body)))
-      if (std::string name = portAndName(seat.title, model[variable].name);
-          position >= parameters && !moduleOfType(model, model[variable].type) &&
-          names.insert(name).second)
-        variables.emplace_back(name, variable);
-  }
-  return variables;
-}
-
 } // namespace
 
-Signature::Signature(const Model &model) : isSynchronous(takesInputSets(model)) {
+Signature::Signature(const Model &model)
+    : variables(observableVariables(model)), isSynchronous(allowsSimultaneousInputs(model)) {
   std::set<TypeId> seen;
   std::set<std::string> portNames = {""};
   for (EventId id : model.events.ids()) {
@@ -63,16 +47,11 @@ Signature::Signature(const Model &model) : isSynchronous(takesInputSets(model)) 
   }
   ports.assign(portNames.begin(), portNames.end());
 
-  for (VariableId id : model.variables.ids()) {
-    if (model[id].storage == Storage::State && !model.harness)
-      variables.emplace_back(model[id].name, id);
+  for (VariableId id : model.variables.ids())
     if (model[id].storage == Storage::Sensor) {
       sensors.push_back(id);
       collectNamedTypes(model, model[id].type, seen, messageTypes);
     }
-  }
-  if (model.harness)
-    variables = variablesOfInstances(model);
   allTypes = messageTypes;
   for (const auto &[name, id] : variables)
     collectNamedTypes(model, model[id].type, seen, allTypes);

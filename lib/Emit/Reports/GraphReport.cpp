@@ -2,6 +2,7 @@
 
 #include "Emit/Bindings/Signature.h"
 #include "Emit/Diagrams/Graphviz.h"
+#include "Observe/Stimulus.h"
 #include "Support/Json.h"
 #include "Support/Text.h"
 
@@ -17,12 +18,13 @@ std::pair<uint64_t, uint64_t> countsOf(const Graph &graph, const View *view) {
   return {graph.nodes().size(), graph.arcCount()};
 }
 
-/// The format has no escapes, and an LTS's lone trigger needs no quotes of its own.
+/// The format has no escapes. Where a step may be a lone input, a condition or a silent move, its
+/// label needs no quotes of its own.
 std::string autEdgeLabel(const View &view, EdgeId edge) {
   const Model &model = view.graph().model();
   Facts facts = view.graph().facts(view[edge].arc);
   std::string label = "tau";
-  if (model.notation != Notation::Lts || hasFact(facts, FactKind::Output))
+  if (!allowsPassiveSteps(model) || hasFact(facts, FactKind::Output))
     label = view.text(edge);
   else
     for (const Fact &fact : facts)

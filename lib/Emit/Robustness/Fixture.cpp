@@ -2,6 +2,7 @@
 
 #include "Emit/Bindings/Signature.h"
 #include "IR/Harness.h"
+#include "Observe/Observables.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -12,28 +13,11 @@ namespace {
 template <typename Meaning>
 using NameTable = std::map<std::string, Meaning, std::less<>>;
 
-std::vector<std::string> basicStateNames(const Model &model) {
-  std::vector<std::string> names;
-  if (const Harness *harness = model.harness.get()) {
-    for (SeatId id : harness->seats.ids())
-      if (const Seat &seat = harness->seats[id];
-          !seat.isSpare && (!harness->whole || harness->isWithinChosen(id)))
-        for (StateId state : model[model[seat.body].state].children)
-          names.push_back(portAndName(seat.title, model[state].name));
-    return names;
-  }
-  IdVector<StateId, std::string> qualified = qualifiedStateNames(model);
-  for (StateId id : model.states.ids())
-    if (model[id].parent && model[id].isBasic())
-      names.push_back(qualified[id]);
-  return names;
-}
-
 class FixtureReader {
 public:
   FixtureReader(Diagnostics &diags, FileId file, const Model &model)
       : diags(diags), file(file), model(model) {
-    for (const std::string &name : basicStateNames(model))
+    for (const std::string &name : observableStates(model))
       states[name] = {};
     Signature signature(model);
     for (const auto &[name, id] : signature.variables)

@@ -1,0 +1,14 @@
+// The states and variables that a tester may be shown, by the names that a suite gives them.
+#pragma once
+
+#include "IR/Model.h"
+
+namespace ambit {
+
+/// The basic states.
+std::vector<std::string> observableStates(const Model &model);
+
+/// In a system, each variable is there once for each instance under test.
+std::vector<std::pair<std::string, VariableId>> observableVariables(const Model &model);
+
+} // namespace ambit
