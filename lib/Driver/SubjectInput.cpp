@@ -57,7 +57,8 @@ std::vector<Subject> obtainModelSubjects(Invocation &invocation, MatrixNeeds nee
     if (!session)
       return {};
     std::string name = index < paths.size() ? paths[index] : session->model.name;
-    std::unique_ptr<SuiteMatrix> made = SuiteMatrix::make(std::move(session), needs, index, count);
+    std::unique_ptr<SuiteMatrixInput> made =
+        SuiteMatrixInput::make(std::move(session), needs, index, count);
     if (!made) {
       // If a limit is the cause, the subjects so far are a partial experiment.
       if (!subjects.empty())

@@ -11,8 +11,6 @@
 #include "Suite/SuiteJson.h"
 #include "Support/Text.h"
 
-#include <cmath>
-
 namespace ambit {
 
 namespace option {
@@ -38,14 +36,35 @@ const Option Pool{"pool", OptionKind::List,
 
 namespace {
 
-const Option *const SuiteMatrixOptions[] = {&option::SuiteFile, &option::TestCost,
-                                            &option::SecondaryCriteria, &option::FaultModel,
-                                            &option::Mark};
+const Option *const OwnMatrixOptions[] = {&option::SuiteFile, &option::TestCost,
+                                          &option::SecondaryCriteria, &option::FaultModel,
+                                          &option::Mark};
+
+SuiteMatrixOptions readSuiteMatrixOptions(Session &session, MatrixNeeds needs) {
+  const Arguments &args = session.args;
+  SuiteMatrixOptions options{.resetCost = args.number(option::ResetCost),
+                             .hasWeights = needs.weights,
+                             .assumesOutputFaults = args.text(option::FaultModel) == "outputs"};
+  if (args.has(option::TestCost))
+    options.countsSteps = args.text(option::TestCost) == "steps";
+  else if (args.has(option::ResetCost))
+    options.countsSteps = true;
+  for (const std::string &name : args.list(option::Mark)) {
+    std::vector<TransitionId> named = transitionsNamed(session.model, name);
+    llvm::append_range(options.marked, named);
+    if (named.empty())
+      session.diags
+          .report(diag::UnknownName, session.invocation.locate(option::Mark, name),
+                  "no transition has the name or output '{}'", name)
+          .suggest(name, namesOf(session.model.events));
+  }
+  return options;
+}
 
 } // namespace
 
 std::vector<const Option *> withSuiteMatrixOptions(std::vector<const Option *> own) {
-  llvm::append_range(own, SuiteMatrixOptions);
+  llvm::append_range(own, OwnMatrixOptions);
   llvm::append_values(own, &option::ResetCost);
   return withCriterionOptions(withMutationOptions(std::move(own)));
 }
@@ -62,14 +81,16 @@ void MatrixNeeds::include(const Method &method) {
   mutants |= method.needs == Method::Needs::Mutants;
 }
 
-SuiteMatrix::SuiteMatrix(std::unique_ptr<Session> session) : session(std::move(session)) {}
-SuiteMatrix::~SuiteMatrix() = default;
+SuiteMatrixInput::SuiteMatrixInput(std::unique_ptr<Session> session)
+    : session(std::move(session)) {}
+SuiteMatrixInput::~SuiteMatrixInput() = default;
 
-std::unique_ptr<SuiteMatrix> SuiteMatrix::make(std::unique_ptr<Session> opened, MatrixNeeds needs,
-                                               size_t index, size_t count) {
+std::unique_ptr<SuiteMatrixInput> SuiteMatrixInput::make(std::unique_ptr<Session> opened,
+                                                         MatrixNeeds needs, size_t index,
+                                                         size_t count) {
   if (!opened)
     return nullptr;
-  std::unique_ptr<SuiteMatrix> self(new SuiteMatrix(std::move(opened)));
+  std::unique_ptr<SuiteMatrixInput> self(new SuiteMatrixInput(std::move(opened)));
   Session &session = *self->session;
   Suite suite;
   if (!self->obtainSuite(index, count, suite))
@@ -90,26 +111,22 @@ std::unique_ptr<SuiteMatrix> SuiteMatrix::make(std::unique_ptr<Session> opened, 
 
   Matrix &matrix = self->matrix;
   self->runs = std::move(replayed.runs);
-  matrix.tests = std::move(replayed.ids);
-  matrix.requirements = requirementsMet(*self->objective, self->runs);
-  if (!self->objective->isFullyListed()) {
+  // A pool that a limit has stopped makes the matrix partial too.
+  bool isPartial = matrix.isPartial;
+  matrix = makeSuiteMatrix(*self->objective, self->runs, std::move(replayed.ids),
+                           readSuiteMatrixOptions(session, needs), session.diags);
+  if (matrix.isPartial)
     session.invocation.reportLimits(self->objective->limits(), session.model.location);
-    matrix.isPartial = true;
-  }
-  matrix.sequences = transitionsFired(session.model, self->runs);
-  if (needs.weights)
-    matrix.logWeights = logProbabilities(session.diags, session.model, matrix.sequences);
-  self->addCosts();
-  self->addFaults();
+  matrix.isPartial |= isPartial;
   self->addSecondary(suite);
   addCompanionFiles(session.invocation, matrix, index, count);
   needs.mutants |= session.args.text(option::FaultModel) == "mutants";
-  if ((needs.mutants || wantsMutation(session)) && !self->addMutants())
+  if ((needs.mutants || wantsMutation(session)) && !self->judgeMutants())
     return nullptr;
   return session.diags.hasErrors() ? nullptr : std::move(self);
 }
 
-bool SuiteMatrix::obtainSuite(size_t index, size_t count, Suite &suite) {
+bool SuiteMatrixInput::obtainSuite(size_t index, size_t count, Suite &suite) {
   std::vector<std::string> paths = session->args.list(option::SuiteFile);
   if (paths.empty() && llvm::is_contained(session->invocation.command.options, &option::Pool))
     return generatePool(suite);
@@ -125,7 +142,7 @@ bool SuiteMatrix::obtainSuite(size_t index, size_t count, Suite &suite) {
 }
 
 /// A test for each requirement, so that there is something to choose among.
-bool SuiteMatrix::generatePool(Suite &suite) {
+bool SuiteMatrixInput::generatePool(Suite &suite) {
   std::vector<std::string> criteria = session->args.list(option::Pool);
   if (criteria.empty())
     criteria = {session->model.notation == Notation::Lts ? "all-scenarios"
@@ -150,44 +167,8 @@ bool SuiteMatrix::generatePool(Suite &suite) {
   return !session->diags.hasErrors();
 }
 
-void SuiteMatrix::addCosts() {
-  constexpr double MaxCost = 1e9;
-  const Arguments &args = session->args;
-  bool countsSteps = args.has(option::TestCost)
-                         ? args.text(option::TestCost) == "steps"
-                         : args.has(option::ResetCost) ||
-                               llvm::any_of(session->model.transitions,
-                                            [](auto &each) { return each.cost.has_value(); });
-  for (const Run &run : runs) {
-    double cost =
-        countsSteps ? costOfSteps(session->model, run, args.number(option::ResetCost)) : 1;
-    if (cost > MaxCost) {
-      session->diags.report(diag::TooLarge, {}, "a test costs more than 10^9; use a larger unit");
-      return matrix.costs.resize(runs.size());
-    }
-    matrix.costs.push_back(std::llround(cost * UnitCost));
-  }
-}
-
-void SuiteMatrix::addFaults() {
-  const Model &model = session->model;
-  std::vector<TransitionId> marked;
-  for (const std::string &name : session->args.list(option::Mark)) {
-    std::vector<TransitionId> named = transitionsNamed(model, name);
-    llvm::append_range(marked, named);
-    if (named.empty())
-      session->diags
-          .report(diag::UnknownName, session->invocation.locate(option::Mark, name),
-                  "no transition has the name or output '{}'", name)
-          .suggest(name, namesOf(model.events));
-  }
-  if (session->args.text(option::FaultModel) == "outputs" || !marked.empty())
-    matrix.faults = outputFaults(model, matrix.sequences, marked);
-}
-
-/// The model's own mutants stand in for a kill matrix, and with the criterion are requirements too.
-bool SuiteMatrix::addMutants() {
-  std::unique_ptr<Mutation> mutation = Mutation::open(*session);
+bool SuiteMatrixInput::judgeMutants() {
+  std::unique_ptr<Mutation> mutation = openMutation(*session);
   if (!mutation)
     return false;
   mutation->judge(&runs);
@@ -195,17 +176,12 @@ bool SuiteMatrix::addMutants() {
     session->invocation.reportLimits(mutation->limits(), session->model.location);
     matrix.isPartial = true;
   }
-  Relation killed =
-      mutantsKilled(session->diags.sources, mutation->mutants, mutation->judgements, runs.size());
-  if (wantsMutation(*session))
-    matrix.requirements = sideBySide(matrix.requirements, killed);
-  if (!matrix.mutants)
-    matrix.mutants = std::move(killed);
+  addMutants(matrix, *mutation, session->diags.sources, wantsMutation(*session));
   return true;
 }
 
 /// Each criterion needs its own probes, so the suite is replayed for it.
-void SuiteMatrix::addSecondary(const Suite &suite) {
+void SuiteMatrixInput::addSecondary(const Suite &suite) {
   std::vector<std::string> criteria = session->args.list(option::SecondaryCriteria);
   if (std::unique_ptr<Objective> second =
           criteria.empty() ? nullptr : makeObjective(*session, criteria))
@@ -213,7 +189,7 @@ void SuiteMatrix::addSecondary(const Suite &suite) {
         requirementsMet(*second, replaySuite(*session, second->system(), suite, false).runs);
 }
 
-ExitStatus SuiteMatrix::write(ExitStatus status, llvm::ArrayRef<uint32_t> tests) {
+ExitStatus SuiteMatrixInput::write(ExitStatus status, llvm::ArrayRef<uint32_t> tests) {
   std::vector<Run> kept;
   std::vector<std::string> ids;
   for (uint32_t test : tests) {
@@ -221,12 +197,8 @@ ExitStatus SuiteMatrix::write(ExitStatus status, llvm::ArrayRef<uint32_t> tests)
     ids.push_back(matrix.tests[test]);
   }
   Suite suite = buildSuite(*session, kept, ids);
-  suite.summary = summarise(*objective, scoreAll(*objective, kept), session->diags.sources);
-  suite.summary.resetCost = session->args.number(option::ResetCost);
-  for (Summary::Stage &stage : suite.summary.stages) {
-    stage.tests = suite.tests.size();
-    stage.steps = suite.stepCount();
-  }
+  suite.summary = summariseSelection(*objective, kept, session->args.number(option::ResetCost),
+                                     session->diags.sources);
   ExitStatus searched = conclude(*session, *objective, suite.summary.limits);
   if (status == ExitStatus::Undecided && suite.summary.limits.empty())
     suite.summary.limits.emplace_back("a limit stopped the choice of tests");

@@ -10,7 +10,7 @@ namespace option {
 extern const Option Pool;
 }
 
-/// A command's `own` options, and those that SuiteMatrix reads.
+/// A command's `own` options, and those that SuiteMatrixInput reads.
 std::vector<const Option *> withSuiteMatrixOptions(std::vector<const Option *> own);
 
 /// Reports options that only a model gives a meaning.
@@ -28,14 +28,14 @@ struct Suite;
 class Objective;
 class Run;
 
-class SuiteMatrix {
+class SuiteMatrixInput {
 public:
   /// Of the suite that `--suite` names, or without that of the tests that `--pool` asks for. The
   /// session is for subject number `index` of `count`. Null after an error, or if a limit leaves no
   /// matrix.
-  static std::unique_ptr<SuiteMatrix> make(std::unique_ptr<Session> session, MatrixNeeds needs,
-                                           size_t index = 0, size_t count = 1);
-  ~SuiteMatrix();
+  static std::unique_ptr<SuiteMatrixInput> make(std::unique_ptr<Session> session, MatrixNeeds needs,
+                                                size_t index = 0, size_t count = 1);
+  ~SuiteMatrixInput();
 
   /// Writes these tests, in this order, as a suite in the command's format.
   ExitStatus write(ExitStatus status, llvm::ArrayRef<uint32_t> tests);
@@ -43,13 +43,11 @@ public:
   Matrix matrix;
 
 private:
-  explicit SuiteMatrix(std::unique_ptr<Session> session);
+  explicit SuiteMatrixInput(std::unique_ptr<Session> session);
 
   bool obtainSuite(size_t index, size_t count, Suite &suite);
   bool generatePool(Suite &suite);
-  void addCosts();
-  void addFaults();
-  bool addMutants();
+  bool judgeMutants();
   void addSecondary(const Suite &suite);
 
   std::unique_ptr<Session> session;

@@ -28,6 +28,20 @@ ExprId outermostRecord(const Model &model, ExprId id) {
 
 } // namespace
 
+std::vector<std::pair<std::string, StateId>> scopeNames(const Model &model) {
+  std::vector<std::pair<std::string, StateId>> names;
+  IdVector<StateId, std::string> qualified = qualifiedStateNames(model);
+  for (StateId id : model.states.ids())
+    names.emplace_back(qualified[id], id);
+  for (const Body &body : model.bodies) {
+    names.emplace_back(model[body.module].name, body.state);
+    for (const Variable &variable : model.variables)
+      if (moduleOfType(model, variable.type) == body.module)
+        names.emplace_back(variable.name, body.state);
+  }
+  return names;
+}
+
 Survey::Survey(const Model &model, SurveyOptions given) : model(model), options(std::move(given)) {
   for (StateId id : model.states.ids())
     if (includes(id)) {

@@ -40,6 +40,9 @@ struct SurveyOptions {
   bool restrictsSources = false;
 };
 
+/// Each name by which SurveyOptions::within can be given, with a state that it stands for.
+std::vector<std::pair<std::string, StateId>> scopeNames(const Model &model);
+
 class Survey {
 public:
   Survey(const Model &model, SurveyOptions options);

@@ -49,7 +49,7 @@ ExitStatus runGenerate(Invocation &invocation) {
     return statusOfRefusal(*session);
   std::unique_ptr<Mutation> mutation;
   if (wantsMutation(*session)) {
-    mutation = Mutation::open(*session);
+    mutation = openMutation(*session);
     if (!mutation)
       return invocation.statusWithoutResult();
     mutation->judge(nullptr);

@@ -3,7 +3,7 @@
 #include "Driver/SuiteInput.h"
 #include "Driver/SuiteOutput.h"
 #include "Emit/Reports/JudgementsReader.h"
-#include "IR/Printer.h"
+#include "IR/WholeModel.h"
 #include "Support/Files.h"
 #include "Support/Watchdog.h"
 
@@ -43,6 +43,14 @@ bool takeShard(Session &session, Mutation &mutation) {
   return true;
 }
 
+std::string systemSettings(const Arguments &args) {
+  std::string text;
+  for (const Option *option :
+       {&option::Components, &option::QueueBound, &option::InstanceBound, &option::TimeStep})
+    text += fmt::format("{};", fmt::join(args.list(*option), ","));
+  return text;
+}
+
 void takeEarlierVerdicts(Session &session, Mutation &mutation, const MutationReport &report) {
   Stretch reading(Stretch::Kind::Preparing, "reading the verdicts");
   // A resumed run tries the undecided again, since its limits may be higher.
@@ -69,23 +77,14 @@ ExitStatus showMutants(Session &session, const Mutation &mutation) {
       return ExitStatus::BadInput;
     }
   }
-  Model model = session.model.harness && session.model.harness->whole
-                    ? *session.model.harness->whole
-                    : session.model;
+  const Model &model = wholeModel(session.model);
   if (model.transitions.size() != session.model.transitions.size()) {
     session.diags.report(diag::Usage, {},
                          "--show prints a whole system, so it takes --in instead of --components");
     return ExitStatus::BadInput;
   }
-  return session.invocation.write(ExitStatus::Done, [&](llvm::raw_ostream &out) {
-    for (const Mutant *mutant : chosen) {
-      Editor editor(model);
-      mutant->change(editor);
-      editor.commit();
-      print(out, "// mutant {}\n", mutant->id);
-      Printer(model).printModel(out);
-    }
-  });
+  return session.invocation.write(
+      ExitStatus::Done, [&](llvm::raw_ostream &out) { printMutants(out, model, chosen); });
 }
 
 /// It starts with the tests of the suite that was scored.
@@ -113,7 +112,7 @@ ExitStatus runMutate(Invocation &invocation) {
   std::optional<Suite> suite = !session ? std::nullopt
                                : scores ? readSuite(*session, option::SuiteFile)
                                         : Suite();
-  std::unique_ptr<Mutation> mutation = suite ? Mutation::open(*session) : nullptr;
+  std::unique_ptr<Mutation> mutation = suite ? openMutation(*session) : nullptr;
   if (!mutation || !takeShard(*session, *mutation))
     return invocation.statusWithoutResult();
   if (args.has(showOption))
@@ -121,23 +120,18 @@ ExitStatus runMutate(Invocation &invocation) {
 
   std::unique_ptr<TransitionSystem> system = session->makeSystem();
   ReplayedSuite scored = replaySuite(*session, *system, *suite, /*isTolerant=*/false);
-  MutationReport report{.model = session->model,
-                        .sources = diags.sources,
-                        .catalogue = *mutation->catalogue,
-                        .mutants = mutation->mutants,
-                        .judgements = args.has(listOption) ? llvm::ArrayRef<Judgement>()
-                                                           : llvm::ArrayRef(mutation->judgements),
-                        .seesStates = mutation->options.seesStates,
-                        .fingerprint = mutation->fingerprint(),
-                        .testIds = scores ? std::optional(scored.ids) : std::nullopt,
-                        .isWithinBounds = mutation->isWithinBounds(),
-                        .listsAll = args.has(allOption)};
-  uint64_t suiteHash = 0;
-  for (const Run &run : scored.runs)
-    for (size_t step = 0; step < run.size(); ++step)
-      suiteHash = suiteHash * 31 + hashFacts(stimulusOf(run.facts(step)));
-  if (scores)
-    report.fingerprint += fmt::format("-{:016x}", suiteHash);
+  MutationReport report{
+      .model = session->model,
+      .sources = diags.sources,
+      .catalogue = *mutation->catalogue,
+      .mutants = mutation->mutants,
+      .judgements =
+          args.has(listOption) ? llvm::ArrayRef<Judgement>() : llvm::ArrayRef(mutation->judgements),
+      .seesStates = mutation->options.seesStates,
+      .fingerprint = mutation->fingerprint(systemSettings(args), scores ? &scored.runs : nullptr),
+      .testIds = scores ? std::optional(scored.ids) : std::nullopt,
+      .isWithinBounds = mutation->isWithinBounds(),
+      .listsAll = args.has(allOption)};
   takeEarlierVerdicts(*session, *mutation, report);
   if (diags.hasErrors() || !scored.invalid.empty())
     return ExitStatus::BadInput;

@@ -114,7 +114,7 @@ void checkFeasible(const Invocation &invocation, const Matrix &matrix, const Met
 
 /// For a model, `text` and `json` are those of a suite.
 ExitStatus writeSelection(const Invocation &invocation, ExitStatus status,
-                          const SelectionReport &report, SuiteMatrix *suite) {
+                          const SelectionReport &report, SuiteMatrixInput *suite) {
   if (!suite || !findNamed(suiteOutputFormats(), invocation.format))
     return invocation.write(status, [&](llvm::raw_ostream &out) {
       findNamed(resultFormats(), invocation.format)->write(out, report);
@@ -134,7 +134,7 @@ ExitStatus runOptimizer(Invocation &invocation) {
   std::optional<Budget> budget;
   if (invocation.args.has(option::TimeLimit))
     budget.emplace(solverLimits(invocation));
-  std::unique_ptr<SuiteMatrix> suite;
+  std::unique_ptr<SuiteMatrixInput> suite;
   if (!invocation.args.operands.empty()) {
     MatrixNeeds needs;
     needs.include(method);
@@ -143,7 +143,7 @@ ExitStatus runOptimizer(Invocation &invocation) {
                               "give '{}' as --matrix FILE, or if it is a model add --suite FILE",
                               invocation.args.operands.front());
     else
-      suite = SuiteMatrix::make(Session::open(invocation), needs);
+      suite = SuiteMatrixInput::make(Session::open(invocation), needs);
   } else if (!findNamed(resultFormats(), invocation.format)) {
     invocation.diags.report(diag::Usage, {}, "the format '{}' needs MODEL --suite FILE",
                             invocation.format);

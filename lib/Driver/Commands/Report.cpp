@@ -60,7 +60,7 @@ ExitStatus runReport(Invocation &invocation) {
   ReportPage page{*objective, *elements, diags.sources,  shown->runs,
                   suite,      scores,    shown->invalid, std::move(verdicts)};
   if (wantsMutation(*session)) {
-    std::unique_ptr<Mutation> mutation = Mutation::open(*session);
+    std::unique_ptr<Mutation> mutation = openMutation(*session);
     if (!mutation)
       return invocation.statusWithoutResult();
     mutation->judge(&shown->runs);

@@ -2,39 +2,12 @@
 
 #include "IR/Walk.h"
 #include "Parse/Parser.h"
+#include "Search/Score.h"
 
 #include <cmath>
 
 namespace ambit {
-
-Relation requirementsMet(Objective &objective, llvm::ArrayRef<Run> runs) {
-  Relation relation;
-  std::vector<Indices> lists(runs.size());
-  for (Objective::Part &part : objective.parts()) {
-    std::vector<std::vector<uint64_t>> metBy = objective.metBy(part, runs);
-    // A criterion may have far more requirements than any suite meets.
-    std::vector<uint64_t> met;
-    for (const std::vector<uint64_t> &some : metBy)
-      llvm::append_range(met, some);
-    llvm::sort(met);
-    met.erase(llvm::unique(met), met.end());
-    size_t first = relation.names.size();
-    if (!met.empty())
-      part.requirements->list([&](uint64_t index) { return llvm::binary_search(met, index); },
-                              [&](uint64_t index, const Requirement &requirement) {
-                                relation.names.push_back(requirement.text);
-                                return index != met.back();
-                              });
-    relation.names.resize(first + met.size());
-    for (auto [list, some] : llvm::zip(lists, metBy))
-      for (uint64_t index : some)
-        list.push_back(first + (llvm::lower_bound(met, index) - met.begin()));
-  }
-  relation.ofTest = IndexLists(relation.names.size());
-  for (const Indices &list : lists)
-    relation.ofTest.addSet(list);
-  return relation;
-}
+namespace {
 
 IndexLists transitionsFired(const Model &model, llvm::ArrayRef<Run> runs) {
   IndexLists lists(model.transitions.size());
@@ -48,6 +21,7 @@ IndexLists transitionsFired(const Model &model, llvm::ArrayRef<Run> runs) {
   return lists;
 }
 
+/// `resetCost`, and for each step the `@cost`s of the transitions that it fires, or else 1.
 double costOfSteps(const Model &model, const Run &run, double resetCost) {
   double total = resetCost;
   for (size_t step = 1; step < run.size(); ++step) {
@@ -60,6 +34,25 @@ double costOfSteps(const Model &model, const Run &run, double resetCost) {
   return total;
 }
 
+std::vector<Cost> costsOf(Diagnostics &diags, const Model &model, llvm::ArrayRef<Run> runs,
+                          const SuiteMatrixOptions &options) {
+  constexpr double MaxCost = 1e9;
+  bool countsSteps = options.countsSteps.value_or(
+      llvm::any_of(model.transitions, [](auto &each) { return each.cost.has_value(); }));
+  std::vector<Cost> costs(runs.size());
+  for (auto [run, stored] : llvm::zip(runs, costs)) {
+    double cost = countsSteps ? costOfSteps(model, run, options.resetCost) : 1;
+    if (cost > MaxCost) {
+      diags.report(diag::TooLarge, {}, "a test costs more than 10^9; use a larger unit");
+      break;
+    }
+    stored = std::llround(cost * UnitCost);
+  }
+  return costs;
+}
+
+/// For each list of transitions, the logarithm of the product of their probabilities. Those without
+/// one share what the others from their state leave. Reports where that cannot add up to 1.
 std::vector<double> logProbabilities(Diagnostics &diags, const Model &model,
                                      const IndexLists &transitions) {
   constexpr double Tolerance = 1e-6;
@@ -124,19 +117,6 @@ Relation outputFaults(const Model &model, const IndexLists &transitions,
   return faults;
 }
 
-std::vector<TransitionId> transitionsNamed(const Model &model, llvm::StringRef name) {
-  std::vector<TransitionId> named;
-  for (TransitionId id : model.transitions.ids()) {
-    bool emits = false;
-    walkStmts(model, model[id].action, [&](StmtId stmt) {
-      emits |= model[stmt].kind == StmtKind::Emit && model[model[stmt].event()].name == name;
-    });
-    if (emits || model[id].name == name)
-      named.push_back(id);
-  }
-  return named;
-}
-
 Relation mutantsKilled(const Sources &sources, llvm::ArrayRef<const Mutant *> mutants,
                        llvm::ArrayRef<Judgement> judgements, size_t tests) {
   Relation killed;
@@ -153,6 +133,7 @@ Relation mutantsKilled(const Sources &sources, llvm::ArrayRef<const Mutant *> mu
   return killed;
 }
 
+/// The items of both, for the same tests.
 Relation sideBySide(const Relation &left, const Relation &right) {
   Relation both{left.names};
   llvm::append_range(both.names, right.names);
@@ -164,6 +145,87 @@ Relation sideBySide(const Relation &left, const Relation &right) {
   }
   both.ofTest.raiseBound(both.names.size());
   return both;
+}
+
+} // namespace
+
+Matrix makeSuiteMatrix(Objective &objective, llvm::ArrayRef<Run> runs, std::vector<std::string> ids,
+                       const SuiteMatrixOptions &options, Diagnostics &diags) {
+  const Model &model = objective.system().model();
+  Matrix matrix;
+  matrix.tests = std::move(ids);
+  matrix.requirements = requirementsMet(objective, runs);
+  matrix.isPartial = !objective.isFullyListed();
+  matrix.sequences = transitionsFired(model, runs);
+  if (options.hasWeights)
+    matrix.logWeights = logProbabilities(diags, model, matrix.sequences);
+  matrix.costs = costsOf(diags, model, runs, options);
+  if (options.assumesOutputFaults || !options.marked.empty())
+    matrix.faults = outputFaults(model, matrix.sequences, options.marked);
+  return matrix;
+}
+
+void addMutants(Matrix &matrix, const Mutation &mutation, const Sources &sources,
+                bool areRequirements) {
+  Relation killed =
+      mutantsKilled(sources, mutation.mutants, mutation.judgements, matrix.tests.size());
+  if (areRequirements)
+    matrix.requirements = sideBySide(matrix.requirements, killed);
+  if (!matrix.mutants)
+    matrix.mutants = std::move(killed);
+}
+
+Relation requirementsMet(Objective &objective, llvm::ArrayRef<Run> runs) {
+  Relation relation;
+  std::vector<Indices> lists(runs.size());
+  for (Objective::Part &part : objective.parts()) {
+    std::vector<std::vector<uint64_t>> metBy = objective.metBy(part, runs);
+    // A criterion may have far more requirements than any suite meets.
+    std::vector<uint64_t> met;
+    for (const std::vector<uint64_t> &some : metBy)
+      llvm::append_range(met, some);
+    llvm::sort(met);
+    met.erase(llvm::unique(met), met.end());
+    size_t first = relation.names.size();
+    if (!met.empty())
+      part.requirements->list([&](uint64_t index) { return llvm::binary_search(met, index); },
+                              [&](uint64_t index, const Requirement &requirement) {
+                                relation.names.push_back(requirement.text);
+                                return index != met.back();
+                              });
+    relation.names.resize(first + met.size());
+    for (auto [list, some] : llvm::zip(lists, metBy))
+      for (uint64_t index : some)
+        list.push_back(first + (llvm::lower_bound(met, index) - met.begin()));
+  }
+  relation.ofTest = IndexLists(relation.names.size());
+  for (const Indices &list : lists)
+    relation.ofTest.addSet(list);
+  return relation;
+}
+
+Summary summariseSelection(Objective &objective, llvm::ArrayRef<Run> kept, double resetCost,
+                           const Sources &sources) {
+  Summary summary = summarise(objective, scoreAll(objective, kept), sources);
+  summary.resetCost = resetCost;
+  for (Summary::Stage &stage : summary.stages) {
+    stage.tests = kept.size();
+    stage.steps = totalLength(kept);
+  }
+  return summary;
+}
+
+std::vector<TransitionId> transitionsNamed(const Model &model, llvm::StringRef name) {
+  std::vector<TransitionId> named;
+  for (TransitionId id : model.transitions.ids()) {
+    bool emits = false;
+    walkStmts(model, model[id].action, [&](StmtId stmt) {
+      emits |= model[stmt].kind == StmtKind::Emit && model[model[stmt].event()].name == name;
+    });
+    if (emits || model[id].name == name)
+      named.push_back(id);
+  }
+  return named;
 }
 
 } // namespace ambit

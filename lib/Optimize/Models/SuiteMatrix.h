@@ -1,39 +1,42 @@
-// The parts of a Matrix for tests that have been replayed on their model.
+// The Matrix of tests that have been replayed on their model.
 #pragma once
 
-#include "Mutation/Judgement.h"
+#include "Mutation/Mutation.h"
 #include "Optimize/Matrix.h"
 #include "Search/Objective.h"
 
 namespace ambit {
 
+struct SuiteMatrixOptions {
+  /// Whether a test costs `resetCost` and its steps, or 1. Absent: steps, if the model has `@cost`.
+  std::optional<bool> countsSteps;
+  double resetCost = 1;
+  /// Weighs each test by the probabilities of its transitions.
+  bool hasWeights = false;
+  /// Cartaxo's fault model: each output transition of a state that has several is a fault. A test
+  /// that fires one reveals it.
+  bool assumesOutputFaults = false;
+  /// Further faulty transitions. With any, that fault model is assumed too.
+  std::vector<TransitionId> marked;
+};
+
+/// The runs are those of the objective's system. The result is of no use after an error.
+Matrix makeSuiteMatrix(Objective &objective, llvm::ArrayRef<Run> runs, std::vector<std::string> ids,
+                       const SuiteMatrixOptions &options, Diagnostics &diags);
+
+/// The mutants that can be killed stand in for a kill matrix, if there is none. `mutation` must
+/// have judged the matrix's tests.
+void addMutants(Matrix &matrix, const Mutation &mutation, const Sources &sources,
+                bool areRequirements);
+
 /// The requirements of the objective that the runs meet.
 Relation requirementsMet(Objective &objective, llvm::ArrayRef<Run> runs);
 
-/// The transitions that each run fires, in order.
-IndexLists transitionsFired(const Model &model, llvm::ArrayRef<Run> runs);
-
-/// `resetCost`, and for each step the `@cost`s of the transitions that it fires, or else 1.
-double costOfSteps(const Model &model, const Run &run, double resetCost);
-
-/// For each list of transitions, the logarithm of the product of their probabilities. Those without
-/// one share what the others from their state leave. Reports where that cannot add up to 1.
-std::vector<double> logProbabilities(Diagnostics &diags, const Model &model,
-                                     const IndexLists &transitions);
-
-/// Cartaxo's fault model: each output transition of a state that has several is a fault, and so is
-/// each of `marked`. A test that fires one reveals it.
-Relation outputFaults(const Model &model, const IndexLists &transitions,
-                      llvm::ArrayRef<TransitionId> marked);
+/// What a suite of some of the tests covers.
+Summary summariseSelection(Objective &objective, llvm::ArrayRef<Run> kept, double resetCost,
+                           const Sources &sources);
 
 /// Those that have this name, or emit an output of this name.
 std::vector<TransitionId> transitionsNamed(const Model &model, llvm::StringRef name);
-
-/// The mutants that can be killed, for a suite of so many `tests` that has been judged.
-Relation mutantsKilled(const Sources &sources, llvm::ArrayRef<const Mutant *> mutants,
-                       llvm::ArrayRef<Judgement> judgements, size_t tests);
-
-/// The items of both, for the same tests.
-Relation sideBySide(const Relation &left, const Relation &right);
 
 } // namespace ambit
