@@ -33,7 +33,7 @@ function(ambit_add_grammar layer name)
   target_link_libraries(Ambit${layer} PRIVATE ${AMBIT_ANTLR_RUNTIME})
 endfunction()
 
-# A layer includes only those before it.
+# test/Project/Inputs/layers.py lists the layers that each may include.
 add_subdirectory(Support)
 add_subdirectory(IR)
 add_subdirectory(Parse)

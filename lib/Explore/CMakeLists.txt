@@ -1,1 +1,1 @@
-ambit_add_layer(Explore USES Semantics)
+ambit_add_layer(Explore USES Observe)
