@@ -11,13 +11,13 @@ KnowledgeId KnowledgeTable::intern(Knowledge knowledge) {
       mix(output.id);
   }
   // DenseMap keeps the highest keys for itself.
-  for (uint32_t hash = mixed >> 33;; ++hash) {
-    auto [slot, isNew] = byHash.try_emplace(hash, entries.size());
-    if (isNew)
-      entries.push_back(std::move(knowledge));
-    if (isNew || entries[slot->second] == knowledge)
+  uint32_t hash = mixed >> 33;
+  for (auto slot = byHash.find(hash); slot != byHash.end(); slot = byHash.find(++hash))
+    if (entries[slot->second] == knowledge)
       return slot->second;
-  }
+  byHash[hash] = entries.size();
+  entries.push_back(std::move(knowledge));
+  return entries.size() - 1;
 }
 
 } // namespace ambit
