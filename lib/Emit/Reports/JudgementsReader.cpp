@@ -2,6 +2,8 @@
 
 #include "Support/JsonOutline.h"
 
+#include <llvm/ADT/StringMap.h>
+
 namespace ambit {
 namespace {
 
