@@ -1,6 +1,11 @@
 #include "Semantics/Machine.h"
 
 namespace ambit {
+namespace {
+
+constexpr Work StepWork = 3, TracedStepWork = 15, LabelWork = 5;
+
+} // namespace
 
 unsigned Choices::choose(unsigned count) {
   if (position == made.size())
@@ -17,7 +22,7 @@ bool Choices::advance() {
 
 Machine::Machine(const Model &model, Host &host, const Probes &probes)
     : model(model), layout(model), compiler(model, layout, program, probes.statements), host(host),
-      words(2), sensorSlots(model.variables.size()) {}
+      words(2), transientSlots(model.variables.size()) {}
 
 void Machine::placeTransients() {
   for (VariableId id : model.variables.ids()) {
@@ -25,7 +30,7 @@ void Machine::placeTransients() {
     if (variable.storage == Storage::Sensor || variable.storage == Storage::Bound)
       program.places[id] = {Space::Absolute, reserved.take(layout.size(variable.type)).address};
     if (variable.storage == Storage::Sensor)
-      sensorSlots[id] = layout.slots(variable.type);
+      transientSlots[id] = layout.slots(variable.type);
   }
   scratchEnd = reserved.next;
   growTo(scratchEnd);
@@ -60,12 +65,13 @@ void Machine::beginStep(llvm::ArrayRef<Word> config, Facts given, Trace *tracer)
   sensed.clear();
   fault.reset();
   scratchEnd = frameEnd = reserved.next;
-  fuel = StepFuel;
+  refuel();
+  pastWork += (trace ? TracedStepWork : StepWork) + config.size() / 4;
   if (trace)
     trace->enterStep();
 }
 
-void Machine::refuel() { fuel = StepFuel; }
+void Machine::refuel() { pastWork += StepFuel - std::exchange(fuel, StepFuel); }
 
 void Machine::put(BitAddress address, const Encoding &encoding, Traced traced) {
   write({address, encoding.width}, encoding.encode(traced.value));
@@ -92,7 +98,7 @@ void Machine::sense(VariableId sensor) {
   if (llvm::any_of(sensed, isThisSensor))
     return;
   Facts given = stimulus.drop_until(isThisSensor);
-  for (auto [scalar, slot] : llvm::enumerate(sensorSlots[sensor])) {
+  for (auto [scalar, slot] : llvm::enumerate(transientSlots[sensor])) {
     Traced reading = trace ? trace->sensor(sensor, scalar, slot.encoding.values)
                            : Traced{given.empty() ? slot.encoding.origin : given[scalar].value};
     put(program.places[sensor].address + slot.offset, slot.encoding, reading);
@@ -109,6 +115,17 @@ void Machine::havoc(VariableId variable, std::optional<Interval> within) {
         trace->sensor(variable, scalar, within.value_or(slot.encoding.values)));
 }
 
+void Machine::suppose(VariableId variable, int64_t value) {
+  std::vector<Slot> &slots = transientSlots[variable];
+  if (slots.empty())
+    slots = layout.slots(model[variable].type);
+  for (const auto &[offset, encoding] : slots)
+    put(program.places[variable].address + offset, encoding,
+        {std::clamp(value, encoding.values.low, encoding.values.high)});
+  if (Fact mark{FactKind::Sensor, variable.index}; !llvm::is_contained(sensed, mark))
+    sensed.push_back(mark);
+}
+
 LabelId Machine::finishStep(LabelTable &labels, unsigned configWords, bool ignored) {
   if (trace && !fault)
     trace->leaveStep({0, configWords * WordBits});
@@ -122,6 +139,7 @@ LabelId Machine::finishStep(LabelTable &labels, unsigned configWords, bool ignor
     label.push_back(labels.describe(*fault));
   else if (ignored)
     label.push_back({FactKind::Ignored});
+  pastWork += LabelWork + label.size();
   return labels.intern(label);
 }
 
@@ -133,13 +151,19 @@ bool Machine::probe(CodeId condition) {
   return holds;
 }
 
-TransitionSystem::Evaluation Machine::evaluate(ExprId condition) {
-  CodeId &code = conditions[condition];
+std::optional<int64_t> Machine::valueOf(ExprId expr) {
+  CodeId &code = expressions[expr];
   if (!code)
-    code = compiler.compile(condition);
+    code = compiler.compile(expr);
   fault.reset();
-  fuel = StepFuel;
-  bool holds = run(code);
+  refuel();
+  ++pastWork;
+  int64_t value = run(code);
+  return fault ? std::nullopt : std::optional(value);
+}
+
+TransitionSystem::Evaluation Machine::evaluate(ExprId condition) {
+  bool holds = valueOf(condition).value_or(0) != 0;
   return {holds, fault};
 }
 

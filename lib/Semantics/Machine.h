@@ -64,6 +64,8 @@ public:
   /// Gives the step its whole allowance of loop rounds and calls again.
   void refuel();
   bool hasSensed() const { return !sensed.empty(); }
+  /// What all its steps have cost.
+  Work work() const { return pastWork + (StepFuel - fuel); }
 
   /// Runs code, and returns its value if it has one. After a fault nothing runs, and the value is
   /// 0.
@@ -73,6 +75,8 @@ public:
   /// Runs a condition that the model itself might not have run, so a fault only makes it false.
   bool probe(CodeId condition);
   TransitionSystem::Evaluation evaluate(ExprId condition);
+  /// Of a scalar expression. Absent after a fault.
+  std::optional<int64_t> valueOf(ExprId expr);
 
   void fail(FaultKind kind, Location location, std::string message);
   void note(FactKind kind, uint32_t id, int64_t value = 0) { facts.push_back({kind, id, value}); }
@@ -90,6 +94,9 @@ public:
   std::vector<int64_t> readScalars(const Word *memory, BitAddress address, TypeId type) const;
   /// Lets the trace choose the value of a variable, to reason about every configuration at once.
   void havoc(VariableId variable, std::optional<Interval> within = {});
+
+  /// Gives each scalar of a sensor or bound argument the value nearest to `value`.
+  void suppose(VariableId variable, int64_t value);
 
   const Model &model;
   const Layout layout;
@@ -130,15 +137,17 @@ private:
   BitAddress frameEnd = 0;
   /// Loop iterations and calls that one step may take.
   static constexpr uint64_t StepFuel = 10'000'000;
-  uint64_t fuel = 0;
+  uint64_t fuel = StepFuel;
+  Work pastWork = 0;
 
   Facts stimulus;
   Trace *trace = nullptr;
   FactList received;
   FactList sensed;
   FactList label;
-  IdVector<VariableId, std::vector<Slot>> sensorSlots;
-  std::map<ExprId, CodeId> conditions;
+  /// Of each sensor, and of each bound argument that has been supposed.
+  IdVector<VariableId, std::vector<Slot>> transientSlots;
+  std::map<ExprId, CodeId> expressions;
 };
 
 } // namespace ambit

@@ -10,6 +10,7 @@ namespace {
 
 /// Of one input at a port that nothing is connected to.
 constexpr size_t MaxFreeMessages = 256;
+constexpr Work ReplyWork = 80, KnownReplyWork = 10;
 
 class BorderSystem final : public ModuleSystem {
 public:
@@ -41,11 +42,38 @@ public:
     }
   }
 
-  void successors(Config config, Steps &steps) override {
+  void successors(Config config, Steps &steps) override { listSteps(config, freeSends(), steps); }
+
+  void invite(Config config, Invitation &invitation) override {
+    listSteps(config, {}, invitation.steps);
+    invitation.inputs = harness.freeInputs;
+  }
+
+  void step(Config config, Facts stimulus, Steps &steps, Trace *trace) override {
+    addSteps(config, trace ? Facts(follow(config, stimulus, *trace)) : stimulus,
+             options().boundsEveryStep, steps);
+  }
+
+  Work work() const override {
+    return scheduler.work() + (tracer ? tracer->work() : 0) + replyWork;
+  }
+  unsigned effort() const override { return 10; }
+
+private:
+  struct Reply {
+    LabelId label;
+    uint32_t world = 0;
+  };
+
+  World worldOf(Config config) const override {
+    return {Numbers(store.wholeWorlds[static_cast<uint32_t>(*config)])};
+  }
+
+  void listSteps(Config config, llvm::ArrayRef<Outside::Send> atFreePorts, Steps &steps) {
     Outside::State outside = *config >> 32;
     std::vector<Outside::Send> sends =
         tester ? tester->sendsOf(outside) : std::vector<Outside::Send>();
-    llvm::append_range(sends, freeSends());
+    llvm::append_range(sends, atFreePorts);
     for (Outside::Send send : sends)
       addSteps(config, stimulusOf(send), /*isBounded=*/true, steps);
     for (int64_t wait : waitsIn(worldOf(config)))
@@ -58,22 +86,29 @@ public:
       addUnexpectedInputs(config, sends, steps);
   }
 
-  void step(Config config, Facts stimulus, Steps &steps, Trace *trace) override {
-    // Arguments come from the tester, so there is nothing for a solver to choose.
-    if (!trace)
-      addSteps(config, stimulus, /*isBounded=*/false, steps);
+  /// Runs the code of a step under a trace, which chooses the arguments of a free input. Returns
+  /// the stimulus with those.
+  FactList follow(Config config, Facts given, Trace &trace) {
+    if (!tracer)
+      tracer = std::make_unique<Scheduler>(model(), options(), Side::Chosen, foundGaps);
+    tracer->forget();
+    tracer->runner.trace = &trace;
+    FactList stimulus(given);
+    std::optional<Outside::Send> send = sendOf(given);
+    if (send && llvm::is_contained(harness.freeInputs, send->input)) {
+      send->message = tracer->runner.tracedMessage(send->input);
+      stimulus = stimulusOf(*send);
+    }
+    replyWork += ReplyWork;
+    runToRest(*tracer, send ? delivered(config, *send) : worldOf(config), waitOf(given), foundGaps);
+    return stimulus;
   }
 
-  unsigned effort() const override { return 10; }
-
-private:
-  struct Reply {
-    LabelId label;
-    uint32_t world = 0;
-  };
-
-  World worldOf(Config config) const override {
-    return {Numbers(store.wholeWorlds[static_cast<uint32_t>(*config)])};
+  std::optional<Outside::Send> sendOf(Facts stimulus) {
+    if (stimulus.empty() || stimulus.front().kind != FactKind::Input)
+      return std::nullopt;
+    EventId input = stimulus.front().event();
+    return Outside::Send{input, runner.message(model()[input].delivers, stimulus.drop_front())};
   }
 
   static void add(const Reply &reply, Outside::State outside, Steps &steps) {
@@ -111,14 +146,11 @@ private:
   }
 
   void addSteps(Config config, Facts stimulus, bool isBounded, Steps &steps) {
-    std::optional<Outside::Send> send;
-    if (!stimulus.empty() && stimulus.front().kind == FactKind::Input) {
-      EventId input = stimulus.front().event();
-      send = {input, runner.message(model()[input].delivers, stimulus.drop_front())};
-    }
+    std::optional<Outside::Send> send = sendOf(stimulus);
     auto [known, isNew] =
         knownReplies.try_emplace({static_cast<uint32_t>(*config), send ? send->input : EventId(),
                                   send ? send->message.index : waitOf(stimulus)});
+    replyWork += isNew ? ReplyWork : KnownReplyWork;
     if (isNew)
       known->second =
           replies(stimulus, send ? delivered(config, *send) : worldOf(config), waitOf(stimulus));
@@ -225,6 +257,9 @@ private:
                       "steps whose outputs would overfill the tester's queues are left out; "
                       "--queue-bound raises that"};
   Outside *tester = nullptr;
+  /// Apart from `scheduler`, whose memory of what code does would leave a trace blind.
+  std::unique_ptr<Scheduler> tracer;
+  Work replyWork = 0;
   std::optional<std::vector<Outside::Send>> free;
   /// By the chosen instances' world, and the input with its message or else the wait.
   std::map<std::tuple<uint32_t, EventId, int64_t>, std::vector<Reply>> knownReplies;

@@ -43,10 +43,8 @@ public:
       addRefusedInputs(config, first, steps);
   }
 
-  void step(Config config, Facts stimulus, Steps &steps, Trace *trace) override {
-    // Arguments come from other instances, so there is nothing for a solver to choose.
-    if (trace)
-      return;
+  void step(Config config, Facts stimulus, Steps &steps, Trace *) override {
+    // Arguments come from other instances, so there is nothing for a trace to choose.
     store.unpack(*config, source);
     outcomes.clear();
     size_t first = steps.size();

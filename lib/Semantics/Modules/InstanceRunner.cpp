@@ -17,6 +17,12 @@ Word readPieces(llvm::ArrayRef<uint32_t> pieces, BitAddress address, unsigned wi
   return bits;
 }
 
+// The keys under which a trace keeps what it knows of interned values.
+uint64_t traceKey(MessageId message) { return message.index; }
+uint64_t traceKey(SeatId seat, uint32_t variables) {
+  return (uint64_t{seat.index} + 1) << 32 | variables;
+}
+
 } // namespace
 
 InstanceRunner::InstanceRunner(const Model &model, const SystemOptions &options, Side side,
@@ -72,7 +78,7 @@ void InstanceRunner::compile() {
 }
 
 void InstanceRunner::begin(const World *world, uint32_t instance) {
-  machine.beginStep({});
+  machine.beginStep({}, {}, trace);
   sends.clear();
   sendsMade = 0;
   hasTouchedChildren = isStarting = !world;
@@ -99,6 +105,8 @@ BitAddress InstanceRunner::addressOf(uint32_t instance) {
     placeBits(store.bits[scene.part(instance).variables], span);
   else
     machine.clear(span);
+  if (trace && scene[instance].stored)
+    trace->restore(traceKey(scene[instance].seat, scene.part(instance).variables), span);
   return address.emplace(span.address);
 }
 
@@ -122,7 +130,23 @@ MessageId InstanceRunner::message(EventId interaction, Facts arguments) {
   for (auto [slot, argument] : llvm::zip(machine.layout.argumentSlots(interaction), arguments))
     machine.write({span.address + slot.offset, slot.encoding.width},
                   slot.encoding.encode(argument.value));
-  return store.intern(interaction, internBits(span));
+  return internMessage(interaction, span.address);
+}
+
+MessageId InstanceRunner::tracedMessage(EventId input) {
+  Fact stimulus{FactKind::Input, input.index};
+  machine.beginStep({}, stimulus, trace);
+  BitSpan span = machine.takeScratch(machine.layout.argumentSize(input));
+  machine.receive(input, span.address);
+  return internMessage(model[input].delivers, span.address);
+}
+
+MessageId InstanceRunner::internMessage(EventId interaction, BitAddress arguments) {
+  BitSpan span{arguments, machine.layout.argumentSize(interaction)};
+  MessageId message = store.intern(interaction, internBits(span));
+  if (trace)
+    trace->save(traceKey(message), span);
+  return message;
 }
 
 void InstanceRunner::addArguments(MessageId message, FactKind kind, FactList &facts) const {
@@ -223,6 +247,8 @@ const QueueEntry *InstanceRunner::receive(TransitionId id) {
     return nullptr;
   BitSpan arguments = machine.takeScratch(machine.layout.argumentSize(interaction));
   placeBits(store.argumentsOf(head->message), arguments);
+  if (trace)
+    trace->restore(traceKey(head->message), arguments);
   BitAllocator next{arguments.address};
   for (auto [binder, parameter] : llvm::zip(binders, model[interaction].parameters))
     if (BitSpan argument = next.take(machine.layout.size(parameter.type)); binder)
@@ -299,7 +325,10 @@ Leap InstanceRunner::finish() {
     if (!scene[instance].address || !scene[instance].isAlive)
       continue;
     Part &part = scene.part(instance);
-    part.variables = internBits({*scene[instance].address, scene.layout(instance).bits});
+    BitSpan span{*scene[instance].address, scene.layout(instance).bits};
+    part.variables = internBits(span);
+    if (trace)
+      trace->save(traceKey(scene[instance].seat, part.variables), span);
     if (deadBits.empty())
       continue;
     Numbers kept(store.bits[part.variables]);
@@ -314,12 +343,6 @@ Leap InstanceRunner::finish() {
     leap.part = store.intern(scene.part(current));
   }
   return leap;
-}
-
-TransitionSystem::Evaluation InstanceRunner::evaluate(ExprId condition, const World &world,
-                                                      uint32_t instance) {
-  begin(&world, instance);
-  return machine.evaluate(condition);
 }
 
 } // namespace ambit

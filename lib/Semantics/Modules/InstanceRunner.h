@@ -51,9 +51,12 @@ public:
   /// Also says whether they hold for this part whatever the instance's children are like.
   std::pair<std::vector<Offer>, bool> offers(const World &world, uint32_t instance);
   std::vector<Leap> fire(const World &world, uint32_t instance, const Offer &offer);
-  TransitionSystem::Evaluation evaluate(ExprId condition, const World &world, uint32_t instance);
+  /// Prepares `machine` to run code on an instance.
+  void load(const World &world, uint32_t instance) { begin(&world, instance); }
 
   MessageId message(EventId interaction, Facts arguments);
+  /// What an input at the border delivers, with arguments from the trace.
+  MessageId tracedMessage(EventId input);
   /// Adds a fact of this kind for each scalar of the arguments.
   void addArguments(MessageId message, FactKind kind, FactList &facts) const;
   std::vector<int64_t> scalars(llvm::ArrayRef<uint32_t> bits, BitAddress offset, TypeId type) const;
@@ -70,6 +73,8 @@ public:
   Machine machine;
   const BodyLayouts layouts;
   Scene scene;
+  /// If there is one, it follows values through variables and queues.
+  Trace *trace = nullptr;
 
 private:
   struct TransitionCode {
@@ -87,6 +92,7 @@ private:
   void become(uint32_t instance);
   BitAddress addressOf(uint32_t instance);
   uint32_t internBits(BitSpan span);
+  MessageId internMessage(EventId interaction, BitAddress arguments);
   void placeBits(llvm::ArrayRef<uint32_t> bits, BitSpan span);
   void addOffers(TransitionId id, std::vector<Offer> &offers);
   void bindValues(const Offer &offer);

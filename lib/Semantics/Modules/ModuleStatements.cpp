@@ -72,8 +72,7 @@ void InstanceRunner::makeSends() {
 void InstanceRunner::output(StmtId id, llvm::ArrayRef<int64_t> operands) {
   EventId interaction = model[id].event();
   Endpoint from = endpoint(model[id].operands[0], operands);
-  MessageId message = store.intern(
-      interaction, internBits(BitSpan(operands.front(), machine.layout.argumentSize(interaction))));
+  MessageId message = internMessage(interaction, operands.front());
   auto [end, exit] = scene.route(from);
   if (side == Side::Chosen && !scene.isChosen(current))
     return;

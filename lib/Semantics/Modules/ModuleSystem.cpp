@@ -175,12 +175,24 @@ TransitionSystem::Evaluation ModuleSystem::evaluate(ExprId condition, Config con
   World world = worldOf(config);
   for (const Shown &instance : shownIn(config)) {
     BodyId body = instance.part.body;
-    if (isForAll ? body == invariant->owner : isAbout(condition, body))
-      if (Evaluation result = runner.evaluate(condition, world, instance.index);
-          result.holds != isForAll)
-        return result;
+    if (isForAll ? body != invariant->owner : !isAbout(condition, body))
+      continue;
+    runner.load(world, instance.index);
+    if (Evaluation result = runner.machine.evaluate(condition); result.holds != isForAll)
+      return result;
   }
   return {isForAll};
+}
+
+void ModuleSystem::inspect(Config config, llvm::function_ref<void(Machine &, BodyId)> visit,
+                           Trace *trace) {
+  World world = worldOf(config);
+  runner.trace = trace;
+  for (const Shown &instance : shownIn(config)) {
+    runner.load(world, instance.index);
+    visit(runner.machine, instance.part.body);
+  }
+  runner.trace = nullptr;
 }
 
 } // namespace ambit

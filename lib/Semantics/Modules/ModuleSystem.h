@@ -20,6 +20,9 @@ public:
   FactList projection(Facts step, llvm::ArrayRef<StateId> components) const final;
   /// An invariant must hold in every instance of its body; any other condition, in some instance.
   Evaluation evaluate(ExprId condition, Config config) final;
+  void inspect(Config config, llvm::function_ref<void(Machine &, BodyId)> visit,
+               Trace *trace) final;
+  Work work() const override { return scheduler.work(); }
 
 protected:
   ModuleSystem(const Model &model, SystemOptions options, Side side);

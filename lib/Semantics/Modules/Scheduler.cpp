@@ -36,6 +36,7 @@ Scheduler::Situation &Scheduler::situationOf(const World &world, uint32_t instan
   if (last)
     return *last;
   auto [offers, isLasting] = runner.offers(world, instance);
+  selectionWork += 10 + 5 * offers.size();
   Situation &situation = (isLasting ? situations : passingSituations).emplace_back();
   for (Offer &offer : offers)
     situation.candidates.push_back({std::move(offer)});
@@ -119,18 +120,22 @@ bool Scheduler::selectTogether(const World &world, uint32_t parent, Selections &
   return mayPass;
 }
 
+void Scheduler::forget() {
+  known.clear();
+  lastSituations.clear();
+  situations.clear();
+  deliveries.clear();
+}
+
 bool Scheduler::forEachStep(const World &world, Visit visit) {
   passingSituations.clear();
   passingLeaps.clear();
-  if (known.size() > MaxSituations || deliveries.size() > 4 * MaxSituations) {
-    known.clear();
-    lastSituations.clear();
-    situations.clear();
-    deliveries.clear();
-  }
+  if (known.size() > MaxSituations || deliveries.size() > 4 * MaxSituations)
+    forget();
   chosen.picks.clear();
   chosen.starts.resize(1);
   bool mayPass = select(world, 0, chosen);
+  selectionWork += world.size() + 2 * chosen.size();
   const Structure &structure = store.structureOf(world);
   for (size_t at = 0; at < chosen.size(); ++at) {
     if (chosen[at].size() > 1) {
@@ -153,6 +158,7 @@ llvm::ArrayRef<Leap> Scheduler::leapsOf(const World &world, const Pick &pick) {
   if (!kept.empty())
     return kept;
   std::vector<Leap> leaps = runner.fire(world, pick.instance, *pick.candidate);
+  selectionWork += 20 * leaps.size();
   if (llvm::all_of(leaps, [](const Leap &leap) { return static_cast<bool>(leap.part); }))
     return kept = std::move(leaps);
   return passingLeaps.emplace_back(std::move(leaps));

@@ -46,6 +46,11 @@ public:
   /// Valid until the next forEachStep.
   Situation &situationOf(const World &world, uint32_t instance);
 
+  /// Forgets what instances offer and do, so that their code runs again.
+  void forget();
+  /// What running code and selecting have cost.
+  Work work() const { return runner.machine.work() + selectionWork; }
+
   PartId deliver(PartId part, QueueEntry entry);
 
   // Timers.cpp
@@ -127,6 +132,7 @@ private:
   llvm::DenseMap<Key, PartId, KeyInfo> deliveries;
   Selections chosen;
   World next;
+  Work selectionWork = 0;
 
   IdVector<BodyId, unsigned> delayedCopies;
   int64_t commonDivisor = 0;

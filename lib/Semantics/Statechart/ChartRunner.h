@@ -14,8 +14,8 @@ public:
   void respond(llvm::ArrayRef<Word> config, Facts stimulus, Trace *trace);
 
   /// Prepares `machine` to run code on a configuration.
-  void load(Config config) {
-    machine.beginStep({config, plan.configWords});
+  void load(Config config, Trace *trace = nullptr) {
+    machine.beginStep({config, plan.configWords}, {}, trace);
     changer.beginStep();
   }
 

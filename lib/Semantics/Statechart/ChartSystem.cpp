@@ -55,6 +55,20 @@ public:
       addWaits(config, *deadline, steps);
   }
 
+  void invite(Config config, Invitation &invitation) override {
+    if (plan.hasEnded(config) && !options().probes.ignoredInputs)
+      return;
+    bool reactsToAny = reactsToAnyInput(config);
+    bool takesAll = options().probes.ignoredInputs || reactsToAny;
+    invitation.inputs = takesAll ? allInputs : triggeringInputs(config);
+    invitation.takesEmptyStep = takesAll && allInputs.empty();
+    if (takesInputSets())
+      invitation.simultaneous = triggeringInputs(config);
+    runner->deadlines(config, invitation.deadlines);
+    std::erase(invitation.deadlines, -1);
+    llvm::sort(invitation.deadlines);
+  }
+
   std::vector<StateId> activeStates(Config config) const override {
     std::vector<StateId> basic;
     plan.forEachActive(config, RootState, [&](StateId state) {
@@ -92,6 +106,14 @@ public:
     runner->load(config);
     return machine.evaluate(condition);
   }
+
+  void inspect(Config config, llvm::function_ref<void(Machine &, BodyId)> visit,
+               Trace *trace) override {
+    runner->load(config, trace);
+    visit(machine, {});
+  }
+
+  Work work() const override { return machine.work() + splitter.work(); }
 
   /// Z3's choice of values depends on what it was asked before, so there must be no need of it.
   bool hasTwins() const override {
@@ -160,7 +182,7 @@ private:
       outcomes.clear();
       step(config, stimulus, outcomes, &trace);
       merger.merge(outcomes, steps);
-      return true;
+      return !isOverworked();
     });
   }
 
@@ -230,7 +252,7 @@ private:
       std::vector<uint8_t> taken(inputs.size());
       std::fill_n(taken.begin(), size, 1);
       do {
-        if (!mayContinue(++tried))
+        if (!mayContinue(++tried) || isOverworked())
           return;
         stimulus.clear();
         for (auto [input, isTaken] : llvm::zip(inputs, taken))

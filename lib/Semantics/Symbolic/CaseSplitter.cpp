@@ -1,6 +1,10 @@
 #include "Semantics/Symbolic/CaseSplitter.h"
 
+#include "Semantics/Symbolic/LocalSolver.h"
 #include "Support/Budget.h"
+#include "Support/Random.h"
+
+#include <numeric>
 
 namespace ambit {
 namespace {
@@ -8,16 +12,9 @@ namespace {
 /// Past this many terms and witnesses the solver starts afresh, which bounds its memory.
 constexpr size_t MaxRemembered = 1 << 20;
 
-/// The model's own numbers: a stored value is likely to be compared with one of them later.
-std::vector<int64_t> landmarksOf(const Model &model) {
-  constexpr size_t MaxLandmarks = 64;
-  std::vector<int64_t> landmarks;
-  for (const Expr &expr : model.exprs)
-    if (expr.kind == ExprKind::Literal && model[expr.type].kind == TypeKind::Int &&
-        landmarks.size() < MaxLandmarks && !llvm::is_contained(landmarks, expr.value))
-      landmarks.push_back(expr.value);
-  return landmarks;
-}
+constexpr size_t MaxLandmarks = 64;
+/// Of a longer path, only so many constraints are changed in a sample.
+constexpr size_t MaxDiversions = 12;
 
 Valuation overridden(Valuation valuation, const Valuation &changes) {
   std::erase_if(valuation, [&](auto entry) {
@@ -29,19 +26,28 @@ Valuation overridden(Valuation valuation, const Valuation &changes) {
 
 } // namespace
 
+std::vector<int64_t> landmarksOf(const Model &model, size_t most) {
+  std::vector<int64_t> landmarks;
+  for (const Expr &expr : model.exprs)
+    if (expr.kind == ExprKind::Literal && model[expr.type].kind == TypeKind::Int &&
+        landmarks.size() < most && !llvm::is_contained(landmarks, expr.value))
+      landmarks.push_back(expr.value);
+  return landmarks;
+}
+
 CaseSplitter::CaseSplitter(const Model &model, const Budget *budget, std::set<Gap> &gaps)
     : model(model), budget(budget), gaps(gaps) {}
 
+void CaseSplitter::renewSolver() {
+  if (solver && terms.size() + solver->storedWitnesses() <= MaxRemembered)
+    return;
+  terms = {};
+  solver.emplace(terms, landmarksOf(model, MaxLandmarks), solverWork);
+}
+
 bool CaseSplitter::forEachCase(llvm::function_ref<bool(Trace &)> run, size_t maxCases) {
-  if (!solver || terms.size() + solver->storedWitnesses() > MaxRemembered) {
-    terms = {};
-    solver.emplace(terms, landmarksOf(model));
-  }
-  struct Case {
-    Valuation valuation;
-    /// The alternatives to this many leading constraints belong to other cases.
-    size_t settled = 0;
-  };
+  renewSolver();
+  trace.spansSteps = false;
   llvm::SmallVector<Case, 8> cases(1);
   bool complete = true;
   auto miss = [&](Gap gap) {
@@ -72,6 +78,44 @@ bool CaseSplitter::forEachCase(llvm::function_ref<bool(Trace &)> run, size_t max
     }
   }
   return complete;
+}
+
+std::optional<Valuation> CaseSplitter::divert(llvm::ArrayRef<Constraint> path,
+                                              const Valuation &values, bool isThorough,
+                                              Random &random) {
+  Interval range = terms[path.back().term].range;
+  // The size is 0 for a term that may have any value at all.
+  auto other = static_cast<int64_t>(range.low + random.below(range.size() - 1));
+  other += other >= path.back().value;
+  if (auto changes = solveLocally(terms, Query::aboutLast(terms, path), other, values, searchWork))
+    return changes;
+  if (!isThorough || range.size() != 2 || (budget && budget->exhausted()))
+    return std::nullopt;
+  const auto &witnesses = solver->alternatives(path).witnesses;
+  auto found = witnesses.find(other);
+  return found == witnesses.end() ? std::nullopt : std::optional(found->second);
+}
+
+void CaseSplitter::sampleCases(Valuation first, Sampling sampling, Random &random,
+                               llvm::function_ref<size_t(Trace &)> run) {
+  renewSolver();
+  trace.spansSteps = true;
+  llvm::SmallVector<Case, 8> cases = {{std::move(first)}};
+  for (size_t next = 0; next < cases.size(); ++next) {
+    Case current = std::move(cases[next]);
+    trace.begin(current.valuation);
+    size_t settled = std::max(current.settled, run(trace));
+    llvm::ArrayRef<Constraint> path = trace.path();
+    searchWork += 3 * path.size() + path.size() * path.size() / 64;
+    llvm::SmallVector<size_t, 16> lengths(path.size() - std::min(settled, path.size()));
+    std::iota(lengths.begin(), lengths.end(), settled + 1);
+    random.shuffle(lengths);
+    for (size_t length : llvm::ArrayRef(lengths).take_front(MaxDiversions))
+      if (cases.size() < sampling.maxCases)
+        if (auto changes =
+                divert(path.take_front(length), current.valuation, sampling.isThorough, random))
+          cases.push_back({overridden(current.valuation, *changes), length});
+  }
 }
 
 } // namespace ambit

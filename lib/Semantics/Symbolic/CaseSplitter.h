@@ -10,6 +10,11 @@
 
 namespace ambit {
 
+class Random;
+
+/// The model's own numbers, at most so many: a value is likely to be compared with one of them.
+std::vector<int64_t> landmarksOf(const Model &model, size_t most);
+
 class CaseSplitter {
 public:
   /// Reasons for missing a case are added to `gaps`.
@@ -19,13 +24,39 @@ public:
   /// returns whether to go on. The result tells whether every case was run.
   bool forEachCase(llvm::function_ref<bool(Trace &)> run, size_t maxCases = 4 * MaxEnumerated);
 
+  struct Sampling {
+    size_t maxCases;
+    /// Whether the complete solver is asked where a local search finds no values.
+    bool isThorough = false;
+  };
+  /// Runs some of the cases, starting with `first`. Values that are only stored make no further
+  /// ones. `run` returns how many leading constraints of its path are to stay as they are.
+  void sampleCases(Valuation first, Sampling sampling, Random &random,
+                   llvm::function_ref<size_t(Trace &)> run);
+
+  Work work() const { return searchWork + solverWork; }
+  /// The part of that which the complete solver has taken.
+  Work workOfSolver() const { return solverWork; }
+
 private:
+  struct Case {
+    Valuation valuation;
+    /// The alternatives to this many leading constraints belong to other cases.
+    size_t settled = 0;
+  };
+
+  void renewSolver();
+  /// Changes to `values` that give the last constraint's term another value.
+  std::optional<Valuation> divert(llvm::ArrayRef<Constraint> path, const Valuation &values,
+                                  bool isThorough, Random &random);
+
   const Model &model;
   const Budget *budget;
   std::set<Gap> &gaps;
   Terms terms;
   std::optional<Solver> solver;
   Trace trace{terms};
+  Work searchWork = 0, solverWork = 0;
 };
 
 } // namespace ambit

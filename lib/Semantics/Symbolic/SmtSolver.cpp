@@ -50,6 +50,7 @@ public:
 
   z3::solver solver;
   std::vector<TermId> unknowns;
+  bool linear = true;
 
 private:
   z3::expr number(int64_t value) const {
@@ -117,14 +118,27 @@ private:
 
   z3::context &context;
   const Terms &terms;
-  bool linear = true;
   std::map<TermId, z3::expr> translated;
 };
 
 class Z3Solver final : public SmtSolver {
-  void findMore(const Terms &terms, const Query &query, uint64_t limit,
+  Work findMore(const Terms &terms, const Query &query, uint64_t limit,
                 SolverAnswer &answer) override {
+    constexpr Work LinearQueryWork = 5'000, VectorQueryWork = 80'000, ResourceWork = 4;
     Translation problem(context, terms, query);
+    listValues(problem, terms, query, limit, answer);
+    uint64_t before = resources;
+    z3::stats statistics = problem.solver.statistics();
+    for (unsigned at = 0; at < statistics.size(); ++at)
+      if (statistics.key(at) == "rlimit count")
+        resources =
+            statistics.is_uint(at) ? statistics.uint_value(at) : statistics.double_value(at);
+    return (problem.linear ? LinearQueryWork : VectorQueryWork) +
+           ResourceWork * (resources - std::min(before, resources));
+  }
+
+  static void listValues(Translation &problem, const Terms &terms, const Query &query,
+                         uint64_t limit, SolverAnswer &answer) {
     for (const auto &[value, witness] : answer.witnesses)
       problem.exclude(query.term, value);
     for (uint64_t found = 0; answer.witnesses.size() != terms[query.term].range.size(); ++found) {
@@ -144,6 +158,8 @@ class Z3Solver final : public SmtSolver {
   }
 
   z3::context context;
+  /// What the context has used.
+  uint64_t resources = 0;
 };
 
 } // namespace

@@ -10,8 +10,8 @@ public:
   virtual ~SmtSolver() = default;
 
   /// Adds up to `limit` values of the query's term that `answer` lacks. Sets the answer's gap
-  /// unless it proves that there are no more.
-  virtual void findMore(const Terms &terms, const Query &query, uint64_t limit,
+  /// unless it proves that there are no more. Returns what that has cost.
+  virtual Work findMore(const Terms &terms, const Query &query, uint64_t limit,
                         SolverAnswer &answer) = 0;
 };
 

@@ -1,31 +1,19 @@
 #include "Semantics/Symbolic/Solver.h"
 
+#include "Semantics/Symbolic/FlatQuery.h"
 #include "Semantics/Symbolic/SmtSolver.h"
 
 namespace ambit {
 namespace {
 
 /// Tries values for the unknowns of one query.
-class Enumerator {
+class Enumerator : public FlatQuery {
 public:
-  Enumerator(const Terms &terms, const Query &query) : terms(terms), query(query) {
-    order = query.closure(terms);
-    values.resize(order.size());
-    for (auto [position, id] : llvm::enumerate(order)) {
-      const Term &term = terms[id];
-      if (term.kind == TermKind::Unknown)
-        unknowns.push_back({id, position, term.range, {}});
-      else if (term.kind == TermKind::Constant)
-        constants.push_back(values[position] = term.value);
-      else
-        operations.push_back({term, position, positionOf(term.left), positionOf(term.right)});
-    }
-    // Ids depend on what was solved before, and the witness must not.
-    llvm::sort(unknowns, [&](auto &a, auto &b) { return terms[a.id].value < terms[b.id].value; });
-    for (const Constraint &constraint : query.constraints) {
-      required.emplace_back(positionOf(constraint.term), constraint.value);
+  Enumerator(const Terms &terms, const Query &query) : FlatQuery(terms, query), query(query) {
+    for (const Input &input : inputs)
+      unknowns.push_back({input, {}});
+    for (const Constraint &constraint : query.constraints)
       narrow(constraint);
-    }
   }
 
   bool canTryAll() const {
@@ -68,18 +56,9 @@ public:
   }
 
 private:
-  struct Unknown {
-    TermId id;
-    size_t position;
-    Interval range;
+  struct Unknown : Input {
     std::vector<int64_t> candidates;
   };
-  struct Operation {
-    Term term;
-    size_t result, left, right;
-  };
-
-  size_t positionOf(TermId id) const { return llvm::lower_bound(order, id) - order.begin(); }
 
   Interval *rangeOf(TermId id) {
     auto found = llvm::find_if(unknowns, [&](const Unknown &unknown) { return unknown.id == id; });
@@ -107,15 +86,6 @@ private:
       range->high = bound.value - !allows(0);
   }
 
-  bool satisfied() {
-    for (const Operation &operation : operations) {
-      auto result = apply(operation.term.op, values[operation.left], values[operation.right]);
-      values[operation.result] =
-          operation.term.kind == TermKind::Defined ? result.has_value() : result.value_or(0);
-    }
-    return llvm::all_of(required, [&](auto entry) { return values[entry.first] == entry.second; });
-  }
-
   void tryCandidates(SolverAnswer &answer) {
     size_t result = positionOf(query.term);
     uint64_t possible = terms[query.term].range.size();
@@ -127,7 +97,9 @@ private:
       }
       if (rest != 0)
         return;
-      if (!satisfied() || answer.witnesses.contains(values[result]))
+      evaluate();
+      if (!llvm::all_of(required, [&](Required each) { return holds(each); }) ||
+          answer.witnesses.contains(values[result]))
         continue;
       Valuation &witness = answer.witnesses[values[result]];
       for (const Unknown &unknown : unknowns)
@@ -137,14 +109,8 @@ private:
     }
   }
 
-  const Terms &terms;
   const Query &query;
-  std::vector<TermId> order;
-  std::vector<int64_t> values;
-  std::vector<int64_t> constants;
   std::vector<Unknown> unknowns;
-  std::vector<Operation> operations;
-  std::vector<std::pair<size_t, int64_t>> required;
 };
 
 } // namespace
@@ -156,12 +122,7 @@ std::vector<TermId> Query::closure(const Terms &terms) const {
   return terms.closure(roots);
 }
 
-Solver::Solver(const Terms &terms, std::vector<int64_t> landmarks)
-    : terms(terms), landmarks(std::move(landmarks)) {}
-
-Solver::~Solver() = default;
-
-const SolverAnswer &Solver::alternatives(llvm::ArrayRef<Constraint> path) {
+Query Query::aboutLast(const Terms &terms, llvm::ArrayRef<Constraint> path) {
   // Constraints on unrelated unknowns still hold afterwards, and leaving them out is what keeps
   // independent sensors from multiplying the work.
   Query query{{}, path.back().term};
@@ -175,8 +136,17 @@ const SolverAnswer &Solver::alternatives(llvm::ArrayRef<Constraint> path) {
   for (const Constraint &constraint : path.drop_back())
     if (terms[constraint.term].unknowns & related)
       query.constraints.push_back(constraint);
+  return query;
+}
 
-  auto [entry, isNew] = answers.try_emplace(std::move(query));
+Solver::Solver(const Terms &terms, std::vector<int64_t> landmarks, Work &work)
+    : terms(terms), landmarks(std::move(landmarks)), work(work) {}
+
+Solver::~Solver() = default;
+
+const SolverAnswer &Solver::alternatives(llvm::ArrayRef<Constraint> path) {
+  work += 2 + path.size() / 4;
+  auto [entry, isNew] = answers.try_emplace(Query::aboutLast(terms, path));
   if (isNew) {
     entry->second = solve(entry->first);
     witnessCount += entry->second.witnesses.size();
@@ -189,18 +159,20 @@ SolverAnswer Solver::solve(const Query &query) {
   Enumerator enumerator(terms, query);
   if (enumerator.canTryAll()) {
     enumerator.tryAll(answer);
+    work += enumerator.work() + 2 * answer.witnesses.size();
     return answer;
   }
   uint64_t possible = terms[query.term].range.size();
   enumerator.tryLikely(llvm::ArrayRef(landmarks).take_front(possible == 2 ? 0 : landmarks.size()),
                        answer);
+  work += enumerator.work();
   if (answer.witnesses.size() == possible)
     return answer;
   if (!smt)
     smt = makeSmtSolver();
   constexpr uint64_t MaxListed = 1024;
   constexpr uint64_t MaxSampled = 8;
-  smt->findMore(terms, query, possible - 1 < MaxListed ? MaxListed : MaxSampled, answer);
+  work += smt->findMore(terms, query, possible - 1 < MaxListed ? MaxListed : MaxSampled, answer);
   return answer;
 }
 

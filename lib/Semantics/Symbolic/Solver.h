@@ -16,6 +16,8 @@ struct Query {
   std::vector<Constraint> constraints;
   TermId term;
 
+  /// About the last constraint of a path, under those before it that are tied to its unknowns.
+  static Query aboutLast(const Terms &terms, llvm::ArrayRef<Constraint> path);
   /// All that it depends on, operands first.
   std::vector<TermId> closure(const Terms &terms) const;
 
@@ -31,8 +33,9 @@ struct SolverAnswer {
 
 class Solver {
 public:
-  /// Where there are too many values to list, `landmarks` are the ones worth trying.
-  Solver(const Terms &terms, std::vector<int64_t> landmarks);
+  /// Where there are too many values to list, `landmarks` are the ones worth trying. What solving
+  /// costs is added to `work`.
+  Solver(const Terms &terms, std::vector<int64_t> landmarks, Work &work);
   ~Solver();
 
   /// The values of the last constraint's term under the constraints before it. Witnesses assign
@@ -46,6 +49,7 @@ private:
 
   const Terms &terms;
   std::vector<int64_t> landmarks;
+  Work &work;
   std::map<Query, SolverAnswer> answers;
   size_t witnessCount = 0;
   std::unique_ptr<SmtSolver> smt;

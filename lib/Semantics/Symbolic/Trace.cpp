@@ -4,18 +4,29 @@
 #include <llvm/ADT/SmallVector.h>
 
 namespace ambit {
+namespace {
+
+uint64_t ownerOf(EventId event) { return uint64_t{event.index} * 2; }
+uint64_t ownerOf(VariableId variable) { return uint64_t{variable.index} * 2 + 1; }
+
+UnknownId unknownId(uint64_t step, uint64_t owner, uint32_t scalar) {
+  return step << 46 | owner << 20 | scalar;
+}
+
+} // namespace
 
 void Trace::begin(const Valuation &values) {
   valuation = &values;
   constraints.clear();
   shadows.clear();
   carried.clear();
+  saved.clear();
   outputs.clear();
   stepNumber = 0;
 }
 
 Traced Trace::unknown(uint64_t owner, uint32_t scalar, Interval values) {
-  UnknownId id = stepNumber << 46 | owner << 20 | scalar;
+  UnknownId id = unknownId(stepNumber, owner, scalar);
   Traced traced{values.initial(), values.size() > 1 ? terms.unknown(id, values) : TermId()};
   for (auto [known, value] : *valuation)
     if (known == id)
@@ -24,11 +35,25 @@ Traced Trace::unknown(uint64_t owner, uint32_t scalar, Interval values) {
 }
 
 Traced Trace::argument(EventId event, uint32_t scalar, Interval values) {
-  return unknown(uint64_t{event.index} * 2, scalar, values);
+  return unknown(ownerOf(event), scalar, values);
 }
 
 Traced Trace::sensor(VariableId variable, uint32_t scalar, Interval values) {
-  return unknown(uint64_t{variable.index} * 2 + 1, scalar, values);
+  return unknown(ownerOf(variable), scalar, values);
+}
+
+void Trace::addValues(Facts stimulus, uint64_t step, Valuation &values) {
+  uint64_t owner = UINT64_MAX;
+  uint32_t scalar = 0;
+  for (const Fact &fact : stimulus) {
+    uint64_t next = fact.kind == FactKind::Input    ? ownerOf(fact.event())
+                    : fact.kind == FactKind::Sensor ? ownerOf(fact.variable())
+                                                    : owner;
+    if (std::exchange(owner, next) != next)
+      scalar = 0;
+    if (fact.kind == FactKind::InputArgument || fact.kind == FactKind::Sensor)
+      values.emplace_back(unknownId(step, owner, scalar++), fact.value);
+  }
 }
 
 TermId Trace::combine(Operator op, Traced a, Traced b) {
@@ -83,6 +108,20 @@ void Trace::pinAll(BitSpan span) {
   for (const Shadow &shadow : shadows)
     if (span.contains(shadow.address))
       pin(shadow.traced);
+}
+
+void Trace::save(uint64_t key, BitSpan span) {
+  std::vector<Shadow> &kept = saved[key] = {};
+  for (const Shadow &shadow : shadows)
+    if (span.contains(shadow.address))
+      kept.push_back({shadow.address - span.address, shadow.traced});
+}
+
+void Trace::restore(uint64_t key, BitSpan span) {
+  forget(span);
+  if (auto found = saved.find(key); found != saved.end())
+    for (const Shadow &shadow : found->second)
+      shadows.push_back({shadow.address + span.address, shadow.traced});
 }
 
 void Trace::enterStep() {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "Semantics/Bits.h"
+#include "Semantics/Label.h"
 #include "Semantics/Symbolic/Term.h"
 
 namespace ambit {
@@ -25,6 +26,9 @@ public:
   Traced argument(EventId event, uint32_t scalar, Interval values);
   Traced sensor(VariableId variable, uint32_t scalar, Interval values);
 
+  /// Adds the values that make step number `step` of a run take this stimulus.
+  static void addValues(Facts stimulus, uint64_t step, Valuation &values);
+
   /// The term for `a op b`; records whether that has a result.
   TermId combine(Operator op, Traced a, Traced b);
   /// Records that the rest of the run relies on exactly this value.
@@ -37,6 +41,9 @@ public:
   void copy(BitAddress to, BitSpan from);
   void forget(BitSpan span);
   void pinAll(BitSpan span);
+  /// For values that leave memory and come back, under a `key` of the caller's.
+  void save(uint64_t key, BitSpan span);
+  void restore(uint64_t key, BitSpan span);
 
   /// Called when a step loads a configuration, and when it has produced one.
   void enterStep();
@@ -64,6 +71,7 @@ private:
   std::vector<Shadow> shadows;
   /// For each step of the run, the shadows in the configuration that it first produced.
   std::vector<std::vector<Shadow>> carried;
+  std::map<uint64_t, std::vector<Shadow>> saved;
   uint64_t stepNumber = 0;
 };
 
