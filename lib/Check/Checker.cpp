@@ -1,18 +1,20 @@
 #include "Check/Checker.h"
 
+#include "Check/CheckGoals.h"
 #include "Check/QueueChecks.h"
 #include "Explore/GraphText.h"
 #include "Explore/Predecessors.h"
-#include "Explore/UntimedGraph.h"
 #include "IR/Printer.h"
-#include "Semantics/GuardAnalysis.h"
-
-#include <llvm/ADT/BitVector.h>
+#include "Search/Portfolio.h"
+#include "Semantics/Precedence.h"
 
 namespace ambit {
 namespace {
 
 constexpr size_t MaxDeadlocksShown = 10;
+constexpr const char *NoDeadlock = "no deadlock", *NoError = "no run-time error";
+/// What the other properties get once one is violated.
+constexpr Work WorkAfterViolation = secondsOfWork(0.7);
 
 /// The model's elements that occur in some label of one kind.
 llvm::BitVector elementsIn(const Graph &graph, FactKind kind, size_t count) {
@@ -24,6 +26,12 @@ llvm::BitVector elementsIn(const Graph &graph, FactKind kind, size_t count) {
   return seen;
 }
 
+auto stuckIn(const Graph &graph) {
+  return llvm::make_filter_range(graph.terminals(), [&graph](NodeId node) {
+    return !graph.system().isFinal(graph.config(node));
+  });
+}
+
 NodeId findNode(const Graph &graph, llvm::function_ref<bool(NodeId)> wanted) {
   for (NodeId node : graph.nodes())
     if (wanted(node))
@@ -31,32 +39,66 @@ NodeId findNode(const Graph &graph, llvm::function_ref<bool(NodeId)> wanted) {
   return {};
 }
 
+/// The breach of each invariant, and then the predicate that is to be reached.
+std::vector<Aim::Condition> conditionsOf(const Model &model, ExprId reach) {
+  std::vector<Aim::Condition> conditions;
+  for (const Invariant &invariant : model.invariants)
+    conditions.push_back({invariant.condition, false});
+  if (reach)
+    conditions.push_back({reach, true});
+  return conditions;
+}
+
 class Checker {
 public:
-  explicit Checker(Graph &graph)
-      : graph(graph), system(graph.system()), model(graph.model()), printer(model), untimed(graph),
-        whole(graph.isComplete() ? &graph : untimed.get()) {}
+  Checker(Graph &graph, const CheckOptions &options)
+      : graph(graph), system(graph.system()), model(graph.model()), printer(model),
+        conditions(system, conditionsOf(model, options.reach)),
+        firings(FactKind::Fired, model.transitions.size()),
+        entries(FactKind::Entered, model.states.size()),
+        hidings(FactKind::Hidden, hasImplicitPriorities(model) ? model.transitions.size() : 0),
+        losses(FactKind::Lost, model.points.empty() ? 0 : model.stmts.size()),
+        search(graph, {&conditions, &firings, &entries, &hidings, &losses}, anyRun, wantedGoals(),
+               options.search, Portfolio::Use::Checking) {}
+
+  /// Returns the reasons why the search is partial that the graph does not tell.
+  std::vector<std::string> solve(const CheckOptions &options) {
+    search.solve([&] { return firstViolation().has_value(); });
+    std::optional<std::string> violated = firstViolation();
+    if (violated)
+      search.solve(nullptr, WorkAfterViolation);
+    bool isCutShort = violated && search.canGoOn();
+    if (isCutShort && options.persists) {
+      options.announce(*violated);
+      search.solve();
+    }
+    whole = graph.isComplete() ? &graph : search.untimed.graph();
+    if (isCutShort && !options.persists)
+      return {"the search ended soon after it had found a violation; give --time-limit to go on"};
+    std::vector<std::string> limits = search.limits();
+    for (const std::string &known : graph.limitations())
+      std::erase(limits, known);
+    return limits;
+  }
 
   Property deadlocks() const {
-    Property property{"no deadlock"};
-    auto stuckIn = [](const Graph &searched) {
-      return llvm::make_filter_range(searched.terminals(), [&searched](NodeId node) {
-        return !searched.system().isFinal(searched.config(node));
-      });
-    };
+    Property property{NoDeadlock};
     std::set<std::vector<StateId>> shown;
-    for (NodeId node : stuckIn(graph)) {
-      std::vector<StateId> states = system.activeStates(graph.config(node));
-      if (shown.size() < MaxDeadlocksShown && shown.insert(states).second)
-        property.findings.push_back({&diag::Deadlock, locate(node),
-                                     fmt::format("deadlock in {}", describe(node)),
-                                     graph.shortestPath(node)});
-    }
+    auto add = [&](Config config, llvm::function_ref<Witness()> witness) {
+      if (shown.size() < MaxDeadlocksShown && shown.insert(system.activeStates(config)).second)
+        property.findings.push_back({&diag::Deadlock, locate(config),
+                                     fmt::format("deadlock in {}", configText(system, config)),
+                                     witness()});
+    };
+    for (NodeId node : stuckIn(graph))
+      add(graph.config(node), [&] { return witnessOf(graph, graph.shortestPath(node)); });
+    for (const Run &run : search.ledger.deadlocks)
+      add(run.end(), [&] { return Witness{run, false}; });
     return decide(property, whole && stuckIn(*whole).empty());
   }
 
   Property errors() const {
-    return decide({.name = "no run-time error", .findings = runTimeErrors(graph)},
+    return decide({.name = NoError, .findings = runTimeErrors(graph, search.ledger.faults)},
                   whole && runTimeErrors(*whole).empty());
   }
 
@@ -65,64 +107,71 @@ public:
                   graph.isComplete());
   }
 
-  Property outputs() const {
-    return decide({.name = "no output is lost", .findings = lostOutputs(graph)},
-                  graph.isComplete());
+  Property outputs() {
+    Property property{"no output is lost"};
+    for (StmtId output : model.stmts.ids())
+      if (uint32_t goal = goalOf(losses, output.index); search.ledger.reached()[goal])
+        property.findings.push_back(lostOutput(model, output, search.witness(goal)));
+    return decide(property, graph.isComplete());
   }
 
-  Property invariant(const Invariant &invariant) const {
-    Property property{invariant.name.empty() ? "invariant " + printer.text(invariant.condition)
-                                             : "invariant " + invariant.name};
-    if (NodeId node = findWhere(graph, invariant.condition, false)) {
-      auto fault = system.evaluate(invariant.condition, graph.config(node)).fault;
-      std::string what =
-          fault ? fmt::format("cannot be evaluated ({})", fault->message) : "does not hold";
-      property.findings.push_back({&diag::BrokenInvariant, invariant.location,
-                                   fmt::format("{} {} in {}", property.name, what, describe(node)),
-                                   graph.shortestPath(node)});
+  Property invariant(InvariantId id) {
+    Property property{nameOf(id)};
+    uint32_t goal = goalOf(conditions, id.index);
+    if (search.ledger.reached()[goal]) {
+      Witness witness = search.witness(goal);
+      auto fault = system.evaluate(model[id].condition, witness.run.end()).fault;
+      std::string message = fmt::format(
+          "{} {} in {}", property.name,
+          fault ? fmt::format("cannot be evaluated ({})", fault->message) : "does not hold",
+          configText(system, witness.run.end()));
+      property.findings.push_back(
+          {&diag::BrokenInvariant, model[id].location, message, std::move(witness)});
     }
-    return decide(property,
-                  whole && (whole == &graph || !findWhere(*whole, invariant.condition, false)));
+    return decide(property, search.ledger.infeasible()[goal]);
   }
 
-  Property reaches(ExprId predicate) const {
-    Property property{"reaches " + printer.text(predicate), Verdict::Unknown};
-    if (NodeId node = findWhere(graph, predicate, true)) {
-      property.evidence = graph.shortestPath(node);
-      return decide(property, true);
-    }
-    if (whole && (whole == &graph || !findWhere(*whole, predicate, true)))
+  Property reaches(ExprId predicate) {
+    Property property{"reaches " + printer.text(predicate)};
+    uint32_t goal = goalOf(conditions, model.invariants.size());
+    if (search.ledger.reached()[goal])
+      property.evidence = search.witness(goal);
+    else if (search.ledger.infeasible()[goal])
       property.findings.push_back({&diag::Unreachable, model[predicate].location,
                                    "no reachable configuration satisfies this"});
-    return decide(property, false);
+    return decide(property, property.evidence.has_value());
   }
 
-  Property transitionUse() {
+  // A step that goes wrong or is cut off is no arc, but what it does before that counts here. So
+  // these two ask the labels, which every witness has added to.
+
+  Property transitionUse() const {
     Property property{"every transition fires"};
     llvm::BitVector fired = elementsIn(graph, FactKind::Fired, model.transitions.size());
     llvm::BitVector mayFire = whole ? elementsIn(*whole, FactKind::Fired, fired.size()) : fired;
     for (TransitionId id : model.transitions.ids())
-      if (!mayFire[id.index] && (whole || !analysis().mayFire(id)))
+      if (!mayFire[id.index] && (whole || search.ledger.infeasible()[goalOf(firings, id.index)]))
         property.findings.push_back(
             {&diag::DeadTransition, model[id].location,
              fmt::format("transition {} can never fire{}", printer.describe(id), bounds())});
     return decide(property, fired.all());
   }
 
-  Property stateUse() {
+  Property stateUse() const {
     Property property{"every state is entered"};
     llvm::BitVector entered = elementsIn(graph, FactKind::Entered, model.states.size());
     llvm::BitVector mayEnter =
         whole ? elementsIn(*whole, FactKind::Entered, entered.size()) : entered;
     mayEnter.set(RootState.index);
+    auto isDead = [&](StateId state) {
+      return !mayEnter[state.index] &&
+             (whole || search.ledger.infeasible()[goalOf(entries, state.index)]);
+    };
     bool all = true;
     for (StateId id : model.states.ids()) {
-      if (!model[id].parent || model[id].isHistory() || model[id].isOutside || entered[id.index])
+      if (!isToBeEntered(id) || entered[id.index])
         continue;
       all = false;
-      auto isDead = [&](StateId state) {
-        return !mayEnter[state.index] && (whole || !analysis().mayBeEntered(state));
-      };
       if (isDead(id) && !isDead(model[id].parent))
         property.findings.push_back(
             {&diag::DeadState, model[id].location,
@@ -131,11 +180,11 @@ public:
     return decide(property, all);
   }
 
-  Property hiding() const {
+  Property hiding() {
     Property property{"no transition hides another"};
     std::set<Fact> seen;
-    auto inspect = [&](const Arc &arc, llvm::function_ref<Path()> witness) {
-      for (const Fact &fact : factsOf(graph.facts(arc), FactKind::Hidden)) {
+    auto inspect = [&](Facts step, llvm::function_ref<Witness()> witness) {
+      for (const Fact &fact : factsOf(step, FactKind::Hidden)) {
         if (!seen.insert(fact).second)
           continue;
         TransitionId winner(fact.value);
@@ -152,7 +201,13 @@ public:
       return elementsIn(searched, FactKind::Hidden, model.transitions.size()).any();
     };
     if (hidesAny(graph))
-      forEachArc(graph, inspect);
+      forEachArc(graph, [&](const Arc &arc, auto witness) { inspect(graph.facts(arc), witness); });
+    for (TransitionId id : model.transitions.ids())
+      if (uint32_t goal = goalOf(hidings, id.index);
+          search.ledger.reached()[goal] && !search.exhaustive.sightings.found()[goal]) {
+        Witness witness = search.witness(goal);
+        inspect(witness.run.facts(witness.run.length()), [&] { return witness; });
+      }
     return decide(property, whole && !hidesAny(*whole));
   }
 
@@ -174,10 +229,10 @@ public:
     bool meantToEnd = llvm::any_of(graph.terminals(),
                                    [&](NodeId end) { return system.isFinal(graph.config(end)); });
     if (node && !meantToEnd)
-      property.findings.push_back(
-          {&diag::NotReinitiable, locate(node),
-           fmt::format("there is no way back to the start from {}", describe(node)),
-           graph.shortestPath(node)});
+      property.findings.push_back({&diag::NotReinitiable, locate(graph.config(node)),
+                                   fmt::format("there is no way back to the start from {}",
+                                               configText(system, graph.config(node))),
+                                   witnessOf(graph, graph.shortestPath(node))});
     return property;
   }
 
@@ -188,31 +243,56 @@ private:
                                                   : Verdict::Unknown;
     return property;
   }
-  static NodeId findWhere(const Graph &searched, ExprId condition, bool value) {
-    return findNode(searched, [&](NodeId node) {
-      return searched.system().evaluate(condition, searched.config(node)).holds == value;
-    });
+
+  llvm::BitVector wantedGoals() const {
+    llvm::BitVector wanted(conditions.size() + firings.size(), true);
+    for (StateId id : model.states.ids())
+      wanted.push_back(isToBeEntered(id));
+    wanted.resize(wanted.size() + hidings.size(), true);
+    for (uint32_t stmt = 0; stmt < losses.size(); ++stmt)
+      wanted.push_back(model[StmtId(stmt)].kind == StmtKind::Output);
+    return wanted;
   }
-  std::string describe(NodeId node) const { return configText(system, graph.config(node)); }
-  Location locate(NodeId node) const {
-    std::vector<StateId> states = system.activeStates(graph.config(node));
+  bool isToBeEntered(StateId id) const {
+    return model[id].parent && !model[id].isHistory() && !model[id].isOutside;
+  }
+  uint32_t goalOf(const Monitor &monitor, uint32_t index) const {
+    llvm::ArrayRef<Monitor *> all = search.goals.monitors();
+    return search.goals.firstOf(llvm::find(all, &monitor) - all.begin()) + index;
+  }
+
+  /// The name of a required property that a run has been found against.
+  std::optional<std::string> firstViolation() const {
+    for (InvariantId id : model.invariants.ids())
+      if (search.ledger.reached()[goalOf(conditions, id.index)])
+        return nameOf(id);
+    if (!search.ledger.deadlocks.empty() || !stuckIn(graph).empty())
+      return NoDeadlock;
+    if (!search.ledger.faults.empty() || graph.hasFailures())
+      return NoError;
+    return std::nullopt;
+  }
+
+  std::string nameOf(InvariantId id) const {
+    return "invariant " +
+           (model[id].name.empty() ? printer.text(model[id].condition) : model[id].name);
+  }
+  Location locate(Config config) const {
+    std::vector<StateId> states = system.activeStates(config);
     return states.empty() ? model.location : model[states.front()].location;
   }
   std::string_view bounds() const { return graph.cutOff() != 0 ? " within bounds" : ""; }
-  const GuardAnalysis &analysis() {
-    if (!guards)
-      guards.emplace(model, &graph.budget());
-    return *guards;
-  }
 
   Graph &graph;
   TransitionSystem &system;
   const Model &model;
   Printer printer;
-  UntimedGraph untimed;
+  ConditionMonitor conditions;
+  FactMonitor firings, entries, hidings, losses;
+  CriterionOptions anyRun;
+  Portfolio search;
   /// A graph that holds every real run, if there is one.
-  const Graph *whole;
-  std::optional<GuardAnalysis> guards;
+  const Graph *whole = nullptr;
 };
 
 } // namespace
@@ -223,30 +303,35 @@ std::string_view verdictName(Verdict verdict) {
                                         : "unknown";
 }
 
-std::vector<Property> checkModel(Graph &graph, ExprId reach) {
-  graph.explore();
-  Checker checker(graph);
+const Run *Property::firstRun() const {
+  const std::optional<Witness> &witness = findings.empty() ? evidence : findings.front().witness;
+  return witness ? &witness->run : nullptr;
+}
+
+CheckResult checkModel(Graph &graph, const CheckOptions &options) {
+  Checker checker(graph, options);
+  std::vector<std::string> limits = checker.solve(options);
   std::vector<Property> properties = {checker.deadlocks(), checker.errors()};
   bool hasQueues = !graph.model().points.empty();
   if (hasQueues)
     properties.push_back(checker.queues());
-  for (const Invariant &invariant : graph.model().invariants)
+  for (InvariantId invariant : graph.model().invariants.ids())
     properties.push_back(checker.invariant(invariant));
-  if (reach)
-    properties.push_back(checker.reaches(reach));
+  if (options.reach)
+    properties.push_back(checker.reaches(options.reach));
   for (Property &property : properties)
     property.isRequired = true;
   // Of a model that cannot start, all the rest would only follow.
   if (graph.nodes().empty())
-    return properties;
+    return {std::move(properties), std::move(limits)};
   if (hasQueues)
     properties.push_back(checker.outputs());
   properties.push_back(checker.transitionUse());
   properties.push_back(checker.stateUse());
-  if (graph.model().notation == Notation::RunToCompletion)
+  if (hasImplicitPriorities(graph.model()))
     properties.push_back(checker.hiding());
   properties.push_back(checker.reinitiability());
-  return properties;
+  return {std::move(properties), std::move(limits)};
 }
 
 } // namespace ambit

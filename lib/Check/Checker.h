@@ -1,7 +1,8 @@
-// Properties of a model that its reachability graph decides.
+// The properties that every model should have, and its own invariants.
 #pragma once
 
 #include "Check/Findings.h"
+#include "Search/SearchOptions.h"
 
 namespace ambit {
 
@@ -21,13 +22,31 @@ struct Property {
   Verdict verdict = Verdict::Holds;
   std::vector<Finding> findings;
   /// For a property that holds because a run exists.
-  Path evidence;
+  std::optional<Witness> evidence;
   /// Whether violating it is an error, and not just a warning.
   bool isRequired = false;
+
+  /// The evidence, or the witness of the first finding. Null if there is neither.
+  const Run *firstRun() const;
 };
 
-/// Explores `graph` and decides the properties. Its system needs the `hiding` probe. `reach` is a
-/// predicate that some configuration should satisfy, or absent.
-std::vector<Property> checkModel(Graph &graph, ExprId reach);
+struct CheckOptions {
+  /// A predicate that some configuration should satisfy, or absent.
+  ExprId reach;
+  SearchOptions search;
+  /// Whether a violation leaves the other properties the whole budget, or only a little more work.
+  bool persists = false;
+  /// Is told of a violation after which the search goes on for long.
+  std::function<void(const std::string &property)> announce;
+};
+
+struct CheckResult {
+  std::vector<Property> properties;
+  /// Why the search is partial, besides the graph's limitations.
+  std::vector<std::string> limits;
+};
+
+/// Explores `graph` as far as that helps. Its system needs the `hiding` probe.
+CheckResult checkModel(Graph &graph, const CheckOptions &options);
 
 } // namespace ambit

@@ -1,5 +1,6 @@
 #include "Check/Findings.h"
 
+#include "Check/Checker.h"
 #include "Explore/GraphText.h"
 #include "Semantics/StepText.h"
 #include "Support/Text.h"
@@ -11,48 +12,59 @@ constexpr size_t MaxWitnessStepsShown = 12;
 
 } // namespace
 
-std::vector<Finding> runTimeErrors(const Graph &graph) {
+std::vector<Finding> runTimeErrors(const Graph &graph, llvm::ArrayRef<Run> others) {
+  const LabelTable &labels = graph.system().labels();
   std::vector<Finding> findings;
+  std::set<std::pair<FileId, uint32_t>> sites;
+  auto add = [&](const Fault &fault) -> Finding * {
+    if (fault.kind != FaultKind::Error ||
+        !sites.emplace(fault.location.file, fault.location.offset).second)
+      return nullptr;
+    return &findings.emplace_back(Finding{&diag::RunTimeError, fault.location, fault.message});
+  };
   for (Graph::FaultyStep step : graph.faults())
-    if (const Fault &fault = *graph.system().labels().fault(step.label);
-        fault.kind == FaultKind::Error)
-      findings.push_back({&diag::RunTimeError, fault.location, fault.message, graph.pathTo(step)});
+    if (Finding *finding = add(*labels.fault(step.label)))
+      if (Path path = graph.pathTo(step); !path.empty())
+        finding->witness = witnessOf(graph, path);
+  for (const Run &run : others)
+    if (Finding *finding = add(*labels.fault(run.facts(run.length()))))
+      finding->witness = {run, false};
   return findings;
 }
 
-void report(Diagnostics &diags, const Graph &graph, const Finding &finding) {
+void report(Diagnostics &diags, const TransitionSystem &system, const Finding &finding) {
   Diagnostic &diagnostic = diags.report(*finding.kind, finding.location, "{}", finding.message);
   if (finding.related)
     diagnostic.notes.push_back(*finding.related);
-  if (finding.witness.empty())
+  if (!finding.witness)
     return;
-  size_t steps = finding.witness.size() - 1;
+  const Run &run = finding.witness->run;
+  size_t steps = run.length();
   if (steps == 0) {
     diagnostic.note({}, "this happens at the start");
     return;
   }
-  // A system's configurations are too long to show one for each step.
-  if (graph.model().harness) {
-    const Arc &last = finding.witness.back();
-    diagnostic.note({}, "a shortest witness has {}: {}", counted(steps, "step"),
-                    inputsText(graph, finding.witness));
-    if (last.target && finding.kind != &diag::Deadlock)
-      diagnostic.note({}, "it ends in {}", configText(graph.system(), graph.config(last.target)));
+  std::string size = fmt::format(
+      "a {}witness has {}", finding.witness->isShortest ? "shortest " : "", counted(steps, "step"));
+  auto hasTarget = [&](size_t step) { return !system.labels().fault(run.facts(step)); };
+  if (hasLongConfigurations(system.model())) {
+    diagnostic.note({}, "{}: {}", size, inputsText(system.model(), run));
+    if (hasTarget(steps) && finding.kind != &diag::Deadlock)
+      diagnostic.note({}, "it ends in {}", configText(system, run.end()));
     return;
   }
   size_t skipped = steps - std::min(steps, MaxWitnessStepsShown);
-  diagnostic.note({}, "a shortest witness has {}{}", counted(steps, "step"),
-                  skipped ? ", and ends:" : ":");
-  for (size_t step = skipped + 1; step <= steps; ++step) {
-    const Arc &arc = finding.witness[step];
-    std::string result =
-        arc.target ? " -> " + configText(graph.system(), graph.config(arc.target)) : "";
-    diagnostic.note({}, "  {}. {}{}", step, stepText(graph.model(), graph.facts(arc)), result);
-  }
+  diagnostic.note({}, "{}{}", size, skipped ? ", and ends:" : ":");
+  for (size_t step = skipped + 1; step <= steps; ++step)
+    diagnostic.note({}, "  {}. {}{}", step, stepText(system.model(), run.facts(step)),
+                    hasTarget(step) ? " -> " + configText(system, run.target(step)) : "");
 }
 
-void reportLimits(Diagnostics &diags, const Graph &graph) {
+void reportLimits(Diagnostics &diags, const Graph &graph, llvm::ArrayRef<std::string> further) {
   std::vector<std::string> reasons = graph.limitations();
+  for (const std::string &reason : further)
+    if (!llvm::is_contained(reasons, reason))
+      reasons.push_back(reason);
   for (Graph::FaultyStep step : graph.faults())
     if (const Fault &fault = *graph.system().labels().fault(step.label);
         fault.kind != FaultKind::Error) {
@@ -64,15 +76,15 @@ void reportLimits(Diagnostics &diags, const Graph &graph) {
 }
 
 void forEachArc(const Graph &graph,
-                llvm::function_ref<void(const Arc &, llvm::function_ref<Path()>)> visit) {
+                llvm::function_ref<void(const Arc &, llvm::function_ref<Witness()>)> visit) {
   for (const Arc &start : graph.starts())
-    visit(start, [&] { return Path{start}; });
+    visit(start, [&] { return witnessOf(graph, {start}); });
   for (NodeId node : graph.nodes())
     for (ArcId arc : graph.arcsFrom(node))
       visit(graph[arc], [&] {
         Path path = graph.shortestPath(node);
         path.push_back(graph[arc]);
-        return path;
+        return witnessOf(graph, path);
       });
 }
 

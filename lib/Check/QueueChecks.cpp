@@ -94,7 +94,7 @@ private:
          fmt::format("'{}' is at the head of the queue at {}{}{}, and can never be consumed{}",
                      model[head.interaction].name, owner, owner.empty() ? "" : ".",
                      model[head.point].name, graph.cutOff() != 0 ? " within bounds" : ""),
-         graph.shortestPath(node)});
+         witnessOf(graph, graph.shortestPath(node))});
   }
 
   const Graph &graph;
@@ -113,27 +113,11 @@ std::vector<Finding> stuckHeads(const Graph &graph) {
   return graph.system().gaps().empty() ? StuckHeadSearch(graph).run() : std::vector<Finding>();
 }
 
-std::vector<Finding> lostOutputs(const Graph &graph) {
-  const LabelTable &labels = graph.system().labels();
-  IdVector<LabelId, uint8_t> isNew;
-  for (LabelId label : labels.ids())
-    isNew.add(hasFact(labels[label], FactKind::Lost));
-  std::vector<Finding> findings;
-  std::set<uint32_t> reported;
-  forEachArc(graph, [&](const Arc &arc, llvm::function_ref<Path()> witness) {
-    if (!std::exchange(isNew[arc.label], false))
-      return;
-    for (const Fact &lost : factsOf(graph.facts(arc), FactKind::Lost)) {
-      if (!reported.insert(lost.id).second)
-        continue;
-      const Stmt &output = graph.model()[StmtId(lost.id)];
-      findings.push_back({&diag::LostOutput, output.location,
-                          fmt::format("'{}' is sent at a point that is not connected, and is lost",
-                                      graph.model()[output.event()].name),
-                          witness()});
-    }
-  });
-  return findings;
+Finding lostOutput(const Model &model, StmtId output, Witness witness) {
+  return {&diag::LostOutput, model[output].location,
+          fmt::format("'{}' is sent at a point that is not connected, and is lost",
+                      model[model[output].event()].name),
+          std::move(witness)};
 }
 
 } // namespace ambit

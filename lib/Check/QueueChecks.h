@@ -8,7 +8,7 @@ namespace ambit {
 /// For each queue, the first configuration from which no run takes out its head.
 std::vector<Finding> stuckHeads(const Graph &graph);
 
-/// For each `output`, the first step in which it goes nowhere.
-std::vector<Finding> lostOutputs(const Graph &graph);
+/// The witness ends in a step in which the statement's interaction goes nowhere.
+Finding lostOutput(const Model &model, StmtId output, Witness witness);
 
 } // namespace ambit

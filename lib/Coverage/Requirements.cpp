@@ -8,6 +8,11 @@ bool Monitor::isImpossible(uint32_t index, const GuardAnalysis &analysis) const 
   return focus(index) && !analysis.mayFire(focus(index));
 }
 
+void Monitor::addAims(uint32_t index, std::vector<Aim> &aims) const {
+  if (TransitionId transition = focus(index))
+    aims.push_back({transition});
+}
+
 void Monitor::list(llvm::function_ref<bool(uint64_t)> wanted,
                    llvm::function_ref<bool(uint64_t, const Requirement &)> visit) const {
   for (uint32_t index = 0; index < size(); ++index)

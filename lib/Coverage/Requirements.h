@@ -1,6 +1,7 @@
 // What a criterion asks of a suite for one model.
 #pragma once
 
+#include "Coverage/Aim.h"
 #include "Explore/Graph.h"
 
 namespace ambit {
@@ -58,7 +59,7 @@ public:
   virtual bool witnessesMayBeJoined() const { return true; }
 };
 
-/// Requirements that are met at single steps. One engine finds witnesses for all monitors.
+/// Requirements that are met at single steps. Every engine finds witnesses for all monitors.
 class Monitor : public Requirements {
 public:
   /// What the monitor has kept of the steps so far. A run starts with 0.
@@ -69,8 +70,15 @@ public:
   /// Appends what the move meets, and returns the memory after it.
   virtual Memory observe(Memory memory, const Move &move, Met &met) = 0;
 
+  /// What `observe` looks at: only a move's facts, only its target, the run so far, or also where
+  /// the moves lie in the graph.
+  enum class Reads { Facts, Target, Run, Graph };
+  virtual Reads reads() const { return Reads::Run; }
+
   /// The transition whose trigger and guard decide the requirement, if there is one.
   virtual TransitionId focus(uint32_t) const { return {}; }
+  /// Where to look for the requirement. Unless it is overridden, where its focus fires.
+  virtual void addAims(uint32_t index, std::vector<Aim> &aims) const;
   /// Whether no run can meet the requirement, for a reason that needs no search.
   virtual bool isImpossible(uint32_t index, const GuardAnalysis &analysis) const;
 

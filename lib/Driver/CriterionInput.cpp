@@ -79,7 +79,7 @@ std::optional<Purpose> readPurpose(Session &session) {
 std::vector<const Option *> withCriterionOptions(std::vector<const Option *> own) {
   own.insert(own.begin(), &option::Criteria);
   own.insert(own.end(), {&option::MaxLength, &option::TestPurpose, &option::Visits, &option::Loops,
-                         &option::LoopStubs, &option::Levels});
+                         &option::LoopStubs, &option::Levels, &option::Engines});
   return withSessionOptions(std::move(own));
 }
 
@@ -126,7 +126,7 @@ std::unique_ptr<Objective> makeObjective(Session &session, llvm::ArrayRef<std::s
     return nullptr;
   }
   return Objective::create(session.model, criteria, std::move(options), session.options,
-                           session.budget, session.diags);
+                           session.budget, session.diags, session.searchOptions());
 }
 
 ExitStatus statusOfRefusal(Session &session) {
@@ -137,11 +137,7 @@ ExitStatus statusOfRefusal(Session &session) {
 }
 
 ExitStatus conclude(Session &session, Objective &objective, llvm::ArrayRef<std::string> limits) {
-  std::vector<std::string> ofGraph = objective.graph().limitations();
-  for (const std::string &limit : limits)
-    if (!llvm::is_contained(ofGraph, limit))
-      session.diags.report(diag::LimitReached, session.model.location, "{}", limit);
-  return session.conclude(objective.graph(), !limits.empty());
+  return session.conclude(objective.graph(), !limits.empty(), objective.faults(), limits);
 }
 
 } // namespace ambit

@@ -68,6 +68,10 @@ const Option MergeDead{"merge-dead-variables", OptionKind::Flag, "",
                        "Merge a system's configurations that differ only in dead variables"};
 const Option Components{"components", OptionKind::List, "A,B",
                         "The regions to keep in the graph, or the modules to test"};
+const Option Engines{
+    "engines", OptionKind::List, "A,B", "How to search for runs", "exhaustive,guided", [] {
+      return std::vector<std::string>{"exhaustive", "guided"};
+    }};
 } // namespace option
 
 std::vector<const Option *> withSessionOptions(std::vector<const Option *> own) {
@@ -130,12 +134,19 @@ std::optional<std::vector<StateId>> Session::components() const {
   return selected;
 }
 
-ExitStatus Session::conclude(const Graph &graph, bool leftQuestionsOpen) const {
-  std::vector<Finding> errors = runTimeErrors(graph);
+SearchOptions Session::searchOptions() const {
+  std::vector<std::string> engines = args.list(option::Engines);
+  return {args.count(option::Seed), llvm::is_contained(engines, "exhaustive"),
+          llvm::is_contained(engines, "guided")};
+}
+
+ExitStatus Session::conclude(const Graph &graph, bool leftQuestionsOpen, llvm::ArrayRef<Run> faults,
+                             llvm::ArrayRef<std::string> limits) const {
+  std::vector<Finding> errors = runTimeErrors(graph, faults);
   for (const Finding &error : errors)
-    report(diags, graph, error);
+    report(diags, graph.system(), error);
   if (leftQuestionsOpen)
-    reportLimits(diags, graph);
+    reportLimits(diags, graph, limits);
   return !errors.empty()     ? ExitStatus::Finding
          : leftQuestionsOpen ? ExitStatus::Undecided
                              : ExitStatus::Done;

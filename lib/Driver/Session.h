@@ -2,15 +2,17 @@
 #pragma once
 
 #include "Driver/Command.h"
+#include "Search/SearchOptions.h"
 #include "Semantics/Modules/HarnessBuilder.h"
 #include "Semantics/TransitionSystem.h"
 
 namespace ambit {
 
 class Graph;
+class Run;
 
 namespace option {
-extern const Option QueueBound, InstanceBound, Timed, TimeStep, MergeDead, Components;
+extern const Option QueueBound, InstanceBound, Timed, TimeStep, MergeDead, Components, Engines;
 }
 
 /// A command's `own` options, and those that Session reads.
@@ -26,7 +28,10 @@ struct Session {
   /// The states that `--components` names. Absent after an error.
   std::optional<std::vector<StateId>> components() const;
   /// Reports the run-time errors that a search met. If it `leftQuestionsOpen`, says why.
-  ExitStatus conclude(const Graph &graph, bool leftQuestionsOpen) const;
+  /// `faults` and `limits` are those that the graph does not tell.
+  ExitStatus conclude(const Graph &graph, bool leftQuestionsOpen, llvm::ArrayRef<Run> faults = {},
+                      llvm::ArrayRef<std::string> limits = {}) const;
+  SearchOptions searchOptions() const;
 
   Invocation &invocation;
   const Arguments &args;

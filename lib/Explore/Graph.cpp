@@ -1,14 +1,15 @@
 #include "Explore/Graph.h"
 
 #include "Explore/Crew.h"
+#include "Support/Progress.h"
 
 namespace ambit {
 namespace {
 
 /// One thread expands about this many steps at a time, so that their cache misses overlap.
 constexpr uint32_t BatchSteps = 256;
-/// Threads are woken for a frontier of this many nodes.
-constexpr uint32_t WideFrontier = 512;
+/// Threads are woken for a frontier of this many nodes, and started once this many are expanded.
+constexpr uint32_t WideFrontier = 512, NodesBeforeThreads = 2048;
 /// Ids have 32 bits.
 constexpr uint64_t MaxElements = 1U << 31;
 
@@ -44,9 +45,12 @@ Graph::Graph(TransitionSystem &system, const Budget &budget, Keep keep)
 void Graph::explore(uint64_t enoughNodes, uint64_t enoughArcs) {
   wantedNodes = enoughNodes;
   wantedArcs = enoughArcs;
-  bool mayShare = allowed.limits().threads > 1 && source.hasTwins();
+  bool mayShare =
+      allowed.limits().threads > 1 && source.hasTwins() && source.workLimit == EndlessWork;
   std::optional<Crew> crew;
   Expansion batch;
+  Progress shown("exploring", "configurations");
+  progress = &shown;
   while (canGrow() && !hasEnough() && !source.isOverworked()) {
     IdRange<NodeId> frontier{expanded, nodes().last};
     if (mayShare && frontier.size() >= WideFrontier && expanded >= NodesBeforeThreads) {
@@ -66,6 +70,7 @@ void Graph::explore(uint64_t enoughNodes, uint64_t enoughArcs) {
     }
     watchLimits();
   }
+  progress = nullptr;
 }
 
 void Graph::exploreTogether(Crew &crew) {
@@ -99,6 +104,7 @@ void Graph::exploreTogether(Crew &crew) {
 }
 
 void Graph::watchLimits() {
+  progress->set(configs.size());
   if (stop == StopReason::None && (expanded < configs.size() || !source.gaps().empty()))
     stop = allArcs.size() > MaxElements ? StopReason::Memory : allowed.check();
 }
@@ -246,6 +252,14 @@ std::vector<std::string> Graph::limitations() const {
     if (const Fault *fault = source.labels().fault(step.label); fault->kind == FaultKind::Limit)
       reasons.push_back(fault->message);
   return reasons;
+}
+
+bool Graph::hasFailures() const {
+  auto isError = [&](FaultyStep step) {
+    return source.labels().fault(step.label)->kind == FaultKind::Error;
+  };
+  return llvm::any_of(faultySteps, isError) ||
+         llvm::any_of(terminalNodes, [&](NodeId node) { return !source.isFinal(config(node)); });
 }
 
 bool Graph::lacksOnlyTimeOrders() const {

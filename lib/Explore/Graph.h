@@ -14,6 +14,7 @@ using ArcId = Id<struct ArcTag>;
 using Path = std::vector<Arc>;
 
 class Crew;
+class Progress;
 
 class Graph {
 public:
@@ -21,11 +22,9 @@ public:
 
   Graph(TransitionSystem &system, const Budget &budget, Keep keep = Keep::Arcs);
 
-  /// Threads are started only once this many nodes are expanded.
-  static constexpr uint32_t NodesBeforeThreads = 2048;
-
   /// Goes on until the search ends, a limit is hit, the graph has that many nodes or arcs, or the
-  /// system is overworked. The graph is the same for any number of threads.
+  /// system is overworked. The graph is the same for any number of threads, and a system with a
+  /// limit on its work gets only one.
   void explore(uint64_t enoughNodes = UINT64_MAX, uint64_t enoughArcs = UINT64_MAX);
   /// Of a graph that a limit has stopped, forgets all but about the first `arcs` arcs and the ways
   /// to its faults, so that later work on it ends soon too.
@@ -74,6 +73,8 @@ public:
   llvm::ArrayRef<FaultyStep> faults() const { return faultySteps; }
   /// Empty if arcs were not kept.
   Path pathTo(FaultyStep fault) const;
+  /// Whether a step is an error, or a terminal node is no proper end.
+  bool hasFailures() const;
   /// The steps that queue bounds have disabled.
   uint64_t cutOff() const { return cutOffSteps; }
 
@@ -117,6 +118,8 @@ private:
   uint64_t cutOffSteps = 0;
   StopReason stop = StopReason::None;
   Expander alone;
+  /// While it explores.
+  Progress *progress = nullptr;
 };
 
 } // namespace ambit

@@ -12,10 +12,10 @@ constexpr size_t MaxShownScalars = 10;
 
 } // namespace
 
-std::string inputsText(const Graph &graph, const Path &path) {
+std::string inputsText(const Model &model, const Run &run) {
   std::vector<std::string> steps;
-  for (const Arc &arc : llvm::drop_begin(path))
-    steps.push_back(stimulusText(graph.model(), graph.facts(arc)));
+  for (size_t step = 1; step < run.size(); ++step)
+    steps.push_back(stimulusText(model, run.facts(step)));
   return llvm::join(steps, " ");
 }
 
@@ -25,7 +25,7 @@ std::string configText(const TransitionSystem &system, Config config) {
     llvm::ArrayRef<int64_t> scalars = variable.scalars;
     if (scalars.size() <= MaxShownScalars)
       parts.push_back(variable.name + "=" + valueText(system.model(), variable.type, scalars));
-    else if (!system.model().harness)
+    else if (!hasLongConfigurations(system.model()))
       parts.push_back(variable.name + "=...");
   }
   llvm::append_range(parts, system.queueTexts(config));

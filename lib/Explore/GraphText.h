@@ -1,12 +1,15 @@
-// Paths and configurations as users read them.
+// Runs and configurations as users read them.
 #pragma once
 
-#include "Explore/Graph.h"
+#include "Semantics/Run.h"
 
 namespace ambit {
 
-/// `pin(1) cancel`: the stimuli of a path, as `simulate --inputs` takes them.
-std::string inputsText(const Graph &graph, const Path &path);
+/// `pin(1) cancel`: the stimuli of a run, as `simulate --inputs` takes them.
+std::string inputsText(const Model &model, const Run &run);
+
+/// Whether a configuration is made of several instances, and so is too long to show at each step.
+inline bool hasLongConfigurations(const Model &model) { return !model.bodies.empty(); }
 
 /// `AskPin, tries=1`
 std::string configText(const TransitionSystem &system, Config config);

@@ -1,7 +1,7 @@
 #include "Generate/Generator.h"
 
-#include "Generate/SolverWitnesses.h"
-#include "Generate/Tour.h"
+#include "Generate/SuiteMeter.h"
+#include "Generate/SuitePlan.h"
 #include "Support/Warnings.h"
 
 namespace ambit {
@@ -41,28 +41,14 @@ public:
   }
 
   void addGoals(llvm::ArrayRef<Part *> parts) {
-    std::unique_ptr<GoalGraph> goals = objective.settle(parts, runs);
+    std::unique_ptr<Portfolio> search =
+        objective.settle(parts, objective.unmetBy(parts, runs), Portfolio::Use::Testing);
     bool isAlone = runs.empty() && parts.size() == objective.parts().size();
-    size_t before = runs.size();
-    for (Part *part : parts)
-      for (Run &run : findSolverWitnesses(objective, *part))
-        runs.push_back(std::move(run));
-    if (runs.size() != before)
-      goals = objective.settle(parts, runs);
-
-    TourProblem problem{*goals, options.resetCost};
-    BoundedTour plan = options.strategy == GeneratorStrategy::Tree
-                           ? treeTests(problem)
-                           : planTour(problem, objective.options().maxLength, options.seed);
+    PlannedSuite plan = planSuite(*search, options);
     noteStop(plan.stop, plan.isCut);
-    for (const std::vector<LinkId> &test : plan.tour)
-      runs.push_back(graph.runOf(goals->pathOf(test)));
-    // A bound from part of the graph says nothing about tests that leave that part; all that is
-    // certain then is that one test is needed.
+    std::ranges::move(plan.runs, std::back_inserter(runs));
     if (isAlone && !isCut && options.strategy == GeneratorStrategy::Tour)
-      lowerBound = graph.isComplete() && goals->stopReason() == StopReason::None ? plan.lowerBound
-                   : runs.empty()                                                ? 0
-                                  : options.resetCost;
+      lowerBound = plan.lowerBound;
   }
 
   std::vector<Run> runs;
@@ -159,11 +145,13 @@ std::optional<Generated> generate(Objective &objective, std::vector<Run> kept,
   summary.lowerBound = generator.lowerBound;
   for (auto [stage, part] : llvm::zip(summary.stages, objective.parts()))
     std::tie(stage.tests, stage.steps) = sizeAfter[&part];
-  if (std::string reason = objective.graph().budget().explain(generator.stop);
-      !reason.empty() && !llvm::is_contained(summary.limits, reason))
-    summary.limits.push_back(reason);
+  auto addOnce = [&](const std::string &reason) {
+    if (!reason.empty() && !llvm::is_contained(summary.limits, reason))
+      summary.limits.push_back(reason);
+  };
+  addOnce(objective.graph().budget().explain(generator.stop));
   if (summary.total().missed() != 0 && !generator.isCut && objective.options().maxLength)
-    summary.limits.emplace_back("some requirements need longer tests; raise --max-length");
+    addOnce(NeedsLongerTests);
   if (objective.options().purpose && generator.runs.empty())
     diags.report(diag::EmptyPurpose, objective.options().purpose->location,
                  "no test realises this purpose");

@@ -1,5 +1,9 @@
 #include "Generate/Simulator.h"
 
+#include "Observe/Stimulus.h"
+#include "Search/Guided/Navigator.h"
+#include "Search/Objective.h"
+
 #include <cmath>
 #include <numbers>
 #include <numeric>
@@ -96,13 +100,67 @@ void addRandomValue(const Model &model, TypeId type, Fact fact, Random &random, 
 
 } // namespace
 
-Simulation walkAtRandom(TransitionSystem &system, uint64_t steps, Random &random,
-                        const Budget &budget) {
-  RandomRun walk(system, random);
-  while (!walk.isOver() && walk.result.run.length() < steps && !budget.exhausted()) {
-    system.successors(walk.result.run.end(), walk.steps);
-    if (!walk.takeOne())
+struct RandomWalker::Guide {
+  Guide(std::unique_ptr<Objective> made, uint64_t seed)
+      : objective(std::move(made)), system(objective->system()),
+        goals(monitorsOf(objective->monitorParts()), objective->graph(), objective->options()),
+        navigator(system, goals, seed, objective->graph().budget()),
+        isWeighted(llvm::any_of(system.model().transitions,
+                                [](const Transition &each) { return each.probability; })) {}
+
+  /// Each returns false if it has taken no step.
+  bool stepByWeight(RandomRun &walk) {
+    Steps steps = navigator.sampleOneOfEach(walk.result.run.end());
+    for (size_t at = 0; at < steps.size(); ++at)
+      walk.steps.add(steps.label(at), steps.target(at));
+    return walk.takeOne();
+  }
+
+  bool stepAtRandom(RandomRun &walk) {
+    return navigator.offerAtRandom(walk.result.run.end(), [&](Facts stimulus) {
+      system.step(walk.result.run.end(), stimulus, walk.steps);
+      return walk.takeOne() || walk.isOver();
+    });
+  }
+
+  bool followPlan(Run &run, uint64_t most) {
+    if (navigator.open.none() || !navigator.mayPlanAgain())
+      return false;
+    std::optional<Run> plan = navigator.planOnward({run.end(), 0, 0}, Navigator::Effort::Rationed);
+    for (size_t step = 1; plan && step < plan->size() && run.length() < most; ++step)
+      run.add(plan->facts(step), plan->target(step));
+    return plan.has_value();
+  }
+
+  std::unique_ptr<Objective> objective;
+  TransitionSystem &system;
+  Goals goals;
+  Navigator navigator;
+  bool isWeighted;
+};
+
+RandomWalker::RandomWalker(const Model &model, SystemOptions options, uint64_t seed,
+                           const Budget &budget) {
+  Diagnostics unheard;
+  guide = std::make_unique<Guide>(
+      Objective::create(model, {"all-transitions"}, {}, std::move(options), budget, unheard), seed);
+}
+
+RandomWalker::~RandomWalker() = default;
+
+TransitionSystem &RandomWalker::system() { return guide->system; }
+
+Simulation RandomWalker::walk(uint64_t steps) {
+  const Budget &budget = guide->objective->graph().budget();
+  RandomRun walk(guide->system, guide->navigator.random());
+  Run &run = walk.result.run;
+  for (size_t seen = 1; !walk.isOver() && run.length() < steps && !budget.exhausted();) {
+    bool moves = guide->isWeighted ? guide->stepByWeight(walk)
+                                   : guide->followPlan(run, steps) || guide->stepAtRandom(walk);
+    if (!moves)
       break;
+    for (; seen < run.size(); ++seen)
+      guide->navigator.cover(0, run.target(seen - 1), run.facts(seen), run.target(seen));
   }
   return std::move(walk.result);
 }
@@ -123,7 +181,7 @@ Simulation feedAtRandom(TransitionSystem &system, llvm::ArrayRef<EventSource> so
       system.step(feed.result.run.end(), stimulus, feed.steps);
       if (isReply && system.labels().isIgnored(feed.steps.label(0)))
         feed.steps.clear();
-      if (!feed.takeOne() || !system.hasOutputSteps())
+      if (!feed.takeOne() || !allowsPassiveSteps(model))
         break;
     }
     stimulus.clear();
@@ -142,7 +200,7 @@ Simulation feedAtRandom(TransitionSystem &system, llvm::ArrayRef<EventSource> so
       stimulus.push_back({FactKind::Input, source.input.index});
       for (const Field &parameter : model[source.input].parameters)
         addRandomValue(model, parameter.type, {FactKind::InputArgument}, random, stimulus);
-      if (!system.takesInputSets())
+      if (!allowsSimultaneousInputs(model))
         apply();
     }
     if (auto deadline = system.nextDeadline(feed.result.run.end()); isIdle && deadline)

@@ -29,9 +29,22 @@ struct Simulation {
   const Fault *fault = nullptr;
 };
 
-/// Takes up to `steps` arcs, each chosen by its transitions' `@probability` or else uniformly.
-Simulation walkAtRandom(TransitionSystem &system, uint64_t steps, Random &random,
-                        const Budget &budget);
+/// Makes runs of steps that the model does not ignore. Where transitions have a `@probability`,
+/// that decides. Otherwise it heads for those that have not yet fired, and then draws stimuli at
+/// random.
+class RandomWalker {
+public:
+  RandomWalker(const Model &model, SystemOptions options, uint64_t seed, const Budget &budget);
+  ~RandomWalker();
+
+  TransitionSystem &system();
+  Simulation walk(uint64_t steps);
+
+private:
+  struct Guide;
+
+  std::unique_ptr<Guide> guide;
+};
 
 /// Feeds the model from `sources` for `ticks` ticks, with random arguments and sensors. The inputs
 /// of one tick are one step if the model takes them together, and otherwise one each. In a tick

@@ -1,187 +1,200 @@
 #include "Run/OnlineTester.h"
 
 namespace ambit {
-namespace {
-
-/// Whether two steps exercise the same parts of the model, whatever their values and outputs.
-bool exerciseTheSame(Facts a, Facts b) {
-  auto matters = [](const Fact &fact) {
-    return !fact.isOutput() && fact.kind != FactKind::InputArgument &&
-           fact.kind != FactKind::Sensor && fact.kind != FactKind::Variant;
-  };
-  return llvm::equal(llvm::make_filter_range(a, matters), llvm::make_filter_range(b, matters));
-}
-
-std::unique_ptr<GoalGraph> goalsOf(Objective &objective) {
-  std::vector<Objective::Part *> parts;
-  for (Objective::Part &part : objective.parts())
-    parts.push_back(&part);
-  return objective.settle(parts, {});
-}
-
-} // namespace
 
 OnlineTester::OnlineTester(Tester &tester, Objective &objective, OnlineOptions options)
-    : tester(tester), goals(goalsOf(objective)), options(options),
-      maxLength(objective.options().maxLength), random(options.seed), open(goals->reachable()),
-      refusals(goals->links().size()), seenIn(goals->spots().size()) {}
+    : tester(tester), objective(objective), options(options),
+      goals(monitorsOf(objective.monitorParts()), objective.graph(), objective.options()),
+      navigator(tester.system, goals, options.seed, objective.graph().budget()),
+      refusals(tester.system, options.retries) {
+  navigator.bar([this](Config source, Facts step) { return refusals.isGivenUp(source, step); });
+}
 
 std::optional<Execution> OnlineTester::nextTest() {
-  openBefore = open;
-  std::vector<LinkId> links = planOrStartOver(Origin, 0);
-  if (links.empty() || mustStop())
+  // The first test needs no plan to begin.
+  if (testsBegun != 0 && !nextPlan && !isRoaming && !mustStop())
+    while (!(nextPlan = planAfresh()) && settle()) {
+    }
+  if ((testsBegun != 0 && !nextPlan && (!options.steps || isStuck)) || mustStop())
     return std::nullopt;
+  ++testsBegun;
+  openBefore = navigator.open;
+  wasRevised = false;
+  memories.clear();
+  uint64_t stepsBefore = stepsTaken;
   Execution execution{.run = Run(tester.system.words())};
-  const History &history = tester.history();
-  places.clear();
-  stepsInTest = 0;
-  while (!links.empty() && carryOut(links, execution)) {
-    SpotId spot = places[*history.head()].spot;
-    links = spot ? planOrStartOver(spot, stepsInTest) : std::vector<LinkId>();
+  bool goesOn = false;
+  if (std::optional<Run> plan = std::exchange(nextPlan, std::nullopt)) {
+    goesOn = carryOut(*plan, /*isUnderWay=*/false, execution);
+  } else {
+    goesOn = tester.send(tester.foresee(Stimulus::reset()), execution);
+    observeTurn();
   }
-  execution.run = history.run();
+  while (goesOn && !mustStop())
+    goesOn = goOn(execution);
+  isStuck = stepsTaken == stepsBefore && execution.verdict != TestVerdict::Fail;
+  execution.run = tester.history().run();
 
-  // A later reply may have shown that an earlier, silent choice was not the planned one.
-  open = openBefore;
-  for (auto at = history.head(); at; at = history.previous(*at))
-    cover(places[*at].link);
+  // A later reply has shown that an earlier, silent choice was not the one that was counted.
+  if (wasRevised) {
+    navigator.open = openBefore;
+    const Run &run = execution.run;
+    for (Goals::Memory step = 0, memory = 0; step < run.size(); ++step)
+      memory = navigator.cover(memory, step == 0 ? nullptr : run.target(step - 1), run.facts(step),
+                               run.target(step));
+  }
   return execution;
 }
 
 bool OnlineTester::mustStop() {
   bool isOutOfSteps = stepsTaken >= options.steps.value_or(DefaultMaxSteps);
-  bool isOutOfTime = goals->graph().budget().exhausted();
+  bool isOutOfTime = objective.graph().budget().exhausted();
   isCutShort = isOutOfTime || (isOutOfSteps && !options.steps);
   return isOutOfSteps || isOutOfTime;
 }
 
-std::vector<LinkId> OnlineTester::planOrStartOver(SpotId from, uint64_t stepsSoFar) {
-  std::vector<LinkId> links = plan(from, stepsSoFar);
-  if (!links.empty() || !options.steps || stepsTaken == 0 ||
-      (from != Origin && !plan(Origin, 0).empty()))
-    return links;
-  open = openBefore = goals->reachable();
-  return plan(from, stepsSoFar);
+bool OnlineTester::goOn(Execution &execution) {
+  // Chance alone seldom returns to what lies deep, so now and then everything is covered again.
+  if (isRoaming && navigator.mayPlanAgain()) {
+    isRoaming = false;
+    for (uint32_t goal = 0; Objective::Part * part : objective.monitorParts())
+      for (uint32_t index = 0; index < part->requirements->size(); ++index, ++goal)
+        navigator.open[goal] = part->feasible.empty() || part->feasible[index];
+    openBefore = navigator.open;
+  }
+  while (!isRoaming) {
+    if (std::optional<Run> plan = planOnward())
+      return carryOut(*plan, /*isUnderWay=*/true, execution);
+    if ((nextPlan = planAfresh()))
+      return false;
+    if (settle())
+      continue;
+    if (!options.steps)
+      return false;
+    isRoaming = hasCoveredOnce = true;
+    navigator.rest();
+  }
+  return position().depth < goals.maxLength().value_or(UINT64_MAX) && stepAtRandom(execution);
 }
 
-std::vector<LinkId> OnlineTester::plan(SpotId from, uint64_t stepsSoFar) {
-  struct Reached {
-    SpotId spot;
-    LinkId link;
-    size_t previous = 0;
-    uint64_t length = 0;
-    /// Until there is a stimulus, nothing can make the program give an output.
-    bool isStimulated = false;
-  };
-  std::vector<Reached> queue = {{.spot = from, .length = stepsSoFar}};
-  ++searches;
-  for (size_t at = 0; at < queue.size() && open.any(); ++at) {
-    Reached here = queue[at];
-    IdRange<LinkId> links = goals->linksFrom(here.spot);
-    uint64_t length = here.length + (here.spot != Origin);
-    if (length > maxLength.value_or(length))
-      break;
-    uint64_t shift = random.below(links.size());
-    for (uint32_t count = 0; count < links.size(); ++count) {
-      LinkId link(links.first + (count + shift) % links.size());
-      Facts facts = goals->graph().facts((*goals)[link].arc);
-      bool isStimulated =
-          here.isStimulated || here.spot == Origin || !isPassive(tester.system, facts);
-      if (refusals[link] >= options.retries ||
-          (!isStimulated && !hasFact(facts, FactKind::Condition)))
-        continue;
-      if (isStimulated &&
-          llvm::any_of(goals->goalsOf(link), [&](uint32_t goal) { return open[goal]; })) {
-        std::vector<LinkId> way = {link};
-        for (size_t back = at; back != 0; back = queue[back].previous)
-          way.push_back(queue[back].link);
-        return {way.rbegin(), way.rend()};
-      }
-      SpotId to = (*goals)[link].to;
-      if (std::exchange(seenIn[to][isStimulated], searches) != searches)
-        queue.push_back({to, link, at, length, isStimulated});
+Navigator::Position OnlineTester::position() const {
+  const History &history = tester.history();
+  return {history.knowledge().configs().front().data(), memories[*history.head()],
+          history.size() - 1};
+}
+
+Navigator::Effort OnlineTester::effort() const {
+  return isSettled && !hasCoveredOnce ? Navigator::Effort::Patient : Navigator::Effort::Quick;
+}
+
+std::optional<Run> OnlineTester::planOnward() {
+  return navigator.open.any() ? navigator.planOnward(position(), effort()) : std::nullopt;
+}
+
+std::optional<Run> OnlineTester::planAfresh() {
+  if (navigator.open.none())
+    return std::nullopt;
+  std::optional<Run> plan = navigator.planFromStart(effort());
+  return plan ? plan : nextWitness();
+}
+
+bool OnlineTester::settle() {
+  if (navigator.open.none() || hasCoveredOnce || std::exchange(isSettled, true))
+    return false;
+  std::unique_ptr<Portfolio> search =
+      objective.settle(objective.monitorParts(), navigator.open, Portfolio::Use::Deciding);
+  llvm::BitVector beyondReach = navigator.open;
+  openBefore.reset(beyondReach.reset(search->ledger.reached()));
+  navigator.open = search->ledger.reached();
+  for (Run &run : search->witnesses(navigator.open))
+    witnesses.emplace_back(std::move(run), 0);
+  return true;
+}
+
+std::optional<Run> OnlineTester::nextWitness() {
+  llvm::SmallVector<uint32_t> met;
+  for (; !witnesses.empty(); witnesses.pop_back()) {
+    auto &[run, attempts] = witnesses.back();
+    size_t needed = 0;
+    Goals::Memory memory = 0;
+    for (size_t step = 0; step < run.size(); ++step) {
+      Config source = step == 0 ? nullptr : run.target(step - 1);
+      if (refusals.isGivenUp(source, run.facts(step)))
+        break;
+      memory = goals.observe(memory, source, run.facts(step), run.target(step), met).value_or(0);
+      if (llvm::any_of(met, [&](uint32_t goal) { return navigator.open[goal]; }))
+        needed = step + 1;
     }
+    run.truncate(needed);
+    if (needed != 0 && ++attempts <= options.retries)
+      return run;
   }
-  return {};
+  return std::nullopt;
 }
 
-bool OnlineTester::carryOut(llvm::ArrayRef<LinkId> links, Execution &execution) {
-  // A run begins with a start. In the middle of a test, an empty step stands in for it.
-  bool isUnderWay = (*goals)[links.front()].from != Origin;
-  Run planned(tester.system.words());
-  if (isUnderWay)
-    planned.add({}, tester.history().knowledge().configs().front().data());
-  for (LinkId link : links) {
-    const Arc &arc = (*goals)[link].arc;
-    planned.add(goals->graph().facts(arc), goals->graph().config(arc.target));
-  }
-  std::vector<Turn> turns = turnsOf(tester.system, planned);
+bool OnlineTester::carryOut(const Run &plan, bool isUnderWay, Execution &execution) {
+  auto sourceOf = [&](size_t step) { return step == 0 ? nullptr : plan.target(step - 1); };
+  std::vector<Turn> turns = turnsOf(tester.system, plan);
   for (const Turn &turn : llvm::drop_begin(turns, isUnderWay)) {
     if (turn.number != 0 && mustStop())
       return false;
-    llvm::ArrayRef<LinkId> wanted = links.take_front(turn.steps.size());
-    links = links.drop_front(wanted.size());
     bool goesOn = tester.follow(turn, execution);
-    std::vector<LinkId> taken = locate();
-    // The start is no step.
-    size_t steps = taken.size() - (turn.number == 0 && !taken.empty());
-    stepsTaken += steps;
-    stepsInTest += steps;
+    observeTurn();
     if (!goesOn) {
-      refusals[wanted[turn.stimulusAt]] = options.retries;
+      refusals.giveUp(sourceOf(turn.number), turn.facts());
       return false;
     }
-    auto [declined, other] =
-        std::mismatch(wanted.begin(), wanted.end(), taken.begin(), taken.end());
-    for (LinkId link : llvm::ArrayRef(wanted.begin(), declined))
-      refusals[link] = 0;
-    if (declined != wanted.end())
-      ++refusals[*declined];
-    if (declined != wanted.end() || other != taken.end())
+    llvm::ArrayRef<RunStep> taken = tester.history().latestSteps();
+    for (size_t step = turn.begin(); step < turn.end(); ++step, taken = taken.drop_front()) {
+      Facts planned = withoutVariantMark(plan.facts(step));
+      if (taken.empty() || taken.front().facts != planned ||
+          !areSame(taken.front().target.data(), plan.target(step), tester.system.words())) {
+        refusals.noteDeclined(sourceOf(step), planned);
+        return true;
+      }
+      refusals.noteTaken(sourceOf(step), planned);
+    }
+    if (!taken.empty())
       break;
   }
   return true;
 }
 
-std::vector<LinkId> OnlineTester::locate() {
+bool OnlineTester::stepAtRandom(Execution &execution) {
+  bool goesOn = false;
+  navigator.offerAtRandom(position().config, [&](Facts stimulus) {
+    if (isPassive(tester.system, stimulus))
+      return false;
+    Forecast forecast = tester.foresee(Stimulus::of(stimulus));
+    if (forecast.responses.empty() || !forecast.failures.empty() ||
+        forecast.responses.front().isIgnored ||
+        refusals.isGivenUp(position().config, forecast.responses.front().steps.front().facts))
+      return false;
+    goesOn = tester.send(std::move(forecast), execution);
+    observeTurn();
+    return true;
+  });
+  return goesOn;
+}
+
+void OnlineTester::observeTurn() {
   const History &history = tester.history();
-  size_t known = places.size();
-  for (size_t at = known; at < history.steps().size(); ++at) {
-    std::optional<size_t> previous = history.previous(at);
-    places.push_back(placeAfter(previous ? places[*previous].spot : Origin, history.steps()[at]));
+  if (!tester.hasAdvanced())
+    return;
+  llvm::ArrayRef<RunStep> steps = history.steps(), latest = history.latestSteps();
+  // The start is no step.
+  stepsTaken += latest.size() - memories.empty();
+  wasRevised |= history.wasRevised();
+  llvm::SmallVector<uint32_t> met;
+  for (const RunStep &step : steps.drop_front(memories.size())) {
+    std::optional<size_t> previous = history.previous(memories.size());
+    Goals::Memory memory = previous ? memories[*previous] : 0;
+    Config source = previous ? steps[*previous].target.data() : nullptr;
+    bool isBest = latest.begin() <= &step && &step < latest.end();
+    memories.push_back(
+        isBest ? navigator.cover(memory, source, step.facts, step.target.data())
+               : goals.observe(memory, source, step.facts, step.target.data(), met).value_or(0));
   }
-  std::vector<LinkId> taken;
-  for (auto at = history.head(); at && *at >= known; at = history.previous(*at)) {
-    taken.insert(taken.begin(), places[*at].link);
-    cover(places[*at].link);
-  }
-  return taken;
-}
-
-OnlineTester::Place OnlineTester::placeAfter(SpotId spot, const RunStep &step) const {
-  if (!spot)
-    return {};
-  const Graph &graph = goals->graph();
-  NodeId node = graph.find(step.target.data());
-  Place place{hasFact(step.facts, FactKind::Ignored) ? spot : SpotId()};
-  // The graph keeps one step for all that differ only in their values.
-  for (LinkId link : goals->linksFrom(spot)) {
-    const GoalGraph::Link &candidate = (*goals)[link];
-    if (candidate.arc.target != node)
-      continue;
-    Facts facts = withoutVariantMark(graph.facts(candidate.arc));
-    if (facts == step.facts)
-      return {candidate.to, link};
-    if (!place.link && exerciseTheSame(facts, step.facts))
-      place = {candidate.to, link};
-  }
-  return place;
-}
-
-void OnlineTester::cover(LinkId link) {
-  if (link)
-    for (uint32_t goal : goals->goalsOf(link))
-      open.reset(goal);
 }
 
 } // namespace ambit

@@ -1,14 +1,15 @@
 // Tests without a suite: follows the program's choices, and steers towards what is not yet covered.
 #pragma once
 
+#include "Run/Refusals.h"
 #include "Run/Tester.h"
+#include "Search/Guided/Navigator.h"
 #include "Search/Objective.h"
-#include "Support/Random.h"
 
 namespace ambit {
 
 struct OnlineOptions {
-  /// Go on for this many steps, covering everything over and over.
+  /// Go on for this many steps, at random once everything is covered.
   std::optional<uint64_t> steps;
   /// How often in a row the program may decline a choice before it is given up.
   unsigned retries = 20;
@@ -28,40 +29,44 @@ public:
   static constexpr uint64_t DefaultMaxSteps = 1'000'000;
 
 private:
-  /// Where a step of the history lies in the graph. Both may be absent.
-  struct Place {
-    SpotId spot;
-    LinkId link;
-  };
-
-  /// A shortest way to an open goal. Empty if there is none.
-  std::vector<LinkId> plan(SpotId from, uint64_t stepsSoFar);
-  std::vector<LinkId> planOrStartOver(SpotId from, uint64_t stepsSoFar);
-  /// False once the test cannot go on.
-  bool carryOut(llvm::ArrayRef<LinkId> links, Execution &execution);
-  /// Places the history's new steps, and returns the links that its head took among them.
-  std::vector<LinkId> locate();
-  Place placeAfter(SpotId spot, const RunStep &step) const;
-  void cover(LinkId link);
+  /// A run from the present configuration, which stands in for its start.
+  std::optional<Run> planOnward();
+  /// A run from a reset, if a new test has anything to gain.
+  std::optional<Run> planAfresh();
+  /// Has the whole search decide the goals that are left. False if it has already.
+  bool settle();
+  std::optional<Run> nextWitness();
+  /// Each is false once the test cannot go on.
+  bool goOn(Execution &execution);
+  bool carryOut(const Run &plan, bool isUnderWay, Execution &execution);
+  bool stepAtRandom(Execution &execution);
+  /// Takes in what the last turn has added to the history.
+  void observeTurn();
+  Navigator::Position position() const;
+  Navigator::Effort effort() const;
   bool mustStop();
 
   Tester &tester;
-  std::unique_ptr<GoalGraph> goals;
+  Objective &objective;
   OnlineOptions options;
-  std::optional<uint64_t> maxLength;
-  Random random;
+  Goals goals;
+  Navigator navigator;
+  Refusals refusals;
 
-  llvm::BitVector open;
+  /// The memory after each step of the history.
+  std::vector<Goals::Memory> memories;
   /// The goals that were open when the test began, or when they were last opened again.
   llvm::BitVector openBefore;
-  IdVector<LinkId, unsigned> refusals;
-  std::vector<Place> places;
-  uint64_t stepsTaken = 0, stepsInTest = 0;
-  bool isCutShort = false;
-
-  /// The last search in which plan() met each spot, before and after a stimulus.
-  IdVector<SpotId, std::array<uint64_t, 2>> seenIn;
-  uint64_t searches = 0;
+  bool wasRevised = false;
+  /// Whether all that can be covered has been, so that steps are random.
+  bool isRoaming = false, hasCoveredOnce = false;
+  /// The next test, once it is known to be needed.
+  std::optional<Run> nextPlan;
+  bool isSettled = false;
+  /// From the whole search, each with how often it has been tried.
+  std::vector<std::pair<Run, unsigned>> witnesses;
+  uint64_t stepsTaken = 0, testsBegun = 0;
+  bool isCutShort = false, isStuck = false;
 };
 
 } // namespace ambit

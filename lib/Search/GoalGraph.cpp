@@ -1,7 +1,5 @@
 #include "Search/GoalGraph.h"
 
-#include "Coverage/Memories.h"
-#include "Coverage/PurposeMatcher.h"
 #include "Support/Watchdog.h"
 
 #include <llvm/ADT/DenseMap.h>
@@ -22,10 +20,9 @@ constexpr size_t FactsPerLink = 64;
 
 class GoalGraph::Builder {
 public:
-  Builder(GoalGraph &result, llvm::ArrayRef<Monitor *> monitors, const llvm::BitVector &wanted,
-          const CriterionOptions &options)
-      : result(result), graph(result.base), monitors(monitors), wanted(wanted), options(options),
-        purpose(graph.model(), options.purpose), plainSpots(graph.nodes().size()) {}
+  Builder(GoalGraph &result, Goals &sought, const llvm::BitVector &wanted)
+      : result(result), graph(result.base), sought(sought), wanted(wanted),
+        plainSpots(graph.nodes().size()) {}
 
   std::vector<SpotId> build() {
     addSpot({}, 0, {}, 0);
@@ -44,8 +41,6 @@ public:
   }
 
 private:
-  /// The memory of each monitor and then the purpose's progress, without trailing zeros.
-  using Recollection = llvm::SmallVector<uint64_t, 2>;
   struct Place {
     NodeId node;
     uint32_t memory;
@@ -66,27 +61,14 @@ private:
   void follow(SpotId from, const Arc &arc, ArcId id) {
     Move move{graph.facts(arc), graph.config(arc.target), arc.target, id, from == Origin};
     effort += 1 + move.facts.size() / FactsPerLink;
-    Recollection memory = memories[places[from].memory];
-    memory.resize(monitors.size() + 1);
-    uint64_t progress = memory.back() =
-        move.isStart ? purpose.start() : purpose.advance(memory.back(), move.facts);
-    if (purpose.isHopeless(progress))
+    std::optional<Goals::Memory> memory = sought.observe(places[from].memory, move, met);
+    if (!memory)
       return;
     size_t goalsBefore = result.goals.size();
-    uint32_t offset = 0;
-    for (auto [monitor, kept] : llvm::zip(monitors, memory)) {
-      met.clear();
-      kept = monitor->observe(kept, move, met);
-      llvm::sort(met);
-      for (uint32_t index : llvm::make_range(met.begin(), llvm::unique(met)))
-        if (wanted[offset + index])
-          result.goals.push_back(offset + index);
-      offset += monitor->size();
-    }
-    while (!memory.empty() && memory.back() == 0)
-      memory.pop_back();
+    llvm::copy_if(met, std::back_inserter(result.goals),
+                  [&](uint32_t goal) { return wanted[goal]; });
 
-    uint32_t number = memory.empty() ? 0 : memories.intern(memory);
+    Goals::Memory number = *memory;
     SpotId &to = number == 0 ? plainSpots[arc.target] : otherSpots[{arc.target.index, number}];
     if (to == from && result.goals.size() == goalsBefore)
       return;
@@ -98,7 +80,7 @@ private:
     if (!to) {
       to = addSpot(arc.target, number, LinkId(result.allLinks.size()),
                    result.depths[from] + !move.isStart);
-      if (options.purpose && purpose.accepts(progress))
+      if (sought.hasPurpose() && sought.mayEnd(number))
         accepting.push_back(to);
     }
     result.allLinks.add({from, to, arc});
@@ -107,11 +89,8 @@ private:
 
   GoalGraph &result;
   const Graph &graph;
-  llvm::ArrayRef<Monitor *> monitors;
+  Goals &sought;
   const llvm::BitVector &wanted;
-  const CriterionOptions &options;
-  PurposeMatcher purpose;
-  Memories<Recollection> memories;
   IdVector<SpotId, Place> places;
   IdVector<NodeId, SpotId> plainSpots;
   llvm::DenseMap<std::pair<uint32_t, uint32_t>, SpotId> otherSpots;
@@ -120,14 +99,14 @@ private:
   size_t effort = 0;
 };
 
-GoalGraph::GoalGraph(const Graph &graph, llvm::ArrayRef<Monitor *> monitors,
-                     const llvm::BitVector &wanted, const CriterionOptions &options)
+GoalGraph::GoalGraph(const Graph &graph, Goals &sought, const llvm::BitVector &wanted,
+                     std::optional<uint64_t> maxLength)
     : base(graph), found(wanted.size()) {
-  std::vector<SpotId> accepting = Builder(*this, monitors, wanted, options).build();
-  if (options.purpose)
+  std::vector<SpotId> accepting = Builder(*this, sought, wanted).build();
+  if (sought.hasPurpose())
     measureEndings(accepting);
-  if (options.purpose || options.maxLength)
-    dropUnusableGoals(options.maxLength);
+  if (sought.hasPurpose() || maxLength)
+    dropUnusableGoals(maxLength);
   for (uint32_t goal : goals)
     found.set(goal);
 }

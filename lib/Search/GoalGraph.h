@@ -2,9 +2,7 @@
 // meets. Finding a suite is finding walks through it.
 #pragma once
 
-#include "Coverage/Criterion.h"
-
-#include <llvm/ADT/BitVector.h>
+#include "Search/Goals.h"
 
 namespace ambit {
 
@@ -14,7 +12,6 @@ using LinkId = Id<struct LinkTag>;
 /// Where every test begins. Its links start the model, and no link leads back to it.
 inline constexpr SpotId Origin(0);
 
-/// A goal is a requirement of one of the monitors, which are numbered one after another.
 class GoalGraph {
 public:
   struct Link {
@@ -22,9 +19,9 @@ public:
     Arc arc;
   };
 
-  /// Only `wanted` goals are recorded, and only where a test within the options can meet them.
-  GoalGraph(const Graph &graph, llvm::ArrayRef<Monitor *> monitors, const llvm::BitVector &wanted,
-            const CriterionOptions &options);
+  /// Only `wanted` goals are recorded, and only where a test of up to `maxLength` can meet them.
+  GoalGraph(const Graph &graph, Goals &sought, const llvm::BitVector &wanted,
+            std::optional<uint64_t> maxLength);
 
   const Graph &graph() const { return base; }
   /// Numbered breadth-first.

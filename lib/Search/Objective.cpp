@@ -1,17 +1,9 @@
 #include "Search/Objective.h"
 
-#include "Coverage/WorkMeter.h"
-#include "Explore/ArcFinder.h"
-#include "Explore/UntimedGraph.h"
 #include "Support/Watchdog.h"
 
 namespace ambit {
 namespace {
-
-/// A graph of this size takes milliseconds, and leaves a tour plenty of choice.
-constexpr uint64_t FirstSearchNodes = 20'000;
-constexpr uint64_t FirstWideSearchNodes = 300;
-constexpr uint64_t SearchGrowth = 4;
 
 void include(Probes &probes, const Probes &more) {
   for (bool Probes::*probe :
@@ -44,7 +36,8 @@ Objective::Objective(const Model &model, CriterionOptions options, SystemOptions
 
 std::unique_ptr<Objective> Objective::create(const Model &model, llvm::ArrayRef<std::string> names,
                                              CriterionOptions options, SystemOptions systemOptions,
-                                             const Budget &budget, Diagnostics &diags) {
+                                             const Budget &budget, Diagnostics &diags,
+                                             SearchOptions search) {
   std::vector<const Criterion *> criteria;
   for (const std::string &name : names)
     for (const Criterion *criterion : criteriaNamed(name, model))
@@ -54,6 +47,7 @@ std::unique_ptr<Objective> Objective::create(const Model &model, llvm::ArrayRef<
       }
   std::unique_ptr<Objective> self(
       new Objective(model, std::move(options), std::move(systemOptions), budget));
+  self->searchOptions = search;
   self->incremental = llvm::any_of(names, isStrategy);
   for (const Criterion *criterion : criteria) {
     if (criterion->basis == Criterion::Basis::Graph && !self->view) {
@@ -84,95 +78,52 @@ std::vector<std::vector<uint64_t>> Objective::metBy(Part &part, llvm::ArrayRef<R
   return part.requirements->metBy(walks);
 }
 
-llvm::BitVector Objective::impossibleAmong(llvm::ArrayRef<Monitor *> monitors,
-                                           const llvm::BitVector &open) {
-  llvm::BitVector impossible(open.size());
-  if (open.any() && !analysis)
-    analysis.emplace(source->model(), &explored.budget());
-  constexpr uint64_t WorkPerGoal = 8;
-  WorkMeter meter(explored.budget());
-  uint32_t goal = 0;
-  for (Monitor *monitor : monitors)
-    for (uint32_t index = 0; index < monitor->size(); ++index, ++goal) {
-      if (!open[goal])
-        continue;
-      if (meter.add(WorkPerGoal); meter.mustStop())
-        return impossible;
-      impossible[goal] = monitor->isImpossible(index, *analysis);
-    }
-  return impossible;
+std::vector<Objective::Part *> Objective::monitorParts() {
+  std::vector<Part *> found;
+  for (Part &part : allParts)
+    if (part.requirements->asMonitor())
+      found.push_back(&part);
+  return found;
 }
 
-/// Those of the `open` goals, which `goals` lacks, that are proved infeasible.
-llvm::BitVector Objective::beyondReach(const GoalGraph &goals, llvm::ArrayRef<Part *> parts,
-                                       llvm::ArrayRef<Monitor *> monitors, llvm::BitVector open) {
-  if (open.none())
-    return open;
-  CriterionOptions anyLength = settings;
-  anyLength.maxLength.reset();
-  auto lackedBy = [&](const Graph &whole) {
-    GoalGraph all(whole, monitors, open, anyLength);
-    return all.stopReason() == StopReason::None ? open.reset(all.reachable()) : open.reset();
-  };
-  if (explored.isComplete() && goals.stopReason() == StopReason::None)
-    return goals.isCutByLength() ? lackedBy(explored) : open;
-  llvm::BitVector proved = impossibleAmong(monitors, open);
-  bool onModel = llvm::all_of(
-      parts, [](Part *part) { return part->criterion->basis == Criterion::Basis::Model; });
-  // The labels of a purpose are whole steps, and ignoring time splits steps.
-  if (onModel && proved != open && !settings.purpose)
-    if (UntimedGraph untimed(explored); untimed.get())
-      proved |= lackedBy(*untimed.get());
-  return proved;
-}
-
-std::unique_ptr<GoalGraph> Objective::settle(llvm::ArrayRef<Part *> parts,
-                                             llvm::ArrayRef<Run> runs) {
+std::vector<Monitor *> monitorsOf(llvm::ArrayRef<Objective::Part *> parts) {
   std::vector<Monitor *> monitors;
-  llvm::BitVector wanted;
-  for (Part *part : parts) {
+  for (Objective::Part *part : parts)
     monitors.push_back(part->requirements->asMonitor());
-    size_t offset = wanted.size();
-    wanted.resize(offset + monitors.back()->size(), true);
+  return monitors;
+}
+
+llvm::BitVector Objective::unmetBy(llvm::ArrayRef<Part *> parts, llvm::ArrayRef<Run> runs) {
+  llvm::BitVector unmet;
+  for (Part *part : parts) {
+    size_t offset = unmet.size();
+    unmet.resize(offset + part->requirements->size(), true);
     for (const std::vector<uint64_t> &met : metBy(*part, runs))
       for (uint64_t index : met)
-        wanted.reset(offset + index);
+        unmet.reset(offset + index);
   }
+  return unmet;
+}
 
-  std::unique_ptr<GoalGraph> goals;
-  llvm::BitVector open;
-  // An LTS is its own graph, so exploring all of it costs no more than reading it did.
-  uint64_t nodes =
-      std::max<uint64_t>(FirstSearchNodes / source->effort(), source->model().states.size() + 1);
-  // Where each node calls the solver and no graph is whole, a small search has to do first.
-  explored.explore(wanted.any() ? FirstWideSearchNodes : 0);
-  if (source->gaps().contains(Gap::WideValues))
-    nodes = FirstWideSearchNodes;
-  for (;; nodes *= SearchGrowth) {
-    explored.explore(wanted.any() ? nodes : 0);
-    goals.reset();
-    goals = std::make_unique<GoalGraph>(explored, monitors, wanted, settings);
-    (open = wanted).reset(goals->reachable());
-    if (!explored.canGrow() || goals->stopReason() != StopReason::None ||
-        impossibleAmong(monitors, open) == open)
-      break;
-  }
-  if (goals->stopReason() != StopReason::None)
-    searchLimits.insert(explored.budget().explain(goals->stopReason()));
-  if (goals->isCutByLength())
-    searchLimits.insert("some requirements need longer tests; raise --max-length");
-
-  llvm::BitVector infeasible = beyondReach(*goals, parts, monitors, open);
+std::unique_ptr<Portfolio> Objective::settle(llvm::ArrayRef<Part *> parts,
+                                             const llvm::BitVector &wanted, Portfolio::Use use) {
+  auto search = std::make_unique<Portfolio>(explored, monitorsOf(parts), settings, wanted,
+                                            searchOptions, use);
+  search->solve();
+  for (std::string &limit : search->limits())
+    searchLimits.insert(std::move(limit));
+  const Ledger &ledger = search->ledger;
+  llvm::append_range(foundFaults, ledger.faults);
   uint32_t goal = 0;
   for (Part *part : parts) {
     part->feasible.resize(part->requirements->size());
     part->infeasible.resize(part->requirements->size());
     for (uint32_t index = 0; index < part->feasible.size(); ++index, ++goal) {
-      part->feasible[index] = !open[goal];
-      part->infeasible[index] = infeasible[goal];
+      part->feasible[index] = !wanted[goal] || ledger.reached()[goal];
+      part->infeasible[index] = ledger.infeasible()[goal];
     }
   }
-  return goals;
+  return search;
 }
 
 bool Objective::isFullyListed() const {

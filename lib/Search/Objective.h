@@ -1,9 +1,7 @@
 // Some criteria applied to a model: their requirements, and which of those can be met.
 #pragma once
 
-#include "Search/GoalGraph.h"
-#include "Semantics/GuardAnalysis.h"
-#include "Semantics/Run.h"
+#include "Search/Portfolio.h"
 #include "Suite/Suite.h"
 
 namespace ambit {
@@ -20,7 +18,8 @@ public:
   /// Null after an error. An incremental strategy leaves out stages that do not apply.
   static std::unique_ptr<Objective> create(const Model &model, llvm::ArrayRef<std::string> criteria,
                                            CriterionOptions options, SystemOptions systemOptions,
-                                           const Budget &budget, Diagnostics &diags);
+                                           const Budget &budget, Diagnostics &diags,
+                                           SearchOptions search = {});
 
   llvm::MutableArrayRef<Part> parts() { return allParts; }
   void dropPartsFrom(const Part *first) { allParts.resize(first - allParts.data()); }
@@ -33,9 +32,16 @@ public:
   /// For each run, the requirements of `part` that it meets.
   std::vector<std::vector<uint64_t>> metBy(Part &part, llvm::ArrayRef<Run> runs);
 
-  /// Finds out which of the monitors' requirements can be met, other than those that `runs` meet.
-  /// Explores only as far as that takes, and returns the graph that has their witnesses.
-  std::unique_ptr<GoalGraph> settle(llvm::ArrayRef<Part *> monitors, llvm::ArrayRef<Run> runs);
+  /// The parts whose requirements are monitors.
+  std::vector<Part *> monitorParts();
+  /// The requirements of such parts, numbered as goals, that the runs do not meet.
+  llvm::BitVector unmetBy(llvm::ArrayRef<Part *> parts, llvm::ArrayRef<Run> runs);
+  /// Finds out which of the `wanted` requirements can be met; the others count as feasible. Returns
+  /// the search, which has the witnesses.
+  std::unique_ptr<Portfolio> settle(llvm::ArrayRef<Part *> parts, const llvm::BitVector &wanted,
+                                    Portfolio::Use use);
+  /// The runs outside the graph that searches have found to go wrong in their last step.
+  llvm::ArrayRef<Run> faults() const { return foundFaults; }
 
   /// Why a requirement may be unknown, or missing altogether.
   std::vector<std::string> limits() const;
@@ -46,19 +52,18 @@ private:
   Objective(const Model &model, CriterionOptions options, SystemOptions systemOptions,
             const Budget &budget);
 
-  llvm::BitVector impossibleAmong(llvm::ArrayRef<Monitor *> monitors, const llvm::BitVector &open);
-  llvm::BitVector beyondReach(const GoalGraph &goals, llvm::ArrayRef<Part *> parts,
-                              llvm::ArrayRef<Monitor *> monitors, llvm::BitVector open);
-
   CriterionOptions settings;
   Printer printer;
   std::unique_ptr<TransitionSystem> source;
   Graph explored;
   std::optional<View> view;
-  std::optional<GuardAnalysis> analysis;
+  SearchOptions searchOptions;
+  std::vector<Run> foundFaults;
   std::vector<Part> allParts;
   std::set<std::string> searchLimits;
   bool incremental = false;
 };
+
+std::vector<Monitor *> monitorsOf(llvm::ArrayRef<Objective::Part *> parts);
 
 } // namespace ambit

@@ -22,8 +22,12 @@ Score::Score(Objective &objective, Objective::Part &part, llvm::ArrayRef<Run> ru
   tally = {.requirements = part.requirements->size(), .covered = covered.size()};
 
   if (part.requirements->asMonitor()) {
-    if (part.feasible.empty() && tally.covered < tally.requirements)
-      objective.settle(&part, runs);
+    if (part.feasible.empty() && tally.covered < tally.requirements) {
+      // One search serves all the parts that are still to be scored.
+      std::vector<Objective::Part *> parts = objective.monitorParts();
+      std::erase_if(parts, [](Objective::Part *each) { return !each->feasible.empty(); });
+      objective.settle(parts, objective.unmetBy(parts, runs), Portfolio::Use::Deciding);
+    }
     llvm::BitVector unmet(tally.requirements, true);
     for (uint64_t requirement : covered)
       unmet.reset(requirement);

@@ -14,12 +14,14 @@ constexpr size_t MaxCases = 512;
 constexpr size_t MaxClauses = 8;
 constexpr uint64_t MaxFreeScalars = 256;
 
+} // namespace
+
 /// Evaluates guards with every variable, argument, state and event left open.
-class OpenWorld final : Host {
+class GuardAnalysis::OpenWorld final : Host {
 public:
-  OpenWorld(const Model &model, const Budget *budget)
-      : model(model), machine(model, *this, {}), splitter(model, budget, gaps),
-        ranges(valueRangesOf(model)) {
+  OpenWorld(const Model &model, const Budget *budget, Work workPerGuard)
+      : model(model), workPerGuard(workPerGuard), machine(model, *this, {}),
+        splitter(model, budget, gaps), ranges(valueRangesOf(model)) {
     for (VariableId id : model.variables.ids())
       if (model[id].storage == Storage::State) {
         BitSpan bits = machine.reserved.take(machine.layout.size(model[id].type));
@@ -54,6 +56,8 @@ public:
       bits.push_back(machine.compiler.compile(clause));
     Boundaries boundaries = compileBoundaries(machine, guard);
 
+    workLimit = llvm::SaturatingAdd(work(), workPerGuard);
+    splitter.solverLimit = llvm::SaturatingAdd(splitter.workOfSolver(), workPerGuard);
     std::set<Fact> facts;
     bool complete = forAllValues(free, [&] {
       int64_t value = 0;
@@ -66,8 +70,13 @@ public:
                    if (machine.probe(code))
                      facts.insert(fact);
                  });
+    isCutShort |= !complete && work() > workLimit;
     return complete ? std::optional(facts) : std::nullopt;
   }
+
+  Work work() const { return machine.work() + splitter.work(); }
+
+  bool isCutShort = false;
 
 private:
   bool forAllValues(llvm::ArrayRef<VariableId> free, llvm::function_ref<void()> run) {
@@ -80,7 +89,7 @@ private:
           machine.havoc(variable, ranges[variable]);
         run();
       } while (++runs < MaxCases && machine.choices.advance());
-      return runs < MaxCases;
+      return runs < MaxCases && work() <= workLimit;
     });
     machine.choices.abandon();
     return complete;
@@ -96,6 +105,7 @@ private:
   bool hasOccurred(EventId event) const override { return assume(uint64_t{event.index} * 2 + 1); }
 
   const Model &model;
+  Work workPerGuard, workLimit = 0;
   mutable Machine machine;
   std::set<Gap> gaps;
   CaseSplitter splitter;
@@ -105,20 +115,26 @@ private:
   mutable std::map<uint64_t, bool> assumed;
 };
 
-} // namespace
-
-GuardAnalysis::GuardAnalysis(const Model &model, const Budget *budget)
-    : model(model), possible(model.transitions.size()), reachable(model.states.size()) {
-  OpenWorld world(model, budget);
-  for (TransitionId id : model.transitions.ids())
-    if (model[id].guard)
-      possible[id] = world.possibleFacts(id);
+GuardAnalysis::GuardAnalysis(const Model &model, const Budget *budget, Work workPerGuard)
+    : model(model), world(std::make_unique<OpenWorld>(model, budget, workPerGuard)),
+      reachable(model.states.size()) {
   findReachableStates();
 }
 
+GuardAnalysis::~GuardAnalysis() = default;
+
+Work GuardAnalysis::work() const { return world->work(); }
+
+bool GuardAnalysis::isCutShort() const { return world->isCutShort; }
+
 bool GuardAnalysis::mayReport(TransitionId id,
                               llvm::function_ref<bool(const Fact &)> wanted) const {
-  return !possible[id] || llvm::any_of(*possible[id], wanted);
+  if (!model[id].guard)
+    return true;
+  auto [entry, isNew] = possible.try_emplace(id);
+  if (isNew)
+    entry->second = world->possibleFacts(id);
+  return !entry->second || llvm::any_of(*entry->second, wanted);
 }
 
 void GuardAnalysis::findReachableStates() {
@@ -136,7 +152,8 @@ void GuardAnalysis::findReachableStates() {
     open.push_back(state.parent);
     llvm::append_range(open, state.kind == StateKind::Parallel ? state.children : state.initial);
     for (TransitionId transition : outgoing[id])
-      if (mayFire(transition))
+      if (llvm::any_of(model[transition].targets, [&](StateId to) { return !reachable[to]; }) &&
+          mayFire(transition))
         llvm::append_range(open, model[transition].targets);
   }
 }

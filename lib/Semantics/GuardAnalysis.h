@@ -7,7 +7,13 @@ namespace ambit {
 
 class GuardAnalysis {
 public:
-  GuardAnalysis(const Model &model, const Budget *budget);
+  /// A guard that would take more than `workPerGuard` is taken to allow anything.
+  GuardAnalysis(const Model &model, const Budget *budget, Work workPerGuard = EndlessWork);
+  ~GuardAnalysis();
+
+  Work work() const;
+  /// Whether more work for each guard might prove more.
+  bool isCutShort() const;
 
   /// False if no chain of transitions with satisfiable guards leads to the state.
   bool mayBeEntered(StateId state) const { return reachable[state]; }
@@ -20,11 +26,14 @@ public:
   bool mayReport(TransitionId id, llvm::function_ref<bool(const Fact &)> wanted) const;
 
 private:
+  class OpenWorld;
+
   void findReachableStates();
 
   const Model &model;
-  /// Absent where the guard was too hard, or there is none.
-  IdVector<TransitionId, std::optional<std::set<Fact>>> possible;
+  std::unique_ptr<OpenWorld> world;
+  /// Of the guards that have been asked about. Absent where one was too hard.
+  mutable std::map<TransitionId, std::optional<std::set<Fact>>> possible;
   IdVector<StateId, uint8_t> reachable;
 };
 

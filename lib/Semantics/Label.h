@@ -114,6 +114,10 @@ public:
   const Fault *fault(LabelId label) const {
     return endsWith(label, FactKind::Fault) ? &faults[labels[label].back().id] : nullptr;
   }
+  /// Of the facts of one of its labels. Null unless the step goes wrong.
+  const Fault *fault(Facts step) const {
+    return !step.empty() && step.back().kind == FactKind::Fault ? &faults[step.back().id] : nullptr;
+  }
   bool isIgnored(LabelId label) const { return endsWith(label, FactKind::Ignored); }
   /// Whether a step with this label counts as an arc of the reachability graph.
   bool isArc(LabelId label) const { return endings[label] < FactKind::Fault; }

@@ -162,6 +162,13 @@ std::optional<int64_t> Machine::valueOf(ExprId expr) {
   return fault ? std::nullopt : std::optional(value);
 }
 
+bool Machine::differsBy(ExprId comparison, int64_t difference) {
+  CodeId &code = differences[{comparison, difference}];
+  if (!code)
+    code = compiler.compileDifference(comparison, difference);
+  return probe(code);
+}
+
 TransitionSystem::Evaluation Machine::evaluate(ExprId condition) {
   bool holds = valueOf(condition).value_or(0) != 0;
   return {holds, fault};

@@ -77,6 +77,8 @@ public:
   TransitionSystem::Evaluation evaluate(ExprId condition);
   /// Of a scalar expression. Absent after a fault.
   std::optional<int64_t> valueOf(ExprId expr);
+  /// Whether the left side of a comparison exceeds the right by so much.
+  bool differsBy(ExprId comparison, int64_t difference);
 
   void fail(FaultKind kind, Location location, std::string message);
   void note(FactKind kind, uint32_t id, int64_t value = 0) { facts.push_back({kind, id, value}); }
@@ -148,6 +150,7 @@ private:
   /// Of each sensor, and of each bound argument that has been supposed.
   IdVector<VariableId, std::vector<Slot>> transientSlots;
   std::map<ExprId, CodeId> expressions;
+  std::map<std::pair<ExprId, int64_t>, CodeId> differences;
 };
 
 } // namespace ambit

@@ -63,6 +63,14 @@ private:
 struct Invitation {
   explicit Invitation(unsigned words) : steps(words) {}
 
+  void clear() {
+    steps.clear();
+    inputs.clear();
+    simultaneous.clear();
+    takesEmptyStep = false;
+    deadlines.clear();
+  }
+
   /// Those whose stimuli the model dictates, values included.
   Steps steps;
   /// Inputs that take any arguments, under any values of the sensors.
@@ -165,7 +173,7 @@ public:
   /// the arguments and sensors come from it, and it records how the outcome depends on them.
   virtual void step(Config config, Facts stimulus, Steps &steps, Trace *trace = nullptr) = 0;
 
-  /// Stands in for `successors` where listing every value would take too long.
+  /// Fills in an empty invitation, which stands in for `successors` where values are too many.
   virtual void invite(Config config, Invitation &invitation) {
     successors(config, invitation.steps);
   }

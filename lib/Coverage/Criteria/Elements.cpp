@@ -25,6 +25,10 @@ public:
       met.push_back(indexOf[entered.state()]);
     return 0;
   }
+  Reads reads() const override { return Reads::Facts; }
+  void addAims(uint32_t index, std::vector<Aim> &aims) const override {
+    aims.push_back({.state = states[index]});
+  }
   bool isImpossible(uint32_t index, const GuardAnalysis &analysis) const override {
     return !analysis.mayBeEntered(states[index]);
   }
@@ -50,6 +54,7 @@ public:
       met.push_back(fired.id);
     return 0;
   }
+  Reads reads() const override { return Reads::Facts; }
   TransitionId focus(uint32_t index) const override { return TransitionId(index); }
 
 private:
@@ -80,7 +85,12 @@ public:
       llvm::append_range(met, tagsOf[fired.transition()]);
     return 0;
   }
+  Reads reads() const override { return Reads::Facts; }
   TransitionId focus(uint32_t index) const override { return tags[index].second.front(); }
+  void addAims(uint32_t index, std::vector<Aim> &aims) const override {
+    for (TransitionId carrier : tags[index].second)
+      aims.push_back({carrier});
+  }
   bool isImpossible(uint32_t index, const GuardAnalysis &analysis) const override {
     return llvm::none_of(tags[index].second, [&](TransitionId id) { return analysis.mayFire(id); });
   }

@@ -21,6 +21,7 @@ public:
       met.push_back(view.vertexOf(move.node).index);
     return 0;
   }
+  Reads reads() const override { return Reads::Graph; }
 
 private:
   const View &view;
@@ -52,6 +53,7 @@ public:
       met.push_back(requirementOf[edge]);
     return 0;
   }
+  Reads reads() const override { return Reads::Graph; }
 
 private:
   static constexpr uint32_t None = UINT32_MAX;

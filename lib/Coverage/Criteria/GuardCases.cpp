@@ -9,6 +9,22 @@ namespace {
 constexpr size_t MaxCombinedClauses = 12;
 constexpr size_t MaxMcdcClauses = 62;
 
+/// Adds what the other parts of a guard must be for `clause` to decide it. False if it is not
+/// there.
+bool addDecidingConditions(const Model &model, ExprId guard, ExprId clause, Aim &aim) {
+  const Expr &expr = model[guard];
+  if (guard == clause || (expr.kind == ExprKind::Unary && expr.op == Operator::Not))
+    return guard == clause || addDecidingConditions(model, expr.operands.front(), clause, aim);
+  if (expr.kind != ExprKind::Binary || !isLogical(expr.op))
+    return false;
+  for (size_t side : {0, 1})
+    if (addDecidingConditions(model, expr.operands[side], clause, aim)) {
+      aim.conditions.push_back({expr.operands[1 - side], expr.op == Operator::And});
+      return true;
+    }
+  return false;
+}
+
 std::string_view truthText(uint64_t bits) { return bits & 1 ? "true" : "false"; }
 
 } // namespace
@@ -80,6 +96,25 @@ void GuardCases::forEachShown(Facts step, size_t at,
   for (uint32_t index = firstCase[fact.id]; index < firstCase[fact.id + 1]; ++index)
     if (shows(cases[index], value))
       visit(index);
+}
+
+Aim GuardCases::aimAt(uint32_t index) const {
+  const auto &[transition, value, clause] = cases[index];
+  ExprId guard = model[transition].guard;
+  Logic own = logicOf(transition);
+  if (own == Logic::Fires || (own == Logic::Predicate && value == 1))
+    return {transition};
+  Aim aim{.transition = transition, .fires = false};
+  if (own == Logic::Predicate && guard)
+    aim.conditions.push_back({guard, false});
+  if (own == Logic::Combinatorial)
+    for (auto [position, each] : llvm::enumerate(clauses[transition]))
+      aim.conditions.push_back({each, (value >> position & 1) != 0});
+  if (own == Logic::Mcdc) {
+    aim.conditions.push_back({clauses[transition][clause], value != 0});
+    addDecidingConditions(model, guard, clauses[transition][clause], aim);
+  }
+  return aim;
 }
 
 bool GuardCases::isImpossible(uint32_t index, const GuardAnalysis &analysis) const {

@@ -20,6 +20,7 @@ public:
   uint32_t countOf(TransitionId id) const { return firstCase[id.index + 1] - firstCase[id.index]; }
 
   std::string describe(uint32_t index) const;
+  Aim aimAt(uint32_t index) const;
   bool isImpossible(uint32_t index, const GuardAnalysis &analysis) const;
 
   /// Visits the cases that `step[at]` shows: a false guard when it is tried, and a true one when

@@ -19,7 +19,11 @@ public:
       cases.forEachShown(move.facts, at, [&](uint32_t index) { met.push_back(index); });
     return 0;
   }
+  Reads reads() const override { return Reads::Facts; }
   TransitionId focus(uint32_t index) const override { return cases.transition(index); }
+  void addAims(uint32_t index, std::vector<Aim> &aims) const override {
+    aims.push_back(cases.aimAt(index));
+  }
   bool isImpossible(uint32_t index, const GuardAnalysis &analysis) const override {
     return cases.isImpossible(index, analysis);
   }
@@ -60,7 +64,14 @@ public:
       met.push_back(indexOf.at(fact));
     return 0;
   }
+  Reads reads() const override { return Reads::Facts; }
   TransitionId focus(uint32_t index) const override { return boundaries[index].first; }
+  void addAims(uint32_t index, std::vector<Aim> &aims) const override {
+    auto [transition, fact] = boundaries[index];
+    aims.push_back({.transition = transition,
+                    .fires = false,
+                    .conditions = {{.expr = ExprId(fact.id), .difference = fact.value}}});
+  }
   bool isImpossible(uint32_t index, const GuardAnalysis &analysis) const override {
     return !analysis.mayBeEntered(model[focus(index)].source) ||
            !analysis.mayReport(focus(index),

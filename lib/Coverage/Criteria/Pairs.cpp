@@ -45,6 +45,11 @@ public:
   }
 
   TransitionId focus(uint32_t index) const override { return cases.transition(seconds[index]); }
+  void addAims(uint32_t index, std::vector<Aim> &aims) const override {
+    aims.push_back(cases.aimAt(seconds[index]));
+    if (Succession::Incoming first = firstOf(index); first != succession.start())
+      aims.push_back({TransitionId(first)});
+  }
   bool isImpossible(uint32_t index, const GuardAnalysis &analysis) const override {
     Succession::Incoming first = firstOf(index);
     return (first != succession.start() && !analysis.mayFire(TransitionId(first))) ||

@@ -21,6 +21,8 @@ public:
       for (const EventPatterns &patterns : transition.trigger)
         for (const EventPattern &pattern : patterns)
           for (StateId source : transition.sources()) {
+            if (transition.guard)
+              guards.emplace(std::pair(source, pattern.event), transition.guard);
             Kind &known = own[{source, pattern.event}];
             known = std::max(known, transition.guard || patterns.size() > 1 ? Kind::Guarded
                                                                             : Kind::Always);
@@ -32,19 +34,31 @@ public:
 
   Kind of(StateId state, EventId input) const {
     Kind kind = Kind::Undefined;
-    if (model[input].delivers)
-      input = model[input].delivers;
     for (; state; state = model[state].parent)
-      if (auto found = own.find({state, input}); found != own.end())
+      if (auto found = own.find({state, triggerOf(input)}); found != own.end())
         kind = std::max(kind, found->second);
     return kind;
+  }
+
+  /// Those that block the input if they are all false.
+  std::vector<ExprId> guardsOf(StateId state, EventId input) const {
+    std::vector<ExprId> found;
+    for (; state; state = model[state].parent)
+      for (auto [entry, end] = guards.equal_range({state, triggerOf(input)}); entry != end; ++entry)
+        found.push_back(entry->second);
+    return found;
   }
 
   std::vector<EventId> inputs;
 
 private:
+  EventId triggerOf(EventId input) const {
+    return model[input].delivers ? model[input].delivers : input;
+  }
+
   const Model &model;
   std::map<std::pair<StateId, EventId>, Kind> own;
+  std::multimap<std::pair<StateId, EventId>, ExprId> guards;
 };
 
 /// The input of a step that has one, and ignores it.
@@ -97,6 +111,12 @@ public:
       for (StateId state : system.activeStates(move.target))
         meet(state.index, input, met);
     return 0;
+  }
+  void addAims(uint32_t index, std::vector<Aim> &aims) const override {
+    StateId state(pairs[index].first);
+    Aim &aim = aims.emplace_back(Aim{.state = state});
+    for (ExprId guard : answers.guardsOf(state, pairs[index].second))
+      aim.conditions.push_back({guard, false});
   }
   bool isImpossible(uint32_t index, const GuardAnalysis &analysis) const override {
     return !analysis.mayBeEntered(StateId(pairs[index].first));

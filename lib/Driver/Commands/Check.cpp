@@ -2,12 +2,12 @@
 #include "Driver/Session.h"
 #include "Emit/Reports/CheckReport.h"
 #include "Parse/Parser.h"
+#include "Support/Progress.h"
 
 namespace ambit {
 namespace {
 
-const Option reachOption{"reach", OptionKind::Text, "PREDICATE",
-                         "Find a shortest run to where this holds"};
+const Option reachOption{"reach", OptionKind::Text, "PREDICATE", "Find a run to where this holds"};
 
 ExitStatus writeCheckReport(Invocation &invocation, ExitStatus status, const CheckReport &report) {
   return invocation.write(status, [&](llvm::raw_ostream &out) {
@@ -37,16 +37,26 @@ ExitStatus runCheck(Invocation &invocation) {
   session->options.mergesDeadVariables &= !reach;
   std::unique_ptr<TransitionSystem> system = session->makeSystem({.hiding = true});
   Graph graph(*system, session->budget);
-  CheckReport result{diags, &graph, checkModel(graph, reach)};
+  CheckOptions options{reach, session->searchOptions(),
+                       invocation.args.has(option::TimeLimit) ||
+                           invocation.args.has(option::MaxConfigurations) ||
+                           invocation.args.has(option::MaxMemory)};
+  options.announce = [&](const std::string &property) {
+    wipeProgress();
+    print(llvm::errs(), "{}: '{}' is violated; the search goes on until Ctrl-C or a limit\n",
+          session->model.name, property);
+  };
+  auto [properties, limits] = checkModel(graph, options);
+  CheckReport result{diags, &graph, std::move(properties), std::move(limits)};
   for (const Property &property : result.properties)
     for (const Finding &finding : property.findings)
-      report(diags, graph, finding);
+      report(diags, *system, finding);
   // What would only be a warning does not make the check undecided.
   bool isUndecided = llvm::any_of(result.properties, [](const Property &property) {
     return property.verdict == Verdict::Unknown && property.isRequired;
   });
   if (!graph.isComplete() || graph.cutOff() != 0)
-    reportLimits(diags, graph);
+    reportLimits(diags, graph, result.limits);
   return writeCheckReport(invocation,
                           diags.hasErrors() ? ExitStatus::Finding
                           : isUndecided     ? ExitStatus::Undecided
@@ -61,7 +71,7 @@ Command checkCommand() {
           "MODEL",
           "Find errors, deadlocks, broken invariants and dead transitions",
           {{"text"}, {"json", ".json"}, {"sarif", ".sarif"}, {"mermaid", ".mmd"}},
-          withSessionOptions({&reachOption}),
+          withSessionOptions({&reachOption, &option::Engines}),
           runCheck};
 }
 

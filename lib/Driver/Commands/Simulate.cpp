@@ -6,6 +6,7 @@
 #include "Emit/Suites/SuiteFormat.h"
 #include "Generate/Simulator.h"
 #include "Generate/Statistics.h"
+#include "Search/Guided/StepSampler.h"
 #include "Semantics/StepText.h"
 #include "Suite/PlainSuite.h"
 #include "Suite/Replay.h"
@@ -102,7 +103,7 @@ private:
 
   void runStored() {
     std::optional<Suite> suite = readSuite(session, option::SuiteFile);
-    system = session.makeSystem(SimulationProbes);
+    makeSystem();
     ReplayedSuite replayed =
         replaySuite(session, *system, suite.value_or(Suite()), /*isTolerant=*/false);
     if (!suite || !replayed.invalid.empty())
@@ -155,13 +156,13 @@ private:
       if (step >= firstUnseen)
         statistics.printStep(llvm::errs(), run, step);
     }
-    Steps next(system->words());
-    system->successors(run.end(), next);
+    StepSampler sampler(*system, args.count(option::Seed));
+    Steps next = sampler.sampleOneOfEach(run.end());
     constexpr size_t MaxOffered = 12;
     std::vector<std::string> offered;
     for (size_t step = 0; step < next.size() && offered.size() < MaxOffered; ++step)
-      if (std::string text = stimulusText(session.model, system->labels()[next.label(step)]);
-          system->labels().isArc(next.label(step)) && !llvm::is_contained(offered, text))
+      if (std::string text = stimulusText(session.model, sampler.facts(next.label(step)));
+          sampler.system().labels().isArc(next.label(step)) && !llvm::is_contained(offered, text))
         offered.push_back(text);
     print(llvm::errs(), "[{}] > ", llvm::join(offered, "  "));
   }
@@ -173,13 +174,16 @@ private:
       status = ExitStatus::BadInput;
       return;
     }
-    system = session.makeSystem(SimulationProbes);
+    SystemOptions options = session.options;
+    options.probes = SimulationProbes;
+    walker.emplace(session.model, options, args.count(option::Seed), session.budget);
+    system = &walker->system();
     uint64_t steps = args.has(stepsOption) ? args.count(stepsOption) : DefaultSteps;
     Random random(args.count(option::Seed));
     for (uint64_t count = args.count(runsOption); count > 0 && status == ExitStatus::Done;
          --count) {
       auto [run, fault] = sources.empty()
-                              ? walkAtRandom(*system, steps, random, session.budget)
+                              ? walker->walk(steps)
                               : feedAtRandom(*system, sources, steps, random, session.budget);
       if (fault) {
         auto problem =
@@ -235,9 +239,11 @@ private:
     return {ordered.begin(), ordered.end()};
   }
 
+  void makeSystem() { system = (ownSystem = session.makeSystem(SimulationProbes)).get(); }
+
   Replay play(const Test &test) {
     if (admitSuite(session.invocation, session.model, {.tests = {test}}) || !system)
-      system = session.makeSystem(SimulationProbes);
+      makeSystem();
     return replay(*system, Vocabulary(session.model), test);
   }
 
@@ -280,7 +286,10 @@ private:
   Session &session;
   const Arguments &args;
   Diagnostics &diags;
-  std::unique_ptr<TransitionSystem> system;
+  std::unique_ptr<TransitionSystem> ownSystem;
+  std::optional<RandomWalker> walker;
+  /// That of either.
+  TransitionSystem *system = nullptr;
   std::vector<Run> runs;
   std::vector<std::string> ids, limits;
   ExitStatus status = ExitStatus::Done;

@@ -21,26 +21,27 @@ constexpr size_t MaxStepsInChart = 200;
 /// The runs that were asked for, and the first against each property. That the start is out of
 /// reach is nothing that a run shows.
 void forEachWitness(llvm::ArrayRef<Property> properties,
-                    llvm::function_ref<void(const std::string &, const Path &)> visit) {
+                    llvm::function_ref<void(const std::string &, const Run &)> visit) {
   for (const Property &property : properties)
-    if (property.evidence.size() > 1)
-      visit(property.name, property.evidence);
-    else if (!property.findings.empty() && property.findings.front().witness.size() > 1 &&
-             property.findings.front().kind != &diag::NotReinitiable)
-      visit(fmt::format("against '{}'", property.name), property.findings.front().witness);
+    if (const Run *run = property.firstRun(); !run || run->length() == 0)
+      continue;
+    else if (property.evidence)
+      visit(property.name, *run);
+    else if (property.findings.front().kind != &diag::NotReinitiable)
+      visit(fmt::format("against '{}'", property.name), *run);
 }
 
-std::string witnessText(const Graph &graph, const Path &path) {
-  if (path.size() == 1)
+std::string witnessText(const Model &model, const Run &run) {
+  if (run.length() == 0)
     return "at the start";
-  return "after " + (path.size() > MaxStepsInText ? counted(path.size() - 1, "step")
-                                                  : inputsText(graph, path));
+  return "after " +
+         (run.size() > MaxStepsInText ? counted(run.length(), "step") : inputsText(model, run));
 }
 
-json::Array witnessJson(const Graph &graph, const Path &path) {
+json::Array witnessJson(const Model &model, const Run &run) {
   json::Array steps;
-  for (const Arc &arc : llvm::drop_begin(path))
-    steps.push_back(stimulusText(graph.model(), graph.facts(arc)));
+  for (size_t step = 1; step < run.size(); ++step)
+    steps.push_back(stimulusText(model, run.facts(step)));
   return steps;
 }
 
@@ -50,16 +51,16 @@ public:
   explicit FindingIndex(llvm::ArrayRef<Property> properties) {
     for (const Property &property : properties)
       for (const Finding &finding : property.findings)
-        if (!finding.witness.empty())
-          witnesses[{finding.location.offset, finding.message}] = &finding.witness;
+        if (finding.witness)
+          witnesses[{finding.location.offset, finding.message}] = &finding.witness->run;
   }
-  const Path *witnessOf(const Diagnostic &diagnostic) const {
+  const Run *witnessOf(const Diagnostic &diagnostic) const {
     auto found = witnesses.find({diagnostic.location.offset, diagnostic.message});
     return found == witnesses.end() ? nullptr : found->second;
   }
 
 private:
-  std::map<std::pair<uint32_t, std::string_view>, const Path *> witnesses;
+  std::map<std::pair<uint32_t, std::string_view>, const Run *> witnesses;
 };
 
 std::string uriOf(llvm::StringRef path) {
@@ -89,14 +90,13 @@ json::Object sarifLocation(const Sources &sources, Location location,
   return result;
 }
 
-json::Array sarifCodeFlows(const Sources &sources, const Graph &graph, const Path &witness) {
-  const Model &model = graph.model();
+json::Array sarifCodeFlows(const Sources &sources, const Model &model, const Run &witness) {
   json::Array steps;
-  for (const Arc &arc : witness) {
-    auto fired = factsOf(graph.facts(arc), FactKind::Fired);
+  for (size_t step = 0; step < witness.size(); ++step) {
+    auto fired = factsOf(witness.facts(step), FactKind::Fired);
     Location location =
         fired.empty() ? model.location : model[fired.begin()->transition()].location;
-    std::string text = steps.empty() ? "start" : stepText(model, graph.facts(arc));
+    std::string text = steps.empty() ? "start" : stepText(model, witness.facts(step));
     steps.push_back(json::Object{{"location", sarifLocation(sources, location, text)}});
   }
   json::Array threads;
@@ -114,29 +114,28 @@ void CheckReport::writeText(llvm::raw_ostream &out) const {
   writeGraphCounts(out, *graph);
   TableRows rows;
   for (const Property &property : properties) {
-    const Path &path =
-        property.findings.empty() ? property.evidence : property.findings.front().witness;
+    const Run *run = property.firstRun();
     std::string verdict(property.verdict == Verdict::Violated && !property.isRequired
                             ? "no"
                             : verdictName(property.verdict));
-    rows.push_back({verdict, property.name, path.empty() ? "" : witnessText(*graph, path)});
+    rows.push_back({verdict, property.name, run ? witnessText(graph->model(), *run) : ""});
   }
   printTable(out, rows, 2);
-  if (!graph->model().harness)
+  if (!hasLongConfigurations(graph->model()))
     return;
-  forEachWitness(properties, [&](const std::string &title, const Path &witness) {
+  forEachWitness(properties, [&](const std::string &title, const Run &witness) {
     if (witness.size() > MaxStepsInChart)
       return;
     print(out, "\n{}:\n", title);
-    SequenceChart(*graph, witness).writeText(out);
+    SequenceChart(graph->model(), witness).writeText(out);
   });
 }
 
 void CheckReport::writeMermaid(llvm::raw_ostream &out) const {
   const char *before = "";
-  forEachWitness(properties, [&](const std::string &title, const Path &witness) {
+  forEachWitness(properties, [&](const std::string &title, const Run &witness) {
     out << std::exchange(before, "\n");
-    SequenceChart(*graph, witness).writeMermaid(out, title);
+    SequenceChart(graph->model(), witness).writeMermaid(out, title);
   });
 }
 
@@ -144,14 +143,14 @@ void CheckReport::writeJson(llvm::raw_ostream &out) const {
   FindingIndex index(properties);
   writeDocument(out, "ambit-check", [&](json::OStream &json) {
     if (graph)
-      writeGraphMembers(json, *graph);
+      writeGraphMembers(json, *graph, nullptr, limits);
     json.attributeArray("properties", [&] {
       for (const Property &property : properties)
         json.object([&] {
           json.attribute("name", property.name);
           json.attribute("verdict", llvm::StringRef(verdictName(property.verdict)));
-          if (!property.evidence.empty())
-            json.attribute("witness", witnessJson(*graph, property.evidence));
+          if (property.evidence)
+            json.attribute("witness", witnessJson(graph->model(), property.evidence->run));
         });
     });
     json.attributeArray("findings", [&] {
@@ -165,8 +164,8 @@ void CheckReport::writeJson(llvm::raw_ostream &out) const {
             json.attribute("line", line);
             json.attribute("column", column);
           }
-          if (const Path *witness = index.witnessOf(diagnostic))
-            json.attribute("witness", witnessJson(*graph, *witness));
+          if (const Run *witness = index.witnessOf(diagnostic))
+            json.attribute("witness", witnessJson(graph->model(), *witness));
         });
     });
   });
@@ -189,8 +188,8 @@ void CheckReport::writeSarif(llvm::raw_ostream &out) const {
                         {"message", json::Object{{"text", json::fixUTF8(diagnostic.message)}}},
                         {"locations", std::move(locations)},
                         {"relatedLocations", std::move(related)}};
-    if (const Path *witness = index.witnessOf(diagnostic))
-      result["codeFlows"] = sarifCodeFlows(diags.sources, *graph, *witness);
+    if (const Run *witness = index.witnessOf(diagnostic))
+      result["codeFlows"] = sarifCodeFlows(diags.sources, graph->model(), *witness);
     results.push_back(std::move(result));
   }
   json::Array rules, runs;

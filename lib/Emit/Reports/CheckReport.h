@@ -10,6 +10,8 @@ struct CheckReport {
   /// Null if the model has static errors.
   const Graph *graph = nullptr;
   std::vector<Property> properties;
+  /// Why the search is partial, besides the graph's limitations.
+  std::vector<std::string> limits;
 
   void writeText(llvm::raw_ostream &out) const;
   void writeJson(llvm::raw_ostream &out) const;

@@ -46,14 +46,17 @@ void writeGraphCounts(llvm::raw_ostream &out, const Graph &graph, const View *vi
   out << (graph.isComplete() ? "\n" : " (incomplete)\n");
 }
 
-void writeGraphMembers(llvm::json::OStream &json, const Graph &graph, const View *view) {
+void writeGraphMembers(llvm::json::OStream &json, const Graph &graph, const View *view,
+                       llvm::ArrayRef<std::string> furtherLimits) {
   auto [configurations, arcs] = countsOf(graph, view);
   json.attribute("model", graph.model().name);
   json.attribute("configurations", configurations);
   json.attribute("arcs", arcs);
   json.attribute("complete", graph.isComplete());
   json.attribute("cut_off", graph.cutOff());
-  json.attribute("limits", graph.limitations());
+  std::vector<std::string> limits = graph.limitations();
+  llvm::append_range(limits, furtherLimits);
+  json.attribute("limits", limits);
 }
 
 void writeGraphTree(llvm::raw_ostream &out, const View &view) {

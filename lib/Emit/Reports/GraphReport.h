@@ -16,7 +16,8 @@ class Diagnostics;
 
 /// With a `view`, the counts are its own.
 void writeGraphCounts(llvm::raw_ostream &out, const Graph &graph, const View *view = nullptr);
-void writeGraphMembers(llvm::json::OStream &json, const Graph &graph, const View *view = nullptr);
+void writeGraphMembers(llvm::json::OStream &json, const Graph &graph, const View *view = nullptr,
+                       llvm::ArrayRef<std::string> furtherLimits = {});
 
 /// Each configuration is expanded where it first occurs; later occurrences are marked old.
 void writeGraphTree(llvm::raw_ostream &out, const View &view);

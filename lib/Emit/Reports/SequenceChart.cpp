@@ -26,9 +26,9 @@ std::string onOneLine(std::string text) {
 
 } // namespace
 
-SequenceChart::SequenceChart(const Graph &graph, const Path &run) {
-  for (const Arc &arc : run)
-    addStep(graph.model(), graph.facts(arc), &arc == &run.front());
+SequenceChart::SequenceChart(const Model &model, const Run &run) {
+  for (size_t step = 0; step < run.size(); ++step)
+    addStep(model, run.facts(step), step == 0);
 }
 
 size_t SequenceChart::lineOf(const std::string &name) {

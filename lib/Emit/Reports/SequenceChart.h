@@ -1,7 +1,7 @@
 // Shows a run as a message sequence chart.
 #pragma once
 
-#include "Explore/Graph.h"
+#include "Semantics/Run.h"
 
 #include <llvm/Support/raw_ostream.h>
 
@@ -11,7 +11,7 @@ namespace ambit {
 /// one for its environment.
 class SequenceChart {
 public:
-  SequenceChart(const Graph &graph, const Path &run);
+  SequenceChart(const Model &model, const Run &run);
 
   void writeText(llvm::raw_ostream &out) const;
   void writeMermaid(llvm::raw_ostream &out, llvm::StringRef title) const;

@@ -178,6 +178,8 @@ private:
         return merger.mergeOnly(outcomes, steps);
     }
     merger.reset();
+    Work room = workLimit - std::min(work(), workLimit);
+    splitter.solverLimit = llvm::SaturatingAdd(splitter.workOfSolver(), room);
     splitter.forEachCase([&](Trace &trace) {
       outcomes.clear();
       step(config, stimulus, outcomes, &trace);

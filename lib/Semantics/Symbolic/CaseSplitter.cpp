@@ -13,8 +13,14 @@ namespace {
 constexpr size_t MaxRemembered = 1 << 20;
 
 constexpr size_t MaxLandmarks = 64;
+constexpr Work ListedCaseWork = 40;
 /// Of a longer path, only so many constraints are changed in a sample.
 constexpr size_t MaxDiversions = 12;
+
+/// What following a run costs beside running it.
+Work workOfTracing(llvm::ArrayRef<Constraint> path) {
+  return 8 * path.size() + path.size() * path.size() / 64;
+}
 
 Valuation overridden(Valuation valuation, const Valuation &changes) {
   std::erase_if(valuation, [&](auto entry) {
@@ -60,11 +66,14 @@ bool CaseSplitter::forEachCase(llvm::function_ref<bool(Trace &)> run, size_t max
     if (!run(trace))
       return false;
     llvm::ArrayRef<Constraint> path = trace.path();
+    searchWork += ListedCaseWork + workOfTracing(path);
     for (size_t length = current.settled + 1; length <= path.size(); ++length) {
       if (budget && next + length > 16 && budget->exhausted()) {
         miss(Gap::TooManyOutcomes);
         return false;
       }
+      if (solverWork > solverLimit)
+        return false;
       if (cases.size() >= maxCases) {
         miss(Gap::TooManyOutcomes);
         break;
@@ -106,10 +115,13 @@ void CaseSplitter::sampleCases(Valuation first, Sampling sampling, Random &rando
     trace.begin(current.valuation);
     size_t settled = std::max(current.settled, run(trace));
     llvm::ArrayRef<Constraint> path = trace.path();
-    searchWork += 3 * path.size() + path.size() * path.size() / 64;
+    searchWork += workOfTracing(path);
     llvm::SmallVector<size_t, 16> lengths(path.size() - std::min(settled, path.size()));
     std::iota(lengths.begin(), lengths.end(), settled + 1);
     random.shuffle(lengths);
+    // The last constraint ended whatever loop there was, and settled the outcome.
+    if (!lengths.empty())
+      std::iter_swap(lengths.begin(), llvm::max_element(lengths));
     for (size_t length : llvm::ArrayRef(lengths).take_front(MaxDiversions))
       if (cases.size() < sampling.maxCases)
         if (auto changes =

@@ -23,6 +23,8 @@ public:
   /// `run` must do the same whenever the values that it draws from the trace are the same. It
   /// returns whether to go on. The result tells whether every case was run.
   bool forEachCase(llvm::function_ref<bool(Trace &)> run, size_t maxCases = 4 * MaxEnumerated);
+  /// Once the solver has worked this much, forEachCase gives up, and notes no gap.
+  Work solverLimit = EndlessWork;
 
   struct Sampling {
     size_t maxCases;

@@ -3,6 +3,7 @@
 #include "Semantics/Symbolic/FlatQuery.h"
 
 #include <cmath>
+#include <numbers>
 
 namespace ambit {
 namespace {
@@ -12,6 +13,7 @@ constexpr unsigned MaxRepairs = 6;
 constexpr uint64_t FewValues = 8;
 /// Where a remainder or a mask leaves no slope to follow, so many neighbours are tried.
 constexpr int64_t MaxNeighbours = 64;
+constexpr unsigned MaxScattered = 24;
 
 class LocalSearch : public FlatQuery {
 public:
@@ -116,7 +118,10 @@ private:
     int64_t step = origin < range.high ? 1 : -1;
     double slope = (gapAt(input, origin + step, broken) - here) * step;
     double root = slope == 0 ? origin : origin - std::round(here / slope);
-    if (considerAround(input, root, broken))
+    bool isMended = considerAround(input, root, broken);
+    if (here == 0)
+      scatter(input, broken);
+    if (isMended)
       return;
     bool isLinear = true;
     for (int64_t end : {range.low, range.high}) {
@@ -128,6 +133,17 @@ private:
     for (int64_t offset = 2; !isLinear && offset <= MaxNeighbours; ++offset)
       if (consider(input, origin + step * offset, broken))
         return;
+  }
+
+  /// A value that must differ from one stored value must often differ from many, as a new key does.
+  void scatter(size_t input, Required broken) {
+    Interval range = inputs[input].range;
+    double width = static_cast<double>(range.high) - range.low + 1;
+    double position = (static_cast<double>(origin) - range.low) / width;
+    for (unsigned draw = 0; draw < MaxScattered && (!best || best->harm > 1); ++draw) {
+      position = std::fmod(position + std::numbers::phi, 1);
+      consider(input, std::floor(range.low + position * width), broken);
+    }
   }
 
   /// The value between the origin and `far` at which the gap loses the sign of `here`.

@@ -75,7 +75,7 @@ void Trace::pin(Traced traced) {
 
 void Trace::pinComparison(Operator op, Traced a, Traced b) {
   if (a.term != b.term)
-    pin({*apply(op, a.value, b.value), combine(op, a, b)});
+    pin({*apply(op, a.value, b.value), terms.apply(op, termOf(a), termOf(b))});
 }
 
 TermId Trace::termAt(BitAddress address) const {

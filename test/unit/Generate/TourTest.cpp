@@ -105,7 +105,9 @@ TEST(Tour, IsWholeAndHasABoundWhenTimeIsUp) {
   std::optional<Budget> budget(std::in_place, Limits{.seconds = 1e6});
   Diagnostics diags;
   auto objective = Objective::create(model, {"all-transitions"}, {}, {}, *budget, diags);
-  std::unique_ptr<GoalGraph> goals = objective->settle({&objective->parts().front()}, {});
+  std::vector<Objective::Part *> parts = objective->monitorParts();
+  auto search = objective->settle(parts, objective->unmetBy(parts, {}), Portfolio::Use::Testing);
+  const GoalGraph *goals = &search->exhaustive.sightings.goalGraph();
   TourProblem problem{*goals};
   BoundedTour best = planTour(problem, std::nullopt, 1);
   EXPECT_EQ(transitionsTaken(*goals, best.tour), model.transitions.size());

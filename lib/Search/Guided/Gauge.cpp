@@ -1,0 +1,249 @@
+#include "Search/Guided/Gauge.h"
+
+#include "IR/Calls.h"
+#include "Search/Guided/ScalarReader.h"
+#include "Semantics/Machine.h"
+
+#include <cmath>
+
+namespace ambit {
+namespace {
+
+constexpr size_t MaxGaugedClauses = 48;
+constexpr uint64_t MaxCombinations = 16;
+/// The distance of a clause that no instance can be asked about.
+constexpr double Unmeasured = 1e15;
+
+Operator negationOf(Operator comparison) {
+  switch (comparison) {
+  case Operator::Equal: return Operator::NotEqual;
+  case Operator::NotEqual: return Operator::Equal;
+  case Operator::Less: return Operator::GreaterEqual;
+  case Operator::LessEqual: return Operator::Greater;
+  case Operator::Greater: return Operator::LessEqual;
+  default: return Operator::Less;
+  }
+}
+
+/// How far `x op 0` is from holding for some x between `low` and `high`.
+double shortfall(Operator op, double low, double high) {
+  switch (op) {
+  case Operator::Equal: return std::max({low, -high, 0.0});
+  case Operator::NotEqual: return low == 0 && high == 0;
+  case Operator::Less: return std::max(low + 1, 0.0);
+  case Operator::LessEqual: return std::max(low, 0.0);
+  case Operator::Greater: return std::max(1 - high, 0.0);
+  default: return std::max(-high, 0.0);
+  }
+}
+
+/// Calls `visit` with the variables at the ends of their ranges. Beyond two, they go in step.
+void forEachCorner(Machine &machine, llvm::ArrayRef<VariableId> free,
+                   llvm::function_ref<void()> visit) {
+  for (unsigned corner = 0; corner < 1U << std::min<size_t>(free.size(), 2); ++corner) {
+    for (auto [position, variable] : llvm::enumerate(free))
+      machine.suppose(variable, corner >> position % 2 & 1 ? INT64_MAX : INT64_MIN);
+    visit();
+  }
+}
+
+/// What a function without parameters returns, if that is all that it does.
+ExprId definitionOf(const Model &model, const Expr &expr) {
+  if (expr.kind != ExprKind::Call || !expr.operands.empty())
+    return {};
+  const Block &body = model[expr.routine()].body;
+  return body.size() == 1 && model[body.front()].kind == StmtKind::Return
+             ? model[body.front()].operands.front()
+             : ExprId();
+}
+
+} // namespace
+
+Gauge::Gauge(const Model &model, const Aim &aim, const Precedence &precedence,
+             StateDistances &states)
+    : model(model), states(states), level(aim.level) {
+  Formula sources{.needsAll = false};
+  for (StateId source : aim.transition ? model[aim.transition].sources()
+                                       : llvm::ArrayRef(aim.state).take_front(bool(aim.state)))
+    sources.parts.push_back(add({.kind = Clause::Kind::Active, .state = source}));
+  if (!sources.parts.empty())
+    whole.parts.push_back(std::move(sources));
+  if (level) {
+    variables.insert(level->variable);
+    whole.parts.push_back(add({Clause::Kind::Level}));
+  }
+  for (const Aim::Condition &condition : aim.conditions)
+    require(condition);
+  if (!aim.transition || !aim.fires)
+    return;
+  require({model[aim.transition].guard});
+  for (TransitionId rival : precedence.rivalsOf(aim.transition))
+    require({model[rival].guard, false});
+}
+
+void Gauge::require(const Aim::Condition &condition) {
+  if (!condition.expr || clauses.size() >= MaxGaugedClauses)
+    return;
+  conditions.push_back(condition);
+  whole.parts.push_back(condition.difference ? add({.kind = Clause::Kind::Comparison,
+                                                    .expr = condition.expr,
+                                                    .difference = *condition.difference})
+                                             : translate(condition.expr, condition.truth));
+}
+
+Gauge::Formula Gauge::add(Clause clause) {
+  auto noteRead = [&](const Expr &expr) {
+    if (expr.kind != ExprKind::Variable)
+      return false;
+    VariableId id = expr.variable();
+    const Type &type = model[model[id].type];
+    if (model[id].storage == Storage::State)
+      variables.insert(id);
+    if (model[id].storage != Storage::Sensor && model[id].storage != Storage::Bound)
+      return false;
+    if (unknowns.insert(id).second && type.isOrdinal() &&
+        type.size() <= MaxCombinations / combinations) {
+      combinations *= type.size();
+      narrow.push_back(id);
+    }
+    if (!llvm::is_contained(narrow, id) && !llvm::is_contained(clause.wide, id))
+      clause.wide.push_back(id);
+    return false;
+  };
+  if (clause.expr)
+    findThroughCalls(model, clause.expr, noteRead);
+  clauses.push_back(std::move(clause));
+  return {clauses.size() - 1};
+}
+
+Gauge::Formula Gauge::translate(ExprId id, bool truth) {
+  const Expr &expr = model[id];
+  if (expr.kind == ExprKind::Unary && expr.op == Operator::Not)
+    return translate(expr.operands.front(), !truth);
+  if (expr.kind == ExprKind::InState)
+    return add({.kind = Clause::Kind::Active, .state = expr.state(), .truth = truth});
+  bool isBinary = expr.kind == ExprKind::Binary;
+  bool hasRoom = clauses.size() < MaxGaugedClauses;
+  if (isBinary && isLogical(expr.op) && hasRoom)
+    return {.needsAll = (expr.op == Operator::And) == truth,
+            .parts = {translate(expr.operands[0], truth), translate(expr.operands[1], truth)}};
+  // Only a system's routines can recurse, and one that returns only a call of itself never ends.
+  if (ExprId definition = definitionOf(model, expr);
+      definition && hasRoom && !findThroughCalls(model, definition, [&](const Expr &inner) {
+        return inner.kind == ExprKind::Call && inner.routine() == expr.routine();
+      }))
+    return translate(definition, truth);
+  if (isBinary && isComparison(expr.op)) {
+    Operator op = truth ? expr.op : negationOf(expr.op);
+    TypeKind kind = model[model[expr.operands[0]].type].kind;
+    if (kind == TypeKind::Int || (kind == TypeKind::Set && op == Operator::Equal))
+      return add({.kind = kind == TypeKind::Int ? Clause::Kind::Comparison : Clause::Kind::Sets,
+                  .expr = id,
+                  .op = op});
+  }
+  return add({.kind = Clause::Kind::Truth, .expr = id, .truth = truth});
+}
+
+bool Gauge::appliesTo(BodyId body) {
+  auto [entry, isNew] = applicable.try_emplace(body);
+  if (isNew) {
+    std::vector<VariableId> own = stateVariablesOf(model, body);
+    llvm::sort(own);
+    entry->second = std::ranges::includes(own, variables);
+  }
+  return entry->second;
+}
+
+/// Whatever lies between the differences at the corners is taken to be within reach.
+double Gauge::comparisonDistance(const Clause &clause, Machine &machine) const {
+  double low = HUGE_VAL, high = -HUGE_VAL;
+  forEachCorner(machine, clause.wide, [&] {
+    std::optional<int64_t> left = machine.valueOf(model[clause.expr].operands[0]);
+    std::optional<int64_t> right = machine.valueOf(model[clause.expr].operands[1]);
+    if (!left || !right)
+      return;
+    double difference = clause.kind == Clause::Kind::Sets
+                            ? std::popcount(static_cast<uint64_t>(*left ^ *right))
+                            : static_cast<double>(*left) - *right - clause.difference;
+    low = std::min(low, difference);
+    high = std::max(high, difference);
+  });
+  return low > high ? Unmeasured : shortfall(clause.op, low, high);
+}
+
+double Gauge::distanceOf(const Clause &clause, Machine &machine) const {
+  if (clause.kind == Clause::Kind::Level) {
+    int64_t value = machine.readScalars(
+        machine.memory(), machine.presentBase + machine.program.places[level->variable].address,
+        model[level->variable].type)[level->scalar];
+    return std::abs(static_cast<double>(value) - level->value);
+  }
+  if (clause.kind != Clause::Kind::Truth)
+    return comparisonDistance(clause, machine);
+  bool holds = false;
+  forEachCorner(machine, clause.wide,
+                [&] { holds |= machine.valueOf(clause.expr) == clause.truth; });
+  return !holds;
+}
+
+double Gauge::combine(const Formula &formula, llvm::ArrayRef<double> distances) const {
+  // On a logarithmic scale, no wide value drowns the other clauses.
+  if (formula.clause)
+    return isAboutData(*formula.clause) ? std::log2(1 + distances[*formula.clause])
+                                        : distances[*formula.clause];
+  double result = formula.needsAll ? 0 : HUGE_VAL;
+  for (const Formula &part : formula.parts)
+    result = formula.needsAll ? result + combine(part, distances)
+                              : std::min(result, combine(part, distances));
+  return result;
+}
+
+double Gauge::measure(TransitionSystem &system, Config config, llvm::ArrayRef<StateId> active,
+                      llvm::MutableArrayRef<double> distances) {
+  bool hasData = false;
+  for (auto [clause, distance] : llvm::zip_equal(clauses, distances)) {
+    hasData |= clause.kind != Clause::Kind::Active;
+    distance = clause.kind != Clause::Kind::Active ? Unmeasured
+               : clause.truth                      ? states.between(active, clause.state)
+                                                   : states.between(active, clause.state) == 0;
+  }
+  double least = combine(whole, distances);
+  if (!hasData)
+    return least;
+  trial.assign(distances.begin(), distances.end());
+  system.inspect(config, [&](Machine &machine, BodyId body) {
+    for (uint64_t number = 0; number < combinations && least != 0 && appliesTo(body); ++number) {
+      for (uint64_t rest = number; VariableId variable : narrow) {
+        const Type &type = model[model[variable].type];
+        machine.suppose(variable, type.low + rest % type.size());
+        rest /= type.size();
+      }
+      for (auto [clause, distance] : llvm::zip(clauses, trial))
+        if (clause.kind != Clause::Kind::Active)
+          distance = distanceOf(clause, machine);
+      if (double total = combine(whole, trial); total < least) {
+        least = total;
+        llvm::copy(trial, distances.begin());
+      }
+    }
+  });
+  return least;
+}
+
+bool Gauge::follow(TransitionSystem &system, Config config, Trace &trace) {
+  bool holds = false;
+  auto run = [&](Machine &machine, BodyId body) {
+    if (holds || !appliesTo(body))
+      return;
+    for (VariableId variable : unknowns)
+      machine.havoc(variable);
+    holds = llvm::all_of(conditions, [&](const Aim::Condition &condition) {
+      return condition.difference ? machine.differsBy(condition.expr, *condition.difference)
+                                  : machine.valueOf(condition.expr) == condition.truth;
+    });
+  };
+  system.inspect(config, run, &trace);
+  return holds;
+}
+
+} // namespace ambit

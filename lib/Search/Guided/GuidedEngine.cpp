@@ -1,0 +1,94 @@
+#include "Search/Guided/GuidedEngine.h"
+
+#include "Search/Guided/Failures.h"
+
+namespace ambit {
+namespace {
+
+/// How long it looks in vain under the default time limit; under a longer one, in proportion.
+constexpr double PatientSeconds = 3;
+/// Where a graph has been listed to its end, and lacks only some values or waits.
+constexpr double BriefSeconds = 0.15;
+/// A run whose end leads to none of so many aims is taken to be stuck.
+constexpr size_t AimsFromEnd = 3;
+
+} // namespace
+
+GuidedEngine::GuidedEngine(const Graph &graph, Goals &goals, uint64_t seed, bool makesSuite)
+    : graph(graph), makesSuite(makesSuite), pathfinder(graph.system(), goals, seed, graph.budget()),
+      agenda(pathfinder), starts(pathfinder.addStarts()), reached(goals.size()) {
+  pathfinder.keepsSurvey = true;
+  if (!starts.empty())
+    end = starts.front();
+}
+
+bool GuidedEngine::canGoOn() const {
+  bool isListed = graph.expandedCount() == graph.nodes().size();
+  double scale = std::max(1.0, graph.budget().limits().seconds / Limits().seconds);
+  Work patience = secondsOfWork(scale * (isListed ? BriefSeconds : PatientSeconds));
+  return !starts.empty() && !isOutOfConfigurations() &&
+         pathfinder.work() - workAtLastFind < patience + workAtLastFind / 2;
+}
+
+bool GuidedEngine::isOutOfConfigurations() const {
+  return pathfinder.visited - visitedAtLastFind >= graph.budget().limits().configurations;
+}
+
+VisitId GuidedEngine::claim(const Pathfinder::Outcome &outcome) {
+  VisitId last = outcome.found ? outcome.found : outcome.ending;
+  if (!last)
+    return {};
+  pathfinder.claim(last, [&](uint32_t goal, VisitId visit) {
+    reached.set(goal);
+    visitOfGoal[goal] = visit;
+    workAtLastFind = pathfinder.work();
+    visitedAtLastFind = pathfinder.visited;
+  });
+  if (outcome.found)
+    pathfinder.milestones.push_back(outcome.found);
+  return outcome.found;
+}
+
+Work GuidedEngine::solve(Ledger &ledger, Work share) {
+  Work before = pathfinder.work();
+  pathfinder.workLimit = before + share;
+  pathfinder.seeksDeadlocks = ledger.seeksFailures();
+  pathfinder.wanted = makesSuite ? ledger.wanted() : ledger.open();
+  pathfinder.wanted.reset(ledger.infeasible()).reset(reached);
+  while ((pathfinder.wanted.any() || ledger.seeksFailures()) && canGoOn() &&
+         !pathfinder.mustPause()) {
+    VisitId next = claim(end ? agenda.goOn(end, AimsFromEnd) : agenda.branchOff(starts));
+    if (next || !pathfinder.mustPause())
+      end = next;
+    ledger.reach(reached, *this);
+  }
+  for (const Run &run : std::exchange(pathfinder.faults, {}))
+    ledger.faults.push_back(shortenFault(graph, run));
+  for (const Run &run : std::exchange(pathfinder.deadlocks, {}))
+    ledger.deadlocks.push_back(shortenDeadlock(graph, run));
+  return pathfinder.work() - before;
+}
+
+std::vector<Run> GuidedEngine::witnesses(const llvm::BitVector &wanted) const {
+  const RunTree &kept = pathfinder.kept;
+  std::set<VisitId> ends;
+  for (uint32_t goal : wanted.set_bits())
+    ends.insert(visitOfGoal.at(goal));
+  // A run that another continues is not needed.
+  llvm::BitVector isContinued(kept.size());
+  for (VisitId last : ends)
+    for (VisitId at = kept[last].previous; at && !isContinued[at.index]; at = kept[at].previous)
+      isContinued.set(at.index);
+  std::vector<Run> runs;
+  for (VisitId last : ends)
+    if (!isContinued[last.index])
+      runs.push_back(kept.runTo(last));
+  return runs;
+}
+
+void GuidedEngine::addLimits(std::vector<std::string> &limits) const {
+  if (pathfinder.isCutByLength && pathfinder.wanted.any())
+    limits.emplace_back(NeedsLongerTests);
+}
+
+} // namespace ambit

@@ -1,0 +1,235 @@
+#include "Search/Guided/StimulusPicker.h"
+
+#include "IR/Fold.h"
+#include "Semantics/Symbolic/CaseSplitter.h"
+
+#include <cmath>
+
+namespace ambit {
+namespace {
+
+constexpr size_t MaxPickedLandmarks = 1024;
+/// Of so few inputs, every set is tried.
+constexpr size_t FewInputs = 4;
+constexpr size_t SampledSets = 6, SampledDeadlines = 3, SampledRaces = 2;
+/// A wait is at most so many times as long as the first deadline, which may come round again and
+/// again during it.
+constexpr int64_t MaxWaitRatio = 4096;
+
+FactList waiting(int64_t milliseconds) { return {{FactKind::Wait, 0, milliseconds}}; }
+
+FactList sending(llvm::ArrayRef<EventId> inputs) {
+  FactList shape;
+  for (EventId input : inputs)
+    shape.push_back({FactKind::Input, input.index});
+  return shape;
+}
+
+} // namespace
+
+StimulusPicker::StimulusPicker(const Model &model, Random &random)
+    : random(random), arguments(model.events.size()),
+      landmarks(landmarksOf(model, MaxPickedLandmarks)) {
+  llvm::sort(landmarks);
+  Layout layout(model);
+  for (EventId event : model.events.ids())
+    for (const Slot &slot : layout.argumentSlots(event))
+      arguments[event].push_back(slot.encoding.values);
+  for (VariableId id : model.variables.ids())
+    if (model[id].storage == Storage::Sensor)
+      for (const Slot &slot : layout.slots(model[id].type))
+        sensors.emplace_back(id, slot.encoding.values);
+
+  Folder folder(model);
+  auto addDelay = [&](ExprId delay) {
+    if (std::optional<int64_t> value = delay ? folder.foldScalar(delay) : std::nullopt)
+      delays.push_back(*value);
+  };
+  for (const Stmt &stmt : model.stmts)
+    if (stmt.kind == StmtKind::Send)
+      addDelay(stmt.operands.front());
+  for (const Transition &transition : model.transitions) {
+    addDelay(transition.delay);
+    for (const EventPatterns &patterns : transition.trigger) {
+      std::set<EventId> inputs;
+      for (const EventPattern &pattern : patterns)
+        if (patterns.size() > 1 && model[pattern.event].kind == EventKind::Input)
+          inputs.insert(pattern.event);
+      if (inputs.size() > 1)
+        conjunctions.emplace(inputs.begin(), inputs.end());
+    }
+  }
+  llvm::sort(delays);
+  delays.erase(llvm::unique(delays), delays.end());
+}
+
+void StimulusPicker::turnTo(TransitionSystem &owner, Config next) {
+  system = &owner;
+  config = next;
+  stored.reset();
+}
+
+/// The result may lie outside the range.
+int64_t StimulusPicker::pickLikely(Interval range) {
+  int64_t offset = random.chance(0.6) ? 0 : random.chance(0.5) ? 1 : -1;
+  switch (random.below(6)) {
+  case 0: return range.low + std::abs(offset);
+  case 1: return range.high - std::abs(offset);
+  case 2: {
+    auto first = llvm::lower_bound(landmarks, range.low);
+    auto last = llvm::upper_bound(landmarks, range.high);
+    return (first == last ? 0 : first[random.below(last - first)]) + offset;
+  }
+  case 3: {
+    // Each order of magnitude is as likely as another.
+    auto magnitude = static_cast<int64_t>(std::pow(range.size(), random.unit())) - 1;
+    return range.initial() + (range.low < 0 && random.chance(0.5) ? -magnitude : magnitude);
+  }
+  default:
+    if (!stored)
+      stored = reader.read(*system, config);
+    constexpr unsigned MaxLooks = 4;
+    for (unsigned look = 1; !stored->empty(); ++look)
+      if (const ScalarReader::Scalar &scalar = random.pick(*stored);
+          look == MaxLooks || (scalar.range.high == range.high && range.contains(scalar.value)))
+        return scalar.value + offset;
+    return range.low - 1;
+  }
+}
+
+int64_t StimulusPicker::pick(Interval range, Values values) {
+  if (values != Values::Varied)
+    return values == Values::Lowest ? range.low : range.high;
+  constexpr uint64_t FewValues = 4;
+  if (range.size() > FewValues && random.chance(0.6))
+    if (int64_t likely = pickLikely(range); range.contains(likely))
+      return likely;
+  return random.between(range.low, range.high);
+}
+
+FactList StimulusPicker::withValues(Facts shape, Values values) {
+  FactList stimulus;
+  for (const Fact &fact : stimulusOf(shape)) {
+    if (fact.kind == FactKind::Input || fact.kind == FactKind::Wait)
+      stimulus.push_back(fact);
+    if (fact.kind == FactKind::Input)
+      for (Interval range : arguments[fact.event()])
+        stimulus.push_back({FactKind::InputArgument, 0, pick(range, values)});
+  }
+  for (auto [sensor, range] : sensors)
+    stimulus.push_back({FactKind::Sensor, sensor.index, pick(range, values)});
+  return stimulus;
+}
+
+double StimulusPicker::countArguments(Facts shape) const {
+  double count = 1;
+  for (const Fact &input : factsOf(shape, FactKind::Input))
+    for (Interval range : arguments[input.event()])
+      count *= range.size();
+  return count;
+}
+
+FactList StimulusPicker::withArguments(Facts shape, uint64_t number) const {
+  FactList stimulus;
+  for (const Fact &fact : shape) {
+    stimulus.push_back(fact);
+    if (fact.kind == FactKind::Input)
+      for (Interval range : arguments[fact.event()]) {
+        auto offset = static_cast<int64_t>(number % range.size());
+        stimulus.push_back({FactKind::InputArgument, 0, range.low + offset});
+        number /= range.size();
+      }
+  }
+  return stimulus;
+}
+
+FactList StimulusPicker::anySet(llvm::ArrayRef<EventId> inputs) {
+  double share = random.chance(0.7) ? 2.0 / inputs.size() : random.unit();
+  EventId certain = random.pick(inputs);
+  std::vector<EventId> chosen;
+  llvm::copy_if(inputs, std::back_inserter(chosen),
+                [&](EventId input) { return input == certain || random.chance(share); });
+  return sending(chosen);
+}
+
+void StimulusPicker::addSets(llvm::ArrayRef<EventId> inputs, std::vector<FactList> &shapes) {
+  if (inputs.size() <= FewInputs) {
+    for (unsigned set = 1; set < 1U << inputs.size(); ++set) {
+      std::vector<EventId> chosen;
+      for (auto [bit, input] : llvm::enumerate(inputs))
+        if (set >> bit & 1)
+          chosen.push_back(input);
+      if (chosen.size() > 1)
+        shapes.push_back(sending(chosen));
+    }
+    return;
+  }
+  for (const std::vector<EventId> &needed : conjunctions)
+    if (std::ranges::includes(inputs, needed))
+      shapes.push_back(sending(needed));
+  for (size_t count = 0; count < SampledSets; ++count)
+    shapes.push_back(anySet(inputs));
+}
+
+void StimulusPicker::addWaits(llvm::ArrayRef<int64_t> deadlines, std::vector<FactList> &shapes) {
+  int64_t first = deadlines.front();
+  std::vector<int64_t> waits = {first};
+  auto add = [&](int64_t wait) {
+    if (wait > 0 && wait / MaxWaitRatio <= first && !llvm::is_contained(waits, wait))
+      waits.push_back(wait);
+  };
+  // Stopping just short of a deadline leaves it for a step of its own, in which a test times it.
+  add(first - 1);
+  for (size_t count = 0; count < SampledDeadlines && deadlines.size() > 1; ++count)
+    add(random.pick(deadlines.drop_front()) - 1);
+  // A timer that is started after such a wait expires with a running one, or just beside it.
+  for (size_t count = 0; count < SampledRaces && !delays.empty(); ++count)
+    if (int64_t wait = random.pick(deadlines) - random.pick(delays) + random.between(-1, 1);
+        wait < first)
+      add(wait);
+  if (random.chance(0.5))
+    add(random.between(1, first));
+  for (int64_t wait : waits)
+    shapes.push_back(waiting(wait));
+}
+
+std::vector<FactList> StimulusPicker::shapes(const Invitation &invitation) {
+  std::vector<FactList> all;
+  all.reserve(invitation.inputs.size());
+  for (EventId input : invitation.inputs)
+    all.push_back(sending(input));
+  addSets(invitation.simultaneous, all);
+  if (invitation.takesEmptyStep)
+    all.emplace_back();
+  if (!invitation.deadlines.empty())
+    addWaits(invitation.deadlines, all);
+  return all;
+}
+
+int64_t StimulusPicker::anyWait(llvm::ArrayRef<int64_t> deadlines) {
+  int64_t first = deadlines.front();
+  switch (random.below(8)) {
+  case 0: return std::max<int64_t>(first - 1, 1);
+  case 1:
+  case 2: return random.between(1, first);
+  case 3: return random.between(first, std::min<int64_t>(2 * first, INT32_MAX));
+  default: return first;
+  }
+}
+
+size_t StimulusPicker::countShapes(const Invitation &invitation) {
+  return invitation.inputs.size() + !invitation.deadlines.empty() + invitation.takesEmptyStep;
+}
+
+FactList StimulusPicker::anyShape(const Invitation &invitation) {
+  size_t choice = random.below(countShapes(invitation));
+  if (choice < invitation.inputs.size())
+    return invitation.simultaneous.size() > 1 && random.chance(0.5)
+               ? anySet(invitation.simultaneous)
+               : sending(invitation.inputs[choice]);
+  if (choice == invitation.inputs.size() && !invitation.deadlines.empty())
+    return waiting(anyWait(invitation.deadlines));
+  return {};
+}
+
+} // namespace ambit

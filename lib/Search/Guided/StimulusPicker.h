@@ -1,0 +1,55 @@
+// Draws arguments, sensors and waits from their whole ranges, but most often where faults and
+// guards lie: at bounds, at the model's constants, and at the values that it has stored.
+#pragma once
+
+#include "Search/Guided/ScalarReader.h"
+#include "Support/Random.h"
+
+namespace ambit {
+
+class StimulusPicker {
+public:
+  StimulusPicker(const Model &model, Random &random);
+
+  /// Starts on a configuration. Both must last until the next call.
+  void turnTo(TransitionSystem &system, Config config);
+
+  enum class Values { Lowest, Highest, Varied };
+  /// A stimulus with the inputs and the wait of `shape`, and new arguments and sensors.
+  FactList withValues(Facts shape, Values values);
+  /// How many choices of arguments the inputs of `shape` have.
+  double countArguments(Facts shape) const;
+  /// Choice number `number` of those.
+  FactList withArguments(Facts shape, uint64_t number) const;
+
+  /// The stimuli of an invitation, without values. Of waits and sets of inputs there is a sample.
+  std::vector<FactList> shapes(const Invitation &invitation);
+  /// Any one stimulus of an invitation, without values. Each input is as likely as waiting.
+  FactList anyShape(const Invitation &invitation);
+  /// Among how many kinds of stimulus anyShape chooses.
+  static size_t countShapes(const Invitation &invitation);
+
+private:
+  int64_t pick(Interval range, Values values);
+  int64_t pickLikely(Interval range);
+  int64_t anyWait(llvm::ArrayRef<int64_t> deadlines);
+  void addWaits(llvm::ArrayRef<int64_t> deadlines, std::vector<FactList> &shapes);
+  void addSets(llvm::ArrayRef<EventId> inputs, std::vector<FactList> &shapes);
+  FactList anySet(llvm::ArrayRef<EventId> inputs);
+
+  Random &random;
+  IdVector<EventId, std::vector<Interval>> arguments;
+  std::vector<std::pair<VariableId, Interval>> sensors;
+  /// Sorted.
+  std::vector<int64_t> landmarks;
+  std::vector<int64_t> delays;
+  /// The inputs that some transition needs together.
+  std::set<std::vector<EventId>> conjunctions;
+
+  TransitionSystem *system = nullptr;
+  Config config = nullptr;
+  ScalarReader reader;
+  std::optional<llvm::ArrayRef<ScalarReader::Scalar>> stored;
+};
+
+} // namespace ambit

@@ -1,0 +1,39 @@
+#include "Semantics/Precedence.h"
+
+#include "IR/Clauses.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace ambit {
+namespace {
+
+bool shareTrigger(const Model &model, const Transition &a, const Transition &b) {
+  if (a.trigger.empty() || b.trigger.empty())
+    return a.trigger.empty() && b.trigger.empty() && sameExpr(model, a.delay, b.delay);
+  return llvm::any_of(a.trigger, [&](const EventPatterns &patterns) {
+    return patterns.front().event == b.trigger.front().front().event;
+  });
+}
+
+} // namespace
+
+Precedence::Precedence(const Model &model) : model(model), outgoing(model.states.size()) {
+  for (TransitionId id : model.transitions.ids())
+    for (StateId source : model[id].sources())
+      outgoing[source].push_back(id);
+}
+
+std::vector<TransitionId> Precedence::rivalsOf(TransitionId id) const {
+  const Transition &transition = model[id];
+  std::vector<TransitionId> rivals;
+  for (TransitionId other : outgoing[transition.sources().front()]) {
+    const Transition &rival = model[other];
+    bool goesFirst = rival.priority.value_or(UINT32_MAX) < transition.priority.value_or(UINT32_MAX);
+    bool conflicts = transition.isElse || (hasImplicitPriorities(model) && other < id);
+    if (other != id && (goesFirst || (conflicts && shareTrigger(model, rival, transition))))
+      rivals.push_back(other);
+  }
+  return rivals;
+}
+
+} // namespace ambit

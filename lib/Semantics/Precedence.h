@@ -1,0 +1,26 @@
+// Which transitions keep another from firing, by being enabled themselves.
+#pragma once
+
+#include "IR/Model.h"
+
+namespace ambit {
+
+/// Whether one transition takes precedence over another by where it stands in the chart.
+inline bool hasImplicitPriorities(const Model &model) {
+  return model.notation == Notation::RunToCompletion;
+}
+
+class Precedence {
+public:
+  explicit Precedence(const Model &model);
+
+  /// The transitions of the same source and trigger that go before this one, or that its `[else]`
+  /// stands for the failure of.
+  std::vector<TransitionId> rivalsOf(TransitionId id) const;
+
+private:
+  const Model &model;
+  IdVector<StateId, std::vector<TransitionId>> outgoing;
+};
+
+} // namespace ambit
