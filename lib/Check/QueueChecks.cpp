@@ -1,6 +1,7 @@
 #include "Check/QueueChecks.h"
 
 #include "Explore/Predecessors.h"
+#include "Observe/Observables.h"
 
 #include <llvm/ADT/DenseMap.h>
 
@@ -88,7 +89,7 @@ private:
 
   void report(NodeId node, const WaitingHead &head) {
     const Model &model = graph.model();
-    const std::string &owner = model.harness->seats[head.seat].name;
+    const std::string &owner = instanceName(model, head.seat.index);
     findings.push_back(
         {&diag::StuckQueue, model[head.point].location,
          fmt::format("'{}' is at the head of the queue at {}{}{}, and can never be consumed{}",

@@ -58,4 +58,8 @@ std::vector<std::pair<std::string, VariableId>> observableVariables(const Model 
   return variables;
 }
 
+const std::string &instanceName(const Model &model, uint32_t seat) {
+  return model.harness->seats[SeatId(seat)].name;
+}
+
 } // namespace ambit

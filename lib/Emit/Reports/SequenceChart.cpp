@@ -1,5 +1,7 @@
 #include "Emit/Reports/SequenceChart.h"
 
+#include "Observe/Observables.h"
+#include "Observe/Stimulus.h"
 #include "Semantics/StepText.h"
 #include "Support/Format.h"
 #include "Support/Text.h"
@@ -40,20 +42,20 @@ size_t SequenceChart::lineOf(const std::string &name) {
 
 void SequenceChart::addStep(const Model &model, Facts step, bool isStart) {
   auto seatName = [&](uint32_t seat) {
-    const std::string &name = model.harness->seats[SeatId(seat)].name;
+    const std::string &name = instanceName(model, seat);
     return name.empty() ? model.name : name;
   };
-  bool isClosed = model.harness && !model.harness->whole;
+  bool hasInstances = hasFact(step, FactKind::Acting);
   std::string actor = model.name;
   if (auto acting = factsOf(step, FactKind::Acting); !acting.empty())
     actor = seatName(acting.begin()->id);
-  if (!isStart && (!isClosed || hasFact(step, FactKind::Wait)))
+  if (!isStart && (!showsRefusals(model) || hasFact(step, FactKind::Wait)))
     rows.push_back(
         {Row::Kind::Message, lineOf("environment"), lineOf(actor), stimulusText(model, step)});
   for (auto [at, fact] : llvm::enumerate(step)) {
     if (fact.kind == FactKind::Acting)
       actor = seatName(fact.id);
-    if (fact.kind == FactKind::Fired && model.harness)
+    if (fact.kind == FactKind::Fired && hasInstances)
       rows.push_back(
           {Row::Kind::Action, lineOf(actor), lineOf(actor), model[fact.transition()].name});
     if (fact.kind != FactKind::Output)
@@ -63,7 +65,7 @@ void SequenceChart::addStep(const Model &model, Facts step, bool isStart) {
     FactKind fate = rest.empty() ? FactKind::Output : rest.front().kind;
     size_t from = lineOf(actor);
     // In a system the instances and the interaction are the story, and arguments would bury it.
-    std::string text = model.harness
+    std::string text = hasInstances
                            ? model[fact.event()].name
                            : outputsText(model, step.slice(at, step.size() - at - rest.size()));
     if (fate == FactKind::Lost)
