@@ -58,7 +58,8 @@ private:
         expect(")");
       return result;
     }
-    if (accept("@step"))
+    // Older files have a silent move as an empty name.
+    if (accept("@step") || accept(R"("")"))
       return result;
     if (rest.starts_with("@"))
       fail("@wait, @set or @step");
