@@ -10,6 +10,13 @@ constexpr size_t MaxCallDepth = 1000;
 constexpr size_t MaxFacts = 1 << 22;
 constexpr BitAddress MaxMemoryBits = 1U << 30;
 
+/// Returning an optional from a call costs more than most operators do.
+[[gnu::flatten]] bool applyInPlace(Operator op, int64_t &left, int64_t right) {
+  std::optional<int64_t> result = apply(op, left, right);
+  left = result.value_or(0);
+  return result.has_value();
+}
+
 } // namespace
 
 void Machine::failArithmetic(const Instruction &instruction, int64_t right) {
@@ -90,9 +97,7 @@ int64_t Machine::execute(CodeId entry) {
   auto compute = [&](Operator op, Traced &left, Traced right) {
     if constexpr (Tracing)
       left.term = trace->combine(op, left, right);
-    std::optional<int64_t> result = apply(op, left.value, right.value);
-    left.value = result.value_or(0);
-    return result.has_value();
+    return applyInPlace(op, left.value, right.value);
   };
 
   for (;;) {
@@ -139,10 +144,14 @@ int64_t Machine::execute(CodeId entry) {
       Traced right = instruction.opcode == Opcode::BinaryWith ? Traced{operand}
                      : instruction.opcode == Opcode::Binary   ? *top--
                                                               : *top;
-      if (compute(instruction.op, *top, right))
-        break;
-      failArithmetic(instruction, right.value);
-      return 0;
+      if (!compute(instruction.op, *top, right)) {
+        failArithmetic(instruction, right.value);
+        return 0;
+      }
+      // Most comparisons are for a jump, which is far better predicted from here.
+      if (next->opcode == Opcode::JumpUnless)
+        next = pin(*top--) ? next + 1 : code + next->operand;
+      break;
     }
     case Opcode::Contains: {
       Traced set = *top--;

@@ -80,9 +80,12 @@ private:
       llvm::ArrayRef<Reaction> reactions = plan[state].reactionsTo(event);
       for (const Reaction &reaction : reactions)
         probeGuard(reaction.transition);
-      for (const Reaction &reaction : reactions)
-        if (isEnabled(reaction.transition))
+      for (const Reaction &reaction : reactions) {
+        // An `else` that comes last has just seen all other guards fail.
+        bool isOpen = event && &reaction == &reactions.back() && model[reaction.transition].isElse;
+        if (isOpen ? isTriggered(reaction.transition) : isEnabled(reaction.transition))
           return reaction.transition;
+      }
       if (plan.deferred.capacity() != 0 && llvm::is_contained(model[state].deferred, event))
         break;
     }
