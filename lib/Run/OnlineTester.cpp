@@ -65,7 +65,8 @@ bool OnlineTester::goOn(Execution &execution) {
   while (!isRoaming) {
     if (std::optional<Run> plan = planOnward())
       return carryOut(*plan, /*isUnderWay=*/true, execution);
-    if ((nextPlan = planAfresh()))
+    nextPlan = planAfresh();
+    if (nextPlan)
       return false;
     if (settle())
       continue;
@@ -84,7 +85,8 @@ Navigator::Position OnlineTester::position() const {
 }
 
 Navigator::Effort OnlineTester::effort() const {
-  return isSettled && !hasCoveredOnce ? Navigator::Effort::Patient : Navigator::Effort::Quick;
+  using enum Navigator::Effort;
+  return hasCoveredOnce ? Rationed : isSettled ? Patient : Quick;
 }
 
 std::optional<Run> OnlineTester::planOnward() {

@@ -10,6 +10,8 @@ constexpr Work ShortcutWork = WorkPerSecond / 2;
 constexpr size_t MaxSameTransitions = 50;
 /// Up to this many turns, every range and every pair of them is tried.
 constexpr size_t ShortTest = 24;
+/// A short way may need the program to make the right choices.
+constexpr unsigned TriesForChoices = 20;
 
 } // namespace
 
@@ -45,7 +47,7 @@ bool Shrinker::tryShortcuts() {
       continue;
     std::vector<Turn> candidate = turnsOf(tester.system, graph.runOf(graph.shortestPath(node)));
     llvm::append_range(candidate, llvm::ArrayRef(best).take_back(kept));
-    if (attempt(candidate))
+    if (attempt(candidate, TriesForChoices))
       return true;
   }
   return false;
@@ -117,7 +119,7 @@ bool Shrinker::tryJoiningWaits() {
   return false;
 }
 
-bool Shrinker::attempt(llvm::ArrayRef<Turn> candidate) {
+bool Shrinker::attempt(llvm::ArrayRef<Turn> candidate, unsigned tries) {
   llvm::hash_code hash = 0;
   for (const Turn &turn : candidate)
     for (Facts step : turn.steps)
@@ -126,6 +128,12 @@ bool Shrinker::attempt(llvm::ArrayRef<Turn> candidate) {
     return false;
   // An input that the model does not foresee could provoke a failure of quite another kind.
   Execution result = tester.feed(candidate, /*dropsIgnored=*/true);
+  auto choseOtherwise = [&] {
+    return result.verdict == TestVerdict::Pass &&
+           !areSame(result.run.end(), candidate.back().target.data(), tester.system.words());
+  };
+  while (--tries != 0 && choseOtherwise() && !budget.exhausted())
+    result = tester.feed(candidate, /*dropsIgnored=*/true);
   if (result.verdict != TestVerdict::Fail || result.incident->symptom != symptom ||
       result.run.size() == 0)
     return false;

@@ -23,7 +23,7 @@ private:
   bool tryRemovingPairs();
   bool tryJoiningWaits();
   /// Keeps the candidate if it is an improvement.
-  bool attempt(llvm::ArrayRef<Turn> candidate);
+  bool attempt(llvm::ArrayRef<Turn> candidate, unsigned tries = 1);
 
   Tester &tester;
   const Budget &budget;

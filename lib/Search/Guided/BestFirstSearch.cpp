@@ -131,7 +131,8 @@ void BestFirstSearch::expand(VisitId from) {
   // Other values in the steps so far may save going round a cycle at all.
   if (!solvedAgain)
     solveAgain(solvedAgain = children.front(), /*isThorough=*/false);
-  if (nodes[nearest].distance != 0)
+  // A distance of 0 that has led to nothing was too hopeful.
+  if (nodes[nearest].distance != 0 || nodes[nearest].isExpanded)
     children.front() = repeatCycle(children.front());
   children.push_back(nearest);
   lookBehind(llvm::ArrayRef(children).drop_back(nodes[nearest].isExpanded));

@@ -1,13 +1,16 @@
 #include "Search/Guided/Navigator.h"
 
+#include <llvm/Support/SaveAndRestore.h>
+
 namespace ambit {
 namespace {
 
 /// Rationed planning may cost this much, and this much more for each step that is taken.
-constexpr Work FirstRation = secondsOfWork(0.15), RationPerStep = 20;
+constexpr Work FirstRation = secondsOfWork(0.15), RationPerStep = 10;
+constexpr Work LeastRation = 50'000;
 constexpr uint64_t StepsAfterFailure = 64;
-constexpr unsigned PatientLevel = 4;
-constexpr size_t MostAims = 16;
+constexpr unsigned SecondLevel = 3, PatientLevel = 4;
+constexpr size_t MostAims = 16, SecondAims = 2;
 constexpr size_t DrawsPerChoice = 4;
 
 } // namespace
@@ -15,7 +18,7 @@ constexpr size_t DrawsPerChoice = 4;
 Navigator::Navigator(TransitionSystem &system, Goals &goals, uint64_t seed, const Budget &budget)
     : open(goals.size(), true), system(system), pathfinder(system, goals, seed, budget),
       agenda(pathfinder), picker(system.model(), pathfinder.sampler.random),
-      invitation(system.words()) {}
+      invitation(system.words()), freeWork(FirstRation) {}
 
 Goals::Memory Navigator::cover(Goals::Memory memory, Config source, Facts step, Config target) {
   ++steps;
@@ -27,17 +30,30 @@ Goals::Memory Navigator::cover(Goals::Memory memory, Config source, Facts step, 
 
 bool Navigator::mayPlanAgain() const {
   return (!hasFailed || steps >= stepsAtLastFailure + StepsAfterFailure) &&
-         pathfinder.work() - samplingWork < FirstRation + RationPerStep * steps;
+         pathfinder.work() + leastSaved < freeWork + RationPerStep * steps;
+}
+
+void Navigator::rest() {
+  hasFailed = true;
+  stepsAtLastFailure = steps;
+  if (std::exchange(leastSaved, LeastRation) == 0)
+    freeWork = pathfinder.work();
 }
 
 Pathfinder::Outcome Navigator::search(VisitId from, Effort effort) {
   pathfinder.wanted = open;
   pathfinder.workLimit =
-      effort == Effort::Rationed ? samplingWork + FirstRation + RationPerStep * steps : EndlessWork;
+      effort == Effort::Rationed ? freeWork + RationPerStep * steps : EndlessWork;
   // An aim that has failed is left out for as long as others succeed.
   if (hasFailed || effort == Effort::Patient)
     agenda.restart(effort == Effort::Patient ? PatientLevel : 0);
+  llvm::SaveAndRestore solver(pathfinder.sampler.mayAskSolver, effort != Effort::Quick);
   Pathfinder::Outcome outcome = agenda.goOn(from, MostAims);
+  if (!outcome.found && !outcome.ending && effort == Effort::Quick) {
+    agenda.restart(SecondLevel);
+    outcome = agenda.goOn(from, SecondAims);
+    agenda.restart(0);
+  }
   hasFailed = !outcome.found;
   stepsAtLastFailure = steps;
   return outcome;
@@ -98,7 +114,7 @@ Steps Navigator::sampleOneOfEach(Config config) {
   Work before = sampler.work();
   sampler.releaseLabels();
   Steps sample = sampler.sampleOneOfEach(config), confirmed(system.words());
-  samplingWork += sampler.work() - before;
+  freeWork += sampler.work() - before;
   for (size_t at = 0; at < sample.size(); ++at)
     if (auto label =
             confirmStep(system, config, sampler.facts(sample.label(at)), sample.target(at)))

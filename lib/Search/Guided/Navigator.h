@@ -34,11 +34,8 @@ public:
   std::optional<Run> planFromStart(Effort effort);
   /// Whether enough steps have been taken since planning last failed to pay for more of it.
   bool mayPlanAgain() const;
-  /// Counts as such a failure.
-  void rest() {
-    hasFailed = true;
-    stepsAtLastFailure = steps;
-  }
+  /// Counts as such a failure. From the first rest on, only steps pay for rationed planning.
+  void rest();
   /// Keeps plans from taking such steps.
   void bar(std::function<bool(Config, Facts)> isBarred) {
     pathfinder.isBarred = std::move(isBarred);
@@ -61,8 +58,8 @@ private:
   llvm::SmallVector<uint32_t> met;
   uint64_t steps = 0, stepsAtLastFailure = 0;
   bool hasFailed = false;
-  /// What sampling has cost, which is no planning.
-  Work samplingWork = 0;
+  /// The work that steps need not pay for, and how much they must have saved for a plan.
+  Work freeWork, leastSaved = 0;
 };
 
 } // namespace ambit

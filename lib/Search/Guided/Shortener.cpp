@@ -272,14 +272,16 @@ private:
 
   /// Splits each test where a stretch of spare steps begins, and joins it to others.
   void moveEnds() {
-    for (size_t at = 0; at < tests.size(); ++at)
-      for (size_t first = 0; first < tests[at].size() && !mustStop(); ++first) {
-        Test &test = tests[at];
+    // The tests that this adds get their turn too.
+    for (size_t at = 0; at < tests.size() && !mustStop(); ++at) {
+      Test &test = tests[at];
+      for (size_t first = 0; first < test.size() && !mustStop(); ++first) {
         size_t spare = spareSteps(llvm::ArrayRef(test).drop_front(first));
         if (spare != 0 && (first == 0 || (spare > 1 && goals.mayEnd(test[first - 1].memory))))
           moveEnd(test, first, spare);
         first += spare;
       }
+    }
     std::erase_if(tests, [](const Test &test) { return test.empty(); });
   }
 

@@ -83,7 +83,7 @@ void StepSampler::invite(Config config) {
 
 void StepSampler::sampleCases(Valuation first, size_t maxCases, bool isThorough,
                               llvm::function_ref<size_t(Trace &)> run) {
-  isThorough &= splitter.workOfSolver() <= SolverCredit + work() / SolverParts;
+  isThorough &= mayAskSolver && splitter.workOfSolver() <= SolverCredit + work() / SolverParts;
   splitter.sampleCases(std::move(first), {maxCases, isThorough}, random, run);
 }
 

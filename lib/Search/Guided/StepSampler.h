@@ -36,6 +36,8 @@ public:
                    llvm::function_ref<size_t(Trace &)> run);
 
   Random random;
+  /// Without that, nothing is thorough.
+  bool mayAskSolver = true;
 
 private:
   void invite(Config config);

@@ -22,6 +22,20 @@ Work workOfTracing(llvm::ArrayRef<Constraint> path) {
   return 8 * path.size() + path.size() * path.size() / 64;
 }
 
+/// A value that is divided again in step after step can keep Z3 busy far past its limit.
+bool nestsDivisions(const Terms &terms, const Query &query) {
+  constexpr unsigned MaxNested = 3;
+  llvm::DenseMap<uint32_t, unsigned> depths;
+  return llvm::any_of(query.closure(terms), [&](TermId id) {
+    const Term &term = terms[id];
+    if (!term.left)
+      return false;
+    unsigned depth = std::max(depths.lookup(term.left.index), depths.lookup(term.right.index)) +
+                     (term.op == Operator::Divide || term.op == Operator::Remainder);
+    return (depths[id.index] = depth) > MaxNested;
+  });
+}
+
 Valuation overridden(Valuation valuation, const Valuation &changes) {
   std::erase_if(valuation, [&](auto entry) {
     return llvm::is_contained(llvm::make_first_range(changes), entry.first);
@@ -96,9 +110,11 @@ std::optional<Valuation> CaseSplitter::divert(llvm::ArrayRef<Constraint> path,
   // The size is 0 for a term that may have any value at all.
   auto other = static_cast<int64_t>(range.low + random.below(range.size() - 1));
   other += other >= path.back().value;
-  if (auto changes = solveLocally(terms, Query::aboutLast(terms, path), other, values, searchWork))
+  Query query = Query::aboutLast(terms, path);
+  if (auto changes = solveLocally(terms, query, other, values, searchWork))
     return changes;
-  if (!isThorough || range.size() != 2 || (budget && budget->exhausted()))
+  if (!isThorough || range.size() != 2 || (budget && budget->exhausted()) ||
+      nestsDivisions(terms, query))
     return std::nullopt;
   const auto &witnesses = solver->alternatives(path).witnesses;
   auto found = witnesses.find(other);
