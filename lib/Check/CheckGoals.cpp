@@ -22,9 +22,13 @@ bool FactMonitor::isImpossible(uint32_t index, const GuardAnalysis &analysis) co
 }
 
 Monitor::Memory ConditionMonitor::observe(Memory, const Move &move, Met &met) {
-  for (auto [index, condition] : llvm::enumerate(conditions))
-    if (system.evaluate(condition.expr, move.target).holds == condition.truth)
+  for (auto [index, condition] : llvm::enumerate(conditions)) {
+    auto [holds, fault] = system.evaluate(condition.expr, move.target);
+    if (fault && fault->kind == FaultKind::Limit)
+      system.noteGap(Gap::LongCondition);
+    else if (holds == condition.truth)
       met.push_back(index);
+  }
   return 0;
 }
 

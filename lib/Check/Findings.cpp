@@ -65,9 +65,12 @@ void reportLimits(Diagnostics &diags, const Graph &graph, llvm::ArrayRef<std::st
   for (const std::string &reason : further)
     if (!llvm::is_contained(reasons, reason))
       reasons.push_back(reason);
-  for (Graph::FaultyStep step : graph.faults())
-    if (const Fault &fault = *graph.system().labels().fault(step.label);
-        fault.kind != FaultKind::Error) {
+  // The graph lacks a step that took too long for its share of the work.
+  std::set<std::tuple<FaultKind, FileId, uint32_t>> sites;
+  for (const Fault &fault : graph.system().labels().allFaults())
+    if ((fault.kind == FaultKind::Limit ||
+         (fault.kind == FaultKind::Bound && graph.cutOff() != 0)) &&
+        sites.emplace(fault.kind, fault.location.file, fault.location.offset).second) {
       diags.report(diag::LimitReached, fault.location, "{}", fault.message);
       std::erase(reasons, fault.message);
     }

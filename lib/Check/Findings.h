@@ -21,8 +21,10 @@ struct Finding {
   std::optional<Diagnostic::Note> related;
 };
 
-/// The way to a node of a graph is a shortest one, and so is that to its first arc of some kind.
-inline Witness witnessOf(const Graph &graph, const Path &path) { return {graph.runOf(path), true}; }
+/// For the way to a node of a graph, or to its first arc of some kind.
+inline Witness witnessOf(const Graph &graph, const Path &path) {
+  return listedWitness(graph, graph.runOf(path));
+}
 
 /// Those of the graph, and of `others` whose last step faults somewhere else.
 std::vector<Finding> runTimeErrors(const Graph &graph, llvm::ArrayRef<Run> others = {});

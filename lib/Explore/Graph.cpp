@@ -200,6 +200,7 @@ void Graph::takeLabel(Expander &maker, LabelId label) {
     maker.graphLabels.resize(maker.system.labels().size());
   LabelId own = &maker == &alone ? label : source.adopt(maker.system, label);
   maker.graphLabels[label] = own;
+  hasWaits |= waitOf(source.labels()[own]) != 0;
   if (source.labels().fault(own))
     recordFault(NodeId(expanded), own);
 }
@@ -260,6 +261,12 @@ bool Graph::hasFailures() const {
   };
   return llvm::any_of(faultySteps, isError) ||
          llvm::any_of(terminalNodes, [&](NodeId node) { return !source.isFinal(config(node)); });
+}
+
+bool Graph::hasSuccessiveWaits() const {
+  return hasWaits && llvm::any_of(allArcs, [&](Arc arc) {
+           return waitOf(facts(arc)) != 0 && source.nextDeadline(config(arc.target));
+         });
 }
 
 bool Graph::lacksOnlyTimeOrders() const {

@@ -78,6 +78,9 @@ public:
   /// The steps that queue bounds have disabled.
   uint64_t cutOff() const { return cutOffSteps; }
 
+  /// Whether one wait can follow another, so that a test could take both in one step.
+  bool hasSuccessiveWaits() const;
+
   StopReason stopReason() const { return stop; }
   /// Whether explore() would find more.
   bool canGrow() const { return stop == StopReason::None && expanded < configs.size(); }
@@ -116,6 +119,7 @@ private:
   uint64_t wantedNodes = 0, wantedArcs = 0;
   uint64_t trueArcs = 0;
   uint64_t cutOffSteps = 0;
+  bool hasWaits = false;
   StopReason stop = StopReason::None;
   Expander alone;
   /// While it explores.

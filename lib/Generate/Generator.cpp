@@ -143,6 +143,8 @@ std::optional<Generated> generate(Objective &objective, std::vector<Run> kept,
   Summary summary = summarise(objective, scoreAll(objective, generator.runs), diags.sources);
   summary.resetCost = options.resetCost;
   summary.lowerBound = generator.lowerBound;
+  summary.couldMergeWaits = summary.lowerBound && objective.graph().isComplete() &&
+                            objective.graph().hasSuccessiveWaits();
   for (auto [stage, part] : llvm::zip(summary.stages, objective.parts()))
     std::tie(stage.tests, stage.steps) = sizeAfter[&part];
   auto addOnce = [&](const std::string &reason) {

@@ -63,10 +63,16 @@ public:
     walkExprs(model, root, [&](ExprId id) { visit(id); });
     return throughCallees();
   }
+  ExprId from(const Block &block) {
+    visit(block);
+    return throughCallees();
+  }
   ExprId from(RoutineId routine) {
     callees.insert(routine.index);
     return throughCallees();
   }
+  /// Those that the search has come to.
+  llvm::ArrayRef<uint32_t> routines() const { return callees.getArrayRef(); }
 
 private:
   void visit(ExprId id) {
@@ -76,15 +82,17 @@ private:
       callees.insert(model[id].routine().index);
   }
 
+  void visit(const Block &block) {
+    walkExprs(model, block, [&](ExprId id) { visit(id); });
+    walkStmts(model, block, [&](StmtId id) {
+      if (model[id].kind == StmtKind::Call)
+        callees.insert(model[id].routine().index);
+    });
+  }
+
   ExprId throughCallees() {
-    for (size_t next = 0; next < callees.size() && !found; ++next) {
-      const Block &body = model[RoutineId(callees[next])].body;
-      walkExprs(model, body, [&](ExprId id) { visit(id); });
-      walkStmts(model, body, [&](StmtId id) {
-        if (model[id].kind == StmtKind::Call)
-          callees.insert(model[id].routine().index);
-      });
-    }
+    for (size_t next = 0; next < callees.size() && !found; ++next)
+      visit(model[RoutineId(callees[next])].body);
     return found;
   }
 
@@ -99,6 +107,27 @@ private:
 ExprId findThroughCalls(const Model &model, ExprId root,
                         llvm::function_ref<bool(const Expr &)> test) {
   return ExprSearch(model, test).from(root);
+}
+
+void walkThroughCalls(const Model &model, ExprId root,
+                      llvm::function_ref<void(const Expr &)> visit) {
+  ExprSearch(model, [&](const Expr &expr) { return visit(expr), false; }).from(root);
+}
+
+void walkThroughCalls(const Model &model, const Block &block,
+                      llvm::function_ref<void(const Expr &)> visit) {
+  ExprSearch(model, [&](const Expr &expr) { return visit(expr), false; }).from(block);
+}
+
+void walkStmtsThroughCalls(const Model &model, const Block &block,
+                           llvm::function_ref<void(const Stmt &)> visit) {
+  auto never = [](const Expr &) { return false; };
+  ExprSearch search(model, never);
+  search.from(block);
+  auto visitStmt = [&](StmtId id) { visit(model[id]); };
+  walkStmts(model, block, visitStmt);
+  for (uint32_t routine : search.routines())
+    walkStmts(model, model[RoutineId(routine)].body, visitStmt);
 }
 
 ExprId findEnvironmentRead(const Model &model, ExprId root) {

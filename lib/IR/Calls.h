@@ -11,6 +11,15 @@ namespace ambit {
 ExprId findThroughCalls(const Model &model, ExprId root,
                         llvm::function_ref<bool(const Expr &)> test);
 
+/// Visits each expression of the code, and of each routine that it may call.
+void walkThroughCalls(const Model &model, ExprId root,
+                      llvm::function_ref<void(const Expr &)> visit);
+void walkThroughCalls(const Model &model, const Block &block,
+                      llvm::function_ref<void(const Expr &)> visit);
+/// The same for each statement.
+void walkStmtsThroughCalls(const Model &model, const Block &block,
+                           llvm::function_ref<void(const Stmt &)> visit);
+
 /// Where the expression reads a sensor, or asks which event is being handled.
 ExprId findEnvironmentRead(const Model &model, ExprId root);
 

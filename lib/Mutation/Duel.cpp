@@ -102,13 +102,19 @@ bool Duel::forEachComparison(Pair pair,
   bool isPartial = false;
   KnowledgeId own = mutantSide(pair);
   bool goesOn = true;
-  for (const FactList &stimulus :
-       reference.stimuliFor(reference.node(pair.model), mutant.openings(own), isPartial)) {
+  Observer::Openings openings = mutant.openings(own);
+  JointStimuli joint({reference.side(pair.model), {mutant, own, openings}}, reference.waits);
+  auto tryOut = [&](Facts stimulus, const Comparison &comparison) {
+    joint.noteTried(stimulus);
+    return goesOn = visit(reference.stimuli.intern(stimulus), comparison);
+  };
+  while (std::optional<FactList> next = joint.next()) {
+    Facts stimulus = *next;
     if (!goesOn || limitsHit >= MaxLimitsHit)
       return false;
     if (pair.model == BeforeStart || !reference.leavesValuesOpen(stimulus)) {
       StimulusId id = reference.stimuli.intern(stimulus);
-      goesOn = visit(id, compare(reference.respond(pair.model, id), mutant.respond(own, stimulus)));
+      tryOut(stimulus, compare(reference.respond(pair.model, id), mutant.respond(own, stimulus)));
       continue;
     }
     isPartial |= !reference.splitter.forEachCase([&](Trace &trace) {
@@ -120,13 +126,12 @@ bool Duel::forEachComparison(Pair pair,
         for (size_t second = split; second < trace.outputs.size(); ++second)
           if (trace.outputs[first].value != Unchecked && trace.outputs[second].value != Unchecked)
             trace.pinComparison(Operator::Equal, trace.outputs[first], trace.outputs[second]);
-      return goesOn = visit(reference.stimuli.intern(
-                                withValues(stimulus, expected.values, given.values)),
-                            compare(expected, given)) &&
-                      limitsHit < MaxLimitsHit;
+      return tryOut(withValues(stimulus, expected.values, given.values),
+                    compare(expected, given)) &&
+             limitsHit < MaxLimitsHit;
     });
   }
-  return !isPartial;
+  return !isPartial && joint.areEnough();
 }
 
 Duel::Search Duel::search(Pair from, uint64_t maxTurns) {
@@ -234,7 +239,7 @@ bool Duel::playQuietTime(const Observation &turn, std::vector<Pair> &pairs, Outc
   int64_t wait = waitOf(turn.stimulus);
   if (wait < 2 || pairs.size() != 1 || isUnaffected(pairs[0]))
     return false;
-  int64_t deadline = reference.node(pairs[0].model).deadline.value_or(INT64_MAX);
+  int64_t deadline = reference.node(pairs[0].model).openings.deadline.value_or(INT64_MAX);
   int64_t own = mutant.deadlineOf(mutantSide(pairs[0])).value_or(INT64_MAX);
   if (own >= std::min(deadline, wait))
     return false;

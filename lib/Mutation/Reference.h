@@ -1,7 +1,7 @@
 // The original model, with all that has been worked out about it for the mutants so far.
 #pragma once
 
-#include "Observe/Observer.h"
+#include "Mutation/JointStimuli.h"
 #include "Semantics/Symbolic/CaseSplitter.h"
 
 #include <llvm/ADT/DenseMap.h>
@@ -19,7 +19,10 @@ public:
     Sight sight;
     KnowledgeId next;
   };
-  struct Node : Observer::Openings {
+  struct Node {
+    Observer::Openings openings;
+    /// All that are active, or are entered in some step. Sorted.
+    std::vector<StateId> states;
     /// One for each target. Worked out when they are first asked for.
     std::optional<std::vector<Edge>> edges;
     /// A limit has hidden some of them.
@@ -32,9 +35,9 @@ public:
   const Observer::Answers &respond(KnowledgeId from, StimulusId stimulus);
   /// Whether a statechart's answer may depend on arguments or sensors that the stimulus lacks.
   bool leavesValuesOpen(Facts stimulus) const;
-  /// The stimuli to try, given those of the two sides.
-  std::vector<FactList> stimuliFor(const Observer::Openings &own, const Observer::Openings &other,
-                                   bool &isPartial) const;
+  JointStimuli::Side side(KnowledgeId knowledge) {
+    return {observer, knowledge, node(knowledge).openings};
+  }
 
   const Model &model;
   const Sensitivity sensitivity;
@@ -42,16 +45,13 @@ public:
   Observer observer;
   std::set<Gap> gaps;
   CaseSplitter splitter;
+  const PartialWaits waits;
 
 private:
   std::deque<std::optional<Node>> nodes;
   llvm::DenseMap<std::pair<KnowledgeId, uint32_t>, const Observer::Answers *> known;
   std::deque<Observer::Answers> answers;
   bool hasSensors = false;
-  /// Inputs that a synchronous guard asks about, though they may trigger nothing.
-  std::set<Fact> watchedInputs;
-  /// Divides every constant delay.
-  int64_t grain = 0;
 };
 
 /// A stimulus with the values that a run of it has read.

@@ -74,48 +74,61 @@ KnowledgeId Observer::unite(KnowledgeId a, KnowledgeId b) {
   return table.intern(std::move(both));
 }
 
-Observer::Openings Observer::openings(KnowledgeId from) {
-  Openings found;
-  TransitionSystem &system = judge.system;
-  const Model &model = system.model();
-  auto touch = [&](StateId state) {
-    for (; state; state = model[state].parent)
-      found.states.push_back(state);
-  };
-  // Elsewhere a step without an input is spontaneous, or there is none.
-  bool reactsToNothing = !allowsPassiveSteps(model) && !dictatesValues(model);
-  Steps steps(system.words());
-  auto inspect = [&](Config config) {
-    steps.clear();
-    config ? system.successors(config, steps) : system.start(steps);
-    for (size_t step = 0; step < steps.size(); ++step) {
-      Facts facts = system.labels()[steps.label(step)];
-      for (const Fact &entered : factsOf(facts, FactKind::Entered))
-        touch(entered.state());
-      FactList stimulus(stimulusOf(facts));
-      if (!dictatesValues(model))
-        std::erase_if(stimulus, [](const Fact &fact) {
-          return fact.kind != FactKind::Input && fact.kind != FactKind::Wait;
-        });
-      const Fault *fault = system.labels().fault(steps.label(step));
-      if (fault && fault->kind == FaultKind::Bound)
-        found.cutOff.insert(std::move(stimulus));
-      else if (!stimulus.empty() || reactsToNothing)
-        found.stimuli.insert(std::move(stimulus));
-    }
-  };
+Steps Observer::stepsFrom(KnowledgeId from) {
+  Steps steps(judge.system.words());
   if (from == BeforeStart)
-    inspect(nullptr);
-  for (const PackedConfig &config : table[from].configs()) {
-    inspect(config.data());
-    llvm::for_each(system.activeStates(config.data()), touch);
-  }
-  found.deadline = deadlineOf(from);
+    judge.system.start(steps);
+  for (const PackedConfig &config : table[from].configs())
+    judge.system.successors(config.data(), steps);
+  return steps;
+}
+
+Observer::Openings Observer::openings(KnowledgeId from) {
   if (from == BeforeStart || isListening(from))
-    found.stimuli = {{}};
-  llvm::sort(found.states);
-  found.states.erase(llvm::unique(found.states), found.states.end());
+    return {.listed = {{}}};
+  Openings found{.deadline = deadlineOf(from)};
+  TransitionSystem &system = judge.system;
+  if (!allowsPassiveSteps(system.model()) && !dictatesValues(system.model())) {
+    for (const PackedConfig &config : table[from].configs()) {
+      Invitation invitation(system.words());
+      system.invite(config.data(), invitation);
+      found.free.add(invitation);
+    }
+    return found;
+  }
+  Steps steps = stepsFrom(from);
+  for (size_t step = 0; step < steps.size(); ++step) {
+    FactList stimulus(stimulusOf(system.labels()[steps.label(step)]));
+    std::erase_if(stimulus, [](const Fact &fact) { return fact.kind == FactKind::Condition; });
+    const Fault *fault = system.labels().fault(steps.label(step));
+    if (fault && fault->kind == FaultKind::Bound)
+      found.cutOff.insert(std::move(stimulus));
+    else if (!stimulus.empty())
+      found.listed.insert(std::move(stimulus));
+  }
   return found;
+}
+
+std::vector<StateId> Observer::statesInReach(KnowledgeId from) {
+  const TransitionSystem &system = judge.system;
+  std::set<StateId> states;
+  auto add = [&](StateId state) {
+    while (state && states.insert(state).second)
+      state = system.model()[state].parent;
+  };
+  Steps steps = stepsFrom(from);
+  for (size_t step = 0; step < steps.size(); ++step)
+    for (const Fact &entered : factsOf(system.labels()[steps.label(step)], FactKind::Entered))
+      add(entered.state());
+  for (const PackedConfig &config : table[from].configs())
+    llvm::for_each(system.activeStates(config.data()), add);
+  return {states.begin(), states.end()};
+}
+
+void Observer::forEachTimerChange(KnowledgeId from, Facts stimulus,
+                                  TransitionSystem::TimerVisitor visit) {
+  for (const PackedConfig &config : table[from].configs())
+    judge.system.forEachTimerChange(config.data(), stimulus, visit);
 }
 
 Run Observer::realise(llvm::ArrayRef<Observation> observations) {

@@ -43,15 +43,18 @@ public:
 
   /// What is worth trying.
   struct Openings {
-    /// Without the values of arguments and sensors, unless the model dictates them.
-    std::set<FactList> stimuli;
-    /// Those that a bound cuts off.
+    /// Those whose values are the tester's to choose.
+    Stimuli free;
+    /// Those that the model dictates, values included.
+    std::set<FactList> listed;
+    /// Those of them that a bound cuts off.
     std::set<FactList> cutOff;
     std::optional<int64_t> deadline;
-    /// All that are active, or are entered in some step. Sorted.
-    std::vector<StateId> states;
   };
   Openings openings(KnowledgeId from);
+  /// All that are active, or are entered in some step. Sorted.
+  std::vector<StateId> statesInReach(KnowledgeId from);
+  void forEachTimerChange(KnowledgeId from, Facts stimulus, TransitionSystem::TimerVisitor visit);
 
   const Knowledge &operator[](KnowledgeId id) const { return table[id]; }
   std::optional<int64_t> deadlineOf(KnowledgeId id) const { return judge.timeLeft(table[id]); }
@@ -65,6 +68,7 @@ public:
 
 private:
   Forecast foresee(const Knowledge &from, Facts stimulus, Trace *trace);
+  Steps stepsFrom(KnowledgeId from);
   Sight sightOf(const Knowledge &from, const Response &response);
 
   Judge judge;

@@ -12,7 +12,7 @@ OnlineTester::OnlineTester(Tester &tester, Objective &objective, OnlineOptions o
 
 std::optional<Execution> OnlineTester::nextTest() {
   // The first test needs no plan to begin.
-  if (testsBegun != 0 && !nextPlan && !isRoaming && !mustStop())
+  if (testsBegun != 0 && !nextPlan && phase != Phase::Roaming && !mustStop())
     while (!(nextPlan = planAfresh()) && settle()) {
     }
   if ((testsBegun != 0 && !nextPlan && (!options.steps || isStuck)) || mustStop())
@@ -55,14 +55,14 @@ bool OnlineTester::mustStop() {
 
 bool OnlineTester::goOn(Execution &execution) {
   // Chance alone seldom returns to what lies deep, so now and then everything is covered again.
-  if (isRoaming && navigator.mayPlanAgain()) {
-    isRoaming = false;
+  if (phase == Phase::Roaming && navigator.mayPlanAgain()) {
+    phase = Phase::Revisiting;
     for (uint32_t goal = 0; Objective::Part * part : objective.monitorParts())
       for (uint32_t index = 0; index < part->requirements->size(); ++index, ++goal)
         navigator.open[goal] = part->feasible.empty() || part->feasible[index];
     openBefore = navigator.open;
   }
-  while (!isRoaming) {
+  while (phase != Phase::Roaming) {
     if (std::optional<Run> plan = planOnward())
       return carryOut(*plan, /*isUnderWay=*/true, execution);
     nextPlan = planAfresh();
@@ -72,7 +72,7 @@ bool OnlineTester::goOn(Execution &execution) {
       continue;
     if (!options.steps)
       return false;
-    isRoaming = hasCoveredOnce = true;
+    phase = Phase::Roaming;
     navigator.rest();
   }
   return position().depth < goals.maxLength().value_or(UINT64_MAX) && stepAtRandom(execution);
@@ -86,7 +86,7 @@ Navigator::Position OnlineTester::position() const {
 
 Navigator::Effort OnlineTester::effort() const {
   using enum Navigator::Effort;
-  return hasCoveredOnce ? Rationed : isSettled ? Patient : Quick;
+  return phase == Phase::Opening ? Quick : phase == Phase::Settled ? Patient : Rationed;
 }
 
 std::optional<Run> OnlineTester::planOnward() {
@@ -101,8 +101,9 @@ std::optional<Run> OnlineTester::planAfresh() {
 }
 
 bool OnlineTester::settle() {
-  if (navigator.open.none() || hasCoveredOnce || std::exchange(isSettled, true))
+  if (navigator.open.none() || phase != Phase::Opening)
     return false;
+  phase = Phase::Settled;
   std::unique_ptr<Portfolio> search =
       objective.settle(objective.monitorParts(), navigator.open, Portfolio::Use::Deciding);
   llvm::BitVector beyondReach = navigator.open;

@@ -29,6 +29,17 @@ public:
   static constexpr uint64_t DefaultMaxSteps = 1'000'000;
 
 private:
+  enum class Phase {
+    /// Quick plans lead to the nearest goals.
+    Opening,
+    /// The whole search has decided which of the rest can be reached.
+    Settled,
+    /// All that can be covered has been, so steps are random.
+    Roaming,
+    /// It is all being covered again, as far as there is work to spare.
+    Revisiting
+  };
+
   /// A run from the present configuration, which stands in for its start.
   std::optional<Run> planOnward();
   /// A run from a reset, if a new test has anything to gain.
@@ -58,11 +69,9 @@ private:
   /// The goals that were open when the test began, or when they were last opened again.
   llvm::BitVector openBefore;
   bool wasRevised = false;
-  /// Whether all that can be covered has been, so that steps are random.
-  bool isRoaming = false, hasCoveredOnce = false;
+  Phase phase = Phase::Opening;
   /// The next test, once it is known to be needed.
   std::optional<Run> nextPlan;
-  bool isSettled = false;
   /// From the whole search, each with how often it has been tried.
   std::vector<std::pair<Run, unsigned>> witnesses;
   uint64_t stepsTaken = 0, testsBegun = 0;

@@ -6,7 +6,7 @@ namespace ambit {
 namespace {
 
 constexpr uint64_t ShortcutNodes = 50'000, ShortcutArcs = 500'000;
-constexpr Work ShortcutWork = WorkPerSecond / 2;
+constexpr Work ShortcutWork = secondsOfWork(0.5);
 constexpr size_t MaxSameTransitions = 50;
 /// Up to this many turns, every range and every pair of them is tried.
 constexpr size_t ShortTest = 24;

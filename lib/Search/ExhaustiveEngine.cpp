@@ -1,5 +1,7 @@
 #include "Search/ExhaustiveEngine.h"
 
+#include <llvm/Support/SaveAndRestore.h>
+
 namespace ambit {
 namespace {
 
@@ -42,12 +44,10 @@ void ExhaustiveEngine::grow(Work share) {
   uint64_t arcsBefore = graph.arcs().size();
   uint64_t nodesBefore = graph.nodes().size();
   uint32_t expanded = graph.expandedCount();
-  if (isMetered)
-    system.workLimit = workBefore + share;
+  llvm::SaveAndRestore limit(system.workLimit, isMetered ? workBefore + share : EndlessWork);
   // The model has paid for as many arcs as it has transitions.
   uint64_t moreArcs = share / workPerArc + graph.model().transitions.size() + 1;
   graph.explore(enoughNodes, arcsBefore + moreArcs);
-  system.workLimit = EndlessWork;
   stalled = graph.expandedCount() == expanded;
 
   uint64_t arcs = graph.arcs().size() - arcsBefore;

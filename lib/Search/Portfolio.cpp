@@ -108,7 +108,7 @@ Witness Portfolio::witness(uint32_t goal) {
   llvm::BitVector only(goals.size());
   only.set(goal);
   if (exhaustive.sightings.found()[goal])
-    return {exhaustive.witnesses(only).front(), true};
+    return listedWitness(graph, exhaustive.witnesses(only).front());
   std::vector<Run> runs = guided->witnesses(only);
   return {(graph.budget().exhausted() ? runs : shorten(runs, only)).front(), false};
 }

@@ -40,7 +40,7 @@ Work UntimedProver::solve(Ledger &ledger, Work) {
   llvm::BitVector unseen = ledger.open();
   Sightings sightings(*whole, goals, unseen, std::nullopt);
   sightings.update();
-  if (sightings.stopReason() == StopReason::None)
+  if (sightings.stopReason() == StopReason::None && timed.lacksOnlyTimeOrders())
     ledger.refute(unseen.reset(sightings.found()), *this);
   if (!whole->hasFailures())
     ledger.closeFailures();

@@ -1,15 +1,22 @@
 // A run that shows that something can happen.
 #pragma once
 
-#include "Semantics/Run.h"
+#include "Explore/Graph.h"
 
 namespace ambit {
 
 struct Witness {
   /// A last step that faults has its source in place of a target.
   Run run;
-  /// Only listing the graph can show that.
+  /// Whether no stimuli at all make a shorter one.
   bool isShortest;
 };
+
+/// For a run that breadth-first search has found first. It is shortest if no step is left out.
+inline Witness listedWitness(const Graph &graph, Run run) {
+  bool isShortest =
+      run.length() <= 1 || (graph.system().gaps().empty() && !graph.hasSuccessiveWaits());
+  return {std::move(run), isShortest};
+}
 
 } // namespace ambit

@@ -15,7 +15,7 @@ enum class Opcode : uint8_t {
   Address,    ///< -> the address `operand` in `space`
   Offset,     ///< address -> address + operand
   Index,      ///< address, index -> the element's address; elements have `operand` bits
-  Load,       ///< address -> value
+  Load,       ///< address -> the value at address + operand
   LoadFrom,   ///< -> the value at `operand` in `space`
   Store,      ///< value, address ->
   StoreTo,    ///< value -> ; at `operand` in `space`
@@ -29,19 +29,22 @@ enum class Opcode : uint8_t {
   Contains,   ///< element, set -> bool
   Jump,       ///< To instruction `operand`.
   JumpUnless, ///< bool ->
-  Choose,     ///< count -> any number below it
-  Enter,      ///< Opens a frame of `operand` bits.
-  Call,       ///< Routine `operand`, which pops its arguments.
-  Return,     ///< Closes the frame, and leaves any result on the stack.
-  Present,    ///< Reads present values from here on if `operand` is 1, and undoes that if it is -1.
-  InState,    ///< -> whether state `operand` is active
-  NotYet,     ///< -> whether event `operand` has not occurred
-  Sense,      ///< Makes the value of sensor `operand` available.
-  Perform,    ///< Hands statement `operand` and all that is on the stack to the host.
-  Exports,    ///< child -> the address of its variables
-  NextChild,  ///< cursor -> the next cursor over the children of module `operand`; see Host
-  Stop,       ///< Faults at statement `operand`, or at the open constant that is the `site`.
-  Note,       ///< value -> ; records that statement `operand` ran with this outcome
+  /// Ends a round of a `for` loop, whose counter and then last value lie at `operand` in `space`.
+  /// Unless they are equal, it applies `op` and 1, pushes the counter, and takes the Jump after it.
+  Count,
+  Choose,    ///< count -> any number below it
+  Enter,     ///< Opens a frame of `operand` bits.
+  Call,      ///< Routine `operand`, which pops its arguments.
+  Return,    ///< Closes the frame, and leaves any result on the stack.
+  Present,   ///< Reads present values from here on if `operand` is 1, and undoes that if it is -1.
+  InState,   ///< -> whether state `operand` is active
+  NotYet,    ///< -> whether event `operand` has not occurred
+  Sense,     ///< Makes the value of sensor `operand` available.
+  Perform,   ///< Hands statement `operand` and all that is on the stack to the host.
+  Exports,   ///< child -> the address of its variables
+  NextChild, ///< cursor -> the next cursor over the children of module `operand`; see Host
+  Stop,      ///< Faults at statement `operand`, or at the open constant that is the `site`.
+  Note,      ///< value -> ; records that statement `operand` ran with this outcome
 };
 
 struct Instruction {

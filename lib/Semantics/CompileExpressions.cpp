@@ -8,17 +8,21 @@ void Compiler::value(ExprId id) {
   const Expr &expr = model[id];
   switch (expr.kind) {
   case ExprKind::Literal: emit(Opcode::Push, expr.value); return;
-  case ExprKind::Constant: return value(model[expr.constant()].value);
+  case ExprKind::Constant: return constant(id);
   case ExprKind::Variable:
   case ExprKind::Index:
   case ExprKind::Member:
   case ExprKind::Exported:
     if (std::optional<Place> fixed = fixedPlace(id))
       return load(*fixed, expr.type);
-    address(id);
-    if (model[expr.type].isScalar())
-      emit(Opcode::Load, {}, layout.encoding(expr.type));
-    return;
+    if (!model[expr.type].isScalar())
+      return address(id);
+    if (expr.kind != ExprKind::Member) {
+      address(id);
+      return emit(Opcode::Load, {}, layout.encoding(expr.type));
+    }
+    value(expr.operands[0]);
+    return emit(Opcode::Load, {.address = fieldOffset(expr)}, layout.encoding(expr.type));
   case ExprKind::Current:
     emit(Opcode::Present, 1);
     value(expr.operands[0]);
@@ -71,6 +75,32 @@ void Compiler::value(ExprId id) {
   }
 }
 
+/// It is folded, since constants that name each other would take exponentially long to spell out.
+void Compiler::constant(ExprId id) {
+  TypeId type = model[id].type;
+  std::optional<Scalars> scalars = folder.fold(id);
+  if (!scalars)
+    return value(openPartOf(id));
+  if (model[type].isScalar()) {
+    emit(Opcode::Push, scalars->front());
+    return;
+  }
+  Place whole = allocate(layout.size(type));
+  for (auto [slot, scalar] : llvm::zip(layout.slots(type), *scalars)) {
+    emit(Opcode::Push, scalar);
+    emit(Opcode::StoreTo, whole.displaced(slot.offset), slot.encoding, id);
+  }
+  load(whole, type);
+}
+
+ExprId Compiler::openPartOf(ExprId id) {
+  const Expr &expr = model[id];
+  if (expr.kind == ExprKind::Constant)
+    return openPartOf(model[expr.constant()].value);
+  auto open = llvm::find_if(expr.operands, [&](ExprId operand) { return !folder.fold(operand); });
+  return open == expr.operands.end() ? id : openPartOf(*open);
+}
+
 void Compiler::binary(ExprId id) {
   const Expr &expr = model[id];
   ExprId left = expr.operands[0];
@@ -100,15 +130,14 @@ void Compiler::binary(ExprId id) {
 }
 
 void Compiler::applyTo(Operator op, ExprId right, ExprId site) {
-  while (model[right].kind == ExprKind::Constant)
-    right = model[model[right].constant()].value;
-  bool immediate = model[right].kind == ExprKind::Literal;
+  bool isPlain = model[right].kind == ExprKind::Literal || model[right].kind == ExprKind::Constant;
+  std::optional<int64_t> immediate = isPlain ? folder.foldScalar(right) : std::nullopt;
   if (!immediate)
     value(right);
   emit({.opcode = immediate ? Opcode::BinaryWith : Opcode::Binary,
         .op = op,
         .site = site,
-        .operand = model[right].value});
+        .operand = immediate.value_or(0)});
 }
 
 void Compiler::aggregate(ExprId id) {

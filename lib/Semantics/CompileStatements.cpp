@@ -30,6 +30,8 @@ void Compiler::statement(StmtId id) {
   case StmtKind::If: {
     size_t toElse = branch(id);
     statements(stmt.blocks[0]);
+    if (stmt.blocks[1].empty())
+      return land(toElse);
     size_t toEnd = emit(Opcode::Jump);
     land(toElse);
     statements(stmt.blocks[1]);
@@ -111,22 +113,21 @@ void Compiler::loop(const Stmt &stmt) {
   Place last = allocate(layout.size(IntType));
   initialise(counter, IntType, stmt.operands[0]);
   initialise(last, IntType, stmt.operands[1]);
-  auto leaveUnless = [&](Operator op) {
-    load(counter, IntType);
-    load(last, IntType);
-    emit({.opcode = Opcode::Binary, .op = op});
-    return emit(Opcode::JumpUnless);
-  };
-  size_t whenEmpty = leaveUnless(down ? Operator::GreaterEqual : Operator::LessEqual);
-  int64_t top = program.code.size();
   load(counter, IntType);
+  load(last, IntType);
+  emit({.opcode = Opcode::Binary, .op = down ? Operator::GreaterEqual : Operator::LessEqual});
+  size_t whenEmpty = emit(Opcode::JumpUnless);
+  load(counter, IntType);
+  int64_t top = program.code.size();
   store(variable, type, stmt.operands[1]);
   statements(stmt.blocks[0]);
-  size_t whenDone = leaveUnless(Operator::NotEqual);
-  add(counter, down ? -1 : 1);
+  emit({.opcode = Opcode::Count,
+        .op = down ? Operator::Subtract : Operator::Add,
+        .space = counter.space,
+        .operand = counter.address,
+        .encoding = layout.encoding(IntType)});
   emit({.opcode = Opcode::Jump, .site = stmt.operands[1], .operand = top});
   land(whenEmpty);
-  land(whenDone);
 }
 
 void Compiler::either(const Stmt &stmt) {

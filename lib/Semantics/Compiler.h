@@ -1,6 +1,7 @@
 // Translates expressions and blocks to bytecode.
 #pragma once
 
+#include "IR/Fold.h"
 #include "Semantics/Bytecode.h"
 
 #include <llvm/ADT/STLFunctionalExtras.h>
@@ -54,6 +55,9 @@ private:
   /// Leaves a scalar's value, or another value's address.
   void value(ExprId id);
   void address(ExprId id);
+  void constant(ExprId id);
+  /// What keeps a constant expression from having a value.
+  ExprId openPartOf(ExprId id);
   void binary(ExprId id);
   void applyTo(Operator op, ExprId right, ExprId site);
   void aggregate(ExprId id);
@@ -79,6 +83,7 @@ private:
   const Layout &layout;
   Program &program;
   bool noteStatements;
+  Folder folder{model};
   BitAllocator frame;
   RoutineId currentRoutine;
   std::vector<RoutineId> uncompiled;

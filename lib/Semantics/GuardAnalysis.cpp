@@ -20,7 +20,7 @@ constexpr uint64_t MaxFreeScalars = 256;
 class GuardAnalysis::OpenWorld final : Host {
 public:
   OpenWorld(const Model &model, const Budget *budget, Work workPerGuard)
-      : model(model), workPerGuard(workPerGuard), machine(model, *this, {}),
+      : model(model), workPerGuard(workPerGuard), machine(model, *this, {.budget = budget}),
         splitter(model, budget, gaps), ranges(valueRangesOf(model)) {
     for (VariableId id : model.variables.ids())
       if (model[id].storage == Storage::State) {
@@ -36,19 +36,16 @@ public:
     ExprId guard = model[id].guard;
     std::vector<ExprId> clauses = clausesOf(model, guard);
     std::vector<VariableId> free = stateVariables;
-    bool readsTwoMoments = false;
     walkExprs(model, guard, [&](ExprId each) {
       const Expr &expr = model[each];
-      readsTwoMoments |= expr.kind == ExprKind::Current;
       if (expr.kind == ExprKind::Variable && model[expr.variable()].storage == Storage::Bound)
         free.push_back(expr.variable());
     });
     bool readsUnknown = static_cast<bool>(findThroughCalls(model, guard, [&](const Expr &expr) {
-      return expr.kind == ExprKind::Exported ||
+      return expr.kind == ExprKind::Current || expr.kind == ExprKind::Exported ||
              (expr.kind == ExprKind::Exists && model[model[expr.variable()].type].module);
     }));
-    if (readsTwoMoments || readsUnknown || clauses.size() > MaxClauses ||
-        freeScalars > MaxFreeScalars)
+    if (readsUnknown || clauses.size() > MaxClauses || freeScalars > MaxFreeScalars)
       return std::nullopt;
 
     std::vector<CodeId> bits = {machine.compiler.compile(guard)};
@@ -88,8 +85,8 @@ private:
         for (VariableId variable : free)
           machine.havoc(variable, ranges[variable]);
         run();
-      } while (++runs < MaxCases && machine.choices.advance());
-      return runs < MaxCases && work() <= workLimit;
+      } while (++runs < MaxCases && !machine.fault && machine.choices.advance());
+      return runs < MaxCases && !machine.fault && work() <= workLimit;
     });
     machine.choices.abandon();
     return complete;

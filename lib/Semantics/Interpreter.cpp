@@ -51,6 +51,22 @@ void Machine::failLimit(Location location, std::string_view what) {
   fail(FaultKind::Limit, location, fmt::format("{}, which is the limit for one step", what));
 }
 
+bool Machine::mayGoOn(const Instruction &instruction) {
+  const Routine *routine =
+      instruction.opcode == Opcode::Call ? &model[RoutineId(instruction.operand)] : nullptr;
+  Location location = routine ? routine->location : model[instruction.site].location;
+  if (fuel == 0) {
+    // So that the next round fails too.
+    fuel = 1;
+    failLimit(location, routine
+                            ? fmt::format("'{}' is still being called after {} calls",
+                                          routine->name, StepFuel)
+                            : fmt::format("this loop is still running after {} rounds", StepFuel));
+  }
+  watchBudget(location);
+  return !fault;
+}
+
 template <bool Tracing>
 int64_t Machine::execute(CodeId entry) {
   const Instruction *code = program.code.data();
@@ -70,12 +86,12 @@ int64_t Machine::execute(CodeId entry) {
 
   auto push = [&](int64_t value) { *++top = {value}; };
   auto pin = [&](Traced traced) {
-    if constexpr (Tracing)
+    if (Tracing && traced.term)
       trace->pin(traced);
     return traced.value;
   };
   auto inRange = [&](Traced traced, Interval allowed) {
-    if constexpr (Tracing) {
+    if (Tracing && traced.term) {
       trace->pinComparison(Operator::GreaterEqual, traced, {allowed.low});
       trace->pinComparison(Operator::LessEqual, traced, {allowed.high});
     }
@@ -95,9 +111,15 @@ int64_t Machine::execute(CodeId entry) {
     return loaded;
   };
   auto compute = [&](Operator op, Traced &left, Traced right) {
-    if constexpr (Tracing)
+    if (Tracing && (left.term || right.term))
       left.term = trace->combine(op, left, right);
     return applyInPlace(op, left.value, right.value);
+  };
+  auto store = [&](BitAddress address, const Encoding &encoding, Traced traced) {
+    if constexpr (Tracing)
+      put(address, encoding, traced);
+    else
+      write({address, encoding.width}, encoding.encode(traced.value));
   };
 
   for (;;) {
@@ -115,14 +137,14 @@ int64_t Machine::execute(CodeId entry) {
       top->value += (pin(index) - instruction.encoding.values.low) * operand;
       break;
     }
-    case Opcode::Load: *top = load(top->value, instruction.encoding); break;
+    case Opcode::Load: *top = load(top->value + operand, instruction.encoding); break;
     case Opcode::LoadFrom: *++top = load(place(), instruction.encoding); break;
     case Opcode::Store:
     case Opcode::StoreTo: {
       BitAddress address = instruction.opcode == Opcode::Store ? (top--)->value : place();
       if (!check(*top, instruction))
         return 0;
-      put(address, instruction.encoding, *top--);
+      store(address, instruction.encoding, *top--);
       break;
     }
     case Opcode::Copy:
@@ -166,13 +188,26 @@ int64_t Machine::execute(CodeId entry) {
     }
     case Opcode::Jump:
       // Only the jump that closes a loop has a site.
-      if (instruction.site && --fuel == 0) {
-        failLimit(model[instruction.site].location,
-                  fmt::format("this loop is still running after {} rounds", StepFuel));
+      if (instruction.site && !burnFuel(instruction))
         return 0;
-      }
       next = code + operand;
       break;
+    case Opcode::Count: {
+      const Encoding &encoding = instruction.encoding;
+      const Instruction &jump = *next++;
+      Traced counter = load(place(), encoding), goesOn = counter;
+      compute(Operator::NotEqual, goesOn, load(place() + encoding.width, encoding));
+      if (!pin(goesOn))
+        break;
+      // It is on its way to the last value, so it stays in range.
+      compute(Operator::Add, counter, {instruction.op == Operator::Add ? 1 : -1});
+      store(place(), encoding, counter);
+      *++top = counter;
+      if (!burnFuel(jump))
+        return 0;
+      next = code + jump.operand;
+      break;
+    }
     case Opcode::JumpUnless:
       if (!pin(*top--))
         next = code + operand;
@@ -190,11 +225,8 @@ int64_t Machine::execute(CodeId entry) {
                          routine.name, activations.size()));
         return 0;
       }
-      if (--fuel == 0) {
-        failLimit(routine.location,
-                  fmt::format("'{}' is still being called after {} calls", routine.name, StepFuel));
+      if (!burnFuel(instruction))
         return 0;
-      }
       uint32_t height = top - stack.data();
       if (stack.size() < height + headroom)
         stack.resize(2 * (height + headroom));

@@ -118,6 +118,8 @@ public:
   const Fault *fault(Facts step) const {
     return !step.empty() && step.back().kind == FactKind::Fault ? &faults[step.back().id] : nullptr;
   }
+  /// Of all its labels, each once.
+  const std::deque<Fault> &allFaults() const { return faults; }
   bool isIgnored(LabelId label) const { return endsWith(label, FactKind::Ignored); }
   /// Whether a step with this label counts as an arc of the reachability graph.
   bool isArc(LabelId label) const { return endings[label] < FactKind::Fault; }

@@ -20,9 +20,9 @@ bool Choices::advance() {
   return !made.empty();
 }
 
-Machine::Machine(const Model &model, Host &host, const Probes &probes)
-    : model(model), layout(model), compiler(model, layout, program, probes.statements), host(host),
-      words(2), transientSlots(model.variables.size()) {}
+Machine::Machine(const Model &model, Host &host, const SystemOptions &options)
+    : model(model), layout(model), compiler(model, layout, program, options.probes.statements),
+      host(host), words(2), grace(options.budget), transientSlots(model.variables.size()) {}
 
 void Machine::placeTransients() {
   for (VariableId id : model.variables.ids()) {
@@ -71,7 +71,15 @@ void Machine::beginStep(llvm::ArrayRef<Word> config, Facts given, Trace *tracer)
     trace->enterStep();
 }
 
-void Machine::refuel() { pastWork += StepFuel - std::exchange(fuel, StepFuel); }
+void Machine::refuel() {
+  pastWork += StepFuel - std::exchange(fuel, StepFuel);
+  grace.restart();
+}
+
+void Machine::watchBudget(Location location) {
+  if (grace.isOver())
+    fail(FaultKind::Limit, location, grace.explain());
+}
 
 void Machine::put(BitAddress address, const Encoding &encoding, Traced traced) {
   write({address, encoding.width}, encoding.encode(traced.value));
@@ -147,7 +155,8 @@ bool Machine::probe(CodeId condition) {
   if (fault)
     return false;
   bool holds = run(condition);
-  fault.reset();
+  if (fault && fault->kind == FaultKind::Error)
+    fault.reset();
   return holds;
 }
 

@@ -4,6 +4,7 @@
 #include "Semantics/Compiler.h"
 #include "Semantics/Symbolic/Trace.h"
 #include "Semantics/TransitionSystem.h"
+#include "Support/Budget.h"
 
 namespace ambit {
 
@@ -45,7 +46,7 @@ private:
 /// before it calls placeTransients; frames follow.
 class Machine {
 public:
-  Machine(const Model &model, Host &host, const Probes &probes);
+  Machine(const Model &model, Host &host, const SystemOptions &options);
 
   BitAllocator reserved;
   /// Gives sensors and bound arguments their memory.
@@ -72,7 +73,7 @@ public:
   int64_t run(CodeId code) {
     return !code || fault ? 0 : trace ? execute<true>(code) : execute<false>(code);
   }
-  /// Runs a condition that the model itself might not have run, so a fault only makes it false.
+  /// Runs a condition that the model itself might not have run, so an error only makes it false.
   bool probe(CodeId condition);
   TransitionSystem::Evaluation evaluate(ExprId condition);
   /// Of a scalar expression. Absent after a fault.
@@ -81,6 +82,8 @@ public:
   bool differsBy(ExprId comparison, int64_t difference);
 
   void fail(FaultKind kind, Location location, std::string message);
+  /// Fails the step if it has gone on for long after the budget was exhausted.
+  void watchBudget(Location location);
   void note(FactKind kind, uint32_t id, int64_t value = 0) { facts.push_back({kind, id, value}); }
   /// Records the output of an Emit whose arguments lie at `address`.
   void output(const Stmt &emit, BitAddress address);
@@ -124,6 +127,11 @@ private:
   void failRange(const Instruction &instruction, int64_t value);
   void failStop(const Instruction &instruction);
   void failLimit(Location location, std::string_view what);
+  /// Counts a round of a loop or a call. False if the step has to end there.
+  bool burnFuel(const Instruction &instruction) {
+    return --fuel % WatchedFuel != 0 || mayGoOn(instruction);
+  }
+  bool mayGoOn(const Instruction &instruction);
 
   struct Activation {
     uint32_t returnTo;
@@ -139,7 +147,9 @@ private:
   BitAddress frameEnd = 0;
   /// Loop iterations and calls that one step may take.
   static constexpr uint64_t StepFuel = 10'000'000;
+  static constexpr uint64_t WatchedFuel = 256;
   uint64_t fuel = StepFuel;
+  GracePeriod grace;
   Work pastWork = 0;
 
   Facts stimulus;

@@ -32,6 +32,7 @@ std::string_view explain(Gap gap) {
   case Gap::LargeTester:
     return "the modules that play the tester have too many states; lower --queue-bound, or choose "
            "more modules";
+  case Gap::LongCondition: return "an invariant or a predicate takes too long to evaluate";
   }
   return {};
 }

@@ -5,6 +5,7 @@
 #include "IR/Model.h"
 #include "Semantics/Bits.h"
 #include "Semantics/Label.h"
+#include "Semantics/Stimuli.h"
 #include "Support/Work.h"
 
 #include <memory>
@@ -60,27 +61,16 @@ private:
 };
 
 /// What the environment can do in a configuration, with the choice of values left to the caller.
-struct Invitation {
+struct Invitation : Stimuli {
   explicit Invitation(unsigned words) : steps(words) {}
 
   void clear() {
+    Stimuli::clear();
     steps.clear();
-    inputs.clear();
-    simultaneous.clear();
-    takesEmptyStep = false;
-    deadlines.clear();
   }
 
   /// Those whose stimuli the model dictates, values included.
   Steps steps;
-  /// Inputs that take any arguments, under any values of the sensors.
-  std::vector<EventId> inputs;
-  /// Those of `inputs` that may also come together, in any set.
-  std::vector<EventId> simultaneous;
-  /// Whether a step without any input may do something.
-  bool takesEmptyStep = false;
-  /// The milliseconds left on each running timer, ascending. With any, every wait is a stimulus.
-  std::vector<int64_t> deadlines;
 };
 
 /// Which optional facts steps report. Steps that differ in them are kept, as variants.
@@ -131,7 +121,14 @@ struct SystemOptions {
 std::shared_ptr<WorldStore> makeWorldStore();
 
 /// A reason why `successors` has not listed every step.
-enum class Gap { WideValues, HardConstraint, TooManyOutcomes, TimeOrders, LargeTester };
+enum class Gap {
+  WideValues,
+  HardConstraint,
+  TooManyOutcomes,
+  TimeOrders,
+  LargeTester,
+  LongCondition
+};
 
 /// Says what was left out, and what the user can do about it.
 std::string_view explain(Gap gap);
@@ -177,6 +174,11 @@ public:
   virtual void invite(Config config, Invitation &invitation) {
     successors(config, invitation.steps);
   }
+
+  using TimerVisitor = llvm::function_ref<void(Facts step, const TimerChanges &)>;
+  /// Shows `visit` what each outcome of a stimulus does to timers, if the outcome could also come
+  /// after a partial wait.
+  virtual void forEachTimerChange(Config, Facts /*stimulus*/, TimerVisitor /*visit*/) {}
 
   /// The basic states that are active, in document order.
   virtual std::vector<StateId> activeStates(Config config) const = 0;
@@ -226,7 +228,7 @@ public:
   virtual bool hasTwins() const { return false; }
   /// The label of this system that says what one of a twin does.
   LabelId adopt(const TransitionSystem &twin, LabelId label);
-  /// Makes a gap that a twin has found this system's too.
+  /// For a gap that a twin or a client has found.
   void noteGap(Gap gap) { foundGaps.insert(gap); }
 
 protected:

@@ -141,6 +141,8 @@ struct Summary {
   double resetCost = 1;
   /// No suite that covers the same costs less, in steps + resetCost x tests.
   std::optional<double> lowerBound;
+  /// That bound is on suites that merge no waits. One wait across several deadlines may cost less.
+  bool couldMergeWaits = false;
   /// The limits that were hit. With any, the result is partial.
   std::vector<std::string> limits;
   /// Steps that queue bounds disabled; claims then hold within those bounds.

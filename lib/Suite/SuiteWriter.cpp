@@ -94,6 +94,8 @@ void writeSummary(OStream &json, const Suite &suite) {
   if (summary.lowerBound)
     json.attribute("lower_bound", *summary.lowerBound);
   json.attribute("optimal", suite.isMinimal());
+  if (summary.couldMergeWaits)
+    json.attribute("unmerged_waits", true);
   json.attribute("complete", summary.limits.empty());
   memberIfAny(json, "limits", summary.limits);
   if (summary.cutOff != 0)

@@ -8,6 +8,7 @@ namespace ambit {
 namespace {
 
 constexpr double MemoryCheckSeconds = 0.005;
+constexpr std::chrono::milliseconds GraceTime{50};
 
 } // namespace
 
@@ -49,6 +50,15 @@ std::string Budget::explain(StopReason reason) const {
   case StopReason::Interrupt: return "the search was interrupted";
   }
   return {};
+}
+
+bool GracePeriod::isOver() {
+  if (!budget || !budget->exhausted())
+    return false;
+  auto now = std::chrono::steady_clock::now();
+  if (!end)
+    end = now + GraceTime;
+  return now > *end;
 }
 
 } // namespace ambit

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <chrono>
 #include <cstdint>
+#include <optional>
 #include <string>
 
 namespace ambit {
@@ -43,6 +44,23 @@ private:
   Clock::time_point start = Clock::now();
   mutable std::atomic<double> nextMemoryCheck = 0;
   mutable std::atomic<bool> outOfMemory = false;
+};
+
+/// Ends a loop that goes on for long after the budget is exhausted. A short one still finishes, so
+/// that what a search has found can be worked out after its limit.
+class GracePeriod {
+public:
+  /// Without a budget it never ends.
+  explicit GracePeriod(const Budget *budget) : budget(budget) {}
+
+  void restart() { end.reset(); }
+  bool isOver();
+  /// Once it is over, says why.
+  std::string explain() const { return budget->explain(budget->check()); }
+
+private:
+  const Budget *budget;
+  std::optional<std::chrono::steady_clock::time_point> end;
 };
 
 } // namespace ambit

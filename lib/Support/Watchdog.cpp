@@ -1,6 +1,7 @@
 // Most of this runs in signal handlers, so it neither allocates nor locks.
 #include "Support/Watchdog.h"
 
+#include <llvm/Support/ErrorHandling.h>
 #include <llvm/Support/MathExtras.h>
 #include <llvm/Support/Signals.h>
 
@@ -11,6 +12,7 @@
 #include <csignal>
 #include <ctime>
 #include <fcntl.h>
+#include <new>
 #include <string_view>
 #include <sys/time.h>
 #include <unistd.h>
@@ -56,11 +58,20 @@ double processorSecondsFromNow(double more) { return secondsOn(CLOCK_PROCESS_CPU
   _exit(watch.exitStatus);
 }
 
+[[noreturn]] void giveUpForMemory(std::string_view advice) {
+  const char *activity = watch.activity;
+  giveUp(activity ? activity : "the work", " needs too much memory; ", advice);
+}
+
+[[noreturn]] void onFailedAllocation() {
+  giveUpForMemory("the system has no more, so lower --max-memory for a partial result");
+}
+
 void onTick(int) {
   int savedError = errno;
-  const char *activity = watch.activity;
   if (residentBytes() > watch.memoryCeiling)
-    giveUp(activity ? activity : "the work", " needs too much memory; raise --max-memory");
+    giveUpForMemory("raise --max-memory");
+  const char *activity = watch.activity;
   if (activity && processorSecondsFromNow(0) > watch.deadline)
     wasInterrupted() ? giveUp(activity, " was interrupted")
                      : giveUp(activity, " takes too long; raise ", watch.timeOption);
@@ -116,6 +127,9 @@ void startWatchdog(const Limits &limits, int exitStatus) {
   watch.seconds = limits.seconds;
   watch.timeOption = limits.timeOption;
   watch.exitStatus = exitStatus;
+
+  std::set_new_handler(onFailedAllocation);
+  llvm::install_bad_alloc_error_handler([](void *, const char *, bool) { onFailedAllocation(); });
 
   bool isUnderNohup = std::signal(SIGHUP, SIG_IGN) == SIG_IGN;
   // LLVM installs its handlers once, at the first such call. They must not come after these.

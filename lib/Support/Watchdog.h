@@ -16,7 +16,8 @@ uint64_t residentBytes();
 bool wasInterrupted();
 
 /// From now on the process ends, with `exitStatus` and without its temporary files, if it needs far
-/// more memory than `limits` allow or if a Stretch must be given up. A second interrupt kills it.
+/// more memory than `limits` allow or than it can get, or if a Stretch must be given up. A second
+/// interrupt kills it.
 void startWatchdog(const Limits &limits, int exitStatus);
 
 /// While one exists, the process does work that is of no use until it is done. Of several, the

@@ -101,6 +101,12 @@ std::string EcmaScriptPrinter::defaultValue(TypeId type) const {
              : composite(type, [&](size_t, TypeId each) { return defaultValue(each); });
 }
 
+std::string EcmaScriptPrinter::constant(TypeId type, llvm::ArrayRef<int64_t> &scalars) const {
+  if (!model[type].isScalar())
+    return composite(type, [&](size_t, TypeId each) { return constant(each, scalars); });
+  return literal(type, std::exchange(scalars, scalars.drop_front()).front());
+}
+
 std::string EcmaScriptPrinter::ordinal(ExprId id, Precedence place) const {
   const Type &type = model[model[id].type];
   if (type.kind == TypeKind::Int)
@@ -149,7 +155,13 @@ std::pair<std::string, Precedence> EcmaScriptPrinter::bare(const Expr &expr) con
   case ExprKind::Literal:
     return {literal(expr.type, expr.value),
             expr.value < 0 ? Precedence::Prefix : Precedence::Postfix};
-  case ExprKind::Constant: return bare(model[model[expr.constant()].value]);
+  case ExprKind::Constant: {
+    // Constants that name each other could take exponentially long to spell out.
+    Scalars scalars = folder.fold(model[expr.constant()].value).value_or(Scalars());
+    llvm::ArrayRef<int64_t> rest = scalars;
+    std::string text = constant(expr.type, rest);
+    return {text, text.starts_with('-') ? Precedence::Prefix : Precedence::Postfix};
+  }
   case ExprKind::Variable: return tight(variables[expr.variable()]);
   case ExprKind::Current: return bare(model[parts[0]]);
   case ExprKind::Unary:

@@ -1,6 +1,7 @@
 // Prints the IR's code as ECMAScript, for SCXML.
 #pragma once
 
+#include "IR/Fold.h"
 #include "IR/Names.h"
 
 namespace ambit {
@@ -41,9 +42,12 @@ private:
   /// An enumerator is its name, so this gives its position.
   std::string ordinal(ExprId id, Precedence place) const;
   std::string composite(TypeId type, llvm::function_ref<std::string(size_t, TypeId)> part) const;
+  /// Takes the value's scalars from the front of `scalars`.
+  std::string constant(TypeId type, llvm::ArrayRef<int64_t> &scalars) const;
   std::string statement(const Stmt &stmt) const;
 
   const Model &model;
+  mutable Folder folder{model};
   IdVector<RoutineId, std::string> routines;
 };
 

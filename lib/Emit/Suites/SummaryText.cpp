@@ -9,11 +9,14 @@ std::string sizeText(const Suite &suite) {
   std::string result = fmt::format("{}, {}", counted(suite.tests.size(), "test"),
                                    counted(suite.stepCount(), "step"));
   const Summary &summary = suite.summary;
-  if (suite.isMinimal())
-    return result + (summary.cutOff != 0 ? " (minimal within bounds)" : " (minimal)");
-  if (summary.lowerBound)
-    return fmt::format("{} (cost {}, lower bound {})", result, suite.cost(), *summary.lowerBound);
-  return result;
+  if (!summary.lowerBound)
+    return result;
+  return fmt::format(
+      "{} ({}{}{})", result,
+      suite.isMinimal() ? "minimal"
+                        : fmt::format("cost {}, lower bound {}", suite.cost(), *summary.lowerBound),
+      summary.cutOff != 0 ? " within bounds" : "",
+      summary.couldMergeWaits ? " without merging waits" : "");
 }
 
 } // namespace

@@ -3,6 +3,8 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include <set>
+
 namespace ambit {
 namespace {
 
@@ -22,9 +24,16 @@ public:
     for (State &state : model.states)
       for (Block *block : {&state.entry, &state.initialAction, &state.exit})
         simplify(*block);
+    // An `[else]` belongs to the timers whose delays read as its own does.
+    std::set<StateId> withTimedElse;
+    for (const Transition &transition : model.transitions)
+      if (transition.isElse && transition.delay)
+        withTimedElse.insert(transition.source);
     for (Transition &transition : model.transitions) {
-      for (ExprId clause : {transition.delay, transition.latest, transition.point})
-        simplify(clause);
+      if (!withTimedElse.contains(transition.source))
+        simplify(transition.delay);
+      simplify(transition.latest);
+      simplify(transition.point);
       simplify(transition.guard);
       if (transition.guard && literal(transition.guard) == 1)
         transition.guard = {};

@@ -1,6 +1,6 @@
 #include "Optimize/Models/SuiteMatrix.h"
 
-#include "IR/Walk.h"
+#include "IR/Calls.h"
 #include "Parse/Parser.h"
 #include "Search/Score.h"
 
@@ -92,9 +92,8 @@ Relation outputFaults(const Model &model, const IndexLists &transitions,
   IdVector<TransitionId, uint8_t> hasOutput(model.transitions.size());
   IdVector<StateId, unsigned> outputs(model.states.size());
   for (TransitionId id : model.transitions.ids()) {
-    walkStmts(model, model[id].action, [&](StmtId each) {
-      hasOutput[id] |= model[each].kind == StmtKind::Emit &&
-                       model[model[each].event()].kind == EventKind::Output;
+    walkStmtsThroughCalls(model, model[id].action, [&](const Stmt &stmt) {
+      hasOutput[id] |= stmt.kind == StmtKind::Emit && model[stmt.event()].kind == EventKind::Output;
     });
     outputs[model[id].source] += hasOutput[id];
   }
@@ -219,8 +218,8 @@ std::vector<TransitionId> transitionsNamed(const Model &model, llvm::StringRef n
   std::vector<TransitionId> named;
   for (TransitionId id : model.transitions.ids()) {
     bool emits = false;
-    walkStmts(model, model[id].action, [&](StmtId stmt) {
-      emits |= model[stmt].kind == StmtKind::Emit && model[model[stmt].event()].name == name;
+    walkStmtsThroughCalls(model, model[id].action, [&](const Stmt &stmt) {
+      emits |= stmt.kind == StmtKind::Emit && model[stmt.event()].name == name;
     });
     if (emits || model[id].name == name)
       named.push_back(id);

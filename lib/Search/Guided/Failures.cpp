@@ -2,6 +2,8 @@
 
 #include "Search/Guided/Shortener.h"
 
+#include <llvm/Support/SaveAndRestore.h>
+
 namespace ambit {
 namespace {
 
@@ -46,11 +48,10 @@ bool isDeadlock(TransitionSystem &system, Config config) {
   if (system.isFinal(config) || system.nextDeadline(config))
     return false;
   Steps all(system.words());
-  system.workLimit = system.work() + MostWork;
+  llvm::SaveAndRestore limit(system.workLimit, system.work() + MostWork);
   system.successors(config, all);
   bool isStuck = !system.isOverworked() && !system.gaps().contains(Gap::HardConstraint) &&
                  !system.gaps().contains(Gap::TooManyOutcomes);
-  system.workLimit = EndlessWork;
   for (size_t at = 0; at < all.size(); ++at)
     isStuck &= system.labels().isIgnored(all.label(at));
   return isStuck;

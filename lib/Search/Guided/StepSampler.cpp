@@ -87,12 +87,14 @@ void StepSampler::sampleCases(Valuation first, size_t maxCases, bool isThorough,
   splitter.sampleCases(std::move(first), {maxCases, isThorough}, random, run);
 }
 
-void StepSampler::addCases(Config config, Facts stimulus, bool isThorough, Steps &steps) {
+void StepSampler::addCases(Config config, Facts stimulus, bool isThorough, Steps &steps,
+                           llvm::function_ref<bool()> isEnough) {
   Valuation values;
   Trace::addValues(stimulus, 0, values);
   sampleCases(std::move(values), CasesPerInput, isThorough, [&](Trace &trace) {
-    scratch->step(config, stimulus, steps, &trace);
-    return 0;
+    if (!isEnough())
+      scratch->step(config, stimulus, steps, &trace);
+    return isEnough() ? trace.path().size() : 0;
   });
 }
 
@@ -181,13 +183,7 @@ std::optional<StepSampler::Step> StepSampler::reenact(Config config, Facts origi
     if (attempt(stimulus) || llvm::none_of(stimulus, carriesValue))
       return;
     // The solver keeps near the original values, which the steps that follow may rely on.
-    Valuation values;
-    Trace::addValues(stimulus, 0, values);
-    sampleCases(std::move(values), CasesPerInput, /*isThorough=*/false, [&](Trace &trace) {
-      if (!isFound())
-        scratch->step(config, stimulus, tried, &trace);
-      return isFound() ? trace.path().size() : 0;
-    });
+    addCases(config, stimulus, /*isThorough=*/false, tried, isFound);
     for (unsigned draw = 0; draw < DrawsToReenact && !isFound(); ++draw)
       attempt(picker.withValues(stimulus, StimulusPicker::Values::Varied));
   };

@@ -42,7 +42,9 @@ public:
 private:
   void invite(Config config);
   void addSteps(Config config, Facts shape, bool isThorough, Steps &steps);
-  void addCases(Config config, Facts stimulus, bool isThorough, Steps &steps);
+  void addCases(
+      Config config, Facts stimulus, bool isThorough, Steps &steps,
+      llvm::function_ref<bool()> isEnough = [] { return false; });
   bool isInvited(Facts stimulus) const;
 
   SystemOptions options;

@@ -1,6 +1,5 @@
 #include "Search/Guided/StimulusPicker.h"
 
-#include "IR/Fold.h"
 #include "Semantics/Symbolic/CaseSplitter.h"
 
 #include <cmath>
@@ -40,16 +39,8 @@ StimulusPicker::StimulusPicker(const Model &model, Random &random)
       for (const Slot &slot : layout.slots(model[id].type))
         sensors.emplace_back(id, slot.encoding.values);
 
-  Folder folder(model);
-  auto addDelay = [&](ExprId delay) {
-    if (std::optional<int64_t> value = delay ? folder.foldScalar(delay) : std::nullopt)
-      delays.push_back(*value);
-  };
-  for (const Stmt &stmt : model.stmts)
-    if (stmt.kind == StmtKind::Send)
-      addDelay(stmt.operands.front());
-  for (const Transition &transition : model.transitions) {
-    addDelay(transition.delay);
+  llvm::append_range(delays, constantDelaysOf(model));
+  for (const Transition &transition : model.transitions)
     for (const EventPatterns &patterns : transition.trigger) {
       std::set<EventId> inputs;
       for (const EventPattern &pattern : patterns)
@@ -58,9 +49,6 @@ StimulusPicker::StimulusPicker(const Model &model, Random &random)
       if (inputs.size() > 1)
         conjunctions.emplace(inputs.begin(), inputs.end());
     }
-  }
-  llvm::sort(delays);
-  delays.erase(llvm::unique(delays), delays.end());
 }
 
 void StimulusPicker::turnTo(TransitionSystem &owner, Config next) {
@@ -198,8 +186,8 @@ std::vector<FactList> StimulusPicker::shapes(const Invitation &invitation) {
   all.reserve(invitation.inputs.size());
   for (EventId input : invitation.inputs)
     all.push_back(sending(input));
-  addSets(invitation.simultaneous, all);
-  if (invitation.takesEmptyStep)
+  addSets(invitation.simultaneous(), all);
+  if (invitation.needsEmptyStep())
     all.emplace_back();
   if (!invitation.deadlines.empty())
     addWaits(invitation.deadlines, all);
@@ -218,14 +206,14 @@ int64_t StimulusPicker::anyWait(llvm::ArrayRef<int64_t> deadlines) {
 }
 
 size_t StimulusPicker::countShapes(const Invitation &invitation) {
-  return invitation.inputs.size() + !invitation.deadlines.empty() + invitation.takesEmptyStep;
+  return invitation.inputs.size() + !invitation.deadlines.empty() + invitation.needsEmptyStep();
 }
 
 FactList StimulusPicker::anyShape(const Invitation &invitation) {
   size_t choice = random.below(countShapes(invitation));
   if (choice < invitation.inputs.size())
-    return invitation.simultaneous.size() > 1 && random.chance(0.5)
-               ? anySet(invitation.simultaneous)
+    return invitation.simultaneous().size() > 1 && random.chance(0.5)
+               ? anySet(invitation.simultaneous())
                : sending(invitation.inputs[choice]);
   if (choice == invitation.inputs.size() && !invitation.deadlines.empty())
     return waiting(anyWait(invitation.deadlines));

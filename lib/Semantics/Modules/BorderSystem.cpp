@@ -42,7 +42,22 @@ public:
     }
   }
 
-  void successors(Config config, Steps &steps) override { listSteps(config, freeSends(), steps); }
+  void successors(Config config, Steps &steps) override {
+    size_t first = steps.size();
+    listSteps(config, freeSends(), steps);
+    checkTimeOrders(config, steps, first);
+  }
+
+  /// Of a wait it takes the start, where any transition that is in its window may fire.
+  void forEachTimerChange(Config config, Facts stimulus, TimerVisitor visit) override {
+    World marked = worldOf(config);
+    scheduler.markTimers(marked);
+    std::optional<Outside::Send> send = sendOf(stimulus);
+    for (const Rest &rest :
+         runToRest(scheduler, send ? delivered(marked, *send) : marked, /*wait=*/0, foundGaps))
+      if (!rest.fault)
+        visit(rest.facts, scheduler.timerChanges(rest.world));
+  }
 
   void invite(Config config, Invitation &invitation) override {
     listSteps(config, {}, invitation.steps);
@@ -100,7 +115,8 @@ private:
       stimulus = stimulusOf(*send);
     }
     replyWork += ReplyWork;
-    runToRest(*tracer, send ? delivered(config, *send) : worldOf(config), waitOf(given), foundGaps);
+    runToRest(*tracer, send ? delivered(worldOf(config), *send) : worldOf(config), waitOf(given),
+              foundGaps);
     return stimulus;
   }
 
@@ -152,8 +168,8 @@ private:
                                   send ? send->message.index : waitOf(stimulus)});
     replyWork += isNew ? ReplyWork : KnownReplyWork;
     if (isNew)
-      known->second =
-          replies(stimulus, send ? delivered(config, *send) : worldOf(config), waitOf(stimulus));
+      known->second = replies(stimulus, send ? delivered(worldOf(config), *send) : worldOf(config),
+                              waitOf(stimulus));
 
     Outside::State outside = *config >> 32;
     if (tester && send && !llvm::is_contained(harness.freeInputs, send->input))
@@ -173,8 +189,7 @@ private:
     }
   }
 
-  World delivered(Config config, Outside::Send send) {
-    World world = worldOf(config);
+  World delivered(World world, Outside::Send send) {
     runner.scene.load(world);
     const Passage &port = harness.passages.at(send.input);
     for (uint32_t top = 0; top < world.size(); ++top)

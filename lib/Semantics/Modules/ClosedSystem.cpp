@@ -37,6 +37,8 @@ public:
     if (addFirings(config, steps))
       for (int64_t wait : waitsIn(source))
         addWait(config, wait, steps);
+    if (!scheduler.areTicksEnough())
+      checkTimeOrders(config, steps, first);
     if (options().probes.guards)
       addRefusedGuards(config, steps);
     if (options().probes.ignoredInputs)
@@ -57,6 +59,20 @@ public:
         steps.add(outcomes.label(at), outcomes.target(at));
     if (steps.size() == first)
       addIgnored(config, FactList(stimulus), steps);
+  }
+
+  /// Without a window, nothing can happen before the next deadline.
+  void forEachTimerChange(Config config, Facts stimulus, TimerVisitor visit) override {
+    if (!runner.isTimed() || !scheduler.hasWindows() || hasFact(stimulus, FactKind::Wait))
+      return;
+    World marked = worldOf(config);
+    scheduler.markTimers(marked);
+    scheduler.forEachStep(marked, [&](const Scheduler::Step &step) {
+      if (step.fault || scheduler.bounds.excess(step.target, isBounded()))
+        return;
+      if (Facts facts = table[labelOf(step.firings, nullptr)]; answers(facts, stimulus))
+        visit(facts, scheduler.timerChanges(step.target));
+    });
   }
 
   bool hasTwins() const override { return true; }

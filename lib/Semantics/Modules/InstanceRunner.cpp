@@ -28,7 +28,7 @@ uint64_t traceKey(SeatId seat, uint32_t variables) {
 InstanceRunner::InstanceRunner(const Model &model, const SystemOptions &options, Side side,
                                std::set<Gap> &gaps)
     : model(model), options(options), harness(*model.harness), side(side), store(*options.store),
-      machine(model, *this, options.probes), layouts(layOutBodies(model, machine.layout)),
+      machine(model, *this, options), layouts(layOutBodies(model, machine.layout)),
       scene(store, layouts, harness), gaps(gaps), outgoing(model.states.size()) {
   for (const BodyLayout &layout : layouts)
     for (auto [variable, bits] : layout.variables)

@@ -31,6 +31,22 @@ llvm::SmallVector<int64_t, 2> ModuleSystem::waitsIn(const World &world) const {
   return {clock->deadline};
 }
 
+void ModuleSystem::checkTimeOrders(Config config, const Steps &steps, size_t first) {
+  if (!runner.isTimed() || foundGaps.contains(Gap::TimeOrders))
+    return;
+  if (auto clock = scheduler.clockOf(worldOf(config)); !clock || !clock->isCoarse)
+    return;
+  std::set<FactList> stimuli;
+  for (size_t at = first; at < steps.size(); ++at)
+    if (!table.fault(steps.label(at)))
+      stimuli.emplace(stimulusOf(table[steps.label(at)]));
+  for (const FactList &stimulus : stimuli)
+    forEachTimerChange(config, stimulus, [&](Facts, const TimerChanges &changes) {
+      if (changes.overlap())
+        foundGaps.insert(Gap::TimeOrders);
+    });
+}
+
 std::vector<ModuleSystem::Shown> ModuleSystem::shownIn(Config config, bool onlyChosen) const {
   World world = worldOf(config);
   const Structure &structure = store.structureOf(world);
@@ -178,7 +194,8 @@ TransitionSystem::Evaluation ModuleSystem::evaluate(ExprId condition, Config con
     if (isForAll ? body != invariant->owner : !isAbout(condition, body))
       continue;
     runner.load(world, instance.index);
-    if (Evaluation result = runner.machine.evaluate(condition); result.holds != isForAll)
+    if (Evaluation result = runner.machine.evaluate(condition);
+        result.holds != isForAll || (result.fault && result.fault->kind == FaultKind::Limit))
       return result;
   }
   return {isForAll};

@@ -30,6 +30,8 @@ protected:
   virtual World worldOf(Config config) const = 0;
   /// The waits that are worth trying.
   llvm::SmallVector<int64_t, 2> waitsIn(const World &world) const;
+  /// Notes a gap if one of the steps from `first` on could do more between the ticks.
+  void checkTimeOrders(Config config, const Steps &steps, size_t first);
   LabelId labelOf(FactList facts, const Fault *fault);
 
   Scheduler scheduler;

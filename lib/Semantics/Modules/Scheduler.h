@@ -68,15 +68,26 @@ public:
     bool isInWindow;
     /// It can matter when, before the deadline, something else happens.
     bool isPartialWaitUseful;
+    /// There is time between the ticks, and another timer could be started in it.
+    bool isCoarse;
   };
   /// Nothing unless a timer runs.
   std::optional<Clock> clockOf(const World &world) const;
   bool hasWindows() const { return anyWindow; }
+  /// Whether a closed system can do nothing between ticks that it cannot do at them.
+  bool areTicksEnough() const { return !anyWindow || !hasStrictBounds; }
+  /// Puts the deadlines of running timers far off, so that a step leaves them recognisable.
+  void markTimers(World &world);
+  /// Of a step from a world with marked timers.
+  TimerChanges timerChanges(const World &target) const;
 
   InstanceRunner runner;
   QueueBounds bounds;
 
 private:
+  /// Applies `change` to each time left on a timer that has yet to pass.
+  void changeTimesLeft(World &world, llvm::function_ref<uint32_t(uint32_t)> change);
+
   struct Pick {
     uint32_t instance;
     Situation *situation;
@@ -137,6 +148,7 @@ private:
   IdVector<BodyId, unsigned> delayedCopies;
   int64_t commonDivisor = 0;
   bool anyWindow = false;
+  bool hasStrictBounds = false;
   bool isDynamic = false;
 };
 

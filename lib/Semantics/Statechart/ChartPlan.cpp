@@ -17,12 +17,6 @@ bool byEvent(const Reaction &a, const Reaction &b) { return a.event < b.event; }
 
 } // namespace
 
-std::optional<int64_t> constantDelay(const Model &model, ExprId delay) {
-  while (model[delay].kind == ExprKind::Constant)
-    delay = model[model[delay].constant()].value;
-  return model[delay].kind == ExprKind::Literal ? std::optional(model[delay].value) : std::nullopt;
-}
-
 llvm::ArrayRef<Reaction> StatePlan::reactionsTo(EventId event) const {
   auto [first, last] =
       std::equal_range(reactions.begin(), reactions.end(), Reaction{event}, byEvent);
@@ -131,7 +125,7 @@ void ChartPlan::planTransition(TransitionId id) {
     hasEventless = true;
   }
   if (transition.delay) {
-    int64_t longest = constantDelay(model, transition.delay).value_or(INT32_MAX);
+    int64_t longest = folder.foldScalar(transition.delay).value_or(INT32_MAX);
     plan.timer =
         machine.reserved.take(std::bit_width(std::clamp<uint64_t>(longest, 1, INT32_MAX) + 1));
     source.timed.push_back(id);

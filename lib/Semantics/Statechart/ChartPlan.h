@@ -110,11 +110,9 @@ private:
 
   Machine &machine;
   const Model &model;
+  Folder folder{model};
   IdVector<StateId, StatePlan> states;
   IdVector<TransitionId, TransitionPlan> transitions;
 };
-
-/// The value of a delay that is a number or a named one.
-std::optional<int64_t> constantDelay(const Model &model, ExprId delay);
 
 } // namespace ambit

@@ -15,7 +15,7 @@ constexpr size_t MaxPendingEvents = 1000;
 } // namespace
 
 ChartRunner::ChartRunner(const Model &model, const SystemOptions &options)
-    : machine(model, *this, options.probes), plan(machine, options), model(model), options(options),
+    : machine(model, *this, options), plan(machine, options), model(model), options(options),
       changer(machine, plan, options, *this) {}
 
 void ChartRunner::begin(llvm::ArrayRef<Word> config, Facts stimulus, Trace *trace) {
@@ -24,7 +24,7 @@ void ChartRunner::begin(llvm::ArrayRef<Word> config, Facts stimulus, Trace *trac
   forgetEvents();
   discarded = false;
   firings = firingsAtLastRecall = rounds = 0;
-  sentDelays.clear();
+  freshlySent.clear();
 }
 
 void ChartRunner::start() {
@@ -134,16 +134,17 @@ bool ChartRunner::hasRoom(const PackedQueue &queue, std::string_view name, Locat
 void ChartRunner::send(const Stmt &stmt, BitAddress arguments, int64_t delay) {
   if (!hasRoom(plan.sent, SentQueue, stmt.location))
     return;
-  Word left = options.ignoreTime ? 1 : delay;
+  Word left = options.ignoreTime ? std::min<int64_t>(delay, 1) : delay;
   unsigned position = plan.sent.size(machine.memory());
   while (position > 0 && machine.read(sentTime(position - 1)) > left)
     --position;
   plan.sent.insert(machine, position, {stmt.event(), arguments});
   machine.write(plan.sent.extra(position), Word{stmt.tag} << ChartPlan::SentTimeBits | left);
-  sentDelays.push_back(delay);
+  freshlySent.push_back(machine.read(plan.sent.extra(position)));
 }
 
 void ChartRunner::cancel(uint32_t tag) {
+  std::erase_if(freshlySent, [&](Word extra) { return extra >> ChartPlan::SentTimeBits == tag; });
   for (unsigned position = plan.sent.size(machine.memory()); position-- > 0;)
     if (machine.read(plan.sent.extra(position)) >> ChartPlan::SentTimeBits == tag)
       plan.sent.erase(machine, position);
@@ -159,12 +160,23 @@ void ChartRunner::deadlines(const Word *memory, std::vector<int64_t> &timeLeft) 
     timeLeft.push_back(readBits(memory, sentTime(position).address, ChartPlan::SentTimeBits));
 }
 
-std::vector<int64_t> ChartRunner::startedDelays() const {
-  std::vector<int64_t> delays = sentDelays;
-  for (TransitionId timed : changer.startedTimers)
-    delays.push_back(static_cast<int64_t>(machine.read(plan[timed].timer)) - 1);
-  std::erase_if(delays, [](int64_t delay) { return delay <= 0; });
-  return delays;
+TimerChanges ChartRunner::timerChanges() const {
+  TimerChanges changes;
+  for (TransitionId timed : plan.timed)
+    if (auto left = static_cast<int64_t>(machine.read(plan[timed].timer)) - 1; left > 0)
+      (llvm::is_contained(changer.startedTimers, timed) ? changes.started : changes.kept)
+          .push_back(left);
+  // Pending events change places, so one is known by its time and its tag.
+  std::vector<Word> fresh = freshlySent;
+  for (unsigned position = 0, size = plan.sent.size(machine.memory()); position < size;
+       ++position) {
+    auto found = llvm::find(fresh, machine.read(plan.sent.extra(position)));
+    (found != fresh.end() ? changes.started : changes.kept)
+        .push_back(machine.read(sentTime(position)));
+    if (found != fresh.end())
+      fresh.erase(found);
+  }
+  return changes;
 }
 
 void ChartRunner::passTime(int64_t milliseconds) {
@@ -184,6 +196,8 @@ void ChartRunner::passTime(int64_t milliseconds) {
     milliseconds -= passing;
     rounds = 0;
     comeToRest();
+    if (expiries >= UnwatchedRounds)
+      machine.watchBudget(model.location);
   }
 }
 
@@ -254,6 +268,7 @@ void ChartRunner::watchProgress(llvm::ArrayRef<Signal> pending) {
   if (++rounds < UnwatchedRounds)
     return;
   Location location = lastFired ? model[lastFired].location : model.location;
+  machine.watchBudget(location);
   if (rounds > MaxRounds || pending.size() > MaxPendingEvents)
     return machine.fail(
         FaultKind::Limit, location,

@@ -21,11 +21,8 @@ public:
 
   /// The milliseconds left on each running timer and pending event. The other timers give -1.
   void deadlines(const Word *memory, std::vector<int64_t> &timeLeft) const;
-  /// The durations of the timers and pending events that the last step started.
-  std::vector<int64_t> startedDelays() const;
-  bool hasRestarted(TransitionId timed) const {
-    return llvm::is_contained(changer.startedTimers, timed);
-  }
+  /// Of the last step, unless it was a wait.
+  TimerChanges timerChanges() const;
   bool hasFired() const { return firings != 0; }
 
   Machine machine;
@@ -88,7 +85,8 @@ private:
   uint64_t firings = 0;
   uint64_t firingsAtLastRecall = 0;
   TransitionId lastFired;
-  std::vector<int64_t> sentDelays;
+  /// The extra bits of the events that this step has sent, and not cancelled.
+  std::vector<Word> freshlySent;
   std::vector<Signal> inputs;
   std::vector<int64_t> clocks;
   /// The deferred event that is being offered again, and whether it is to stay in the queue.

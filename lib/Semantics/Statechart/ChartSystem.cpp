@@ -1,7 +1,7 @@
 #include "Semantics/Statechart/ChartSystem.h"
 
 #include "Semantics/ArcMerger.h"
-#include "Semantics/Statechart/PartialWaits.h"
+#include "Semantics/Statechart/HeededInputs.h"
 #include "Semantics/Statechart/Shortcuts.h"
 #include "Semantics/Symbolic/CaseSplitter.h"
 #include "Support/Budget.h"
@@ -11,6 +11,7 @@ namespace {
 
 /// Of one stimulus, and of the sets of inputs tried in one configuration.
 constexpr size_t MaxOutcomes = 1 << 16;
+constexpr Work UnwatchedWork = secondsOfWork(0.001);
 
 class ChartSystem final : public TransitionSystem {
 public:
@@ -19,8 +20,9 @@ public:
         runner(takesInputSets() ? makeSynchronousRunner(model, options())
                                 : makeRunToCompletionRunner(model, options())),
         machine(runner->machine), plan(runner->plan), shortcuts(*runner, options()),
-        waits(*runner, options()), splitter(model, options().budget, foundGaps),
-        merger(table, options().probes), outcomes(plan.configWords) {
+        heeded(heededInputsOf(model)), waits(model, options().timeStep), grace(options().budget),
+        splitter(model, options().budget, foundGaps), merger(table, options().probes),
+        outcomes(plan.configWords) {
     configWords = plan.configWords;
     for (EventId event : model.events.ids())
       if (model[event].kind == EventKind::Input)
@@ -32,22 +34,33 @@ public:
   }
 
   void start(Steps &steps) override {
+    grace.restart();
     collectOutcomes(steps, nullptr, [&] { runner->start(); });
   }
 
   void step(Config config, Facts stimulus, Steps &steps, Trace *trace) override {
-    collectOutcomes(steps, config, [&] {
-      runner->respond({config, configWords}, stimulus, trace);
-      readsSensors |= machine.hasSensed();
-      if (watchingTimers)
-        waits.observe();
+    grace.restart();
+    addOutcomes(config, stimulus, steps, trace);
+  }
+
+  void forEachTimerChange(Config config, Facts stimulus, TimerVisitor visit) override {
+    if (!hasClocks || hasFact(stimulus, FactKind::Wait))
+      return;
+    outcomes.clear();
+    collectOutcomes(outcomes, config, [&] {
+      runner->respond({config, configWords}, stimulus, nullptr);
+      if (!machine.fault && !runner->discarded)
+        visit(machine.facts, runner->timerChanges());
     });
   }
 
   void successors(Config config, Steps &steps) override {
     if (plan.hasEnded(config) && !options().probes.ignoredInputs)
       return;
-    std::optional<int64_t> deadline = hasClocks ? waits.begin(config) : std::nullopt;
+    std::optional<int64_t> deadline = hasClocks ? nextDeadline(config) : std::nullopt;
+    if (deadline)
+      waits.begin(*deadline);
+    grace.restart();
     watchingTimers = deadline && !options().ignoreTime;
     addInputSteps(config, steps);
     watchingTimers = false;
@@ -58,12 +71,7 @@ public:
   void invite(Config config, Invitation &invitation) override {
     if (plan.hasEnded(config) && !options().probes.ignoredInputs)
       return;
-    bool reactsToAny = reactsToAnyInput(config);
-    bool takesAll = options().probes.ignoredInputs || reactsToAny;
-    invitation.inputs = takesAll ? allInputs : triggeringInputs(config);
-    invitation.takesEmptyStep = takesAll && allInputs.empty();
-    if (takesInputSets())
-      invitation.simultaneous = triggeringInputs(config);
+    findInputs(config, invitation);
     runner->deadlines(config, invitation.deadlines);
     std::erase(invitation.deadlines, -1);
     llvm::sort(invitation.deadlines);
@@ -157,9 +165,17 @@ private:
     machine.choices.abandon();
   }
 
+  void addOutcomes(Config config, Facts stimulus, Steps &steps, Trace *trace) {
+    collectOutcomes(steps, config, [&] {
+      runner->respond({config, configWords}, stimulus, trace);
+      readsSensors |= machine.hasSensed();
+      if (watchingTimers && !machine.fault)
+        waits.add(runner->timerChanges());
+    });
+  }
+
   bool mayContinue(size_t runs) {
-    if (runs < MaxOutcomes &&
-        (runs % 16 != 0 || !options().budget || !options().budget->exhausted()))
+    if (runs < MaxOutcomes && !grace.isOver())
       return true;
     foundGaps.insert(Gap::TooManyOutcomes);
     return false;
@@ -173,7 +189,7 @@ private:
     if (!hasArguments) {
       outcomes.clear();
       readsSensors = false;
-      step(config, stimulus, outcomes, nullptr);
+      addOutcomes(config, stimulus, outcomes, nullptr);
       if (!readsSensors)
         return merger.mergeOnly(outcomes, steps);
     }
@@ -182,34 +198,34 @@ private:
     splitter.solverLimit = llvm::SaturatingAdd(splitter.workOfSolver(), room);
     splitter.forEachCase([&](Trace &trace) {
       outcomes.clear();
-      step(config, stimulus, outcomes, &trace);
+      addOutcomes(config, stimulus, outcomes, &trace);
       merger.merge(outcomes, steps);
       return !isOverworked();
     });
   }
 
   void addInputSteps(Config config, Steps &steps) {
-    auto addInput = [&](EventId input) {
-      addArcs(config, Fact{FactKind::Input, input.index}, steps);
+    size_t tried = 0;
+    Work unwatched = work() + UnwatchedWork;
+    auto add = [&](Facts inputs) {
+      // Reading the clock would slow down the few cheap steps that most configurations have.
+      if (work() > unwatched && !mayContinue(0))
+        return false;
+      addArcs(config, inputs, steps);
+      return true;
     };
-    bool tryAll = options().probes.ignoredInputs || reactsToAnyInput(config);
-    if (tryAll && allInputs.empty())
-      addArcs(config, {}, steps);
-    if (takesInputSets()) {
-      std::vector<EventId> triggering = triggeringInputs(config);
-      addInputSets(config, triggering, steps);
-      for (EventId input : allInputs)
-        if (tryAll && !llvm::is_contained(triggering, input))
-          addInput(input);
-    } else if (tryAll || plan.deferred.capacity() != 0) {
-      llvm::for_each(allInputs, addInput);
-    } else {
-      shortcuts.addSteps(config, steps, table, addInput);
-    }
+    if (!takesInputSets() && plan.deferred.capacity() == 0 && !options().probes.ignoredInputs &&
+        !hasEventlessWaiting(config))
+      return shortcuts.addSteps(config, steps, table,
+                                [&](EventId input) { add(Fact{FactKind::Input, input.index}); });
+    findInputs(config, stimuli);
+    stimuli.forEachSetOfInputs([&](Facts inputs) {
+      return (inputs.size() < 2 || (mayContinue(++tried) && !isOverworked())) && add(inputs);
+    });
   }
 
-  /// An eventless transition that is still waiting may fire after an input that triggers nothing.
-  bool reactsToAnyInput(Config config) const {
+  /// Such a transition may fire after an input that triggers nothing, or after none.
+  bool hasEventlessWaiting(Config config) const {
     bool waiting = false;
     if (plan.hasEventless)
       plan.forEachActive(config, RootState, [&](StateId state) {
@@ -218,51 +234,17 @@ private:
     return waiting;
   }
 
-  /// Also those that a state defers, or that a guard waits for.
-  std::vector<EventId> triggeringInputs(Config config) const {
-    std::vector<EventId> events;
-    plan.forEachActive(config, RootState, [&](StateId state) {
-      llvm::append_range(events, model()[state].deferred);
-      for (const Reaction &reaction : plan[state].reactions) {
-        events.push_back(reaction.event);
-        if (ExprId guard = model()[reaction.transition].guard)
-          addAwaitedEvents(guard, false, events);
-      }
-    });
-    std::erase_if(events, [&](EventId e) { return !e || model()[e].kind != EventKind::Input; });
+  void findInputs(Config config, Stimuli &found) const {
+    std::vector<EventId> &events = found.heeded;
+    events.clear();
+    plan.forEachActive(config, RootState,
+                       [&](StateId state) { llvm::append_range(events, heeded[state]); });
     llvm::sort(events);
     events.erase(llvm::unique(events), events.end());
-    return events;
-  }
-
-  /// Adds the events whose presence can make a guard true: those under a negated `not_yet`.
-  void addAwaitedEvents(ExprId guard, bool negated, std::vector<EventId> &events) const {
-    const Expr &expr = model()[guard];
-    if (expr.kind == ExprKind::NotYet && negated)
-      events.push_back(expr.event());
-    bool flips = expr.kind == ExprKind::Unary && expr.op == Operator::Not;
-    bool keepsSign = expr.kind == ExprKind::Binary && isLogical(expr.op);
-    for (ExprId operand : expr.operands)
-      addAwaitedEvents(operand, flips ? !negated : !keepsSign || negated, events);
-  }
-
-  /// Smaller sets first, and each size in declaration order.
-  void addInputSets(Config config, llvm::ArrayRef<EventId> inputs, Steps &steps) {
-    FactList stimulus;
-    size_t tried = 0;
-    for (size_t size = 1; size <= inputs.size(); ++size) {
-      std::vector<uint8_t> taken(inputs.size());
-      std::fill_n(taken.begin(), size, 1);
-      do {
-        if (!mayContinue(++tried) || isOverworked())
-          return;
-        stimulus.clear();
-        for (auto [input, isTaken] : llvm::zip(inputs, taken))
-          if (isTaken)
-            stimulus.push_back({FactKind::Input, input.index});
-        addArcs(config, stimulus, steps);
-      } while (std::prev_permutation(taken.begin(), taken.end()));
-    }
+    bool keepsIgnored = options().probes.ignoredInputs;
+    found.takesSets = takesInputSets();
+    found.takesEmptyStep = hasEventlessWaiting(config) || (keepsIgnored && allInputs.empty());
+    found.inputs = found.takesEmptyStep || keepsIgnored ? allInputs : events;
   }
 
   void addWaits(Config config, int64_t deadline, Steps &steps) {
@@ -285,7 +267,11 @@ private:
   Machine &machine;
   const ChartPlan &plan;
   Shortcuts shortcuts;
+  IdVector<StateId, std::vector<EventId>> heeded;
+  Stimuli stimuli;
   PartialWaits waits;
+  /// Of the steps of one configuration, or of the outcomes of one stimulus.
+  GracePeriod grace;
   CaseSplitter splitter;
   ArcMerger merger;
   Steps outcomes;

@@ -164,7 +164,8 @@ void StateChanger::enter(StateId state) {
   machine.run(entered.entry);
   for (TransitionId timed : entered.timed) {
     int64_t delay = machine.run(plan[timed].delay);
-    machine.write(plan[timed].timer, (options.ignoreTime ? 1 : delay) + 1);
+    machine.write(plan[timed].timer,
+                  (options.ignoreTime ? std::min<int64_t>(delay, 1) : delay) + 1);
     startedTimers.push_back(timed);
   }
   announce(entered.entered);

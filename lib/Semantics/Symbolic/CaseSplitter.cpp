@@ -62,7 +62,7 @@ void CaseSplitter::renewSolver() {
   if (solver && terms.size() + solver->storedWitnesses() <= MaxRemembered)
     return;
   terms = {};
-  solver.emplace(terms, landmarksOf(model, MaxLandmarks), solverWork);
+  solver.emplace(terms, landmarksOf(model, MaxLandmarks), solverWork, budget);
 }
 
 bool CaseSplitter::forEachCase(llvm::function_ref<bool(Trace &)> run, size_t maxCases) {
@@ -74,7 +74,12 @@ bool CaseSplitter::forEachCase(llvm::function_ref<bool(Trace &)> run, size_t max
     gaps.insert(gap);
     complete = false;
   };
+  GracePeriod grace(budget);
   for (size_t next = 0; next < cases.size(); ++next) {
+    if (next > 0 && grace.isOver()) {
+      miss(Gap::TooManyOutcomes);
+      return false;
+    }
     Case current = std::move(cases[next]);
     trace.begin(current.valuation);
     if (!run(trace))
@@ -82,7 +87,7 @@ bool CaseSplitter::forEachCase(llvm::function_ref<bool(Trace &)> run, size_t max
     llvm::ArrayRef<Constraint> path = trace.path();
     searchWork += ListedCaseWork + workOfTracing(path);
     for (size_t length = current.settled + 1; length <= path.size(); ++length) {
-      if (budget && next + length > 16 && budget->exhausted()) {
+      if (grace.isOver()) {
         miss(Gap::TooManyOutcomes);
         return false;
       }
@@ -126,7 +131,8 @@ void CaseSplitter::sampleCases(Valuation first, Sampling sampling, Random &rando
   renewSolver();
   trace.spansSteps = true;
   llvm::SmallVector<Case, 8> cases = {{std::move(first)}};
-  for (size_t next = 0; next < cases.size(); ++next) {
+  GracePeriod grace(budget);
+  for (size_t next = 0; next < cases.size() && !grace.isOver(); ++next) {
     Case current = std::move(cases[next]);
     trace.begin(current.valuation);
     size_t settled = std::max(current.settled, run(trace));

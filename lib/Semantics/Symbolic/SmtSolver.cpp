@@ -1,6 +1,11 @@
 #include "Semantics/Symbolic/SmtSolver.h"
 
+#include "Support/Budget.h"
+
 #include <z3++.h>
+
+#include <condition_variable>
+#include <thread>
 
 namespace ambit {
 namespace {
@@ -121,9 +126,40 @@ private:
   std::map<TermId, z3::expr> translated;
 };
 
+/// Z3 knows nothing of the budget, so for as long as the result lives, a thread interrupts it when
+/// the grace period is over.
+std::jthread watchOver(z3::context &context, GracePeriod &grace) {
+  return std::jthread([&](const std::stop_token &isDone) {
+    constexpr std::chrono::milliseconds Interval{10};
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any alarm;
+    while (!alarm.wait_for(lock, isDone, Interval, [&] { return isDone.stop_requested(); }))
+      if (grace.isOver())
+        context.interrupt();
+  });
+}
+
 class Z3Solver final : public SmtSolver {
+public:
+  explicit Z3Solver(const Budget *budget) : grace(budget) {}
+
+private:
   Work findMore(const Terms &terms, const Query &query, uint64_t limit,
                 SolverAnswer &answer) override {
+    // An interrupted context is of no further use.
+    if (!grace.isOver()) {
+      std::jthread watcher = watchOver(context, grace);
+      try {
+        return solve(terms, query, limit, answer);
+      } catch (const z3::exception &) { // NOLINT(bugprone-empty-catch): it was interrupted
+      }
+    }
+    answer.gap = Gap::HardConstraint;
+    return 0;
+  }
+
+  Work solve(const Terms &terms, const Query &query, uint64_t limit, SolverAnswer &answer) {
     constexpr Work LinearQueryWork = 5'000, VectorQueryWork = 80'000, ResourceWork = 4;
     Translation problem(context, terms, query);
     listValues(problem, terms, query, limit, answer);
@@ -158,12 +194,15 @@ class Z3Solver final : public SmtSolver {
   }
 
   z3::context context;
+  GracePeriod grace;
   /// What the context has used.
   uint64_t resources = 0;
 };
 
 } // namespace
 
-std::unique_ptr<SmtSolver> makeSmtSolver() { return std::make_unique<Z3Solver>(); }
+std::unique_ptr<SmtSolver> makeSmtSolver(const Budget *budget) {
+  return std::make_unique<Z3Solver>(budget);
+}
 
 } // namespace ambit

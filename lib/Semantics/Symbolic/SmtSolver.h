@@ -16,6 +16,6 @@ public:
 };
 
 /// Takes about 20 ms, so it is called only on need.
-std::unique_ptr<SmtSolver> makeSmtSolver();
+std::unique_ptr<SmtSolver> makeSmtSolver(const Budget *budget);
 
 } // namespace ambit

@@ -139,8 +139,8 @@ Query Query::aboutLast(const Terms &terms, llvm::ArrayRef<Constraint> path) {
   return query;
 }
 
-Solver::Solver(const Terms &terms, std::vector<int64_t> landmarks, Work &work)
-    : terms(terms), landmarks(std::move(landmarks)), work(work) {}
+Solver::Solver(const Terms &terms, std::vector<int64_t> landmarks, Work &work, const Budget *budget)
+    : terms(terms), landmarks(std::move(landmarks)), work(work), budget(budget) {}
 
 Solver::~Solver() = default;
 
@@ -169,7 +169,7 @@ SolverAnswer Solver::solve(const Query &query) {
   if (answer.witnesses.size() == possible)
     return answer;
   if (!smt)
-    smt = makeSmtSolver();
+    smt = makeSmtSolver(budget);
   constexpr uint64_t MaxListed = 1024;
   constexpr uint64_t MaxSampled = 8;
   work += smt->findMore(terms, query, possible - 1 < MaxListed ? MaxListed : MaxSampled, answer);

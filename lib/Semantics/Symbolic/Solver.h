@@ -35,7 +35,7 @@ class Solver {
 public:
   /// Where there are too many values to list, `landmarks` are the ones worth trying. What solving
   /// costs is added to `work`.
-  Solver(const Terms &terms, std::vector<int64_t> landmarks, Work &work);
+  Solver(const Terms &terms, std::vector<int64_t> landmarks, Work &work, const Budget *budget);
   ~Solver();
 
   /// The values of the last constraint's term under the constraints before it. Witnesses assign
@@ -50,6 +50,7 @@ private:
   const Terms &terms;
   std::vector<int64_t> landmarks;
   Work &work;
+  const Budget *budget;
   std::map<Query, SolverAnswer> answers;
   size_t witnessCount = 0;
   std::unique_ptr<SmtSolver> smt;

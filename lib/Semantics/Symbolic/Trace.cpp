@@ -6,6 +6,8 @@
 namespace ambit {
 namespace {
 
+constexpr size_t MaxOperations = 1 << 16, MaxConstraints = 1 << 13;
+
 uint64_t ownerOf(EventId event) { return uint64_t{event.index} * 2; }
 uint64_t ownerOf(VariableId variable) { return uint64_t{variable.index} * 2 + 1; }
 
@@ -22,7 +24,16 @@ void Trace::begin(const Valuation &values) {
   carried.clear();
   saved.clear();
   outputs.clear();
-  stepNumber = 0;
+  unknowns.clear();
+  stepNumber = operations = 0;
+  isConcrete = false;
+}
+
+void Trace::pinUnknowns() {
+  isConcrete = true;
+  for (Traced each : std::exchange(unknowns, {}))
+    if (Constraint constraint{each.term, each.value}; !llvm::is_contained(constraints, constraint))
+      constraints.push_back(constraint);
 }
 
 Traced Trace::unknown(uint64_t owner, uint32_t scalar, Interval values) {
@@ -31,6 +42,10 @@ Traced Trace::unknown(uint64_t owner, uint32_t scalar, Interval values) {
   for (auto [known, value] : *valuation)
     if (known == id)
       traced.value = value;
+  if (traced.term)
+    unknowns.push_back(traced);
+  if (isConcrete)
+    pinUnknowns();
   return traced;
 }
 
@@ -57,8 +72,10 @@ void Trace::addValues(Facts stimulus, uint64_t step, Valuation &values) {
 }
 
 TermId Trace::combine(Operator op, Traced a, Traced b) {
-  if (!a.term && !b.term)
+  if (isConcrete || (!a.term && !b.term))
     return {};
+  if (++operations > MaxOperations)
+    pinUnknowns();
   TermId left = termOf(a);
   TermId right = termOf(b);
   pin({apply(op, a.value, b.value).has_value(), terms.defined(op, left, right)});
@@ -66,15 +83,17 @@ TermId Trace::combine(Operator op, Traced a, Traced b) {
 }
 
 void Trace::pin(Traced traced) {
-  if (!traced.term || terms[traced.term].range.size() == 1)
+  if (isConcrete || !traced.term || terms[traced.term].range.size() == 1)
     return;
   Constraint constraint{traced.term, traced.value};
   if (!llvm::is_contained(constraints, constraint))
     constraints.push_back(constraint);
+  if (constraints.size() > MaxConstraints)
+    pinUnknowns();
 }
 
 void Trace::pinComparison(Operator op, Traced a, Traced b) {
-  if (a.term != b.term)
+  if (!isConcrete && a.term != b.term)
     pin({*apply(op, a.value, b.value), terms.apply(op, termOf(a), termOf(b))});
 }
 

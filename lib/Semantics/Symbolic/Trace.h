@@ -1,5 +1,5 @@
 // Follows the environment's values through one concrete run, and records what the run's path
-// says about them.
+// says about them. Of a very long run it records in the end that it relies on every value.
 #pragma once
 
 #include "Semantics/Bits.h"
@@ -63,6 +63,7 @@ private:
   };
 
   Traced unknown(uint64_t owner, uint32_t scalar, Interval values);
+  void pinUnknowns();
   TermId termOf(Traced traced) { return traced.term ? traced.term : terms.constant(traced.value); }
 
   Terms &terms;
@@ -73,6 +74,10 @@ private:
   std::vector<std::vector<Shadow>> carried;
   std::map<uint64_t, std::vector<Shadow>> saved;
   uint64_t stepNumber = 0;
+  std::vector<Traced> unknowns;
+  size_t operations = 0;
+  /// Whether all unknowns are pinned, so that nothing more needs to be recorded.
+  bool isConcrete = false;
 };
 
 } // namespace ambit
