@@ -21,7 +21,8 @@ exec "@Python3_EXECUTABLE@" "@lit@" -sv --no-progress-bar \
   --param "site=@CMAKE_CURRENT_BINARY_DIR@/lit.site.cfg.py" "$@"
 ]])
 file(CHMOD ${PROJECT_BINARY_DIR}/bin/ambit-lit PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
-add_test(NAME lit COMMAND ${PROJECT_BINARY_DIR}/bin/ambit-lit ${CMAKE_CURRENT_SOURCE_DIR})
+add_test(NAME lit COMMAND ${PROJECT_BINARY_DIR}/bin/ambit-lit ${CMAKE_CURRENT_SOURCE_DIR}
+                          --output ${CMAKE_CURRENT_BINARY_DIR}/results.json)
 set_tests_properties(lit PROPERTIES TIMEOUT 1800)
 
 # The manual's regression suite, whose coverage a lit test records and reduces.

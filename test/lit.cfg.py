@@ -2,14 +2,16 @@
 import os
 import sys
 
-import lit.formats
+sys.dont_write_bytecode = True
+sys.path.insert(0, os.path.join(os.path.dirname(__file__), "Inputs"))
+from strict_shell import StrictShellTest  # noqa: E402
 
 config = globals()["config"]
 lit_config = globals()["lit_config"]
 lit_config.load_config(config, lit_config.params["site"])
 
 config.name = "Ambit"
-config.test_format = lit.formats.ShTest(execute_external=True)
+config.test_format = StrictShellTest()
 config.suffixes = [".test", ".amb", ".stl"]
 config.excludes = ["Inputs", "unit"]
 config.test_source_root = os.path.dirname(__file__)
@@ -29,6 +31,8 @@ config.substitutions += [
     ("%python", sys.executable),
     # `%exits 2 COMMAND` succeeds only if the command ends with that status.
     ("%exits", f"{root}/test/Inputs/exits"),
+    # These end with 2 if a file is missing, which must not pass for "no match".
+    (r"(?<![\w-])not (grep|cmp|diff) ", rf"{root}/test/Inputs/exits 1 \1 "),
     # `COMMAND | %json KEY=VALUE...` checks members of the JSON that the command can write.
     ("%json", f"{sys.executable} -S {root}/test/Inputs/field"),
 ]

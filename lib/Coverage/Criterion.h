@@ -10,7 +10,8 @@ namespace ambit {
 
 namespace diag {
 inline constexpr DiagnosticKind Inapplicable{"inapplicable"};
-}
+inline constexpr DiagnosticKind SkippedCriterion{"skipped-criterion", Severity::Note};
+} // namespace diag
 
 struct CriterionOptions {
   /// How often a path may visit a configuration, for the k criteria.
@@ -26,6 +27,10 @@ struct CriterionOptions {
   std::vector<StateId> components;
   /// Confines tests to those that realise it.
   std::optional<Purpose> purpose;
+  /// Whether requirements are to be met step by step, which whole paths cannot be.
+  bool isOnline = false;
+  /// Whether the caller adds requirements of its own, so that none of the criteria need apply.
+  bool isSupplemented = false;
 };
 
 /// What a criterion is applied to. All of it outlives the requirements.
@@ -37,10 +42,12 @@ struct CoverageSubject {
   const View *view;
   const CriterionOptions &options;
   Diagnostics &diags;
+  /// Why the criterion does not apply. Empty if it does.
+  std::string &refusal;
 
-  /// Reports why the criterion does not apply, for a maker to return.
+  /// For a maker to return.
   std::nullptr_t refuse(const std::string &why) const {
-    diags.report(diag::Inapplicable, model.location, "{}", why);
+    refusal = why;
     return nullptr;
   }
 };

@@ -1,15 +1,29 @@
 #include "Driver/Command.h"
 
 #include "Support/Files.h"
+#include "Support/Text.h"
+#include "Support/Warnings.h"
 #include "Support/Watchdog.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Compiler.h>
+#include <llvm/Support/Path.h>
 #include <llvm/Support/Threading.h>
 
 #include <cmath>
 
 namespace ambit {
 namespace {
+
+/// Of source code, documents and images. Any other, such as `.out` or `.new`, promises nothing.
+constexpr llvm::StringLiteral TellingExtensions =
+    "adb ads bash bat c c++ cc cjs clj cmake cpp cs cxx dart erl ex exs f90 feature go groovy h hh "
+    "hpp hs java jl js jsx kt kts lua m mjs ml mm pas php pl pml ps1 py r rb robot rs scala sh sql "
+    "sv swift tcl ts tsx ttcn ttcn3 v vb vhd vhdl zig "
+    "adoc csv doc docx htm html json jsonl lines markdown md ods pdf rst sarif tex toml tsv xls "
+    "xlsx xml yaml yml "
+    "amb aut dot est graphml gv mermaid mmd plantuml puml scxml stl uml xmi "
+    "gif jpeg jpg png svg";
 
 std::vector<std::string> warningNames() {
   return {
@@ -24,7 +38,7 @@ std::vector<std::string> warningNames() {
 namespace option {
 using enum OptionKind;
 const Option Format{"format", Text, "FORMAT", "Output format; without it, -o's extension decides"};
-const Option Output{"output", Path, "FILE", "Write the result to this file", "-", nullptr, 'o'};
+const Option Output{"output", OutputPath, "FILE", "Write the result to this file", "-", nullptr, 'o'};
 const Option Seed{"seed", Count, "N", "Seed for every random choice", "1"};
 const Option Jobs{"jobs", Count, "N", "Threads to use; all cores if absent", "", nullptr, 'j', 1};
 const Option TimeLimit{"time-limit", Number, "SECONDS", "Stop searching after this long", "60"};
@@ -53,6 +67,22 @@ const OutputFormat *findByExtension(llvm::ArrayRef<OutputFormat> formats, llvm::
     if (!format.extension.empty() && path.ends_with_insensitive(format.extension))
       return &format;
   return nullptr;
+}
+
+void checkExtension(Diagnostics &diags, llvm::ArrayRef<OutputFormat> formats, llvm::StringRef path,
+                    std::string_view fallback) {
+  std::string extension = llvm::sys::path::extension(path).substr(1).lower();
+  if (findByExtension(formats, path) || (extension == "htm" && fallback == "html") ||
+      !llvm::is_contained(llvm::split(TellingExtensions, ' '), extension))
+    return;
+  std::vector<std::string> known;
+  for (const OutputFormat &format : formats)
+    if (!format.extension.empty())
+      known.push_back(fmt::format("{} ({})", format.extension, format.name));
+  diags
+      .report(diag::UnknownExtension, {}, "no format has the extension '.{}', so '{}' will be {}",
+              extension, path, fallback)
+      .note({}, "the extensions are {}", llvm::join(known, ", "));
 }
 
 Limits Invocation::limits() const {

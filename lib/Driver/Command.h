@@ -29,6 +29,10 @@ std::vector<OutputFormat> outputFormatsOf(const Table &table) {
 /// The one that the path's extension selects, or null.
 const OutputFormat *findByExtension(llvm::ArrayRef<OutputFormat> formats, llvm::StringRef path);
 
+/// Warns if the path's extension promises a kind of file that the `fallback` format is not.
+void checkExtension(Diagnostics &diags, llvm::ArrayRef<OutputFormat> formats, llvm::StringRef path,
+                    std::string_view fallback);
+
 struct Invocation;
 
 struct Command {
@@ -42,6 +46,9 @@ struct Command {
   /// Besides commonOptions().
   std::vector<const Option *> options;
   ExitStatus (*run)(Invocation &);
+  /// Whether the file of an output option may also be that of an input option, or if that is null
+  /// the model. Without this function, it never may.
+  bool (*mayShareFile)(const Invocation &, const Option &output, const Option *input) = nullptr;
 };
 
 /// Every subcommand, in the order that help lists them.

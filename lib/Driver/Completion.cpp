@@ -69,7 +69,7 @@ std::string zshSpecification(const Command &command, const Option &option, std::
   if (option.kind == OptionKind::Flag)
     return zshQuoted(name);
   std::string values = withBackslashes(llvm::join(valuesOf(command, option), " "), ":");
-  std::string action = option.kind == OptionKind::Path   ? "_files"
+  std::string action = option.isFile() ? "_files"
                        : values.empty()                  ? " "
                        : option.kind == OptionKind::Text ? "(" + values + ")"
                                                          : "_sequence compadd - " + values;
@@ -107,7 +107,7 @@ void printForFish(llvm::raw_ostream &out) {
       if (option->letter)
         print(out, " -s {}", option->letter);
       if (option->needsValue())
-        out << (option->kind == OptionKind::Path ? " -r" : " -x");
+        out << (option->isFile() ? " -r" : " -x");
       if (std::vector<std::string> values = valuesOf(command, *option); !values.empty())
         print(out, " -a '{}'", fmt::join(values, " "));
       print(out, " -d '{}'\n", withBackslashes(option->help, "'\\"));

@@ -74,6 +74,12 @@ std::optional<Purpose> readPurpose(Session &session) {
   return std::nullopt;
 }
 
+std::vector<std::string> criteriaBesideMutation(const Session &session) {
+  std::vector<std::string> criteria = session.args.list(option::Criteria);
+  std::erase(criteria, MutationCriterion);
+  return criteria;
+}
+
 } // namespace
 
 std::vector<const Option *> withCriterionOptions(std::vector<const Option *> own) {
@@ -83,23 +89,21 @@ std::vector<const Option *> withCriterionOptions(std::vector<const Option *> own
   return withSessionOptions(std::move(own));
 }
 
-std::unique_ptr<Objective> makeObjective(Session &session) {
-  if (!wantsMutation(session))
-    return makeObjective(session, session.args.list(option::Criteria));
-  session.diags.report(diag::Inapplicable, {},
-                       "'{}' cannot take mutation as a criterion; use 'mutate'",
-                       session.invocation.command.name);
-  return nullptr;
+std::unique_ptr<Objective> makeObjective(Session &session, ObjectiveUse use) {
+  std::vector<std::string> criteria = criteriaBesideMutation(session);
+  if (wantsMutation(session))
+    session.diags.report(criteria.empty() ? diag::Inapplicable : diag::SkippedCriterion, {},
+                         "{}'{}' cannot take mutation as a criterion; use 'mutate'",
+                         criteria.empty() ? "" : "mutation is skipped: ", session.invocation.command.name);
+  return criteria.empty() ? nullptr : makeObjective(session, criteria, use);
 }
 
 std::unique_ptr<Objective> makeObjectiveBesideMutation(Session &session, ObjectiveUse use) {
-  std::vector<std::string> criteria = session.args.list(option::Criteria);
-  std::erase(criteria, MutationCriterion);
-  return makeObjective(session, criteria, use);
+  return makeObjective(session, criteriaBesideMutation(session), use, wantsMutation(session));
 }
 
 std::unique_ptr<Objective> makeObjective(Session &session, llvm::ArrayRef<std::string> criteria,
-                                         ObjectiveUse use) {
+                                         ObjectiveUse use, bool isSupplemented) {
   const Arguments &args = session.args;
   auto small = [&](const Option &option) {
     return static_cast<unsigned>(std::min<uint64_t>(args.count(option), INT32_MAX));
@@ -112,7 +116,7 @@ std::unique_ptr<Objective> makeObjective(Session &session, llvm::ArrayRef<std::s
                            .loopStubs = args.has(option::LoopStubs),
                            .levels = std::min(small(option::Levels), MaxNesting),
                            .needsWitnesses = use == ObjectiveUse::Generating,
-                           .components = *components};
+                           .components = *components, .isOnline = use == ObjectiveUse::Online, .isSupplemented = isSupplemented};
   if (args.has(option::MaxLength))
     options.maxLength = args.count(option::MaxLength);
   if (args.has(option::TestPurpose)) {

@@ -1,7 +1,10 @@
 #include "Driver/Driver.h"
 
+#include "Driver/Depfile.h"
+#include "Driver/FileGuard.h"
 #include "Driver/Help.h"
 #include "Driver/ShellSupport.h"
+#include "Driver/SuiteOutput.h"
 #include "Support/Text.h"
 #include "Support/Watchdog.h"
 
@@ -40,6 +43,23 @@ const OutputFormat *chooseFormat(const Command &command, const Arguments &args,
   return format;
 }
 
+bool checkOutputs(const Invocation &invocation) {
+  const Arguments &args = invocation.args;
+  if (args.has(option::Depfile) && args.text(option::Output) == "-") {
+    invocation.diags.report(diag::Usage, {}, "--depfile needs -o, which names its target");
+    return false;
+  }
+  if (!guardFiles(invocation))
+    return false;
+  if (!args.has(option::Format))
+    checkExtension(invocation.diags, invocation.command.formats, args.text(option::Output),
+                   invocation.format);
+  for (const Option *option : invocation.command.options)
+    if (option->kind == OptionKind::SuitePath)
+      checkExtension(invocation.diags, suiteOutputFormats(), args.text(*option), SavedSuiteFormat);
+  return true;
+}
+
 ExitStatus runCommand(const Command &command, llvm::ArrayRef<std::string> words,
                       Diagnostics &diags) {
   std::optional<Arguments> args = Arguments::parse(words, optionsOf(command), diags);
@@ -56,8 +76,12 @@ ExitStatus runCommand(const Command &command, llvm::ArrayRef<std::string> words,
     diags.promote(name);
 
   Invocation invocation{command, *args, diags, format->name};
+  if (!checkOutputs(invocation))
+    return ExitStatus::BadInput;
   startWatchdog(invocation.givenLimits(), static_cast<int>(ExitStatus::Undecided));
   ExitStatus status = command.run(invocation);
+  if (status != ExitStatus::BadInput && args->has(option::Depfile) && !writeDepfile(invocation))
+    return ExitStatus::BadInput;
   bool promoted = status != ExitStatus::BadInput && diags.hasPromotedWarnings();
   return promoted ? ExitStatus::Finding : status;
 }

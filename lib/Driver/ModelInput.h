@@ -6,16 +6,20 @@
 
 namespace ambit {
 
+struct ModelFormat;
 struct Suite;
 
 namespace option {
-extern const Option From, ModelName, Depfile;
+extern const Option From, ModelName;
 }
 
 /// A command's own options, followed by those that loadModel reads.
 std::vector<const Option *> withModelOptions(std::vector<const Option *> own);
 
-/// Reads the first operand, and writes the depfile if one is asked for. Nothing after an error.
+/// That of the first operand. Null if nothing tells it.
+const ModelFormat *modelFormatOf(const Arguments &args);
+
+/// Reads the first operand. Nothing after an error.
 std::optional<Model> loadModel(Invocation &invocation);
 
 /// Adds the strings and the names of inputs that the suite uses, where the model allows them. Says

@@ -1,7 +1,9 @@
 #include "Driver/MutationInput.h"
 
 #include "Driver/CriterionInput.h"
+#include "Emit/Reports/MutationReport.h"
 #include "Support/Percentage.h"
+#include "Support/Warnings.h"
 #include "Support/Watchdog.h"
 
 namespace ambit {
@@ -89,6 +91,12 @@ std::unique_ptr<Mutation> openMutation(Session &session) {
   if (mutation && llvm::errs().is_displayed())
     mutation->showProgress = [](llvm::StringRef text) { llvm::errs() << "\r\033[K" << text; };
   return mutation;
+}
+
+void warnOfEmptyScore(Session &session, const MutantCounts &counts) {
+  if (counts.isEmpty())
+    session.diags.report(diag::NothingChecked, session.model.location, "{}, so there is no score",
+                         counts.generated == 0 ? "there are no mutants" : "every mutant is equivalent");
 }
 
 } // namespace ambit

@@ -15,4 +15,9 @@ bool wantsMutation(const Session &session);
 /// The mutants of a session's model. Null after an error, or if a limit stops the listing.
 std::unique_ptr<Mutation> openMutation(Session &session);
 
+struct MutantCounts;
+
+/// Does nothing if there is a mutant that a test could kill.
+void warnOfEmptyScore(Session &session, const MutantCounts &counts);
+
 } // namespace ambit

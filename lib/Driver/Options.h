@@ -12,7 +12,9 @@ enum class OptionKind {
   Text,         ///< Any text, or one of `choices`.
   List,         ///< Texts separated by commas; the option may be repeated.
   OptionalList, ///< A list whose value, if it has one, follows an equals sign.
-  Path,         ///< A file name; the option may be repeated.
+  Path,         ///< A file that is read; the option may be repeated.
+  OutputPath,   ///< A file that is written.
+  SuitePath,    ///< The same for a suite, whose format the extension decides.
   Count,        ///< A whole number.
   Number,       ///< A decimal number.
   Size,         ///< Megabytes, or a number followed by K, M or G.
@@ -30,6 +32,8 @@ struct Option {
   /// The least value of a count, number or size.
   double minimum = 0;
 
+  bool isOutput() const { return kind == OptionKind::OutputPath || kind == OptionKind::SuitePath; }
+  bool isFile() const { return kind == OptionKind::Path || isOutput(); }
   bool needsValue() const { return kind != OptionKind::Flag && kind != OptionKind::OptionalList; }
 };
 

@@ -189,20 +189,34 @@ void SuiteMatrixInput::addSecondary(const Suite &suite) {
         requirementsMet(*second, replaySuite(*session, second->system(), suite, false).runs);
 }
 
-ExitStatus SuiteMatrixInput::write(ExitStatus status, llvm::ArrayRef<uint32_t> tests) {
+std::pair<std::vector<Run>, std::vector<std::string>>
+SuiteMatrixInput::pick(llvm::ArrayRef<uint32_t> tests) const {
   std::vector<Run> kept;
   std::vector<std::string> ids;
   for (uint32_t test : tests) {
     kept.push_back(runs[test]);
     ids.push_back(matrix.tests[test]);
   }
+  return {std::move(kept), std::move(ids)};
+}
+
+ExitStatus SuiteMatrixInput::check(ExitStatus status, llvm::ArrayRef<uint32_t> tests) {
+  if (session->model.invariants.empty())
+    return status;
+  auto [kept, ids] = pick(tests);
+  return checkInvariants(*session, status, kept, ids);
+}
+
+ExitStatus SuiteMatrixInput::write(ExitStatus status, llvm::ArrayRef<uint32_t> tests) {
+  auto [kept, ids] = pick(tests);
   Suite suite = buildSuite(*session, kept, ids);
   suite.summary = summariseSelection(*objective, kept, session->args.number(option::ResetCost),
                                      session->diags.sources);
   ExitStatus searched = conclude(*session, *objective, suite.summary.limits);
   if (status == ExitStatus::Undecided && suite.summary.limits.empty())
     suite.summary.limits.emplace_back("a limit stopped the choice of tests");
-  return writeSuite(*session, searched == ExitStatus::Done ? status : searched, suite);
+  status = checkInvariants(*session, searched == ExitStatus::Done ? status : searched, kept, ids);
+  return writeSuite(*session, status, suite);
 }
 
 } // namespace ambit

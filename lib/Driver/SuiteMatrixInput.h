@@ -37,6 +37,8 @@ public:
                                                 size_t index = 0, size_t count = 1);
   ~SuiteMatrixInput();
 
+  /// Makes a finding of `status` if one of these tests breaks an invariant.
+  ExitStatus check(ExitStatus status, llvm::ArrayRef<uint32_t> tests);
   /// Writes these tests, in this order, as a suite in the command's format.
   ExitStatus write(ExitStatus status, llvm::ArrayRef<uint32_t> tests);
 
@@ -48,6 +50,8 @@ private:
   bool obtainSuite(size_t index, size_t count, Suite &suite);
   bool generatePool(Suite &suite);
   bool judgeMutants();
+  /// The runs and the ids of these tests.
+  std::pair<std::vector<Run>, std::vector<std::string>> pick(llvm::ArrayRef<uint32_t> tests) const;
   void addSecondary(const Suite &suite);
 
   std::unique_ptr<Session> session;

@@ -1,8 +1,7 @@
 #include "Driver/SuiteOutput.h"
 
-#include "Check/Checker.h"
+#include "Check/TestFindings.h"
 #include "Emit/Robustness/RobustSuite.h"
-#include "Explore/GraphText.h"
 #include "Suite/TestBuilder.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
@@ -11,7 +10,7 @@
 namespace ambit {
 
 namespace option {
-const Option AdapterFile{"adapter", OptionKind::Path, "FILE",
+const Option AdapterFile{"adapter", OptionKind::OutputPath, "FILE",
                          "Where the skeleton of a C++ adapter or Titan test port goes"};
 } // namespace option
 
@@ -53,6 +52,19 @@ std::optional<RobustnessOptions> readRobustnessOptions(Session &session, const S
   return options;
 }
 
+SuitePlace placeOfResult(const Invocation &invocation) {
+  const Arguments &args = invocation.args;
+  return {args.text(option::Output), args.text(option::AdapterFile),
+          args.has(probeOption) || args.has(machineOption) || args.has(fixtureOption) ||
+              invocation.format == "pathlist"};
+}
+
+const SuiteFormat &savedFormatOf(llvm::StringRef path) {
+  std::vector<OutputFormat> formats = suiteOutputFormats();
+  const OutputFormat *chosen = findByExtension(formats, path);
+  return *findNamed(suiteFormats(), chosen ? chosen->name : SavedSuiteFormat);
+}
+
 } // namespace
 
 std::vector<const Option *> withSuiteOutputOptions(std::vector<const Option *> own) {
@@ -60,23 +72,37 @@ std::vector<const Option *> withSuiteOutputOptions(std::vector<const Option *> o
   return own;
 }
 
-bool wantsRobustness(const Session &session) {
-  return session.args.has(probeOption) || session.args.has(machineOption) ||
-         session.args.has(fixtureOption) || session.invocation.format == "pathlist";
+std::vector<std::string> companionsOf(const Invocation &invocation, const Option &output,
+                                      const Model &model) {
+  std::string path = invocation.args.text(output);
+  bool isResult = &output == &option::Output;
+  const SuiteFormat *format = isResult ? findNamed(suiteFormats(), invocation.format)
+                              : output.kind == OptionKind::SuitePath ? &savedFormatOf(path)
+                                                                     : nullptr;
+  if (!format || !format->companions)
+    return {};
+  return format->companions(model, isResult ? placeOfResult(invocation) : SuitePlace{path});
 }
 
-bool keepsInvariants(Session &session, TransitionSystem &system, const Run &run) {
-  bool keepsAll = true;
-  for (const Invariant &invariant : session.model.invariants)
-    for (size_t step = 0; step < run.size(); ++step)
-      if (!system.evaluate(invariant.condition, run.target(step)).holds) {
-        session.diags.report(diag::BrokenInvariant, invariant.location,
-                             "step {}: the invariant does not hold in {}", step,
-                             configText(system, run.target(step)));
-        keepsAll = false;
-        break;
-      }
-  return keepsAll;
+ExitStatus checkInvariants(Session &session, ExitStatus status, llvm::ArrayRef<Run> runs,
+                           llvm::ArrayRef<std::string> ids) {
+  if (session.model.invariants.empty())
+    return status;
+  Stretch checking(Stretch::Kind::Delivering, "checking the invariants");
+  SystemOptions options = session.options;
+  // The search may have used up the budget, and its tests are checked all the same.
+  options.budget = nullptr;
+  std::unique_ptr<TransitionSystem> system = makeSystem(session.model, std::move(options));
+  std::vector<Finding> findings = brokenInvariants(*system, runs, ids);
+  for (const Finding &finding : findings)
+    report(session.diags, *system, finding);
+  return findings.empty() || status == ExitStatus::BadInput ? status : ExitStatus::Finding;
+}
+
+ExitStatus checkInvariants(Session &session, ExitStatus status, llvm::ArrayRef<Run> runs,
+                           const Suite &suite) {
+  auto ids = llvm::map_range(suite.tests, [](const Test &test) { return test.id; });
+  return checkInvariants(session, status, runs, llvm::to_vector(ids));
 }
 
 std::vector<OutputFormat> suiteOutputFormats() { return outputFormatsOf(suiteFormats()); }
@@ -89,28 +115,22 @@ Suite buildSuite(Session &session, llvm::ArrayRef<Run> runs, llvm::ArrayRef<std:
 ExitStatus writeSuite(Session &session, ExitStatus status, const Suite &suite) {
   const SuiteFormat *format = findNamed(suiteFormats(), session.invocation.format);
   std::optional<RobustnessOptions> robustness;
-  if (wantsRobustness(session)) {
+  SuitePlace place = placeOfResult(session.invocation);
+  if (place.hasProbes) {
     robustness = readRobustnessOptions(session, suite);
     if (!robustness)
       return ExitStatus::BadInput;
   }
-  SuiteJob job{suite,
-               session.model,
-               session.args.text(option::Output),
-               session.diags,
-               session.args.text(option::AdapterFile),
-               session.options,
+  SuiteJob job{suite, session.model, place, session.diags, session.options,
                robustness ? &*robustness : nullptr};
   return session.invocation.write(status, [&](llvm::raw_ostream &out) { format->write(out, job); });
 }
 
 bool saveSuite(Session &session, const std::string &path, const Suite &suite) {
-  std::vector<OutputFormat> formats = suiteOutputFormats();
-  const OutputFormat *chosen = findByExtension(formats, path);
-  const SuiteFormat *format = findNamed(suiteFormats(), chosen ? chosen->name : "json");
   Stretch writing(Stretch::Kind::Delivering, "writing");
-  SuiteJob job{suite, session.model, path, session.diags, "", session.options};
-  return writeFile(session.diags, path, [&](llvm::raw_ostream &out) { format->write(out, job); });
+  SuiteJob job{suite, session.model, {path}, session.diags, session.options};
+  return writeFile(session.diags, path,
+                   [&](llvm::raw_ostream &out) { savedFormatOf(path).write(out, job); });
 }
 
 } // namespace ambit

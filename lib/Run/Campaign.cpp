@@ -2,6 +2,7 @@
 
 #include "Run/Shrinker.h"
 #include "Search/Score.h"
+#include "Suite/Fingerprint.h"
 #include "Support/Text.h"
 
 namespace ambit {
@@ -34,6 +35,7 @@ void Campaign::runSuite(const Suite &suite, llvm::ArrayRef<Run> runs,
       add(tester.perform(run), UINT64_MAX);
     results.tests.back().id = id;
     results.tests.back().title = test.title;
+    results.tests.back().fingerprint = stimulusFingerprint(tester.system.model(), run);
   }
   if (results.count(TestVerdict::Skipped) == 0)
     results.stopReason.clear();
@@ -55,8 +57,10 @@ void Campaign::runOnline(Objective &objective, const OnlineOptions &online,
                              ? searchBudget.explain(searchBudget.check())
                              : fmt::format("testing stopped after {} steps; raise --steps",
                                            OnlineTester::DefaultMaxSteps);
-  for (auto [position, test] : llvm::enumerate(results.tests))
+  for (auto [position, test] : llvm::enumerate(results.tests)) {
     test.id = std::to_string(position + 1);
+    test.fingerprint = stimulusFingerprint(tester.system.model(), test.execution.run);
+  }
   std::vector<Run> runs = results.allRuns().runs;
   results.coverage = summarise(objective, scoreAll(objective, runs), diags.sources);
 }
@@ -81,6 +85,7 @@ void Campaign::add(Execution execution, uint64_t defaultMaxFailures) {
 }
 
 void Campaign::finish() {
+  results.hasSeenStates = tester.hasSeenStates();
   Budget time({.seconds = std::min(options.shrinkSeconds, budget.secondsLeft()),
                .memoryBytes = budget.limits().memoryBytes});
   Shrinker shrinker(tester, time);

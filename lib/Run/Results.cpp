@@ -4,11 +4,9 @@
 #include "Suite/SuiteJson.h"
 #include "Support/Json.h"
 #include "Support/Text.h"
+#include "Support/Xml.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <pugixml.hpp>
-
-#include <sstream>
 
 namespace ambit {
 namespace {
@@ -17,14 +15,10 @@ namespace json = llvm::json;
 
 constexpr size_t MaxInputsShown = 40;
 
-/// What a program wrote may be any bytes. Neither a terminal nor XML takes control characters.
+/// What a program wrote may be any bytes, and a terminal takes no more of them than XML does.
 std::string printable(llvm::StringRef text) {
-  std::string result;
-  for (char c : json::fixUTF8(text))
-    if (static_cast<unsigned char>(c) >= ' ' || c == '\n' || c == '\t')
-      result += c;
-    else if (c != '\r')
-      result += fmt::format("\\x{:02X}", c);
+  std::string result = xmlText(text);
+  std::erase(result, '\r');
   return result;
 }
 
@@ -192,6 +186,7 @@ void RunResults::writeJson(llvm::raw_ostream &out) const {
         json.object([&] {
           json.attribute("id", test.id);
           json.attribute("title", test.title);
+          json.attribute("fingerprint", test.fingerprint);
           json.attribute("verdict", llvm::StringRef(verdictName(test.execution.verdict)));
           json.attribute("steps", stepsOf(test.execution));
           if (!test.execution.incident)
@@ -216,14 +211,19 @@ void RunResults::writeJUnit(llvm::raw_ostream &out) const {
   pugi::xml_document document;
   pugi::xml_node suites = document.append_child("testsuites");
   pugi::xml_node suite = suites.append_child("testsuite");
-  if (!limits().empty()) {
-    pugi::xml_node mark = suite.append_child("properties").append_child("property");
-    set(mark, "name", "incomplete");
-    set(mark, "value", llvm::join(limits(), "; "));
-  }
+  // JUnit's schemas allow properties only here, and not in a test case.
+  pugi::xml_node properties = suite.append_child("properties");
+  auto addProperty = [&](llvm::StringRef name, llvm::StringRef value) {
+    pugi::xml_node property = properties.append_child("property");
+    set(property, "name", name);
+    set(property, "value", value);
+  };
+  if (!limits().empty())
+    addProperty("incomplete", llvm::join(limits(), "; "));
   double seconds = 0;
   for (const TestResult &test : tests) {
     seconds += test.seconds;
+    addProperty("fingerprint." + test.id, test.fingerprint);
     pugi::xml_node entry = suite.append_child("testcase");
     set(entry, "classname", system.model().name);
     set(entry, "name", test.id);
@@ -255,9 +255,7 @@ void RunResults::writeJUnit(llvm::raw_ostream &out) const {
   }
   suite.append_attribute("skipped") =
       count(TestVerdict::Inconclusive) + count(TestVerdict::Skipped);
-  std::ostringstream text;
-  document.save(text, "  ");
-  out << text.str();
+  writeXml(out, document);
 }
 
 } // namespace ambit

@@ -12,6 +12,8 @@ struct TestResult {
   double seconds = 0;
   /// A shorter test that fails in the same way.
   std::optional<Execution> shrunk;
+  /// Of the whole test, however far it went.
+  std::string fingerprint;
 
   /// The shortest known form of a failure.
   const Execution &reproduction() const { return shrunk ? *shrunk : execution; }
@@ -27,6 +29,8 @@ struct RunResults {
   std::string stopReason;
   /// Where the reproductions went, if anywhere.
   std::string savedAs;
+  /// Whether the program ever named its active states.
+  bool hasSeenStates = false;
 
   struct NamedRuns {
     std::vector<Run> runs;

@@ -3,6 +3,8 @@
 #include "Support/Json.h"
 #include "Support/Xml.h"
 
+#include <llvm/ADT/StringMap.h>
+
 namespace ambit {
 
 namespace diag {
@@ -13,7 +15,8 @@ static bool fromJSON(const llvm::json::Value &source, ReportedVerdict &result,
                      llvm::json::Path path) {
   llvm::json::ObjectMapper object(source, path);
   if (!(object && object.map("id", result.test) && object.map("verdict", result.verdict) &&
-        object.map("step", result.step) && object.mapOptional("explanation", result.explanation)))
+        object.map("step", result.step) && object.mapOptional("explanation", result.explanation) &&
+ object.mapOptional("fingerprint", result.fingerprint)))
     return false;
   if (llvm::is_contained({"pass", "fail", "inconclusive", "skipped"}, result.verdict))
     return true;
@@ -22,6 +25,13 @@ static bool fromJSON(const llvm::json::Value &source, ReportedVerdict &result,
 }
 
 namespace {
+
+llvm::StringMap<std::string> propertiesOf(pugi::xml_node node) {
+  llvm::StringMap<std::string> properties;
+  for (pugi::xml_node property : node.child("properties").children("property"))
+    properties[property.attribute("name").value()] = property.attribute("value").value();
+  return properties;
+}
 
 ReportedVerdict verdictOfCase(pugi::xml_node entry) {
   pugi::xml_node failure = entry.child("failure") ? entry.child("failure") : entry.child("error");
@@ -49,8 +59,16 @@ std::optional<std::vector<ReportedVerdict>> parseJUnit(Diagnostics &diags, FileI
     return std::nullopt;
   }
   std::vector<ReportedVerdict> verdicts;
-  for (const pugi::xpath_node &entry : xml->root().select_nodes("//testcase"))
-    verdicts.push_back(verdictOfCase(entry.node()));
+  llvm::StringMap<std::string> fingerprints = propertiesOf(xml->root().child("testsuite"));
+  for (const pugi::xpath_node &entry : xml->root().select_nodes("//testcase")) {
+    ReportedVerdict &result = verdicts.emplace_back(verdictOfCase(entry.node()));
+    result.file = file;
+    result.fingerprint = fingerprints.lookup("fingerprint." + result.test);
+    result.title = propertiesOf(entry.node()).lookup("title");
+    // Only in the files of `run` and of generated tests is the class known to be the model.
+    if (!result.fingerprint.empty() || !result.title.empty())
+      result.model = entry.node().attribute("classname").value();
+  }
   return verdicts;
 }
 
@@ -65,14 +83,20 @@ std::optional<std::vector<ReportedVerdict>> parseResults(Diagnostics &diags, Fil
   const llvm::json::Object *top = document->getAsObject();
   std::vector<ReportedVerdict> verdicts;
   llvm::json::Path::Root root("results");
-  if (!top || top->getString("format") != "ambit-run" || top->getInteger("version") != 1)
+  if (!top || top->getString("format") != "ambit-run" || top->getInteger("version") != 1) {
     diags.report(diag::BadResults, {file, 0, 1},
                  "expected the JSON that 'ambit run' writes, or JUnit XML");
-  else if (!llvm::json::ObjectMapper(*document, root).map("tests", verdicts))
+    return std::nullopt;
+  }
+  if (!llvm::json::ObjectMapper(*document, root).map("tests", verdicts)) {
     diags.report(diag::BadResults, {file, 0, 1}, "{}", llvm::toString(root.getError()));
-  else
-    return verdicts;
-  return std::nullopt;
+    return std::nullopt;
+  }
+  for (ReportedVerdict &result : verdicts) {
+    result.file = file;
+    result.model = top->getString("model").value_or("");
+  }
+  return verdicts;
 }
 
 } // namespace ambit

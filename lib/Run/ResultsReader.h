@@ -1,7 +1,7 @@
 // Reads back what became of tests, for a report.
 #pragma once
 
-#include "Emit/Page/ReportPage.h"
+#include "Emit/Page/Verdicts.h"
 
 namespace ambit {
 

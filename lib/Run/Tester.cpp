@@ -23,6 +23,14 @@ std::string statesText(const StateNames &states) {
                         : "in " + llvm::join(llvm::map_range(states, wordText), ", ");
 }
 
+/// Only a whole argument can be unchecked.
+bool admits(const Message &expected, const Message &observed) {
+  return expected.name == observed.name &&
+         std::ranges::equal(expected.args, observed.args, [](const Value &a, const Value &b) {
+           return a.kind == Value::Kind::Unchecked || a == b;
+         });
+}
+
 } // namespace
 
 std::string_view verdictName(TestVerdict verdict) {
@@ -36,7 +44,7 @@ std::string_view verdictName(TestVerdict verdict) {
 }
 
 Tester::Tester(TransitionSystem &system, const Vocabulary &vocabulary, Connection &connection)
-    : system(system), connection(connection), vocabulary(vocabulary), judge(system),
+    : system(system), connection(connection), vocabulary(vocabulary), judge(system), blame(system),
       past(system.words()) {}
 
 Execution Tester::perform(const Run &run) {
@@ -109,6 +117,7 @@ Tester::Reaction Tester::exchange() {
     deadline = judge.nextDeadline(past.knowledge());
   double sentAt = connection.clock(), modelTimeBefore = modelTime;
   stimulate();
+  wereStatesReported |= answer.states.has_value();
   if (!answer.isWhole())
     return answer.isCancelled ? Reaction::Cancelled : Reaction::Wrong;
   if (!brokenQuietMs) {
@@ -243,11 +252,7 @@ void Tester::conclude(const Turn &turn, Reaction reaction, Execution &execution)
                                                            .step = turn.number,
                                                            .stimulus = turnText(model, turn),
                                                            .remark = answer.problem});
-  if (auto fired = factsOf(turn.facts(), FactKind::Fired); !fired.empty())
-    incident.location = model[fired.begin()->transition()].location;
-  else if (!turn.target.empty())
-    if (auto states = system.activeStates(turn.target.data()); !states.empty())
-      incident.location = model[states.front()].location;
+  incident.location = blame.forStep(turn.facts(), turn.target.empty() ? nullptr : turn.target.data());
   if (answer.isWhole() && !forecast.responses.empty())
     addComparison(turn, incident);
 
@@ -264,7 +269,7 @@ void Tester::conclude(const Turn &turn, Reaction reaction, Execution &execution)
     incident.remark = "on the real clock, a timer may have fired before the model expects it";
 }
 
-void Tester::addComparison(const Turn &turn, Incident &incident) const {
+void Tester::addComparison(const Turn &turn, Incident &incident) {
   constexpr size_t MaxAlternatives = 8;
   auto expect = [&](std::string text) {
     if (incident.expected.size() < MaxAlternatives && !llvm::is_contained(incident.expected, text))
@@ -281,6 +286,8 @@ void Tester::addComparison(const Turn &turn, Incident &incident) const {
                        return hasOutputs(each.reply);
                      });
   incident.symptom = aboutStates ? Symptom::WrongState : Symptom::WrongOutput;
+  if (Location culprit = aboutStates ? blameStates(turn) : blameOutputs(turn, outputs))
+    incident.location = culprit;
   auto describe = [&](const Messages &reply, const StateNames &states) {
     if (!aboutStates)
       return replyText(reply);
@@ -294,6 +301,33 @@ void Tester::addComparison(const Turn &turn, Incident &incident) const {
   for (const Response &response : forecast.responses)
     allow(response.reply, response.target());
   incident.observed = describe(outputs, answer.states.value_or(StateNames()));
+}
+
+/// That of the first expected output which is not the next at its port, or else of the last.
+Location Tester::blameOutputs(const Turn &turn, Messages outputs) {
+  Location culprit;
+  for (Facts step : turn.steps) {
+    std::vector<Location> places = blame.forOutputs(step);
+    for (auto [expected, place] : llvm::zip(vocabulary.messages(step, FactKind::Output), places)) {
+      culprit = place;
+      auto next = std::ranges::find(outputs, expected.port, &Message::port);
+      if (next == outputs.end() || !admits(expected, *next))
+        return culprit;
+      outputs.erase(next);
+    }
+  }
+  return culprit;
+}
+
+Location Tester::blameStates(const Turn &turn) const {
+  if (turn.target.empty())
+    return {};
+  StateNames names = system.stateNames(turn.target.data());
+  std::vector<Location> places = blame.forStates(turn.steps.back(), turn.target.data());
+  for (auto [name, place] : llvm::zip(names, places))
+    if (names.size() == places.size() && !llvm::is_contained(*answer.states, name))
+      return place;
+  return {};
 }
 
 } // namespace ambit

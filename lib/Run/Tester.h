@@ -4,6 +4,7 @@
 #include "Observe/History.h"
 #include "Observe/Judge.h"
 #include "Run/Connection.h"
+#include "Suite/Blame.h"
 #include "Suite/Vocabulary.h"
 
 namespace ambit {
@@ -17,7 +18,7 @@ struct Incident {
   /// Absent unless the step failed.
   std::optional<Symptom> symptom;
   size_t step = 0;
-  /// Of the transition in the model.
+  /// Of the transition that is responsible for what differs.
   Location location;
   std::string stimulus;
   /// What the model allows, the planned reply first. Empty if the program gave no reply.
@@ -71,6 +72,8 @@ public:
   const History &history() const { return past; }
   /// Whether the last turn added steps to the history, which a doubtful reply does not.
   bool hasAdvanced() const { return isExplained; }
+  /// Whether any reply so far has named the active states.
+  bool hasSeenStates() const { return wereStatesReported; }
 
 private:
   enum class Reaction { Allowed, Doubtful, Wrong, Cancelled };
@@ -91,11 +94,16 @@ private:
   bool isAsPlanned(const Turn &turn, bool endsTest) const;
   Turn unexplainedTurn() const;
   void conclude(const Turn &turn, Reaction reaction, Execution &execution);
-  void addComparison(const Turn &turn, Incident &incident) const;
+  void addComparison(const Turn &turn, Incident &incident);
+  // Nowhere if no one transition is responsible.
+  Location blameOutputs(const Turn &turn, Messages outputs);
+  Location blameStates(const Turn &turn) const;
 
   const Vocabulary &vocabulary;
   Judge judge;
+  Blame blame;
   History past;
+  bool wereStatesReported = false;
 
   // Of the current turn.
   Forecast forecast;

@@ -49,6 +49,7 @@ std::unique_ptr<Objective> Objective::create(const Model &model, llvm::ArrayRef<
       new Objective(model, std::move(options), std::move(systemOptions), budget));
   self->searchOptions = search;
   self->incremental = llvm::any_of(names, isStrategy);
+  std::vector<std::pair<const Criterion *, std::string>> refusals;
   for (const Criterion *criterion : criteria) {
     if (criterion->basis == Criterion::Basis::Graph && !self->view) {
       exploreForViewing(self->explored);
@@ -59,15 +60,29 @@ std::unique_ptr<Objective> Objective::create(const Model &model, llvm::ArrayRef<
       listing.emplace(Stretch::Kind::Preparing, "listing the requirements");
     bool isOptional = !llvm::is_contained(names, criterion->name);
     Diagnostics unheard;
-    CoverageSubject subject{model,          self->printer,
-                            *self->source,  self->view ? &*self->view : nullptr,
-                            self->settings, isOptional ? unheard : diags};
-    if (auto requirements = criterion->make(subject))
+    std::string refusal;
+    MadeRequirements requirements =
+        criterion->make({model, self->printer, *self->source, self->view ? &*self->view : nullptr,
+                         self->settings, isOptional ? unheard : diags, refusal});
+    if (requirements && self->settings.isOnline && !requirements->asMonitor())
+      refusals.emplace_back(
+          criterion,
+          fmt::format("{} asks for whole paths; generate a suite, and give it to --suite",
+                      criterion->name));
+    else if (requirements)
       self->allParts.push_back({criterion, std::move(requirements)});
-    else if (!isOptional)
+    else if (!isOptional && refusal.empty())
       return nullptr;
+    else if (!isOptional)
+      refusals.emplace_back(criterion, refusal);
   }
-  return self;
+  bool hasOthers = !self->allParts.empty() || self->settings.isSupplemented;
+  for (const auto &[criterion, why] : refusals)
+    if (hasOthers)
+      diags.report(diag::SkippedCriterion, model.location, "{} is skipped: {}", criterion->name, why);
+    else
+      diags.report(diag::Inapplicable, model.location, "{}", why);
+  return hasOthers || refusals.empty() ? std::move(self) : nullptr;
 }
 
 std::vector<std::vector<uint64_t>> Objective::metBy(Part &part, llvm::ArrayRef<Run> runs) {

@@ -15,7 +15,7 @@ public:
     llvm::BitVector feasible, infeasible;
   };
 
-  /// Null after an error. An incremental strategy leaves out stages that do not apply.
+  /// Null after an error. Criteria that do not apply are left out, unless none does.
   static std::unique_ptr<Objective> create(const Model &model, llvm::ArrayRef<std::string> criteria,
                                            CriterionOptions options, SystemOptions systemOptions,
                                            const Budget &budget, Diagnostics &diags,

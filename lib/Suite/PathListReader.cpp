@@ -7,6 +7,7 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringMap.h>
+#include <llvm/Support/JSON.h>
 
 namespace ambit {
 namespace {
@@ -27,10 +28,14 @@ std::string wellFormed(std::string text) {
   return text + "</testmodel>";
 }
 
-/// Tools write a member as an element or as an attribute.
-llvm::StringRef memberOf(pugi::xml_node node, const char *name) {
+/// Tools write a member as an element or as an attribute. Ambit adds what XML cannot hold in hex.
+std::string memberOf(pugi::xml_node node, const char *name) {
+  pugi::xml_attribute hex = node.attribute(fmt::format("{}-hex", name).c_str());
+  if (std::string exact; hex && llvm::tryGetFromHex(hex.value(), exact) && llvm::json::isUTF8(exact))
+    return exact;
   return llvm::StringRef(node.child(name) ? node.child_value(name) : node.attribute(name).value())
-      .trim();
+      .trim()
+      .str();
 }
 
 class PathListReader {
@@ -54,7 +59,7 @@ public:
     Suite suite;
     for (pugi::xml_node list : top.children("pathlist"))
       for (pugi::xml_node path : list.children("path")) {
-        Test &test = suite.tests.emplace_back(Test{.id = path.attribute("id").value(),
+        Test &test = suite.tests.emplace_back(Test{.id = memberOf(path, "id"),
                                                    .start = {.expectsOutput = false},
                                                    .location = xml.locate(path)});
         for (pugi::xml_node reference : path.children("transref"))
@@ -69,7 +74,7 @@ private:
   }
 
   bool isTrue(pugi::xml_node reference, const char *name) {
-    std::string written = memberOf(reference, name).lower();
+    std::string written = llvm::StringRef(memberOf(reference, name)).lower();
     if (!llvm::is_contained({"", "true", "false"}, written))
       refuse(reference, fmt::format("<{}> is True or False, not '{}'", name, written));
     return written == "true";
@@ -94,19 +99,19 @@ private:
       addSteps(reference, transition, test);
     pugi::xml_node end = endOf(transition, isTrue(reference, "blocked") ? "source" : "target");
     if (isFlat && !test.steps.empty() && localName(end) == "state")
-      test.steps.back().states = {end.child_value("name")};
+      test.steps.back().states = {memberOf(end, "name")};
     else if (!test.steps.empty())
       test.steps.back().states.clear();
   }
 
   void addSteps(pugi::xml_node reference, pugi::xml_node transition, Test &test) {
-    std::string inputs = memberOf(reference, "inputs").str();
+    std::string inputs = memberOf(reference, "inputs");
     if (inputs.empty()) {
-      std::vector<llvm::StringRef> values;
+      std::vector<std::string> values;
       for (pugi::xml_node argument : reference.children("arg"))
         values.push_back(memberOf(argument, "value"));
       inputs =
-          fmt::format("{}({})", wordText(transition.child("trigger").attribute("name").value()),
+          fmt::format("{}({})", wordText(memberOf(transition.child("trigger"), "name")),
                       fmt::join(values, ", "));
     }
     Diagnostics own;

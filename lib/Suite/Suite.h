@@ -81,6 +81,8 @@ struct TestStep {
   bool passive = false;
   /// The line in the model of the first transition that fires, or 0.
   unsigned line = 0;
+  /// The line that is responsible for each output, and for each state. Empty if that is `line`.
+  std::vector<unsigned> outputLines, stateLines;
 
   // Only in a step that was read.
   /// `output` is known. A test that someone wrote may give only stimuli.

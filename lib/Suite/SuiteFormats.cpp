@@ -6,14 +6,21 @@
 
 namespace ambit {
 
-std::optional<Suite> parseSuite(Diagnostics &diags, FileId file) {
-  llvm::StringRef text = llvm::StringRef(diags.sources.text(file)).ltrim();
+std::string_view storedFormatOf(const Sources &sources, FileId file) {
+  llvm::StringRef text = llvm::StringRef(sources.text(file)).ltrim();
   if (text.starts_with("<?") || text.starts_with("<!") || text.starts_with("<t"))
-    return parsePathList(diags, file);
+    return "pathlist";
   // No input starts with a bracket.
   bool isJson = text.starts_with("{") || text.starts_with("[") ||
-                llvm::StringRef(diags.sources.name(file)).ends_with_insensitive(".json");
-  return isJson ? parseSuiteJson(diags, file) : parsePlainSuite(diags, file);
+                llvm::StringRef(sources.name(file)).ends_with_insensitive(".json");
+  return isJson ? "json" : "lines";
+}
+
+std::optional<Suite> parseSuite(Diagnostics &diags, FileId file) {
+  std::string_view format = storedFormatOf(diags.sources, file);
+  return format == "pathlist" ? parsePathList(diags, file)
+         : format == "json"   ? parseSuiteJson(diags, file)
+                              : parsePlainSuite(diags, file);
 }
 
 } // namespace ambit

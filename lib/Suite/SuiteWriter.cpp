@@ -9,6 +9,7 @@ using ambit::writeJson;
 using llvm::json::OStream;
 
 void writeJson(OStream &json, const std::string &text) { json.value(llvm::StringRef(text)); }
+void writeJson(OStream &json, unsigned line) { json.value(line); }
 
 template <typename Item>
 void writeJson(OStream &json, const std::vector<Item> &items) {
@@ -66,6 +67,8 @@ void writeStep(OStream &json, const TestStep &step) {
     if (step.ignored)
       json.attribute("ignored", true);
     json.attribute("line", step.line);
+    memberIfAny(json, "output_lines", step.outputLines);
+    memberIfAny(json, "state_lines", step.stateLines);
   });
 }
 

@@ -72,10 +72,10 @@ void assignIds(std::vector<Test> &tests) {
 
 TestBuilder::TestBuilder(const Model &model, SystemOptions options, const Sources &sources)
     : model(model), sources(sources), system(makeSystem(model, withoutProbes(std::move(options)))),
-      judge(*system), vocabulary(model),
+      judge(*system), blame(*system), vocabulary(model),
       hasOutputs(llvm::any_of(model.events, [](auto &e) { return e.kind == EventKind::Output; })) {}
 
-TestStep TestBuilder::describeStep(const Run &run, size_t position) const {
+TestStep TestBuilder::describeStep(const Run &run, size_t position) {
   Facts facts = run.facts(position);
   TestStep step{.input = vocabulary.messages(facts, FactKind::Input),
                 .output = vocabulary.messages(facts, FactKind::Output),
@@ -86,11 +86,23 @@ TestStep TestBuilder::describeStep(const Run &run, size_t position) const {
   for (const Fact &condition : factsOf(facts, FactKind::Condition))
     step.precondition = model[condition.event()].name;
   step.passive = position > 0 && isPassive(*system, facts);
-  if (auto fired = factsOf(facts, FactKind::Fired); !fired.empty())
-    step.line = sources.line(model[fired.begin()->transition()].location);
-  else if (auto states = system->activeStates(run.target(position)); !states.empty())
-    step.line = sources.line(model[states.front()].location);
+  addLines(facts, run.target(position), step);
   return step;
+}
+
+void TestBuilder::addLines(Facts facts, Config target, TestStep &step) {
+  step.line = sources.line(blame.forStep(facts, target));
+  if (step.ignored || llvm::hasSingleElement(factsOf(facts, FactKind::Fired)))
+    return;
+  auto linesOf = [&](llvm::ArrayRef<Location> places, size_t count) {
+    std::vector<unsigned> lines;
+    for (Location place : places)
+      lines.push_back(place ? sources.line(place) : step.line);
+    bool saysMore = lines.size() == count && llvm::count(lines, step.line) != std::ssize(lines);
+    return saysMore ? lines : std::vector<unsigned>();
+  };
+  step.outputLines = linesOf(blame.forOutputs(facts), step.output.size());
+  step.stateLines = linesOf(blame.forStates(facts, target), step.states.size());
 }
 
 Test TestBuilder::build(const Run &run, const std::set<size_t> &undone) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "Observe/Judge.h"
+#include "Suite/Blame.h"
 #include "Suite/Vocabulary.h"
 
 namespace ambit {
@@ -27,7 +28,8 @@ private:
     FactList sensors;
   };
 
-  TestStep describeStep(const Run &run, size_t position) const;
+  TestStep describeStep(const Run &run, size_t position);
+  void addLines(Facts facts, Config target, TestStep &step);
   void addAlternatives(const Run &run, const Turn &turn, Test &test);
   /// The turn's own stimulus, with the sensors that earlier ones have set.
   Stimulus stimulusFor(const Turn &turn);
@@ -45,6 +47,7 @@ private:
   const Sources &sources;
   std::unique_ptr<TransitionSystem> system;
   Judge judge;
+  Blame blame;
   Vocabulary vocabulary;
   /// Without outputs, every tester sees the states.
   bool hasOutputs;

@@ -18,6 +18,10 @@ struct TestTurn {
   /// To be established before the stimulus.
   std::vector<std::string> conditions;
   Messages expected;
+  /// Of the stimulus in the model.
+  unsigned line = 0;
+  /// The line that is responsible for each expected output. Empty if that is `line`.
+  std::vector<unsigned> expectedLines;
 };
 
 std::vector<TestTurn> turnsOf(const Test &test);

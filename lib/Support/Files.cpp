@@ -39,6 +39,9 @@ std::error_code writeAndRename(const Diagnostics &diags, llvm::StringRef path, W
   auto temporary = fs::TempFile::create(target + ".%%%%%%.tmp");
   if (!temporary)
     return llvm::errorToErrorCode(temporary.takeError());
+  // Some file systems have no modes, which is no reason to give up.
+  if (llvm::ErrorOr<fs::perms> mode = fs::getPermissions(target))
+    std::ignore = fs::setPermissions(temporary->FD, *mode);
   size_t errorsBefore = diags.errorCount();
   llvm::raw_fd_ostream out(temporary->FD, /*shouldClose=*/false);
   std::error_code error = writeThrough(out, write);

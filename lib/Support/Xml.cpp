@@ -4,8 +4,10 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>
+#include <llvm/Support/JSON.h>
 
 #include <iconv.h>
+#include <sstream>
 
 namespace ambit {
 namespace {
@@ -39,6 +41,16 @@ struct StrictWalker final : pugi::xml_tree_walker {
   bool hasRoot = false;
 };
 
+/// pugixml would write any character, if need be as a reference that is just as illegal.
+struct Legaliser final : pugi::xml_tree_walker {
+  bool for_each(pugi::xml_node &node) override {
+    node.set_value(xmlText(node.value()).c_str());
+    for (pugi::xml_attribute attribute : node.attributes())
+      attribute.set_value(xmlText(attribute.value()).c_str());
+    return true;
+  }
+};
+
 void addElements(pugi::xml_node element, std::vector<pugi::xml_node> &all) {
   all.push_back(element);
   for (pugi::xml_node child : childElements(element))
@@ -46,6 +58,34 @@ void addElements(pugi::xml_node element, std::vector<pugi::xml_node> &all) {
 }
 
 } // namespace
+
+std::string xmlText(llvm::StringRef text) {
+  std::string unicode = llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text);
+  std::string legal;
+  for (llvm::StringRef rest = unicode; !rest.empty();) {
+    if (rest.consume_front("\uFFFE")) {
+      legal += "\\uFFFE";
+    } else if (rest.consume_front("\uFFFF")) {
+      legal += "\\uFFFF";
+    } else {
+      unsigned char byte = rest.front();
+      if (byte >= ' ' || byte == '\t' || byte == '\n' || byte == '\r')
+        legal += rest.front();
+      else
+        legal += fmt::format("\\x{:02X}", byte);
+      rest = rest.drop_front();
+    }
+  }
+  return legal;
+}
+
+void writeXml(llvm::raw_ostream &out, pugi::xml_document &document) {
+  Legaliser legaliser;
+  document.traverse(legaliser);
+  std::ostringstream text;
+  document.save(text, "  ");
+  out << text.str();
+}
 
 FileId readXmlText(Diagnostics &diags, llvm::StringRef path, Location requestedAt) {
   std::optional<std::string> bytes = readBytes(diags, path, requestedAt);

@@ -40,6 +40,12 @@ private:
   pugi::xml_document document;
 };
 
+/// `text` as UTF-8, with an escape such as `\x01` or `\uFFFE` for each character that XML forbids.
+std::string xmlText(llvm::StringRef text);
+
+/// Writes the document indented, after passing each of its values through xmlText.
+void writeXml(llvm::raw_ostream &out, pugi::xml_document &document);
+
 /// The parts of a list that white space separates.
 std::vector<Snippet> wordsOf(const Snippet &list);
 

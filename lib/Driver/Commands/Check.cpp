@@ -1,4 +1,6 @@
+#include "Check/RegionRestarts.h"
 #include "Driver/Commands.h"
+#include "Driver/FileGuard.h"
 #include "Driver/Session.h"
 #include "Emit/Reports/CheckReport.h"
 #include "Parse/Parser.h"
@@ -12,7 +14,7 @@ const Option reachOption{"reach", OptionKind::Text, "PREDICATE", "Find a run to 
 ExitStatus writeCheckReport(Invocation &invocation, ExitStatus status, const CheckReport &report) {
   return invocation.write(status, [&](llvm::raw_ostream &out) {
     invocation.format == "json"      ? report.writeJson(out)
-    : invocation.format == "sarif"   ? report.writeSarif(out)
+    : invocation.format == "sarif"   ? report.writeSarif(out, invocation.args.operands.front())
     : invocation.format == "mermaid" ? report.writeMermaid(out)
                                      : report.writeText(out);
   });
@@ -29,7 +31,7 @@ ExitStatus runCheck(Invocation &invocation) {
     // An editor that reads standard output wants the static errors too, but a file is left as it
     // is.
     bool isWanted = invocation.format == "sarif" || invocation.args.text(option::Output) == "-";
-    return isWanted ? writeCheckReport(invocation, ExitStatus::BadInput, {diags})
+    return isWanted && !hasRefusedFiles(diags) ? writeCheckReport(invocation, ExitStatus::BadInput, {diags})
                     : ExitStatus::BadInput;
   }
 
@@ -51,6 +53,8 @@ ExitStatus runCheck(Invocation &invocation) {
   for (const Property &property : result.properties)
     for (const Finding &finding : property.findings)
       report(diags, *system, finding);
+  for (const Finding &finding : regionRestarts(session->model))
+    report(diags, *system, finding);
   // What would only be a warning does not make the check undecided.
   bool isUndecided = llvm::any_of(result.properties, [](const Property &property) {
     return property.verdict == Verdict::Unknown && property.isRequired;

@@ -1,9 +1,11 @@
 // The commands that print a model: as it is, after IR passes, or made at random.
 #include "Driver/Commands.h"
+#include "Driver/FileGuard.h"
 #include "Driver/ModelInput.h"
 #include "Driver/SubjectInput.h"
 #include "Emit/ModelWriters/ModelWriters.h"
 #include "IR/Passes.h"
+#include "Import/Formats.h"
 #include "Support/Text.h"
 #include "Support/Watchdog.h"
 
@@ -20,10 +22,25 @@ std::vector<OutputFormat> modelOutputFormats() {
   return formats;
 }
 
+const ModelWriter *writerOf(const Invocation &invocation) {
+  return invocation.format == "text" ? &modelWriters().front()
+                                     : findNamed(modelWriters(), invocation.format);
+}
+
+/// A file may be written anew in its own format, unless that would drop its other models.
+bool rewritesModel(const Invocation &invocation, const Option &output, const Option *input) {
+  const ModelFormat *format = modelFormatOf(invocation.args);
+  if (&output != &option::Output || input || !format || format->name != writerOf(invocation)->name)
+    return false;
+  if (!invocation.args.has(option::ModelName))
+    return true;
+  Diagnostics unheard;
+  FileId file = readModelText(unheard, invocation.args.operands.front(), *format);
+  return file && readModel(unheard, file, *format);
+}
+
 ExitStatus printModel(Invocation &invocation, const Model &model) {
-  const ModelWriter *writer = invocation.format == "text"
-                                  ? &modelWriters().front()
-                                  : findNamed(modelWriters(), invocation.format);
+  const ModelWriter *writer = writerOf(invocation);
   if (model.notation == Notation::Modules && !writer->takesSystems) {
     invocation.diags.report(diag::Unsupported, model.location,
                             "the format '{}' cannot hold a system of modules; use amb, dot or json",
@@ -38,7 +55,8 @@ ExitStatus printModel(Invocation &invocation, const Model &model) {
 ExitStatus transformAndPrint(Invocation &invocation) {
   Stretch converting(Stretch::Kind::Preparing, "converting the model");
   std::optional<Model> model = loadModel(invocation);
-  if (!model)
+  // The model's own file is the first that is read.
+  if (!model || !mayLoseComments(invocation, FileId(0), writerOf(invocation)->name))
     return ExitStatus::BadInput;
   for (const std::string &name : invocation.args.list(PassNames))
     if (!runPass(invocation.diags, *findNamed(allPasses(), name), *model))
@@ -59,7 +77,7 @@ Command convertCommand() {
           "Print a model in another format",
           modelOutputFormats(),
           withModelOptions({}),
-          transformAndPrint};
+          transformAndPrint, rewritesModel};
 }
 
 Command randomLtsCommand() {
@@ -77,7 +95,7 @@ Command optCommand() {
           "Run IR passes on a model and print it",
           modelOutputFormats(),
           withModelOptions({&PassNames}),
-          transformAndPrint};
+          transformAndPrint, rewritesModel};
 }
 
 } // namespace ambit

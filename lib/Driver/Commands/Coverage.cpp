@@ -2,6 +2,7 @@
 #include "Driver/CriterionInput.h"
 #include "Driver/SuiteInput.h"
 #include "Support/Percentage.h"
+#include "Support/Warnings.h"
 
 namespace ambit {
 
@@ -41,6 +42,9 @@ ExitStatus runCoverage(Invocation &invocation) {
   CoverageReport report{*objective,   diags.sources,    scores,
                         replayed.ids, replayed.invalid, invocation.args.has(traceOption)};
   ExitStatus status = conclude(*session, *objective, report.limits());
+  if (report.isEmpty())
+    diags.report(diag::NothingChecked, session->model.location,
+                 "there is no requirement that a test could cover, so there is no score");
   if (report.percentage() < *threshold) {
     diags.report(diag::CoverageTooLow, {}, "coverage is {:.4g}%, which is under {}%",
                  report.percentage(), *threshold);

@@ -1,10 +1,13 @@
+#include "Check/TestFindings.h"
 #include "Driver/Commands.h"
 #include "Driver/CriterionInput.h"
+#include "Driver/FileGuard.h"
 #include "Driver/MutationInput.h"
 #include "Driver/SuiteInput.h"
 #include "Driver/SuiteOutput.h"
 #include "Emit/Suites/SuiteFormat.h"
 #include "Generate/Generator.h"
+#include "Suite/SuiteFormats.h"
 
 #include <llvm/Support/BuryPointer.h>
 
@@ -23,6 +26,20 @@ const Option strategyOption{
 const Option extendOption{"extend", OptionKind::Path, "SUITE",
                           "Keep this suite's valid tests, and add only what they miss"};
 
+/// A suite may be replaced by its extension, if that can be read again.
+bool rewritesSuite(const Invocation &invocation, const Option &output, const Option *input) {
+  return &output == &option::Output && input == &extendOption &&
+         llvm::is_contained({"json", "lines", "pathlist"}, invocation.format);
+}
+
+bool mayLoseSuiteComments(const Invocation &invocation) {
+  const Sources &sources = invocation.diags.sources;
+  for (FileId file : sources.ids())
+    if (isSameFile(sources.name(file), invocation.args.text(option::Output)))
+      return mayLoseComments(invocation, file, storedFormatOf(sources, file));
+  return true;
+}
+
 ExitStatus runGenerate(Invocation &invocation) {
   const Arguments &args = invocation.args;
   GeneratorOptions options{args.text(strategyOption) == "tree" ? GeneratorStrategy::Tree
@@ -38,7 +55,7 @@ ExitStatus runGenerate(Invocation &invocation) {
   std::optional<Suite> earlier =
       args.has(extendOption) ? readSuite(*session, extendOption) : Suite();
   std::unique_ptr<Objective> objective =
-      earlier ? makeObjectiveBesideMutation(*session, ObjectiveUse::Generating) : nullptr;
+      earlier && mayLoseSuiteComments(invocation) ? makeObjectiveBesideMutation(*session, ObjectiveUse::Generating) : nullptr;
   if (!objective)
     return ExitStatus::BadInput;
 
@@ -61,10 +78,12 @@ ExitStatus runGenerate(Invocation &invocation) {
   Suite suite = buildSuite(*session, generated->runs, kept.ids);
   suite.summary = std::move(generated->summary);
   ExitStatus status = conclude(*session, *objective, suite.summary.limits);
-  if (wantsRobustness(*session) && !llvm::all_of(generated->runs, [&](const Run &run) {
-        return keepsInvariants(*session, objective->system(), run);
-      }))
-    status = ExitStatus::Finding;
+  status = checkInvariants(*session, status, generated->runs, suite);
+  // GraphWalker's sequence names steps whose checks are the user's own code.
+  if (!mayGiveOutput(session->model) && invocation.format != "graphwalker")
+    invocation.diags.report(diag::NothingChecked, {},
+                            "{} gives no outputs, so an implementation that does nothing passes these tests{}",
+                            session->model.name, invocation.format == "ttcn3" ? "" : ", unless its states are compared");
   status = writeSuite(*session, status, suite);
   if (status != ExitStatus::BadInput && args.text(option::Output) != "-")
     writeSummaryText(llvm::errs(), suite);
@@ -82,7 +101,7 @@ Command generateCommand() {
           suiteOutputFormats(),
           withCriterionOptions(withMutationOptions(
               withSuiteOutputOptions({&strategyOption, &option::ResetCost, &extendOption}))),
-          runGenerate};
+          runGenerate, rewritesSuite};
 }
 
 } // namespace ambit

@@ -23,7 +23,7 @@ const Option resumeOption{"resume", OptionKind::Path, "FILE",
                           "Keep the verdicts in the JSON of an earlier run"};
 const Option mergeOption{"merge", OptionKind::Path, "FILE",
                          "The same for the JSON of each shard, which must have them all"};
-const Option killingOption{"killing-suite", OptionKind::Path, "FILE",
+const Option killingOption{"killing-suite", OptionKind::SuitePath, "FILE",
                            "Write a suite that kills all that can be killed"};
 
 bool takeShard(Session &session, Mutation &mutation) {
@@ -88,16 +88,23 @@ ExitStatus showMutants(Session &session, const Mutation &mutation) {
 }
 
 /// It starts with the tests of the suite that was scored.
-bool makeKillingSuite(Session &session, Mutation &mutation, ReplayedSuite scored,
+ExitStatus makeKillingSuite(Session &session, Mutation &mutation, ReplayedSuite scored,
                       MutationReport &report) {
   KillingSuite killing = mutation.addKillingRuns(scored.runs, {});
   if (killing.missed.empty())
     report.killingSize = {scored.runs.size(), totalLength(scored.runs)};
   if (!session.args.has(killingOption))
-    return true;
+    return ExitStatus::Done;
   Suite suite = buildSuite(session, scored.runs, scored.ids);
   mutation.addStage(suite.summary, scored.runs, killing.missed);
-  return saveSuite(session, session.args.text(killingOption), suite);
+  ExitStatus status = checkInvariants(session, ExitStatus::Done, scored.runs, suite);
+  return saveSuite(session, session.args.text(killingOption), suite) ? status : ExitStatus::BadInput;
+}
+
+/// The verdicts of --resume may be replaced by themselves and more.
+bool rewritesVerdicts(const Invocation &invocation, const Option &output, const Option *input) {
+  return &output == &option::Output && input == &resumeOption && invocation.format == "json" &&
+         !invocation.args.has(listOption) && !invocation.args.has(showOption);
 }
 
 ExitStatus runMutate(Invocation &invocation) {
@@ -139,10 +146,14 @@ ExitStatus runMutate(Invocation &invocation) {
   ExitStatus status = ExitStatus::Done;
   if (!args.has(listOption)) {
     mutation->judge(scores ? &scored.runs : nullptr);
-    if ((args.has(killingOption) || (!scores && !args.has(shardOption))) &&
-        !makeKillingSuite(*session, *mutation, std::move(scored), report))
-      return ExitStatus::BadInput;
-    status = invocation.reportLimits(mutation->limits(), session->model.location);
+    if (args.has(killingOption) || (!scores && !args.has(shardOption)))
+      status = makeKillingSuite(*session, *mutation, std::move(scored), report);
+    if (status == ExitStatus::BadInput)
+      return status;
+    ExitStatus searched = invocation.reportLimits(mutation->limits(), session->model.location);
+    status = status == ExitStatus::Done ? searched : status;
+    if (!args.has(shardOption))
+      warnOfEmptyScore(*session, report.total());
   }
   return invocation.write(status, [&](llvm::raw_ostream &out) {
     invocation.format == "json"  ? report.writeJson(out)
@@ -161,7 +172,7 @@ Command mutateCommand() {
           withSessionOptions(
               withMutationOptions({&option::SuiteFile, &killingOption, &listOption, &allOption,
                                    &showOption, &shardOption, &mergeOption, &resumeOption})),
-          runMutate};
+          runMutate, rewritesVerdicts};
 }
 
 } // namespace ambit

@@ -1,3 +1,4 @@
+#include "Check/Checker.h"
 #include "Driver/Commands.h"
 #include "Driver/CriterionInput.h"
 #include "Driver/MutationInput.h"
@@ -29,7 +30,19 @@ std::optional<ReplayedSuite> runsToShow(Session &session, Objective &objective,
     return replaySuite(session, objective.system(), given, /*isTolerant=*/false);
   std::optional<Generated> generated =
       generate(objective, {}, {.seed = session.args.count(option::Seed)}, session.diags);
-  return generated ? std::optional(ReplayedSuite{std::move(generated->runs)}) : std::nullopt;
+  if (!generated)
+    return std::nullopt;
+  if (!wantsMutation(session))
+    return ReplayedSuite{std::move(generated->runs)};
+  std::unique_ptr<Mutation> mutation = openMutation(session);
+  if (!mutation)
+    return std::nullopt;
+  mutation->judge(nullptr);
+  mutation->addKillingRuns(generated->runs,
+                           {true, 1, objective.options().maxLength.value_or(UINT64_MAX)});
+  // The runs that kill lack the objective's probes, so they are replayed.
+  return replaySuite(session, objective.system(), buildSuite(session, generated->runs),
+                     /*isTolerant=*/false);
 }
 
 ExitStatus runReport(Invocation &invocation) {
@@ -58,7 +71,7 @@ ExitStatus runReport(Invocation &invocation) {
       Objective::create(session->model, {"all-states", "all-transitions"}, {}, session->options,
                         session->budget, diags);
   ReportPage page{*objective, *elements, diags.sources,  shown->runs,
-                  suite,      scores,    shown->invalid, std::move(verdicts)};
+                  suite,      scores,    shown->invalid, Verdicts(diags, session->model, suite, shown->runs, verdicts)};
   if (wantsMutation(*session)) {
     std::unique_ptr<Mutation> mutation = openMutation(*session);
     if (!mutation)
@@ -66,8 +79,13 @@ ExitStatus runReport(Invocation &invocation) {
     mutation->judge(&shown->runs);
     page.mutation.emplace(mutation->mutants, mutation->judgements);
     llvm::append_range(suite.summary.limits, mutation->limits());
+    warnOfEmptyScore(*session, page.mutation->counts);
   }
   ExitStatus status = conclude(*session, *objective, suite.summary.limits);
+  status = checkInvariants(*session, status, shown->runs, suite);
+  for (const Diagnostic &diagnostic : diags.all())
+    if (diagnostic.name == diag::BrokenInvariant.name || diagnostic.name == diag::RunTimeError.name)
+      page.findings.push_back(diagnostic.message);
   return invocation.write(shown->invalid.empty() ? status : ExitStatus::BadInput,
                           [&](llvm::raw_ostream &out) {
                             invocation.format == "json" ? page.writeJson(out) : page.writeHtml(out);

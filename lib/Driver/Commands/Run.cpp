@@ -1,10 +1,10 @@
+#include "Check/TestFindings.h"
 #include "Driver/Commands.h"
 #include "Driver/CriterionInput.h"
+#include "Driver/FileGuard.h"
 #include "Driver/SuiteInput.h"
 #include "Driver/SuiteOutput.h"
 #include "Run/Campaign.h"
-
-#include <llvm/Support/FileSystem.h>
 
 namespace ambit {
 namespace {
@@ -31,9 +31,9 @@ const Option maxFailuresOption{"max-failures",
                                1};
 const Option shrinkTimeOption{"shrink-time", OptionKind::Number, "SECONDS",
                               "The time for shrinking all failures", "10"};
-const Option saveOption{"save", OptionKind::Path, "FILE", "Where shrunk failures go, as a suite",
+const Option saveOption{"save", OptionKind::SuitePath, "FILE", "Where shrunk failures go, as a suite",
                         "ambit-failures.json"};
-const Option recordOption{"record", OptionKind::Path, "FILE", "Write what was run as a suite"};
+const Option recordOption{"record", OptionKind::SuitePath, "FILE", "Write what was run as a suite"};
 const Option verboseOption{"verbose", OptionKind::Flag, "", "Show every request and reply",
                            "",        nullptr,          'v'};
 
@@ -69,6 +69,11 @@ OnlineOptions onlineOptions(const Arguments &args) {
   return options;
 }
 
+/// Saved failures can be run again from the default file, which then stays as it is.
+bool rerunsFailures(const Invocation &invocation, const Option &output, const Option *input) {
+  return &output == &saveOption && !invocation.args.has(saveOption) && input == &option::SuiteFile;
+}
+
 class RunCommand {
 public:
   RunCommand(Session &session, TransitionSystem &system)
@@ -95,9 +100,8 @@ private:
   void saveFailures() {
     auto [runs, ids] = results.distinctFailures();
     std::string path = args.text(saveOption);
-    bool isBeingRerun = !args.has(saveOption) &&
-                        llvm::any_of(args.list(option::SuiteFile), [&](const std::string &given) {
-                          return llvm::sys::fs::equivalent(given, path);
+    bool isBeingRerun = llvm::any_of(args.list(option::SuiteFile), [&](const std::string &given) {
+                          return isSameFile(given, path);
                         });
     if (!runs.empty() && !isBeingRerun && saveSuite(session, path, buildSuite(session, runs, ids)))
       results.savedAs = path;
@@ -120,6 +124,15 @@ private:
     else if (status == ExitStatus::Done &&
              (results.count(TestVerdict::Pass) == 0 || !results.stopReason.empty()))
       status = ExitStatus::Undecided;
+    if (!session.model.invariants.empty()) {
+      auto [runs, ids] = results.allRuns();
+      status = checkInvariants(session, status, runs, ids);
+    }
+    if (results.count(TestVerdict::Pass) != 0 && !results.hasSeenStates && !mayGiveOutput(session.model))
+      session.diags.report(diag::NothingChecked, {},
+                           "{} gives no outputs and the program reported no states, so a program that does nothing would pass too",
+                           session.model.name)
+          .note({}, "add \"states\" to the program's replies, or outputs to the model");
     if (args.has(recordOption) && !record())
       status = ExitStatus::BadInput;
 
@@ -158,16 +171,9 @@ ExitStatus runProgram(Invocation &invocation) {
     std::unique_ptr<TransitionSystem> system = session->makeSystem();
     return RunCommand(*session, *system).runSuite(*suite);
   }
-  std::unique_ptr<Objective> objective = makeObjective(*session);
+  std::unique_ptr<Objective> objective = makeObjective(*session, ObjectiveUse::Online);
   if (!objective)
     return ExitStatus::BadInput;
-  for (Objective::Part &part : objective->parts())
-    if (!part.requirements->asMonitor()) {
-      invocation.diags.report(diag::Inapplicable, session->model.location,
-                              "{} asks for whole paths; generate a suite, and give it to --suite",
-                              part.criterion->name);
-      return ExitStatus::BadInput;
-    }
   return RunCommand(*session, objective->system()).runOnline(*objective);
 }
 
@@ -182,7 +188,7 @@ Command runProgramCommand() {
                               &toleranceOption, &option::Criteria, &onlineStepsOption,
                               &option::MaxLength, &retriesOption, &maxFailuresOption,
                               &shrinkTimeOption, &saveOption, &recordOption, &verboseOption}),
-          runProgram};
+          runProgram, rerunsFailures};
 }
 
 } // namespace ambit

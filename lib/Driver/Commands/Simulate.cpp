@@ -76,9 +76,7 @@ public:
     // A whole run takes far longer to write than to make.
     Stretch writing(limits.empty() ? Stretch::Kind::Preparing : Stretch::Kind::Delivering,
                     "writing the run");
-    for (const Run &each : runs)
-      if (!keepsInvariants(session, *system, each))
-        status = ExitStatus::Finding;
+    status = checkInvariants(session, status, runs, ids);
     if (args.has(reportOption) || args.has(statisticsOption))
       return session.invocation.write(status,
                                       [&](llvm::raw_ostream &out) { writeStatistics(out); });

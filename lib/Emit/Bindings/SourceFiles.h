@@ -18,15 +18,15 @@ std::string summaryComment(const Suite &suite);
 
 /// The folder that the suite is written to. Absent for standard output, a pipe or a device, which
 /// get no companion files.
-std::optional<std::string> companionFolder(const SuiteJob &job);
+std::optional<std::string> companionFolder(llvm::StringRef suitePath);
 
 std::string pathIn(llvm::StringRef folder, const llvm::Twine &name);
 
 /// Replaces only a file that Ambit generated, and only if it differs, so that nothing is lost and
 /// nothing is recompiled in vain.
-void regenerateFile(const SuiteJob &job, const std::string &path, llvm::StringRef content);
+void regenerateFile(Diagnostics &diags, const std::string &path, llvm::StringRef content);
 
 /// Leaves an existing file alone: it belongs to the user.
-void writeSkeleton(const SuiteJob &job, const std::string &path, llvm::StringRef content);
+void writeSkeleton(Diagnostics &diags, const std::string &path, llvm::StringRef content);
 
 } // namespace ambit

@@ -26,6 +26,25 @@ std::string stub(llvm::StringRef declaration) {
       declaration, declaration.split(' ').second.split('(').first);
 }
 
+std::vector<std::string> enumeratorNames(const Type &type) {
+  return IdentifierScope("").declare(type.enumerators);
+}
+
+/// Any header may define any name as a macro, so no list of names to avoid could be complete.
+std::string suspendMacros(const std::set<std::string> &names) {
+  std::string lines;
+  for (const std::string &name : names)
+    lines += fmt::format("#pragma push_macro(\"{0}\")\n#undef {0}\n", name);
+  return lines;
+}
+
+std::string restoreMacros(const std::set<std::string> &names) {
+  std::string lines;
+  for (const std::string &name : names)
+    lines += fmt::format("#pragma pop_macro(\"{}\")\n", name);
+  return lines;
+}
+
 } // namespace
 
 std::string cppString(llvm::StringRef text) {
@@ -66,6 +85,36 @@ CppInterface::CppInterface(const Model &model)
         {.key = "get " + name, .name = prefixedIdentifier("get", name), .result = model[id].type});
   nameMethods(outputs);
   nameMethods(methods);
+
+  auto note = [&](llvm::ArrayRef<std::string> more) { identifiers.insert(more.begin(), more.end()); };
+  for (const auto &[id, name] : typeNames) {
+    note(name);
+    note(enumeratorNames(model[id]));
+    note(fieldNames(model[id].fields));
+  }
+  for (const Method &method : llvm::concat<Method>(outputs, methods)) {
+    note(method.name);
+    note(fieldNames(method.parameters));
+  }
+  // It can be no macro, and it is an error to undefine it.
+  identifiers.erase("defined");
+}
+
+std::set<std::string> CppInterface::identifiersIn(llvm::StringRef code) const {
+  auto isInWord = [](char c) { return llvm::isAlnum(c) || c == '_'; };
+  std::set<std::string> found;
+  while (!(code = code.drop_until(isInWord)).empty()) {
+    llvm::StringRef word = code.take_while(isInWord);
+    if (identifiers.contains(word))
+      found.insert(word.str());
+    code = code.drop_front(word.size());
+  }
+  return found;
+}
+
+std::string CppInterface::withoutMacros(const std::string &code) const {
+  std::set<std::string> names = identifiersIn(code);
+  return suspendMacros(names) + code + restoreMacros(names);
 }
 
 void CppInterface::addEvents(llvm::ArrayRef<EventId> events, std::vector<Method> &list) const {
@@ -126,7 +175,7 @@ std::string CppInterface::typeDefinition(TypeId id) const {
   const Type &type = model[id];
   if (type.kind == TypeKind::Enum)
     return fmt::format("enum class {} {{ {} }};\n\n", typeText(id),
-                       fmt::join(IdentifierScope("").declare(type.enumerators), ", "));
+                       fmt::join(enumeratorNames(type), ", "));
   if (type.kind != TypeKind::Record)
     return fmt::format("using {} = {};\n\n", typeText(id), structureText(id, ""));
   std::string members;
@@ -234,6 +283,9 @@ Fillings CppInterface::fillings() const {
       addAction(method.comment, declaration(method, Parameters::Named),
                 declaration(method, Parameters::Unused));
   }
+  std::set<std::string> names(identifiers.keys().begin(), identifiers.keys().end());
+  text["SUSPEND_MACROS"] = suspendMacros(names);
+  text["RESTORE_MACROS"] = restoreMacros(names);
   return text;
 }
 

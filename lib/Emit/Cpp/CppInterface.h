@@ -18,6 +18,8 @@ public:
   /// `scope` stands before each name of the model's types.
   std::string typeText(TypeId id, llvm::StringRef scope = "") const;
   std::vector<std::string> fieldNames(llvm::ArrayRef<Field> fields) const;
+  /// Whole lines of code, in which no name of the model can be taken for a macro.
+  std::string withoutMacros(const std::string &code) const;
 
   const Signature signature;
 
@@ -37,6 +39,9 @@ private:
   void addEvents(llvm::ArrayRef<EventId> events, std::vector<Method> &methods) const;
   void nameMethods(llvm::MutableArrayRef<Method> methods) const;
 
+  /// Those of the model's identifiers that occur in the code.
+  std::set<std::string> identifiersIn(llvm::StringRef code) const;
+
   std::string structureText(TypeId id, llvm::StringRef scope) const;
   enum class Parameters { Named, Unused, Numbered };
   std::string declaration(const Method &method, Parameters style) const;
@@ -52,6 +57,8 @@ private:
   std::vector<Method> outputs;
   /// Of the adapter, apart from those that every adapter has.
   std::vector<Method> methods;
+  /// Of types, enumerators, fields, methods and parameters.
+  llvm::StringSet<> identifiers;
 };
 
 } // namespace ambit

@@ -15,6 +15,7 @@ std::string term(const std::string &name) { return wordText(name); }
 std::string term(const Value &value) {
   return value.kind == Value::Kind::Unchecked ? "?" : text(value);
 }
+std::string term(unsigned line) { return std::to_string(line); }
 std::string term(const Message &message);
 std::string term(const NamedValue &named) {
   return wordText(named.name) + "(" + term(named.value) + ")";
@@ -61,23 +62,34 @@ std::string testData(llvm::ArrayRef<CppTest> suite) {
   return fmt::format("{}\nconst Test Tests[] = {{\n{}    {{}}}};\n", steps, tests);
 }
 
+struct CppCompanions {
+  std::string header, skeleton, gdbScript;
+};
+
+std::optional<CppCompanions> cppCompanions(const Model &model, const SuitePlace &place) {
+  std::optional<std::string> folder = companionFolder(place.path);
+  if (!folder)
+    return std::nullopt;
+  std::string skeleton = place.adapterPath.empty()
+                             ? pathIn(*folder, identifierOf(model.name) + "Adapter.cpp")
+                             : place.adapterPath;
+  return CppCompanions{pathIn(*folder, llvm::sys::path::stem(skeleton) + ".h"), skeleton,
+                       pathIn(*folder, llvm::sys::path::stem(place.path) + ".gdb")};
+}
+
 void writeCppSuite(llvm::raw_ostream &out, const SuiteJob &job, std::string_view framework) {
   CppInterface interface(job.model);
   Fillings fillings = interface.fillings();
   std::string header = fillTemplate(templates::Adapter_h, fillings);
-  if (std::optional<std::string> folder = companionFolder(job)) {
-    std::string skeleton = job.adapterPath.empty()
-                               ? pathIn(*folder, identifierOf(job.model.name) + "Adapter.cpp")
-                               : job.adapterPath;
-    std::string headerName = llvm::sys::path::stem(skeleton).str() + ".h";
+  if (std::optional<CppCompanions> files = cppCompanions(job.model, job.place)) {
+    std::string headerName = llvm::sys::path::filename(files->header).str();
     fillings["HEADER"] = headerName;
     size_t errors = job.diags.errorCount();
-    regenerateFile(job, pathIn(*folder, headerName), header);
+    regenerateFile(job.diags, files->header, header);
     if (job.diags.errorCount() == errors)
-      writeSkeleton(job, skeleton, fillTemplate(templates::Skeleton_cpp, fillings));
+      writeSkeleton(job.diags, files->skeleton, fillTemplate(templates::Skeleton_cpp, fillings));
     if (job.robustness)
-      regenerateFile(job, pathIn(*folder, llvm::sys::path::stem(job.path) + ".gdb"),
-                     gdbScript(job, fillings));
+      regenerateFile(job.diags, files->gdbScript, gdbScript(job, fillings));
     header = fmt::format("#include \"{}\"\n", headerName);
   }
   fillings["INTERFACE"] = header;
@@ -100,8 +112,7 @@ void writeCppSuite(llvm::raw_ostream &out, const SuiteJob &job, std::string_view
 std::string dataLine(const TestTurn &turn, const Signature &signature) {
   const TestStep *stimulus = turn.stimulus;
   const TestStep &last = *turn.last;
-  std::string line =
-      fmt::format("step({}) line({})", turn.number, (stimulus ? *stimulus : last).line);
+  std::string line = fmt::format("step({}) line({})", turn.number, turn.line);
   auto add = [&](const char *name, const auto &items) {
     if (!items.empty())
       line += fmt::format(" {}{}", name, term(items, '(', ')'));
@@ -119,10 +130,22 @@ std::string dataLine(const TestTurn &turn, const Signature &signature) {
   add("output", turn.expected);
   add("states", last.states);
   add("variables", last.variables);
+  add("output_lines", turn.expectedLines);
+  add("state_lines", last.stateLines);
   add("also_allowed", last.alternatives.replies);
   add("may_continue", last.alternatives.continuations);
   add("other_states", last.alternatives.states);
   return last.alternatives.anything ? line + " anything_allowed" : line;
+}
+
+std::vector<std::string> companionsOfCpp(const Model &model, const SuitePlace &place) {
+  std::optional<CppCompanions> files = cppCompanions(model, place);
+  if (!files)
+    return {};
+  std::vector<std::string> paths = {files->header, files->skeleton};
+  if (place.hasProbes)
+    paths.push_back(files->gdbScript);
+  return paths;
 }
 
 void writeSuiteGoogleTest(llvm::raw_ostream &out, const SuiteJob &job) {

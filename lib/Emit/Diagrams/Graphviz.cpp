@@ -1,6 +1,7 @@
 #include "Emit/Diagrams/Graphviz.h"
 
 #include "Support/Diagnostics.h"
+#include "Support/Xml.h"
 
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/FileUtilities.h>
@@ -31,7 +32,8 @@ llvm::Expected<std::string> runDot(llvm::StringRef dot, llvm::StringRef directio
     llvm::sys::RemoveFileOnSignal(path);
   }
   if (llvm::Error error = llvm::writeToOutput(paths[0], [&](llvm::raw_ostream &out) {
-        out << dot;
+        // Graphviz copies labels into the XML as they are.
+        out << xmlText(dot);
         return llvm::Error::success();
       }))
     return error;

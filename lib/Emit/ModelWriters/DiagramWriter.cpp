@@ -7,10 +7,22 @@
 namespace ambit {
 namespace {
 
-/// Words that start another kind of line in one of the notations.
-constexpr llvm::StringLiteral DiagramKeywords[] = {
-    "as",     "class", "classdef", "click", "default", "direction", "end",   "footer", "frame",
-    "header", "hide",  "legend",   "note",  "scale",   "state",     "style", "title"};
+/// Words that start another kind of line in PlantUML or Mermaid, in any case, or that Mermaid takes
+/// for the id of the whole diagram.
+constexpr llvm::StringLiteral DiagramKeywords =
+    "accdescr acctitle as caption class classdef click default direction end footbox footer frame "
+    "header hide href json legend mainframe map minwidth newpage note page remove restore root "
+    "rotate scale show skin skinparam skinparamlocked sprite state statediagram style title url";
+
+bool isDiagramKeyword(llvm::StringRef word) {
+  return llvm::any_of(llvm::split(DiagramKeywords, ' '),
+                      [&](llvm::StringRef keyword) { return word.equals_insensitive(keyword); });
+}
+
+/// Mermaid finds `direction LR` anywhere in a line, and also across the end of one.
+bool startsWithDirection(llvm::StringRef text) {
+  return llvm::is_contained({"tb", "bt", "lr", "rl"}, llvm::StringRef(text.take_front(2).lower()));
+}
 
 class DiagramWriter {
 public:
@@ -50,8 +62,15 @@ private:
 
   std::string claim(llvm::StringRef name) {
     std::string id = identifierFrom(name);
-    return pool.claim(llvm::is_contained(DiagramKeywords, llvm::StringRef(id).lower()) ? id + "_"
-                                                                                       : id);
+    // For Mermaid's lexer a word ends at a letter that is not ASCII.
+    llvm::StringRef word = llvm::StringRef(id).take_while(llvm::isPrint);
+    // It calls the `[*]` within a state by these names.
+    bool isTerminal = isMermaid && (id.ends_with("_start") || id.ends_with("_end"));
+    if (isDiagramKeyword(id) || isTerminal)
+      id += "_";
+    else if (isMermaid && (isDiagramKeyword(word) || startsWithDirection(id)))
+      id = "_" + id;
+    return pool.claim(id);
   }
 
   /// An arrow is written in the innermost state around both of its ends.
@@ -89,7 +108,9 @@ private:
       char next = position + 1 < text.size() ? text[position + 1] : ' ';
       bool isMarkup = c == '#' || c == ';' || (c == '<' && (llvm::isAlpha(next) || next == '/')) ||
                       (c == ':' && (next == ':' || position + 1 == text.size())) ||
-                      (c == '%' && next == '%');
+                      ((c == '%' || c == '[') && next == c) ||
+                      (text.take_front(position + 1).ends_with_insensitive("direction") &&
+                       llvm::isSpace(next) && startsWithDirection(text.substr(position + 1).ltrim()));
       if (isMermaid && isMarkup)
         result += fmt::format("#{};", static_cast<int>(c));
       else if (!isMermaid && ((c == '/' && next == '\'') || (c == '@' && llvm::isAlpha(next))))

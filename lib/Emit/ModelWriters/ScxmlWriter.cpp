@@ -3,13 +3,12 @@
 #include "IR/Clauses.h"
 #include "IR/Fold.h"
 #include "IR/Walk.h"
+#include "Support/Xml.h"
 
 #include <llvm/ADT/StringExtras.h>
 
 #include <map>
-#include <pugixml.hpp>
 #include <set>
-#include <sstream>
 
 namespace ambit {
 namespace {
@@ -33,7 +32,7 @@ public:
     }
   }
 
-  std::string write() {
+  void write(llvm::raw_ostream &out) {
     if (model.notation == Notation::Synchronous)
       throw NotInScxml{model.location, "synchronous steps"};
     Element root = add(document, "scxml",
@@ -53,9 +52,7 @@ public:
     }
     for (StateId child : top.children)
       writeState(root, child);
-    std::ostringstream text;
-    document.save(text, "  ");
-    return text.str();
+    writeXml(out, document);
   }
 
 private:
@@ -371,7 +368,7 @@ private:
 
 void writeModelAsScxml(Diagnostics &diags, const Model &model, llvm::raw_ostream &out) {
   try {
-    out << ScxmlWriter(model).write();
+    ScxmlWriter(model).write(out);
   } catch (const NotInScxml &problem) {
     diags.report(diag::Unsupported, problem.location, "Ambit cannot write {} in SCXML",
                  problem.what);

@@ -37,6 +37,7 @@ public:
     json.attribute("states", elementScores.front().tally.requirements);
     json.attribute("transitions", model.transitions.size());
     json.attribute("limits", page.suite.summary.limits);
+    json.attribute("findings", page.findings);
     if (model.location)
       shownLines[model.location.file];
     json.attributeObject("diagram", [&] { writeDiagram(); });
@@ -154,10 +155,11 @@ private:
     std::vector<std::pair<Facts, Config>> steps;
     size_t room = MaxWalkedSteps;
     json.attributeArray("tests", [&] {
-      for (auto [test, run] : llvm::zip(page.suite.tests, page.runs))
+      for (auto [position, test, run] : llvm::enumerate(page.suite.tests, page.runs))
         json.object([&] {
           json.attribute("id", test.id);
           json.attribute("title", test.title);
+          json.attribute("verdict", page.verdicts.worstOf(position));
           json.attribute("length", run.length());
           json.attributeArray("steps", [&] {
             for (size_t at = 0; at < run.size() && room > 0; ++at, --room) {
@@ -204,6 +206,7 @@ private:
       json.object([&] {
         json.attribute("name", name);
         json.attribute("tests", tag.second);
+        json.attribute("verdict", page.verdicts.worstOf(tag.second));
         json.attributeArray("transitions", [&] {
           for (TransitionId id : tag.first)
             json.object([&] {
@@ -217,13 +220,17 @@ private:
   }
 
   void writeVerdicts() {
-    json.attributeArray("verdicts", [&] {
-      for (const ReportedVerdict &each : page.verdicts)
-        json.value(llvm::json::Object{{"test", each.test},
-                                      {"verdict", each.verdict},
-                                      {"step", each.step},
-                                      {"explanation", each.explanation}});
-    });
+    auto writeAll = [&](llvm::StringRef key, const auto &verdicts) {
+      json.attributeArray(key, [&] {
+        for (const ReportedVerdict &each : verdicts)
+          json.value(llvm::json::Object{{"test", asUtf8(each.test)},
+                                        {"verdict", each.verdict},
+                                        {"step", each.step},
+                                        {"explanation", each.explanation}});
+      });
+    };
+    writeAll("verdicts", llvm::make_second_range(page.verdicts.byTest));
+    writeAll("foreign_verdicts", page.verdicts.foreign);
     json.attributeArray("invalid", [&] {
       for (const InvalidTest &test : page.invalid)
         json.value(
@@ -232,8 +239,10 @@ private:
   }
 
   void writeMutation(const MutationFindings &findings) {
-    json.attribute("killed", findings.killed);
-    json.attribute("equivalent", findings.equivalent);
+    const MutantCounts &counts = findings.counts;
+    for (Fate fate : {Fate::Killed, Fate::Narrowed, Fate::Equivalent})
+      json.attribute(fateName(fate), counts[fate]);
+    json.attribute("score", counts.isEmpty() ? std::nullopt : std::optional(counts.score()));
     json.attribute("surviving", findings.survivors.size());
     json.attributeArray("survivors", [&] {
       for (const auto &mutant : llvm::ArrayRef(findings.survivors).take_front(MaxListedPerStatus))
@@ -279,9 +288,8 @@ private:
 MutationFindings::MutationFindings(llvm::ArrayRef<const Mutant *> mutants,
                                    llvm::ArrayRef<Judgement> judgements) {
   for (auto [mutant, judgement] : llvm::zip(mutants, judgements)) {
-    killed += judgement.fate == Fate::Killed;
-    equivalent += judgement.fate == Fate::Equivalent;
-    if (judgement.fate != Fate::Killed && judgement.fate != Fate::Equivalent)
+    counts.add(judgement.fate);
+    if (judgement.fate == Fate::Alive || judgement.fate == Fate::Undecided)
       survivors.push_back(
           {std::string(mutant->operators.front()->name),
            llvm::StringRef(mutant->added.empty() ? "without " + mutant->removed : mutant->added)

@@ -1,19 +1,11 @@
 // All that is known of a model and its tests, as one HTML page that needs no other file.
 #pragma once
 
+#include "Emit/Page/Verdicts.h"
 #include "Emit/Reports/CoverageReport.h"
-#include "Mutation/Judgement.h"
+#include "Emit/Reports/MutationReport.h"
 
 namespace ambit {
-
-/// What became of a test when it was run.
-struct ReportedVerdict {
-  std::string test;
-  /// "pass", "fail", "inconclusive" or "skipped".
-  std::string verdict;
-  std::optional<int64_t> step;
-  std::string explanation;
-};
 
 struct MutationFindings {
   MutationFindings(llvm::ArrayRef<const Mutant *> mutants, llvm::ArrayRef<Judgement> judgements);
@@ -25,8 +17,7 @@ struct MutationFindings {
     std::string status;
     Location location;
   };
-  uint64_t killed = 0;
-  uint64_t equivalent = 0;
+  MutantCounts counts;
   std::vector<Survivor> survivors;
 };
 
@@ -41,8 +32,10 @@ struct ReportPage {
   const Suite &suite;
   llvm::ArrayRef<Score> scores;
   llvm::ArrayRef<InvalidTest> invalid;
-  std::vector<ReportedVerdict> verdicts;
+  Verdicts verdicts;
   std::optional<MutationFindings> mutation;
+  /// What is wrong with the model, such as an invariant that a test breaks.
+  std::vector<std::string> findings;
 
   /// The data from which the page draws itself.
   void writeJson(llvm::raw_ostream &out) const;

@@ -17,6 +17,10 @@ namespace json = llvm::json;
 
 constexpr size_t MaxStepsInText = 40;
 constexpr size_t MaxStepsInChart = 200;
+// GitHub refuses a SARIF file with more than these.
+constexpr size_t MaxSarifResults = 25'000, MaxSarifLocations = 1000, MaxStepsInFlow = 10'000;
+/// Keeps a file well under GitHub's 10 MB after compression.
+constexpr size_t MaxStepsInAllFlows = 200'000;
 
 /// The runs that were asked for, and the first against each property. That the start is out of
 /// reach is nothing that a run shows.
@@ -71,39 +75,72 @@ std::string uriOf(llvm::StringRef path) {
   return uri;
 }
 
-json::Object sarifLocation(const Sources &sources, Location location,
-                           const std::string &message = {}) {
-  json::Object result;
-  if (!message.empty())
-    result["message"] = json::Object{{"text", message}};
-  if (!location)
-    return result;
-  auto [line, column] = sources.lineColumn(location);
-  auto [endLine, endColumn] =
-      sources.lineColumn({location.file, location.offset + location.length});
-  result["physicalLocation"] =
-      json::Object{{"artifactLocation", json::Object{{"uri", uriOf(sources.name(location.file))}}},
-                   {"region", json::Object{{"startLine", line},
-                                           {"startColumn", column},
-                                           {"endLine", endLine},
-                                           {"endColumn", endColumn}}}};
-  return result;
-}
+class SarifPlaces {
+public:
+  SarifPlaces(const Sources &sources, llvm::StringRef modelPath)
+      : sources(sources), modelPath(modelPath == "-" ? "<stdin>" : modelPath) {}
 
-json::Array sarifCodeFlows(const Sources &sources, const Model &model, const Run &witness) {
-  json::Array steps;
-  for (size_t step = 0; step < witness.size(); ++step) {
-    auto fired = factsOf(witness.facts(step), FactKind::Fired);
-    Location location =
-        fired.empty() ? model.location : model[fired.begin()->transition()].location;
-    std::string text = steps.empty() ? "start" : stepText(model, witness.facts(step));
-    steps.push_back(json::Object{{"location", sarifLocation(sources, location, text)}});
+  json::Object location(Location where, const std::string &message = {}) const {
+    // The value of an option is a source too, but no file.
+    bool isInFile = where && !sources.name(where.file).starts_with("--");
+    json::Object region{{"startLine", 1}};
+    if (isInFile) {
+      auto [line, column] = sources.lineColumn(where);
+      auto [endLine, endColumn] = sources.lineColumn({where.file, where.offset + where.length});
+      region = json::Object{{"startLine", line},
+                            {"startColumn", column},
+                            {"endLine", endLine},
+                            {"endColumn", endColumn}};
+    }
+    std::string uri = uriOf(isInFile ? llvm::StringRef(sources.name(where.file)) : modelPath);
+    json::Object result{
+        {"physicalLocation", json::Object{{"artifactLocation", json::Object{{"uri", uri}}},
+                                          {"region", std::move(region)}}}};
+    if (!message.empty())
+      result["message"] = json::Object{{"text", json::fixUTF8(message)}};
+    return result;
   }
-  json::Array threads;
-  threads.push_back(json::Object{{"locations", std::move(steps)}});
-  json::Array flows;
-  flows.push_back(json::Object{{"threadFlows", std::move(threads)}});
-  return flows;
+
+  /// A witness of more than `room` steps loses its middle.
+  json::Array codeFlows(const Model &model, const Run &witness, size_t room) const {
+    json::Array steps;
+    auto add = [&](Location where, const std::string &text) {
+      steps.push_back(json::Object{{"location", location(where, text)}});
+    };
+    for (size_t step = 0; step < witness.size(); ++step) {
+      if (step == room / 2 && witness.size() > room) {
+        size_t omitted = witness.size() - room + 1;
+        add(model.location, fmt::format("{} steps are left out here", omitted));
+        step += omitted;
+      }
+      auto fired = factsOf(witness.facts(step), FactKind::Fired);
+      add(fired.empty() ? model.location : model[fired.begin()->transition()].location,
+          step == 0 ? "start" : stepText(model, witness.facts(step)));
+    }
+    json::Array threads;
+    threads.push_back(json::Object{{"locations", std::move(steps)}});
+    json::Array flows;
+    flows.push_back(json::Object{{"threadFlows", std::move(threads)}});
+    return flows;
+  }
+
+private:
+  const Sources &sources;
+  llvm::StringRef modelPath;
+};
+
+/// All of them, or as many as fit: the gravest, and then `marker`, which counts the rest.
+std::vector<const Diagnostic *> sarifResultsOf(const Diagnostics &diags, Diagnostic &marker) {
+  auto all = llvm::to_vector(llvm::make_pointer_range(diags.all()));
+  if (all.size() <= MaxSarifResults)
+    return {all.begin(), all.end()};
+  llvm::stable_sort(all, [](auto *a, auto *b) { return a->severity > b->severity; });
+  marker = {.name = diag::LimitReached.name,
+            .severity = Severity::Note,
+            .message = fmt::format("{} more messages are left out; --format json has them all",
+                                   all.size() - MaxSarifResults + 1)};
+  all[MaxSarifResults - 1] = &marker;
+  return {all.begin(), all.begin() + MaxSarifResults};
 }
 
 } // namespace
@@ -171,25 +208,29 @@ void CheckReport::writeJson(llvm::raw_ostream &out) const {
   });
 }
 
-void CheckReport::writeSarif(llvm::raw_ostream &out) const {
+void CheckReport::writeSarif(llvm::raw_ostream &out, llvm::StringRef modelPath) const {
   FindingIndex index(properties);
+  SarifPlaces places(diags.sources, modelPath);
+  Diagnostic marker{};
+  std::vector<const Diagnostic *> shown = sarifResultsOf(diags, marker);
+  size_t flows = llvm::count_if(shown, [&](auto *each) { return index.witnessOf(*each); });
+  size_t room = std::min(MaxStepsInFlow, MaxStepsInAllFlows / std::max<size_t>(flows, 1));
   std::set<llvm::StringRef> names;
   json::Array results;
-  for (const Diagnostic &diagnostic : diags.all()) {
+  for (const Diagnostic &diagnostic : llvm::make_pointee_range(shown)) {
     names.insert(diagnostic.name);
     json::Array locations, related;
-    if (diagnostic.location)
-      locations.push_back(sarifLocation(diags.sources, diagnostic.location));
+    locations.push_back(places.location(diagnostic.location));
     for (const Diagnostic::Note &note : diagnostic.notes)
-      if (note.location)
-        related.push_back(sarifLocation(diags.sources, note.location, note.message));
+      if (note.location && locations.size() + related.size() < MaxSarifLocations)
+        related.push_back(places.location(note.location, note.message));
     json::Object result{{"ruleId", llvm::StringRef(diagnostic.name)},
                         {"level", llvm::StringRef(severityName(diagnostic.severity))},
                         {"message", json::Object{{"text", json::fixUTF8(diagnostic.message)}}},
                         {"locations", std::move(locations)},
                         {"relatedLocations", std::move(related)}};
     if (const Run *witness = index.witnessOf(diagnostic))
-      result["codeFlows"] = sarifCodeFlows(diags.sources, graph->model(), *witness);
+      result["codeFlows"] = places.codeFlows(graph->model(), *witness, room);
     results.push_back(std::move(result));
   }
   json::Array rules, runs;

@@ -17,8 +17,9 @@ struct CheckReport {
   void writeJson(llvm::raw_ostream &out) const;
   /// A sequence diagram for each witness.
   void writeMermaid(llvm::raw_ostream &out) const;
-  /// SARIF 2.1.0, with each witness as a code flow.
-  void writeSarif(llvm::raw_ostream &out) const;
+  /// SARIF 2.1.0, with each witness as a code flow, within the limits of GitHub's code scanning. A
+  /// message that has no place in a file is put at the top of `modelPath`.
+  void writeSarif(llvm::raw_ostream &out, llvm::StringRef modelPath) const;
 };
 
 } // namespace ambit

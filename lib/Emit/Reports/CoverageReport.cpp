@@ -147,6 +147,9 @@ void CoverageReport::writeText(llvm::raw_ostream &out) {
   for (const InvalidTest &test : invalid)
     print(out, "invalid: test {}, step {}: {}\n", test.id, test.step, test.reason);
   writeLimitsText(out, limits());
+  if (isEmpty())
+    return print(out, "{}, but no score: nothing can be covered\n",
+                 counted(testIds.size(), "valid test"));
   print(out, "{} {} {:.1f}% of what can be covered\n", counted(testIds.size(), "valid test"),
         testIds.size() == 1 ? "covers" : "cover", std::floor(percentage() * 10) / 10);
 }
@@ -157,6 +160,7 @@ void CoverageReport::writeJson(llvm::raw_ostream &out) {
     json.attribute("tests", testIds.size());
     writeTallyMembers(json, total());
     json.attribute("percent", percentage());
+    json.attribute("empty", isEmpty());
     json.attributeArray("invalid", [&] {
       for (const InvalidTest &test : invalid)
         json.value(json::Object{{"test", test.id}, {"step", test.step}, {"reason", test.reason}});

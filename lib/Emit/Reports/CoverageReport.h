@@ -45,6 +45,8 @@ struct CoverageReport {
   Tally total() const;
   /// Infeasible requirements do not count against a suite.
   double percentage() const;
+  /// Whether there is nothing that a test could cover, so that the percentage means nothing.
+  bool isEmpty() const { return total().requirements == total().infeasible; }
   /// Why what has been written is partial, if it is.
   std::vector<std::string> limits() const;
 

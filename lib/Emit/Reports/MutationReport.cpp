@@ -118,7 +118,9 @@ void MutationReport::writeText(llvm::raw_ostream &out) const {
         counted(duplicates(), "duplicate"), invalid());
   if (judgements.empty())
     return;
-  print(out, "score {:.4g}%{}, seeing {}{}\n", total().score() * 100,
+  print(out, "{}{}, seeing {}{}\n",
+        total().isEmpty() ? "no score: every mutant is equivalent"
+                          : fmt::format("score {:.4g}%", total().score() * 100),
         isWithinBounds ? " within bounds" : "", seesStates ? "outputs and states" : "outputs",
         isComplete() ? "" : " (incomplete)");
   if (testIds)
@@ -166,6 +168,7 @@ void MutationReport::writeJson(llvm::raw_ostream &out) const {
       writeMutantCounts(json, total(), invalid());
       json.attribute("duplicates", duplicates());
       json.attribute("score", total().score());
+      json.attribute("empty", total().isEmpty());
     });
     json.attributeObject("operators", [&] {
       for (const auto &entry : byOperator())

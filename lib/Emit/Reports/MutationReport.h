@@ -13,6 +13,8 @@ struct MutantCounts {
   uint64_t operator[](Fate fate) const { return byFate.contains(fate) ? byFate.at(fate) : 0; }
   /// The share of killed and narrowed ones, among those not proved equivalent.
   double score() const;
+  /// Whether there is none that a test could kill, so that the score means nothing.
+  bool isEmpty() const { return generated == (*this)[Fate::Equivalent]; }
 };
 
 struct MutationReport {

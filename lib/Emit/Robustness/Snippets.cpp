@@ -44,8 +44,8 @@ void addSnippets(const SuiteJob &job, const CppInterface &interface, Fillings &f
   };
   std::string declarations, definitions, cases;
   auto define = [&](const std::string &function, Location code) {
-    declarations += function + ";\n";
-    definitions += fmt::format("{} {{\n{}}}\n", function, quoted(code));
+    declarations += interface.withoutMacros(function + ";\n");
+    definitions += fmt::format("{}{}}}\n", interface.withoutMacros(function + " {\n"), quoted(code));
   };
   define("void ambitSetUp()", fixture.setUp);
   define("void ambitTearDown()", fixture.tearDown);
@@ -84,7 +84,7 @@ void addSnippets(const SuiteJob &job, const CppInterface &interface, Fillings &f
     return fmt::format("namespace {} {{\nnamespace {{\n{}}}\n}}\n", fillings["NAMESPACE"], code);
   };
   fillings["SNIPPET_DECLARATIONS"] = inModel(declarations);
-  fillings["SNIPPET_CASES"] = cases;
+  fillings["SNIPPET_CASES"] = interface.withoutMacros(cases);
   fillings["SNIPPETS"] = "\n" + quoted(fixture.global) + inModel(definitions);
   fillings["HAS_MAP"] = fixture.states.empty() ? "false" : "true";
 }

@@ -4,19 +4,28 @@
 #include "IR/Printer.h"
 #include "Semantics/Run.h"
 #include "Semantics/StepText.h"
+#include "Support/Xml.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <pugixml.hpp>
-
-#include <sstream>
 
 namespace ambit {
 namespace {
 
-/// XML cannot hold control characters.
-void addPathListText(pugi::xml_node parent, const char *name, std::string text) {
-  llvm::erase_if(text, [](unsigned char c) { return c < ' ' && c != '\n' && c != '\t'; });
-  parent.append_child(name).text() = text.c_str();
+/// Readers trim a member, and XML forbids some characters. Such a text is repeated in hex.
+std::string memberText(pugi::xml_node parent, const char *name, llvm::StringRef text) {
+  std::string legal = xmlText(text);
+  if (legal != text || text.trim() != text || text.contains('\r'))
+    parent.append_attribute(fmt::format("{}-hex", name).c_str()) = llvm::toHex(text).c_str();
+  return legal;
+}
+
+void addPathListText(pugi::xml_node parent, const char *name, llvm::StringRef text) {
+  parent.append_child(name).text() = memberText(parent, name, text).c_str();
+}
+
+void addPathListAttribute(pugi::xml_node node, const char *name, llvm::StringRef text) {
+  std::string legal = memberText(node, name, text);
+  node.prepend_attribute(name) = legal.c_str();
 }
 
 class PathListWriter {
@@ -36,9 +45,7 @@ public:
     std::unique_ptr<TransitionSystem> system;
     for (auto [test, run] : llvm::zip(job.suite.tests, replayTests(job, {.guards = true}, system)))
       addPath(paths.append_child("path"), test, run);
-    std::ostringstream text;
-    document.save(text, "  ");
-    out << text.str();
+    writeXml(out, document);
   }
 
 private:
@@ -85,7 +92,7 @@ private:
     node.append_child("id").text() = number;
     addPathListText(node, "name", transition.name);
     if (EventId trigger = triggerOf(transition))
-      node.append_child("trigger").append_attribute("name") = printer.text(trigger).c_str();
+      addPathListAttribute(node.append_child("trigger"), "name", printer.text(trigger));
     if (transition.guard || transition.isElse)
       addPathListText(node, "guard", transition.isElse ? "else" : printer.text(transition.guard));
     auto statements =
@@ -97,16 +104,12 @@ private:
         (transition.targets.empty() ? transition.source : transition.targets.front()).index;
   }
 
-  /// Absent too if its name cannot stand in XML.
-  EventId triggerOf(const Transition &transition) const {
-    EventId event = transition.trigger.empty() ? EventId() : transition.trigger[0][0].event;
-    return event && llvm::none_of(model[event].name, [](unsigned char c) { return c < ' '; })
-               ? event
-               : EventId();
+  static EventId triggerOf(const Transition &transition) {
+    return transition.trigger.empty() ? EventId() : transition.trigger[0][0].event;
   }
 
   void addPath(pugi::xml_node path, const Test &test, const Run &run) const {
-    path.append_attribute("id") = test.id.c_str();
+    addPathListAttribute(path, "id", test.id);
     auto addReference = [&](size_t number, bool isBlocked) {
       pugi::xml_node reference = path.append_child("transref");
       reference.append_child("refid").text() = number;

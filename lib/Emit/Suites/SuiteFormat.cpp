@@ -18,9 +18,9 @@ llvm::ArrayRef<SuiteFormat> suiteFormats() {
        }},
       {"markdown", ".md", writeSuiteMarkdown},
       {"csv", ".csv", writeSuiteCsv},
-      {"gtest", ".cpp", writeSuiteGoogleTest},
-      {"cppunit", "", writeSuiteCppUnit},
-      {"ttcn3", ".ttcn", writeSuiteTtcn3},
+      {"gtest", ".cpp", writeSuiteGoogleTest, companionsOfCpp},
+      {"cppunit", "", writeSuiteCppUnit, companionsOfCpp},
+      {"ttcn3", ".ttcn", writeSuiteTtcn3, companionsOfTtcn3},
       {"pathlist", ".xml", writeSuitePathList},
       {"graphwalker", "", writeSuiteGraphWalker},
   };

@@ -9,14 +9,20 @@ namespace ambit {
 
 struct RobustnessOptions;
 
+/// What decides the names of a suite's files.
+struct SuitePlace {
+  /// Where the result goes, or "-". Companion files go beside it.
+  std::string path;
+  /// Where the skeleton of an adapter goes, if not beside the result.
+  std::string adapterPath;
+  bool hasProbes = false;
+};
+
 struct SuiteJob {
   const Suite &suite;
   const Model &model;
-  /// Where the result goes, or "-". Companion files go beside it.
-  std::string path;
+  SuitePlace place;
   Diagnostics &diags;
-  /// Where the skeleton of an adapter goes, if not beside the result.
-  std::string adapterPath;
   /// Those with which the suite was made.
   SystemOptions options;
   /// Null unless robustness tests are wanted.
@@ -31,6 +37,8 @@ struct SuiteFormat {
   std::string_view name;
   std::string_view extension;
   void (*write)(llvm::raw_ostream &, const SuiteJob &);
+  /// The files that `write` makes besides its result. Null if there are none.
+  std::vector<std::string> (*companions)(const Model &, const SuitePlace &) = nullptr;
 };
 
 llvm::ArrayRef<SuiteFormat> suiteFormats();
@@ -43,6 +51,9 @@ void writeSuiteCppUnit(llvm::raw_ostream &out, const SuiteJob &job);
 void writeSuitePathList(llvm::raw_ostream &out, const SuiteJob &job);
 void writeSuiteTtcn3(llvm::raw_ostream &out, const SuiteJob &job);
 void writeSuiteGraphWalker(llvm::raw_ostream &out, const SuiteJob &job);
+
+std::vector<std::string> companionsOfCpp(const Model &model, const SuitePlace &place);
+std::vector<std::string> companionsOfTtcn3(const Model &model, const SuitePlace &place);
 
 /// A few lines on the suite's size, what it covers, and whether it is minimal.
 void writeSummaryText(llvm::raw_ostream &out, const Suite &suite);

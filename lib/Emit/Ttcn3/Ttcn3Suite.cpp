@@ -34,10 +34,21 @@ std::string expectation(const TestTurn &turn, const Ttcn3Interface &interface) {
                      allowed.empty() ? "" : ", " + anyOf(allowed));
 }
 
+/// The lines are in the order of a Reply, which is sorted by port.
+std::string citation(const TestTurn &turn, const Ttcn3Interface &interface) {
+  std::multimap<std::string, unsigned> lines;
+  for (auto [output, line] : llvm::zip(turn.expected, turn.expectedLines))
+    lines.emplace(output.port, line);
+  return fmt::format("f_cite({}, {{ {} }});", interface.reply(turn.expected),
+                     fmt::join(llvm::to_vector(llvm::make_second_range(lines)), ", "));
+}
+
 std::vector<std::string> statementsOf(const TestTurn &turn, const Ttcn3Interface &interface) {
   std::vector<std::string> statements;
   statements.reserve(turn.conditions.size());
   const TestStep *stimulus = turn.stimulus;
+  if (!turn.expectedLines.empty())
+    statements.push_back(citation(turn, interface));
   for (const std::string &condition : turn.conditions)
     statements.push_back(interface.establish(condition));
   for (const NamedValue &sensor : (stimulus ? stimulus : turn.last)->set)
@@ -59,14 +70,10 @@ std::vector<std::string> statementsOf(const TestTurn &turn, const Ttcn3Interface
   return statements;
 }
 
-unsigned modelLine(const TestTurn &turn) {
-  return (turn.stimulus ? turn.stimulus : turn.last)->line;
-}
-
 std::string stepsAsCode(const Test &test, const Ttcn3Interface &interface) {
   std::string code;
   for (const TestTurn &turn : turnsOf(test))
-    code += fmt::format("\n  f_step({}, {});\n  {}\n", turn.number, modelLine(turn),
+    code += fmt::format("\n  f_step({}, {});\n  {}\n", turn.number, turn.line,
                         fmt::join(statementsOf(turn, interface), "\n  "));
   return code;
 }
@@ -83,7 +90,7 @@ public:
         cases += fmt::format("    case ({}) {{ {} }}\n", kind->second, code);
       if (position % StepsPerLine == 0)
         lines.emplace_back();
-      lines.back() += fmt::format("{}:{}:{} ", turn.number, modelLine(turn), kind->second);
+      lines.back() += fmt::format("{}:{}:{} ", turn.number, turn.line, kind->second);
     }
     return fmt::format("  f_play(\"{}\");\n", fmt::join(lines, "\");\n  f_play(\""));
   }
@@ -114,22 +121,35 @@ void addTestCases(Fillings &fillings, const Suite &suite, const Ttcn3Interface &
   fillings["EXECUTES"] = executes;
 }
 
+/// Tools expect a module to have its file's name.
+std::string moduleNameAt(const Model &model, const SuitePlace &place) {
+  return companionFolder(place.path) ? llvm::sys::path::stem(place.path).str()
+                                     : identifierOf(model.name) + "Tests";
+}
+
+/// The header and the source of the test port, if the suite goes to a file.
+std::vector<std::string> portFiles(llvm::StringRef portType, const SuitePlace &place) {
+  std::optional<std::string> folder = companionFolder(place.path);
+  if (!folder)
+    return {};
+  if (place.adapterPath.empty())
+    return {pathIn(*folder, portType + ".hh"), pathIn(*folder, portType + ".cc")};
+  return {pathIn(llvm::sys::path::parent_path(place.adapterPath), portType + ".hh"),
+          place.adapterPath};
+}
+
 } // namespace
 
+std::vector<std::string> companionsOfTtcn3(const Model &model, const SuitePlace &place) {
+  return portFiles(Ttcn3Interface(model, moduleNameAt(model, place)).fillings()["PORT_TYPE"], place);
+}
+
 void writeSuiteTtcn3(llvm::raw_ostream &out, const SuiteJob &job) {
-  std::optional<std::string> folder = companionFolder(job);
-  // Tools expect a module to have its file's name.
-  Ttcn3Interface interface(job.model, folder ? llvm::sys::path::stem(job.path).str()
-                                             : identifierOf(job.model.name) + "Tests");
+  Ttcn3Interface interface(job.model, moduleNameAt(job.model, job.place));
   Fillings fillings = interface.fillings();
-  if (folder) {
-    std::string home =
-        job.adapterPath.empty() ? *folder : llvm::sys::path::parent_path(job.adapterPath).str();
-    std::string port = pathIn(home, fillings["PORT_TYPE"]);
-    writeSkeleton(job, port + ".hh", fillTemplate(templates::Port_hh, fillings));
-    writeSkeleton(job, job.adapterPath.empty() ? port + ".cc" : job.adapterPath,
-                  fillTemplate(templates::Port_cc, fillings));
-  }
+  for (auto [path, text] : llvm::zip(portFiles(fillings["PORT_TYPE"], job.place),
+                                     std::array{templates::Port_hh, templates::Port_cc}))
+    writeSkeleton(job.diags, path, fillTemplate(text, fillings));
   fillings["SUMMARY"] = summaryComment(job.suite);
   fillings["FILE"] = ttcn3String(job.suite.modelFile);
   addTestCases(fillings, job.suite, interface);

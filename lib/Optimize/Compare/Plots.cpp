@@ -1,10 +1,9 @@
 // One SVG: a row for each strategy, with its score and a box plot for each measure.
 #include "Optimize/Compare/Report.h"
+#include "Support/Xml.h"
 #include "Support/Text.h"
 
-#include <pugixml.hpp>
 
-#include <sstream>
 
 namespace ambit {
 namespace {
@@ -104,9 +103,8 @@ private:
 } // namespace
 
 void writeComparisonSvg(llvm::raw_ostream &out, const Comparison &comparison) {
-  std::ostringstream text;
-  PlotSheet(comparison).document.save(text, "  ");
-  out << text.str();
+  PlotSheet sheet(comparison);
+  writeXml(out, sheet.document);
 }
 
 } // namespace ambit
