@@ -22,7 +22,8 @@ bool noticesRestart(const Model &model, StateId id) {
   const State &state = model[id];
   return !state.entry.empty() || !state.exit.empty() ||
          (state.kind == StateKind::Normal && state.children.size() > 1) ||
-         llvm::any_of(state.children, [&](StateId child) { return noticesRestart(model, child); }) ||
+         llvm::any_of(state.children,
+                      [&](StateId child) { return noticesRestart(model, child); }) ||
          llvm::any_of(model.transitions,
                       [&](const Transition &each) { return each.source == id && each.delay; });
 }
@@ -52,8 +53,9 @@ std::vector<Finding> regionRestarts(const Model &model) {
                                 "make it 'local' to stay in {}",
                                 printer->describe(id), others.size() == 1 ? "region" : "regions",
                                 fmt::join(others, ", "), printer->text(transition.source)),
-         .related = Diagnostic::Note{model[parallel].location,
-                                     "if the restart is meant, move the transition to this state"}});
+         .related =
+             Diagnostic::Note{model[parallel].location,
+                              "if the restart is meant, move the transition to this state"}});
   }
   return findings;
 }

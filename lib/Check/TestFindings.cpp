@@ -35,7 +35,8 @@ std::vector<Finding> brokenInvariants(TransitionSystem &system, llvm::ArrayRef<R
     witness.truncate(step + 1);
     std::optional<Fault> fault = system.evaluate(invariant.condition, witness.end()).fault;
     std::string message = fmt::format(
-        "test {}, step {}: the invariant {} in {}", test < ids.size() ? ids[test] : std::to_string(test + 1), step,
+        "test {}, step {}: the invariant {} in {}",
+        test < ids.size() ? ids[test] : std::to_string(test + 1), step,
         fault ? fmt::format("cannot be evaluated ({})", fault->message) : "does not hold",
         configText(system, witness.end()));
     findings.push_back(

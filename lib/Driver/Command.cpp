@@ -38,7 +38,8 @@ std::vector<std::string> warningNames() {
 namespace option {
 using enum OptionKind;
 const Option Format{"format", Text, "FORMAT", "Output format; without it, -o's extension decides"};
-const Option Output{"output", OutputPath, "FILE", "Write the result to this file", "-", nullptr, 'o'};
+const Option Output{"output", OutputPath, "FILE", "Write the result to this file",
+                    "-",      nullptr,    'o'};
 const Option Seed{"seed", Count, "N", "Seed for every random choice", "1"};
 const Option Jobs{"jobs", Count, "N", "Threads to use; all cores if absent", "", nullptr, 'j', 1};
 const Option TimeLimit{"time-limit", Number, "SECONDS", "Stop searching after this long", "60"};

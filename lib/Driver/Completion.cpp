@@ -69,7 +69,7 @@ std::string zshSpecification(const Command &command, const Option &option, std::
   if (option.kind == OptionKind::Flag)
     return zshQuoted(name);
   std::string values = withBackslashes(llvm::join(valuesOf(command, option), " "), ":");
-  std::string action = option.isFile() ? "_files"
+  std::string action = option.isFile()                   ? "_files"
                        : values.empty()                  ? " "
                        : option.kind == OptionKind::Text ? "(" + values + ")"
                                                          : "_sequence compadd - " + values;

@@ -92,9 +92,10 @@ std::vector<const Option *> withCriterionOptions(std::vector<const Option *> own
 std::unique_ptr<Objective> makeObjective(Session &session, ObjectiveUse use) {
   std::vector<std::string> criteria = criteriaBesideMutation(session);
   if (wantsMutation(session))
-    session.diags.report(criteria.empty() ? diag::Inapplicable : diag::SkippedCriterion, {},
-                         "{}'{}' cannot take mutation as a criterion; use 'mutate'",
-                         criteria.empty() ? "" : "mutation is skipped: ", session.invocation.command.name);
+    session.diags.report(
+        criteria.empty() ? diag::Inapplicable : diag::SkippedCriterion, {},
+        "{}'{}' cannot take mutation as a criterion; use 'mutate'",
+        criteria.empty() ? "" : "mutation is skipped: ", session.invocation.command.name);
   return criteria.empty() ? nullptr : makeObjective(session, criteria, use);
 }
 
@@ -116,7 +117,9 @@ std::unique_ptr<Objective> makeObjective(Session &session, llvm::ArrayRef<std::s
                            .loopStubs = args.has(option::LoopStubs),
                            .levels = std::min(small(option::Levels), MaxNesting),
                            .needsWitnesses = use == ObjectiveUse::Generating,
-                           .components = *components, .isOnline = use == ObjectiveUse::Online, .isSupplemented = isSupplemented};
+                           .components = *components,
+                           .isOnline = use == ObjectiveUse::Online,
+                           .isSupplemented = isSupplemented};
   if (args.has(option::MaxLength))
     options.maxLength = args.count(option::MaxLength);
   if (args.has(option::TestPurpose)) {

@@ -16,12 +16,14 @@ extern const Option Criteria, MaxLength, ResetCost;
 std::vector<const Option *> withCriterionOptions(std::vector<const Option *> own);
 
 /// Null after an error.
-std::unique_ptr<Objective> makeObjective(Session &session, ObjectiveUse use = ObjectiveUse::Scoring);
+std::unique_ptr<Objective> makeObjective(Session &session,
+                                         ObjectiveUse use = ObjectiveUse::Scoring);
 /// For a command that deals with the criterion `mutation` itself.
 std::unique_ptr<Objective> makeObjectiveBesideMutation(Session &session, ObjectiveUse use);
 /// For other criteria than `--criterion` names.
 std::unique_ptr<Objective> makeObjective(Session &session, llvm::ArrayRef<std::string> criteria,
-ObjectiveUse use = ObjectiveUse::Scoring, bool isSupplemented = false);
+                                         ObjectiveUse use = ObjectiveUse::Scoring,
+                                         bool isSupplemented = false);
 
 /// Reports what the search met, and why the answer is partial if there are `limits`.
 ExitStatus conclude(Session &session, Objective &objective, llvm::ArrayRef<std::string> limits);

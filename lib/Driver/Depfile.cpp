@@ -33,8 +33,9 @@ bool writeDepfile(const Invocation &invocation) {
   const Sources &sources = invocation.diags.sources;
   std::vector<llvm::StringRef> files;
   for (FileId file : sources.ids())
-    if (const std::string &name = sources.name(file);
-        llvm::sys::fs::exists(name) && !isSameFile(name, target) && !llvm::is_contained(files, name))
+    if (const std::string &name = sources.name(file); llvm::sys::fs::exists(name) &&
+                                                      !isSameFile(name, target) &&
+                                                      !llvm::is_contained(files, name))
       files.emplace_back(name);
   return writeFile(invocation.diags, invocation.args.text(option::Depfile),
                    [&](llvm::raw_ostream &out) {

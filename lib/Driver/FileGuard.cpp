@@ -62,7 +62,8 @@ void addProgramFiles(llvm::ArrayRef<std::string> words, std::vector<FileUse> &in
   for (llvm::StringRef word : words.drop_front())
     for (llvm::StringRef path : {word, word.split('=').second})
       if (llvm::sys::fs::exists(path))
-        inputs.push_back({FileUse::Kind::Other, path.str(), "an argument of the program under test"});
+        inputs.push_back(
+            {FileUse::Kind::Other, path.str(), "an argument of the program under test"});
 }
 
 std::vector<FileUse> inputsOf(const Invocation &invocation) {

@@ -96,7 +96,8 @@ std::unique_ptr<Mutation> openMutation(Session &session) {
 void warnOfEmptyScore(Session &session, const MutantCounts &counts) {
   if (counts.isEmpty())
     session.diags.report(diag::NothingChecked, session.model.location, "{}, so there is no score",
-                         counts.generated == 0 ? "there are no mutants" : "every mutant is equivalent");
+                         counts.generated == 0 ? "there are no mutants"
+                                               : "every mutant is equivalent");
 }
 
 } // namespace ambit

@@ -53,10 +53,8 @@ std::optional<RobustnessOptions> readRobustnessOptions(Session &session, const S
 }
 
 SuitePlace placeOfResult(const Invocation &invocation) {
-  const Arguments &args = invocation.args;
-  return {args.text(option::Output), args.text(option::AdapterFile),
-          args.has(probeOption) || args.has(machineOption) || args.has(fixtureOption) ||
-              invocation.format == "pathlist"};
+  return {invocation.args.text(option::Output), invocation.args.text(option::AdapterFile),
+          wantsRobustness(invocation)};
 }
 
 const SuiteFormat &savedFormatOf(llvm::StringRef path) {
@@ -70,6 +68,12 @@ const SuiteFormat &savedFormatOf(llvm::StringRef path) {
 std::vector<const Option *> withSuiteOutputOptions(std::vector<const Option *> own) {
   own.insert(own.end(), {&option::AdapterFile, &probeOption, &machineOption, &fixtureOption});
   return own;
+}
+
+bool wantsRobustness(const Invocation &invocation) {
+  const Arguments &args = invocation.args;
+  return args.has(probeOption) || args.has(machineOption) || args.has(fixtureOption) ||
+         invocation.format == "pathlist";
 }
 
 std::vector<std::string> companionsOf(const Invocation &invocation, const Option &output,
@@ -121,8 +125,8 @@ ExitStatus writeSuite(Session &session, ExitStatus status, const Suite &suite) {
     if (!robustness)
       return ExitStatus::BadInput;
   }
-  SuiteJob job{suite, session.model, place, session.diags, session.options,
-               robustness ? &*robustness : nullptr};
+  SuiteJob job{suite,         session.model,   place,
+               session.diags, session.options, robustness ? &*robustness : nullptr};
   return session.invocation.write(status, [&](llvm::raw_ostream &out) { format->write(out, job); });
 }
 

@@ -17,15 +17,20 @@ std::vector<OutputFormat> suiteOutputFormats();
 /// A command's `own` options, and those that writeSuite reads.
 std::vector<const Option *> withSuiteOutputOptions(std::vector<const Option *> own);
 
-/// The format of a suite that is saved beside a command's result, unless its extension tells another.
+/// The format of a suite that is saved beside a command's result, unless its extension tells
+/// another.
 inline constexpr std::string_view SavedSuiteFormat = "json";
+
+/// Whether the suite is to be written as robustness tests, or as the path list that they are made
+/// of.
+bool wantsRobustness(const Invocation &invocation);
 
 /// The further files that are written if this output option gets a suite.
 std::vector<std::string> companionsOf(const Invocation &invocation, const Option &output,
                                       const Model &model);
 
-/// Reports each invariant that a test breaks, which makes a finding of `status`. The first runs have
-/// the given ids.
+/// Reports each invariant that a test breaks, which makes a finding of `status`. The first runs
+/// have the given ids.
 ExitStatus checkInvariants(Session &session, ExitStatus status, llvm::ArrayRef<Run> runs,
                            llvm::ArrayRef<std::string> ids);
 /// For the runs of a suite's tests.

@@ -48,6 +48,18 @@ llvm::SmallVector<size_t, 4> Forecast::choices() const {
   return positions;
 }
 
+void Forecast::preferBranches(llvm::ArrayRef<int64_t> branches) {
+  const Response &first = responses.front();
+  auto *found = llvm::find_if(responses, [&](const Response &each) {
+    Facts step = each.steps.back().facts;
+    return each.origin == first.origin && each.target() == first.target() &&
+           decisionsOf(step) == decisionsOf(first.steps.back().facts) &&
+           llvm::equal(branchesOf(step), branches);
+  });
+  if (found != responses.end())
+    moveToFront(found - responses.begin());
+}
+
 void Forecast::prefer(const Turn &plan) {
   if (responses.size() < 2)
     return;

@@ -64,6 +64,8 @@ struct Forecast {
   }
   /// Puts first the responses that take most of the turn's own steps.
   void prefer(const Turn &plan);
+  /// Of the ways to the first response's outcome, puts first the one with these Chose values.
+  void preferBranches(llvm::ArrayRef<int64_t> branches);
 };
 
 } // namespace ambit

@@ -16,7 +16,7 @@ static bool fromJSON(const llvm::json::Value &source, ReportedVerdict &result,
   llvm::json::ObjectMapper object(source, path);
   if (!(object && object.map("id", result.test) && object.map("verdict", result.verdict) &&
         object.map("step", result.step) && object.mapOptional("explanation", result.explanation) &&
- object.mapOptional("fingerprint", result.fingerprint)))
+        object.mapOptional("fingerprint", result.fingerprint)))
     return false;
   if (llvm::is_contained({"pass", "fail", "inconclusive", "skipped"}, result.verdict))
     return true;

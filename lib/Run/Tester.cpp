@@ -252,7 +252,8 @@ void Tester::conclude(const Turn &turn, Reaction reaction, Execution &execution)
                                                            .step = turn.number,
                                                            .stimulus = turnText(model, turn),
                                                            .remark = answer.problem});
-  incident.location = blame.forStep(turn.facts(), turn.target.empty() ? nullptr : turn.target.data());
+  incident.location =
+      blame.forStep(turn.facts(), turn.target.empty() ? nullptr : turn.target.data());
   if (answer.isWhole() && !forecast.responses.empty())
     addComparison(turn, incident);
 

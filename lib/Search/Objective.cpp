@@ -79,7 +79,8 @@ std::unique_ptr<Objective> Objective::create(const Model &model, llvm::ArrayRef<
   bool hasOthers = !self->allParts.empty() || self->settings.isSupplemented;
   for (const auto &[criterion, why] : refusals)
     if (hasOthers)
-      diags.report(diag::SkippedCriterion, model.location, "{} is skipped: {}", criterion->name, why);
+      diags.report(diag::SkippedCriterion, model.location, "{} is skipped: {}", criterion->name,
+                   why);
     else
       diags.report(diag::Inapplicable, model.location, "{}", why);
   return hasOthers || refusals.empty() ? std::move(self) : nullptr;

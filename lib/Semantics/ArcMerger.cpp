@@ -32,14 +32,30 @@ bool ArcMerger::isWanted(LabelId label) const {
          hasFact(labels[label], FactKind::Guard);
 }
 
+bool ArcMerger::repeatsOutcome(const Steps &outcomes, size_t step) {
+  if (!probes.any() || outcomes.size() == 1 || !labels.isArc(outcomes.label(step)))
+    return false;
+  FactList unprobed(labels[outcomes.label(step)]);
+  std::erase_if(unprobed, [](const Fact &fact) { return fact.isProbed(); });
+  return !seenOutcomes.insert(digestOf(unprobed, outcomes.targetWords(step))).second;
+}
+
+LabelId ArcMerger::variantOf(LabelId label) {
+  FactList variant(labels[label]);
+  variant.push_back({FactKind::Variant});
+  return labels.intern(variant);
+}
+
 void ArcMerger::mergeOnly(const Steps &outcomes, Steps &arcs) {
+  seenOutcomes.clear();
   for (size_t step = 0; step < outcomes.size(); ++step)
-    if (isWanted(outcomes.label(step)))
-      arcs.add(outcomes.label(step), outcomes.target(step));
+    if (LabelId label = outcomes.label(step); isWanted(label))
+      arcs.add(repeatsOutcome(outcomes, step) ? variantOf(label) : label, outcomes.target(step));
 }
 
 void ArcMerger::merge(const Steps &outcomes, Steps &arcs) {
   ++caseNumber;
+  seenOutcomes.clear();
   for (size_t step = 0; step < outcomes.size(); ++step) {
     LabelId label = outcomes.label(step);
     if (!isWanted(label))
@@ -53,13 +69,10 @@ void ArcMerger::merge(const Steps &outcomes, Steps &arcs) {
       continue;
     }
     auto first = firstCaseOfArc.try_emplace(digestOf(shapeOf(facts), target), caseNumber).first;
-    if (first->second == caseNumber) {
+    if (first->second == caseNumber && !repeatsOutcome(outcomes, step))
       arcs.add(label, target.data());
-    } else if (isNewResponse && probes.any()) {
-      FactList variant(facts);
-      variant.push_back({FactKind::Variant});
-      arcs.add(labels.intern(variant), target.data());
-    }
+    else if (isNewResponse && probes.any())
+      arcs.add(variantOf(label), target.data());
   }
 }
 

@@ -20,13 +20,16 @@ public:
 
 private:
   bool isWanted(LabelId label) const;
+  /// Whether only probes tell this outcome from an earlier one.
+  bool repeatsOutcome(const Steps &outcomes, size_t step);
+  LabelId variantOf(LabelId label);
 
   LabelTable &labels;
   const Probes &probes;
   /// Hashes of 128 bits stand for their keys.
   using Digest = std::pair<uint64_t, uint64_t>;
   std::map<Digest, unsigned> firstCaseOfArc;
-  std::set<Digest> seenResponses;
+  std::set<Digest> seenResponses, seenOutcomes;
   unsigned caseNumber = 0;
 };
 

@@ -212,7 +212,11 @@ int64_t Machine::execute(CodeId entry) {
       if (!pin(*top--))
         next = code + operand;
       break;
-    case Opcode::Choose: *top = {choices.choose(pin(*top))}; break;
+    case Opcode::Choose:
+      *top = {choices.choose(pin(*top))};
+      if (notesChoices)
+        note(FactKind::Chose, 0, top->value);
+      break;
     case Opcode::Enter:
       frame = frameEnd;
       growTo(frameEnd += operand);

@@ -32,6 +32,13 @@ FactList withSensors(Facts stimulus, Facts others) {
   return whole;
 }
 
+std::vector<int64_t> branchesOf(Facts facts) {
+  std::vector<int64_t> branches;
+  for (const Fact &choice : factsOf(facts, FactKind::Chose))
+    branches.push_back(choice.value);
+  return branches;
+}
+
 FactList shapeOf(Facts facts) {
   FactList shape;
   llvm::copy_if(facts, std::back_inserter(shape), [](Fact fact) {

@@ -41,6 +41,7 @@ enum class FactKind : uint32_t {
   Boundary, ///< The left side of the comparison `id` exceeded the right by `value`: -1, 0 or 1.
   Hidden,   ///< A transition was enabled, but the transition `value` took precedence.
   Executed, ///< A statement. For a branch or a loop, `value` is the outcome of its condition.
+  Chose,    ///< The `value` that a choice in code took. It comes with the facts that depend on it.
 
   // At most one of these ends a label.
   Fault,   ///< The step went wrong, and has no target. An index for LabelTable::fault.
@@ -60,6 +61,7 @@ struct Fact {
   TransitionId transition() const { return TransitionId(id); }
   VariableId variable() const { return VariableId(id); }
   bool isStimulus() const { return kind <= FactKind::Sensor; }
+  bool isProbed() const { return kind >= FactKind::Exited && kind <= FactKind::Chose; }
   bool isOutput() const { return kind == FactKind::Output || kind == FactKind::OutputArgument; }
   friend auto operator<=>(const Fact &, const Fact &) = default;
 };
@@ -75,6 +77,8 @@ inline Facts stimulusOf(Facts facts) {
   return facts.take_while([](const Fact &fact) { return fact.isStimulus(); });
 }
 FactList outputsOf(Facts facts);
+/// The values of its Chose facts.
+std::vector<int64_t> branchesOf(Facts facts);
 /// The milliseconds that the step lets pass.
 int64_t waitOf(Facts facts);
 uint64_t hashFacts(Facts facts);

@@ -58,7 +58,7 @@ public:
 
   Evaluation evaluate(ExprId condition, Config config) override {
     if (!machine)
-      machine = std::make_unique<Machine>(model(), static_cast<Host &>(*this), options().probes);
+      machine = std::make_unique<Machine>(model(), static_cast<Host &>(*this), options());
     current = StateId(*config);
     return machine->evaluate(condition);
   }

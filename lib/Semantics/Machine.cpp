@@ -22,7 +22,9 @@ bool Choices::advance() {
 
 Machine::Machine(const Model &model, Host &host, const SystemOptions &options)
     : model(model), layout(model), compiler(model, layout, program, options.probes.statements),
-      host(host), words(2), grace(options.budget), transientSlots(model.variables.size()) {}
+      host(host), words(2), grace(options.budget),
+      notesChoices(options.probes.guards || options.probes.boundaries || options.probes.statements),
+      transientSlots(model.variables.size()) {}
 
 void Machine::placeTransients() {
   for (VariableId id : model.variables.ids()) {

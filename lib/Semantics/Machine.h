@@ -150,6 +150,7 @@ private:
   static constexpr uint64_t WatchedFuel = 256;
   uint64_t fuel = StepFuel;
   GracePeriod grace;
+  bool notesChoices;
   Work pastWork = 0;
 
   Facts stimulus;

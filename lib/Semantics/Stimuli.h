@@ -21,7 +21,7 @@ struct Stimuli {
   bool needsEmptyStep() const { return takesEmptyStep && heeded.size() == inputs.size(); }
   /// The inputs that matter in every combination.
   llvm::ArrayRef<EventId> simultaneous() const {
-    return takesSets ? heeded : llvm::ArrayRef<EventId>();
+    return llvm::ArrayRef(heeded).take_front(takesSets ? heeded.size() : 0);
   }
   /// Visits all but the waits, smaller sets of inputs first, until `visit` returns false.
   bool forEachSetOfInputs(llvm::function_ref<bool(Facts)> visit) const;

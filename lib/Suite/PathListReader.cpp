@@ -31,7 +31,8 @@ std::string wellFormed(std::string text) {
 /// Tools write a member as an element or as an attribute. Ambit adds what XML cannot hold in hex.
 std::string memberOf(pugi::xml_node node, const char *name) {
   pugi::xml_attribute hex = node.attribute(fmt::format("{}-hex", name).c_str());
-  if (std::string exact; hex && llvm::tryGetFromHex(hex.value(), exact) && llvm::json::isUTF8(exact))
+  if (std::string exact;
+      hex && llvm::tryGetFromHex(hex.value(), exact) && llvm::json::isUTF8(exact))
     return exact;
   return llvm::StringRef(node.child(name) ? node.child_value(name) : node.attribute(name).value())
       .trim()
@@ -110,9 +111,8 @@ private:
       std::vector<std::string> values;
       for (pugi::xml_node argument : reference.children("arg"))
         values.push_back(memberOf(argument, "value"));
-      inputs =
-          fmt::format("{}({})", wordText(memberOf(transition.child("trigger"), "name")),
-                      fmt::join(values, ", "));
+      inputs = fmt::format("{}({})", wordText(memberOf(transition.child("trigger"), "name")),
+                           fmt::join(values, ", "));
     }
     Diagnostics own;
     FileId file = own.sources.add("", inputs);

@@ -153,6 +153,8 @@ private:
     if (expected.choice != 0)
       if (auto choices = forecast.choices(); expected.choice < choices.size())
         forecast.moveToFront(choices[expected.choice]);
+    if (!expected.branches.empty())
+      forecast.preferBranches(expected.branches);
     favoured = std::max<size_t>(best.size(), 1);
     history.advance(forecast);
   }

@@ -75,6 +75,8 @@ struct TestStep {
   /// Which of the outcomes with these outputs and states the test was made for, in the model's
   /// order. It decides what the test counts as covering, and never a verdict.
   uint64_t choice = 0;
+  /// Tells apart the ways to that outcome: what each choice in code took. Empty for the first.
+  std::vector<int64_t> branches;
   /// The model ignores the stimulus.
   bool ignored = false;
   /// An LTS's output, silent move or condition, which belongs to a neighbouring step's stimulus.

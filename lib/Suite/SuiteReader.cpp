@@ -48,7 +48,8 @@ static bool fromJSON(const json::Value &source, TestStep &step, json::Path path)
         object.mapOptional("set", settings) &&
         object.mapOptional("precondition", step.precondition) &&
         object.mapOptional("output", step.output) && object.mapOptional("states", step.states) &&
-        object.mapOptional("ignored", step.ignored) && object.mapOptional("choice", step.choice)))
+        object.mapOptional("ignored", step.ignored) && object.mapOptional("choice", step.choice) &&
+        object.mapOptional("branches", step.branches)))
     return false;
   if (step.waitMs.value_or(0) < 0) {
     path.field("wait_ms").report("expected a time that is not negative");
@@ -68,7 +69,8 @@ static bool fromJSON(const json::Value &source, Test &test, json::Path path) {
   return object && object.mapOptional("id", test.id) && object.mapOptional("title", test.title) &&
          object.mapOptional("initial", test.start.states) &&
          object.mapOptional("initial_output", test.start.output) &&
-         object.mapOptional("initial_choice", test.start.choice) && object.map("steps", steps);
+         object.mapOptional("initial_choice", test.start.choice) &&
+         object.mapOptional("initial_branches", test.start.branches) && object.map("steps", steps);
 }
 
 namespace {

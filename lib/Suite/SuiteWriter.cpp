@@ -9,7 +9,7 @@ using ambit::writeJson;
 using llvm::json::OStream;
 
 void writeJson(OStream &json, const std::string &text) { json.value(llvm::StringRef(text)); }
-void writeJson(OStream &json, unsigned line) { json.value(line); }
+void writeJson(OStream &json, int64_t number) { json.value(number); }
 
 template <typename Item>
 void writeJson(OStream &json, const std::vector<Item> &items) {
@@ -50,6 +50,7 @@ void writeExtras(OStream &json, const TestStep &step, const std::string &prefix)
     json.attribute(prefix + "anything_allowed", true);
   if (step.choice != 0)
     json.attribute(prefix + "choice", step.choice);
+  memberIfAny(json, prefix + "branches", step.branches);
 }
 
 void writeStep(OStream &json, const TestStep &step) {

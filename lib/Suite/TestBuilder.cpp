@@ -86,6 +86,9 @@ TestStep TestBuilder::describeStep(const Run &run, size_t position) {
   for (const Fact &condition : factsOf(facts, FactKind::Condition))
     step.precondition = model[condition.event()].name;
   step.passive = position > 0 && isPassive(*system, facts);
+  if (std::vector<int64_t> branches = branchesOf(facts);
+      llvm::any_of(branches, [](int64_t branch) { return branch != 0; }))
+    step.branches = std::move(branches);
   addLines(facts, run.target(position), step);
   return step;
 }

@@ -178,7 +178,7 @@ void FlowSites::buildFlow() {
   Point start = step({});
   for (VariableId id : model.variables.ids())
     start = step(start, find(Site::Kind::Initialisation, id.index));
-  flowInto(start, RootState, {}, false);
+  flowInto(flowThrough(start, model[RootState].entry), RootState, {}, false);
   for (StateId basic : model.states.ids())
     for (StateId source = basic; source && model[basic].isBasic(); source = model[source].parent)
       for (TransitionId id : outgoing[source])

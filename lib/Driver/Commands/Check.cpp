@@ -31,8 +31,9 @@ ExitStatus runCheck(Invocation &invocation) {
     // An editor that reads standard output wants the static errors too, but a file is left as it
     // is.
     bool isWanted = invocation.format == "sarif" || invocation.args.text(option::Output) == "-";
-    return isWanted && !hasRefusedFiles(diags) ? writeCheckReport(invocation, ExitStatus::BadInput, {diags})
-                    : ExitStatus::BadInput;
+    return isWanted && !hasRefusedFiles(diags)
+               ? writeCheckReport(invocation, ExitStatus::BadInput, {diags})
+               : ExitStatus::BadInput;
   }
 
   // The predicate may read any variable.

@@ -77,7 +77,8 @@ Command convertCommand() {
           "Print a model in another format",
           modelOutputFormats(),
           withModelOptions({}),
-          transformAndPrint, rewritesModel};
+          transformAndPrint,
+          rewritesModel};
 }
 
 Command randomLtsCommand() {
@@ -95,7 +96,8 @@ Command optCommand() {
           "Run IR passes on a model and print it",
           modelOutputFormats(),
           withModelOptions({&PassNames}),
-          transformAndPrint, rewritesModel};
+          transformAndPrint,
+          rewritesModel};
 }
 
 } // namespace ambit

@@ -55,7 +55,9 @@ ExitStatus runGenerate(Invocation &invocation) {
   std::optional<Suite> earlier =
       args.has(extendOption) ? readSuite(*session, extendOption) : Suite();
   std::unique_ptr<Objective> objective =
-      earlier && mayLoseSuiteComments(invocation) ? makeObjectiveBesideMutation(*session, ObjectiveUse::Generating) : nullptr;
+      earlier && mayLoseSuiteComments(invocation)
+          ? makeObjectiveBesideMutation(*session, ObjectiveUse::Generating)
+          : nullptr;
   if (!objective)
     return ExitStatus::BadInput;
 
@@ -79,11 +81,14 @@ ExitStatus runGenerate(Invocation &invocation) {
   suite.summary = std::move(generated->summary);
   ExitStatus status = conclude(*session, *objective, suite.summary.limits);
   status = checkInvariants(*session, status, generated->runs, suite);
-  // GraphWalker's sequence names steps whose checks are the user's own code.
-  if (!mayGiveOutput(session->model) && invocation.format != "graphwalker")
-    invocation.diags.report(diag::NothingChecked, {},
-                            "{} gives no outputs, so an implementation that does nothing passes these tests{}",
-                            session->model.name, invocation.format == "ttcn3" ? "" : ", unless its states are compared");
+  // GraphWalker's steps have checks of the user's own, and robustness tests insist on states.
+  if (!mayGiveOutput(session->model) && invocation.format != "graphwalker" &&
+      !wantsRobustness(invocation))
+    invocation.diags.report(
+        diag::NothingChecked, {},
+        "{} gives no outputs, so an implementation that does nothing passes these tests{}",
+        session->model.name,
+        invocation.format == "ttcn3" ? "" : ", unless its states are compared");
   status = writeSuite(*session, status, suite);
   if (status != ExitStatus::BadInput && args.text(option::Output) != "-")
     writeSummaryText(llvm::errs(), suite);
@@ -101,7 +106,8 @@ Command generateCommand() {
           suiteOutputFormats(),
           withCriterionOptions(withMutationOptions(
               withSuiteOutputOptions({&strategyOption, &option::ResetCost, &extendOption}))),
-          runGenerate, rewritesSuite};
+          runGenerate,
+          rewritesSuite};
 }
 
 } // namespace ambit

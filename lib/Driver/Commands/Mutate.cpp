@@ -89,7 +89,7 @@ ExitStatus showMutants(Session &session, const Mutation &mutation) {
 
 /// It starts with the tests of the suite that was scored.
 ExitStatus makeKillingSuite(Session &session, Mutation &mutation, ReplayedSuite scored,
-                      MutationReport &report) {
+                            MutationReport &report) {
   KillingSuite killing = mutation.addKillingRuns(scored.runs, {});
   if (killing.missed.empty())
     report.killingSize = {scored.runs.size(), totalLength(scored.runs)};
@@ -98,7 +98,8 @@ ExitStatus makeKillingSuite(Session &session, Mutation &mutation, ReplayedSuite 
   Suite suite = buildSuite(session, scored.runs, scored.ids);
   mutation.addStage(suite.summary, scored.runs, killing.missed);
   ExitStatus status = checkInvariants(session, ExitStatus::Done, scored.runs, suite);
-  return saveSuite(session, session.args.text(killingOption), suite) ? status : ExitStatus::BadInput;
+  return saveSuite(session, session.args.text(killingOption), suite) ? status
+                                                                     : ExitStatus::BadInput;
 }
 
 /// The verdicts of --resume may be replaced by themselves and more.
@@ -172,7 +173,8 @@ Command mutateCommand() {
           withSessionOptions(
               withMutationOptions({&option::SuiteFile, &killingOption, &listOption, &allOption,
                                    &showOption, &shardOption, &mergeOption, &resumeOption})),
-          runMutate, rewritesVerdicts};
+          runMutate,
+          rewritesVerdicts};
 }
 
 } // namespace ambit

@@ -116,9 +116,10 @@ void checkFeasible(const Invocation &invocation, const Matrix &matrix, const Met
 ExitStatus writeSelection(const Invocation &invocation, ExitStatus status,
                           const SelectionReport &report, SuiteMatrixInput *suite) {
   if (!suite || !findNamed(suiteOutputFormats(), invocation.format))
-    return invocation.write(suite ? suite->check(status, report.selection.tests) : status, [&](llvm::raw_ostream &out) {
-      findNamed(resultFormats(), invocation.format)->write(out, report);
-    });
+    return invocation.write(suite ? suite->check(status, report.selection.tests) : status,
+                            [&](llvm::raw_ostream &out) {
+                              findNamed(resultFormats(), invocation.format)->write(out, report);
+                            });
   status = suite->write(status, report.selection.tests);
   if (status != ExitStatus::BadInput)
     writeSelectionSummary(llvm::errs(), report);

@@ -4,6 +4,7 @@
 #include "Driver/MutationInput.h"
 #include "Driver/SuiteInput.h"
 #include "Driver/SuiteOutput.h"
+#include "Emit/Page/ReportPage.h"
 #include "Generate/Generator.h"
 #include "Run/ResultsReader.h"
 #include "Support/Files.h"
@@ -70,8 +71,10 @@ ExitStatus runReport(Invocation &invocation) {
   std::unique_ptr<Objective> elements =
       Objective::create(session->model, {"all-states", "all-transitions"}, {}, session->options,
                         session->budget, diags);
-  ReportPage page{*objective, *elements, diags.sources,  shown->runs,
-                  suite,      scores,    shown->invalid, Verdicts(diags, session->model, suite, shown->runs, verdicts)};
+  ReportPage page{*objective,     *elements,
+                  diags.sources,  shown->runs,
+                  suite,          scores,
+                  shown->invalid, Verdicts(diags, session->model, suite, shown->runs, verdicts)};
   if (wantsMutation(*session)) {
     std::unique_ptr<Mutation> mutation = openMutation(*session);
     if (!mutation)

@@ -31,8 +31,8 @@ const Option maxFailuresOption{"max-failures",
                                1};
 const Option shrinkTimeOption{"shrink-time", OptionKind::Number, "SECONDS",
                               "The time for shrinking all failures", "10"};
-const Option saveOption{"save", OptionKind::SuitePath, "FILE", "Where shrunk failures go, as a suite",
-                        "ambit-failures.json"};
+const Option saveOption{"save", OptionKind::SuitePath, "FILE",
+                        "Where shrunk failures go, as a suite", "ambit-failures.json"};
 const Option recordOption{"record", OptionKind::SuitePath, "FILE", "Write what was run as a suite"};
 const Option verboseOption{"verbose", OptionKind::Flag, "", "Show every request and reply",
                            "",        nullptr,          'v'};
@@ -101,8 +101,8 @@ private:
     auto [runs, ids] = results.distinctFailures();
     std::string path = args.text(saveOption);
     bool isBeingRerun = llvm::any_of(args.list(option::SuiteFile), [&](const std::string &given) {
-                          return isSameFile(given, path);
-                        });
+      return isSameFile(given, path);
+    });
     if (!runs.empty() && !isBeingRerun && saveSuite(session, path, buildSuite(session, runs, ids)))
       results.savedAs = path;
   }
@@ -128,10 +128,13 @@ private:
       auto [runs, ids] = results.allRuns();
       status = checkInvariants(session, status, runs, ids);
     }
-    if (results.count(TestVerdict::Pass) != 0 && !results.hasSeenStates && !mayGiveOutput(session.model))
-      session.diags.report(diag::NothingChecked, {},
-                           "{} gives no outputs and the program reported no states, so a program that does nothing would pass too",
-                           session.model.name)
+    if (results.count(TestVerdict::Pass) != 0 && !results.hasSeenStates &&
+        !mayGiveOutput(session.model))
+      session.diags
+          .report(diag::NothingChecked, {},
+                  "{} gives no outputs and the program reported no states, so a program that does "
+                  "nothing would pass too",
+                  session.model.name)
           .note({}, "add \"states\" to the program's replies, or outputs to the model");
     if (args.has(recordOption) && !record())
       status = ExitStatus::BadInput;
@@ -188,7 +191,8 @@ Command runProgramCommand() {
                               &toleranceOption, &option::Criteria, &onlineStepsOption,
                               &option::MaxLength, &retriesOption, &maxFailuresOption,
                               &shrinkTimeOption, &saveOption, &recordOption, &verboseOption}),
-          runProgram, rerunsFailures};
+          runProgram,
+          rerunsFailures};
 }
 
 } // namespace ambit

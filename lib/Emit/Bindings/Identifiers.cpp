@@ -82,17 +82,21 @@ bool IdentifierScope::take(llvm::StringRef identifier) {
   return taken.insert(identifier).second;
 }
 
-std::vector<std::string> IdentifierScope::declare(llvm::ArrayRef<std::string> names) {
+std::vector<std::string> IdentifierScope::declare(llvm::ArrayRef<std::string> names,
+                                                  llvm::StringRef avoidedWords) {
+  auto claim = [&](llvm::StringRef identifier) {
+    return !llvm::is_contained(llvm::split(avoidedWords, ' '), identifier) && take(identifier);
+  };
   std::vector<std::string> identifiers(names.size());
   for (auto [name, identifier] : llvm::zip(names, identifiers))
-    if (identifierOf(name) == name && take(name))
+    if (identifierOf(name) == name && claim(name))
       identifier = name;
   llvm::StringMap<unsigned> repeats;
   for (auto [name, identifier] : llvm::zip(names, identifiers)) {
     if (!identifier.empty())
       continue;
     std::string stem = identifier = identifierOf(name);
-    while (!take(identifier)) {
+    while (!claim(identifier)) {
       unsigned repeat = ++repeats[stem];
       identifier = repeat == 1 ? stem + "_" : fmt::format("{}_{}", stem, repeat);
     }

@@ -22,8 +22,10 @@ public:
   /// A scope that hides nothing of this one, which must outlive it.
   IdentifierScope inner() const { return IdentifierScope(this); }
 
-  /// An identifier for each name. Names that are usable as they stand have the first pick.
-  std::vector<std::string> declare(llvm::ArrayRef<std::string> names);
+  /// An identifier for each name. Names that are usable as they stand have the first pick. The
+  /// `avoidedWords` stay free for other names.
+  std::vector<std::string> declare(llvm::ArrayRef<std::string> names,
+                                   llvm::StringRef avoidedWords = "");
   std::string declareOne(const std::string &name) { return declare(name).front(); }
 
 private:

@@ -5,6 +5,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include <functional>
 #include <set>
 
 namespace ambit {
@@ -58,9 +59,10 @@ Signature::Signature(const Model &model)
 
   hasTime = llvm::any_of(model.transitions, [](const Transition &t) { return bool(t.delay); }) ||
             llvm::any_of(model.stmts, [&](const Stmt &s) { return isDelayedSend(model, s); });
-  hasSteps = isSynchronous ||
-             (!sensors.empty() &&
-              llvm::any_of(model.transitions, [](const Transition &t) { return t.isEventless(); }));
+  bool hasEventless = llvm::any_of(model.transitions, std::mem_fn(&Transition::isEventless));
+  isStepOptional = !isSynchronous && hasEventless && sensors.empty() &&
+                   llvm::any_of(model.exprs, [](auto &e) { return e.kind == ExprKind::NotYet; });
+  hasSteps = isSynchronous || isStepOptional || (hasEventless && !sensors.empty());
 }
 
 std::vector<std::string> typeNamesOf(const Model &model, const std::vector<TypeId> &types) {

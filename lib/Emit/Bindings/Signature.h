@@ -25,6 +25,8 @@ struct Signature {
   bool hasTime = false;
   /// A step is more than one call of an input: it may have several inputs, or none.
   bool hasSteps = false;
+  /// Only through `not_yet` can a step without an input matter, so an adapter may lack `step`.
+  bool isStepOptional = false;
   bool isSynchronous = false;
 
   /// Whether the implementation must be told to react, once it has this many inputs.

@@ -64,9 +64,9 @@ void regenerateFile(Diagnostics &diags, const std::string &path, llvm::StringRef
     writeFile(diags, path, [&](llvm::raw_ostream &out) { out << content; });
   else
     diags.report(diag::CannotWrite, {},
-                     "cannot write '{}': Ambit did not generate the file that is there; choose "
-                     "another name with --adapter",
-                     path);
+                 "cannot write '{}': Ambit did not generate the file that is there; choose "
+                 "another name with --adapter",
+                 path);
 }
 
 void writeSkeleton(Diagnostics &diags, const std::string &path, llvm::StringRef content) {

@@ -20,10 +20,13 @@ std::string stringValue(llvm::StringRef text) {
                              : cppString(text);
 }
 
+std::string lacks(llvm::StringRef function) {
+  return fmt::format("throw std::logic_error(\"the adapter lacks {}\");", function);
+}
+
 std::string stub(llvm::StringRef declaration) {
-  return fmt::format(
-      "  {} override {{\n    throw std::logic_error(\"the adapter lacks {}\");\n  }}\n",
-      declaration, declaration.split(' ').second.split('(').first);
+  return fmt::format("  {} override {{\n    {}\n  }}\n", declaration,
+                     lacks(declaration.split(' ').second.split('(').first));
 }
 
 std::vector<std::string> enumeratorNames(const Type &type) {
@@ -86,7 +89,9 @@ CppInterface::CppInterface(const Model &model)
   nameMethods(outputs);
   nameMethods(methods);
 
-  auto note = [&](llvm::ArrayRef<std::string> more) { identifiers.insert(more.begin(), more.end()); };
+  auto note = [&](llvm::ArrayRef<std::string> more) {
+    identifiers.insert(more.begin(), more.end());
+  };
   for (const auto &[id, name] : typeNames) {
     note(name);
     note(enumeratorNames(model[id]));
@@ -265,13 +270,16 @@ Fillings CppInterface::fillings() const {
               "void advance(std::int64_t /*milliseconds*/)");
     addCase("do advance", "adapter.advance(term.number()); break;");
   }
-  if (signature.hasSteps) {
+  if (signature.isStepOptional)
+    text["ACTIONS"] +=
+        "  /// Reacts without an input.\n  virtual void step() { " + lacks("step") + " }\n";
+  else if (signature.hasSteps)
     addAction(signature.isSynchronous
                   ? "Reacts to the inputs since the last step, which are simultaneous."
                   : "Reacts to the sensors, without an input.",
               "void step()", "void step()");
+  if (signature.hasSteps)
     addCase("do react", "adapter.step(); break;");
-  }
   text["ACTIONS"] += methods.empty() ? "" : "\n";
   for (const Method &method : methods) {
     addCase(method.key, invocation(method));

@@ -106,11 +106,12 @@ private:
     std::string result;
     for (auto [position, c] : llvm::enumerate(text)) {
       char next = position + 1 < text.size() ? text[position + 1] : ' ';
-      bool isMarkup = c == '#' || c == ';' || (c == '<' && (llvm::isAlpha(next) || next == '/')) ||
-                      (c == ':' && (next == ':' || position + 1 == text.size())) ||
-                      ((c == '%' || c == '[') && next == c) ||
-                      (text.take_front(position + 1).ends_with_insensitive("direction") &&
-                       llvm::isSpace(next) && startsWithDirection(text.substr(position + 1).ltrim()));
+      bool isMarkup =
+          c == '#' || c == ';' || (c == '<' && (llvm::isAlpha(next) || next == '/')) ||
+          (c == ':' && (next == ':' || position + 1 == text.size())) ||
+          ((c == '%' || c == '[') && next == c) ||
+          (text.take_front(position + 1).ends_with_insensitive("direction") &&
+           llvm::isSpace(next) && startsWithDirection(text.substr(position + 1).ltrim()));
       if (isMermaid && isMarkup)
         result += fmt::format("#{};", static_cast<int>(c));
       else if (!isMermaid && ((c == '/' && next == '\'') || (c == '@' && llvm::isAlpha(next))))

@@ -45,7 +45,8 @@ void addSnippets(const SuiteJob &job, const CppInterface &interface, Fillings &f
   std::string declarations, definitions, cases;
   auto define = [&](const std::string &function, Location code) {
     declarations += interface.withoutMacros(function + ";\n");
-    definitions += fmt::format("{}{}}}\n", interface.withoutMacros(function + " {\n"), quoted(code));
+    definitions +=
+        fmt::format("{}{}}}\n", interface.withoutMacros(function + " {\n"), quoted(code));
   };
   define("void ambitSetUp()", fixture.setUp);
   define("void ambitTearDown()", fixture.tearDown);

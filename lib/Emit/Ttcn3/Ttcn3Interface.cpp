@@ -13,8 +13,8 @@ constexpr llvm::StringLiteral Ttcn3Words =
     "action activate address alive all alt altstep and4b any anytype apply bitstring boolean call "
     "char charstring check checkstate clear complement component conjunct connect control create "
     "deactivate decmatch derefers disconnect display done encode enumerated error except "
-    "exception execute extends extension external fail finally from function getcall getreply "
-    "getverdict group halt hexstring ifpresent implies in inconc infinity inout integer "
+    "exception execute extends extension external fail finally from function getcall getref "
+    "getreply getverdict group halt hexstring ifpresent implies in inconc infinity inout integer "
     "interleave kill killed label language length log map match message mixed mod modifies "
     "modulepar mtc noblock none not4b not_a_number now nowait null object objid octetstring of "
     "omit on optional or4b out param pass pattern permutation port present procedure raise read "
@@ -36,11 +36,31 @@ constexpr llvm::StringLiteral Ttcn3Words =
     "f_perform f_play f_step f_wait p_allowed p_count p_delay p_expected p_kind p_line p_ms "
     "p_observed p_patience p_quiet p_silence p_step p_steps p_verdict v_at v_clock v_count "
     "v_delay v_early v_field v_line v_numbers v_output v_port v_queues v_quiet v_reply v_silence "
-    "v_start v_step v_time v_timer v_verdict";
+    "v_start v_step v_time v_timer v_verdict CitedLines f_cite p_lines v_cited v_lines "
+    // What Titan's C++ refers to.
+    "PreGenRecordOf RuntimeVersionChecker TitanLoggerApiSimple strcmp";
 
-/// Titan doubles each underscore.
+/// Titan makes a function of each field, and these are macros that take arguments.
+constexpr llvm::StringLiteral TitanMacros =
+    "AdvanceAttribute MoveToFirstAttribute MoveToNextAttribute Read be16toh be32toh be64toh "
+    "htobe16 "
+    "htobe32 htobe64 htole16 htole32 htole64 issubnormal le16toh le32toh le64toh sigmask";
+
+/// A type or a record's field of this name would hide Titan's own.
+constexpr llvm::StringLiteral TitanContainer = "Vector";
+
+constexpr llvm::StringLiteral Asn1Types =
+    "BMPString GraphicString IA5String ISO646String NumericString ObjectDescriptor PrintableString "
+    "T61String TeletexString UTF8String UniversalString VideotexString VisibleString";
+
+/// Titan doubles each underscore, and marks the names of ASN.1's types with one.
 std::string titanName(llvm::StringRef identifier) {
-  return llvm::join(llvm::split(identifier, '_'), "__");
+  return llvm::join(llvm::split(identifier, '_'), "__") +
+         (llvm::is_contained(llvm::split(Asn1Types, ' '), identifier) ? "_" : "");
+}
+
+std::vector<std::string> declareFields(IdentifierScope scope, llvm::ArrayRef<Field> fields) {
+  return scope.declare(namesOf(fields), (TitanMacros + " " + TitanContainer).str());
 }
 
 std::string braced(llvm::ArrayRef<std::string> items) {
@@ -80,7 +100,7 @@ Ttcn3Interface::Ttcn3Interface(const Model &model, const std::string &wantedName
       moduleName(globals.declareOne(wantedName)),
       portType(globals.declareOne(identifierOf(model.name) + "Port")) {
   std::vector<std::string> names = typeNamesOf(model, signature.messageTypes);
-  for (auto [id, name] : llvm::zip(signature.messageTypes, globals.declare(names)))
+  for (auto [id, name] : llvm::zip(signature.messageTypes, globals.declare(names, TitanContainer)))
     typeNames[id] = name;
   portNames[""] = "sut";
   llvm::ArrayRef<std::string> ports = llvm::ArrayRef(signature.ports).drop_front();
@@ -89,8 +109,9 @@ Ttcn3Interface::Ttcn3Interface(const Model &model, const std::string &wantedName
   inputs = makeUnion(signature.inputs, "Input");
   outputs = makeUnion(signature.outputs, "Output");
   for (TypeId id : signature.messageTypes)
-    memberNames[id] = globals.inner().declare(
-        model[id].kind == TypeKind::Enum ? model[id].enumerators : namesOf(model[id].fields));
+    memberNames[id] = model[id].kind == TypeKind::Enum
+                          ? globals.inner().declare(model[id].enumerators)
+                          : declareFields(globals.inner(), model[id].fields);
 
   IdentifierScope commands = globals.inner();
   for (VariableId id : signature.sensors)
@@ -106,14 +127,14 @@ Ttcn3Interface::Union Ttcn3Interface::makeUnion(llvm::ArrayRef<EventId> events,
   for (EventId id : events)
     names.push_back(portAndName(model[id].port, model[id].name));
   Union result;
-  for (auto [id, name] : llvm::zip(events, globals.inner().declare(names))) {
+  for (auto [id, name] : llvm::zip(events, globals.inner().declare(names, TitanMacros))) {
     const Event &event = model[id];
     result.positions[{event.port, event.name}] = result.variants.size();
     Variant &variant = result.variants.emplace_back(Variant{id, name, "Empty"});
     if (event.parameters.empty())
       continue;
     variant.type = globals.declareOne(prefixedIdentifier("", name) + suffix.str());
-    variant.fields = globals.inner().declare(namesOf(event.parameters));
+    variant.fields = declareFields(globals.inner(), event.parameters);
   }
   return result;
 }

@@ -141,7 +141,8 @@ std::vector<std::string> portFiles(llvm::StringRef portType, const SuitePlace &p
 } // namespace
 
 std::vector<std::string> companionsOfTtcn3(const Model &model, const SuitePlace &place) {
-  return portFiles(Ttcn3Interface(model, moduleNameAt(model, place)).fillings()["PORT_TYPE"], place);
+  return portFiles(Ttcn3Interface(model, moduleNameAt(model, place)).fillings()["PORT_TYPE"],
+                   place);
 }
 
 void writeSuiteTtcn3(llvm::raw_ostream &out, const SuiteJob &job) {

@@ -18,6 +18,11 @@ namespace {
 using Grammar = StateDiagramParser;
 using uml::VertexKind;
 
+bool isAccessibilityText(llvm::StringRef line) {
+  return (line.consume_front("accTitle") || line.consume_front("accDescr")) &&
+         line.ltrim().find_first_of(":{") == 0;
+}
+
 /// Text that spans lines and has no behaviour: how it starts, and how it ends.
 constexpr std::pair<const char *, const char *> SkippedBlocks[] = {
     {R"(^note +((left|right|top|bottom|on +link)( [^:]*)?|as +[^:]*)$)", "^end ?note$"},
@@ -113,7 +118,7 @@ private:
 
   bool skipDirective(llvm::StringRef line) {
     llvm::StringRef word = line.drop_front().take_while(llvm::isAlpha);
-    if (isMermaid ? !line.starts_with("accTitle") && !line.starts_with("accDescr")
+    if (isMermaid ? !isAccessibilityText(line)
                   : !line.starts_with("!") && !line.starts_with("<style>"))
       return false;
     if (llvm::is_contained({"if", "ifdef", "ifndef", "while", "foreach", "procedure", "function",

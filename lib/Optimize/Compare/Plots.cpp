@@ -1,9 +1,7 @@
 // One SVG: a row for each strategy, with its score and a box plot for each measure.
 #include "Optimize/Compare/Report.h"
-#include "Support/Xml.h"
 #include "Support/Text.h"
-
-
+#include "Support/Xml.h"
 
 namespace ambit {
 namespace {

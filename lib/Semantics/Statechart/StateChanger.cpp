@@ -21,6 +21,7 @@ void StateChanger::announce(EventId event) {
 
 void StateChanger::enterInitialStates() {
   forgetWanted();
+  activate(RootState);
   enterInside(RootState);
 }
 
@@ -155,19 +156,23 @@ void StateChanger::enterInside(StateId state) {
   enter(child);
 }
 
+void StateChanger::activate(StateId state) {
+  machine.run(plan[state].entry);
+  for (TransitionId timed : plan[state].timed) {
+    int64_t delay = machine.run(plan[timed].delay);
+    machine.write(plan[timed].timer,
+                  (options.ignoreTime ? std::min<int64_t>(delay, 1) : delay) + 1);
+    startedTimers.push_back(timed);
+  }
+}
+
 void StateChanger::enter(StateId state) {
   const StatePlan &entered = plan[state];
   if (entered.isParallel)
     for (StateId region : entered.children)
       leftAt[region] = step;
   machine.note(FactKind::Entered, state.index);
-  machine.run(entered.entry);
-  for (TransitionId timed : entered.timed) {
-    int64_t delay = machine.run(plan[timed].delay);
-    machine.write(plan[timed].timer,
-                  (options.ignoreTime ? std::min<int64_t>(delay, 1) : delay) + 1);
-    startedTimers.push_back(timed);
-  }
+  activate(state);
   announce(entered.entered);
   enterInside(state);
   if (model[state].kind == StateKind::Final)

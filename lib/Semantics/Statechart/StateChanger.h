@@ -43,6 +43,8 @@ private:
   StateId wantedChild(StateId state) const;
   void enterInside(StateId state);
   void enter(StateId state);
+  /// Runs the state's entry block, and starts its timers.
+  void activate(StateId state);
   void announceDone(StateId final);
   bool isDone(StateId state) const;
   void announce(EventId event);

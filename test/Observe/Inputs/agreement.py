@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-ACTIONS = ["", "emit o;", "x = !x;", "y = x;", "emit e;", "emit f;"]
+ACTIONS = ["", "emit o;", "x = !x;", "y = x;", "emit e;", "emit f;", "x = x;"]
 GUARDS = ["", "[x]", "[!x]", "[x && y]", "[x || !y]"]
 
 
@@ -31,7 +31,7 @@ def ambit(*words):
 choices = 0
 for seed in range(int(sys.argv[1])):
     Path("random.amb").write_text(chart(random.Random(seed)))
-    for criterion in ("all-transitions", "mcdc", "all-arcs", "robustness"):
+    for criterion in ("all-transitions", "mcdc", "all-arcs", "robustness", "all-uses"):
         subject = ["random.amb", "--criterion", criterion]
         suite = ambit("generate", *subject, "--format", "json")
         Path("random.json").write_text(suite)
