@@ -24,6 +24,11 @@ JointStimuli::JointStimuli(llvm::ArrayRef<Side> given, PartialWaits chooser)
     all.emplace(inputs);
     return inputs.size() < 2 || ++sets < MaxInputSets;
   });
+  // A mutant may take inputs together where no test of the model can send them so.
+  if (!allowsSimultaneousInputs(sides.front().observer.model()))
+    std::erase_if(all, [](const FactList &stimulus) {
+      return llvm::hasNItemsOrMore(factsOf(stimulus, FactKind::Input), 2);
+    });
   if (deadline) {
     // Waiting past a deadline of either side would hide when it fell.
     std::erase_if(all, [&](const FactList &stimulus) { return waitOf(stimulus) > *deadline; });

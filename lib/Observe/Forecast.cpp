@@ -4,9 +4,13 @@ namespace ambit {
 
 FactList decisionsOf(Facts step) {
   FactList decisions;
-  llvm::copy_if(step, std::back_inserter(decisions), [](const Fact &fact) {
-    return fact.kind == FactKind::Fired || fact.kind == FactKind::Raised;
-  });
+  int64_t seat = 0;
+  for (const Fact &fact : step)
+    if (fact.kind == FactKind::Acting)
+      seat = fact.id;
+    else if (fact.kind == FactKind::Fired || fact.kind == FactKind::Raised)
+      decisions.push_back({fact.kind, fact.id, seat});
+  std::ranges::stable_sort(decisions, {}, &Fact::value);
   return decisions;
 }
 
@@ -37,14 +41,20 @@ bool Forecast::discardUnlessAll(llvm::function_ref<bool(const Response &)> isRef
 
 llvm::SmallVector<size_t, 4> Forecast::choices() const {
   llvm::SmallVector<size_t, 4> positions;
+  std::vector<FactList> decisions(responses.size());
   std::set<std::pair<FactList, PackedConfig>> seen;
+  bool hasInstances = false;
   for (auto [position, response] : llvm::enumerate(responses)) {
-    FactList decisions;
-    for (const RunStep &step : response.steps)
-      llvm::append_range(decisions, decisionsOf(step.facts));
-    if (response.origin == 0 && seen.emplace(std::move(decisions), response.target()).second)
+    for (const RunStep &step : response.steps) {
+      llvm::append_range(decisions[position], decisionsOf(step.facts));
+      hasInstances |= hasFact(step.facts, FactKind::Acting);
+    }
+    if (response.origin == 0 && seen.emplace(decisions[position], response.target()).second)
       positions.push_back(position);
   }
+  // The order in which interleavings are found depends on the probes.
+  if (hasInstances)
+    llvm::stable_sort(positions, [&](size_t a, size_t b) { return decisions[a] < decisions[b]; });
   return positions;
 }
 

@@ -56,6 +56,7 @@ public:
   std::vector<StateId> statesInReach(KnowledgeId from);
   void forEachTimerChange(KnowledgeId from, Facts stimulus, TransitionSystem::TimerVisitor visit);
 
+  const Model &model() const { return judge.system.model(); }
   const Knowledge &operator[](KnowledgeId id) const { return table[id]; }
   std::optional<int64_t> deadlineOf(KnowledgeId id) const { return judge.timeLeft(table[id]); }
   bool isListening(KnowledgeId id) const { return table[id].isMidReply(); }

@@ -22,8 +22,7 @@ bool Choices::advance() {
 
 Machine::Machine(const Model &model, Host &host, const SystemOptions &options)
     : model(model), layout(model), compiler(model, layout, program, options.probes.statements),
-      host(host), words(2), grace(options.budget),
-      notesChoices(options.probes.guards || options.probes.boundaries || options.probes.statements),
+      host(host), words(2), grace(options.budget), notesChoices(options.probes.choices()),
       transientSlots(model.variables.size()) {}
 
 void Machine::placeTransients() {

@@ -85,6 +85,8 @@ struct Probes {
   /// Try every input in every configuration, and keep the ignored ones.
   bool ignoredInputs = false;
 
+  /// Whether steps report Chose facts.
+  bool choices() const { return guards || boundaries || statements; }
   bool any() const { return *this != Probes(); }
   bool operator==(const Probes &) const = default;
 };

@@ -150,7 +150,8 @@ private:
         if (rank(response) == rank(responses.front()) && !rank(response).second)
           best.insert(response.target());
     }
-    if (expected.choice != 0)
+    if (responses.size() > 1 &&
+        (expected.choice != 0 || (expected.expectsOutput && responses.front().origin == 0)))
       if (auto choices = forecast.choices(); expected.choice < choices.size())
         forecast.moveToFront(choices[expected.choice]);
     if (!expected.branches.empty())

@@ -157,20 +157,33 @@ private:
       }
   }
 
-  /// Adds the inputs that none of the steps from `first` on has.
+  /// Adds each input, with the first values under which none of the steps from `first` on has it
+  /// alone.
   void addRefusedInputs(Config config, size_t first, Steps &steps) {
-    std::set<EventId> taken;
+    std::set<FactList> taken;
     for (size_t at = first; at < steps.size(); ++at)
-      for (const Fact &input : factsOf(table[steps.label(at)], FactKind::Input))
-        taken.insert(input.event());
+      taken.emplace(stimulusOf(table[steps.label(at)]));
     for (EventId id : llvm::make_second_range(harness.firings)) {
-      if (!taken.insert(id).second)
-        continue;
-      FactList facts = {{FactKind::Input, id.index}};
+      FactList stimulus = {{FactKind::Input, id.index}};
       for (const Field &parameter : model()[id].parameters)
-        facts.push_back({FactKind::InputArgument, 0, model()[parameter.type].low});
-      addIgnored(config, std::move(facts), steps);
+        stimulus.push_back({FactKind::InputArgument, 0, model()[parameter.type].low});
+      bool hasValues = true;
+      while (hasValues && taken.contains(stimulus))
+        hasValues = advanceValues(stimulus);
+      if (hasValues)
+        addIgnored(config, std::move(stimulus), steps);
     }
+  }
+
+  /// False after the last combination.
+  bool advanceValues(FactList &input) const {
+    for (auto [parameter, argument] :
+         llvm::zip(model()[input.front().event()].parameters, llvm::drop_begin(input))) {
+      if (argument.value++ < model()[parameter.type].high)
+        return true;
+      argument.value = model()[parameter.type].low;
+    }
+    return false;
   }
 
   bool answers(Facts step, Facts stimulus) const {

@@ -56,6 +56,10 @@ private:
       const Fault *fault = step.fault ? step.fault : scheduler.bounds.excess(step.target, false);
       nexts.emplace_back(std::move(next), fault ? std::optional(*fault) : std::nullopt);
     });
+    bool notesChoice = scheduler.runner.options.probes.choices() &&
+                       nexts.size() + (visit.mayRest && visit.wait != 0) > 1;
+    for (size_t at = 0; notesChoice && at < nexts.size(); ++at)
+      nexts[at].first.facts.push_back({FactKind::Chose, 0, static_cast<int64_t>(at)});
     for (auto &[next, fault] : llvm::reverse(nexts))
       if (fault)
         end(next, fault);
@@ -70,6 +74,8 @@ private:
         std::min({visit.wait, clock->deadline, clock->isInWindow ? clock->tick : INT64_MAX});
     Visit later{visit.world, visit.wait - passing, &visit, {}, visit.histories};
     scheduler.elapse(later.world, passing);
+    if (notesChoice)
+      later.facts.push_back({FactKind::Chose, 0, std::ssize(nexts)});
     add(std::move(later));
   }
 
