@@ -11,7 +11,8 @@ constexpr size_t MaxFacts = 1 << 22;
 constexpr BitAddress MaxMemoryBits = 1U << 30;
 
 /// Returning an optional from a call costs more than most operators do.
-[[gnu::flatten]] bool applyInPlace(Operator op, int64_t &left, int64_t right) {
+[[gnu::flatten, gnu::always_inline]] inline bool applyInPlace(Operator op, int64_t &left,
+                                                              int64_t right) {
   std::optional<int64_t> result = apply(op, left, right);
   left = result.value_or(0);
   return result.has_value();
@@ -276,7 +277,12 @@ int64_t Machine::execute(CodeId entry) {
       break;
     case Opcode::NextChild: top->value = host.nextChild(ModuleId(operand), top->value); break;
     case Opcode::Stop: failStop(instruction); return 0;
-    case Opcode::Note: note(FactKind::Executed, operand, pin(*top--)); break;
+    case Opcode::Note:
+      note(FactKind::Executed, operand, pin(*top--));
+      if (facts.size() <= MaxFacts)
+        break;
+      failLimit(model[StmtId(operand)].location, "millions of statements have been followed");
+      return 0;
     }
   }
 }

@@ -4,6 +4,7 @@ namespace ambit {
 namespace {
 
 constexpr Work StepWork = 3, TracedStepWork = 15, LabelWork = 5;
+constexpr size_t FactsKeptAtLimit = 10'000;
 
 } // namespace
 
@@ -185,8 +186,15 @@ TransitionSystem::Evaluation Machine::evaluate(ExprId condition) {
 }
 
 void Machine::fail(FaultKind kind, Location location, std::string message) {
-  if (!fault)
-    fault = {kind, location, std::move(message)};
+  if (fault)
+    return;
+  fault = {kind, location, std::move(message)};
+  // Such a step is in no test, so a long label would only fill the memory.
+  if (kind == FaultKind::Limit && facts.size() > FactsKeptAtLimit) {
+    facts.resize(FactsKeptAtLimit);
+    while (!facts.empty() && facts.back().isOutput())
+      facts.pop_back();
+  }
 }
 
 void Machine::output(const Stmt &emit, BitAddress address) {
