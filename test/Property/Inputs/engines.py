@@ -1,6 +1,6 @@
 """Guided search alone reaches all that listing does."""
 from harness import ambit, ambit_json, for_seeds, small_chart
-from replay import feasible_transitions, replay
+from replay import replay
 
 CRITERIA = ("all-transition-pairs,robustness", "mcdc,boundary-values,all-states", "all-uses")
 # It cannot prove that it is done, so this bounds its search for what is infeasible.
@@ -13,17 +13,17 @@ def make(seed, rng):
 
 def guided_summary(chart, text, criteria):
     suite = ambit_json(text, "generate", "--criterion", criteria, *GUIDED, statuses=(0, 3))
-    fired = set().union(*(replay(chart, test) for test in suite["tests"]))
+    fired = set().union(*(replay(chart.machine, test) for test in suite["tests"]))
     assert suite["summary"]["missed"] == 0
     return suite["summary"], fired
 
 
 def check(chart, text):
-    feasible = feasible_transitions(chart)
+    feasible, transitions = chart.feasible, chart.machine.model.transitions
     summary, fired = guided_summary(chart, text, "all-transitions")
     assert summary["covered"] == len(fired) == len(feasible)
     for criteria in CRITERIA:
-        if "mcdc" in criteria and not any(t.guard for t in chart.transitions):
+        if "mcdc" in criteria and not any(t.guard for t in transitions):
             continue
         listed = ambit_json(text, "generate", "--criterion", criteria, "--engines", "exhaustive",
                             "--time-step", "1")["summary"]

@@ -23,10 +23,8 @@ class Graph:
             self.arcs.append(tuple(sorted(ends) if self.acyclic else ends))
         if self.reinitiable:
             self.arcs += [(node, rng.randrange(node)) for node in range(1, size)]
-
-    def text(self):
         arcs = "".join(f"s{a} -> s{b} : t{index};\n" for index, (a, b) in enumerate(self.arcs))
-        return f"lts Random {{\ninitial s0;\n{arcs}}}\n"
+        self.text = f"lts Random {{\ninitial s0;\n{arcs}}}\n"
 
 
 def check(graph, text):

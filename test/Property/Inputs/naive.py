@@ -1,206 +1,466 @@
-"""A slow and plain interpreter for the random statecharts, which shares nothing with Ambit."""
+"""A slow and plain interpreter of statecharts, after docs/semantics.md."""
 import collections
-import functools
 import itertools
 
-from charts import INPUTS, LIMIT, VARIABLES
+from evaluation import Cell, CutOff, Evaluator
+from stimuli import Interface, Stimulus
+from values import RunTimeError, fit, require
 
-MOST_CONFIGURATIONS = 120
-Config = collections.namedtuple("Config", "active values memory timers")
-Outcome = collections.namedtuple("Outcome", "config outputs fired")
-Stimulus = collections.namedtuple("Stimulus", "inputs argument sensor wait")
-
-
-@functools.cache
-def to_python(text):
-    text = text.replace("&&", "and").replace("||", "or").replace("in(", "(active & ")
-    return compile(text, "<model>", "eval")
-
-
-def domain(transition):
-    return next(state for state in transition.source.ancestors()
-                if state.kind == "or" and state in transition.target.ancestors())
+MOST_OUTCOMES = 64
+MOST_WAITING_EVENTS = 30
+MOST_ROUNDS = 100
+MOST_DEADLINES = 40
+LONGEST_DELAY = 2 ** 31 - 1
+Config = collections.namedtuple("Config", "active values memory timers sent deferred")
+Send = collections.namedtuple("Send", "left event tag")
+# A step without a target has ERROR or CUT_OFF for its configuration.
+Outcome = collections.namedtuple("Outcome", "config outputs fired entered hidden",
+                                 defaults=((), (), (), ()))
+ERROR, CUT_OFF = "run-time error", "cut off"
 
 
-class Step:
-    """One step under one sequence of choices."""
+def is_history(state):
+    return state.kind in ("shallow", "deep")
 
-    def __init__(self, chart, config, stimulus, choices):
-        self.chart, self.stimulus = chart, stimulus
-        self.active, self.values = set(config.active), dict(zip(VARIABLES, config.values))
-        self.memory, self.timers = dict(config.memory), dict(config.timers)
+
+class Step(Evaluator):
+    """One step under one sequence of choices. An event is a name and arguments."""
+
+    def __init__(self, machine, config, stimulus, choices):
+        super().__init__(machine.model)
+        self.queue_bound, self.sensors = machine.queue_bound, dict(stimulus.sensors)
+        self.variables = self.present = {
+            name: Cell(value, cell.kind)
+            for (name, cell), value in zip(self.model.variables.items(), config.values)}
+        self.active, self.memory = set(config.active), dict(config.memory)
+        self.timers, self.sent = dict(config.timers), list(config.sent)
+        self.deferred = list(config.deferred)
         self.choices, self.asked = choices, []
-        self.outputs, self.fired, self.raised = [], [], []
+        self.outputs, self.fired, self.entered, self.hidden = [], [], [], []
+        self.raised, self.occurred, self.situations = [], {}, set()
+        self.scope = self.model.root
 
-    def outcome(self):
-        config = Config(frozenset(self.active), tuple(self.values.values()),
-                        frozenset(self.memory.items()), frozenset(self.timers.items()))
-        return Outcome(config, tuple(self.outputs), tuple(self.fired))
+    def config(self):
+        return Config(frozenset(self.active), tuple(cell.value for cell in self.present.values()),
+                      frozenset(self.memory.items()), frozenset(self.timers.items()),
+                      tuple(self.sent), tuple(self.deferred))
 
     def choose(self, options):
         position = len(self.asked)
         self.asked.append(len(options))
         return options[self.choices[position] if position < len(self.choices) else 0]
 
-    def evaluate(self, text, active, values):
-        names = {state.name: {state} for state in self.chart.states} if "in(" in text else {}
-        return eval(to_python(text), {"active": active, "n": self.stimulus.argument,
-                                      "s": self.stimulus.sensor, **names, **values})
+    def run_in(self, state, node, arguments=()):
+        self.scope = state
+        return self.run_with({name: Cell(value) for name, value in arguments}, node)
 
-    def run(self, statements):
-        for kind, first, *rest in statements:
-            if kind == "either":
-                self.run(self.choose([first, rest[0]]))
-                continue
-            arguments = tuple(self.evaluate(text, self.active, self.values) for text in rest)
-            if kind == "set":
-                self.values[first] = arguments[0]
-            elif first == "e":
-                self.raised.append("e")
-            else:
-                self.outputs.append((first, arguments))
+    def do_either(self, blocks):
+        self.run(self.choose(blocks))
+
+    def do_is_active(self, path):
+        return self.scope.find(path) in self.active
+
+    def do_not_yet(self, event):
+        return event not in self.occurred
+
+    def do_current(self, expression):
+        seen, self.variables = self.variables, self.present
+        value = self.run(expression)
+        self.variables = seen
+        return value
+
+    def do_observe(self, text):
+        self.outputs.append((text, ()))
+
+    def message(self, name, arguments, kinds):
+        return name, tuple(fit(self.run(each), kind) for each, kind in zip(arguments, kinds))
+
+    def do_emit(self, name, arguments):
+        outputs, events = self.model.events["output"], self.model.events["event"]
+        if name in outputs:
+            self.outputs.append(self.message(name, arguments, outputs[name]))
+        else:
+            self.raise_event(self.message(name, arguments, events[name]))
+
+    def duration(self, delay):
+        milliseconds = self.run(delay)
+        require(0 <= milliseconds <= LONGEST_DELAY)
+        return milliseconds
+
+    def do_send(self, name, arguments, delay, tag):
+        kinds = {**self.model.events["input"], **self.model.events["event"]}[name]
+        event = self.message(name, arguments, kinds)
+        self.enqueue(self.sent, Send(self.duration(delay) if delay else 0, event, tag))
+
+    def do_cancel(self, tag):
+        self.sent = [send for send in self.sent if send.tag != tag]
+
+    def enqueue(self, queue, item):
+        if len(queue) == self.queue_bound:
+            raise CutOff
+        queue.append(item)
+
+    def raise_event(self, event):
+        self.raised.append(event)
+
+    def announce(self, kind, state):
+        if any(event == (kind, state) for transition in self.model.transitions
+               for patterns in transition.trigger for event, _ in patterns):
+            self.raise_event(((kind, state), ()))
+
+    def resumed(self, targets):
+        """The targets, with each history replaced by what it stands for."""
+        return [state for target in targets for state in (
+            self.resumed(self.memory.get(target) or target.default or target.parent.default)
+            if is_history(target) else [target])]
+
+    def domain(self, transition):
+        """The innermost state that the transition does not leave."""
+        source, targets = transition.source, transition.targets
+        if not source.parent or (transition.is_local
+                                 and all(source in target.ancestors for target in targets)):
+            return source
+        return next(state for state in source.ancestors if state.kind == "state"
+                    and all(state in target.ancestors for target in targets))
 
     def left_by(self, transition, active):
-        return {s for s in active if transition.target and domain(transition) in s.ancestors()}
+        domain = transition.targets and self.domain(transition)
+        return {state for state in active if domain in state.ancestors}
 
-    def enter(self, state, wanted):
-        if state.parent:
-            self.active.add(state)
-            self.run(state.entry)
-            self.timers.update({t: t.trigger for t in state.transitions
-                                if isinstance(t.trigger, int)})
-        self.enter_inside(state, wanted)
+    def leave(self, state, before):
+        for history in state.histories:
+            self.memory[history] = tuple(
+                inner for inner in state.walk() if inner in before and (
+                    not inner.children if history.kind == "deep" else inner.parent is state))
+        for block in state.blocks["exit"]:
+            self.run_in(state, block)
+        self.active.remove(state)
+        for transition in state.transitions:
+            self.timers.pop(transition, None)
+        self.announce("exited", state)
 
-    def enter_inside(self, state, wanted):
-        chosen = [child for child in state.children if wanted & set(child.walk())]
-        for child in state.children if state.kind == "parallel" else chosen or state.children[:1]:
-            self.enter(child, wanted)
+    def enter(self, state, targets):
+        self.active.add(state)
+        self.entered.append(state.name)
+        for block in state.blocks["entry"]:
+            self.run_in(state, block)
+        self.timers.update({t: self.duration(t.delay) for t in state.transitions if t.delay})
+        self.announce("entered", state)
+        if state.kind == "final":
+            self.finish(state.parent)
+        self.enter_inside(state, targets)
 
-    def fire(self, transitions):
+    def enter_inside(self, state, targets):
+        targets = [target for target in targets if state in target.ancestors]
+        if not targets:
+            self.run_in(state, state.default_action)
+            targets = state.default
+        for history in set(state.histories) & set(targets):
+            if history not in self.memory:
+                self.run_in(state, history.default_action if history.default
+                            else state.default_action)
+            targets = self.memory.get(history) or history.default or state.default
+        for child in state.children:
+            if state.kind == "parallel" or any(child in [t] + t.ancestors for t in targets):
+                self.enter(child, targets)
+
+    def is_done(self, state):
+        if state.kind == "parallel":
+            return all(map(self.is_done, state.children))
+        return any(child.kind == "final" and child in self.active for child in state.children)
+
+    def finish(self, state):
+        self.announce("done", state)
+        if state.parent and state.parent.kind == "parallel" and self.is_done(state.parent):
+            self.finish(state.parent)
+
+    def fire(self, chosen):
+        """Takes a mapping from transitions to the arguments that their triggers name."""
         before = set(self.active)
-        left = set().union(*(self.left_by(t, before) for t in transitions))
-        for state in reversed([s for s in self.chart.states if s in left]):
-            for history in state.histories:
-                inside = state.walk()[1:] if history.kind == "deep" else state.children
-                self.memory[history] = frozenset(before & set(inside))
-            self.run(state.exit)
-            self.active.remove(state)
-            for transition in state.transitions:
-                self.timers.pop(transition, None)
-        for transition in transitions:
+        left = set().union(*(self.left_by(transition, before) for transition in chosen))
+        for state in reversed(self.model.states):
+            if state in left:
+                self.leave(state, before)
+        for transition, arguments in chosen.items():
             self.fired.append(transition)
-            self.run(transition.action)
-        moving = [t for t in transitions if t.target]
-        order = self.chart.root.walk()
-        for transition in sorted(moving, key=lambda t: order.index(domain(t))):
-            target = transition.target
-            is_history = target.kind in ("shallow", "deep")
-            wanted = self.memory.get(target, {target.parent}) if is_history else {target}
-            self.enter_inside(domain(transition), set(wanted))
+            self.run_in(transition.source, transition.action, arguments)
+        for state in self.model.states:
+            for transition in chosen:
+                if transition.targets and self.domain(transition) is state:
+                    self.enter_inside(state, transition.targets)
 
-    def holds(self, transition, active, values):
-        return not transition.guard or self.evaluate(transition.guard, active, values)
+    def has_ended(self):
+        return self.is_done(self.model.root)
 
-    def select(self, event):
-        selected = []
-        for leaf in [s for s in self.chart.states if s in self.active and not s.children]:
-            found = next((t for state in [leaf] + leaf.ancestors() for t in state.transitions
-                          if t.trigger == event and self.holds(t, self.active, self.values)), None)
-            if not found or found in selected:
-                continue
-            rivals = [t for t in selected
-                      if self.left_by(t, self.active) & self.left_by(found, self.active)]
-            if all(rival.source in found.source.ancestors() for rival in rivals):
-                selected = [t for t in selected if t not in rivals] + [found]
+    def bindings(self, transition, events):
+        """The named arguments of each alternative of the trigger that these events meet."""
+        return [[pair for event, names in patterns for pair in zip(names, events[event])]
+                for patterns in transition.trigger if all(event in events for event, _ in patterns)]
+
+    def holds(self, transition, arguments, events):
+        if transition.guard != "else":
+            return not transition.guard or self.run_in(transition.source, transition.guard,
+                                                       arguments)
+        return not any(self.holds(rival, named, events) for rival in rivals(transition)
+                       for named in (self.bindings(rival, events) if rival.trigger else [()]))
+
+    def enabling(self, transition, events, is_due):
+        """The arguments with which the transition is enabled, or None."""
+        return next((arguments for arguments in ([()] if is_due
+                                                 else self.bindings(transition, events))
+                     if self.holds(transition, arguments, events)), None)
+
+    def note_situation(self):
+        situation = self.config(), tuple(self.raised), frozenset(self.occurred)
+        require(situation not in self.situations)
+        self.situations.add(situation)
+        if len(self.raised) > MOST_WAITING_EVENTS or len(self.situations) > MOST_ROUNDS:
+            raise CutOff
+
+    def is_deferred(self, event):
+        return any(event[0] in state.deferred for state in self.active)
+
+    def handle(self, events=(), expired=None):
+        """Reacts, and then offers the deferred events for as long as anything fires."""
+        fired_before = len(self.fired)
+        self.react(events, expired)
+        waiting = 0
+        while len(self.fired) > fired_before and waiting < len(self.deferred):
+            if self.has_ended():
+                break
+            waiting = 0 if self.offer_again(waiting) else waiting + 1
+
+    def offer_again(self, place):
+        fired_before, count = len(self.fired), len(self.deferred)
+        self.react([self.deferred.pop(place)], None)
+        if len(self.fired) == fired_before and len(self.deferred) == count:
+            self.deferred.insert(place, self.deferred.pop())
+            return False
+        return True
+
+    def handle_due_send(self):
+        due = next((send for send in self.sent if send.left == 0), None)
+        if due and not self.has_ended():
+            self.note_situation()
+            self.sent.remove(due)
+            self.handle([due.event])
+            return True
+
+    def handle_due_timer(self):
+        due = next((t for t in self.model.transitions if self.timers.get(t) == 0), None)
+        if due and not self.has_ended():
+            self.note_situation()
+            del self.timers[due]
+            self.handle(expired=due)
+            return True
+
+    def handle_all_due(self):
+        while self.handle_due_timer() or self.handle_due_send():
+            pass
+
+    def pass_time(self, left):
+        for _ in range(MOST_DEADLINES):
+            passed = min([left, *self.timers.values(), *(send.left for send in self.sent)])
+            left -= passed
+            self.timers = {timer: rest - passed for timer, rest in self.timers.items()}
+            self.sent = [send._replace(left=send.left - passed) for send in self.sent]
+            self.situations.clear()
+            self.handle_all_due()
+            if not left or self.has_ended():
+                return
+        raise CutOff
+
+    def respond(self, stimulus):
+        if not self.active:
+            self.enter(self.model.root, ())
+            self.settle_start()
+        elif stimulus.wait is not None:
+            self.pass_time(stimulus.wait)
+        elif not self.has_ended():
+            self.handle(stimulus.inputs)
+        self.handle_all_due()
+        if self.has_ended():
+            self.timers, self.sent, self.deferred = {}, [], []
+        return Outcome(self.config(), *map(tuple, (self.outputs, self.fired, self.entered,
+                                                   self.hidden)))
+
+
+def rivals(transition):
+    """The transitions whose guards an [else] negates, if their triggers are met."""
+    return [other for other in transition.source.transitions if other.guard != "else"
+            and (bool(other.trigger), other.delay) == (bool(transition.trigger), transition.delay)]
+
+
+def is_eventless(transition):
+    return not transition.trigger and not transition.delay
+
+
+class RunToCompletion(Step):
+    def select(self, events, is_due):
+        enabled, selected = {}, {}
+        for leaf in self.model.states:
+            if leaf in self.active and not leaf.children:
+                self.offer(leaf, events, is_due, enabled)
+        for found, arguments in enabled.items():
+            left = self.left_by(found, self.active)
+            conflicting = [t for t in selected if self.left_by(t, self.active) & left]
+            if all(other.source in found.source.ancestors for other in conflicting):
+                selected = {t: named for t, named in selected.items() if t not in conflicting}
+                selected[found] = arguments
+        self.note_hidden(selected, events, is_due)
         return selected
 
-    def run_to_completion(self, events, expired):
-        if expired and self.holds(expired, self.active, self.values):
-            self.fire([expired])
-        self.raised[:0] = events
-        while self.raised:
-            self.fire(self.select(self.raised.pop(0)))
+    def offer(self, leaf, events, is_due, enabled):
+        for state in [leaf] + leaf.ancestors:
+            for transition in state.transitions:
+                if (arguments := self.enabling(transition, events, is_due(transition))) is not None:
+                    enabled[transition] = arguments
+                    return
+            if any(event in state.deferred for event in events):
+                return
 
-    def chain_reaction(self, events, expired):
-        active, values, done = set(self.active), dict(self.values), []
-        self.raised = list(events)
+    def note_hidden(self, selected, events, is_due):
+        for transition in self.model.transitions if selected else ():
+            if transition.source in self.active and transition not in selected:
+                try:
+                    if self.enabling(transition, events, is_due(transition)) is not None:
+                        self.hidden.append(transition)
+                except RunTimeError:
+                    pass  # The step itself does not evaluate this guard.
 
-        def conflict(t, u):
-            return (t.source is u.source or self.left_by(t, active) & self.left_by(u, active)
-                    or u.source in self.left_by(t, active) or t.source in self.left_by(u, active))
+    def take(self, event):
+        self.occurred.update([event])
+        if selected := self.select(dict([event]), lambda _: False):
+            self.fire(selected)
+        elif self.is_deferred(event):
+            self.enqueue(self.deferred, event)
 
-        while enabled := [t for t in self.chart.transitions
-                          if t.source in active and (t is expired or t.trigger in self.raised)
-                          and not any(conflict(t, u) for u in done)
-                          and self.holds(t, active, values)]:
-            sets = [group for size in range(len(enabled)) for group in
-                    itertools.combinations(enabled, size + 1)
-                    if not any(conflict(t, u) for t, u in itertools.combinations(group, 2))
-                    and all(any(conflict(t, u) for u in group) for t in enabled)]
-            group = self.choose(sets)
-            done += group
-            self.fire(group)
+    def settle(self):
+        while not self.has_ended():
+            if selected := self.select({}, is_eventless):
+                self.note_situation()
+                self.fire(selected)
+            elif self.raised:
+                self.note_situation()
+                self.take(self.raised.pop(0))
+            else:
+                break
 
-    def respond(self):
-        react = self.chain_reaction if self.chart.synchronous else self.run_to_completion
-        if not self.active:
-            self.enter(self.chart.root, set())
-        elif not self.stimulus.wait:
-            react(self.stimulus.inputs, None)
-        for _ in range(self.stimulus.wait):
-            self.timers = {timer: left - 1 for timer, left in self.timers.items()}
-            while due := [timer for timer, left in self.timers.items() if left == 0]:
-                first = min(due, key=lambda timer: timer.line)
-                del self.timers[first]
-                react((), first)
+    settle_start = settle
 
-
-@functools.cache
-def outcomes(chart, config, stimulus):
-    results, open_choices = set(), [()]
-    while open_choices:
-        choices = open_choices.pop()
-        step = Step(chart, config, stimulus, choices)
-        step.respond()
-        results.add(step.outcome())
-        for at in range(len(choices), len(step.asked)):
-            prefix = choices + (0,) * (at - len(choices))
-            open_choices += [prefix + (other,) for other in range(1, step.asked[at])]
-    return results
+    def react(self, events, expired):
+        self.occurred = {}
+        if expired:
+            self.fire(self.select({}, lambda transition: transition is expired))
+        for event in events:
+            self.take(event)
+        self.settle()
 
 
-def start(chart):
-    nothing = Config(frozenset(), (0,) * len(VARIABLES), frozenset(), frozenset())
-    return outcomes(chart, nothing, Stimulus((), 0, 0, 0))
+class Synchronous(Step):
+    def raise_event(self, event):
+        if event[0][0] == "done":
+            self.raised.append(event)
+        else:
+            self.occurred.update([event])
+
+    def conflict(self, first, second, active):
+        return (first.source is second.source or second.source in self.left_by(first, active)
+                or first.source in self.left_by(second, active)
+                or self.left_by(first, active) & self.left_by(second, active))
+
+    def maximal_sets(self, enabled, active):
+        return [group for size in range(len(enabled))
+                for group in itertools.combinations(enabled, size + 1)
+                if not any(self.conflict(*pair, active)
+                           for pair in itertools.combinations(group, 2))
+                and all(any(self.conflict(t, u, active) for u in group) for t in enabled)]
+
+    def enabled_as_of(self, active, variables, candidates, is_due):
+        now, self.active, self.variables = self.active, active, variables
+        enabled = {t: arguments for t in candidates
+                   if (arguments := self.enabling(t, self.occurred, is_due(t))) is not None}
+        self.active, self.variables = now, self.present
+        return enabled
+
+    def chain_reaction(self, is_due):
+        active = set(self.active)
+        variables = {name: Cell(cell.value) for name, cell in self.present.items()}
+        candidates = [t for t in self.model.transitions if t.source in active]
+        while enabled := self.enabled_as_of(active, variables, candidates, is_due):
+            group = self.choose(self.maximal_sets(enabled, active))
+            candidates = [t for t in candidates
+                          if not any(self.conflict(t, fired, active) for fired in group)]
+            self.fire({transition: enabled[transition] for transition in group})
+
+    def settle_start(self):
+        while self.raised and not self.has_ended():
+            self.note_situation()
+            self.occurred, self.raised = dict(self.raised), []
+            self.chain_reaction(lambda _: False)
+
+    def react(self, events, expired):
+        self.occurred, fired_before = dict(events), len(self.fired)
+        self.chain_reaction(lambda t: t is expired or is_eventless(t))
+        used = {event for t in self.fired[fired_before:] for patterns in t.trigger
+                for event, _ in patterns}
+        for event in events:
+            if event[0] not in used and self.is_deferred(event):
+                self.enqueue(self.deferred, event)
+        self.settle_start()
 
 
-def stimuli(chart, config, ignored_too=False):
-    inputs = [name for name in INPUTS if ignored_too or any(
-        t.trigger == name for state in config.active for t in state.transitions)]
-    sizes = range(1, len(inputs) + 1 if chart.synchronous else 2)
-    for sensor in range(LIMIT):
-        for group in (g for size in sizes for g in itertools.combinations(inputs, size)):
-            for argument in range(LIMIT if "c" in group else 1):
-                yield Stimulus(group, argument, sensor, 0)
-        if config.timers:
-            yield Stimulus((), 0, sensor, 1)
+class ChartMachine:
+    def __init__(self, chart, queue_bound=None):
+        self.model, self.queue_bound, self.known = chart, queue_bound, {}
+        self.interface = Interface(chart.events["input"], chart.sensors, chart.is_synchronous,
+                                   chart.numbers)
+        self.outputs = chart.events["output"]
 
+    def start(self):
+        values = tuple(cell.value for cell in self.model.variables.values())
+        return self.outcomes(Config(frozenset(), values, (), (), (), ()), self.first_stimulus())
 
-@functools.cache
-def explore(chart):
-    """Maps each reachable configuration to its stimuli and outcomes. None if there are too many."""
-    graph, open_configs = {}, [outcome.config for outcome in start(chart)]
-    while open_configs:
-        if len(graph) > MOST_CONFIGURATIONS:
-            return None
-        config = open_configs.pop()
-        if config not in graph:
-            graph[config] = [(stimulus, outcome) for stimulus in stimuli(chart, config)
-                             for outcome in outcomes(chart, config, stimulus)
-                             if outcome.fired or stimulus.wait]
-            open_configs += [outcome.config for _, outcome in graph[config]]
-    return graph
+    def first_stimulus(self):
+        return Stimulus(sensors=tuple(self.interface.initial_sensors.items()))
 
+    def outcomes(self, config, stimulus):
+        if (config, stimulus) not in self.known:
+            self.known[config, stimulus] = self.try_every_choice(config, stimulus)
+        return self.known[config, stimulus]
 
-def state_names(chart, config):
-    return [s.name for s in chart.states if s in config.active and not s.children]
+    def try_every_choice(self, config, stimulus):
+        semantics = Synchronous if self.model.is_synchronous else RunToCompletion
+        results, open_choices = [], [()]
+        while open_choices:
+            if len(results) == MOST_OUTCOMES:
+                return [Outcome(CUT_OFF)]
+            choices = open_choices.pop()
+            step = semantics(self, config, stimulus, choices)
+            try:
+                results.append(step.respond(stimulus))
+            except (RunTimeError, CutOff) as failure:
+                results.append(Outcome(CUT_OFF if isinstance(failure, CutOff) else ERROR))
+            for at in range(len(choices), len(step.asked)):
+                prefix = choices + (0,) * (at - len(choices))
+                open_choices += [prefix + (other,) for other in range(1, step.asked[at])]
+        return list(dict.fromkeys(results))
+
+    def deadlines(self, config):
+        return sorted([left for _, left in config.timers] + [send.left for send in config.sent])
+
+    def state_names(self, config):
+        return [s.name for s in self.model.states if s in config.active and not s.children]
+
+    def visible(self, config):
+        return config.active, config.values
+
+    def is_proper_end(self, config):
+        return Step(self, config, Stimulus(), ()).has_ended()
+
+    def satisfies(self, config, condition):
+        """True, False, or ERROR."""
+        try:
+            return Step(self, config, Stimulus(), ()).run(condition)
+        except RunTimeError:
+            return ERROR

@@ -1,35 +1,85 @@
 """Judges Ambit's tests by the naive interpreter."""
-import naive
-from harness import outputs_of, stimuli_of
+from naive import ERROR
+from naive_lts import ReplyingLts
+from search import by_port, following, has_target
+from stimuli import message_name, run_text
+from values import from_json
 
 
-def feasible_transitions(chart):
-    outcomes = [outcome for steps in naive.explore(chart).values() for _, outcome in steps]
-    return {t for outcome in outcomes + list(naive.start(chart)) for t in outcome.fired}
+def outputs_of(machine, messages):
+    return by_port((name, tuple(map(from_json, message["args"], machine.outputs.get(name, ()))))
+                   for message in messages for name in [message_name(message)])
 
 
-def replay(chart, test):
+def agree(expected, outputs):
+    """An argument that is `any` agrees with every value."""
+    return len(expected) == len(outputs) and all(
+        name == other and all(None in pair or pair[0] == pair[1] for pair in zip(arguments, values))
+        for (name, arguments), (other, values) in zip(expected, outputs))
+
+
+def start_as_step(test):
+    step = {key.removeprefix("initial_"): value for key, value in test.items()}
+    return {**step, "states": test["initial"]}
+
+
+def replay(machine, test, run=None):
     """Checks that the test can pass and cannot fail. Returns what a passing run can fire."""
-    first = {"output": test["initial_output"], "states": test["initial"],
-             "also_allowed": test.get("initial_also_allowed", [])}
+    run = run or machine.interface.run_of_test(test)
+    variables = machine.model.variables
     possible, passing = None, {None: set()}
-    for step, stimulus in zip([first] + test["steps"], [None, *stimuli_of(test)]):
-        def answers(config):
-            return naive.outcomes(chart, config, stimulus) if config else naive.start(chart)
-
-        # Past 64 replies a step lists none, and nothing is left to check.
-        if step.get("anything_allowed"):
-            return set(chart.transitions)
-        expected = outputs_of(step["output"])
-        replies = {outcome for config in possible or [None] for outcome in answers(config)}
-        listed = {outputs_of(other) for other in step.get("also_allowed", [])}
-        assert {outcome.outputs for outcome in replies} == listed | {expected}, test["id"]
-        possible = {outcome.config for outcome in replies if outcome.outputs == expected}
+    for number, step in enumerate([start_as_step(test)] + test["steps"]):
+        where = f"after '{run_text(run[:number])}'"
+        outcomes = following(machine, possible, run[number - 1]) if number else machine.start()
+        if step.get("anything_allowed") or not all(map(has_target, outcomes)):
+            assert any(each.config != ERROR for each in outcomes), f"{where} there is an error"
+            return set(machine.model.transitions)
+        expected = outputs_of(machine, step["output"])
+        listed = {outputs_of(machine, other) for other in step.get("also_allowed", [])} | {expected}
+        replies = {by_port(outcome.outputs) for outcome in outcomes}
+        assert listed <= replies and all(any(agree(each, reply) for each in listed)
+                                         for reply in replies), (
+            f"{where} the replies are {sorted(replies, key=str)}, not {sorted(listed, key=str)}")
+        possible = [outcome for outcome in outcomes if agree(expected, by_port(outcome.outputs))]
+        values = {(name, from_json(value, variables[name].kind))
+                  for name, value in step.get("variables", {}).items()}
         before, passing = passing, {}
         for config, fired in before.items():
-            for outcome in answers(config):
-                if (outcome.outputs, naive.state_names(chart, outcome.config)) == (
-                        expected, step["states"]):
+            for outcome in machine.outcomes(config, run[number - 1]) if number else outcomes:
+                if (by_port(outcome.outputs) == expected
+                        and machine.state_names(outcome.config) == step["states"]
+                        and values <= set(zip(variables, outcome.config.values))):
                     passing.setdefault(outcome.config, set()).update(fired, outcome.fired)
-        assert passing, f"{test['id']} does not replay"
+        assert passing, f"{where} the model cannot be in {step['states']} with {values}"
     return set().union(*passing.values())
+
+
+def replay_lts(machine, test):
+    """Checks that the test is a path of the model, and lists every other reply to an input."""
+    run, state = machine.interface.run_of_test(test), machine.model.initial
+    assert test["initial"] == [state], f"{test['id']} starts in {test['initial']}"
+    turns = [(None, [start_as_step(test)])]
+    for stimulus, step in zip(run, test["steps"]):
+        (target,), outputs = step["states"], outputs_of(machine, step["output"])
+        assert any((outcome.config, by_port(outcome.outputs)) == (target, outputs)
+                   for outcome in machine.outcomes(state, stimulus)), (
+            f"{test['id']} has a step from {state} that the model lacks: {step}")
+        state = target
+        turns.append((stimulus, [step])) if stimulus.inputs else turns[-1][1].append(step)
+    # The reply to an input depends on the conditions that the tester has made to hold.
+    if not machine.model.conditions:
+        check_replies(ReplyingLts(machine.model), turns)
+
+
+def check_replies(machine, turns):
+    possible = machine.start()
+    for stimulus, steps in turns:
+        outcomes = following(machine, possible, stimulus) if stimulus else possible
+        if not all(map(has_target, outcomes)) or any("anything_allowed" in each for each in steps):
+            return
+        expected = outputs_of(machine, [each for step in steps for each in step["output"]])
+        listed = {outputs_of(machine, other) for step in steps
+                  for other in step.get("also_allowed", []) + step.get("may_continue", [])}
+        unlisted = {by_port(outcome.outputs) for outcome in outcomes} - listed - {expected}
+        assert not unlisted, f"the legal replies {unlisted} would fail the steps {steps}"
+        possible = [outcome for outcome in outcomes if by_port(outcome.outputs) == expected]

@@ -2,7 +2,7 @@
 import re
 import subprocess
 
-from harness import for_seeds, small_chart
+from harness import PROGRAM, for_seeds, small_chart
 
 # Enough for a wide frontier, and fewer than any of the charts has.
 LIMIT = "9000"
@@ -23,7 +23,7 @@ def check(_, text):
     for command in (["explore", "--format", "aut"], ["check", "--format", "json"],
                     ["generate", "--criterion", "all-configurations"]):
         one, *others = (
-            subprocess.run(["ambit", *command, "-", "--from", "amb", "-j", threads,
+            subprocess.run([PROGRAM, *command, "-", "--from", "amb", "-j", threads,
                             "--max-configurations", LIMIT, "--time-limit", "1000"],
                            input=widened(text), capture_output=True, text=True)
             for threads in ("1", "2", "5"))

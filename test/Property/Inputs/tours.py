@@ -1,24 +1,23 @@
 """Compares tours on flat models with data against the optimum of an exhaustive search."""
 import collections
 
-import naive
-from harness import ambit_json, for_seeds, small_chart
+from harness import SmallChart, ambit_json, for_seeds
 
 MOST_GOALS = 15
+FEATURES = ["second variable", "logic", "argument"]
 ratios = []
 
 
 def optimum(chart, pairs):
     """The least steps + tests, or None if there are too many goals to search."""
-    graph = naive.explore(chart)
-    origin = (next(iter(naive.start(chart))).config, None)
+    origin = (chart.machine.start()[0].config, None)
     moves, goals, open_places = {}, {}, [origin]
     while open_places:
         config, last = place = open_places.pop()
         if place in moves:
             continue
         moves[place] = {(origin, 0)}
-        for _, outcome in graph[config]:
+        for _, outcome in chart.graph.arcs(config):
             goal = (last, outcome.fired) if pairs else outcome.fired
             bit = 0 if pairs and not last else 1 << goals.setdefault(goal, len(goals))
             moves[place].add(((outcome.config, outcome.fired if pairs else None), bit))
@@ -50,5 +49,5 @@ def check(chart, text):
         ratios.append(cost / best)
 
 
-for_seeds(lambda seed, rng: small_chart(rng, flat=True), check)
+for_seeds(lambda seed, rng: SmallChart(rng, FEATURES, transitions=(1, 3)), check)
 print(f"{len(ratios)} tours, the worst {max(ratios):.3f} times the optimum")

@@ -1,0 +1,185 @@
+"""Tests what Ambit claims about one model against what an oracle has seen of it."""
+import collections
+import json
+import re
+
+from trial import NO_SEARCH, TIME_LIMIT, document
+
+# What a run must show to refute each property, and to confirm each finding.
+HOLDS = {"no deadlock": "deadlock", "no run-time error": "error",
+         "no transition hides another": "hidden", "reinitiable": "no restart"}
+SIMPLE_CRITERIA = "all-transitions,all-states"
+FURTHER_CRITERIA = [
+    "all-requirements", "all-transition-pairs", "predicate", "mcdc", "mcdc", "combinatorial",
+    "all-transitions:mcdc", "all-transition-pairs:predicate", "boundary-values", "robustness",
+    "all-transition-pairs:robustness", "all-defs", "all-def-use-pairs", "all-uses",
+    "serial-chains", "parallel-chains"]
+# The more mutants a group of operators makes, the smaller is the share that is judged.
+SHARDS = {"fsm": 1, "efsm": 4, "statechart": 1, "module": 8, "interface": 3, "structure": 1,
+          "extensions": 1}
+PASSES = ["fold-constants", "remove-unreachable-states", "remove-unused-declarations"]
+RUNS, SUITE, KILLING_SUITE = "runs.lines", "suite.json", "killing.json"
+
+
+class Checks:
+    """Each check raises AssertionError at a fault. The claims tested go into the two counters."""
+
+    def __init__(self, rng, trial, oracle, counts, operators):
+        self.rng, self.trial, self.oracle, self.counts = rng, trial, oracle, counts
+        self.operators = operators
+        lines = oracle.lines()
+        counts["runs"] += len(lines)
+        trial.write(RUNS, "".join(f"r{number}: {line}\n" for number, line in enumerate(lines)))
+        self.has_runs = bool(lines)
+
+    def all(self):
+        return [self.simulation, self.properties, self.requirements, self.mutants, self.passes]
+
+    def search_options(self):
+        """A search that is cut short must leave its questions open, or prove them otherwise."""
+        return TIME_LIMIT + self.rng.choice(4 * [["--max-configurations", "3000"]] + [
+            ["--max-configurations", "4"], ["--max-configurations", "1000", "--engines", "guided"]])
+
+    def is_in_scope(self, is_within_bounds):
+        return self.oracle.keeps_bounds or not is_within_bounds
+
+    def deny(self, kind, claim, fact):
+        self.counts[kind] += fact[0] in self.oracle.can_see
+        assert fact not in self.oracle.seen, (
+            f"Ambit claims that {claim}, but see the run '{self.oracle.seen[fact]}'")
+
+    def simulation(self):
+        if self.has_runs:
+            suite = self.trial.json("simulate", "--suite", RUNS)
+            self.oracle.confirm_simulation(suite)
+
+    def properties(self):
+        reach = ["--reach", self.oracle.reach] if self.oracle.reach else []
+        report = self.trial.json("check", *reach, *self.search_options())
+        if not self.is_in_scope(report.get("cut_off")):
+            return
+        for each in report["properties"]:
+            name, words = each["name"], each["name"].split()
+            if each["verdict"] == "holds" and name in HOLDS:
+                self.deny("properties that hold", f"'{name}' holds", (HOLDS[name],))
+            elif each["verdict"] == "holds" and words[0] == "invariant":
+                self.deny("invariants that hold", f"{name} holds", ("broken", words[1]))
+            elif each["verdict"] == "violated" and words[0] == "reaches":
+                self.deny("unreachable predicates", f"no run {name}", ("reached",))
+            elif "witness" in each:
+                self.confirm(name, ("reached",), each["witness"])
+        for finding in report["findings"]:
+            self.finding(**finding)
+
+    def finding(self, name, message, line=0, witness=None, **_):
+        subject = message.split()[1].split(".")[-1]
+        if name == "dead-transition":
+            self.deny("dead transitions", message, ("fired", line))
+        elif name == "dead-state":
+            self.deny("dead states", message, ("entered", subject))
+        elif witness is not None and (fact := {
+                "invariant": ("broken", subject), "run-time-error": ("error",),
+                "hidden-transition": ("hidden",)}.get(name)):
+            self.confirm(message, fact, witness)
+
+    def confirm(self, claim, fact, witness):
+        if self.oracle.can_confirm:
+            self.counts["witnesses"] += 1
+            assert self.oracle.confirm_witness(fact, witness), f"{witness} does not show: {claim}"
+
+    def generate(self, criteria, *options):
+        """Returns the suite, or None if a criterion does not apply to the model."""
+        result = self.trial.run("generate", "--criterion", criteria, *options, "--format", "json",
+                                statuses=(0, 1, 2, 3))
+        if result.returncode == 2:
+            assert "[inapplicable]" in result.stderr, result.stderr
+            return None
+        self.trial.write(SUITE, result.stdout)
+        return document(result)
+
+    def requirements(self):
+        for criteria in [SIMPLE_CRITERIA, *self.rng.sample(FURTHER_CRITERIA, 3)]:
+            search, strategy = self.search_options(), self.rng.choice(["tour", "tour", "tree"])
+            if suite := self.generate(criteria, "--strategy", strategy, *search):
+                self.replays(suite)
+                self.coverage_agrees(suite["summary"], criteria, search)
+                if self.is_in_scope(suite["summary"].get("cut_off")):
+                    self.infeasible_is_unmet(suite["summary"], criteria)
+
+    def replays(self, suite):
+        self.counts["suites replayed"] += 1
+        self.oracle.replay(suite)
+
+    def coverage_agrees(self, summary, criteria, search):
+        if not summary["tests"]:
+            return
+        self.counts["scores compared"] += 1
+        score = self.trial.json("coverage", "--suite", SUITE, "--criterion", criteria, *search)
+        keys = ["requirements", "covered"]
+        if not summary["unknown"] and not score["unknown"]:
+            keys += ["missed", "infeasible"]
+        for key in keys:
+            assert summary[key] == score[key], (
+                f"{key}: {summary[key]} by generate, and {score[key]} by coverage")
+
+    def infeasible_is_unmet(self, summary, criteria):
+        claims = [each for each in summary["uncovered"] if each["status"] == "infeasible"]
+        for claim in claims:
+            criterion, text = claim["criterion"], claim["requirement"]
+            fact = {"all-transitions": ("fired", claim["line"]),
+                    "all-states": ("entered", re.split("[ .]", text)[-1])}.get(criterion)
+            if fact:
+                self.deny("infeasible requirements", f"{text} is infeasible", fact)
+        if not claims or not self.has_runs or criteria == SIMPLE_CRITERIA:
+            return
+        self.counts["infeasible requirements"] += len(claims)
+        score = self.trial.json("coverage", "--suite", RUNS, "--criterion", criteria, "--trace",
+                                *NO_SEARCH)
+        unmet, met = collections.Counter(), {}
+        for part in score["criteria"]:
+            for each in part["listed"]:
+                key = part["criterion"], each["requirement"], each["line"]
+                unmet[key] += not each["tests"]
+                met.setdefault(key, []).extend(each["tests"])
+        # Two requirements on one line may read alike.
+        for key, count in collections.Counter((each["criterion"], each["requirement"], each["line"])
+                                              for each in claims).items():
+            assert count <= unmet[key], f"{key} is infeasible, but the runs {met[key]} meet it"
+
+    def mutants(self):
+        for group in dict.fromkeys(self.rng.sample(self.oracle.operator_groups, 2)):
+            sees_states = self.oracle.can_see_states and self.rng.random() < 0.25
+            shard = f"{self.rng.randint(1, SHARDS[group])}/{SHARDS[group]}"
+            report = self.trial.json(
+                "mutate", "--operators", group, "--shard", shard, "--killing-suite", KILLING_SUITE,
+                "--observe", "states" if sees_states else "outputs",
+                "--mutant-steps", "3000", "--max-configurations", "3000", *TIME_LIMIT)
+            self.replays(json.loads((self.trial.folder / KILLING_SUITE).read_text()))
+            claims = [each for each in report["mutants"] if each.get("verdict") == "equivalent"]
+            if claims and self.is_in_scope(report["within_bounds"]):
+                self.equivalent_is_alike(group, self.boldest(claims), sees_states)
+
+    def boldest(self, mutants):
+        """Those in code that runs, and then those of the operators that have had fewest turns."""
+        self.rng.shuffle(mutants)
+        mutants.sort(key=lambda each: (("fired", each["line"]) not in self.oracle.seen,
+                                       self.operators[each["operators"][0]]))
+        return mutants[:self.oracle.most_mutants]
+
+    def equivalent_is_alike(self, group, mutants, sees_states):
+        printed = self.trial.run("mutate", "--operators", group, *self.oracle.mutated_part, "--show",
+                                 ",".join(each["id"] for each in mutants), is_plain=True).stdout
+        for mutant, text in zip(mutants, re.split(r"// mutant .*\n", printed)[1:], strict=True):
+            self.operators.update(mutant["operators"])
+            self.is_alike("equivalent mutants", mutant["id"], text, sees_states)
+
+    def passes(self):
+        passes = ",".join(self.rng.sample(PASSES, self.rng.randint(2, len(PASSES))))
+        text = self.trial.run("opt", f"--passes={passes}", statuses=(0,), is_plain=True).stdout
+        self.is_alike("results of passes", passes, text, self.oracle.can_see_states)
+
+    def is_alike(self, kind, name, text, sees_states):
+        self.counts[kind] += 1
+        run = self.oracle.difference(text, sees_states)
+        assert run is None, (
+            f"the run '{run}' tells {self.trial.write(name + '.amb', text)} from the model")
