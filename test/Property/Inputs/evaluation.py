@@ -83,7 +83,7 @@ class Evaluator:
             case "enum", values:
                 return values
             case "range", low, high:
-                return range(self.run(low), self.run(high) + 1)
+                return self.between(self.run(low), self.run(high))
             case "set", member:
                 return SetOf(self.type(member))
             case "record", fields:
@@ -95,6 +95,15 @@ class Evaluator:
             case "part", element, size:
                 keys = tuple(range(self.run(size)))
                 return Product(keys, (self.type(element),) * len(keys))
+
+    def between(self, low, high):
+        if isinstance(low, int):
+            return range(low, high + 1)
+        names = self.model.enumerations[low]
+        return names[names.index(low):names.index(high) + 1]
+
+    def ordinal(self, value):
+        return value if isinstance(value, int) else self.model.enumerations[value].index(value)
 
     def new_cell(self, written_type, value):
         kind = self.type(written_type)
@@ -116,7 +125,7 @@ class Evaluator:
             return cell.value
         if name in self.model.constants:
             return self.new_cell(*self.model.constants[name]).value
-        return name if name in self.model.ordinals else self.sensors[name]
+        return name if name in self.model.enumerations else self.sensors[name]
 
     def do_part(self, whole, key):
         if whole[0] == "name" and whole[1] in self.model.types:
@@ -149,8 +158,7 @@ class Evaluator:
         if symbol in ("==", "!="):
             return equal(left, right) == (symbol == "==")
         if symbol in ORDERINGS:
-            ordinals = self.model.ordinals
-            return ORDERINGS[symbol](ordinals.get(left, left), ordinals.get(right, right))
+            return ORDERINGS[symbol](self.ordinal(left), self.ordinal(right))
         if symbol == "in":
             return left in members(right)
         if not isinstance(left, int):

@@ -140,8 +140,7 @@ class ChartParser(ModelParser):
 
     def resolve_types(self):
         chart = self.model
-        chart.ordinals = {name: place for names in self.enumerations
-                          for place, name in enumerate(names)}
+        chart.enumerations = {name: names for names in self.enumerations for name in names}
         texts = [text for text in self.texts if text not in self.opaque_guards]
         chart.types["string"] = ("enum", tuple(dict.fromkeys([""] + texts)))
         evaluator = Evaluator(chart)

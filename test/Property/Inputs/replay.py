@@ -65,7 +65,9 @@ def replay_lts(machine, test):
                    for outcome in machine.outcomes(state, stimulus)), (
             f"{test['id']} has a step from {state} that the model lacks: {step}")
         state = target
-        turns.append((stimulus, [step])) if stimulus.inputs else turns[-1][1].append(step)
+        if stimulus.inputs or stimulus.wait is not None:
+            turns.append((stimulus, []))
+        turns[-1][1].append(step)
     # The reply to an input depends on the conditions that the tester has made to hold.
     if not machine.model.conditions:
         check_replies(ReplyingLts(machine.model), turns)
@@ -74,6 +76,9 @@ def replay_lts(machine, test):
 def check_replies(machine, turns):
     possible = machine.start()
     for stimulus, steps in turns:
+        # A wait may have cut the last reply short.
+        if "wait_ms" in steps[0]:
+            return
         outcomes = following(machine, possible, stimulus) if stimulus else possible
         if not all(map(has_target, outcomes)) or any("anything_allowed" in each for each in steps):
             return

@@ -1,6 +1,7 @@
 """Random systems of modules, as text: a Front, a Back beside or in it, and perhaps a User.
 
 Further holes: $S is a control state, $t a trigger and $w when a spontaneous transition fires.
+$T is a whole transition that may be chosen, and $R one that is always there.
 """
 import itertools
 import re
@@ -25,7 +26,7 @@ MODULES = {
                          v=["sum(x) % 3"], s=["clear(x);"]),
     "failure": feature(s=["if ($c) { fail; }", "if ($c) { ...; }"]),
     "open constant": feature("const Open: int = ...;", s=["if ($c) { x = Open; }"]),
-    "state block": feature(T=["state Z { NAME $t $y $g $G $A }\n"
+    "state block": feature(R=["state Z { NAME $t $y $g $G $A }\n"
                               "from A $w -> Z $A\nfrom Z $w $G $A"]),
     "annotations": feature(T=['$f $t $g $G @requirement("R-$k") @cost(2) $A']),
     "array of points": feature(),
