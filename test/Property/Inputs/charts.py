@@ -50,7 +50,8 @@ BEHAVIOUR = {
     "hidden choice": feature(s=["either { x = 1; } or { x = 2; }"],
                              T=["on a [x == 1];\non b [x == 2] $G $A"]),
     "eventless": feature(T=["[$c] -> $S $A", "always [$c] -> $S $A"]),
-    "sensor alone": feature(needs=["sensor"], T=["[s $r $k] -> $S $A"]),
+    "sensor alone": feature(needs=["sensor"],
+                            T=["[s $r $k] -> $S $A", "[s > 0] -> $S $A\non a or b -> $S $A"]),
     "else": feature(T=["$E [$c] $G $A\n$E [else] $G $A",
                        "$E [$c] $G $A\n$E [else] $G $A\n$E [$c] $G $A"]),
     "or": feature(t=["on a or b", "on $e or $e"]),
@@ -81,6 +82,9 @@ BEHAVIOUR = {
     "annotations": feature("purpose Ends = * a; reject purpose Avoids = * b *;"),
 }
 FEATURES = {**DATA, **BEHAVIOUR}
+# These depend on stimuli that a search is tempted to leave out, so they are drawn more often.
+STIMULUS_FEATURES = ["sensor alone", "not_yet", "not_yet in a function", "restart", "watchdog",
+                     "overlapping timers", "wide argument"]
 ANNOTATIONS = ['@requirement("R-1")', '@requirement("R-2", "R-3")', "@cost(3)", "@probability(0.2)"]
 # What holds of a configuration alone, for invariants and --reach.
 PREDICATES = ["!in($S)", "!in($S) || x $r $k", "x != $k", "!(in($S) && in($S))"]
@@ -171,7 +175,7 @@ class RandomChart:
         shared_trigger = fill(rng.choice(["$t", "$t", "on $i"]))
         for line in template.replace("$E", shared_trigger).split("\n"):
             arrow = f"-> {self.targets(source)}" if rng.random() < 0.75 else ""
-            if self.uses("annotations"):
+            if not line.startswith("entry") and self.uses("annotations"):
                 line, arrow = f"t{next(self.numbers)}: {line}", f"{arrow} {rng.choice(ANNOTATIONS)}"
             line = line.replace("$G", arrow).replace("$H", source.name or self.states[0].name)
             argument = {"v": ["n"], "c": ["n $r $k", "n $r x"]} if "(n)" in line else {}
@@ -209,5 +213,6 @@ class RandomChart:
 def random_chart(rng):
     features = rng.sample(list(BEHAVIOUR), rng.randint(1, 3))
     features += rng.sample(list(DATA), rng.randint(0, 2))
+    features += rng.sample(STIMULUS_FEATURES, rng.random() < 0.4)
     features += ["synchronous"] * (rng.random() < 0.15)
     return RandomChart(rng, features, invariants=rng.randint(0, 3))

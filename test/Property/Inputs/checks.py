@@ -102,7 +102,7 @@ class Checks:
             search, strategy = self.search_options(), self.rng.choice(["tour", "tour", "tree"])
             if suite := self.generate(criteria, "--strategy", strategy, *search):
                 self.replays(suite)
-                self.coverage_agrees(suite["summary"], criteria, search)
+                self.coverage_agrees(suite, criteria, search)
                 if self.is_in_scope(suite["summary"].get("cut_off")):
                     self.infeasible_is_unmet(suite["summary"], criteria)
 
@@ -110,8 +110,10 @@ class Checks:
         self.counts["suites replayed"] += 1
         self.oracle.replay(suite)
 
-    def coverage_agrees(self, summary, criteria, search):
-        if not summary["tests"]:
+    def coverage_agrees(self, suite, criteria, search):
+        summary = suite["summary"]
+        # Where a step has too many outcomes to list, a test cannot name the one that it is for.
+        if not suite["tests"] or any("too many steps" in each for each in summary.get("limits", ())):
             return
         self.counts["scores compared"] += 1
         score = self.trial.json("coverage", "--suite", SUITE, "--criterion", criteria, *search)

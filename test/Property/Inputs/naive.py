@@ -210,8 +210,8 @@ class Step(Evaluator):
                                                  else self.bindings(transition, events))
                      if self.holds(transition, arguments, events)), None)
 
-    def note_situation(self):
-        situation = self.config(), tuple(self.raised), frozenset(self.occurred)
+    def note_situation(self, task=None):
+        situation = task, self.config(), tuple(self.raised), frozenset(self.occurred)
         require(situation not in self.situations)
         self.situations.add(situation)
         if len(self.raised) > MOST_WAITING_EVENTS or len(self.situations) > MOST_ROUNDS:
@@ -236,6 +236,7 @@ class Step(Evaluator):
         if len(self.fired) == fired_before and len(self.deferred) == count:
             self.deferred.insert(place, self.deferred.pop())
             return False
+        self.note_situation("offer deferred events")
         return True
 
     def handle_due_send(self):
@@ -456,7 +457,7 @@ class ChartMachine:
         return config.active, config.values
 
     def is_proper_end(self, config):
-        return Step(self, config, Stimulus(), ()).has_ended()
+        return all(state.kind == "final" for state in config.active if not state.children)
 
     def satisfies(self, config, condition):
         """True, False, or ERROR."""

@@ -37,8 +37,7 @@ class LtsMachine:
         return state
 
     def is_proper_end(self, state):
-        """Where no state is marked as final, any state without a way out is an end."""
-        return state in self.model.finals or not self.model.finals
+        return state in self.model.finals or self.model.is_use_case
 
 
 class ReplyingLts(LtsMachine):

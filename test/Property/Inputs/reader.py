@@ -53,7 +53,7 @@ class Statechart:
 class Lts:
     def __init__(self, text):
         self.text, self.initial, self.finals, self.arcs = text, None, set(), []
-        self.inputs, self.conditions = [], []
+        self.inputs, self.conditions, self.is_use_case = [], [], False
 
 
 class ModelParser(Parser):
@@ -93,6 +93,7 @@ class LtsParser(ModelParser):
             lts.arcs.append(Arc(source, stimulus, outputs, target, line))
 
     def arc_label(self):
+        self.model.is_use_case |= self.peek() in ("step", "expect", "condition")
         if self.peek() in ("!", "expect"):
             return None, self.separated(self.output)
         names = self.model.conditions if self.accept("condition") else self.model.inputs
