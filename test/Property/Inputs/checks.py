@@ -14,6 +14,7 @@ FURTHER_CRITERIA = [
     "all-transitions:mcdc", "all-transition-pairs:predicate", "boundary-values", "robustness",
     "all-transition-pairs:robustness", "all-defs", "all-def-use-pairs", "all-uses",
     "serial-chains", "parallel-chains"]
+GRAPH_CRITERIA = ["all-configurations", "all-arcs", "all-broadcasts", "all-history-configurations"]
 # The more mutants a group of operators makes, the smaller is the share that is judged.
 SHARDS = {"fsm": 1, "efsm": 4, "statechart": 1, "module": 8, "interface": 3, "structure": 1,
           "extensions": 1}
@@ -98,7 +99,7 @@ class Checks:
         return document(result)
 
     def requirements(self):
-        for criteria in [SIMPLE_CRITERIA, *self.rng.sample(FURTHER_CRITERIA, 3)]:
+        for criteria in [SIMPLE_CRITERIA, *self.rng.sample(FURTHER_CRITERIA + GRAPH_CRITERIA, 3)]:
             search, strategy = self.search_options(), self.rng.choice(["tour", "tour", "tree"])
             if suite := self.generate(criteria, "--strategy", strategy, *search):
                 self.replays(suite)
@@ -113,7 +114,10 @@ class Checks:
     def coverage_agrees(self, suite, criteria, search):
         summary = suite["summary"]
         # Where a step has too many outcomes to list, a test cannot name the one that it is for.
-        if not suite["tests"] or any("too many steps" in each for each in summary.get("limits", ())):
+        if not suite["tests"] or "too many steps" in str(summary.get("limits")):
+            return
+        # The requirements on a graph are only as many as a search has had time to list.
+        if criteria in GRAPH_CRITERIA and not summary["complete"]:
             return
         self.counts["scores compared"] += 1
         score = self.trial.json("coverage", "--suite", SUITE, "--criterion", criteria, *search)
@@ -149,17 +153,18 @@ class Checks:
             assert count <= unmet[key], f"{key} is infeasible, but the runs {met[key]} meet it"
 
     def mutants(self):
-        for group in dict.fromkeys(self.rng.sample(self.oracle.operator_groups, 2)):
+        for group in self.rng.sample(self.oracle.operator_groups, 2):
             sees_states = self.oracle.can_see_states and self.rng.random() < 0.25
             shard = f"{self.rng.randint(1, SHARDS[group])}/{SHARDS[group]}"
+            choice = ["--operators", group] + ["--mutate-routines"] * (self.rng.random() < 0.5)
             report = self.trial.json(
-                "mutate", "--operators", group, "--shard", shard, "--killing-suite", KILLING_SUITE,
+                "mutate", *choice, "--shard", shard, "--killing-suite", KILLING_SUITE,
                 "--observe", "states" if sees_states else "outputs",
                 "--mutant-steps", "3000", "--max-configurations", "3000", *TIME_LIMIT)
             self.replays(json.loads((self.trial.folder / KILLING_SUITE).read_text()))
             claims = [each for each in report["mutants"] if each.get("verdict") == "equivalent"]
             if claims and self.is_in_scope(report["within_bounds"]):
-                self.equivalent_is_alike(group, self.boldest(claims), sees_states)
+                self.equivalent_is_alike(choice, self.boldest(claims), sees_states)
 
     def boldest(self, mutants):
         """Those in code that runs, and then those of the operators that have had fewest turns."""
@@ -168,8 +173,8 @@ class Checks:
                                        self.operators[each["operators"][0]]))
         return mutants[:self.oracle.most_mutants]
 
-    def equivalent_is_alike(self, group, mutants, sees_states):
-        printed = self.trial.run("mutate", "--operators", group, *self.oracle.mutated_part, "--show",
+    def equivalent_is_alike(self, choice, mutants, sees_states):
+        printed = self.trial.run("mutate", *choice, *self.oracle.mutated_part, "--show",
                                  ",".join(each["id"] for each in mutants), is_plain=True).stdout
         for mutant, text in zip(mutants, re.split(r"// mutant .*\n", printed)[1:], strict=True):
             self.operators.update(mutant["operators"])

@@ -39,7 +39,8 @@ class NaiveOracle:
         self.rng, self.machine = rng, machine_of(model.text, LtsMachine)
         self.is_lts = isinstance(self.machine, LtsMachine)
         self.replier = ReplyingLts(self.machine.model) if self.is_lts else self.machine
-        trial.options = () if self.is_lts else ("--queue-bound", str(QUEUE_BOUND))
+        trial.options = () if self.is_lts else ("--queue-bound", str(QUEUE_BOUND),
+                                                *["--time-step", "1"] * (rng.random() < 0.2))
         self.reach = None if self.is_lts else model.predicate()
         self.goal = self.reach and Parser(self.reach).expression()
         self.graph = Exploration(self.machine, MOST_STEPS)

@@ -13,7 +13,7 @@ DELAYS = [1, 2, 3, 4]
 REFUSAL = re.compile(r"test r(\d+), step (\d+): (.*) \[(?:invalid-test|bad-step)\]")
 BREACH = re.compile(r"test r(\d+), .*\[invariant\]\n.*\| invariant (\w+)")
 PAST_A_LIMIT = re.compile(r"bound|limit|too many")
-SCRATCH = "scratch.json"
+SCRATCH_RUNS, SCRATCH_SUITE = "scratch.lines", "scratch.json"
 
 
 def steps_of(name, types):
@@ -54,7 +54,7 @@ class SystemOracle:
         self.can_see = ("error", "broken", "fired", "entered") + ("deadlock",) * bool(self.sweep)
         runs = [[self.random_stimulus() for _ in range(STEPS_PER_RUN * len(self.menus))]
                 + self.sweep for _ in range(RUNS)]
-        self.runs = self.playable(runs, MODEL, self.seen)
+        self.runs = self.playable(runs)
         self.tests = self.observe()
 
     def choose_options(self):
@@ -79,22 +79,22 @@ class SystemOracle:
         menus = rng.sample(self.menus, rng.randint(1, len(self.menus)) if self.takes_sets else 1)
         return Stimulus(tuple(rng.choice(rng.choice(menu)).inputs[0] for menu in menus))
 
-    def simulate(self, runs, model):
+    def simulate(self, runs):
         text = "".join(f"r{number}: {run_text(run)}\n" for number, run in enumerate(runs))
-        return self.trial.run("simulate", "--suite", self.trial.write("scratch.lines", text),
-                              "--format", "json", model=model, statuses=(0, 1, 2))
+        return self.trial.run("simulate", "--suite", self.trial.write(SCRATCH_RUNS, text),
+                              "--format", "json", statuses=(0, 1, 2))
 
-    def playable(self, runs, model, seen):
+    def playable(self, runs):
         """The runs without their steps that are errors or pass a bound."""
         for repairs in itertools.count():
-            result = self.simulate(runs, model)
+            result = self.simulate(runs)
             if not (refusals := REFUSAL.findall(result.stderr)):
                 assert result.returncode != 2, result.stderr
                 return [run for run in runs if run]
             for number, step, reason in refusals:
                 run, step = runs[int(number)], int(step)
                 if not PAST_A_LIMIT.search(reason):
-                    seen.setdefault(("error",), run_text(run[:step]))
+                    self.seen.setdefault(("error",), run_text(run[:step]))
                 if step == 0:
                     return []
                 del run[step - 1:step if repairs < MOST_REPAIRS else None]
@@ -102,7 +102,7 @@ class SystemOracle:
     def observe(self):
         if not self.runs:
             return []
-        result = self.simulate(self.runs, MODEL)
+        result = self.simulate(self.runs)
         tests, lines = json.loads(result.stdout)["tests"], self.lines()
         for number, name in BREACH.findall(result.stderr):
             self.seen["broken", name] = lines[int(number)]
@@ -114,7 +114,7 @@ class SystemOracle:
                 self.seen["deadlock",] = line
             for state in test["initial"] + [name for step in steps for name in step["states"]]:
                 self.seen.setdefault(("entered", state.split(".")[-1]), line)
-        score = self.trial.json("coverage", "--suite", "scratch.lines", "--trace", *NO_SEARCH)
+        score = self.trial.json("coverage", "--suite", SCRATCH_RUNS, "--trace", *NO_SEARCH)
         for each in score["criteria"][0]["listed"]:
             if each["tests"]:
                 self.seen["fired", each["line"]] = lines[int(each["tests"][0][1:])]
@@ -127,14 +127,14 @@ class SystemOracle:
     def lines(self):
         return [run_text(run) for run in self.runs]
 
-    def refusals(self, tests, model):
-        suite = {"format": "ambit-suite", "version": 1, "tests": tests}
-        return self.trial.run("simulate", "--suite", self.trial.write(SCRATCH, json.dumps(suite)),
+    def simulate_tests(self, tests, model):
+        suite = json.dumps({"format": "ambit-suite", "version": 1, "tests": tests})
+        return self.trial.run("simulate", "--suite", self.trial.write(SCRATCH_SUITE, suite),
                               "--format", "json", model=model, statuses=(0, 1, 2))
 
     def replay(self, suite):
         if suite["tests"]:
-            result = self.refusals(suite["tests"], MODEL)
+            result = self.simulate_tests(suite["tests"], MODEL)
             assert result.returncode != 2, f"the suite does not replay: {result.stderr}"
 
     confirm_simulation = replay
@@ -144,11 +144,11 @@ class SystemOracle:
         if not self.tests:
             return None
         tests = [as_seen(test, set(re.findall(r"\w+", text))) for test in self.tests]
-        result = self.refusals(tests, self.trial.write("other.amb", text))
+        result = self.simulate_tests(tests, self.trial.write("other.amb", text))
         refusals = REFUSAL.findall(result.stderr)
         assert refusals or result.returncode != 2, result.stderr
         told = [number for number, _, reason in refusals if not PAST_A_LIMIT.search(reason)]
         if not refusals and not self.system.is_cut:
-            told = [number for number, pair in enumerate(zip(tests, json.loads(result.stdout)["tests"]))
-                    if ignored_steps(pair[0]) != ignored_steps(pair[1])]
+            told = [number for number, replayed in enumerate(json.loads(result.stdout)["tests"])
+                    if ignored_steps(replayed) != ignored_steps(tests[number])]
         return run_text(self.runs[int(told[0])]) if told else None

@@ -19,6 +19,7 @@ def random_lts(rng):
     for number, (source, target, label) in enumerate(arcs):
         name, note = (f"t{number}: ", rng.choice(ANNOTATIONS)) if rng.random() < 0.1 else ("", "")
         lines.append(f"{name}{source} -> {target}{' : ' * bool(label)}{label} {note}".strip() + ";")
-    extras = [f"final {rng.choice(list(arcs))[1]};", "state spare; input z; output r;", "purpose P = * a;"]
+    extras = [f"final {rng.choice(list(arcs))[1]};", "state spare; input z; output r;",
+              "purpose P = * a;"]
     lines += [extra for extra in extras if rng.random() < 0.25]
     return RandomLts("\n".join(["lts Random {", *lines, "}", ""]), "LTSs")
