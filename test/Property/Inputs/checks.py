@@ -1,5 +1,6 @@
 """Tests what Ambit claims about one model against what an oracle has seen of it."""
 import collections
+import itertools
 import json
 import re
 
@@ -23,7 +24,7 @@ RUNS, SUITE, KILLING_SUITE = "runs.lines", "suite.json", "killing.json"
 
 
 class Checks:
-    """Each check raises AssertionError at a fault. The claims tested go into the two counters."""
+    """Each check raises AssertionError at a fault. It adds to `counts` and `operators`."""
 
     def __init__(self, rng, trial, oracle, counts, operators):
         self.rng, self.trial, self.oracle, self.counts = rng, trial, oracle, counts
@@ -42,6 +43,7 @@ class Checks:
             ["--max-configurations", "4"], ["--max-configurations", "1000", "--engines", "guided"]])
 
     def is_in_scope(self, is_within_bounds):
+        """A run that may have passed a bound refutes no claim that holds within the bounds."""
         return self.oracle.keeps_bounds or not is_within_bounds
 
     def deny(self, kind, claim, fact):
@@ -167,10 +169,15 @@ class Checks:
                 self.equivalent_is_alike(choice, self.boldest(claims), sees_states)
 
     def boldest(self, mutants):
-        """Those in code that runs, and then those of the operators that have had fewest turns."""
-        self.rng.shuffle(mutants)
-        mutants.sort(key=lambda each: (("fired", each["line"]) not in self.oracle.seen,
-                                       self.operators[each["operators"][0]]))
+        """Those in code that runs come first, and the operators take turns."""
+        turns = collections.defaultdict(itertools.count)
+
+        def rank(mutant):
+            is_dead = ("fired", mutant["line"]) not in self.oracle.seen
+            return is_dead, next(turns[is_dead, mutant["operators"][0]])
+
+        # The digits of an id put them in an order that is arbitrary, but repeats.
+        mutants = sorted(sorted(mutants, key=lambda mutant: mutant["id"][::-1]), key=rank)
         return mutants[:self.oracle.most_mutants]
 
     def equivalent_is_alike(self, choice, mutants, sees_states):

@@ -67,7 +67,7 @@ def main():
     parser.add_argument("--keep", type=Path, required=True, metavar="FOLDER",
                         help="where the models with faults go")
     options = parser.parse_args()
-    counts, operators, start = collections.Counter(), collections.Counter(), time.monotonic()
+    counts, operators, start = collections.Counter(), set(), time.monotonic()
     for seed in itertools.islice(itertools.count(options.seed), options.models):
         with tempfile.TemporaryDirectory() as folder:
             try:

@@ -114,11 +114,14 @@ class NaiveOracle:
 
     def replay(self, suite):
         for test in suite["tests"]:
-            replay_lts(self.machine, test) if self.is_lts else replay(self.machine, test)
+            (replay_lts if self.is_lts else replay)(self.machine, test)
 
     def confirm_simulation(self, suite):
         for test, run in zip(suite["tests"], self.runs, strict=True):
-            replay_lts(self.machine, test) if self.is_lts else replay(self.machine, test, run)
+            if self.is_lts:
+                replay_lts(self.machine, test)
+            else:
+                replay(self.machine, test, run)
 
     def confirm_witness(self, fact, witness):
         run = self.machine.interface.run_of_line(" ".join(witness))

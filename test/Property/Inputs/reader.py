@@ -41,8 +41,8 @@ class Transition:
 
 
 class Statechart:
-    def __init__(self, text):
-        self.text, self.is_synchronous = text, False
+    def __init__(self):
+        self.is_synchronous = False
         self.root = State("", "state", None)
         self.types = {"bool": ("enum", BOOL), "int": ("enum", INT)}
         self.constants, self.routines, self.variables, self.sensors = {}, {}, {}, {}
@@ -51,8 +51,8 @@ class Statechart:
 
 
 class Lts:
-    def __init__(self, text):
-        self.text, self.initial, self.finals, self.arcs = text, None, set(), []
+    def __init__(self):
+        self.initial, self.finals, self.arcs = None, set(), []
         self.inputs, self.conditions, self.is_use_case = [], [], False
 
 
@@ -69,7 +69,7 @@ class ModelParser(Parser):
 
 class LtsParser(ModelParser):
     def read(self):
-        self.model = Lts(self.text)
+        self.model = Lts()
         while self.take() != "{":
             pass
         self.until("}", self.member)
@@ -108,7 +108,7 @@ class LtsParser(ModelParser):
 
 class ChartParser(ModelParser):
     def read(self):
-        chart = self.model = Statechart(self.text)
+        chart = self.model = Statechart()
         while self.peek():
             if self.accept("statechart"):
                 self.name()

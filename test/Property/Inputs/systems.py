@@ -186,5 +186,6 @@ def random_system(rng):
     features = rng.sample(list(MODULES), rng.randint(1, 3))
     features += rng.sample(list(DATA), rng.randint(0, 1))
     features += rng.choice([["chosen modules"], ["chosen modules", "user"], ["user"], ["user"], []])
+    features += rng.sample(["release", "processes"], rng.random() < 0.3)
     features += ["catch-all"] * (rng.random() < 0.75)
     return RandomSystem(rng, features)
