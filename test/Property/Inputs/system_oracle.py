@@ -20,12 +20,10 @@ def steps_of(name, types):
     return [each for each in Interface({name: types}).every_stimulus(()) if each.inputs]
 
 
-def as_seen(test, names):
-    """With stimuli and replies only, and without ignored steps that name a removed transition."""
-    steps = [{key: step[key] for key in ("input", "wait_ms", "output", "ignored") if key in step}
-             for step in test["steps"]
-             if "ignored" not in step or all(each["name"] in names for each in step["input"])]
-    return {"id": test["id"], "initial_output": test["initial_output"], "steps": steps}
+def can_be_given(step, words):
+    """Whether a system with these words has the step's transitions, and takes them together."""
+    return all(each["name"] in words for each in step["input"]) and (
+        len(step["input"]) < 2 or not words.isdisjoint({"process", "systemprocess"}))
 
 
 def ignored_steps(test):
@@ -139,11 +137,23 @@ class SystemOracle:
 
     confirm_simulation = replay
 
+    def may_kill(self, step):
+        """A stimulus kills no mutant if another of its outcomes may be an error or pass a bound."""
+        return "anything_allowed" not in step and not (
+            self.keeps_bounds and any(step.get("also_allowed", ())))
+
+    def as_seen(self, test, words):
+        """With stimuli and replies only, and without ignored steps that would be bad input."""
+        steps = [{key: step[key] for key in ("input", "wait_ms", "output", "ignored")
+                  if key in step} for step in itertools.takewhile(self.may_kill, test["steps"])
+                 if "ignored" not in step or can_be_given(step, words)]
+        return {"id": test["id"], "initial_output": test["initial_output"], "steps": steps}
+
     def difference(self, text, _):
         """A run whose replies the model can give and the other cannot, or None."""
         if not self.tests:
             return None
-        tests = [as_seen(test, set(re.findall(r"\w+", text))) for test in self.tests]
+        tests = [self.as_seen(test, set(re.findall(r"\w+", text))) for test in self.tests]
         result = self.simulate_tests(tests, self.trial.write("other.amb", text))
         refusals = REFUSAL.findall(result.stderr)
         assert refusals or result.returncode != 2, result.stderr
