@@ -4,7 +4,7 @@ import itertools
 import json
 import re
 
-from trial import NO_SEARCH, TIME_LIMIT, document
+from trial import NO_SEARCH
 
 # What a run must show to refute each property, and to confirm each finding.
 HOLDS = {"no deadlock": "deadlock", "no run-time error": "error",
@@ -39,7 +39,7 @@ class Checks:
 
     def search_options(self):
         """A search that is cut short must leave its questions open, or prove them otherwise."""
-        return TIME_LIMIT + self.rng.choice(4 * [["--max-configurations", "3000"]] + [
+        return self.rng.choice(4 * [["--max-configurations", "3000"]] + [
             ["--max-configurations", "4"], ["--max-configurations", "1000", "--engines", "guided"]])
 
     def is_in_scope(self, is_within_bounds):
@@ -98,7 +98,7 @@ class Checks:
             assert "[inapplicable]" in result.stderr, result.stderr
             return None
         self.trial.write(SUITE, result.stdout)
-        return document(result)
+        return json.loads(result.stdout)
 
     def requirements(self):
         for criteria in [SIMPLE_CRITERIA, *self.rng.sample(FURTHER_CRITERIA + GRAPH_CRITERIA, 3)]:
@@ -162,7 +162,7 @@ class Checks:
             report = self.trial.json(
                 "mutate", *choice, "--shard", shard, "--killing-suite", KILLING_SUITE,
                 "--observe", "states" if sees_states else "outputs",
-                "--mutant-steps", "3000", "--max-configurations", "3000", *TIME_LIMIT)
+                "--mutant-steps", "3000", "--max-configurations", "3000")
             self.replays(json.loads((self.trial.folder / KILLING_SUITE).read_text()))
             claims = [each for each in report["mutants"] if each.get("verdict") == "equivalent"]
             if claims and self.is_in_scope(report["within_bounds"]):
