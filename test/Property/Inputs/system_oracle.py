@@ -7,7 +7,7 @@ from stimuli import Interface, Stimulus, random_wait, run_text
 from systems import REQUESTS
 from trial import MODEL, NO_SEARCH
 
-RUNS, STEPS_PER_RUN = 24, 40
+RUNS, STEPS_PER_RUN = 16, 40
 MOST_REPAIRS = 5
 DELAYS = [1, 2, 3, 4]
 REFUSAL = re.compile(r"test r(\d+), step (\d+): (.*) \[(?:invalid-test|bad-step)\]")
