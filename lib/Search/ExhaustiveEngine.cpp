@@ -36,6 +36,12 @@ bool ExhaustiveEngine::mayFinish() const {
   return frontier * workPerNode <= SpeedMargin * secondsOfWork(graph.budget().limits().seconds);
 }
 
+bool ExhaustiveEngine::isNearlyDone() const {
+  uint64_t nodes = graph.nodes().size(), frontier = nodes - graph.expandedCount();
+  return canGoOn() && !stalled && mayFinish() && frontier * SearchGrowth <= nodes &&
+         nodes < SearchGrowth * FirstSearchNodes / graph.system().effort();
+}
+
 void ExhaustiveEngine::grow(Work share) {
   TransitionSystem &system = graph.system();
   // What threads have worked on depends on their number, and the result must not.
@@ -66,7 +72,7 @@ Work ExhaustiveEngine::solve(Ledger &ledger, Work share) {
   Work before = used;
   while (hasLooked && graph.nodes().size() >= enoughNodes)
     enoughNodes *= SearchGrowth;
-  if (!ledger.isSettled())
+  if (!ledger.isSettled() || (hasLooked && isNearlyDone()))
     grow(share);
   hasLooked = true;
   Work scanning = sightings.update();

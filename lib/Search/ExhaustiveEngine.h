@@ -21,6 +21,8 @@ public:
 
   /// False once it is plain that the graph will lack steps, or will not be finished in time.
   bool mayFinish() const;
+  /// Whether the graph is small, and most of it seems to be listed.
+  bool isNearlyDone() const;
   /// Whether its last share did not suffice for the steps of even one configuration.
   bool isStalled() const { return stalled; }
 

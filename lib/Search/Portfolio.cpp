@@ -41,8 +41,11 @@ Engine *Portfolio::next() {
   bool mayList = (options.lists || goals.reads() == Monitor::Reads::Graph) && exhaustive.canGoOn();
   if (mayList && !used.contains(&exhaustive))
     return &exhaustive;
-  if (ledger.isSettled() || graph.budget().exhausted())
+  if (graph.budget().exhausted())
     return nullptr;
+  // For a short tour, the rest of a small graph costs less than a guided search.
+  if (ledger.isSettled())
+    return use == Use::Testing && mayList && exhaustive.isNearlyDone() ? &exhaustive : nullptr;
   if (untimed.canGoOn())
     return &untimed;
   Work listed = used[&exhaustive];

@@ -30,7 +30,7 @@ enum class Opcode : uint8_t {
   Jump,       ///< To instruction `operand`.
   JumpUnless, ///< bool ->
   /// Ends a round of a `for` loop, whose counter and then last value lie at `operand` in `space`.
-  /// Unless they are equal, it applies `op` and 1, pushes the counter, and takes the Jump after it.
+  /// Unless they are equal, it applies `op` and 1 to the counter, and takes the Jump after it.
   Count,
   Choose,    ///< count -> any number below it
   Enter,     ///< Opens a frame of `operand` bits.

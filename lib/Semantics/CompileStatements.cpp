@@ -107,19 +107,23 @@ void Compiler::initialise(Place place, TypeId type, ExprId initial) {
 void Compiler::loop(const Stmt &stmt) {
   bool down = stmt.kind == StmtKind::ForDown;
   TypeId type = model[stmt.variable()].type;
-  Place variable = program.places[stmt.variable()] = allocate(layout.size(type));
-  // The variable's own type may have no room for the bounds of an empty range.
   Place counter = allocate(layout.size(IntType));
   Place last = allocate(layout.size(IntType));
+  // Another type may have no room for the bounds of an empty range.
+  bool isCopied = type != IntType;
+  Place variable = program.places[stmt.variable()] =
+      isCopied ? allocate(layout.size(type)) : counter;
   initialise(counter, IntType, stmt.operands[0]);
   initialise(last, IntType, stmt.operands[1]);
   load(counter, IntType);
   load(last, IntType);
   emit({.opcode = Opcode::Binary, .op = down ? Operator::GreaterEqual : Operator::LessEqual});
   size_t whenEmpty = emit(Opcode::JumpUnless);
-  load(counter, IntType);
   int64_t top = program.code.size();
-  store(variable, type, stmt.operands[1]);
+  if (isCopied) {
+    load(counter, IntType);
+    store(variable, type, stmt.operands[1]);
+  }
   statements(stmt.blocks[0]);
   emit({.opcode = Opcode::Count,
         .op = down ? Operator::Subtract : Operator::Add,

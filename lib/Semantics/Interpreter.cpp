@@ -11,8 +11,7 @@ constexpr size_t MaxFacts = 1 << 22;
 constexpr BitAddress MaxMemoryBits = 1U << 30;
 
 /// Returning an optional from a call costs more than most operators do.
-[[gnu::flatten, gnu::always_inline]] inline bool applyInPlace(Operator op, int64_t &left,
-                                                              int64_t right) {
+[[gnu::flatten]] bool applyInPlace(Operator op, int64_t &left, int64_t right) {
   std::optional<int64_t> result = apply(op, left, right);
   left = result.value_or(0);
   return result.has_value();
@@ -68,6 +67,14 @@ bool Machine::mayGoOn(const Instruction &instruction) {
   return !fault;
 }
 
+CallMemo *Machine::memoOf(RoutineId routine) {
+  if (memos.empty())
+    for (RoutineId id : model.routines.ids())
+      memos.add(CallMemo::of(model, layout, program, id));
+  std::optional<CallMemo> &memo = memos[routine];
+  return memo ? &*memo : nullptr;
+}
+
 template <bool Tracing>
 int64_t Machine::execute(CodeId entry) {
   const Instruction *code = program.code.data();
@@ -78,6 +85,8 @@ int64_t Machine::execute(CodeId entry) {
   BitAddress &frame = bases[static_cast<int>(Space::Frame)];
   frameEnd = scratchEnd;
   int presentDepth = 0;
+  CallMemo *unfinished = nullptr;
+  uint64_t fuelAtCall = 0;
   // An instruction pushes one entry at most, and a loop leaves the stack as it found it.
   size_t headroom = program.code.size() + 1;
   if (stack.size() < headroom)
@@ -196,14 +205,17 @@ int64_t Machine::execute(CodeId entry) {
     case Opcode::Count: {
       const Encoding &encoding = instruction.encoding;
       const Instruction &jump = *next++;
-      Traced counter = load(place(), encoding), goesOn = counter;
-      compute(Operator::NotEqual, goesOn, load(place() + encoding.width, encoding));
-      if (!pin(goesOn))
+      Traced counter = load(place(), encoding), last = load(place() + encoding.width, encoding);
+      Traced stride{instruction.op == Operator::Add ? 1 : -1};
+      if (Tracing && (counter.term || last.term))
+        trace->pinComparison(Operator::NotEqual, counter, last);
+      if (counter.value == last.value)
         break;
+      if (Tracing && counter.term)
+        counter.term = trace->combine(Operator::Add, counter, stride);
       // It is on its way to the last value, so it stays in range.
-      compute(Operator::Add, counter, {instruction.op == Operator::Add ? 1 : -1});
+      counter.value += stride.value;
       store(place(), encoding, counter);
-      *++top = counter;
       if (!burnFuel(jump))
         return 0;
       next = code + jump.operand;
@@ -232,6 +244,23 @@ int64_t Machine::execute(CodeId entry) {
       }
       if (!burnFuel(instruction))
         return 0;
+      if (CallMemo *memo = Tracing ? nullptr : memoOf(RoutineId(operand))) {
+        size_t count = routine.parameters.size();
+        if (memo->recalls({top + 1 - count, count}, words.data(),
+                          bases[static_cast<int>(Space::State)]) &&
+            memo->fuel < fuel) {
+          if (memo->fuel >= fuel % WatchedFuel)
+            watchBudget(routine.location);
+          if (fault)
+            return 0;
+          fuel -= memo->fuel;
+          top -= count;
+          push(memo->result);
+          break;
+        }
+        unfinished = memo;
+        fuelAtCall = fuel;
+      }
       uint32_t height = top - stack.data();
       if (stack.size() < height + headroom)
         stack.resize(2 * (height + headroom));
@@ -243,6 +272,8 @@ int64_t Machine::execute(CodeId entry) {
     case Opcode::Return:
       if (activations.empty())
         return pin(*top);
+      if (unfinished)
+        std::exchange(unfinished, nullptr)->finish(top->value, fuelAtCall - fuel);
       frameEnd = std::max(scratchEnd, std::exchange(frame, activations.back().frame));
       next = code + activations.back().returnTo;
       activations.pop_back();

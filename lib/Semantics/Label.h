@@ -41,6 +41,7 @@ enum class FactKind : uint32_t {
   Boundary, ///< The left side of the comparison `id` exceeded the right by `value`: -1, 0 or 1.
   Hidden,   ///< A transition was enabled, but the transition `value` took precedence.
   Executed, ///< A statement. For a branch or a loop, `value` is the outcome of its condition.
+  Reacting, ///< A synchronous chain reaction begins. It comes with Executed facts.
   Chose,    ///< The alternative `value` was taken. It comes with the facts that depend on it.
 
   // At most one of these ends a label.

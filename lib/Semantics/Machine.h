@@ -1,6 +1,7 @@
 // The one evaluator. It runs bytecode on packed memory and keeps the record of a step.
 #pragma once
 
+#include "Semantics/CallMemo.h"
 #include "Semantics/Compiler.h"
 #include "Semantics/Symbolic/Trace.h"
 #include "Semantics/TransitionSystem.h"
@@ -132,6 +133,8 @@ private:
     return --fuel % WatchedFuel != 0 || mayGoOn(instruction);
   }
   bool mayGoOn(const Instruction &instruction);
+  /// Null if the routine has none.
+  CallMemo *memoOf(RoutineId routine);
 
   struct Activation {
     uint32_t returnTo;
@@ -142,6 +145,8 @@ private:
   std::vector<Word> words;
   std::vector<Traced> stack;
   std::vector<Activation> activations;
+  /// Filled at the first call, when all variables have their places.
+  IdVector<RoutineId, std::optional<CallMemo>> memos;
   BitAddress scratchEnd = 0;
   /// While code runs, the end of its frames.
   BitAddress frameEnd = 0;

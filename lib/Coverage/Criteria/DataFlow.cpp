@@ -98,12 +98,14 @@ public:
     };
     if (move.isStart)
       initialise();
-    const Tags atStart = *all;
+    Tags atStart;
     for (auto [at, fact] : llvm::enumerate(move.facts)) {
       if (all.follow(fact))
         initialise();
       Tags &tags = *all;
-      if (fact.kind == FactKind::Executed) {
+      if (fact.kind == FactKind::Reacting) {
+        atStart = tags;
+      } else if (fact.kind == FactKind::Executed) {
         SiteId site = sites.find(Site::Kind::Statement, fact.id);
         execute(site, site && sites[site].isPredicate && fact.value == 0, tags, met);
       } else if (fact.kind == FactKind::Guard) {
@@ -112,9 +114,11 @@ public:
         bool holds = (fact.value & 1) != 0;
         if (holds ? !fires(move.facts.drop_front(at), fact.id) : goal != FlowGoal::Uses)
           continue;
-        Tags seen = guardsSeeStartOfStep(model) ? atStart : tags;
+        SiteId guard = sites.find(Site::Kind::Guard, fact.id);
+        Tags seen =
+            guard && guardsSeeStartOfStep(model) ? seenBy(sites[guard], atStart, tags) : tags;
         execute(trigger, false, seen, met);
-        execute(sites.find(Site::Kind::Guard, fact.id), !holds, seen, met);
+        execute(guard, !holds, seen, met);
       }
     }
     std::vector<Tags> kept = all.values();
@@ -128,6 +132,16 @@ public:
 private:
   /// For all variables, the chains that end in their present value.
   using Tags = std::set<Chain>;
+
+  static Tags seenBy(const Site &guard, const Tags &atStart, const Tags &present) {
+    Tags seen;
+    for (auto [tags, read] :
+         {std::pair(&atStart, &guard.plainUses), {&present, &guard.currentUses}})
+      for (const Chain &chain : *tags)
+        if (read->contains(chain.front().variable))
+          seen.insert(chain);
+    return seen;
+  }
 
   static bool fires(Facts rest, uint32_t transition) {
     for (const Fact &fact : rest.drop_front())

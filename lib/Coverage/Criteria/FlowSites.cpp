@@ -8,6 +8,24 @@
 
 namespace ambit {
 
+namespace {
+
+void sortUses(const Model &model, ExprId id, bool isCurrent, Site &guard,
+              std::set<std::pair<RoutineId, bool>> &seen) {
+  const Expr &expr = model[id];
+  if (expr.kind == ExprKind::Variable)
+    (isCurrent ? guard.currentUses : guard.plainUses).insert(expr.variable());
+  for (ExprId operand : expr.operands)
+    sortUses(model, operand, isCurrent || expr.kind == ExprKind::Current, guard, seen);
+  if (expr.kind == ExprKind::Call && seen.emplace(expr.routine(), isCurrent).second)
+    walkStmts(model, model[expr.routine()].body, [&](StmtId stmt) {
+      for (ExprId operand : model[stmt].operands)
+        sortUses(model, operand, isCurrent, guard, seen);
+    });
+}
+
+} // namespace
+
 FlowSites::FlowSites(const Model &model) : model(model) {
   for (VariableId id : model.variables.ids())
     if (model[id].storage == Storage::State) {
@@ -40,6 +58,8 @@ FlowSites::FlowSites(const Model &model) : model(model) {
                  .location = model[transition.guard].location,
                  .isPredicate = true};
       collectUses(transition.guard, guard);
+      std::set<std::pair<RoutineId, bool>> seen;
+      sortUses(model, transition.guard, /*isCurrent=*/false, guard, seen);
       add(guard);
     }
     addBlock(transition.action);

@@ -21,6 +21,8 @@ struct Site {
   std::set<VariableId> uses, defines;
   /// Whether it has a true and a false outcome.
   bool isPredicate = false;
+  /// Of a guard's uses, those outside `current` and those inside it.
+  std::set<VariableId> plainUses, currentUses;
 };
 
 class FlowSites {

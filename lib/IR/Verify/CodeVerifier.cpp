@@ -190,7 +190,8 @@ void CodeVerifier::call(RoutineId callee, llvm::ArrayRef<ExprId> arguments, Loca
 
 void CodeVerifier::ensureWritable(ExprId place, Location location) {
   VariableId id = variableOfPlace(model, place);
-  ensure(id && model[id].storage != Storage::Sensor && model[id].storage != Storage::Bound,
+  ensure(id && model[id].storage != Storage::Sensor && model[id].storage != Storage::Bound &&
+             !counters.contains(id),
          location, "what is changed is a writable variable");
   ensure(!body || !llvm::is_contained(model[model[body].module].parameters, id), location,
          "a module's parameter is not changed");
@@ -289,6 +290,7 @@ void CodeVerifier::stmt(const Stmt &node) {
     ensure(model[local(node)].isOrdinal(), node.location, "a loop counts in an ordinal type");
     operandsAre(local(node));
     scope.add(node.variable());
+    counters.insert(node.variable());
     break;
   case StmtKind::Emit:
   case StmtKind::Send: emit(node); break;

@@ -6,6 +6,8 @@
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/StringRef.h>
 
+#include <set>
+
 namespace ambit {
 
 /// Thrown at the first broken rule, so that later rules can rely on earlier ones.
@@ -63,6 +65,8 @@ private:
   IdVector<ExprId, char> seenExprs;
   IdVector<StmtId, char> seenStmts;
   LocalNames scope;
+  /// The variables of loops and quantifiers.
+  std::set<VariableId> counters;
   /// Null outside routines.
   const Routine *routine = nullptr;
   unsigned exprDepth = 0;

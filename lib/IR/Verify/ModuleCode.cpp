@@ -48,6 +48,7 @@ void CodeVerifier::quantified(VariableId variable, Location location) {
   ensure(type.isOrdinal() || (type.kind == TypeKind::Module && !routine), location,
          "a quantifier ranges over an ordinal type, or outside routines over children");
   scope.add(variable);
+  counters.insert(variable);
 }
 
 void CodeVerifier::link(const Stmt &node) {

@@ -1,6 +1,7 @@
 #include "Semantics/Modules/QueueBounds.h"
 
 #include <fmt/core.h>
+#include <llvm/ADT/StringRef.h>
 
 namespace ambit {
 namespace {

@@ -65,6 +65,8 @@ private:
 
   void runChainReaction(TransitionId expired) {
     machine.copy(startOfStep, {0, plan.configWords * WordBits});
+    if (options.probes.statements)
+      machine.note(FactKind::Reacting, 0);
     candidates.clear();
     fired.clear();
     plan.forEachActive(machine.memory(), RootState, [&](StateId state) {
