@@ -189,6 +189,8 @@ public:
   virtual std::vector<VariableValue> variables(Config config) const;
   /// Whether the model may properly end here.
   virtual bool isFinal(Config config) const = 0;
+  /// Whether they differ at most in the state of a tester.
+  virtual bool areAlike(Config a, Config b) const { return areSame(a, b, words()); }
   /// The milliseconds until a timer expires, if one is running.
   virtual std::optional<int64_t> nextDeadline(Config config) const;
   /// For how many milliseconds, short of nextDeadline(), an implementation must stay quiet.

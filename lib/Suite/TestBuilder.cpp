@@ -209,16 +209,11 @@ void TestBuilder::addOtherStates(Forecast &forecast, const Turn &turn, TestStep 
 void TestBuilder::addChoice(Forecast &forecast, const Turn &turn, TestStep &step) const {
   if (forecast.responses.size() < 2 || turn.steps.size() != 1)
     return;
-  auto haveSameValues = [&](const PackedConfig &config) {
-    return std::ranges::equal(system->variables(config.data()),
-                              system->variables(turn.target.data()), {}, &VariableValue::scalars,
-                              &VariableValue::scalars);
-  };
   // The run's configurations may also hold the state of a tester, which this system leaves out.
   auto likeness = [&](size_t position) {
     const Response &response = forecast.responses[position];
     return std::tuple(decisionsOf(response.steps.front().facts) == decisionsOf(turn.facts()),
-                      response.target() == turn.target, haveSameValues(response.target()));
+                      system->areAlike(response.target().data(), turn.target.data()));
   };
   auto choices = forecast.choices();
   auto *own =

@@ -69,6 +69,10 @@ public:
              options().boundsEveryStep, steps);
   }
 
+  bool areAlike(Config a, Config b) const override {
+    return static_cast<uint32_t>(*a) == static_cast<uint32_t>(*b);
+  }
+
   Work work() const override {
     return scheduler.work() + (tracer ? tracer->work() : 0) + replyWork;
   }

@@ -322,7 +322,11 @@ class RunToCompletion(Step):
 
     def note_hidden(self, selected, events, is_due):
         for transition in self.model.transitions if selected else ():
-            if transition.source in self.active and transition not in selected:
+            # What only a deferral keeps back is hidden by no transition.
+            if transition.source in self.active and transition not in selected and any(
+                    transition.source in [other.source, *other.source.ancestors]
+                    or self.left_by(other, self.active) & self.left_by(transition, self.active)
+                    for other in selected):
                 try:
                     if self.enabling(transition, events, is_due(transition)) is not None:
                         self.hidden.append(transition)

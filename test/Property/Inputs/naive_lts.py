@@ -58,13 +58,15 @@ class ReplyingLts(LtsMachine):
         return reached
 
     def may_rest(self, state):
-        def is_mute(each):
-            return all(not arc.stimulus and not arc.outputs
-                       for arc in self.model.arcs if arc.source == each)
+        def leaving(source):
+            return [arc for arc in self.model.arcs if arc.source == source]
 
-        if any(arc.stimulus for arc in self.model.arcs if arc.source == state):
-            return True
-        return all(map(is_mute, self.silently_reached(state)))
+        def only_moves_silently(source):
+            return leaving(source) and not any(arc.stimulus or arc.outputs
+                                               for arc in leaving(source))
+
+        return (not leaving(state) or any(arc.stimulus for arc in leaving(state))
+                or all(map(only_moves_silently, self.silently_reached(state))))
 
     def replies(self, beginnings):
         partial = list(dict.fromkeys((each.config, each.outputs) for each in beginnings))
