@@ -1,7 +1,5 @@
 #include "Check/CheckGoals.h"
 
-#include "Semantics/GuardAnalysis.h"
-
 namespace ambit {
 
 Monitor::Memory FactMonitor::observe(Memory, const Move &move, Met &met) {
@@ -16,9 +14,13 @@ void FactMonitor::addAims(uint32_t index, std::vector<Aim> &aims) const {
   Monitor::addAims(index, aims);
 }
 
-bool FactMonitor::isImpossible(uint32_t index, const GuardAnalysis &analysis) const {
-  return kind == FactKind::Entered ? !analysis.mayBeEntered(StateId(index))
-                                   : Monitor::isImpossible(index, analysis);
+std::vector<Prerequisite> FactMonitor::prerequisites(uint32_t index) const {
+  switch (kind) {
+  case FactKind::Entered: return {{sign::Enters{StateId(index)}}};
+  case FactKind::Hidden: return {{sign::IsHidden{TransitionId(index)}}};
+  case FactKind::Lost: return {{sign::IsLost{StmtId(index)}}};
+  default: return Monitor::prerequisites(index);
+  }
 }
 
 Monitor::Memory ConditionMonitor::observe(Memory, const Move &move, Met &met) {

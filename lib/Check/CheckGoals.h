@@ -18,7 +18,7 @@ public:
     return kind == FactKind::Fired ? TransitionId(index) : TransitionId();
   }
   void addAims(uint32_t index, std::vector<Aim> &aims) const override;
-  bool isImpossible(uint32_t index, const GuardAnalysis &analysis) const override;
+  std::vector<Prerequisite> prerequisites(uint32_t index) const override;
 
 private:
   FactKind kind;
@@ -39,6 +39,9 @@ public:
   Reads reads() const override { return Reads::Target; }
   void addAims(uint32_t index, std::vector<Aim> &aims) const override {
     aims.push_back({.conditions = {conditions[index]}});
+  }
+  std::vector<Prerequisite> prerequisites(uint32_t index) const override {
+    return {{sign::EndsWhere{conditions[index].expr, conditions[index].truth}}};
   }
 
 private:

@@ -14,7 +14,9 @@ namespace {
 constexpr size_t MaxDeadlocksShown = 10;
 constexpr const char *NoDeadlock = "no deadlock", *NoError = "no run-time error";
 /// What the other properties get once one is violated.
-constexpr Work WorkAfterViolation = secondsOfWork(0.7);
+constexpr Work WorkAfterViolation = secondsOfWork(0.7), ProvingAfterViolation = secondsOfWork(5);
+/// What listing gets once all else is decided, for the properties that need the whole graph.
+constexpr Work ListingAfterProofs = secondsOfWork(3);
 
 /// The model's elements that occur in some label of one kind.
 llvm::BitVector elementsIn(const Graph &graph, FactKind kind, size_t count) {
@@ -65,13 +67,17 @@ public:
   std::vector<std::string> solve(const CheckOptions &options) {
     search.solve([&] { return firstViolation().has_value(); });
     std::optional<std::string> violated = firstViolation();
-    if (violated)
+    if (violated) {
       search.solve(nullptr, WorkAfterViolation);
+      search.prove(ProvingAfterViolation);
+    }
     bool isCutShort = violated && search.canGoOn();
     if (isCutShort && options.persists) {
       options.announce(*violated);
       search.solve();
     }
+    if (search.ledger.isSettled() && (!violated || options.persists))
+      search.finishListing(options.persists ? EndlessWork : ListingAfterProofs);
     whole = graph.isComplete() ? &graph : search.untimed.graph();
     if (isCutShort && !options.persists)
       return {"the search ended soon after it had found a violation; give --time-limit to go on"};
@@ -80,6 +86,8 @@ public:
       std::erase(limits, known);
     return limits;
   }
+
+  bool isSettled() const { return search.ledger.isSettled() && model.points.empty(); }
 
   Property deadlocks() const {
     Property property{NoDeadlock};
@@ -94,12 +102,12 @@ public:
       add(graph.config(node), [&] { return witnessOf(graph, graph.shortestPath(node)); });
     for (const Run &run : search.ledger.deadlocks)
       add(run.end(), [&] { return Witness{run, false}; });
-    return decide(property, whole && stuckIn(*whole).empty());
+    return decide(property, !search.ledger.seeksDeadlocks() || (whole && stuckIn(*whole).empty()));
   }
 
   Property errors() const {
     return decide({.name = NoError, .findings = runTimeErrors(graph, search.ledger.faults)},
-                  whole && runTimeErrors(*whole).empty());
+                  !search.ledger.seeksFaults() || (whole && runTimeErrors(*whole).empty()));
   }
 
   Property queues() const {
@@ -112,7 +120,7 @@ public:
     for (StmtId output : model.stmts.ids())
       if (uint32_t goal = goalOf(losses, output.index); search.ledger.reached()[goal])
         property.findings.push_back(lostOutput(model, output, search.witness(goal)));
-    return decide(property, graph.isComplete());
+    return decide(property, isRefuted(losses));
   }
 
   Property invariant(InvariantId id) {
@@ -128,6 +136,7 @@ public:
       property.findings.push_back(
           {&diag::BrokenInvariant, model[id].location, message, std::move(witness)});
     }
+    explain(property, "", goal);
     return decide(property, search.ledger.infeasible()[goal]);
   }
 
@@ -139,13 +148,14 @@ public:
     else if (search.ledger.infeasible()[goal])
       property.findings.push_back({&diag::Unreachable, model[predicate].location,
                                    "no reachable configuration satisfies this"});
+    explain(property, "", goal);
     return decide(property, property.evidence.has_value());
   }
 
   // A step that goes wrong or is cut off is no arc, but what it does before that counts here. So
   // these two ask the labels, which every witness has added to.
 
-  Property transitionUse() const {
+  Property transitionUse() {
     Property property{"every transition fires"};
     llvm::BitVector fired = elementsIn(graph, FactKind::Fired, model.transitions.size());
     llvm::BitVector mayFire = whole ? elementsIn(*whole, FactKind::Fired, fired.size()) : fired;
@@ -154,10 +164,13 @@ public:
         property.findings.push_back(
             {&diag::DeadTransition, model[id].location,
              fmt::format("transition {} can never fire{}", printer.describe(id), bounds())});
+    for (TransitionId id : model.transitions.ids())
+      if (!fired[id.index])
+        explain(property, printer.describe(id), goalOf(firings, id.index));
     return decide(property, fired.all());
   }
 
-  Property stateUse() const {
+  Property stateUse() {
     Property property{"every state is entered"};
     llvm::BitVector entered = elementsIn(graph, FactKind::Entered, model.states.size());
     llvm::BitVector mayEnter =
@@ -172,6 +185,7 @@ public:
       if (!isToBeEntered(id) || entered[id.index])
         continue;
       all = false;
+      explain(property, printer.text(id), goalOf(entries, id.index));
       if (isDead(id) && !isDead(model[id].parent))
         property.findings.push_back(
             {&diag::DeadState, model[id].location,
@@ -208,7 +222,7 @@ public:
         Witness witness = search.witness(goal);
         inspect(witness.run.facts(witness.run.length()), [&] { return witness; });
       }
-    return decide(property, whole && !hidesAny(*whole));
+    return decide(property, whole ? !hidesAny(*whole) : isRefuted(hidings));
   }
 
   /// A model that can properly end is not meant to restart, so it gets no warning.
@@ -242,6 +256,20 @@ private:
                        : proved                   ? Verdict::Holds
                                                   : Verdict::Unknown;
     return property;
+  }
+
+  /// Whether each wanted goal of the monitor is infeasible.
+  bool isRefuted(const Monitor &monitor) const {
+    const Ledger &ledger = search.ledger;
+    uint32_t first = goalOf(monitor, 0), end = first + monitor.size();
+    return ledger.open().find_first_in(first, end) < 0 &&
+           ledger.reached().find_first_in(first, end) < 0;
+  }
+
+  void explain(Property &property, std::string subject, uint32_t goal) {
+    if (search.options.explains && !search.ledger.reached()[goal] &&
+        property.explanations.size() < MaxExplained)
+      property.explanations.push_back({std::move(subject), search.explain(goal)});
   }
 
   llvm::BitVector wantedGoals() const {
@@ -323,7 +351,7 @@ CheckResult checkModel(Graph &graph, const CheckOptions &options) {
     property.isRequired = true;
   // Of a model that cannot start, all the rest would only follow.
   if (graph.nodes().empty())
-    return {std::move(properties), std::move(limits)};
+    return {std::move(properties), std::move(limits), checker.isSettled()};
   if (hasQueues)
     properties.push_back(checker.outputs());
   properties.push_back(checker.transitionUse());
@@ -331,7 +359,7 @@ CheckResult checkModel(Graph &graph, const CheckOptions &options) {
   if (hasImplicitPriorities(graph.model()))
     properties.push_back(checker.hiding());
   properties.push_back(checker.reinitiability());
-  return {std::move(properties), std::move(limits)};
+  return {std::move(properties), std::move(limits), checker.isSettled()};
 }
 
 } // namespace ambit

@@ -25,6 +25,13 @@ struct Property {
   std::optional<Witness> evidence;
   /// Whether violating it is an error, and not just a warning.
   bool isRequired = false;
+  struct Explanation {
+    /// A transition or a state, or empty for the property as a whole.
+    std::string subject;
+    std::string reason;
+  };
+  /// If they were asked for: why no run has been found against it, or for a part of it.
+  std::vector<Explanation> explanations;
 
   /// The evidence, or the witness of the first finding. Null if there is neither.
   const Run *firstRun() const;
@@ -44,6 +51,8 @@ struct CheckResult {
   std::vector<Property> properties;
   /// Why the search is partial, besides the graph's limitations.
   std::vector<std::string> limits;
+  /// Whether nothing is left open but what only the whole graph can decide.
+  bool isSettled;
 };
 
 /// Explores `graph` as far as that helps. Its system needs the `hiding` probe.

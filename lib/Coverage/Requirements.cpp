@@ -1,11 +1,11 @@
 #include "Coverage/Requirements.h"
 
-#include "Semantics/GuardAnalysis.h"
-
 namespace ambit {
 
-bool Monitor::isImpossible(uint32_t index, const GuardAnalysis &analysis) const {
-  return focus(index) && !analysis.mayFire(focus(index));
+std::vector<Prerequisite> Monitor::prerequisites(uint32_t index) const {
+  if (TransitionId transition = focus(index))
+    return {{sign::Fires{transition}}};
+  return {};
 }
 
 void Monitor::addAims(uint32_t index, std::vector<Aim> &aims) const {

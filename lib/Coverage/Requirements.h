@@ -3,10 +3,9 @@
 
 #include "Coverage/Aim.h"
 #include "Explore/Graph.h"
+#include "Semantics/Sign.h"
 
 namespace ambit {
-
-class GuardAnalysis;
 
 /// A step of a run, placed in the reachability graph if it lies there.
 struct Move {
@@ -79,8 +78,9 @@ public:
   virtual TransitionId focus(uint32_t) const { return {}; }
   /// Where to look for the requirement. Unless it is overridden, where its focus fires.
   virtual void addAims(uint32_t index, std::vector<Aim> &aims) const;
-  /// Whether no run can meet the requirement, for a reason that needs no search.
-  virtual bool isImpossible(uint32_t index, const GuardAnalysis &analysis) const;
+  /// What every run that meets the requirement has, with what it meets last at the front. If one of
+  /// them is impossible, the requirement is infeasible. Unless it is overridden, its focus fires.
+  virtual std::vector<Prerequisite> prerequisites(uint32_t index) const;
 
   void list(llvm::function_ref<bool(uint64_t)> wanted,
             llvm::function_ref<bool(uint64_t, const Requirement &)> visit) const final;

@@ -68,10 +68,16 @@ const Option MergeDead{"merge-dead-variables", OptionKind::Flag, "",
                        "Merge a system's configurations that differ only in dead variables"};
 const Option Components{"components", OptionKind::List, "A,B",
                         "The regions to keep in the graph, or the modules to test"};
-const Option Engines{
-    "engines", OptionKind::List, "A,B", "How to search for runs", "exhaustive,guided", [] {
-      return std::vector<std::string>{"exhaustive", "guided"};
-    }};
+const Option Engines{"engines",
+                     OptionKind::List,
+                     "A,B",
+                     "How to search for runs and proofs",
+                     "exhaustive,guided,bounded,inductive,slicing",
+                     [] {
+                       return std::vector<std::string>{"exhaustive", "guided", "bounded",
+                                                       "inductive", "slicing"};
+                     }};
+const Option Explain{"explain", OptionKind::Flag, "", "Say why each goal is infeasible or unknown"};
 } // namespace option
 
 std::vector<const Option *> withSessionOptions(std::vector<const Option *> own) {
@@ -136,8 +142,14 @@ std::optional<std::vector<StateId>> Session::components() const {
 
 SearchOptions Session::searchOptions() const {
   std::vector<std::string> engines = args.list(option::Engines);
-  return {args.count(option::Seed), llvm::is_contained(engines, "exhaustive"),
-          llvm::is_contained(engines, "guided")};
+  auto has = [&](const char *engine) { return llvm::is_contained(engines, engine); };
+  return {.seed = args.count(option::Seed),
+          .lists = has("exhaustive"),
+          .guides = has("guided"),
+          .unrolls = has("bounded"),
+          .induces = has("inductive"),
+          .slices = has("slicing"),
+          .explains = args.has(option::Explain)};
 }
 
 ExitStatus Session::conclude(const Graph &graph, bool leftQuestionsOpen, llvm::ArrayRef<Run> faults,

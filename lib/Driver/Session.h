@@ -12,7 +12,8 @@ class Graph;
 class Run;
 
 namespace option {
-extern const Option QueueBound, InstanceBound, Timed, TimeStep, MergeDead, Components, Engines;
+extern const Option QueueBound, InstanceBound, Timed, TimeStep, MergeDead, Components, Engines,
+    Explain;
 }
 
 /// A command's `own` options, and those that Session reads.

@@ -76,6 +76,9 @@ struct Harness {
   }
 };
 
+/// Where there is a border, Harness::whole. Otherwise the system itself.
+const Model &withTester(const Model &system);
+
 /// Whether a step may have several inputs at once.
 bool takesInputSets(const Model &model);
 

@@ -45,6 +45,10 @@ ModuleId moduleOfType(const Model &model, TypeId type) {
   return model[type].module;
 }
 
+const Model &withTester(const Model &system) {
+  return system.harness->whole ? *system.harness->whole : system;
+}
+
 bool takesInputSets(const Model &model) {
   if (!model.harness || model.harness->whole)
     return model.notation == Notation::Synchronous;

@@ -1,6 +1,7 @@
 #include "Mutation/Duel.h"
 
 #include "Observe/Reply.h"
+#include "Proof/Equivalence.h"
 #include "Semantics/Symbolic/Trace.h"
 #include "Support/Budget.h"
 
@@ -181,6 +182,12 @@ Duel::Search Duel::search(Pair from, uint64_t maxTurns) {
       (budget && budget->exhausted()))
     return {};
   return {narrows ? Fate::Narrowed : Fate::Equivalent};
+}
+
+bool Duel::provesEquivalent() const {
+  constexpr Work WorkForProof = secondsOfWork(0.5);
+  return ambit::provesEquivalent(arena.model, arena.scratch, arena.system->options(),
+                                 arena.options.seesStates, WorkForProof);
 }
 
 Trial Duel::trialTo(llvm::ArrayRef<Visit> visits, uint32_t last, StimulusId fatal) {

@@ -29,6 +29,8 @@ public:
     Trial trial;
   };
   Search search(Pair from, uint64_t maxTurns = UINT64_MAX);
+  /// Tries without a search, so also where there are too many values or orders of deadlines.
+  bool provesEquivalent() const;
 
   struct Outcome {
     /// Killed, Narrowed, Alive or Undecided.

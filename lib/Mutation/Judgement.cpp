@@ -26,6 +26,8 @@ Judgement judgeOne(const Model &model, Duel &duel, const std::vector<Trial> *sui
   if (result.fate != Fate::Alive)
     return result;
   auto [fate, trial] = duel.search({});
+  if (fate == Fate::Undecided && duel.provesEquivalent())
+    fate = Fate::Equivalent;
   result.fate = suite && fate == Fate::Killed ? Fate::Alive : fate;
   if (fate != Fate::Killed)
     return result;

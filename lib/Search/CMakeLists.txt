@@ -1,1 +1,1 @@
-ambit_add_layer(Search USES Coverage Suite)
+ambit_add_layer(Search USES Coverage Proof Suite)

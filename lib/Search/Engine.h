@@ -18,6 +18,15 @@ public:
   virtual std::vector<Run> witnesses(const llvm::BitVector &) const { return {}; }
   /// Why it has left goals open, where that is nothing that the graph or the budget tells.
   virtual void addLimits(std::vector<std::string> &) const {}
+  /// Why a goal that it has refuted is infeasible, or how near it came to an open one. May be
+  /// empty.
+  virtual std::string explain(uint32_t /*goal*/) { return {}; }
 };
+
+/// How long an engine goes on in vain: so many seconds under the default time limit, and under a
+/// longer one in proportion.
+inline Work patienceOf(const Budget &budget, double seconds) {
+  return secondsOfWork(seconds * std::max(1.0, budget.limits().seconds / Limits().seconds));
+}
 
 } // namespace ambit

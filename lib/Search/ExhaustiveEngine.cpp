@@ -69,10 +69,14 @@ void ExhaustiveEngine::grow(Work share) {
 }
 
 Work ExhaustiveEngine::solve(Ledger &ledger, Work share) {
+  return advance(ledger, share, !ledger.isSettled() || (hasLooked && isNearlyDone()));
+}
+
+Work ExhaustiveEngine::advance(Ledger &ledger, Work share, bool grows) {
   Work before = used;
   while (hasLooked && graph.nodes().size() >= enoughNodes)
     enoughNodes *= SearchGrowth;
-  if (!ledger.isSettled() || (hasLooked && isNearlyDone()))
+  if (grows)
     grow(share);
   hasLooked = true;
   Work scanning = sightings.update();

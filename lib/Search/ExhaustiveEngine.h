@@ -19,6 +19,9 @@ public:
   }
   void addLimits(std::vector<std::string> &limits) const override;
 
+  /// Like solve, but also if no goal is open.
+  Work listMore(Ledger &ledger, Work share) { return advance(ledger, share, /*grows=*/true); }
+
   /// False once it is plain that the graph will lack steps, or will not be finished in time.
   bool mayFinish() const;
   /// Whether the graph is small, and most of it seems to be listed.
@@ -29,6 +32,7 @@ public:
   Sightings sightings;
 
 private:
+  Work advance(Ledger &ledger, Work share, bool grows);
   void grow(Work share);
   void refuteUnseen(Ledger &ledger);
 

@@ -26,6 +26,10 @@ public:
   llvm::ArrayRef<Monitor *> monitors() const { return all; }
   /// The monitor of a goal, and its number for it.
   std::pair<Monitor *, uint32_t> operator[](uint32_t goal) const;
+  std::vector<Prerequisite> prerequisites(uint32_t goal) const {
+    auto [monitor, index] = (*this)[goal];
+    return monitor->prerequisites(index);
+  }
   /// The most that any of the monitors reads.
   Monitor::Reads reads() const { return widest; }
   bool hasPurpose() const { return options.purpose.has_value(); }

@@ -6,7 +6,7 @@ namespace ambit {
 
 Ledger::Ledger(const llvm::BitVector &wanted, bool seeksFailures)
     : all(wanted), undecided(wanted), met(wanted.size()), refuted(wanted.size()),
-      wantedCount(wanted.count()), mayFindFailures(seeksFailures) {}
+      wantedCount(wanted.count()), mayFindFaults(seeksFailures), mayFindDeadlocks(seeksFailures) {}
 
 llvm::BitVector Ledger::decidedBy(const Engine &engine) const {
   auto found = authors.find(&engine);

@@ -19,8 +19,10 @@ public:
   const llvm::BitVector &open() const { return undecided; }
   const llvm::BitVector &reached() const { return met; }
   const llvm::BitVector &infeasible() const { return refuted; }
-  bool seeksFailures() const { return mayFindFailures; }
-  bool isSettled() const { return decided == wantedCount && !mayFindFailures; }
+  bool seeksFaults() const { return mayFindFaults; }
+  bool seeksDeadlocks() const { return mayFindDeadlocks; }
+  bool seeksFailures() const { return mayFindFaults || mayFindDeadlocks; }
+  bool isSettled() const { return decided == wantedCount && !seeksFailures(); }
   /// The goals that this engine was the first to decide. It has their witnesses or their proofs.
   llvm::BitVector decidedBy(const Engine &engine) const;
 
@@ -29,8 +31,10 @@ public:
   void refute(const llvm::BitVector &goals, const Engine &engine) {
     decide(goals, engine, refuted);
   }
-  /// There are no failures besides those that have been found.
-  void closeFailures() { mayFindFailures = false; }
+  // There are none besides those that have been found.
+  void closeFaults() { mayFindFaults = false; }
+  void closeDeadlocks() { mayFindDeadlocks = false; }
+  void closeFailures() { mayFindFaults = mayFindDeadlocks = false; }
 
   /// Runs outside the graph whose last step faults, one for each place in the source.
   std::vector<Run> faults;
@@ -44,7 +48,7 @@ private:
   llvm::BitVector all, undecided, met, refuted;
   std::map<const Engine *, llvm::BitVector> authors;
   size_t wantedCount, decided = 0;
-  bool mayFindFailures;
+  bool mayFindFaults, mayFindDeadlocks;
 };
 
 } // namespace ambit

@@ -137,6 +137,8 @@ std::unique_ptr<Portfolio> Objective::settle(llvm::ArrayRef<Part *> parts,
     for (uint32_t index = 0; index < part->feasible.size(); ++index, ++goal) {
       part->feasible[index] = !wanted[goal] || ledger.reached()[goal];
       part->infeasible[index] = ledger.infeasible()[goal];
+      if (searchOptions.explains && !part->feasible[index] && part->reasons.size() < MaxExplained)
+        part->reasons[index] = search->explain(goal);
     }
   }
   return search;

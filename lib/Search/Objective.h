@@ -13,6 +13,13 @@ public:
     std::unique_ptr<Requirements> requirements;
     /// Of a monitor, once settle() has looked at them. What is in neither is unknown.
     llvm::BitVector feasible, infeasible;
+    /// If they were asked for: why the first few hundred others are infeasible or unknown.
+    std::map<uint64_t, std::string> reasons;
+
+    std::string reasonFor(uint64_t requirement) const {
+      auto found = reasons.find(requirement);
+      return found == reasons.end() ? "" : found->second;
+    }
   };
 
   /// Null after an error. Criteria that do not apply are left out, unless none does.

@@ -1,8 +1,13 @@
 #include "Search/Portfolio.h"
 
+#include "Search/BoundedEngine.h"
+#include "Search/Growth.h"
 #include "Search/Guided/GuidedEngine.h"
 #include "Search/Guided/Shortener.h"
+#include "Search/InductiveEngine.h"
+#include "Search/SlicingEngine.h"
 #include "Support/Progress.h"
+#include "Support/Text.h"
 
 #include <fmt/core.h>
 
@@ -16,6 +21,10 @@ constexpr double HeadStartShare = 0.125;
 constexpr Work LeastShare = secondsOfWork(0.1);
 /// A model that is checked mostly has nothing to be found, and only listing shows that.
 constexpr Work ListingWeightInCheck = 4;
+/// Provers wait until guided search has found nothing for this long, since most goals are feasible.
+constexpr Work GuidedFirst = secondsOfWork(0.2);
+/// A proof ends a question, so provers get more than the search that has stopped finding anything.
+constexpr Work ProvingWeight = 3;
 
 } // namespace
 
@@ -24,7 +33,12 @@ Portfolio::Portfolio(Graph &graph, std::vector<Monitor *> monitors,
                      SearchOptions options, Use use)
     : graph(graph), options(options), goals(std::move(monitors), graph, criteria),
       ledger(wanted, use == Use::Checking), exhaustive(graph, goals, wanted), untimed(graph, goals),
-      use(use), guards(graph, goals) {}
+      use(use), guards(graph, goals), symbolic(std::make_unique<SymbolicModel>(graph, goals)),
+      inductive(std::make_unique<InductiveEngine>(*symbolic, use == Use::Checking)),
+      bounded(std::make_unique<BoundedEngine>(
+          *symbolic, goals,
+          [this](uint32_t goal) { return guided ? guided->nearestRun(goal) : std::nullopt; })),
+      slicing(std::make_unique<SlicingEngine>(graph, goals)) {}
 
 Portfolio::~Portfolio() = default;
 
@@ -37,7 +51,36 @@ Engine *Portfolio::guidedToGoOn() {
   return guided->canGoOn() ? guided.get() : nullptr;
 }
 
+Engine *Portfolio::nextProver() {
+  if (ledger.isSettled() || graph.budget().exhausted() || graph.isComplete() ||
+      goals.reads() == Monitor::Reads::Graph)
+    return nullptr;
+  // Most of what is left to bounded search has no run, so it gets half as much as a prover.
+  std::tuple<bool, Engine *, Work> provers[] = {{options.induces, inductive.get(), 1},
+                                                {options.slices, slicing.get(), 1},
+                                                {options.unrolls, bounded.get(), 2}};
+  Engine *next = nullptr;
+  Work least = EndlessWork;
+  for (auto [isAllowed, engine, weight] : provers)
+    if (isAllowed && engine->canGoOn() && weight * used[engine] < least) {
+      next = engine;
+      least = weight * used[engine];
+    }
+  return next;
+}
+
 Engine *Portfolio::next() {
+  Engine *searcher = nextSearcher();
+  if (searcher && (!guided || guided->workInVain() < GuidedFirst))
+    return searcher;
+  Engine *prover = nextProver();
+  if (!searcher || !prover)
+    return searcher ? searcher : prover;
+  Work proving = used[inductive.get()] + used[bounded.get()] + used[slicing.get()];
+  return proving < ProvingWeight * (used[guided.get()] + used[&exhaustive]) ? prover : searcher;
+}
+
+Engine *Portfolio::nextSearcher() {
   bool mayList = (options.lists || goals.reads() == Monitor::Reads::Graph) && exhaustive.canGoOn();
   if (mayList && !used.contains(&exhaustive))
     return &exhaustive;
@@ -92,6 +135,19 @@ void Portfolio::solve(llvm::function_ref<bool()> isEnough, Work allowance) {
   ledger.progress = nullptr;
 }
 
+void Portfolio::prove(Work allowance) {
+  Work end = total + allowance;
+  for (Engine *engine = nullptr; total < end && (engine = nextProver());)
+    run(*engine, end - total);
+}
+
+void Portfolio::finishListing(Work allowance) {
+  Work end = llvm::SaturatingAdd(total, allowance);
+  while (total < end && options.lists && exhaustive.canGoOn() && exhaustive.mayFinish() &&
+         !graph.budget().exhausted())
+    total += exhaustive.listMore(ledger, std::min(end - total, total + LeastShare));
+}
+
 std::vector<Run> Portfolio::shorten(std::vector<Run> runs, const llvm::BitVector &wanted,
                                     double resetCost) {
   return ambit::shorten(graph.system(), goals, wanted, std::move(runs), resetCost, graph.budget(),
@@ -112,7 +168,7 @@ Witness Portfolio::witness(uint32_t goal) {
   only.set(goal);
   if (exhaustive.sightings.found()[goal])
     return listedWitness(graph, exhaustive.witnesses(only).front());
-  std::vector<Run> runs = guided->witnesses(only);
+  std::vector<Run> runs = witnesses(only);
   return {(graph.budget().exhausted() ? runs : shorten(runs, only)).front(), false};
 }
 
@@ -123,7 +179,9 @@ std::vector<Run> Portfolio::witnesses(llvm::BitVector wanted) const {
     runs = guided->witnesses(found &= wanted);
     wanted.reset(found);
   }
-  if (wanted.any())
+  llvm::BitVector solved = bounded->found();
+  llvm::append_range(runs, bounded->witnesses(solved &= wanted));
+  if (wanted.reset(solved).any())
     llvm::append_range(runs, exhaustive.witnesses(wanted));
   return runs;
 }
@@ -135,6 +193,10 @@ std::vector<std::string> Portfolio::limits() const {
     guided->addLimits(reasons);
   if (ledger.isSettled())
     return reasons;
+  inductive->addLimits(reasons);
+  if (std::string causes = graph.canGrow() && options.lists ? causesOfGrowth(graph) : "";
+      !causes.empty())
+    reasons.push_back("what makes the model large is " + causes);
   const Budget &budget = graph.budget();
   if (StopReason stop = budget.check(); stop != StopReason::None)
     reasons.push_back(budget.explain(stop));
@@ -145,6 +207,24 @@ std::vector<std::string> Portfolio::limits() const {
                                   options.lists ? "the model is too large to list, and" : "the",
                                   budget.limits().timeOption));
   return reasons;
+}
+
+std::string Portfolio::explain(uint32_t goal) {
+  if (!ledger.infeasible()[goal]) {
+    std::string nearest = guided ? guided->explain(goal) : "";
+    return nearest.empty() ? "no run has come near it" : nearest;
+  }
+  for (Engine *engine : std::initializer_list<Engine *>{inductive.get(), slicing.get()})
+    if (std::string reason = engine->explain(goal); !reason.empty())
+      return reason;
+  if (ledger.decidedBy(guards)[goal])
+    return "no values satisfy a guard on the way to it";
+  if (ledger.decidedBy(untimed)[goal])
+    return "no run gets there, even if any timer may expire at any time";
+  if (ledger.decidedBy(exhaustive)[goal])
+    return fmt::format("no run through the model's {} gets there",
+                       counted(graph.nodes().size(), "configuration"));
+  return "an inductive invariant rules it out";
 }
 
 } // namespace ambit

@@ -8,7 +8,14 @@
 
 namespace ambit {
 
+class BoundedEngine;
 class GuidedEngine;
+class InductiveEngine;
+class SlicingEngine;
+class SymbolicModel;
+
+/// Of one criterion or property, only so many goals are explained.
+inline constexpr size_t MaxExplained = 200;
 
 class Portfolio {
 public:
@@ -28,6 +35,11 @@ public:
   /// Can be called again after `isEnough` or `allowance` has stopped it.
   void solve(llvm::function_ref<bool()> isEnough = nullptr, Work allowance = EndlessWork);
 
+  /// Goes on with only the engines that prove, and bounded search.
+  void prove(Work allowance);
+  /// Lists more of the graph, if that may finish it.
+  void finishListing(Work allowance);
+
   bool canGoOn() { return next() != nullptr; }
 
   /// For a goal that has been reached.
@@ -43,6 +55,8 @@ public:
   Work work() const { return total; }
   /// Why goals are open, besides the graph's limitations.
   std::vector<std::string> limits() const;
+  /// Why a goal is infeasible, or how near a run has come to an open one.
+  std::string explain(uint32_t goal);
 
   Graph &graph;
   const SearchOptions options;
@@ -54,6 +68,10 @@ public:
 private:
   /// Null if no engine is worth more work.
   Engine *next();
+  /// Among listing, guided search and the proofs on guards and on time.
+  Engine *nextSearcher();
+  /// Of the other engines, the one that has had least.
+  Engine *nextProver();
   Engine *guidedToGoOn();
   void run(Engine &engine, Work allowance);
 
@@ -61,6 +79,10 @@ private:
   GuardProver guards;
   /// Null until it is first needed, which for a small model is never.
   std::unique_ptr<GuidedEngine> guided;
+  std::unique_ptr<SymbolicModel> symbolic;
+  std::unique_ptr<InductiveEngine> inductive;
+  std::unique_ptr<BoundedEngine> bounded;
+  std::unique_ptr<SlicingEngine> slicing;
   std::map<const Engine *, Work> used;
   Work total = 0;
 };

@@ -19,8 +19,9 @@ Work GuardProver::solve(Ledger &ledger, Work) {
   for (uint32_t goal : ledger.open().set_bits()) {
     if (meter.add(WorkPerGoal); meter.mustStop())
       break;
-    auto [monitor, index] = goals[goal];
-    impossible[goal] = monitor->isImpossible(index, analysis);
+    impossible[goal] = llvm::any_of(goals.prerequisites(goal), [&](const Prerequisite &signs) {
+      return llvm::none_of(signs, [&](const Sign &sign) { return analysis.mayShow(sign); });
+    });
   }
   ledger.refute(impossible, *this);
   isDone = !analysis.isCutShort() || ++attempts == MaxAttempts;

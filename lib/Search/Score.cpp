@@ -73,9 +73,9 @@ Summary summarise(Objective &objective, llvm::ArrayRef<Score> scores, const Sour
       score.part.requirements->list(
           [&](uint64_t index) { return score.status(index) != Status::Covered; },
           [&](uint64_t index, const Requirement &requirement) {
-            summary.uncovered.push_back({criterion, requirement.text,
-                                         std::string(statusName(score.status(index))),
-                                         sources.line(requirement.location)});
+            summary.uncovered.push_back(
+                {criterion, requirement.text, std::string(statusName(score.status(index))),
+                 sources.line(requirement.location), score.part.reasonFor(index)});
             return ++listed < MaxListed;
           });
   }

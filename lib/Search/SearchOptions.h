@@ -7,8 +7,10 @@ namespace ambit {
 
 struct SearchOptions {
   uint64_t seed = 1;
-  /// Which of the engines that find runs may be used.
-  bool lists = true, guides = true;
+  /// Which engines may be used.
+  bool lists = true, guides = true, unrolls = true, induces = true, slices = true;
+  /// Whether to say why each goal is infeasible or unknown.
+  bool explains = false;
 };
 
 } // namespace ambit

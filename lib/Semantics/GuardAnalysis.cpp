@@ -124,6 +124,28 @@ Work GuardAnalysis::work() const { return world->work(); }
 
 bool GuardAnalysis::isCutShort() const { return world->isCutShort; }
 
+bool GuardAnalysis::mayShow(const Sign &sign) const {
+  auto mayTry = [&](TransitionId id, llvm::function_ref<bool(const Fact &)> wanted) {
+    return mayBeEntered(model[id].source) && mayReport(id, wanted);
+  };
+  return std::visit(
+      llvm::makeVisitor([&](const sign::Fires &each) { return mayFire(each.transition); },
+                        [&](const sign::IsHidden &each) { return mayFire(each.transition); },
+                        [&](const sign::Enters &each) { return mayBeEntered(each.state); },
+                        [&](const sign::Ignores &each) { return mayBeEntered(each.state); },
+                        [&](const sign::IsTried &each) {
+                          return mayTry(each.transition, [&](const Fact &fact) {
+                            return fact.kind == FactKind::Guard && each.accepts(fact.value);
+                          });
+                        },
+                        [&](const sign::IsAtBoundary &each) {
+                          return mayTry(each.transition,
+                                        [&](const Fact &fact) { return fact == each.boundary; });
+                        },
+                        [](const auto &) { return true; }),
+      sign);
+}
+
 bool GuardAnalysis::mayReport(TransitionId id,
                               llvm::function_ref<bool(const Fact &)> wanted) const {
   if (!model[id].guard)

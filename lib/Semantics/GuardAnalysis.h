@@ -1,6 +1,7 @@
 // What is impossible in every configuration. These proofs hold however far a search has got.
 #pragma once
 
+#include "Semantics/Sign.h"
 #include "Semantics/TransitionSystem.h"
 
 namespace ambit {
@@ -15,6 +16,12 @@ public:
   /// Whether more work for each guard might prove more.
   bool isCutShort() const;
 
+  /// False if no step can show it.
+  bool mayShow(const Sign &sign) const;
+
+private:
+  class OpenWorld;
+
   /// False if no chain of transitions with satisfiable guards leads to the state.
   bool mayBeEntered(StateId state) const { return reachable[state]; }
   bool mayFire(TransitionId id) const {
@@ -24,10 +31,6 @@ public:
   }
   /// False if no values at all make the transition's guard report such a Guard or Boundary fact.
   bool mayReport(TransitionId id, llvm::function_ref<bool(const Fact &)> wanted) const;
-
-private:
-  class OpenWorld;
-
   void findReachableStates();
 
   const Model &model;

@@ -137,6 +137,8 @@ struct Summary {
     /// "infeasible", "unknown" or "missed".
     std::string status;
     unsigned line = 0;
+    /// Only if it was asked for.
+    std::string reason;
   };
 
   std::vector<Stage> stages;

@@ -120,6 +120,8 @@ void writeSummary(OStream &json, const Suite &suite) {
         member(json, "requirement", each.requirement);
         member(json, "status", each.status);
         json.attribute("line", each.line);
+        if (!each.reason.empty())
+          member(json, "reason", each.reason);
       });
   });
 }

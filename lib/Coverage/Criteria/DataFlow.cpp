@@ -3,7 +3,6 @@
 #include "Coverage/Criteria/FlowSites.h"
 #include "Coverage/Criterion.h"
 #include "Coverage/Memories.h"
-#include "Semantics/GuardAnalysis.h"
 #include "Semantics/StepOrder.h"
 
 namespace ambit {
@@ -85,8 +84,8 @@ public:
     return use && sites[use].kind == Site::Kind::Guard ? TransitionId(sites[use].subject)
                                                        : TransitionId();
   }
-  bool isImpossible(uint32_t index, const GuardAnalysis &analysis) const override {
-    return !flows[index].refused && Monitor::isImpossible(index, analysis);
+  std::vector<Prerequisite> prerequisites(uint32_t index) const override {
+    return flows[index].refused ? std::vector<Prerequisite>() : Monitor::prerequisites(index);
   }
 
   Memory observe(Memory memory, const Move &move, Met &met) override {

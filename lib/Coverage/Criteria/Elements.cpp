@@ -1,6 +1,5 @@
 // Criteria with one requirement for each element of the model.
 #include "Coverage/Criterion.h"
-#include "Semantics/GuardAnalysis.h"
 
 namespace ambit {
 namespace {
@@ -29,8 +28,8 @@ public:
   void addAims(uint32_t index, std::vector<Aim> &aims) const override {
     aims.push_back({.state = states[index]});
   }
-  bool isImpossible(uint32_t index, const GuardAnalysis &analysis) const override {
-    return !analysis.mayBeEntered(states[index]);
+  std::vector<Prerequisite> prerequisites(uint32_t index) const override {
+    return {{sign::Enters{states[index]}}};
   }
 
 private:
@@ -91,8 +90,11 @@ public:
     for (TransitionId carrier : tags[index].second)
       aims.push_back({carrier});
   }
-  bool isImpossible(uint32_t index, const GuardAnalysis &analysis) const override {
-    return llvm::none_of(tags[index].second, [&](TransitionId id) { return analysis.mayFire(id); });
+  std::vector<Prerequisite> prerequisites(uint32_t index) const override {
+    Prerequisite firings;
+    for (TransitionId carrier : tags[index].second)
+      firings.emplace_back(sign::Fires{carrier});
+    return {firings};
   }
 
 private:

@@ -1,7 +1,6 @@
 #include "Coverage/Criteria/GuardCases.h"
 
 #include "IR/Clauses.h"
-#include "Semantics/GuardAnalysis.h"
 
 namespace ambit {
 namespace {
@@ -117,12 +116,13 @@ Aim GuardCases::aimAt(uint32_t index) const {
   return aim;
 }
 
-bool GuardCases::isImpossible(uint32_t index, const GuardAnalysis &analysis) const {
-  const Case &wanted = cases[index];
-  return !analysis.mayBeEntered(model[wanted.transition].source) ||
-         !analysis.mayReport(wanted.transition, [&](const Fact &fact) {
-           return fact.kind == FactKind::Guard && shows(wanted, fact.value);
-         });
+Sign GuardCases::signOf(uint32_t index) const {
+  Case wanted = cases[index];
+  Logic own = logicOf(wanted.transition);
+  if (own == Logic::Fires || (own == Logic::Predicate && wanted.value == 1))
+    return sign::Fires{wanted.transition};
+  return sign::IsTried{wanted.transition,
+                       [this, wanted](int64_t value) { return shows(wanted, value); }};
 }
 
 std::string GuardCases::describe(uint32_t index) const {

@@ -21,7 +21,7 @@ public:
 
   std::string describe(uint32_t index) const;
   Aim aimAt(uint32_t index) const;
-  bool isImpossible(uint32_t index, const GuardAnalysis &analysis) const;
+  Sign signOf(uint32_t index) const;
 
   /// Visits the cases that `step[at]` shows: a false guard when it is tried, and a true one when
   /// its transition fires.

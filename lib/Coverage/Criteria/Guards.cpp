@@ -1,7 +1,6 @@
 // Criteria on the values that guards take.
 #include "Coverage/Criteria/GuardCases.h"
 #include "IR/Clauses.h"
-#include "Semantics/GuardAnalysis.h"
 
 namespace ambit {
 namespace {
@@ -24,8 +23,8 @@ public:
   void addAims(uint32_t index, std::vector<Aim> &aims) const override {
     aims.push_back(cases.aimAt(index));
   }
-  bool isImpossible(uint32_t index, const GuardAnalysis &analysis) const override {
-    return cases.isImpossible(index, analysis);
+  std::vector<Prerequisite> prerequisites(uint32_t index) const override {
+    return {{cases.signOf(index)}};
   }
 
 private:
@@ -72,10 +71,8 @@ public:
                     .fires = false,
                     .conditions = {{.expr = ExprId(fact.id), .difference = fact.value}}});
   }
-  bool isImpossible(uint32_t index, const GuardAnalysis &analysis) const override {
-    return !analysis.mayBeEntered(model[focus(index)].source) ||
-           !analysis.mayReport(focus(index),
-                               [&](const Fact &fact) { return fact == boundaries[index].second; });
+  std::vector<Prerequisite> prerequisites(uint32_t index) const override {
+    return {{sign::IsAtBoundary{focus(index), boundaries[index].second}}};
   }
 
 private:

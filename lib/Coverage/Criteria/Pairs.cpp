@@ -1,7 +1,6 @@
 // Each transition followed directly by each that can come next, with each required guard value.
 #include "Coverage/Criteria/GuardCases.h"
 #include "Coverage/Criteria/Succession.h"
-#include "Semantics/GuardAnalysis.h"
 
 namespace ambit {
 namespace {
@@ -50,10 +49,11 @@ public:
     if (Succession::Incoming first = firstOf(index); first != succession.start())
       aims.push_back({TransitionId(first)});
   }
-  bool isImpossible(uint32_t index, const GuardAnalysis &analysis) const override {
-    Succession::Incoming first = firstOf(index);
-    return (first != succession.start() && !analysis.mayFire(TransitionId(first))) ||
-           cases.isImpossible(seconds[index], analysis);
+  std::vector<Prerequisite> prerequisites(uint32_t index) const override {
+    std::vector<Prerequisite> needed = {{cases.signOf(seconds[index])}};
+    if (Succession::Incoming first = firstOf(index); first != succession.start())
+      needed.push_back({sign::Fires{TransitionId(first)}});
+    return needed;
   }
 
 private:

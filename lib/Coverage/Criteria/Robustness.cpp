@@ -1,7 +1,6 @@
 // Inputs that must change nothing: those undefined in a state, and those that its guards block.
 #include "Coverage/Criteria/Succession.h"
 #include "Coverage/Criterion.h"
-#include "Semantics/GuardAnalysis.h"
 
 namespace ambit {
 namespace {
@@ -118,8 +117,8 @@ public:
     for (ExprId guard : answers.guardsOf(state, pairs[index].second))
       aim.conditions.push_back({guard, false});
   }
-  bool isImpossible(uint32_t index, const GuardAnalysis &analysis) const override {
-    return !analysis.mayBeEntered(StateId(pairs[index].first));
+  std::vector<Prerequisite> prerequisites(uint32_t index) const override {
+    return {{sign::Ignores{StateId(pairs[index].first), pairs[index].second}}};
   }
 
 private:

@@ -49,7 +49,7 @@ ExitStatus runCheck(Invocation &invocation) {
     print(llvm::errs(), "{}: '{}' is violated; the search goes on until Ctrl-C or a limit\n",
           session->model.name, property);
   };
-  auto [properties, limits] = checkModel(graph, options);
+  auto [properties, limits, isSettled] = checkModel(graph, options);
   CheckReport result{diags, &graph, std::move(properties), std::move(limits)};
   for (const Property &property : result.properties)
     for (const Finding &finding : property.findings)
@@ -60,7 +60,7 @@ ExitStatus runCheck(Invocation &invocation) {
   bool isUndecided = llvm::any_of(result.properties, [](const Property &property) {
     return property.verdict == Verdict::Unknown && property.isRequired;
   });
-  if (!graph.isComplete() || graph.cutOff() != 0)
+  if ((!graph.isComplete() && !isSettled) || graph.cutOff() != 0)
     reportLimits(diags, graph, result.limits);
   return writeCheckReport(invocation,
                           diags.hasErrors() ? ExitStatus::Finding
@@ -76,7 +76,7 @@ Command checkCommand() {
           "MODEL",
           "Find errors, deadlocks, broken invariants and dead transitions",
           {{"text"}, {"json", ".json"}, {"sarif", ".sarif"}, {"mermaid", ".mmd"}},
-          withSessionOptions({&reachOption, &option::Engines}),
+          withSessionOptions({&reachOption, &option::Engines, &option::Explain}),
           runCheck};
 }
 

@@ -62,12 +62,13 @@ ExitStatus runCoverage(Invocation &invocation) {
 } // namespace
 
 Command coverageCommand() {
-  return {"coverage",
-          "MODEL",
-          "Score a suite against criteria",
-          {{"text"}, {"json", ".json"}},
-          withCriterionOptions({&option::SuiteFile, &failUnderOption, &traceOption}),
-          runCoverage};
+  return {
+      "coverage",
+      "MODEL",
+      "Score a suite against criteria",
+      {{"text"}, {"json", ".json"}},
+      withCriterionOptions({&option::SuiteFile, &failUnderOption, &traceOption, &option::Explain}),
+      runCoverage};
 }
 
 } // namespace ambit

@@ -104,8 +104,8 @@ Command generateCommand() {
           "MODEL",
           "Make the smallest suite that meets the criteria",
           suiteOutputFormats(),
-          withCriterionOptions(withMutationOptions(
-              withSuiteOutputOptions({&strategyOption, &option::ResetCost, &extendOption}))),
+          withCriterionOptions(withMutationOptions(withSuiteOutputOptions(
+              {&strategyOption, &option::ResetCost, &extendOption, &option::Explain}))),
           runGenerate,
           rewritesSuite};
 }

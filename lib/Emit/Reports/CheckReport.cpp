@@ -158,6 +158,11 @@ void CheckReport::writeText(llvm::raw_ostream &out) const {
     rows.push_back({verdict, property.name, run ? witnessText(graph->model(), *run) : ""});
   }
   printTable(out, rows, 2);
+  const char *before = "\n";
+  for (const Property &property : properties)
+    for (const auto &[subject, reason] : property.explanations)
+      print(out, "{}{}:\n  {}\n", std::exchange(before, ""),
+            subject.empty() ? property.name : subject, reason);
   if (!hasLongConfigurations(graph->model()))
     return;
   forEachWitness(properties, [&](const std::string &title, const Run &witness) {
@@ -188,6 +193,12 @@ void CheckReport::writeJson(llvm::raw_ostream &out) const {
           json.attribute("verdict", llvm::StringRef(verdictName(property.verdict)));
           if (property.evidence)
             json.attribute("witness", witnessJson(graph->model(), property.evidence->run));
+          if (!property.explanations.empty())
+            json.attributeArray("explanations", [&] {
+              for (const auto &[subject, reason] : property.explanations)
+                json.value(json::Object{{"subject", json::fixUTF8(subject)},
+                                        {"reason", json::fixUTF8(reason)}});
+            });
         });
     });
     json.attributeArray("findings", [&] {

@@ -123,7 +123,7 @@ uint64_t CoverageReport::forEachListed(const Score &score, Visit visit) {
         [&](uint64_t index) { return listsAll || score.status(index) != Status::Covered; },
         [&](uint64_t index, const Requirement &requirement) {
           auto tests = testsOf.find(index);
-          visit(requirement, score.status(index),
+          visit(requirement, score.status(index), score.part.reasonFor(index),
                 tests == testsOf.end() ? llvm::ArrayRef<llvm::StringRef>()
                                        : llvm::ArrayRef(tests->second));
           ++listed;
@@ -136,11 +136,13 @@ uint64_t CoverageReport::forEachListed(const Score &score, Visit visit) {
 void CoverageReport::writeText(llvm::raw_ostream &out) {
   for (const Score &score : scores) {
     print(out, "{}: {}\n", score.part.criterion->name, tallyText(score.tally));
-    uint64_t unlisted = forEachListed(score, [&](const Requirement &requirement, Status status,
-                                                 llvm::ArrayRef<llvm::StringRef> tests) {
-      print(out, "  {}: {}: {}{}{}\n", lineText(sources, requirement.location), statusName(status),
-            requirement.text, tests.empty() ? "" : ", by ", llvm::join(tests, ", "));
-    });
+    uint64_t unlisted =
+        forEachListed(score, [&](const Requirement &requirement, Status status,
+                                 const std::string &reason, llvm::ArrayRef<llvm::StringRef> tests) {
+          print(out, "  {}: {}: {}{}{}\n{}", lineText(sources, requirement.location),
+                statusName(status), requirement.text, tests.empty() ? "" : ", by ",
+                llvm::join(tests, ", "), reasonText(reason));
+        });
     if (unlisted != 0)
       print(out, "  and {} more{}\n", unlisted, traces ? "" : "; --trace lists them all");
   }
@@ -171,13 +173,17 @@ void CoverageReport::writeJson(llvm::raw_ostream &out) {
           json.attribute("criterion", llvm::StringRef(score.part.criterion->name));
           writeTallyMembers(json, score.tally);
           json.attributeArray("listed", [&] {
-            forEachListed(score, [&](const Requirement &requirement, Status status,
-                                     llvm::ArrayRef<llvm::StringRef> tests) {
-              json.value(json::Object{{"requirement", requirement.text},
-                                      {"status", llvm::StringRef(statusName(status))},
-                                      {"line", sources.line(requirement.location)},
-                                      {"tests", json::Array(tests)}});
-            });
+            forEachListed(score,
+                          [&](const Requirement &requirement, Status status,
+                              const std::string &reason, llvm::ArrayRef<llvm::StringRef> tests) {
+                            json::Object entry{{"requirement", requirement.text},
+                                               {"status", llvm::StringRef(statusName(status))},
+                                               {"line", sources.line(requirement.location)},
+                                               {"tests", json::Array(tests)}};
+                            if (!reason.empty())
+                              entry["reason"] = json::fixUTF8(reason);
+                            json.value(std::move(entry));
+                          });
           });
         });
     });

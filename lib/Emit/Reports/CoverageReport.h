@@ -55,8 +55,8 @@ struct CoverageReport {
 
 private:
   /// `tests` are those that meet the requirement.
-  using Visit =
-      llvm::function_ref<void(const Requirement &, Status, llvm::ArrayRef<llvm::StringRef> tests)>;
+  using Visit = llvm::function_ref<void(const Requirement &, Status, const std::string &reason,
+                                        llvm::ArrayRef<llvm::StringRef> tests)>;
   /// Returns how many it left out.
   uint64_t forEachListed(const Score &score, Visit visit);
   bool isScoreWhole() const;

@@ -60,6 +60,8 @@ void writeSummaryText(llvm::raw_ostream &out, const Suite &suite);
 
 /// `7 of 9 covered, 1 missed, 1 infeasible`
 std::string tallyText(const Tally &tally);
+/// The line that follows a requirement, if there is a reason to give.
+std::string reasonText(const std::string &reason);
 /// The lines that mark a result as partial.
 void writeLimitsText(llvm::raw_ostream &out, llvm::ArrayRef<std::string> limits,
                      llvm::StringRef prefix = "");

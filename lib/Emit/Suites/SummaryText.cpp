@@ -31,6 +31,10 @@ std::string tallyText(const Tally &tally) {
   return result;
 }
 
+std::string reasonText(const std::string &reason) {
+  return reason.empty() ? "" : fmt::format("    {}\n", reason);
+}
+
 void writeLimitsText(llvm::raw_ostream &out, llvm::ArrayRef<std::string> limits,
                      llvm::StringRef prefix) {
   for (const std::string &limit : limits)
@@ -47,7 +51,8 @@ void writeSummaryText(llvm::raw_ostream &out, const Suite &suite) {
     out << (summary.cutOff != 0 && stage.tally.infeasible != 0 ? " within bounds\n" : "\n");
     for (const Summary::Uncovered &each : summary.uncovered)
       if (each.criterion == stage.criterion)
-        print(out, "  {}: {} (line {})\n", each.status, each.requirement, each.line);
+        print(out, "  {}: {} (line {})\n{}", each.status, each.requirement, each.line,
+              reasonText(each.reason));
   }
   writeLimitsText(out, summary.limits);
 }

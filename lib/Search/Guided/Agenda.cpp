@@ -206,6 +206,13 @@ Pathfinder::Outcome Agenda::branchOff(llvm::ArrayRef<VisitId> starts) {
   return outcome;
 }
 
+Agenda::Lead Agenda::leadOf(uint32_t goal) {
+  for (Item &item : items)
+    if (item.lead && llvm::is_contained(item.goals, goal))
+      return {item.lead, &gaugeOf(item)};
+  return {};
+}
+
 void Agenda::restart(unsigned level) {
   baseLevel = level;
   for (Item &item : items) {

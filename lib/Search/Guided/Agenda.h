@@ -20,6 +20,13 @@ public:
   /// Lets goOn try every aim again, at this level.
   void restart(unsigned level);
 
+  /// Where a search has come nearest to an aim of a goal, if there has been one.
+  struct Lead {
+    VisitId visit;
+    Gauge *gauge = nullptr;
+  };
+  Lead leadOf(uint32_t goal);
+
 private:
   struct Item {
     Aim aim;

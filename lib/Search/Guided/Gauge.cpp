@@ -1,8 +1,11 @@
 #include "Search/Guided/Gauge.h"
 
 #include "IR/Calls.h"
+#include "IR/Printer.h"
 #include "Search/Guided/ScalarReader.h"
 #include "Semantics/Machine.h"
+
+#include <fmt/format.h>
 
 #include <cmath>
 
@@ -228,6 +231,27 @@ double Gauge::measure(TransitionSystem &system, Config config, llvm::ArrayRef<St
     }
   });
   return least;
+}
+
+std::string Gauge::describeLack(TransitionSystem &system, Config config) {
+  std::vector<double> distances(size());
+  if (measure(system, config, system.activeStates(config), distances) == 0)
+    return {};
+  Printer printer(model);
+  std::vector<std::string> lacks;
+  for (auto [clause, distance] : llvm::zip(clauses, distances)) {
+    if (distance == 0 || clause.kind == Clause::Kind::Level)
+      continue;
+    bool isMeasured = clause.kind == Clause::Kind::Comparison && distance < Unmeasured;
+    if (clause.kind == Clause::Kind::Active)
+      lacks.push_back(printer.text(clause.state) +
+                      (clause.truth ? " is not active" : " is active"));
+    else
+      lacks.push_back(fmt::format("'{}' is {}", printer.text(clause.expr),
+                                  isMeasured ? fmt::format("{:.0f} away from changing", distance)
+                                             : "not as it must be"));
+  }
+  return fmt::format("{}", fmt::join(lacks, " and "));
 }
 
 bool Gauge::follow(TransitionSystem &system, Config config, Trace &trace) {

@@ -24,6 +24,8 @@ public:
   /// Runs the conditions under a trace that chooses their arguments and sensors, and says if they
   /// hold.
   bool follow(TransitionSystem &system, Config config, Trace &trace);
+  /// `'count == 40' is 3 away from changing`: the clauses that a configuration does not meet.
+  std::string describeLack(TransitionSystem &system, Config config);
 
 private:
   struct Clause {

@@ -1,11 +1,15 @@
 #include "Search/Guided/GuidedEngine.h"
 
+#include "Explore/GraphText.h"
 #include "Search/Guided/Failures.h"
+#include "Support/Text.h"
+
+#include <fmt/core.h>
 
 namespace ambit {
 namespace {
 
-/// How long it looks in vain under the default time limit; under a longer one, in proportion.
+/// How long it looks in vain.
 constexpr double PatientSeconds = 3;
 /// Where a graph has been listed to its end, and lacks only some values or waits.
 constexpr double BriefSeconds = 0.15;
@@ -24,10 +28,9 @@ GuidedEngine::GuidedEngine(const Graph &graph, Goals &goals, uint64_t seed, bool
 
 bool GuidedEngine::canGoOn() const {
   bool isListed = graph.expandedCount() == graph.nodes().size();
-  double scale = std::max(1.0, graph.budget().limits().seconds / Limits().seconds);
-  Work patience = secondsOfWork(scale * (isListed ? BriefSeconds : PatientSeconds));
+  Work patience = patienceOf(graph.budget(), isListed ? BriefSeconds : PatientSeconds);
   return !starts.empty() && !isOutOfConfigurations() &&
-         pathfinder.work() - workAtLastFind < patience + workAtLastFind / 2;
+         workInVain() < patience + workAtLastFind / 2;
 }
 
 bool GuidedEngine::isOutOfConfigurations() const {
@@ -52,7 +55,7 @@ VisitId GuidedEngine::claim(const Pathfinder::Outcome &outcome) {
 Work GuidedEngine::solve(Ledger &ledger, Work share) {
   Work before = pathfinder.work();
   pathfinder.workLimit = before + share;
-  pathfinder.seeksDeadlocks = ledger.seeksFailures();
+  pathfinder.seeksDeadlocks = ledger.seeksDeadlocks();
   pathfinder.wanted = makesSuite ? ledger.wanted() : ledger.open();
   pathfinder.wanted.reset(ledger.infeasible()).reset(reached);
   while ((pathfinder.wanted.any() || ledger.seeksFailures()) && canGoOn() &&
@@ -84,6 +87,22 @@ std::vector<Run> GuidedEngine::witnesses(const llvm::BitVector &wanted) const {
     if (!isContinued[last.index])
       runs.push_back(kept.runTo(last));
   return runs;
+}
+
+std::optional<Run> GuidedEngine::nearestRun(uint32_t goal) {
+  VisitId end = agenda.leadOf(goal).visit;
+  return end ? std::optional(pathfinder.kept.runTo(end)) : std::nullopt;
+}
+
+std::string GuidedEngine::explain(uint32_t goal) {
+  auto [end, gauge] = agenda.leadOf(goal);
+  if (!end)
+    return {};
+  std::string lacking = gauge->describeLack(graph.system(), pathfinder.kept.config(end));
+  return fmt::format(
+      "the nearest run has {}, and ends {}", counted(pathfinder.kept[end].depth, "step"),
+      lacking.empty() ? "in " + configText(graph.system(), pathfinder.kept.config(end))
+                      : "where " + lacking);
 }
 
 void GuidedEngine::addLimits(std::vector<std::string> &limits) const {

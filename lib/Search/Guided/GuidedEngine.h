@@ -18,8 +18,12 @@ public:
   Work solve(Ledger &ledger, Work share) override;
   std::vector<Run> witnesses(const llvm::BitVector &wanted) const override;
   void addLimits(std::vector<std::string> &limits) const override;
+  std::string explain(uint32_t goal) override;
 
   const llvm::BitVector &found() const { return reached; }
+  /// For a goal that it has searched for in vain.
+  std::optional<Run> nearestRun(uint32_t goal);
+  Work workInVain() const { return pathfinder.work() - workAtLastFind; }
 
   /// Whether it has come to as many configurations as the limit allows, and found nothing.
   bool isOutOfConfigurations() const;

@@ -68,6 +68,10 @@ public:
     return states[outer].order <= states[inner].order &&
            states[inner].order <= states[outer].lastOrder;
   }
+  bool leaveCommonState(TransitionId a, TransitionId b) const {
+    StateId first = transitions[a].domain, second = transitions[b].domain;
+    return first && second && (contains(first, second) || contains(second, first));
+  }
   /// `base` is where the configuration starts in `memory`.
   bool isActive(const Word *memory, BitAddress base, StateId state) const;
   StateId activeChild(const Word *memory, StateId state) const {

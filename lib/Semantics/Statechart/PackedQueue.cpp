@@ -4,8 +4,10 @@ namespace ambit {
 
 PackedQueue::PackedQueue(Machine &machine, llvm::ArrayRef<EventId> events, unsigned capacity,
                          unsigned extraBits)
-    : slots(events.empty() ? 0 : capacity), eventBits(std::bit_width(machine.model.events.size())),
-      extraBits(extraBits) {
+    : possible(events), slots(events.empty() ? 0 : capacity),
+      eventBits(std::bit_width(machine.model.events.size())), extraBits(extraBits) {
+  llvm::sort(possible);
+  possible.erase(llvm::unique(possible), possible.end());
   uint32_t argumentBits = 0;
   for (EventId event : events)
     argumentBits = std::max(argumentBits, machine.layout.argumentSize(event));
@@ -15,7 +17,7 @@ PackedQueue::PackedQueue(Machine &machine, llvm::ArrayRef<EventId> events, unsig
 
 unsigned PackedQueue::size(const Word *memory) const {
   unsigned count = 0;
-  while (count < slots && readBits(memory, eventField(count).address, eventBits) != 0)
+  while (count < slots && eventAt(memory, count))
     ++count;
   return count;
 }
@@ -30,7 +32,7 @@ void PackedQueue::insert(Machine &machine, unsigned position, Signal signal) con
 }
 
 Signal PackedQueue::peek(Machine &machine, unsigned position) const {
-  EventId event(machine.read(eventField(position)) - 1);
+  EventId event = eventAt(machine.memory(), position);
   BitSpan arguments = machine.takeScratch(machine.layout.argumentSize(event));
   machine.copy(arguments.address, {extra(position).end(), arguments.size});
   return {event, arguments.address};

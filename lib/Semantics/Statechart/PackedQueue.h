@@ -20,6 +20,12 @@ public:
               unsigned extraBits);
 
   unsigned capacity() const { return slots; }
+  /// Those that it may hold, sorted.
+  const std::vector<EventId> &events() const { return possible; }
+  /// Absent past its end.
+  EventId eventAt(const Word *memory, unsigned position) const {
+    return EventId(readBits(memory, eventField(position).address, eventBits) - 1);
+  }
   unsigned size(const Word *memory) const;
   BitSpan extra(unsigned position) const {
     return {entry(position).address + eventBits, extraBits};
@@ -36,6 +42,7 @@ private:
   BitSpan entry(unsigned position) const { return {start + position * entryBits, entryBits}; }
   BitSpan eventField(unsigned position) const { return {entry(position).address, eventBits}; }
 
+  std::vector<EventId> possible;
   BitAddress start = 0;
   unsigned slots = 0;
   unsigned eventBits = 0;

@@ -92,18 +92,12 @@ private:
     return {};
   }
 
-  bool leaveCommonState(TransitionId a, TransitionId b) const {
-    StateId first = plan[a].domain;
-    StateId second = plan[b].domain;
-    return first && second && (plan.contains(first, second) || plan.contains(second, first));
-  }
-
   /// Of two that conflict, one from a descendant wins, and otherwise the earlier one.
   void admit(TransitionId candidate) {
     if (plan[candidate].domain) {
       // The movers leave separate states, in document order, so the rivals are the last of them.
       size_t kept = movers.size();
-      for (; kept > 0 && leaveCommonState(candidate, movers[kept - 1]); --kept)
+      for (; kept > 0 && plan.leaveCommonState(candidate, movers[kept - 1]); --kept)
         if (!plan.contains(model[movers[kept - 1]].source, model[candidate].source))
           return;
       for (; movers.size() > kept; movers.pop_back())
@@ -124,7 +118,7 @@ private:
         if (selectedAt[loser] == visit || !wouldBeEnabled(loser))
           continue;
         auto winner = llvm::find_if(selected, [&](TransitionId id) {
-          return plan.contains(state, model[id].source) || leaveCommonState(id, loser);
+          return plan.contains(state, model[id].source) || plan.leaveCommonState(id, loser);
         });
         if (winner != selected.end())
           machine.note(FactKind::Hidden, loser.index, winner->index);

@@ -1,16 +1,11 @@
 #include "Semantics/Symbolic/SmtSolver.h"
 
+#include "Semantics/Symbolic/Z3Limits.h"
 #include "Support/Budget.h"
-
-#include <z3++.h>
-
-#include <condition_variable>
-#include <thread>
 
 namespace ambit {
 namespace {
 
-/// Z3's own measure of work, which unlike a timeout gives the same answer on every machine.
 constexpr unsigned ResourceLimit = 5'000'000;
 
 /// Linear terms become integers, which Z3 decides fastest; the rest become 64-bit vectors.
@@ -126,20 +121,6 @@ private:
   std::map<TermId, z3::expr> translated;
 };
 
-/// Z3 knows nothing of the budget, so for as long as the result lives, a thread interrupts it when
-/// the grace period is over.
-std::jthread watchOver(z3::context &context, GracePeriod &grace) {
-  return std::jthread([&](const std::stop_token &isDone) {
-    constexpr std::chrono::milliseconds Interval{10};
-    std::mutex mutex;
-    std::unique_lock lock(mutex);
-    std::condition_variable_any alarm;
-    while (!alarm.wait_for(lock, isDone, Interval, [&] { return isDone.stop_requested(); }))
-      if (grace.isOver())
-        context.interrupt();
-  });
-}
-
 class Z3Solver final : public SmtSolver {
 public:
   explicit Z3Solver(const Budget *budget) : grace(budget) {}
@@ -147,9 +128,8 @@ public:
 private:
   Work findMore(const Terms &terms, const Query &query, uint64_t limit,
                 SolverAnswer &answer) override {
-    // An interrupted context is of no further use.
     if (!grace.isOver()) {
-      std::jthread watcher = watchOver(context, grace);
+      std::jthread watcher = watchOver(context, [&] { return grace.isOver(); });
       try {
         return solve(terms, query, limit, answer);
       } catch (const z3::exception &) { // NOLINT(bugprone-empty-catch): it was interrupted
@@ -163,12 +143,7 @@ private:
     constexpr Work LinearQueryWork = 5'000, VectorQueryWork = 80'000, ResourceWork = 4;
     Translation problem(context, terms, query);
     listValues(problem, terms, query, limit, answer);
-    uint64_t before = resources;
-    z3::stats statistics = problem.solver.statistics();
-    for (unsigned at = 0; at < statistics.size(); ++at)
-      if (statistics.key(at) == "rlimit count")
-        resources =
-            statistics.is_uint(at) ? statistics.uint_value(at) : statistics.double_value(at);
+    uint64_t before = std::exchange(resources, resourcesOf(problem.solver));
     return (problem.linear ? LinearQueryWork : VectorQueryWork) +
            ResourceWork * (resources - std::min(before, resources));
   }

@@ -1,4 +1,4 @@
-// The part of solving that needs Z3.
+// Solves a query about one run with Z3.
 #pragma once
 
 #include "Semantics/Symbolic/Solver.h"

@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 BEHAVIOUR = "Support IR Semantics Observe"
-SEARCHING = f"{BEHAVIOUR} Explore Suite Coverage Search"
+SEARCHING = f"{BEHAVIOUR} Proof Explore Suite Coverage Search"
 # The other layers that each may include.
 ALLOWED = {layer: set(others.split()) - {layer} for layer, others in {
     "Support": "",
@@ -12,11 +12,12 @@ ALLOWED = {layer: set(others.split()) - {layer} for layer, others in {
     "Parse": "Support IR",
     "Import": "Support IR Parse",
     "Semantics": "Support IR",
+    "Proof": "Support IR Semantics",
     "Observe": "Support IR Semantics",
     "Explore": BEHAVIOUR,
     "Suite": BEHAVIOUR,
     "Coverage": f"{BEHAVIOUR} Explore",
-    "Mutation": f"{BEHAVIOUR} Suite",
+    "Mutation": f"{BEHAVIOUR} Proof Suite",
     "Search": SEARCHING,
     "Check": SEARCHING,
     "Generate": SEARCHING,
@@ -30,7 +31,7 @@ SOLVERS = ("z3", "Cbc")
 
 NOTATION_QUESTION = re.compile(r"Notation::|hasOutputSteps|takesInputSets|[.>]harness")
 MAY_ASK_NOTATION = (
-    "IR/", "Parse/", "Import/", "Semantics/", "Observe/",
+    "IR/", "Parse/", "Import/", "Semantics/", "Proof/", "Observe/",
     # These write a model's syntax, or edit it.
     "Emit/ModelWriters/", "Mutation/Operators", "Mutation/Catalogue.cpp", "Mutation/UnitText.cpp",
     # These read options whose meaning or default depends on the notation.
@@ -52,11 +53,10 @@ def check_includes(sources):
             if "antlr" in header.lower() and layer not in FRONT_ENDS:
                 yield f"{name} includes {header} but is no front end"
     for solver in SOLVERS:
-        users = [name for name, text in sources.items()
-                 if any(solver in header and header.split("/")[0] not in ALLOWED
-                        for header in includes(text))]
+        users = sorted({str(Path(name).parent) for name, text in sources.items()
+                        if any(solver.lower() in header.lower() for header in includes(text))})
         if len(users) > 1:
-            yield f"{solver} is included by more than one file: {users}"
+            yield f"{solver} is included in more than one folder: {users}"
 
 
 def check_links(lib):

@@ -1,0 +1,1 @@
+ambit_add_layer(Proof USES Semantics)

@@ -1,0 +1,90 @@
+// Runs guards and actions on formulas, as Machine does on values.
+#pragma once
+
+#include "IR/Fold.h"
+#include "Proof/Encode/SymbolicStore.h"
+#include "Semantics/Machine.h"
+
+namespace ambit {
+
+/// What code asks of the chart that it runs in.
+class SymbolicHost {
+public:
+  virtual CellId activityOf(StateId state) const = 0;
+  virtual FormulaId hasOccurred(EventId event) = 0;
+  /// Carries out an Emit, Send or Cancel.
+  virtual void perform(const Stmt &stmt, const SymbolicValue &arguments, FormulaId delay) = 0;
+
+protected:
+  ~SymbolicHost() = default;
+};
+
+/// Names each scalar of a value that lies at `address` in a configuration, and says how to read it.
+std::vector<StepRelation::Part> scalarPartsOf(const Machine &machine, const std::string &name,
+                                              TypeId type, BitAddress address);
+
+class CodeEncoder {
+public:
+  /// Adds cells for all variables. `machine` says where they lie in a configuration.
+  CodeEncoder(SymbolicStore &store, SymbolicHost &host, const Machine &machine);
+
+  SymbolicValue value(ExprId id);
+  FormulaId scalar(ExprId id) { return value(id).front(); }
+  /// For a condition that the model itself might not have run, so that an error makes it false.
+  FormulaId probe(llvm::function_ref<FormulaId()> condition);
+  /// Whether the left side of a comparison exceeds the right by so much.
+  FormulaId differsBy(ExprId comparison, int64_t difference);
+
+  void run(const Block &block);
+  /// Gives the state variables and the sensors their first values.
+  void initialise();
+  void set(VariableId variable, const SymbolicValue &value) { store.write(homes[variable], value); }
+
+  /// If it is set, the cells that code reads state variables and states from, outside `current`.
+  const IdVector<CellId, FormulaId> *past = nullptr;
+
+private:
+  /// The cells at which a place may start, each under a condition.
+  using Places = llvm::SmallVector<std::pair<FormulaId, CellId>, 1>;
+
+  // EncodeExpressions.cpp
+  size_t sizeOf(TypeId type) const { return scalarCount(model, type); }
+  size_t offsetOf(const Expr &member) const;
+  SymbolicValue select(FormulaId condition, SymbolicValue ifTrue, const SymbolicValue &ifFalse);
+  /// The value, which is an error unless it suits the type. Without an expression, the initial one.
+  SymbolicValue valueAs(ExprId id, TypeId type);
+  SymbolicValue variable(VariableId id);
+  /// The position of an Index's element.
+  FormulaId positionOf(const Expr &index);
+  SymbolicValue element(const Expr &index);
+  FormulaId operate(Operator op, FormulaId a, FormulaId b);
+  FormulaId binary(const Expr &expr);
+  FormulaId areEqual(TypeId type, const SymbolicValue &a, const SymbolicValue &b);
+  SymbolicValue aggregate(const Expr &expr);
+  FormulaId contains(const Expr &expr);
+
+  // EncodeStatements.cpp
+  Places placesOf(ExprId id);
+  void assign(ExprId place, SymbolicValue value);
+  SymbolicValue call(RoutineId id, llvm::ArrayRef<ExprId> arguments);
+  void statements(llvm::ArrayRef<StmtId> block);
+  void statement(const Stmt &stmt);
+  /// Where the code has not returned.
+  void runRound(const Stmt &loop);
+  void count(const Stmt &loop);
+  void perform(const Stmt &stmt);
+  FormulaId goesOn() { return formulas.negation(store[hasReturned]); }
+
+  SymbolicStore &store;
+  SymbolicHost &host;
+  const Model &model;
+  Formulas &formulas;
+  Folder folder;
+  IdVector<VariableId, CellId> homes;
+  std::map<VariableId, Places> references;
+  IdVector<RoutineId, CellId> results;
+  CellId hasReturned;
+  std::vector<RoutineId> callers;
+};
+
+} // namespace ambit

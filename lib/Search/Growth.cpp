@@ -1,0 +1,56 @@
+#include "Search/Growth.h"
+
+#include "IR/Printer.h"
+
+#include <fmt/format.h>
+
+namespace ambit {
+namespace {
+
+constexpr uint32_t MaxSampledNodes = 5000;
+constexpr size_t MaxCausesShown = 3, LeastValuesShown = 8;
+
+/// The outermost parallel state that a state lies in.
+StateId outermostParallel(const Model &model, StateId state) {
+  StateId found;
+  for (; state; state = model[state].parent)
+    found = model[state].kind == StateKind::Parallel ? state : found;
+  return found;
+}
+
+} // namespace
+
+std::string causesOfGrowth(const Graph &graph) {
+  const TransitionSystem &system = graph.system();
+  const Model &model = graph.model();
+  Printer printer(model);
+  std::map<std::string, std::set<size_t>> values;
+  uint32_t nodes = graph.nodes().size();
+  for (uint32_t node = 0; node < nodes; node += nodes / MaxSampledNodes + 1) {
+    Config config = graph.config(NodeId(node));
+    for (const VariableValue &variable : system.variables(config))
+      values["'" + variable.name + "'"].insert(llvm::hash_value(llvm::ArrayRef(variable.scalars)));
+    std::map<StateId, size_t> regions;
+    for (StateId state : system.activeStates(config))
+      if (StateId parallel = outermostParallel(model, state))
+        regions[parallel] = llvm::hash_combine(regions[parallel], state.index);
+    for (auto [parallel, states] : regions)
+      values[parallel == RootState ? "the states of the instances"
+                                   : "the regions of " + printer.text(parallel)]
+          .insert(states);
+    values["the timers"].insert(system.nextDeadline(config).value_or(0));
+    std::vector<std::string> queues = system.queueTexts(config);
+    values["the queues"].insert(llvm::hash_value(llvm::ArrayRef(queues)));
+  }
+  std::vector<std::pair<size_t, std::string>> causes;
+  for (const auto &[name, seen] : values)
+    if (seen.size() >= LeastValuesShown)
+      causes.emplace_back(seen.size(), name);
+  llvm::stable_sort(causes, [](const auto &a, const auto &b) { return a.first > b.first; });
+  std::vector<std::string> texts;
+  for (const auto &[count, name] : llvm::ArrayRef(causes).take_front(MaxCausesShown))
+    texts.push_back(fmt::format("{} ({} values or more)", name, count));
+  return fmt::format("{}", fmt::join(texts, ", "));
+}
+
+} // namespace ambit
