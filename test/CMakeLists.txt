@@ -10,6 +10,12 @@ target_compile_options(ambit-unit PRIVATE -O0)
 set_target_properties(ambit-unit PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_test(NAME unit COMMAND ambit-unit --gtest_brief=1)
 
+add_executable(ambit-compare-relation Property/Relation/CompareRelation.cpp)
+target_link_libraries(ambit-compare-relation PRIVATE AmbitParse AmbitProof)
+target_compile_options(ambit-compare-relation PRIVATE -O0)
+set_target_properties(ambit-compare-relation PROPERTIES
+                      RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
 add_subdirectory(Fuzz)
 
 set(AMBIT_CORPUS ${PROJECT_SOURCE_DIR}/../shared/corpus CACHE PATH

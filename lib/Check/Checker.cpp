@@ -14,7 +14,7 @@ namespace {
 constexpr size_t MaxDeadlocksShown = 10;
 constexpr const char *NoDeadlock = "no deadlock", *NoError = "no run-time error";
 /// What the other properties get once one is violated.
-constexpr Work WorkAfterViolation = secondsOfWork(0.7), ProvingAfterViolation = secondsOfWork(5);
+constexpr Work WorkAfterViolation = secondsOfWork(0.7), ProvingAfterViolation = secondsOfWork(2.5);
 /// What listing gets once all else is decided, for the properties that need the whole graph.
 constexpr Work ListingAfterProofs = secondsOfWork(3);
 

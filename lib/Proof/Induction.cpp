@@ -129,15 +129,15 @@ FormulaList Induction::reasonsAgainst(FormulaId unwanted) {
   // That it is a lemma itself would explain nothing.
   std::erase(candidates, formulas.negation(unwanted));
   facts.push_back(unwanted);
-  if (std::optional<FormulaList> found = leastLemmasAgainst(facts, candidates))
-    return *found;
-  if (!relation.isAboutConfiguration(unwanted))
-    return {};
+  FormulaList direct = leastLemmasAgainst(facts, candidates).value_or(FormulaList());
+  // Several lemmas that imply it mostly spell it out. Those that keep it true say more.
+  if (direct.size() == 1 || !relation.isAboutConfiguration(unwanted))
+    return direct;
   facts.back() = formulas.negation(unwanted);
   facts.insert(facts.end(), {relation.succeeds(), afterStep(unwanted)});
   for (size_t part : partsIn(unwanted))
     facts.push_back(formulas.equal(later[part], relation.parts[part].next));
-  return leastLemmasAgainst(facts, candidates).value_or(FormulaList());
+  return leastLemmasAgainst(facts, candidates).value_or(direct);
 }
 
 } // namespace ambit

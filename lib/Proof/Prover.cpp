@@ -1,5 +1,7 @@
 #include "Proof/Prover.h"
 
+#include <llvm/Support/SaveAndRestore.h>
+
 namespace ambit {
 
 bool Prover::followsByInduction(FormulaId unwanted) {
@@ -14,7 +16,12 @@ bool Prover::findRanges(const Cone &cone) {
     return false;
   if (!ranges || !ranges->cone.contains(cone))
     ranges.emplace(induction, cone, samples);
-  if (!ranges->run() || !induction.admit(ranges->lemmas(), ranges->cone))
+  // Half is left for admitting the ranges, and for the next method.
+  FormulaSolver &solver = induction.solver;
+  Work left = solver.workLimit - std::min(solver.workLimit, solver.work());
+  if (llvm::SaveAndRestore limit(solver.workLimit, solver.work() + left / 2); !ranges->run())
+    return false;
+  if (!induction.admit(ranges->lemmas(), ranges->cone))
     return false;
   analysed.push_back(ranges->cone);
   ranges.reset();
@@ -22,6 +29,9 @@ bool Prover::findRanges(const Cone &cone) {
 }
 
 FormulaSolver::Answer Prover::askSpacer(FormulaId unwanted, const Cone &cone) {
+  // No invariant bears on it.
+  if (cone.parts.none())
+    return FormulaSolver::Answer::Possible;
   Formulas &formulas = induction.formulas;
   auto [answer, invariant] = induction.solver.findInvariant(
       induction.machineOf(cone), formulas.both(formulas.all(induction.background(cone)), unwanted));

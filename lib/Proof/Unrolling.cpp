@@ -3,8 +3,8 @@
 namespace ambit {
 namespace {
 
-constexpr size_t MaxUnrolledSteps = 1000;
-constexpr Work SubstitutionWork = 4;
+constexpr size_t MaxUnrolledSteps = 200;
+constexpr Work SubstitutionWork = 10;
 
 /// The variables of one step, and what each part is after it.
 struct Frame {

@@ -79,15 +79,15 @@ Work BoundedEngine::solve(Ledger &ledger, Work share) {
       ++attempts;
       continue;
     }
-    Work atBeginning = solver.work();
-    symbolic.allow(secondsOfWork(std::ldexp(FirstUnrollingSeconds, attempts / AttemptsInRound)));
+    Work allowed = secondsOfWork(std::ldexp(FirstUnrollingSeconds, attempts / AttemptsInRound));
+    symbolic.allow(allowed);
     SolvedRun solved =
         solveForRun(*symbolic.relation, solver, run.size() == 0 ? nullptr : run.end(), targets);
     size_t decided = ledger.reached().count();
     tried.insert(solved.shown.begin(), solved.shown.end());
     replay(std::move(run), solved.steps, ledger);
     attempts += solved.steps.empty();
-    usedInVain = ledger.reached().count() > decided ? 0 : usedInVain + solver.work() - atBeginning;
+    usedInVain = ledger.reached().count() > decided ? 0 : usedInVain + allowed;
   }
   return solver.work() - before;
 }

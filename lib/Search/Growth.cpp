@@ -7,7 +7,6 @@
 namespace ambit {
 namespace {
 
-constexpr uint32_t MaxSampledNodes = 5000;
 constexpr size_t MaxCausesShown = 3, LeastValuesShown = 8;
 
 /// The outermost parallel state that a state lies in.
@@ -20,14 +19,11 @@ StateId outermostParallel(const Model &model, StateId state) {
 
 } // namespace
 
-std::string causesOfGrowth(const Graph &graph) {
-  const TransitionSystem &system = graph.system();
-  const Model &model = graph.model();
+std::string causesOfGrowth(const TransitionSystem &system, llvm::ArrayRef<Config> samples) {
+  const Model &model = system.model();
   Printer printer(model);
   std::map<std::string, std::set<size_t>> values;
-  uint32_t nodes = graph.nodes().size();
-  for (uint32_t node = 0; node < nodes; node += nodes / MaxSampledNodes + 1) {
-    Config config = graph.config(NodeId(node));
+  for (Config config : samples) {
     for (const VariableValue &variable : system.variables(config))
       values["'" + variable.name + "'"].insert(llvm::hash_value(llvm::ArrayRef(variable.scalars)));
     std::map<StateId, size_t> regions;

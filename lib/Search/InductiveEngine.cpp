@@ -13,7 +13,7 @@ using Solved = FormulaSolver::Answer;
 
 /// How long it tries without proving anything.
 constexpr double ProvingSeconds = 6;
-constexpr double InductionSeconds = 0.3, RangesSeconds = 1.5, FirstSpacerSeconds = 0.25;
+constexpr double InductionSeconds = 0.3, RangesSeconds = 0.5, FirstSpacerSeconds = 0.25;
 constexpr double ExplainingSeconds = 2;
 /// More goals than this would each get too little work.
 constexpr size_t MaxQuestions = 20'000;
@@ -67,12 +67,15 @@ InductiveEngine::Question *InductiveEngine::nextQuestion(const Ledger &ledger) {
   return questions.front().answer == Solved::Unknown ? &questions.front() : nullptr;
 }
 
-void InductiveEngine::attempt(Question &question) {
+void InductiveEngine::attempt(Question &question, Work share) {
   unsigned level = question.attempts++;
   auto method = static_cast<Prover::Method>(std::min(level, 2U));
-  symbolic.allow(secondsOfWork(level == 0   ? InductionSeconds
-                               : level == 1 ? RangesSeconds
-                                            : FirstSpacerSeconds * std::pow(4, level - 2)));
+  // Spacer cannot be resumed, so it gets all the work that it may have in one piece.
+  double spacerSeconds = std::ldexp(FirstSpacerSeconds, 2 * (static_cast<int>(level) - 2));
+  symbolic.allow(level == 0   ? secondsOfWork(InductionSeconds)
+                 : level == 1 ? secondsOfWork(RangesSeconds)
+                              : std::min(secondsOfWork(spacerSeconds),
+                                         std::max(share, secondsOfWork(FirstSpacerSeconds))));
   bool mayFail = countsFailingSteps || &question == &questions.front();
   question.answer = symbolic.prover->refute(question.unwanted, method, !mayFail);
 }
@@ -99,7 +102,7 @@ Work InductiveEngine::solve(Ledger &ledger, Work share) {
     isDone = !question;
     if (isDone)
       break;
-    attempt(*question);
+    attempt(*question, share);
     symbolic.solver->spend(questions.size());
     used = symbolic.solver->work() - others;
     if (question->answer == Solved::Impossible) {

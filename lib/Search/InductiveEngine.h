@@ -32,7 +32,7 @@ private:
   void listQuestions(const Ledger &ledger);
   /// Null if none is worth another attempt.
   Question *nextQuestion(const Ledger &ledger);
-  void attempt(Question &question);
+  void attempt(Question &question, Work share);
   void enterProof(const Question &question, Ledger &ledger) const;
   /// The first question: whether the relation has every step that can occur.
   bool isRelationExact() const;

@@ -23,8 +23,6 @@ constexpr Work LeastShare = secondsOfWork(0.1);
 constexpr Work ListingWeightInCheck = 4;
 /// Provers wait until guided search has found nothing for this long, since most goals are feasible.
 constexpr Work GuidedFirst = secondsOfWork(0.2);
-/// A proof ends a question, so provers get more than the search that has stopped finding anything.
-constexpr Work ProvingWeight = 3;
 
 } // namespace
 
@@ -46,8 +44,10 @@ Engine *Portfolio::guidedToGoOn() {
   // Requirements on the graph are met only in the graph.
   if (!options.guides || goals.reads() == Monitor::Reads::Graph || graph.isComplete())
     return nullptr;
-  if (!guided)
+  if (!guided) {
     guided = std::make_unique<GuidedEngine>(graph, goals, options.seed, use == Use::Testing);
+    symbolic->keptRuns = &guided->keptRuns();
+  }
   return guided->canGoOn() ? guided.get() : nullptr;
 }
 
@@ -77,7 +77,7 @@ Engine *Portfolio::next() {
   if (!searcher || !prover)
     return searcher ? searcher : prover;
   Work proving = used[inductive.get()] + used[bounded.get()] + used[slicing.get()];
-  return proving < ProvingWeight * (used[guided.get()] + used[&exhaustive]) ? prover : searcher;
+  return proving < used[guided.get()] + used[&exhaustive] ? prover : searcher;
 }
 
 Engine *Portfolio::nextSearcher() {
@@ -194,9 +194,11 @@ std::vector<std::string> Portfolio::limits() const {
   if (ledger.isSettled())
     return reasons;
   inductive->addLimits(reasons);
-  if (std::string causes = graph.canGrow() && options.lists ? causesOfGrowth(graph) : "";
+  if (std::string causes = graph.canGrow() && options.lists
+                               ? causesOfGrowth(graph.system(), symbolic->samples())
+                               : "";
       !causes.empty())
-    reasons.push_back("what makes the model large is " + causes);
+    reasons.push_back("the model is large because of " + causes);
   const Budget &budget = graph.budget();
   if (StopReason stop = budget.check(); stop != StopReason::None)
     reasons.push_back(budget.explain(stop));

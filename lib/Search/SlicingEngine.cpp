@@ -9,7 +9,6 @@ namespace {
 
 /// How long it lists without proving anything, and how long it lists one slice at first.
 constexpr double SlicingSeconds = 6, FirstSliceSeconds = 0.1;
-constexpr Work SliceArcWork = 10;
 constexpr size_t MaxSlices = 48, MaxNamesShown = 6;
 
 /// The conditions that a slice must be able to evaluate, to tell whether a step shows the sign.
@@ -140,7 +139,7 @@ Work SlicingEngine::attempt(Candidate &candidate, Ledger &ledger) {
   std::unique_ptr<TransitionSystem> system = makeSystem(*sliced, options);
   system->workLimit = allowed;
   Graph listed(*system, graph.budget());
-  listed.explore(UINT64_MAX, allowed / SliceArcWork);
+  listed.explore(UINT64_MAX, allowed);
   candidate.isDone = !listed.canGrow() ||
                      llvm::any_of(system->gaps(), [](Gap gap) { return gap != Gap::TimeOrders; });
   UntimedGraph untimed(listed);
@@ -148,7 +147,7 @@ Work SlicingEngine::attempt(Candidate &candidate, Ledger &ledger) {
   if (const Graph *whole = listed.isComplete() ? &listed : untimed.get();
       whole && (whole->cutOff() == 0 || graph.cutOff() != 0))
     refuteUnseen(*whole, candidate.data, ledger);
-  return system->work() + SliceArcWork * listed.arcs().size();
+  return system->work() + listed.arcs().size();
 }
 
 void SlicingEngine::refuteUnseen(const Graph &whole, const SliceData &data, Ledger &ledger) {

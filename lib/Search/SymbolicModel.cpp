@@ -33,10 +33,21 @@ bool SymbolicModel::prepare() {
     return false;
   }
   prover.emplace(*relation, *solver);
-  uint32_t nodes = graph.nodes().size();
-  for (uint32_t node = 0; node < nodes; node += nodes / MaxSamples + 1)
-    prover->addSample(graph.config(NodeId(node)));
+  for (Config sample : samples())
+    prover->addSample(sample);
   return true;
+}
+
+std::vector<Config> SymbolicModel::samples() const {
+  std::vector<Config> found;
+  auto add = [&](size_t count, auto configAt) {
+    for (uint32_t at = 0; at < count; at += count / MaxSamples + 1)
+      found.push_back(configAt(at));
+  };
+  add(graph.nodes().size(), [&](uint32_t node) { return graph.config(NodeId(node)); });
+  if (keptRuns)
+    add(keptRuns->size(), [&](uint32_t visit) { return keptRuns->config(VisitId(visit)); });
+  return found;
 }
 
 FormulaId SymbolicModel::shows(const Prerequisite &signs) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "Proof/Prover.h"
-#include "Search/Goals.h"
+#include "Search/Guided/RunTree.h"
 
 namespace ambit {
 
@@ -15,6 +15,9 @@ public:
   bool mayExist() const;
   /// Makes the relation if it is still missing, with more work at each call. Says if it exists.
   bool prepare();
+
+  /// Some of the configurations that searches have reached. They last until one goes on.
+  std::vector<Config> samples() const;
 
   /// Holds where a step shows one of the signs.
   FormulaId shows(const Prerequisite &signs);
@@ -30,6 +33,8 @@ public:
   const std::unique_ptr<FormulaSolver> solver;
   std::unique_ptr<StepRelation> relation;
   std::optional<Prover> prover;
+  /// Of guided search, if there is one. They are more varied than the first nodes of a graph.
+  const RunTree *keptRuns = nullptr;
 
 private:
   unsigned attempts = 0;

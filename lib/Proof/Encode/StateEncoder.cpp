@@ -19,8 +19,9 @@ StateEncoder::StateEncoder(SymbolicStore &store, CodeEncoder &code, const ChartP
       auto readLeft = [bits = plan[timed].timer](Config config) {
         return std::max<Word>(readBits(config, bits.address, bits.size), 1) - 1;
       };
-      std::string name =
-          fmt::format("left({} after {})", printer.text(id), printer.text(model[timed].delay));
+      std::string name = fmt::format(
+          "timer({}{})", printer.text(id),
+          plan[id].timed.size() == 1 ? "" : " after " + printer.text(model[timed].delay));
       timers[timed] = {store.addPart(fmt::format("timer {}.{}", id.index, position), {0, INT32_MAX},
                                      {.name = name, .read = readLeft}),
                        store.addCell(Never)};

@@ -23,6 +23,7 @@ public:
   const llvm::BitVector &found() const { return reached; }
   /// For a goal that it has searched for in vain.
   std::optional<Run> nearestRun(uint32_t goal);
+  const RunTree &keptRuns() const { return pathfinder.kept; }
   Work workInVain() const { return pathfinder.work() - workAtLastFind; }
 
   /// Whether it has come to as many configurations as the limit allows, and found nothing.

@@ -8,7 +8,8 @@ namespace ambit {
 namespace {
 
 /// What a query, a translated formula and a unit of Z3's resources each cost.
-constexpr Work FormulaQueryWork = 2'000, TranslationWork = 30, FormulaResourceWork = 4;
+constexpr Work FormulaQueryWork = 2'000, TranslationWork = 60, FormulaResourceWork = 5;
+constexpr Work UncountedWork = 2;
 /// Z3 has overrun once it takes this many times as long as it was given, and these seconds more.
 constexpr double OverrunFactor = 10, OverrunSeconds = 5;
 
@@ -59,7 +60,9 @@ private:
       switches.push_back(entry->second);
     }
     problem->solver.add(problem->terms.takeDefinitions());
-    used += TranslationWork * (problem->terms.size() - problem->paidFor);
+    // Z3 does not count all that it does for each formula, such as making a solution.
+    used += TranslationWork * (problem->terms.size() - problem->paidFor) +
+            UncountedWork * problem->terms.size();
     problem->paidFor = problem->terms.size();
     z3::check_result result = run(problem->solver, switches);
     if (result == z3::sat)

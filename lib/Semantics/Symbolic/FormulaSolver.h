@@ -44,6 +44,7 @@ public:
     FormulaId truth;
   };
   /// Asks Z3's Spacer for an inductive invariant that rules out `unwanted`. It resets the solver.
+  /// The machine must have a variable.
   virtual Invariant findInvariant(const SymbolicMachine &machine, FormulaId unwanted) = 0;
 
   /// Resets the solver, and checks these alone.

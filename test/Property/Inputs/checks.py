@@ -39,8 +39,9 @@ class Checks:
 
     def search_options(self):
         """A search that is cut short must leave its questions open, or prove them otherwise."""
-        return self.rng.choice(4 * [["--max-configurations", "3000"]] + [
-            ["--max-configurations", "4"], ["--max-configurations", "1000", "--engines", "guided"]])
+        return self.rng.choice(3 * [["--max-configurations", "3000"]] + [
+            ["--max-configurations", "4"], ["--max-configurations", "1000", "--engines", "guided"],
+            ["--engines", "bounded,inductive,slicing"]])
 
     def is_in_scope(self, is_within_bounds):
         """A run that may have passed a bound refutes no claim that holds within the bounds."""
@@ -162,7 +163,7 @@ class Checks:
             report = self.trial.json(
                 "mutate", *choice, "--shard", shard, "--killing-suite", KILLING_SUITE,
                 "--observe", "states" if sees_states else "outputs",
-                "--mutant-steps", "3000", "--max-configurations", "3000")
+                "--mutant-steps", self.rng.choice(["3000", "3000", "3"]), "--max-configurations", "3000")
             self.replays(json.loads((self.trial.folder / KILLING_SUITE).read_text()))
             claims = [each for each in report["mutants"] if each.get("verdict") == "equivalent"]
             if claims and self.is_in_scope(report["within_bounds"]):
