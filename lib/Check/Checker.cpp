@@ -158,9 +158,9 @@ public:
   Property transitionUse() {
     Property property{"every transition fires"};
     llvm::BitVector fired = elementsIn(graph, FactKind::Fired, model.transitions.size());
-    llvm::BitVector mayFire = whole ? elementsIn(*whole, FactKind::Fired, fired.size()) : fired;
+    llvm::BitVector dead = ruledOut(firings, FactKind::Fired);
     for (TransitionId id : model.transitions.ids())
-      if (!mayFire[id.index] && (whole || search.ledger.infeasible()[goalOf(firings, id.index)]))
+      if (dead[id.index])
         property.findings.push_back(
             {&diag::DeadTransition, model[id].location,
              fmt::format("transition {} can never fire{}", printer.describe(id), bounds())});
@@ -173,20 +173,14 @@ public:
   Property stateUse() {
     Property property{"every state is entered"};
     llvm::BitVector entered = elementsIn(graph, FactKind::Entered, model.states.size());
-    llvm::BitVector mayEnter =
-        whole ? elementsIn(*whole, FactKind::Entered, entered.size()) : entered;
-    mayEnter.set(RootState.index);
-    auto isDead = [&](StateId state) {
-      return !mayEnter[state.index] &&
-             (whole || search.ledger.infeasible()[goalOf(entries, state.index)]);
-    };
+    llvm::BitVector dead = ruledOut(entries, FactKind::Entered).reset(RootState.index);
     bool all = true;
     for (StateId id : model.states.ids()) {
       if (!isToBeEntered(id) || entered[id.index])
         continue;
       all = false;
       explain(property, printer.text(id), goalOf(entries, id.index));
-      if (isDead(id) && !isDead(model[id].parent))
+      if (dead[id.index] && !dead[model[id].parent.index])
         property.findings.push_back(
             {&diag::DeadState, model[id].location,
              fmt::format("state {} is never entered{}", printer.text(id), bounds())});
@@ -211,10 +205,7 @@ public:
                               printer.describe(winner) + " fires instead"}});
       }
     };
-    auto hidesAny = [&](const Graph &searched) {
-      return elementsIn(searched, FactKind::Hidden, model.transitions.size()).any();
-    };
-    if (hidesAny(graph))
+    if (elementsIn(graph, FactKind::Hidden, hidings.size()).any())
       forEachArc(graph, [&](const Arc &arc, auto witness) { inspect(graph.facts(arc), witness); });
     for (TransitionId id : model.transitions.ids())
       if (uint32_t goal = goalOf(hidings, id.index);
@@ -222,7 +213,7 @@ public:
         Witness witness = search.witness(goal);
         inspect(witness.run.facts(witness.run.length()), [&] { return witness; });
       }
-    return decide(property, whole ? !hidesAny(*whole) : isRefuted(hidings));
+    return decide(property, ruledOut(hidings, FactKind::Hidden).all());
   }
 
   /// A model that can properly end is not meant to restart, so it gets no warning.
@@ -264,6 +255,21 @@ private:
     uint32_t first = goalOf(monitor, 0), end = first + monitor.size();
     return ledger.open().find_first_in(first, end) < 0 &&
            ledger.reached().find_first_in(first, end) < 0;
+  }
+
+  /// The elements that no step has a fact about, not even one that goes wrong.
+  llvm::BitVector ruledOut(const FactMonitor &monitor, FactKind kind) const {
+    llvm::BitVector found(monitor.size());
+    if (whole)
+      found = elementsIn(*whole, kind, monitor.size()).flip();
+    // These two engines look only at arcs.
+    llvm::BitVector proved = search.ledger.infeasible();
+    proved.reset(search.ledger.decidedBy(search.exhaustive))
+        .reset(search.ledger.decidedBy(search.untimed));
+    for (uint32_t index = 0, first = goalOf(monitor, 0); index < monitor.size(); ++index)
+      if (proved[first + index])
+        found.set(index);
+    return found.reset(elementsIn(graph, kind, monitor.size()));
   }
 
   void explain(Property &property, std::string subject, uint32_t goal) {

@@ -194,11 +194,9 @@ std::vector<std::string> Portfolio::limits() const {
   if (ledger.isSettled())
     return reasons;
   inductive->addLimits(reasons);
-  if (std::string causes = graph.canGrow() && options.lists
-                               ? causesOfGrowth(graph.system(), symbolic->samples())
-                               : "";
-      !causes.empty())
-    reasons.push_back("the model is large because of " + causes);
+  if (options.lists && (graph.canGrow() || graph.stopReason() != StopReason::None))
+    if (std::string causes = causesOfGrowth(graph.system(), symbolic->samples()); !causes.empty())
+      reasons.push_back("the model is large because of " + causes);
   const Budget &budget = graph.budget();
   if (StopReason stop = budget.check(); stop != StopReason::None)
     reasons.push_back(budget.explain(stop));
