@@ -11,10 +11,10 @@ active proctype stock() {
   :: atomic {
        select(lot : 1 .. 10000);
        if
-       :: lot <= reserved -> reserved = reserved - lot
-       :: lot <= reserved -> reserved = reserved - lot; onHand = onHand - lot; shipped = shipped + lot
-       :: reserved + lot <= onHand -> reserved = reserved + lot
        :: received <= 2000000000 - lot -> received = received + lot; onHand = onHand + lot
+       :: reserved + lot <= onHand -> reserved = reserved + lot
+       :: lot <= reserved -> reserved = reserved - lot; onHand = onHand - lot; shipped = shipped + lot
+       :: lot <= reserved -> reserved = reserved - lot
        :: skip
        fi;
        lot = 0;
