@@ -107,7 +107,7 @@ bool Induction::admit(llvm::ArrayRef<FormulaId> candidates, const Cone &cone) {
   return true;
 }
 
-std::optional<FormulaList> Induction::leastLemmasAgainst(FormulaList facts,
+std::optional<FormulaList> Induction::leastLemmasAgainst(const FormulaList &facts,
                                                          const FormulaList &candidates) {
   solver.reset();
   for (FormulaId fact : facts)

@@ -58,7 +58,8 @@ private:
 
   std::vector<size_t> partsIn(llvm::ArrayRef<FormulaId> roots) const;
   static FormulaList touching(llvm::ArrayRef<Known> truths, const Cone &cone);
-  std::optional<FormulaList> leastLemmasAgainst(FormulaList facts, const FormulaList &candidates);
+  std::optional<FormulaList> leastLemmasAgainst(const FormulaList &facts,
+                                                const FormulaList &candidates);
 
   FormulaList later;
   /// For each part, those that its next value reads. They are found on demand.

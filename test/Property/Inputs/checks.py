@@ -163,7 +163,8 @@ class Checks:
             report = self.trial.json(
                 "mutate", *choice, "--shard", shard, "--killing-suite", KILLING_SUITE,
                 "--observe", "states" if sees_states else "outputs",
-                "--mutant-steps", self.rng.choice(["3000", "3000", "3"]), "--max-configurations", "3000")
+                "--mutant-steps", self.rng.choice(["3000", "3000", "3"]),
+                "--max-configurations", "3000")
             self.replays(json.loads((self.trial.folder / KILLING_SUITE).read_text()))
             claims = [each for each in report["mutants"] if each.get("verdict") == "equivalent"]
             if claims and self.is_in_scope(report["within_bounds"]):
