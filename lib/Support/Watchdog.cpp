@@ -15,6 +15,7 @@
 #include <new>
 #include <string_view>
 #include <sys/time.h>
+#include <tuple>
 #include <unistd.h>
 
 namespace ambit {

@@ -3,6 +3,7 @@
 #include "Semantics/Symbolic/Z3Formulas.h"
 #include "Semantics/Symbolic/Z3Limits.h"
 #include "Support/Budget.h"
+#include "Support/Containment.h"
 
 namespace ambit {
 namespace {
@@ -31,12 +32,20 @@ private:
     size_t paidFor = 0;
   };
 
+  struct ContextDeleter {
+    void operator()(z3::context *context) {
+      if (!std::exchange(isAbandoned, false))
+        delete context;
+    }
+    bool isAbandoned = false;
+  };
+
   bool mustStop() const override { return used >= workLimit || (budget && budget->exhausted()); }
 
   void reset() override {
     problem.reset();
     if (!context || std::exchange(isInterrupted, false)) {
-      context = std::make_unique<z3::context>();
+      context.reset(new z3::context);
       resources = 0;
     }
     problem.emplace(*context, formulas);
@@ -64,7 +73,7 @@ private:
     used += TranslationWork * (problem->terms.size() - problem->paidFor) +
             UncountedWork * problem->terms.size();
     problem->paidFor = problem->terms.size();
-    z3::check_result result = run(problem->solver, switches);
+    z3::check_result result = run(problem->solver, [&] { return problem->solver.check(switches); });
     if (result == z3::sat)
       problem->solution = problem->solver.get_model();
     return result == z3::sat     ? Answer::Possible
@@ -117,14 +126,24 @@ private:
     spacer.add(z3::forall(terms.constants,
                           z3::implies(before && constraint && z3::mk_and(step), isReached(next))));
     spacer.add(z3::forall(terms.constants, z3::implies(before && goal, context->bool_val(false))));
-    z3::check_result result = run(spacer, z3::expr_vector(*context));
+    z3::check_result result = run(spacer, [&] { return checkContained(spacer); });
     if (result != z3::sat)
       return {result == z3::unsat ? Answer::Possible : Answer::Unknown};
     FormulaId truth = terms.translateBack(spacer.get_model().eval(isReached(now), false));
     return {truth ? Answer::Impossible : Answer::Unknown, truth};
   }
 
-  z3::check_result run(z3::solver &solver, const z3::expr_vector &assumed) {
+  /// Spacer rewrites formulas in destructors, where meeting a limit calls std::terminate.
+  z3::check_result checkContained(z3::solver &spacer) {
+    z3::check_result result = z3::unknown;
+    if (callContained([&] { result = spacer.check(); }))
+      return result;
+    Z3_solver_inc_ref(*context, spacer);
+    context.get_deleter().isAbandoned = true;
+    throw z3::exception("terminated");
+  }
+
+  z3::check_result run(z3::solver &solver, llvm::function_ref<z3::check_result()> check) {
     used += FormulaQueryWork;
     if (mustStop())
       return z3::unknown;
@@ -140,7 +159,7 @@ private:
         return isInterrupted |=
                std::chrono::steady_clock::now() > overrun || (budget && budget->exhausted());
       });
-      result = solver.check(assumed);
+      result = check();
     } catch (const z3::exception &) {
       isInterrupted = true;
     }
@@ -156,7 +175,7 @@ private:
   Formulas &formulas;
   const Budget *budget;
   /// Is made at the first reset, and again after it has been interrupted.
-  std::unique_ptr<z3::context> context;
+  std::unique_ptr<z3::context, ContextDeleter> context{nullptr, {}};
   bool isInterrupted = false;
   uint64_t resources = 0;
   std::optional<Problem> problem;

@@ -117,7 +117,7 @@ class Step(Evaluator):
     def domain(self, transition):
         """The innermost state that the transition does not leave."""
         source, targets = transition.source, transition.targets
-        if not source.parent or (transition.is_local
+        if not source.parent or (transition.is_local and source.kind == "state"
                                  and all(source in target.ancestors for target in targets)):
             return source
         return next(state for state in source.ancestors if state.kind == "state"
