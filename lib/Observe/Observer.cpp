@@ -97,15 +97,22 @@ Observer::Openings Observer::openings(KnowledgeId from) {
     return found;
   }
   Steps steps = stepsFrom(from);
+  bool mayMove = false;
   for (size_t step = 0; step < steps.size(); ++step) {
     FactList stimulus(stimulusOf(system.labels()[steps.label(step)]));
     std::erase_if(stimulus, [](const Fact &fact) { return fact.kind == FactKind::Condition; });
+    mayMove |= stimulus.empty();
     const Fault *fault = system.labels().fault(steps.label(step));
     if (fault && fault->kind == FaultKind::Bound)
       found.cutOff.insert(std::move(stimulus));
     else if (!stimulus.empty())
       found.listed.insert(std::move(stimulus));
   }
+  // An input that is ignored begins a reply too, in which the implementation may move on.
+  if (mayMove && allowsPassiveSteps(system.model()))
+    for (EventId event : system.model().events.ids())
+      if (system.model()[event].kind == EventKind::Input)
+        found.listed.insert({{FactKind::Input, event.index}});
   return found;
 }
 

@@ -58,14 +58,15 @@ class ReplyingLts(LtsMachine):
         return reached
 
     def may_rest(self, state):
-        def leaving(source):
-            return [arc for arc in self.model.arcs if arc.source == source]
+        """A condition is no input, so it does not keep the implementation from moving on."""
+        def takes_input(source):
+            return any(self.arcs(source, name) for name in self.model.inputs)
 
         def only_moves_silently(source):
-            return leaving(source) and not any(arc.stimulus or arc.outputs
-                                               for arc in leaving(source))
+            return (self.arcs(source) and not takes_input(source)
+                    and not any(arc.outputs for arc in self.arcs(source)))
 
-        return (not leaving(state) or any(arc.stimulus for arc in leaving(state))
+        return (not self.arcs(state) or takes_input(state)
                 or all(map(only_moves_silently, self.silently_reached(state))))
 
     def replies(self, beginnings):
