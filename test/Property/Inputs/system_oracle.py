@@ -26,8 +26,9 @@ def can_be_given(step, words):
         len(step["input"]) < 2 or not words.isdisjoint({"process", "systemprocess"}))
 
 
-def ignored_steps(test):
-    return ["ignored" in step for step in test["steps"]]
+def refusals_in(test):
+    """A tester sees that a transition is refused, but not whether a wait moved a timer."""
+    return ["ignored" in step and "wait_ms" not in step for step in test["steps"]]
 
 
 class SystemOracle:
@@ -160,5 +161,5 @@ class SystemOracle:
         told = [number for number, _, reason in refusals if not PAST_A_LIMIT.search(reason)]
         if not refusals and not self.system.is_cut:
             told = [number for number, replayed in enumerate(json.loads(result.stdout)["tests"])
-                    if ignored_steps(replayed) != ignored_steps(tests[number])]
+                    if refusals_in(replayed) != refusals_in(tests[number])]
         return run_text(self.runs[int(told[0])]) if told else None
