@@ -13,9 +13,11 @@ JointStimuli::JointStimuli(llvm::ArrayRef<Side> given, PartialWaits chooser)
     : sides(given), waits(std::move(chooser)) {
   Stimuli free;
   std::set<FactList> all;
+  std::set<int64_t> longestWaits;
   for (const auto &[observer, knowledge, openings] : sides) {
     free.add(openings.free);
     all.insert(openings.listed.begin(), openings.listed.end());
+    longestWaits.insert(openings.longestWaits.begin(), openings.longestWaits.end());
     if (openings.deadline)
       deadline = std::min(*openings.deadline, deadline.value_or(INT64_MAX));
   }
@@ -35,6 +37,10 @@ JointStimuli::JointStimuli(llvm::ArrayRef<Side> given, PartialWaits chooser)
     all.insert(waitingFor(*deadline));
     waits.begin(*deadline);
   }
+  // A wait that only some configurations take puts their clocks apart. The shortest one is tried.
+  takeSameWaits = longestWaits.size() < 2;
+  if (!takeSameWaits)
+    all.insert(waitingFor(*longestWaits.begin() + 1));
   std::ranges::set_difference(all, sides.front().openings.cutOff, std::back_inserter(stimuli));
   // The plainest come first, and a step without an input is the last resort.
   llvm::stable_sort(stimuli, [](const FactList &a, const FactList &b) {
@@ -71,7 +77,8 @@ void JointStimuli::noteTried(Facts stimulus) {
 
 bool JointStimuli::areEnough() const {
   // Waits of one millisecond add up to any other.
-  return hasAllSets && (!waits.leavesOrdersUntried() || llvm::is_contained(stimuli, waitingFor(1)));
+  return hasAllSets && takeSameWaits &&
+         (!waits.leavesOrdersUntried() || llvm::is_contained(stimuli, waitingFor(1)));
 }
 
 } // namespace ambit

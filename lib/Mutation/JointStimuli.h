@@ -28,7 +28,7 @@ private:
   std::optional<int64_t> deadline;
   std::vector<FactList> stimuli;
   size_t taken = 0;
-  bool hasAllSets = true, hasPartialWaits = false;
+  bool hasAllSets = true, takeSameWaits = true, hasPartialWaits = false;
 };
 
 } // namespace ambit

@@ -222,6 +222,8 @@ Forecast Judge::listen(const Knowledge &from) {
       caughtUp.push_back(std::move(response));
 
   Prefixes silent(std::move(caughtUp));
+  std::set<Fact> conditions;
+  llvm::SmallVector<size_t> resting;
   for (size_t at = 0; at < silent.size(); ++at) {
     for (const RunStep &next : passive.from(silent.target(at))) {
       Facts outputs = outputsIn(next.facts);
@@ -235,11 +237,27 @@ Forecast Judge::listen(const Knowledge &from) {
       response.steps.push_back(next);
       hear(response, (isCondition ? next.facts : outputs).front(),
            outputs.drop_front(!isCondition));
+      if (isCondition)
+        conditions.insert(next.facts.front());
     }
-    if (passive.mayRest(silent.target(at)))
+    if (passive.mayRest(silent.target(at))) {
       forecast.responses.push_back(silent.response(at));
+      resting.push_back(at);
+    }
   }
+  for (const Fact &condition : conditions)
+    for (size_t at : resting)
+      addIgnoredCondition(silent.response(at), condition, forecast);
   return forecast;
+}
+
+void Judge::addIgnoredCondition(const Response &resting, const Fact &condition,
+                                Forecast &forecast) {
+  Forecast given;
+  addOutcomes(resting, &resting.target(), condition, given);
+  for (Response &response : given.responses)
+    if (hasFact(response.steps.back().facts, FactKind::Ignored))
+      hear(forecast.responses.emplace_back(std::move(response)), condition, {});
 }
 
 Forecast Judge::step(const Knowledge &from, Stimulus stimulus) {

@@ -60,6 +60,8 @@ private:
                      Trace *trace = nullptr);
   /// Follows the responses through passive steps, to wherever they may end.
   void completeReplies(Forecast &forecast);
+  /// A tester who makes a condition hold cannot tell if the model rests where that does nothing.
+  void addIgnoredCondition(const Response &resting, const Fact &condition, Forecast &forecast);
   bool lacksOutcomes(const PackedConfig *config, Facts stimulus);
 
   PassiveSteps passive;

@@ -96,6 +96,9 @@ Observer::Openings Observer::openings(KnowledgeId from) {
     }
     return found;
   }
+  for (const PackedConfig &config : table[from].configs())
+    if (std::optional<int64_t> longest = system.longestWait(config.data()))
+      found.longestWaits.insert(*longest);
   Steps steps = stepsFrom(from);
   bool mayMove = false;
   for (size_t step = 0; step < steps.size(); ++step) {

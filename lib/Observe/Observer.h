@@ -50,6 +50,8 @@ public:
     /// Those of them that a bound cuts off.
     std::set<FactList> cutOff;
     std::optional<int64_t> deadline;
+    /// Of each configuration that has one.
+    std::set<int64_t> longestWaits;
   };
   Openings openings(KnowledgeId from);
   /// All that are active, or are entered in some step. Sorted.

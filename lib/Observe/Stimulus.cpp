@@ -6,6 +6,8 @@ namespace ambit {
 
 bool allowsSimultaneousInputs(const Model &model) { return takesInputSets(model); }
 
+bool allowsRepeatedInputs(const Model &model) { return model.harness != nullptr; }
+
 bool allowsPassiveSteps(const Model &model) { return model.notation == Notation::Lts; }
 
 bool dictatesValues(const Model &model) { return model.harness != nullptr; }

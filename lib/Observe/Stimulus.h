@@ -24,6 +24,9 @@ struct Stimulus {
 /// Whether one stimulus may have several inputs.
 bool allowsSimultaneousInputs(const Model &model);
 
+/// Whether it may have the same one twice, for instances that share a name.
+bool allowsRepeatedInputs(const Model &model);
+
 /// Whether a test's preconditions and outputs may be steps of their own. Otherwise a precondition
 /// only puts sensors' values into words, and every output is part of a stimulus's step.
 bool allowsPassiveSteps(const Model &model);

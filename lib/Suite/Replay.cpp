@@ -84,11 +84,13 @@ private:
     if (step.waitMs && !step.input.empty())
       return Vocabulary::Misfit{"a step is either an input or a wait"};
     // A set of inputs has one order, that of their declarations.
-    std::map<EventId, const Message *> inputs;
-    for (const Message &input : step.input)
-      if (!inputs.emplace(vocabulary.find(EventKind::Input, input), &input).second &&
-          vocabulary.find(EventKind::Input, input))
+    std::multimap<EventId, const Message *> inputs;
+    for (const Message &input : step.input) {
+      EventId event = vocabulary.find(EventKind::Input, input);
+      if (event && inputs.contains(event) && !allowsRepeatedInputs(model))
         return Vocabulary::Misfit{fmt::format("'{}' is given twice in one step", input.name)};
+      inputs.emplace(event, &input);
+    }
     for (auto [event, input] : inputs)
       if (auto misfit = vocabulary.encodeInput(*input, stimulus))
         return misfit;
