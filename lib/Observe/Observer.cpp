@@ -96,20 +96,24 @@ Observer::Openings Observer::openings(KnowledgeId from) {
     }
     return found;
   }
-  for (const PackedConfig &config : table[from].configs())
-    if (std::optional<int64_t> longest = system.longestWait(config.data()))
-      found.longestWaits.insert(*longest);
-  Steps steps = stepsFrom(from);
   bool mayMove = false;
-  for (size_t step = 0; step < steps.size(); ++step) {
-    FactList stimulus(stimulusOf(system.labels()[steps.label(step)]));
-    std::erase_if(stimulus, [](const Fact &fact) { return fact.kind == FactKind::Condition; });
-    mayMove |= stimulus.empty();
-    const Fault *fault = system.labels().fault(steps.label(step));
-    if (fault && fault->kind == FaultKind::Bound)
-      found.cutOff.insert(std::move(stimulus));
-    else if (!stimulus.empty())
-      found.listed.insert(std::move(stimulus));
+  for (const PackedConfig &config : table[from].configs()) {
+    Steps steps(system.words());
+    system.successors(config.data(), steps);
+    bool mayWait = false;
+    for (size_t step = 0; step < steps.size(); ++step) {
+      FactList stimulus(stimulusOf(system.labels()[steps.label(step)]));
+      std::erase_if(stimulus, [](const Fact &fact) { return fact.kind == FactKind::Condition; });
+      mayMove |= stimulus.empty();
+      mayWait |= hasFact(stimulus, FactKind::Wait);
+      const Fault *fault = system.labels().fault(steps.label(step));
+      if (fault && fault->kind == FaultKind::Bound)
+        found.cutOff.insert(std::move(stimulus));
+      else if (!stimulus.empty())
+        found.listed.insert(std::move(stimulus));
+    }
+    if (std::optional<int64_t> longest = mayWait ? system.longestWait(config.data()) : std::nullopt)
+      found.longestWaits.insert(*longest);
   }
   // An input that is ignored begins a reply too, in which the implementation may move on.
   if (mayMove && allowsPassiveSteps(system.model()))

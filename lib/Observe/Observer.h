@@ -50,7 +50,7 @@ public:
     /// Those of them that a bound cuts off.
     std::set<FactList> cutOff;
     std::optional<int64_t> deadline;
-    /// Of each configuration that has one.
+    /// Of each configuration that a wait changes.
     std::set<int64_t> longestWaits;
   };
   Openings openings(KnowledgeId from);

@@ -195,9 +195,9 @@ public:
   virtual std::optional<int64_t> nextDeadline(Config config) const;
   /// For how many milliseconds, short of nextDeadline(), an implementation must stay quiet.
   virtual int64_t quietTime(Config config) const { return nextDeadline(config).value_or(1) - 1; }
-  /// The longest wait that is taken, where waits have an effect and a longer one would be refused
-  /// whole. Absent where any wait does what several shorter ones do.
-  virtual std::optional<int64_t> longestWait(Config) { return std::nullopt; }
+  /// Where a wait is among the successors: the longest that is taken, since a longer one is refused
+  /// whole. Absent if any wait does what several shorter ones do.
+  virtual std::optional<int64_t> longestWait(Config) const { return std::nullopt; }
   virtual void addWaitingHeads(Config, std::vector<WaitingHead> &) const {}
   /// What the queues hold, as in `Link.N=[ack, data]`.
   virtual std::vector<std::string> queueTexts(Config) const { return {}; }

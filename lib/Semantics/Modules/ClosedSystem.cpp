@@ -75,16 +75,9 @@ public:
     });
   }
 
-  std::optional<int64_t> longestWait(Config config) override {
-    if (!runner.isTimed())
-      return std::nullopt;
-    store.unpack(*config, source);
-    Steps waited(words());
-    outcomes.clear();
-    if (addFirings(config, outcomes))
-      addWait(config, 1, waited);
-    std::optional<Scheduler::Clock> clock = scheduler.clockOf(source);
-    return clock && !waited.empty() ? std::optional(clock->latest) : std::nullopt;
+  std::optional<int64_t> longestWait(Config config) const override {
+    std::optional<Scheduler::Clock> clock = scheduler.clockOf(worldOf(config));
+    return clock ? std::optional(clock->latest) : std::nullopt;
   }
 
   bool hasTwins() const override { return true; }
