@@ -56,6 +56,9 @@ constexpr Criterion Criteria[] = {
     {"all-transition-pairs:combinatorial", OnModel, pairs<Logic::Combinatorial>, ClauseProbes},
     {"all-transition-pairs:mcdc", OnModel, pairs<Logic::Mcdc>, ClauseProbes},
     {"boundary-values", OnModel, boundaryValues, {.guards = true, .boundaries = true}},
+    {"all-branches", OnModel, allBranches, {.branches = true}},
+    {"all-values", OnModel, allValues, {.guards = true, .values = true}},
+    {"complete", OnGraph, completeSuite, IgnoredProbes},
     {"robustness", OnModel, robustness, IgnoredProbes},
     {"all-transition-pairs:robustness", OnModel, pairRobustness, IgnoredProbes, "robustness"},
 

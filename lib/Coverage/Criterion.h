@@ -21,6 +21,8 @@ struct CriterionOptions {
   bool loopStubs = false;
   /// The number of variables in the longest data-flow chain.
   unsigned levels = 2;
+  /// How many states an implementation may have beyond the model's, for `complete`.
+  unsigned extraStates = 0;
   std::optional<uint64_t> maxLength;
   /// Whether tests are to be made, so that a count past MaxWitnesses need not be finished.
   bool needsWitnesses = false;
@@ -99,6 +101,9 @@ enum class Logic { Fires, Predicate, Combinatorial, Mcdc };
 MadeRequirements guardCoverage(const CoverageSubject &, Logic logic, bool unguardedToo);
 MadeRequirements pairCoverage(const CoverageSubject &, Logic logic);
 MadeRequirements boundaryValues(const CoverageSubject &);
+MadeRequirements allBranches(const CoverageSubject &);
+MadeRequirements allValues(const CoverageSubject &);
+MadeRequirements completeSuite(const CoverageSubject &);
 MadeRequirements robustness(const CoverageSubject &);
 MadeRequirements pairRobustness(const CoverageSubject &);
 

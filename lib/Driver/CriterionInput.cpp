@@ -31,6 +31,9 @@ const Option LoopStubs{"loop-stubs", OptionKind::Flag, "",
                        "Also end a scenario after each round of a loop"};
 const Option Levels{"levels", OptionKind::Count, "N", "Variables in the longest data-flow chain",
                     "2",      nullptr,           0,   2};
+const Option ExtraStates{"extra-states", OptionKind::Count, "K",
+                         "States that a faulty machine may have beyond the model's, in complete",
+                         "0"};
 const Option TestPurpose{"purpose", OptionKind::Text, "NAME",
                          "Only tests that realise this purpose, or a pattern such as '* save'"};
 } // namespace option
@@ -84,8 +87,9 @@ std::vector<std::string> criteriaBesideMutation(const Session &session) {
 
 std::vector<const Option *> withCriterionOptions(std::vector<const Option *> own) {
   own.insert(own.begin(), &option::Criteria);
-  own.insert(own.end(), {&option::MaxLength, &option::TestPurpose, &option::Visits, &option::Loops,
-                         &option::LoopStubs, &option::Levels, &option::Engines});
+  own.insert(own.end(),
+             {&option::MaxLength, &option::TestPurpose, &option::Visits, &option::Loops,
+              &option::LoopStubs, &option::Levels, &option::ExtraStates, &option::Engines});
   return withSessionOptions(std::move(own));
 }
 
@@ -116,6 +120,7 @@ std::unique_ptr<Objective> makeObjective(Session &session, llvm::ArrayRef<std::s
                            .loops = small(option::Loops),
                            .loopStubs = args.has(option::LoopStubs),
                            .levels = std::min(small(option::Levels), MaxNesting),
+                           .extraStates = small(option::ExtraStates),
                            .needsWitnesses = use == ObjectiveUse::Generating,
                            .components = *components,
                            .isOnline = use == ObjectiveUse::Online,

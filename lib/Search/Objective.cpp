@@ -8,7 +8,7 @@ namespace {
 void include(Probes &probes, const Probes &more) {
   for (bool Probes::*probe :
        {&Probes::exits, &Probes::guards, &Probes::clauses, &Probes::boundaries, &Probes::hiding,
-        &Probes::statements, &Probes::ignoredInputs})
+        &Probes::statements, &Probes::branches, &Probes::values, &Probes::ignoredInputs})
     probes.*probe |= more.*probe;
 }
 

@@ -82,6 +82,8 @@ struct Probes {
   bool boundaries = false;
   bool hiding = false;
   bool statements = false;
+  bool branches = false;
+  bool values = false;
   /// Try every input in every configuration, and keep the ignored ones.
   bool ignoredInputs = false;
 
@@ -94,8 +96,18 @@ struct Probes {
 /// The names by which a statechart's queues are bounded.
 constexpr const char *DeferredQueue = "deferred", *SentQueue = "sent";
 
+/// A fault that no edit of a statechart can state: an input does the wrong thing to a timer that
+/// runs both before and after it.
+struct RestartFault {
+  TransitionId timer;
+  EventId input;
+  bool restartsKept = false;
+  bool keepsRestarted = false;
+};
+
 struct SystemOptions {
   Probes probes;
+  std::optional<RestartFault> restartFault;
   /// The capacity of each queue, by name; the empty name stands for all others.
   std::map<std::string, unsigned> queueBounds;
   /// If not 0, partial waits are tried in multiples of this many milliseconds.
