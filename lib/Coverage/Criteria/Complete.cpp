@@ -29,15 +29,9 @@ public:
 
   void list(llvm::function_ref<bool(uint64_t)> wanted,
             llvm::function_ref<bool(uint64_t, const Requirement &)> visit) const override {
-    for (auto [index, test] : llvm::enumerate(tests)) {
-      if (!wanted(index))
-        continue;
-      std::string text = "test";
-      for (mealy::Input input : test)
-        text += " " + stimulusText(model, view.stimulus(input));
-      if (!visit(index, {std::move(text), model.location}))
+    for (uint64_t index = 0; index < tests.size(); ++index)
+      if (wanted(index) && !visit(index, {describe(index), model.location}))
         return;
-    }
   }
 
   std::vector<std::vector<uint64_t>> metBy(llvm::ArrayRef<Walk> walks) override {
@@ -64,6 +58,16 @@ public:
   bool witnessesMayBeJoined() const override { return false; }
 
 private:
+  std::string describe(uint64_t index) const {
+    constexpr size_t MaxShown = 40;
+    llvm::ArrayRef<mealy::Input> test = tests[index];
+    std::string text = fmt::format("test {}:", index + 1);
+    for (mealy::Input input : test.take_front(MaxShown))
+      text += " " + stimulusText(model, view.stimulus(input));
+    return test.size() > MaxShown ? fmt::format("{} and {} more", text, test.size() - MaxShown)
+                                  : text;
+  }
+
   const Model &model;
   MealyView view;
   std::vector<mealy::Sequence> tests;
@@ -130,7 +134,7 @@ MadeRequirements planOnView(const CoverageSubject &subject, MealyView view) {
                                       "nearest has a test of {} steps",
                                       maxLength, longest));
   if (options.needsWitnesses)
-    subject.diags.report(diag::FaultDomain, subject.model.location,
+    subject.diags.report(diag::FaultDomain, {},
                          "the minimal machine has {}; complete is for implementations of up to {}",
                          sizeText(*machine),
                          counted(machine->states().size() + options.extraStates, "state"));
