@@ -50,10 +50,12 @@ const IdVector<State, uint32_t> &ConvergenceGraph::basisCosts() const {
       reach(state, 0);
   static_assert(ResetCost == 1, "the queue must stay sorted");
   reach(Initial, ResetCost);
-  for (size_t at = 0; at < reached.size(); ++at)
+  for (size_t done = 0; done < reached.size();) {
+    State state = reached[done++];
     for (Input input : machine.inputs())
-      if (Node next = child(basisOf(reached[at]), input); isBasis(next))
-        reach(stateOf(next), costs[reached[at]] + 1);
+      if (Node next = child(basisOf(state), input); next && isBasis(next))
+        reach(stateOf(next), costs[state] + 1);
+  }
   return costs;
 }
 

@@ -41,17 +41,18 @@ public:
       return false;
     stateAfter(view.start);
     WorkMeter meter(graph.budget());
-    // The list grows meanwhile.
-    for (size_t at = 0; at < resting.size(); ++at)
+    for (size_t done = 0; done < resting.size();) {
+      NodeId node = resting[done++];
       for (const FactList &stimulus : view.alphabet) {
         outcomes.clear();
-        subject.system.step(graph.config(resting[at]), stimulus, outcomes);
+        subject.system.step(graph.config(node), stimulus, outcomes);
         TurnSteps &steps = view.turns.emplace_back();
         meter.add(WorkMeter::PathStep);
-        if (meter.mustStop() || !follow(resting[at], steps))
+        if (meter.mustStop() || !follow(node, steps))
           return false;
         view.states.add({stateAfter(steps), replyOf(steps)});
       }
+    }
     return true;
   }
 

@@ -23,7 +23,7 @@ struct Cursor {
   Node node;
   State state;
   /// Of bringing a test here.
-  uint32_t cost;
+  uint32_t cost = 0;
 
   /// Of making the sequence a path.
   uint32_t price() const { return node ? 0 : cost; }
@@ -75,40 +75,42 @@ public:
     Candidate &empty = tried.emplace_back(Candidate{.own = cursorAt(node)});
     for (Node rival : rivals)
       empty.live.push_back({rival, cursorAt(rival)});
-    std::optional<Candidate> best;
-    Estimate bestTotal = UINT64_MAX;
-    uint64_t work = 0;
     // Any one rival needs fewer inputs than there are states, so a beam that goes on is astray.
-    size_t longest = 2 * size_t{machine.states().size()};
-    std::vector<Candidate> longer;
-    for (size_t beam = 0;
-         beam < tried.size() && ++length <= longest && graph.hasRoom(node, length);) {
-      llvm::MutableArrayRef<Candidate> parents = llvm::MutableArrayRef(tried).drop_front(beam);
-      longer.clear();
-      for (; beam < tried.size(); ++beam) {
-        work += machine.inputs().size() * (tried[beam].live.size() + WorkPerCandidate);
-        for (Input input : machine.inputs()) {
-          Candidate next = extended(beam, input);
-          if (next.left.size < rivals.size() && totalOf(next, next.left) < bestTotal) {
-            bestTotal = totalOf(next, next.left);
-            best = next;
-          }
-          if (next.lost.size < next.left.size)
-            longer.push_back(std::move(next));
-        }
-      }
-      std::erase_if(longer, [&](const Candidate &each) {
-        return totalOf(each, each.lost) + (each.own.node ? 0 : OneStep) >= bestTotal;
-      });
+    uint32_t longest = 2 * machine.states().size();
+    size_t beam = 0;
+    for (; beam < tried.size() && length <= longest && graph.hasRoom(node, length); ++length) {
+      std::vector<Candidate> longer = extendAll(beam, rivals.size());
       narrow(longer);
-      for (Candidate &parent : parents)
-        parent.live = std::vector<Rival>();
+      for (; beam < tried.size(); ++beam)
+        tried[beam].live = std::vector<Rival>();
       std::ranges::move(longer, std::back_inserter(tried));
     }
-    return {best ? sequenceOf(*best) : Sequence(), work};
+    return {sequenceOf(best), work};
   }
 
 private:
+  /// Tries each input after the candidates from `beam` on, and returns those that could still grow
+  /// into a better one than the best.
+  std::vector<Candidate> extendAll(size_t beam, size_t rivalCount) {
+    std::vector<Candidate> longer;
+    for (size_t parent = beam; parent < tried.size(); ++parent) {
+      work += machine.inputs().size() * (tried[parent].live.size() + WorkPerCandidate);
+      for (Input input : machine.inputs()) {
+        Candidate next = extended(parent, input);
+        if (next.left.size < rivalCount && totalOf(next, next.left) < bestTotal) {
+          bestTotal = totalOf(next, next.left);
+          best = next;
+        }
+        if (next.lost.size < next.left.size)
+          longer.push_back(std::move(next));
+      }
+    }
+    std::erase_if(longer, [&](const Candidate &each) {
+      return totalOf(each, each.lost) + (each.own.node ? 0 : OneStep) >= bestTotal;
+    });
+    return longer;
+  }
+
   Cursor cursorAt(Node at) const { return {at, graph.stateOf(at), graph.costToReach(at)}; }
 
   Cursor advance(Cursor from, Input input) const {
@@ -189,7 +191,10 @@ private:
   std::vector<Candidate> tried;
   std::unordered_set<uint64_t> seen;
   /// Of the candidates that are being made.
-  uint32_t length = 0;
+  uint32_t length = 1;
+  Candidate best;
+  Estimate bestTotal = UINT64_MAX;
+  uint64_t work = 0;
 };
 
 } // namespace
