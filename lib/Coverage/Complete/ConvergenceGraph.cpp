@@ -174,7 +174,7 @@ void ConvergenceGraph::converge(State source, Input input) {
   }
 }
 
-void ConvergenceGraph::dropSeparated(Node node, std::vector<Node> &rivals) const {
+uint64_t ConvergenceGraph::dropSeparated(Node node, std::vector<Node> &rivals) const {
   // The rivals that have followed each path so far, and given the same outputs.
   struct Follower {
     Node at;
@@ -187,6 +187,7 @@ void ConvergenceGraph::dropSeparated(Node node, std::vector<Node> &rivals) const
   std::vector<Branch> branches = {{node}};
   for (auto [index, rival] : llvm::enumerate(rivals))
     branches.front().followers.push_back({rival, static_cast<uint32_t>(index)});
+  uint64_t work = 0;
   while (!branches.empty()) {
     Branch branch = std::move(branches.back());
     branches.pop_back();
@@ -195,6 +196,7 @@ void ConvergenceGraph::dropSeparated(Node node, std::vector<Node> &rivals) const
       if (!longer.at)
         continue;
       auto [target, output] = machine.step(stateOf(branch.at), input);
+      work += branch.followers.size();
       for (auto [at, rival] : branch.followers) {
         Node next = child(at, input);
         if (!next || !rivals[rival])
@@ -209,6 +211,7 @@ void ConvergenceGraph::dropSeparated(Node node, std::vector<Node> &rivals) const
     }
   }
   std::erase(rivals, Node());
+  return work;
 }
 
 } // namespace ambit::mealy

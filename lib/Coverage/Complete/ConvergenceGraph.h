@@ -49,8 +49,8 @@ public:
   void converge(State source, Input input);
 
   /// Removes the rivals from which some path of `node` gets other outputs. No cycle may be within
-  /// reach of `node`.
-  void dropSeparated(Node node, std::vector<Node> &rivals) const;
+  /// reach of `node`. Returns how many edges it has looked at.
+  uint64_t dropSeparated(Node node, std::vector<Node> &rivals) const;
 
   llvm::ArrayRef<Sequence> tests() const { return allTests; }
 

@@ -110,12 +110,12 @@ private:
     std::erase_if(rivals, [&](Node rival) { return graph.stateOf(rival) == state; });
     uint32_t sharers = (arrivals[state] + 1) * (extraStates == 0 ? 1 : machine.inputs().size());
     while (!isStopped) {
-      charge(size_t{machine.states().size()} * machine.inputs().size());
-      graph.dropSeparated(node, rivals);
+      charge(graph.dropSeparated(node, rivals));
       if (rivals.empty())
         return;
       Separator separator = findSeparator(graph, separations, node, rivals, {beamWidth, sharers});
-      charge(separator.work);
+      // The search also needs the cost of reaching each state.
+      charge(separator.work + size_t{machine.states().size()} * machine.inputs().size());
       graph.extend(node, separator.inputs);
       for (Node rival : rivals) {
         State other = graph.stateOf(rival);
