@@ -1,1 +1,1 @@
-ambit_add_layer(Coverage USES Explore)
+ambit_add_layer(Coverage USES Explore Mutation)

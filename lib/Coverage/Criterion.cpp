@@ -58,6 +58,7 @@ constexpr Criterion Criteria[] = {
     {"boundary-values", OnModel, boundaryValues, {.guards = true, .boundaries = true}},
     {"all-branches", OnModel, allBranches, {.branches = true}},
     {"all-values", OnModel, allValues, {.guards = true, .values = true}},
+    {"deadlines", OnModel, deadlines},
     {"complete", OnGraph, completeSuite, IgnoredProbes},
     {"robustness", OnModel, robustness, IgnoredProbes},
     {"all-transition-pairs:robustness", OnModel, pairRobustness, IgnoredProbes, "robustness"},
@@ -75,13 +76,19 @@ bool isStrategy(std::string_view name) { return name == "fccs" || name == "fcce"
 
 std::vector<std::string> criterionNames() {
   std::vector<std::string> names = namesOf(Criteria);
-  names.insert(names.end(), {"fccs", "fcce"});
+  names.insert(names.end(), {std::string(ThoroughCriterion), "fccs", "fcce"});
   return names;
 }
 
 std::vector<const Criterion *> criteriaNamed(std::string_view name, const Model &model) {
   std::vector<const Criterion *> criteria;
   auto add = [&](std::string_view each) { criteria.push_back(findNamed(Criteria, each)); };
+  if (name == ThoroughCriterion) {
+    for (const char *part : {"all-transitions", "mcdc", "boundary-values", "all-branches",
+                             "all-values", "robustness", "deadlines"})
+      add(part);
+    return criteria;
+  }
   if (!isStrategy(name)) {
     add(name);
     return criteria;

@@ -69,10 +69,14 @@ struct Criterion {
   std::string_view cheaper = "all-transitions";
 };
 
-/// The criteria's names, and those of the incremental strategies.
+/// The union that is recommended for finding faults.
+inline constexpr std::string_view ThoroughCriterion = "thorough";
+
+/// The criteria's names, and those of that union and of the incremental strategies.
 std::vector<std::string> criterionNames();
 
-/// The criteria that a name stands for: one, or the stages of a strategy that apply to `model`.
+/// The criteria that a name stands for: one, the parts of the union, or the stages of a strategy
+/// that apply to `model`.
 std::vector<const Criterion *> criteriaNamed(std::string_view name, const Model &model);
 bool isStrategy(std::string_view name);
 
@@ -103,6 +107,7 @@ MadeRequirements pairCoverage(const CoverageSubject &, Logic logic);
 MadeRequirements boundaryValues(const CoverageSubject &);
 MadeRequirements allBranches(const CoverageSubject &);
 MadeRequirements allValues(const CoverageSubject &);
+MadeRequirements deadlines(const CoverageSubject &);
 MadeRequirements completeSuite(const CoverageSubject &);
 MadeRequirements robustness(const CoverageSubject &);
 MadeRequirements pairRobustness(const CoverageSubject &);

@@ -27,6 +27,7 @@ struct Requirement {
 };
 
 class Monitor;
+class MutantRequirements;
 
 /// Witnesses are made one by one for at most this many paths.
 inline constexpr uint64_t MaxWitnesses = 200'000;
@@ -48,9 +49,10 @@ public:
   /// For each walk, the requirements that it meets, sorted.
   virtual std::vector<std::vector<uint64_t>> metBy(llvm::ArrayRef<Walk> walks) = 0;
 
-  /// Null unless this is a Monitor. Requirements of the other sort are paths, and bring their own
-  /// witnesses.
+  // Requirements of neither of these sorts are paths, and bring their own witnesses.
   virtual Monitor *asMonitor() { return nullptr; }
+  virtual MutantRequirements *asMutants() { return nullptr; }
+  bool arePaths() { return !asMonitor() && !asMutants(); }
   /// Visits a run for each wanted requirement; an empty one if no run in the graph meets it.
   virtual void forEachWitness(llvm::function_ref<bool(uint64_t)>,
                               llvm::function_ref<void(uint64_t, const Path &)>) const {}

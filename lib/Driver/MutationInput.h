@@ -2,7 +2,7 @@
 #pragma once
 
 #include "Driver/Session.h"
-#include "Mutation/Mutation.h"
+#include "Search/Mutants/Mutation.h"
 
 namespace ambit {
 

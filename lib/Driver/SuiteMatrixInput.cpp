@@ -171,7 +171,7 @@ bool SuiteMatrixInput::judgeMutants() {
   std::unique_ptr<Mutation> mutation = openMutation(*session);
   if (!mutation)
     return false;
-  mutation->judge(&runs);
+  mutation->judge(objective->system(), &runs);
   if (session->budget.exhausted()) {
     session->invocation.reportLimits(mutation->limits(), session->model.location);
     matrix.isPartial = true;

@@ -1,4 +1,4 @@
-ambit_add_layer(Emit USES Import Check Mutation)
+ambit_add_layer(Emit USES Import Check)
 
 # Each file A.b.in in and below this folder becomes templates::A_b in "Emit/Templates.h".
 file(GLOB_RECURSE templates CONFIGURE_DEPENDS *.in)

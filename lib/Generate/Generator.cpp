@@ -1,7 +1,10 @@
 #include "Generate/Generator.h"
 
+#include "Coverage/MutantRequirements.h"
 #include "Generate/SuiteMeter.h"
 #include "Generate/SuitePlan.h"
+#include "Search/Guided/ValueChooser.h"
+#include "Search/Mutants/Slips.h"
 #include "Support/Warnings.h"
 
 namespace ambit {
@@ -36,19 +39,46 @@ public:
     noteStop(meter.stopReason(), meter.stopReason() != StopReason::None);
     if (options.strategy == GeneratorStrategy::Tour && part.requirements->witnessesMayBeJoined())
       paths = joined(std::move(paths), maxLength);
+    std::vector<Run> added;
     for (const Path &path : paths)
-      runs.push_back(graph.runOf(path));
+      added.push_back(graph.runOf(path));
+    // Other values along the same arcs are the same paths, unless the criterion names its values.
+    if (auto varied = chooseValuesOnSameArcs(graph, added);
+        varied && objective.metBy(part, *varied) == objective.metBy(part, added))
+      added = std::move(*varied);
+    std::ranges::move(added, std::back_inserter(runs));
   }
 
   void addGoals(llvm::ArrayRef<Part *> parts) {
     std::unique_ptr<Portfolio> search =
         objective.settle(parts, objective.unmetBy(parts, runs), Portfolio::Use::Testing);
-    bool isAlone = runs.empty() && parts.size() == objective.parts().size();
+    bool isAlone =
+        runs.empty() && parts.size() == objective.parts().size() && !objective.isThorough();
     PlannedSuite plan = planSuite(*search, options);
     noteStop(plan.stop, plan.isCut);
+    if (auto varied = chooseValues(graph, search->goals, search->ledger.reached(), plan.runs))
+      plan.runs = std::move(*varied);
     std::ranges::move(plan.runs, std::back_inserter(runs));
     if (isAlone && !isCut && options.strategy == GeneratorStrategy::Tour)
       lowerBound = plan.lowerBound;
+  }
+
+  void addMutants(Part &part) {
+    Seeds &seeds = objective.seeds();
+    if (objective.isThorough())
+      seeds.setTours(trialsOf(graph.system(), runs, seeds.options.seesStates));
+    addKillingRuns(seeds, addressesOf(part.requirements->asMutants()->mutants),
+                   objective.settleMutants(part, runs), killingOptionsFor(objective, options),
+                   graph.system(), runs);
+    noteStop(graph.budget().check(), graph.budget().exhausted());
+  }
+
+  void addRunsAgainstSlips() {
+    constexpr double ShareOfTime = 0.4;
+    ambit::addRunsAgainstSlips(objective.seeds(),
+                               secondsOfWork(ShareOfTime * graph.budget().limits().seconds),
+                               killingOptionsFor(objective, options), graph.system(), runs);
+    noteStop(graph.budget().check(), /*hasCut=*/false);
   }
 
   std::vector<Run> runs;
@@ -87,7 +117,7 @@ private:
 };
 
 bool isTooLarge(const Part &part) {
-  return !part.requirements->asMonitor() &&
+  return part.requirements->arePaths() &&
          (!part.requirements->isFullyCounted() || part.requirements->size() > MaxWitnesses);
 }
 
@@ -100,21 +130,30 @@ std::string describeSize(const Part &part) {
                      part.requirements->size(), MaxWitnesses);
 }
 
-/// Paths first, since their tests are fixed; then everything else in one tour.
+/// Paths first, since their tests are fixed; then all monitors in one tour; and last the mutants,
+/// many of which those tests kill.
 std::vector<std::vector<Part *>> planStages(Objective &objective) {
-  std::vector<std::vector<Part *>> stages;
+  std::vector<std::vector<Part *>> stages, last;
   std::vector<Part *> together;
   for (Part &part : objective.parts())
-    if (objective.isIncremental() || !part.requirements->asMonitor())
+    if (part.requirements->asMutants())
+      last.push_back({&part});
+    else if (objective.isIncremental() || part.requirements->arePaths())
       stages.push_back({&part});
     else
       together.push_back(&part);
   if (!together.empty())
     stages.push_back(together);
+  llvm::append_range(stages, last);
   return stages;
 }
 
 } // namespace
+
+KillingOptions killingOptionsFor(const Objective &objective, const GeneratorOptions &options) {
+  return {options.strategy == GeneratorStrategy::Tour, options.resetCost,
+          objective.options().maxLength.value_or(UINT64_MAX)};
+}
 
 std::optional<Generated> generate(Objective &objective, std::vector<Run> kept,
                                   const GeneratorOptions &options, Diagnostics &diags) {
@@ -133,12 +172,17 @@ std::optional<Generated> generate(Objective &objective, std::vector<Run> kept,
   Generator generator(objective, std::move(kept), options);
   std::map<const Part *, std::pair<uint64_t, uint64_t>> sizeAfter;
   for (const std::vector<Part *> &stage : planStages(objective)) {
-    stage.front()->requirements->asMonitor() ? generator.addGoals(stage)
-                                             : generator.addPaths(*stage.front());
+    Requirements &first = *stage.front()->requirements;
+    first.asMonitor()   ? generator.addGoals(stage)
+    : first.asMutants() ? generator.addMutants(*stage.front())
+                        : generator.addPaths(*stage.front());
     uint64_t steps = totalLength(generator.runs);
     for (const Part *part : stage)
       sizeAfter[part] = {generator.runs.size(), steps};
   }
+
+  if (objective.isThorough() && !objective.options().purpose)
+    generator.addRunsAgainstSlips();
 
   Summary summary = summarise(objective, scoreAll(objective, generator.runs), diags.sources);
   summary.resetCost = options.resetCost;

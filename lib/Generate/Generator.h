@@ -1,6 +1,7 @@
 // Finds runs that meet an objective.
 #pragma once
 
+#include "Search/Mutants/KillingSuite.h"
 #include "Search/Score.h"
 
 namespace ambit {
@@ -22,6 +23,8 @@ struct Generated {
   std::vector<Run> runs;
   Summary summary;
 };
+
+KillingOptions killingOptionsFor(const Objective &objective, const GeneratorOptions &options);
 
 /// Adds to the `kept` runs what they miss. Absent after an error.
 std::optional<Generated> generate(Objective &objective, std::vector<Run> kept,

@@ -130,6 +130,23 @@ void walkStmtsThroughCalls(const Model &model, const Block &block,
     walkStmts(model, model[RoutineId(routine)].body, visitStmt);
 }
 
+std::set<VariableId> storedBy(const Model &model, const Block &block) {
+  std::set<VariableId> stored;
+  auto add = [&](ExprId place) {
+    if (VariableId id = variableOfPlace(model, place); id && model[id].storage == Storage::State)
+      stored.insert(id);
+  };
+  walkStmtsThroughCalls(model, block, [&](const Stmt &stmt) {
+    if (stmt.kind == StmtKind::Assign || stmt.kind == StmtKind::Update)
+      add(stmt.operands.front());
+    if (stmt.kind == StmtKind::Call)
+      for (auto [parameter, argument] : llvm::zip(model[stmt.routine()].parameters, stmt.operands))
+        if (model[parameter].storage == Storage::Reference)
+          add(argument);
+  });
+  return stored;
+}
+
 ExprId findEnvironmentRead(const Model &model, ExprId root) {
   return findThroughCalls(model, root,
                           [&](const Expr &expr) { return readsEnvironment(model, expr); });

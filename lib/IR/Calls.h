@@ -5,6 +5,8 @@
 
 #include <llvm/ADT/STLFunctionalExtras.h>
 
+#include <set>
+
 namespace ambit {
 
 /// The first expression that satisfies `test`, in `root` or any routine that it may call.
@@ -19,6 +21,9 @@ void walkThroughCalls(const Model &model, const Block &block,
 /// The same for each statement.
 void walkStmtsThroughCalls(const Model &model, const Block &block,
                            llvm::function_ref<void(const Stmt &)> visit);
+
+/// The state variables that the code may change, itself or in a routine that it calls.
+std::set<VariableId> storedBy(const Model &model, const Block &block);
 
 /// Where the expression reads a sensor, or asks which event is being handled.
 ExprId findEnvironmentRead(const Model &model, ExprId root);

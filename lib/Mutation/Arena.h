@@ -16,13 +16,15 @@ struct JudgeOptions {
   uint64_t maxSteps = 1'000'000;
 };
 
+/// Which variables are dead differs from mutant to mutant, and a store serves one thread.
+SystemOptions forDuels(SystemOptions options);
+
 class Arena {
 public:
-  /// With a `store` in its options, the runs that it makes suit other systems with that store.
   Arena(const Model &model, JudgeOptions options);
 
-  Trial trialOf(const Run &run) const;
-  Run runOf(const Trial &trial);
+  /// Whether it is time for a new one, since most of what duels have added is never used again.
+  bool isWorn() const;
 
 private:
   friend class Duel;
@@ -47,6 +49,7 @@ private:
   std::optional<Reference> references[2];
   std::unordered_map<const Trial *, Track> tracks;
   bool hasUncheckedOutputs;
+  uint64_t stepsOfDuels = 0;
 };
 
 } // namespace ambit

@@ -1,1 +1,1 @@
-ambit_add_layer(Mutation USES Proof Suite PRIVATE Threads::Threads)
+ambit_add_layer(Mutation USES Proof Observe)

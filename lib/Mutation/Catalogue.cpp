@@ -149,7 +149,21 @@ void sample(Proposals &proposals, const CatalogueOptions &options) {
                 [&](const Cataloguer::Proposal &each) { return rank(each) >= ranks[count]; });
 }
 
-struct TooManyMutants {};
+/// Absent if there are more than `most`.
+std::optional<size_t> countProposals(const MutationOperator &op, const Survey &survey,
+                                     size_t most) {
+  struct TooMany {};
+  size_t count = 0;
+  try {
+    op.propose(survey, [&](Location, const Change &) {
+      if (++count > most)
+        throw TooMany();
+    });
+  } catch (const TooMany &) {
+    return std::nullopt;
+  }
+  return count;
+}
 
 } // namespace
 
@@ -157,30 +171,31 @@ std::unique_ptr<Catalogue> Catalogue::make(const Model &model, const CatalogueOp
                                            const Budget &budget, Diagnostics &diags) {
   auto self = std::make_unique<Catalogue>();
   self->survey = std::make_unique<Survey>(model, options.survey);
-  size_t count = 0;
-  for (const MutationOperator *op : options.operators) {
-    try {
-      op->propose(*self->survey, [&](Location, const Change &) {
-        if (++count > MaxMutants)
-          throw TooManyMutants();
-      });
-    } catch (const TooManyMutants &) {
+  std::vector<std::pair<const MutationOperator *, size_t>> counts;
+  size_t room = MaxMutants;
+  for (const MutationOperator *op : options.operators)
+    if (std::optional<size_t> count = countProposals(*op, *self->survey, room)) {
+      counts.emplace_back(op, *count);
+      room -= options.mostPerOperator ? 0 : *count;
+    } else if (!options.mostPerOperator) {
       diags.report(diag::TooLarge, model.location,
                    "with {} there are more than the limit of {} mutants; choose fewer with "
                    "--operators or --in",
                    op->name, MaxMutants);
       return nullptr;
     }
-  }
 
   Cataloguer cataloguer(model, *self);
   std::vector<std::pair<const MutationOperator *, Proposals>> lists;
-  for (const MutationOperator *op : options.operators) {
-    Proposals &proposals = lists.emplace_back(op, Proposals()).second;
-    op->propose(*self->survey, [&](Location location, Change change) {
-      if (auto proposal = budget.exhausted()
-                              ? std::nullopt
-                              : cataloguer.describe(*op, location, std::move(change)))
+  for (const auto &entry : counts) {
+    const MutationOperator &op = *entry.first;
+    Proposals &proposals = lists.emplace_back(&op, Proposals()).second;
+    Random random(options.seed);
+    op.propose(*self->survey, [&](Location location, Change change) {
+      if (random.below(entry.second) >= options.mostPerOperator.value_or(SIZE_MAX) ||
+          budget.exhausted())
+        return;
+      if (auto proposal = cataloguer.describe(op, location, std::move(change)))
         proposals.push_back(std::move(*proposal));
     });
   }

@@ -1,22 +1,12 @@
 // The mutants of a model: each legal one once, with its id and its diff.
 #pragma once
 
+#include "Mutation/Mutant.h"
 #include "Mutation/Operators.h"
 #include "Support/Budget.h"
 #include "Support/Diagnostics.h"
 
 namespace ambit {
-
-struct Mutant {
-  /// Follows from the operator and the diff, so it survives unrelated edits.
-  std::string id;
-  Location location;
-  Change change;
-  /// Each that has proposed it, as often as it has.
-  std::vector<const MutationOperator *> operators;
-  /// Declarations in the Ambit language, one a line.
-  std::string removed, added;
-};
 
 struct CatalogueOptions {
   std::vector<const MutationOperator *> operators;
@@ -26,6 +16,8 @@ struct CatalogueOptions {
   uint64_t seed = 1;
   /// How many of the operators with the most mutants to leave out.
   size_t omittedOperators = 0;
+  /// If it is set, each operator gives only about so many, evenly spread, and none is too large.
+  std::optional<size_t> mostPerOperator;
 };
 
 struct Catalogue {

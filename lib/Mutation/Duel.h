@@ -5,13 +5,13 @@
 #pragma once
 
 #include "Mutation/Arena.h"
-#include "Mutation/Editor.h"
+#include "Mutation/Mutant.h"
 
 namespace ambit {
 
 class Duel {
 public:
-  Duel(Arena &arena, const Change &change);
+  Duel(Arena &arena, const Mutant &mutant);
 
   /// What the model and the mutant are each known to be in.
   struct Pair {
@@ -21,17 +21,53 @@ public:
 
     friend auto operator<=>(const Pair &, const Pair &) = default;
   };
+  /// A stimulus, and what both answer. The last move of a script that kills has no sight.
+  struct Move {
+    StimulusId stimulus;
+    Sight sight;
+    /// In that last move: what is known of the model before it.
+    KnowledgeId before = BeforeStart;
+  };
+  using Script = std::vector<Move>;
 
+  // Duel.cpp: one step.
+  struct Branch {
+    Sight sight;
+    Pair next;
+  };
+  struct Comparison {
+    llvm::SmallVector<Branch, 1> shared;
+    bool kills = false;
+    bool narrows = false;
+    bool isPartial = false;
+  };
+  /// The result lasts until the next call.
+  const Comparison &compare(Pair pair, StimulusId stimulus);
+  /// Takes arguments and sensors from the trace, and also gives the stimulus with those.
+  std::pair<StimulusId, Comparison> compare(Pair pair, Facts stimulus, Trace &trace);
+  /// Those that matter to either side, without partial waits or any values that are free.
+  std::vector<FactList> stimuliAt(Pair pair);
+  /// Whether a state is active from which the change can be reached, or that is not known.
+  bool isNearChange(Pair pair);
+  bool mayTriggerChange(Facts stimulus) const;
+  /// What sets the mutant's side apart, as far as its states and deadlines tell. Absent if nothing
+  /// is known to.
+  std::optional<uint64_t> divergence(Pair pair);
+  /// The test that a script stands for, which kills the mutant.
+  Trial trialOf(const Script &script);
+
+  // DuelSearch.cpp: all steps.
   struct Search {
     /// Never Alive.
     Fate fate = Fate::Undecided;
     /// If it is killed, the fewest turns that do it.
     Trial trial;
   };
-  Search search(Pair from, uint64_t maxTurns = UINT64_MAX);
+  Search search(Pair from, uint64_t maxTurns = UINT64_MAX, uint64_t maxSteps = UINT64_MAX);
   /// Tries without a search, so also where there are too many values or orders of deadlines.
-  bool provesEquivalent() const;
+  bool provesEquivalent(Work allowance) const;
 
+  // DuelPlay.cpp: the steps of a test.
   struct Outcome {
     /// Killed, Narrowed, Alive or Undecided.
     Fate fate = Fate::Alive;
@@ -44,52 +80,70 @@ public:
   /// The arena remembers a trial that `isLasting`, and skips the turns that cannot differ.
   Outcome play(const Trial &trial, bool asPlanned, bool isLasting = true);
 
-  uint64_t stepsTaken() const { return work; }
+  // DuelScripts.cpp: steps that are rearranged. These are for a tester who does not listen.
+  /// A place to go on from, and the stimulus that led there, whose sensors keep their values.
+  struct Origin {
+    Pair pair;
+    Facts lastStimulus;
+  };
+  Script scriptOf(llvm::ArrayRef<Observation> turns);
+  /// Gives the stimuli, and follows each move's sight where there is a choice. If that kills the
+  /// mutant, returns the moves up to there. `visit` sees each pair on the way.
+  std::optional<Script> follow(Origin from, llvm::ArrayRef<Move> script,
+                               llvm::function_ref<void(Pair)> visit = {});
+  /// Drops moves from a script that kills the mutant, for as long as it still does.
+  Script shorten(Origin from, Script script);
+
+  Reference &original() const { return reference; }
+  /// The states from which the change can be reached. Empty if that is not known.
+  llvm::ArrayRef<StateId> sitesOfChange() const { return sites; }
+  /// Does not depend on what earlier duels have left in the arena.
+  Work work() const;
+  /// Whether further steps would be wasted on a mutant that loops.
+  bool isSpent() const;
 
 private:
-  struct Branch {
-    Sight sight;
-    Pair next;
-  };
-  struct Comparison {
-    llvm::SmallVector<Branch, 1> shared;
-    bool kills = false;
-    bool narrows = false;
-    bool isPartial = false;
-  };
   struct Visit {
     Pair pair;
     uint32_t previous = 0;
-    StimulusId stimulus;
-    Sight sight;
+    Move move;
     uint32_t turns = 0;
   };
 
-  Variants::Variant prepare(const Change &change);
-  bool isUnaffected(Pair pair);
+  Variants::Variant prepare(const Mutant &mutant);
+  void addSite(const Transition &transition);
+  /// Whether only the change itself could make a step from here differ.
+  bool dependsOnSites(Pair pair) const;
+  bool hasSiteAmong(llvm::ArrayRef<StateId> states) const;
+  bool isUnaffected(Pair pair, Facts stimulus, const Observer::Answers &expected);
   KnowledgeId mutantSide(Pair pair);
+  bool agree(Sight allowed, Sight given) const;
   Comparison compare(const Observer::Answers &expected, const Observer::Answers &given);
-  const Comparison &compare(Pair pair, StimulusId stimulus);
+  static Comparison withoutDifference(const Observer::Answers &expected);
+
   /// Until `visit` returns false. Says if nothing has been left out.
   bool forEachComparison(Pair pair, llvm::function_ref<bool(StimulusId, const Comparison &)> visit);
-  Trial trialTo(llvm::ArrayRef<Visit> visits, uint32_t last, StimulusId fatal);
+
   void advance(std::vector<Pair> &pairs, Facts stimulus, const FactList *planned, Outcome &outcome);
-  /// Says if the mutant has been caught acting too soon.
-  bool playQuietTime(const Observation &turn, std::vector<Pair> &pairs, Outcome &outcome);
-  size_t nextTurnInReach(const Arena::Track &track, size_t from) const;
+  /// The part of a wait in which a test catches the mutant acting too soon, if there is one.
+  StimulusId findEarlyAction(Pair pair, Facts stimulus);
+  size_t nextTurnInReach(const Trial &trial, const Arena::Track &track, size_t from) const;
   void playTurn(const Observation &turn, bool asPlanned, std::vector<Pair> &pairs,
                 Outcome &outcome);
 
   Arena &arena;
   Editor editor;
-  /// The states from which the change can be reached. Empty if that is not known.
+  EventId watchedOutput;
   std::vector<StateId> sites;
+  /// The inputs, one of which it takes to get there. Absent if other stimuli may do.
+  std::optional<llvm::SmallVector<EventId, 2>> triggers{std::in_place};
   Variants::Variant variant;
   Reference &reference;
   Observer mutant;
   llvm::DenseMap<std::tuple<KnowledgeId, KnowledgeId, uint32_t>, const Comparison *> known;
   std::deque<Comparison> comparisons;
-  uint64_t work = 0;
+  Comparison unaffected;
+  uint64_t steps = 0, skippedSteps = 0;
   unsigned limitsHit = 0;
 };
 

@@ -37,6 +37,10 @@ void flipIfAssigned(const Survey &survey, const ExprSite &site, Propose propose)
 /// Leaves a condition out of the one around it, or out of its guard.
 void dropCondition(const Survey &survey, const ExprSite &site, Propose propose);
 void dropStatement(const Survey &survey, const StmtSite &site, Propose propose);
+/// Moves the first moment at which a timer may expire one millisecond sooner, or else the last one
+/// later. A timer is a transition with a delay, or a statement that sends with one.
+Change shiftDeadline(TransitionId timer, bool isSooner);
+Change shiftDeadline(const StmtSite &send, bool isSooner);
 /// Each event of each trigger for which `isWanted` holds.
 void dropEvents(const Survey &survey, llvm::function_ref<bool(const Event &)> isWanted,
                 Propose propose);

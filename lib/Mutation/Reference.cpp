@@ -28,7 +28,12 @@ Reference::Node &Reference::node(KnowledgeId knowledge) {
     nodes.resize(knowledge + 1);
   return nodes[knowledge] ? *nodes[knowledge]
                           : nodes[knowledge].emplace(Node{observer.openings(knowledge),
-                                                          observer.statesInReach(knowledge)});
+                                                          observer.activeStates(knowledge)});
+}
+
+const std::vector<StateId> &Reference::statesInReach(KnowledgeId knowledge) {
+  std::optional<std::vector<StateId>> &states = node(knowledge).inReach;
+  return states ? *states : states.emplace(observer.statesInReach(knowledge));
 }
 
 const Observer::Answers &Reference::respond(KnowledgeId from, StimulusId stimulus) {

@@ -21,15 +21,18 @@ public:
   };
   struct Node {
     Observer::Openings openings;
-    /// All that are active, or are entered in some step. Sorted.
-    std::vector<StateId> states;
-    /// One for each target. Worked out when they are first asked for.
+    /// Sorted.
+    std::vector<StateId> active;
+    /// Those, and all that some step enters. Worked out when they are first asked for.
+    std::optional<std::vector<StateId>> inReach;
+    /// One for each target, and worked out likewise.
     std::optional<std::vector<Edge>> edges;
     /// A limit has hidden some of them.
     bool isPartial = false;
   };
 
   Node &node(KnowledgeId knowledge);
+  const std::vector<StateId> &statesInReach(KnowledgeId knowledge);
   const std::vector<Edge> &edges(KnowledgeId knowledge);
   /// For a stimulus with all its values.
   const Observer::Answers &respond(KnowledgeId from, StimulusId stimulus);

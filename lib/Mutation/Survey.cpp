@@ -42,6 +42,12 @@ std::vector<std::pair<std::string, StateId>> scopeNames(const Model &model) {
   return names;
 }
 
+bool isTriggeredBy(const Transition &transition, EventId event) {
+  return llvm::any_of(transition.trigger, [&](const EventPatterns &patterns) {
+    return llvm::any_of(patterns, [&](const EventPattern &each) { return each.event == event; });
+  });
+}
+
 Survey::Survey(const Model &model, SurveyOptions given) : model(model), options(std::move(given)) {
   for (StateId id : model.states.ids())
     if (includes(id)) {

@@ -86,6 +86,8 @@ private:
   std::map<StateId, std::set<EventId>> alphabets;
 };
 
+bool isTriggeredBy(const Transition &transition, EventId event);
+
 /// Takes one mutant of an operator.
 using Propose = llvm::function_ref<void(Location, Change)>;
 

@@ -5,6 +5,20 @@
 
 namespace ambit {
 
+namespace {
+
+template <typename SortedStates>
+void addWithAncestors(const Model &model, StateId state, SortedStates &states) {
+  for (; state; state = model[state].parent) {
+    auto place = llvm::lower_bound(states, state);
+    if (place != states.end() && *place == state)
+      return;
+    states.insert(place, state);
+  }
+}
+
+} // namespace
+
 bool hasPassiveSteps(const TransitionSystem &system) {
   return system.hasOutputSteps() || llvm::any_of(system.model().events, [](const Event &each) {
            return each.kind == EventKind::Condition;
@@ -32,7 +46,12 @@ Sight Observer::sightOf(const Knowledge &from, const Response &response) {
 Observer::Answers Observer::respond(KnowledgeId from, Facts stimulus, Trace *trace) {
   Forecast forecast = foresee(table[from], stimulus, trace);
   Answers answers;
-  auto noteValues = [&](Facts step) {
+  auto noteStep = [&](Facts step) {
+    for (const Fact &fact : step)
+      if (fact.kind == FactKind::Fired)
+        answers.fired.push_back(fact.transition());
+      else if (fact.kind == FactKind::Entered)
+        addWithAncestors(model(), fact.state(), answers.entered);
     if (trace)
       answers.values = withSensors(stimulusOf(step), answers.values);
   };
@@ -43,14 +62,14 @@ Observer::Answers Observer::respond(KnowledgeId from, Facts stimulus, Trace *tra
       answers.fault = std::min(answers.fault.value_or(kind), kind);
   };
   for (const Forecast::Failure &failure : forecast.failures) {
-    noteValues(failure.facts);
+    noteStep(failure.facts);
     noteFault(failure.fault->kind);
   }
 
   llvm::SmallVector<std::pair<Sight, const Response *>, 4> seen;
   for (const Response &response : forecast.responses) {
     for (const RunStep &step : response.steps)
-      noteValues(step.facts);
+      noteStep(step.facts);
     seen.emplace_back(sightOf(table[from], response), &response);
   }
   llvm::sort(seen, [&](const auto &a, const auto &b) {
@@ -123,20 +142,21 @@ Observer::Openings Observer::openings(KnowledgeId from) {
   return found;
 }
 
+std::vector<StateId> Observer::activeStates(KnowledgeId from) const {
+  std::vector<StateId> states;
+  for (const PackedConfig &config : table[from].configs())
+    for (StateId state : judge.system.activeStates(config.data()))
+      addWithAncestors(model(), state, states);
+  return states;
+}
+
 std::vector<StateId> Observer::statesInReach(KnowledgeId from) {
-  const TransitionSystem &system = judge.system;
-  std::set<StateId> states;
-  auto add = [&](StateId state) {
-    while (state && states.insert(state).second)
-      state = system.model()[state].parent;
-  };
+  std::vector<StateId> states = activeStates(from);
   Steps steps = stepsFrom(from);
   for (size_t step = 0; step < steps.size(); ++step)
-    for (const Fact &entered : factsOf(system.labels()[steps.label(step)], FactKind::Entered))
-      add(entered.state());
-  for (const PackedConfig &config : table[from].configs())
-    llvm::for_each(system.activeStates(config.data()), add);
-  return {states.begin(), states.end()};
+    for (const Fact &entered : factsOf(judge.system.labels()[steps.label(step)], FactKind::Entered))
+      addWithAncestors(model(), entered.state(), states);
+  return states;
 }
 
 void Observer::forEachTimerChange(KnowledgeId from, Facts stimulus,

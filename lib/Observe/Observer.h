@@ -36,6 +36,10 @@ public:
     /// Why some are missing, other than for an error.
     std::optional<FaultKind> fault;
     bool hasError = false;
+    /// In any of them, or in a step that goes wrong. The states are sorted, and come with those
+    /// that hold them.
+    llvm::SmallVector<TransitionId, 2> fired;
+    llvm::SmallVector<StateId, 4> entered;
     /// With a trace, the arguments and sensors that were read.
     FactList values;
   };
@@ -54,10 +58,13 @@ public:
     std::set<int64_t> longestWaits;
   };
   Openings openings(KnowledgeId from);
+  /// In any of the configurations, composite ones included. Sorted.
+  std::vector<StateId> activeStates(KnowledgeId from) const;
   /// All that are active, or are entered in some step. Sorted.
   std::vector<StateId> statesInReach(KnowledgeId from);
   void forEachTimerChange(KnowledgeId from, Facts stimulus, TransitionSystem::TimerVisitor visit);
 
+  TransitionSystem &system() const { return judge.system; }
   const Model &model() const { return judge.system.model(); }
   const Knowledge &operator[](KnowledgeId id) const { return table[id]; }
   std::optional<int64_t> deadlineOf(KnowledgeId id) const { return judge.timeLeft(table[id]); }

@@ -17,7 +17,7 @@ find_library(AMBIT_SHARED_QUADMATH libquadmath.so HINTS ${CMAKE_CXX_IMPLICIT_LIN
 if(AMBIT_SHARED_QUADMATH)
   list(APPEND cbc ${AMBIT_SHARED_QUADMATH})
 endif()
-ambit_add_layer(Optimize USES Parse Search Mutation
+ambit_add_layer(Optimize USES Parse Search
                 PRIVATE ${cbc} Boost::headers ${CSV_LIBRARY})
 target_include_directories(AmbitOptimize SYSTEM PRIVATE ${CBC_INCLUDE_DIRS})
 # CBC's headers define macros and global names that other files should not meet.

@@ -1,1 +1,1 @@
-ambit_add_layer(Search USES Coverage Proof Suite)
+ambit_add_layer(Search USES Coverage Suite PRIVATE Threads::Threads)

@@ -1,9 +1,13 @@
 #include "Search/Objective.h"
 
+#include "Coverage/MutantRequirements.h"
 #include "Support/Watchdog.h"
 
 namespace ambit {
 namespace {
+
+/// Of the time limit, what a search may take where others are to follow it.
+constexpr double ShareOfOneSearch = 0.3;
 
 void include(Probes &probes, const Probes &more) {
   for (bool Probes::*probe :
@@ -32,7 +36,11 @@ Walk walkOf(const Run &run, const Graph &graph, ArcFinder &arcs, bool inGraph) {
 Objective::Objective(const Model &model, CriterionOptions options, SystemOptions systemOptions,
                      const Budget &budget)
     : settings(std::move(options)), printer(model),
-      source(makeSystem(model, std::move(systemOptions))), explored(*source, budget) {}
+      source(makeSystem(model, std::move(systemOptions))), explored(*source, budget),
+      judgeOptions{source->options(), seesStatesByDefault(model)},
+      mutantSeeds(model, judgeOptions) {
+  judgeOptions.system.budget = &budget;
+}
 
 std::unique_ptr<Objective> Objective::create(const Model &model, llvm::ArrayRef<std::string> names,
                                              CriterionOptions options, SystemOptions systemOptions,
@@ -49,6 +57,7 @@ std::unique_ptr<Objective> Objective::create(const Model &model, llvm::ArrayRef<
       new Objective(model, std::move(options), std::move(systemOptions), budget));
   self->searchOptions = search;
   self->incremental = llvm::any_of(names, isStrategy);
+  self->thorough = llvm::is_contained(names, ThoroughCriterion);
   std::vector<std::pair<const Criterion *, std::string>> refusals;
   for (const Criterion *criterion : criteria) {
     if (criterion->basis == Criterion::Basis::Graph && !self->view) {
@@ -125,7 +134,15 @@ std::unique_ptr<Portfolio> Objective::settle(llvm::ArrayRef<Part *> parts,
                                              const llvm::BitVector &wanted, Portfolio::Use use) {
   auto search = std::make_unique<Portfolio>(explored, monitorsOf(parts), settings, wanted,
                                             searchOptions, use);
-  search->solve();
+  const Limits &allowed = explored.budget().limits();
+  bool isFollowed = thorough || llvm::any_of(allParts, [](const Part &part) {
+                      return part.requirements->asMutants();
+                    });
+  search->solve(nullptr,
+                isFollowed ? secondsOfWork(ShareOfOneSearch * allowed.seconds) : EndlessWork);
+  if (isFollowed && !search->ledger.isSettled() && search->canGoOn())
+    searchLimits.insert(
+        fmt::format("the search has had its share of the time; raise {}", allowed.timeOption));
   for (std::string &limit : search->limits())
     searchLimits.insert(std::move(limit));
   const Ledger &ledger = search->ledger;
@@ -142,6 +159,35 @@ std::unique_ptr<Portfolio> Objective::settle(llvm::ArrayRef<Part *> parts,
     }
   }
   return search;
+}
+
+std::vector<Judgement> Objective::settleMutants(Part &part, llvm::ArrayRef<Run> runs) {
+  std::vector<const Mutant *> mutants = addressesOf(part.requirements->asMutants()->mutants);
+  std::vector<Judgement> judgements(mutants.size());
+  for (const std::vector<uint64_t> &met : metBy(part, runs))
+    for (uint64_t index : met)
+      judgements[index] = {Fate::Killed, /*isFinal=*/true};
+  // Time is left for the tests that kill them.
+  StopReason stop = judgeMutants(mutantSeeds, {.mutants = mutants,
+                                               .judgements = judgements,
+                                               .shareOfTime = thorough ? ShareOfOneSearch : 0.8,
+                                               .isPatient = !thorough});
+  for (auto [index, judgement] : llvm::enumerate(judgements)) {
+    part.feasible.push_back(judgement.fate == Fate::Killed);
+    part.infeasible.push_back(judgement.fate == Fate::Equivalent ||
+                              judgement.fate == Fate::Narrowed);
+    if (searchOptions.explains && judgement.fate != Fate::Killed &&
+        part.reasons.size() < MaxExplained)
+      part.reasons[index] = part.infeasible.back() ? "no reply would show the difference"
+                                                   : "no reply that was tried shows the difference";
+    if (judgement.fate == Fate::Undecided)
+      searchLimits.insert(stop != StopReason::None
+                              ? explored.budget().explain(stop)
+                              : fmt::format("no test was found for some of {}, and no proof that "
+                                            "there is none",
+                                            part.criterion->name));
+  }
+  return judgements;
 }
 
 bool Objective::isFullyListed() const {

@@ -1,6 +1,7 @@
 // Some criteria applied to a model: their requirements, and which of those can be met.
 #pragma once
 
+#include "Search/Mutants/Judgement.h"
 #include "Search/Portfolio.h"
 #include "Suite/Suite.h"
 
@@ -11,7 +12,7 @@ public:
   struct Part {
     const Criterion *criterion;
     std::unique_ptr<Requirements> requirements;
-    /// Of a monitor, once settle() has looked at them. What is in neither is unknown.
+    /// Unless they are paths, once settle() has looked at them. What is in neither is unknown.
     llvm::BitVector feasible, infeasible;
     /// If they were asked for: why the first few hundred others are infeasible or unknown.
     std::map<uint64_t, std::string> reasons;
@@ -32,6 +33,7 @@ public:
   void dropPartsFrom(const Part *first) { allParts.resize(first - allParts.data()); }
   const CriterionOptions &options() const { return settings; }
   bool isIncremental() const { return incremental; }
+  bool isThorough() const { return thorough; }
   /// Runs that are to be scored must come from this system, which has the probes that are needed.
   TransitionSystem &system() { return *source; }
   Graph &graph() { return explored; }
@@ -47,6 +49,10 @@ public:
   /// the search, which has the witnesses.
   std::unique_ptr<Portfolio> settle(llvm::ArrayRef<Part *> parts, const llvm::BitVector &wanted,
                                     Portfolio::Use use);
+  /// The same for a part whose requirements are mutants, of those that the runs do not meet.
+  /// Returns the verdicts on all.
+  std::vector<Judgement> settleMutants(Part &part, llvm::ArrayRef<Run> runs);
+  Seeds &seeds() { return mutantSeeds; }
   /// The runs outside the graph that searches have found to go wrong in their last step.
   llvm::ArrayRef<Run> faults() const { return foundFaults; }
 
@@ -68,7 +74,9 @@ private:
   std::vector<Run> foundFaults;
   std::vector<Part> allParts;
   std::set<std::string> searchLimits;
-  bool incremental = false;
+  JudgeOptions judgeOptions;
+  Seeds mutantSeeds;
+  bool incremental = false, thorough = false;
 };
 
 std::vector<Monitor *> monitorsOf(llvm::ArrayRef<Objective::Part *> parts);

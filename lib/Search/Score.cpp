@@ -21,8 +21,11 @@ Score::Score(Objective &objective, Objective::Part &part, llvm::ArrayRef<Run> ru
   covered.erase(llvm::unique(covered), covered.end());
   tally = {.requirements = part.requirements->size(), .covered = covered.size()};
 
-  if (part.requirements->asMonitor()) {
-    if (part.feasible.empty() && tally.covered < tally.requirements) {
+  if (!part.requirements->arePaths()) {
+    bool isToSettle = part.feasible.empty() && tally.covered < tally.requirements;
+    if (isToSettle && part.requirements->asMutants()) {
+      objective.settleMutants(part, runs);
+    } else if (isToSettle) {
       // One search serves all the parts that are still to be scored.
       std::vector<Objective::Part *> parts = objective.monitorParts();
       std::erase_if(parts, [](Objective::Part *each) { return !each->feasible.empty(); });
@@ -50,7 +53,7 @@ Status Score::status(uint64_t requirement) const {
     return Status::Covered;
   if (llvm::binary_search(unwitnessed, requirement))
     return hasWholeGraph ? Status::Infeasible : Status::Unknown;
-  if (!part.requirements->asMonitor() || part.feasible[requirement])
+  if (part.requirements->arePaths() || part.feasible[requirement])
     return Status::Missed;
   return part.infeasible[requirement] ? Status::Infeasible : Status::Unknown;
 }

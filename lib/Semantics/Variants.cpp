@@ -24,6 +24,7 @@ bool Variants::keepsLayout(const ModelEdit &edit) const {
 Variants::Variant Variants::make(const Model &edited, const ModelEdit &edit) const {
   bool sharesLayout = keepsLayout(edit);
   SystemOptions options = original.options();
+  options.restartFault = edit.restartFault;
   // Within a border the tester's state is part of a configuration, so the two must have one tester.
   options.onlyResponds = !(sharesLayout && edited.harness && edited.harness->whole);
   if (!sharesLayout)

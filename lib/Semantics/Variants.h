@@ -12,6 +12,7 @@ struct ModelEdit {
   /// A transition that has a delay, before the edit or after it.
   bool touchesTimedTransition = false;
   bool removesTransition = false;
+  std::optional<RestartFault> restartFault;
 };
 
 class Variants {

@@ -71,11 +71,10 @@ ExitStatus runGenerate(Invocation &invocation) {
     mutation = openMutation(*session);
     if (!mutation)
       return invocation.statusWithoutResult();
-    mutation->judge(nullptr);
-    KillingSuite killing = mutation->addKillingRuns(
-        generated->runs, {options.strategy == GeneratorStrategy::Tour, options.resetCost,
-                          objective->options().maxLength.value_or(UINT64_MAX)});
-    mutation->addStage(generated->summary, generated->runs, killing.missed);
+    mutation->judge(objective->system(), nullptr, /*isToKill=*/true);
+    std::vector<size_t> missed = mutation->addKillingRuns(objective->system(), generated->runs,
+                                                          killingOptionsFor(*objective, options));
+    mutation->addStage(generated->summary, generated->runs, missed);
   }
   Suite suite = buildSuite(*session, generated->runs, kept.ids);
   suite.summary = std::move(generated->summary);

@@ -88,15 +88,15 @@ ExitStatus showMutants(Session &session, const Mutation &mutation) {
 }
 
 /// It starts with the tests of the suite that was scored.
-ExitStatus makeKillingSuite(Session &session, Mutation &mutation, ReplayedSuite scored,
-                            MutationReport &report) {
-  KillingSuite killing = mutation.addKillingRuns(scored.runs, {});
-  if (killing.missed.empty())
+ExitStatus makeKillingSuite(Session &session, Mutation &mutation, TransitionSystem &system,
+                            ReplayedSuite scored, MutationReport &report) {
+  std::vector<size_t> missed = mutation.addKillingRuns(system, scored.runs, {});
+  if (missed.empty())
     report.killingSize = {scored.runs.size(), totalLength(scored.runs)};
   if (!session.args.has(killingOption))
     return ExitStatus::Done;
   Suite suite = buildSuite(session, scored.runs, scored.ids);
-  mutation.addStage(suite.summary, scored.runs, killing.missed);
+  mutation.addStage(suite.summary, scored.runs, missed);
   ExitStatus status = checkInvariants(session, ExitStatus::Done, scored.runs, suite);
   return saveSuite(session, session.args.text(killingOption), suite) ? status
                                                                      : ExitStatus::BadInput;
@@ -146,9 +146,10 @@ ExitStatus runMutate(Invocation &invocation) {
 
   ExitStatus status = ExitStatus::Done;
   if (!args.has(listOption)) {
-    mutation->judge(scores ? &scored.runs : nullptr);
-    if (args.has(killingOption) || (!scores && !args.has(shardOption)))
-      status = makeKillingSuite(*session, *mutation, std::move(scored), report);
+    bool isToKill = args.has(killingOption) || (!scores && !args.has(shardOption));
+    mutation->judge(*system, scores ? &scored.runs : nullptr, isToKill);
+    if (isToKill)
+      status = makeKillingSuite(*session, *mutation, *system, std::move(scored), report);
     if (status == ExitStatus::BadInput)
       return status;
     ExitStatus searched = invocation.reportLimits(mutation->limits(), session->model.location);

@@ -38,12 +38,9 @@ std::optional<ReplayedSuite> runsToShow(Session &session, Objective &objective,
   std::unique_ptr<Mutation> mutation = openMutation(session);
   if (!mutation)
     return std::nullopt;
-  mutation->judge(nullptr);
-  mutation->addKillingRuns(generated->runs,
-                           {true, 1, objective.options().maxLength.value_or(UINT64_MAX)});
-  // The runs that kill lack the objective's probes, so they are replayed.
-  return replaySuite(session, objective.system(), buildSuite(session, generated->runs),
-                     /*isTolerant=*/false);
+  mutation->judge(objective.system(), nullptr, /*isToKill=*/true);
+  mutation->addKillingRuns(objective.system(), generated->runs, killingOptionsFor(objective, {}));
+  return ReplayedSuite{std::move(generated->runs)};
 }
 
 ExitStatus runReport(Invocation &invocation) {
@@ -79,7 +76,7 @@ ExitStatus runReport(Invocation &invocation) {
     std::unique_ptr<Mutation> mutation = openMutation(*session);
     if (!mutation)
       return invocation.statusWithoutResult();
-    mutation->judge(&shown->runs);
+    mutation->judge(objective->system(), &shown->runs);
     page.mutation.emplace(mutation->mutants, mutation->judgements);
     llvm::append_range(suite.summary.limits, mutation->limits());
     warnOfEmptyScore(*session, page.mutation->counts);

@@ -139,7 +139,7 @@ private:
             });
             // There may be far too many paths to go through them all.
             return --left > 0 &&
-                   (part.requirements->asMonitor() || listed[Status::Missed] < MaxListedPerStatus);
+                   (!part.requirements->arePaths() || listed[Status::Missed] < MaxListedPerStatus);
           });
     });
   }

@@ -1,7 +1,8 @@
 // The verdicts on a model's mutants.
 #pragma once
 
-#include "Mutation/Judgement.h"
+#include "Mutation/Catalogue.h"
+#include "Search/Mutants/Judgement.h"
 
 namespace ambit {
 

@@ -9,12 +9,6 @@
 namespace ambit::mutate {
 namespace {
 
-bool isTriggeredBy(const Transition &transition, EventId event) {
-  return llvm::any_of(transition.trigger, [&](const EventPatterns &patterns) {
-    return llvm::any_of(patterns, [&](const EventPattern &each) { return each.event == event; });
-  });
-}
-
 /// The plain events in the triggers of the transition's region, but not in its own.
 std::vector<EventId> absentEvents(const Survey &survey, TransitionId id) {
   std::vector<EventId> absent;

@@ -191,4 +191,25 @@ void redirectBroadcast(const Survey &survey, Propose propose) {
         });
 }
 
+void removeInheritance(const Survey &survey, Propose propose) {
+  const Model &model = survey.model;
+  for (TransitionId id : survey.transitions) {
+    const Transition &transition = model[id];
+    if (transition.owner || transition.isElse || transition.isEventless() ||
+        model[transition.source].children.size() < 2)
+      continue;
+    for (StateId state : model.states.ids())
+      if (model[state].isBasic() && isInside(model, state, transition.source))
+        propose(transition.location, [=](Editor &editor) {
+          ExprId isOutside =
+              editor.add(Expr{.kind = ExprKind::InState, .type = BoolType, .value = state.index});
+          editor.wrap(id, isOutside, Operator::Not);
+          if (ExprId guard = editor.model[id].guard)
+            editor.wrap(id, guard, Operator::And, isOutside);
+          else
+            editor.edit(id).guard = isOutside;
+        });
+  }
+}
+
 } // namespace ambit::mutate

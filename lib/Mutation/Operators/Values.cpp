@@ -1,4 +1,5 @@
 // Operators on the variables and constants in code.
+#include "IR/Walk.h"
 #include "Mutation/Operators.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -27,6 +28,40 @@ TypeId contextOf(const Survey &survey, const ExprSite &site) {
   if (!site.parent && site.stmt && model[site.stmt].kind == StmtKind::Assign)
     return model[model[site.stmt].operands[0]].type;
   return model[site.id].type;
+}
+
+/// How wide a number is where it is received, stored or given out. 0 anywhere else.
+unsigned carriedBitsOf(const Survey &survey, const ExprSite &site) {
+  const Model &model = survey.model;
+  if (!survey.isNumber(site) || site.isWritten || isConstant(survey, site))
+    return 0;
+  auto bitsOf = [&](TypeId type) -> unsigned {
+    return std::bit_width(static_cast<uint64_t>(std::max<int64_t>(model[type].high, 0)));
+  };
+  unsigned own = bitsOf(model[site.id].type);
+  if (!site.stmt) {
+    VariableId read = survey.isVariable(site) ? variableOfPlace(model, site.id) : VariableId();
+    return read && model[read].storage != Storage::State ? own : 0;
+  }
+  const Stmt &stmt = model[site.stmt];
+  ptrdiff_t fromEnd = stmt.operands.end() - llvm::find(stmt.operands, site.id);
+  if (site.parent)
+    return 0;
+  if (stmt.kind == StmtKind::Assign || stmt.kind == StmtKind::Update)
+    return std::min(own, bitsOf(model[stmt.operands.front()].type));
+  if (stmt.kind == StmtKind::Call)
+    return std::min(own, bitsOf(model[model[stmt.routine()].parameters.end()[-fromEnd]].type));
+  if (stmt.kind == StmtKind::Emit || stmt.kind == StmtKind::Output)
+    return std::min(own, bitsOf(model[stmt.event()].parameters.end()[-fromEnd].type));
+  return 0;
+}
+
+void keepLowBits(const Survey &survey, const ExprSite &site, unsigned bits, Propose propose) {
+  Location location = survey.model[site.id].location;
+  propose(location, [&site, bits, location](Editor &editor) {
+    editor.wrap(site.unit, site.id, Operator::BitAnd,
+                editor.literal(IntType, (int64_t{1} << bits) - 1, location));
+  });
 }
 
 } // namespace
@@ -104,6 +139,25 @@ void constantByVariable(const Survey &survey, Propose propose) {
 void flipAssigned(const Survey &survey, Propose propose) {
   for (const ExprSite &site : survey.exprs)
     flipIfAssigned(survey, site, propose);
+}
+
+void nudgeConstant(const Survey &survey, Propose propose) {
+  for (const ExprSite &site : survey.exprs)
+    if (isConstant(survey, site) && survey.isNumber(site))
+      nudge(survey, site, propose);
+}
+
+void maskValue(const Survey &survey, Propose propose) {
+  for (const ExprSite &site : survey.exprs)
+    if (unsigned bits = carriedBitsOf(survey, site); bits > 1)
+      keepLowBits(survey, site, bits - 1, propose);
+}
+
+void truncateValue(const Survey &survey, Propose propose) {
+  for (const ExprSite &site : survey.exprs)
+    for (unsigned bits : {8, 16})
+      if (bits < carriedBitsOf(survey, site))
+        keepLowBits(survey, site, bits, propose);
 }
 
 void nudgeValue(const Survey &survey, Propose propose) {

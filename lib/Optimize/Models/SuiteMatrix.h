@@ -1,8 +1,8 @@
 // The Matrix of tests that have been replayed on their model.
 #pragma once
 
-#include "Mutation/Mutation.h"
 #include "Optimize/Matrix.h"
+#include "Search/Mutants/Mutation.h"
 #include "Search/Objective.h"
 
 namespace ambit {

@@ -1,26 +1,22 @@
 #include "Search/Guided/Shortener.h"
 
-#include "Search/Guided/StepSampler.h"
+#include "Search/Guided/RunEditor.h"
 
 #include <cmath>
-#include <deque>
 
 namespace ambit {
 namespace {
 
 /// For all the runs together: this much for each of their steps, but no more than the most.
 constexpr Work WorkPerStep = 30'000, MostWork = secondsOfWork(0.5);
-/// The search may have used up the time, and its runs are worth a little more.
-constexpr double GraceSeconds = 1;
 constexpr unsigned MaxPasses = 3;
 constexpr size_t MaxHosts = 8;
 
-class Shortener {
+class Shortener : public RunEditor {
 public:
   Shortener(TransitionSystem &system, Goals &goals, const llvm::BitVector &wanted, double resetCost,
             const Budget &budget)
-      : system(system), goals(goals), wanted(wanted), resetCost(resetCost), budget(budget),
-        sampler(system, /*seed=*/1), meetings(wanted.size()) {}
+      : RunEditor(system, goals, wanted, budget), resetCost(resetCost) {}
 
   std::optional<std::vector<Run>> shorten(llvm::ArrayRef<Run> runs) {
     for (const Run &run : runs)
@@ -47,85 +43,12 @@ public:
     return confirm();
   }
 
-  Work work() const { return sampler.work() + ownWork; }
-
 private:
-  struct Step {
-    Facts facts;
-    PackedConfig target;
-    Goals::Memory memory;
-    llvm::SmallVector<uint32_t, 2> met;
-  };
-  /// The first step starts the model.
-  using Test = std::vector<Step>;
-
-  /// Counts goals anew, and takes that back unless it is committed.
-  class Recount {
-  public:
-    explicit Recount(std::vector<uint32_t> &meetings) : meetings(meetings) {}
-    Recount(const Recount &) = delete;
-    ~Recount() {
-      for (auto [goal, change] : changes)
-        meetings[goal] -= change;
-    }
-
-    void add(const Step &step) { count(step, 1); }
-    /// False if that loses a goal.
-    bool remove(const Step &step) {
-      count(step, -1);
-      return llvm::all_of(step.met, [&](uint32_t goal) { return meetings[goal] != 0; });
-    }
-    bool remove(llvm::ArrayRef<Step> steps) {
-      return llvm::all_of(steps, [&](const Step &step) { return remove(step); });
-    }
-    bool removeIfSpare(const Step &step) {
-      return llvm::all_of(step.met, [&](uint32_t goal) { return meetings[goal] > 1; }) &&
-             remove(step);
-    }
-    void commit() { changes.clear(); }
-
-  private:
-    void count(const Step &step, int change) {
-      for (uint32_t goal : step.met) {
-        meetings[goal] += change;
-        changes.emplace_back(goal, change);
-      }
-    }
-
-    std::vector<uint32_t> &meetings;
-    std::vector<std::pair<uint32_t, int>> changes;
-  };
-
-  bool mustStop() const { return work() >= workLimit || budget.exhausted(); }
   size_t size() const {
     size_t steps = 0;
     for (const Test &test : tests)
       steps += test.size();
     return steps;
-  }
-
-  std::optional<Step> observe(const Step *last, Facts facts, Config target) {
-    Step step{facts, PackedConfig(target, target + system.words())};
-    std::optional<Goals::Memory> memory = goals.observe(
-        last ? last->memory : 0, last ? last->target.data() : nullptr, facts, target, step.met);
-    if (!memory)
-      return std::nullopt;
-    step.memory = *memory;
-    llvm::erase_if(step.met, [&](uint32_t goal) { return !wanted[goal]; });
-    return step;
-  }
-
-  void add(const Run &run) {
-    Test &test = tests.emplace_back();
-    for (size_t at = 0; at < run.size(); ++at) {
-      add(test.emplace_back(
-          *observe(at == 0 ? nullptr : &test.back(), run.facts(at), run.target(at))));
-    }
-  }
-
-  void add(const Step &step) {
-    for (uint32_t goal : step.met)
-      ++meetings[goal];
   }
 
   bool canDrop(const Test &test) {
@@ -134,40 +57,6 @@ private:
       return false;
     recount.commit();
     return true;
-  }
-
-  /// Takes the steps of `script` after `from` instead, and leaves out those that cannot be taken.
-  /// Absent if that loses a goal.
-  std::optional<Test> playOn(const Step &from, llvm::ArrayRef<Step> script, Recount &recount,
-                             bool hasGaps = false) {
-    Test played;
-    for (const Step &original : script) {
-      ownWork += 8;
-      const Step &last = played.empty() ? from : played.back();
-      std::optional<StepSampler::Step> taken = sampler.reenact(last.target.data(), original.facts);
-      std::optional<Step> step =
-          taken ? observe(&last, sampler.facts(taken->label), taken->target) : std::nullopt;
-      if (step)
-        recount.add(played.emplace_back(std::move(*step)));
-      if (!recount.remove(original) || mustStop())
-        return std::nullopt;
-      // From the same place on, the rest is as it was.
-      if (!hasGaps && !played.empty() && played.back().target == original.target &&
-          played.back().memory == original.memory) {
-        played.insert(played.end(), &original + 1, script.end());
-        ownWork += played.size() / 2;
-        break;
-      }
-    }
-    if (!goals.mayEnd(played.empty() ? from.memory : played.back().memory))
-      return std::nullopt;
-    return played;
-  }
-
-  static void replaceEnd(Test &test, size_t first, Test end, Recount &recount) {
-    recount.commit();
-    test.resize(first);
-    std::ranges::move(end, std::back_inserter(test));
   }
 
   bool tryDropping(Test &test, size_t first, size_t count) {
@@ -305,32 +194,7 @@ private:
     }
   }
 
-  std::optional<std::vector<Run>> confirm() {
-    std::vector<Run> runs;
-    for (const Test &test : tests) {
-      Run &run = runs.emplace_back(system.words());
-      run.add(test.front().facts, test.front().target.data());
-      for (const Step &step : llvm::drop_begin(test)) {
-        std::optional<LabelId> label =
-            confirmStep(system, run.end(), step.facts, step.target.data());
-        if (!label)
-          return std::nullopt;
-        run.add(system.labels()[*label], step.target.data());
-      }
-    }
-    return runs;
-  }
-
-  TransitionSystem &system;
-  Goals &goals;
-  const llvm::BitVector &wanted;
   double resetCost;
-  const Budget &budget;
-  StepSampler sampler;
-  std::deque<Test> tests;
-  /// How many steps meet each goal.
-  std::vector<uint32_t> meetings;
-  Work ownWork = 0, workLimit = 0;
 };
 
 } // namespace
@@ -338,10 +202,7 @@ private:
 std::vector<Run> shorten(TransitionSystem &system, Goals &goals, const llvm::BitVector &wanted,
                          std::vector<Run> runs, double resetCost, const Budget &budget,
                          Work &work) {
-  Limits limits = budget.limits();
-  limits.seconds = std::max(budget.secondsLeft(), std::min(limits.seconds, GraceSeconds));
-  Budget extended(limits);
-  Shortener shortener(system, goals, wanted, resetCost, extended);
+  Shortener shortener(system, goals, wanted, resetCost, budget);
   std::optional<std::vector<Run>> shorter = shortener.shorten(runs);
   work += shortener.work();
   return shorter ? std::move(*shorter) : std::move(runs);

@@ -1,6 +1,5 @@
 // Makes runs shorter without losing a goal: drops steps, splits a run in two, and plays one run on
-// at the end of another. The steps that follow a change are taken again, with other values where
-// they need them.
+// at the end of another.
 #pragma once
 
 #include "Search/Goals.h"

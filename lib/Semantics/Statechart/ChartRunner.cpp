@@ -54,6 +54,23 @@ void ChartRunner::respond(llvm::ArrayRef<Word> config, Facts stimulus, Trace *tr
   if (isRunning())
     react(inputs, {});
   comeToRest();
+  if (options.restartFault)
+    commit(*options.restartFault, config.data());
+}
+
+void ChartRunner::commit(const RestartFault &fault, Config source) {
+  BitSpan timer = plan[fault.timer].timer;
+  Word before = readBits(source, timer.address, timer.size);
+  if (before == 0 || machine.read(timer) == 0 ||
+      llvm::none_of(inputs, [&](const Signal &input) { return input.event == fault.input; }))
+    return;
+  bool isRestarted = llvm::is_contained(changer.startedTimers, fault.timer);
+  if (!isRestarted && fault.restartsKept) {
+    changer.startTimer(fault.timer);
+  } else if (isRestarted && fault.keepsRestarted) {
+    machine.write(timer, before);
+    llvm::erase(changer.startedTimers, fault.timer);
+  }
 }
 
 bool ChartRunner::isActive(StateId state, bool present) const {

@@ -75,6 +75,8 @@ private:
   BitSpan sentTime(unsigned position) const {
     return {plan.sent.extra(position).address, ChartPlan::SentTimeBits};
   }
+  /// At the end of a step from `source`.
+  void commit(const RestartFault &fault, Config source);
   void passTime(int64_t milliseconds);
   void expire(size_t clock);
   /// Handles deferred events, and deadlines that are due, until there are none.

@@ -158,12 +158,14 @@ void StateChanger::enterInside(StateId state) {
 
 void StateChanger::activate(StateId state) {
   machine.run(plan[state].entry);
-  for (TransitionId timed : plan[state].timed) {
-    int64_t delay = machine.run(plan[timed].delay);
-    machine.write(plan[timed].timer,
-                  (options.ignoreTime ? std::min<int64_t>(delay, 1) : delay) + 1);
-    startedTimers.push_back(timed);
-  }
+  for (TransitionId timed : plan[state].timed)
+    startTimer(timed);
+}
+
+void StateChanger::startTimer(TransitionId timed) {
+  int64_t delay = machine.run(plan[timed].delay);
+  machine.write(plan[timed].timer, (options.ignoreTime ? std::min<int64_t>(delay, 1) : delay) + 1);
+  startedTimers.push_back(timed);
 }
 
 void StateChanger::enter(StateId state) {

@@ -28,6 +28,7 @@ public:
   /// Also right while states are half changed.
   bool isActive(StateId state) const;
 
+  void startTimer(TransitionId timed);
   /// The transitions whose timers have been started in this step.
   std::vector<TransitionId> startedTimers;
 

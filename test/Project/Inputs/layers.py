@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 BEHAVIOUR = "Support IR Semantics Observe"
-SEARCHING = f"{BEHAVIOUR} Proof Explore Suite Coverage Search"
+SEARCHING = f"{BEHAVIOUR} Proof Explore Suite Mutation Coverage Search"
 # The other layers that each may include.
 ALLOWED = {layer: set(others.split()) - {layer} for layer, others in {
     "Support": "",
@@ -16,15 +16,15 @@ ALLOWED = {layer: set(others.split()) - {layer} for layer, others in {
     "Observe": "Support IR Semantics",
     "Explore": BEHAVIOUR,
     "Suite": BEHAVIOUR,
-    "Coverage": f"{BEHAVIOUR} Explore",
-    "Mutation": f"{BEHAVIOUR} Proof Suite",
+    "Mutation": f"{BEHAVIOUR} Proof",
+    "Coverage": f"{BEHAVIOUR} Proof Explore Mutation",
     "Search": SEARCHING,
     "Check": SEARCHING,
     "Generate": SEARCHING,
-    "Optimize": f"{SEARCHING} Parse Mutation",
-    "Emit": f"{SEARCHING} Import Mutation Check",
+    "Optimize": f"{SEARCHING} Parse",
+    "Emit": f"{SEARCHING} Import Check",
     "Run": f"{SEARCHING} Generate Emit",
-    "Driver": f"{SEARCHING} Parse Import Mutation Check Generate Optimize Emit Run",
+    "Driver": f"{SEARCHING} Parse Import Check Generate Optimize Emit Run",
 }.items()}
 FRONT_ENDS = ("Parse", "Import")
 SOLVERS = ("z3", "Cbc")

@@ -1,4 +1,4 @@
-#include "Mutation/Mutation.h"
+#include "Search/Mutants/Mutation.h"
 
 #include "IR/Printer.h"
 #include "Semantics/Bounds.h"
@@ -26,16 +26,8 @@ std::unique_ptr<Mutation> Mutation::create(const Model &model, const CatalogueOp
 Mutation::Mutation(const Model &model, std::unique_ptr<Catalogue> listed, JudgeOptions given,
                    const Sources &sources)
     : options(std::move(given)), catalogue(std::move(listed)),
-      judgements(catalogue->mutants.size()), model(model), sources(sources),
-      budget(*options.system.budget), arena(model, options) {
-  for (const Mutant &mutant : catalogue->mutants)
-    mutants.push_back(&mutant);
-}
-
-std::vector<Trial> Mutation::trialsOf(llvm::ArrayRef<Run> runs) const {
-  auto trials = llvm::map_range(runs, [&](const Run &run) { return arena.trialOf(run); });
-  return {trials.begin(), trials.end()};
-}
+      mutants(addressesOf(catalogue->mutants)), judgements(mutants.size()), model(model),
+      sources(sources), budget(*options.system.budget), seeds(model, options) {}
 
 void Mutation::keepShard(uint64_t index, uint64_t count) {
   uint64_t position = 0;
@@ -43,25 +35,27 @@ void Mutation::keepShard(uint64_t index, uint64_t count) {
   judgements.resize(mutants.size());
 }
 
-void Mutation::judge(const std::vector<Run> *suite) {
-  std::vector<Trial> trials = suite ? trialsOf(*suite) : std::vector<Trial>();
+void Mutation::judge(const TransitionSystem &system, const std::vector<Run> *suite, bool isToKill) {
+  constexpr double ShareBeforeKilling = 0.8;
+  std::vector<Trial> trials =
+      suite ? trialsOf(system, *suite, options.seesStates) : std::vector<Trial>();
   size_t shown = 0;
-  judgeMutants(model, mutants, suite ? &trials : nullptr, options, budget.limits().threads,
-               judgements, [&](size_t done) {
-                 if (size_t percent = done * 100 / mutants.size();
-                     std::exchange(shown, percent) != percent)
-                   showProgress(fmt::format("judging {} mutants: {}%", mutants.size(), percent));
-               });
+  auto progress = [&](size_t done) {
+    if (size_t percent = done * 100 / mutants.size(); std::exchange(shown, percent) != percent)
+      showProgress(fmt::format("judging {} mutants: {}%", mutants.size(), percent));
+  };
+  stop = judgeMutants(seeds, {.mutants = mutants,
+                              .judgements = judgements,
+                              .suite = suite ? &trials : nullptr,
+                              .shareOfTime = isToKill ? ShareBeforeKilling : 1,
+                              .progress = progress});
   if (shown != 0)
     showProgress("");
 }
 
-KillingSuite Mutation::addKillingRuns(std::vector<Run> &runs, const KillingOptions &killing) {
-  std::vector<Trial> given = trialsOf(runs);
-  KillingSuite suite = findKillingSuite(arena, mutants, judgements, given, killing, budget);
-  for (const Trial &trial : suite.trials)
-    runs.push_back(arena.runOf(trial));
-  return suite;
+std::vector<size_t> Mutation::addKillingRuns(TransitionSystem &system, std::vector<Run> &runs,
+                                             const KillingOptions &killing) {
+  return ambit::addKillingRuns(seeds, mutants, judgements, killing, system, runs);
 }
 
 void Mutation::addStage(Summary &summary, llvm::ArrayRef<Run> runs,
@@ -84,8 +78,8 @@ void Mutation::addStage(Summary &summary, llvm::ArrayRef<Run> runs,
 }
 
 std::vector<std::string> Mutation::limits() const {
-  if (StopReason stop = budget.check(); stop != StopReason::None)
-    return {budget.explain(stop)};
+  if (StopReason reason = std::max(stop, budget.check()); reason != StopReason::None)
+    return {budget.explain(reason)};
   size_t undecided = llvm::count_if(
       judgements, [](const Judgement &each) { return each.fate == Fate::Undecided; });
   if (undecided == 0)
@@ -112,11 +106,6 @@ std::string Mutation::fingerprint(llvm::StringRef settings, const std::vector<Ru
 }
 
 bool Mutation::isWithinBounds() const { return hasBounds(model, options.system); }
-
-bool seesStatesByDefault(const Model &model) {
-  return llvm::none_of(model.events,
-                       [](const Event &each) { return each.kind == EventKind::Output; });
-}
 
 void printMutants(llvm::raw_ostream &out, Model model, llvm::ArrayRef<const Mutant *> mutants) {
   for (const Mutant *mutant : mutants) {

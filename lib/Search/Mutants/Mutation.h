@@ -1,7 +1,8 @@
 // The mutants of one model, with their verdicts and the tests that kill them.
 #pragma once
 
-#include "Mutation/KillingSuite.h"
+#include "Mutation/Catalogue.h"
+#include "Search/Mutants/KillingSuite.h"
 #include "Suite/Suite.h"
 
 namespace ambit {
@@ -16,10 +17,13 @@ public:
                                           JudgeOptions options, Diagnostics &diags);
 
   void keepShard(uint64_t index, uint64_t count);
-  /// Scores `suite` if there is one, and searches for what it does not kill.
-  void judge(const std::vector<Run> *suite);
-  /// Adds to `runs` the tests that kill what they do not. It needs verdicts without a suite.
-  KillingSuite addKillingRuns(std::vector<Run> &runs, const KillingOptions &killing);
+  /// Scores `suite` if there is one, and searches for what it does not kill. It leaves time for
+  /// addKillingRuns if that `isToKill`.
+  void judge(const TransitionSystem &system, const std::vector<Run> *suite, bool isToKill = false);
+  /// Adds to `runs` the tests that kill what they do not. Returns the positions of the mutants that
+  /// could be killed, but are not.
+  std::vector<size_t> addKillingRuns(TransitionSystem &system, std::vector<Run> &runs,
+                                     const KillingOptions &killing);
   /// Adds a stage in which each mutant is a requirement. Those at `missed` could be killed.
   void addStage(Summary &summary, llvm::ArrayRef<Run> runs, llvm::ArrayRef<size_t> missed) const;
 
@@ -41,17 +45,13 @@ public:
 private:
   Mutation(const Model &model, std::unique_ptr<Catalogue> catalogue, JudgeOptions options,
            const Sources &sources);
-  std::vector<Trial> trialsOf(llvm::ArrayRef<Run> runs) const;
 
   const Model &model;
   const Sources &sources;
   const Budget &budget;
-  /// Holds the facts of the runs that it has made.
-  Arena arena;
+  Seeds seeds;
+  StopReason stop = StopReason::None;
 };
-
-/// Whether tests see the active states unless the user says otherwise: if there is nothing else.
-bool seesStatesByDefault(const Model &model);
 
 /// Prints each as a whole model. `model` must have all the transitions that it was written with.
 void printMutants(llvm::raw_ostream &out, Model model, llvm::ArrayRef<const Mutant *> mutants);

@@ -1,0 +1,99 @@
+// The whole product of a model and its mutant: listed breadth-first, or left to a prover.
+#include "Mutation/Duel.h"
+#include "Proof/Equivalence.h"
+#include "Support/Budget.h"
+
+#include <llvm/ADT/DenseSet.h>
+
+namespace ambit {
+
+bool Duel::forEachComparison(Pair pair,
+                             llvm::function_ref<bool(StimulusId, const Comparison &)> visit) {
+  bool isPartial = false;
+  KnowledgeId own = mutantSide(pair);
+  bool goesOn = true;
+  Observer::Openings openings = mutant.openings(own);
+  JointStimuli joint({reference.side(pair.model), {mutant, own, openings}}, reference.waits);
+  auto tryOut = [&](StimulusId stimulus, const Comparison &comparison) {
+    joint.noteTried(reference.stimuli[stimulus]);
+    return goesOn = visit(stimulus, comparison);
+  };
+  while (std::optional<FactList> next = joint.next()) {
+    Facts stimulus = *next;
+    if (!goesOn || isSpent())
+      return false;
+    if (pair.model == BeforeStart || !reference.leavesValuesOpen(stimulus)) {
+      StimulusId id = reference.stimuli.intern(stimulus);
+      tryOut(id, compare(reference.respond(pair.model, id), mutant.respond(own, stimulus)));
+      continue;
+    }
+    isPartial |= !reference.splitter.forEachCase([&](Trace &trace) {
+      auto [id, comparison] = compare(pair, stimulus, trace);
+      return tryOut(id, comparison) && !isSpent();
+    });
+  }
+  return !isPartial && joint.areEnough();
+}
+
+Duel::Search Duel::search(Pair from, uint64_t maxTurns, uint64_t maxSteps) {
+  std::vector<Visit> visits = {{from}};
+  llvm::DenseSet<std::pair<KnowledgeId, KnowledgeId>> seenApart;
+  std::vector<bool> seenTogether;
+  auto add = [&](uint32_t previous, StimulusId stimulus, Sight sight, Pair pair) {
+    if (pair.model >= seenTogether.size())
+      seenTogether.resize(pair.model * 2 + 64);
+    if (pair.mutant == Pair::Same ? seenTogether[pair.model]
+                                  : !seenApart.insert({pair.model, pair.mutant}).second)
+      return;
+    if (pair.mutant == Pair::Same)
+      seenTogether[pair.model] = true;
+    visits.push_back({pair, previous, {stimulus, sight}, visits[previous].turns + 1});
+  };
+  const Budget *budget = arena.options.system.budget;
+  uint64_t limit = steps + std::min(maxSteps, arena.options.maxSteps);
+  bool isPartial = false;
+  bool narrows = false;
+  for (uint32_t at = 0; at < visits.size(); ++at) {
+    Pair pair = visits[at].pair;
+    if (steps > limit || isSpent() || visits[at].turns >= maxTurns ||
+        (at % 64 == 63 && budget && budget->exhausted()))
+      return {};
+    if (dependsOnSites(pair) && !hasSiteAmong(reference.statesInReach(pair.model))) {
+      for (auto [stimulus, sight, next] : reference.edges(pair.model))
+        add(at, stimulus, sight, {next, Pair::Same});
+      isPartial |= reference.node(pair.model).isPartial;
+      ++steps;
+      continue;
+    }
+    StimulusId fatal;
+    isPartial |= !forEachComparison(pair, [&](StimulusId stimulus, const Comparison &comparison) {
+      if (comparison.kills)
+        fatal = stimulus;
+      narrows |= comparison.narrows;
+      isPartial |= comparison.isPartial;
+      for (auto [sight, next] : comparison.shared)
+        add(at, stimulus, sight, next);
+      return !fatal && steps <= limit;
+    });
+    if (!fatal)
+      continue;
+    Script script = {{fatal, {}, pair.model}};
+    for (uint32_t last = at; last != 0; last = visits[last].previous)
+      script.push_back(visits[last].move);
+    std::reverse(script.begin(), script.end());
+    return {Fate::Killed, trialOf(script)};
+  }
+  if (isPartial || !variant.system->gaps().empty() || !arena.system->gaps().empty() ||
+      (budget && budget->exhausted()))
+    return {};
+  return {narrows ? Fate::Narrowed : Fate::Equivalent};
+}
+
+bool Duel::provesEquivalent(Work allowance) const {
+  // The prover knows only what the model's text says.
+  return !variant.system->options().restartFault &&
+         ambit::provesEquivalent(arena.model, arena.scratch, arena.system->options(),
+                                 arena.options.seesStates, allowance);
+}
+
+} // namespace ambit

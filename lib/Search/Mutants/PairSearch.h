@@ -1,0 +1,105 @@
+// A guided search in the product of a model and its mutant, for a step that kills the mutant.
+//
+// While the two agree it heads for the change, and solves for values that make them part. Once they
+// have parted, it spreads by novelty until that shows. A move that can be repeated is, since the
+// difference may lie at the far end of a queue or a counter.
+#pragma once
+
+#include "Mutation/Duel.h"
+#include "Search/Guided/Novelty.h"
+#include "Search/Guided/StateDistances.h"
+#include "Search/Guided/StimulusPicker.h"
+
+#include <llvm/ADT/DenseSet.h>
+
+#include <queue>
+
+namespace ambit {
+
+class PairSearch {
+public:
+  /// What the searches in one arena share. No result depends on what earlier ones have left here.
+  struct Tools {
+    explicit Tools(const Model &model) : picker(model, random), distances(model) {}
+
+    /// Stimuli that differ in what they make the model do, and what finding them cost.
+    struct Sample {
+      std::vector<StimulusId> stimuli;
+      Work work = 0;
+    };
+    Random random{0};
+    StimulusPicker picker;
+    StateDistances distances;
+    FeatureReader reader;
+    std::unordered_map<KnowledgeId, Sample> samples;
+  };
+
+  struct Task {
+    llvm::ArrayRef<Duel::Pair> roots;
+    Work allowance;
+    uint64_t seed;
+    uint64_t maxTurns = UINT64_MAX;
+  };
+  struct Kill {
+    size_t root;
+    Duel::Script script;
+  };
+
+  PairSearch(Duel &duel, Tools &tools, const Task &task);
+  std::optional<Kill> run();
+  /// Beside that of the duel.
+  Work work() const { return ownWork + splitter.work(); }
+
+  /// In transitions.
+  static unsigned distanceToChange(Duel &duel, Tools &tools, Duel::Pair pair);
+
+private:
+  struct Node {
+    Duel::Pair pair;
+    /// Of a root, its own number.
+    uint32_t previous = 0;
+    Duel::Move move;
+    uint32_t turns = 0;
+    bool isApart = false;
+  };
+  /// The rank, the turns and the number of a node. The least comes first.
+  using Entry = std::array<uint32_t, 3>;
+  using Queue = std::priority_queue<Entry, std::vector<Entry>, std::greater<>>;
+
+  bool mustStop() const;
+  void read(const Node &node, Features &into);
+  void enqueue(uint32_t node);
+  void expand(uint32_t node, bool solvesAll);
+  const Tools::Sample &sampleOf(KnowledgeId knowledge);
+  Valuation drawValues(KnowledgeId knowledge, Facts shape, StimulusPicker::Values values,
+                       uint64_t seed);
+  /// Shows `visit` the stimulus with these values, and with others that steer either side anew,
+  /// until it returns false.
+  void forEachCase(uint32_t node, Facts shape, Valuation first, size_t maxCases,
+                   llvm::function_ref<bool(StimulusId, const Duel::Comparison &)> visit);
+  /// Adds the nodes that are new.
+  void follow(uint32_t from, StimulusId stimulus, const Duel::Comparison &comparison);
+  const Observer::Answers &answersTo(const Node &node);
+  void repeatSomeMove(uint32_t firstChild);
+  void repeat(uint32_t node);
+
+  Duel &duel;
+  Reference &reference;
+  Tools &tools;
+  const Task &task;
+  Random random;
+  std::set<Gap> gaps;
+  CaseSplitter splitter;
+  Work ownWork = 0, workLimit;
+
+  std::vector<Node> nodes;
+  llvm::DenseSet<std::pair<KnowledgeId, KnowledgeId>> seen;
+  /// Each is for the pairs that agree, and then for those that are apart.
+  Queue queues[2];
+  NoveltyTable novelties[2];
+  std::set<llvm::SmallVector<TransitionId, 2>> repeated[2];
+  Features features, featuresBefore;
+  std::optional<Kill> kill;
+};
+
+} // namespace ambit
