@@ -24,6 +24,8 @@ public:
         splitter(model, options().budget, foundGaps), merger(table, options().probes),
         outcomes(plan.configWords) {
     configWords = plan.configWords;
+    if (const std::optional<RestartFault> &fault = options().restartFault)
+      heeded[model[fault->timer].source].push_back(fault->input);
     for (EventId event : model.events.ids())
       if (model[event].kind == EventKind::Input)
         allInputs.push_back(event);
