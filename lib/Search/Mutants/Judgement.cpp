@@ -17,15 +17,16 @@ struct Round {
 };
 
 constexpr Work BriefSearch = secondsOfWork(0.02), LongSearch = secondsOfWork(0.25);
-constexpr Work BriefProof = secondsOfWork(0.05), LongProof = secondsOfWork(0.5);
+constexpr Work Proof = secondsOfWork(0.5);
 
 std::vector<Round> roundsFor(Seeds::Listing listing, bool isPatient) {
   if (listing == Seeds::Listing::Quick)
-    return {{.lists = true, .proving = LongProof}, {false, true, LongSearch}};
-  std::vector<Round> rounds = {
-      {false, true}, {false, true, BriefSearch, BriefProof}, {false, true, LongSearch}};
-  if (isPatient)
-    rounds.push_back({.proving = LongProof});
+    return {{.lists = true, .proving = Proof}, {.followsSeeds = true, .searching = LongSearch}};
+  // Most of what outlives a brief search is equivalent.
+  std::vector<Round> rounds = {{.followsSeeds = true},
+                               {.followsSeeds = true, .searching = BriefSearch},
+                               {.proving = Proof},
+                               {.followsSeeds = true, .searching = LongSearch}};
   if (isPatient && listing == Seeds::Listing::Slow)
     rounds.push_back({.lists = true});
   return rounds;
