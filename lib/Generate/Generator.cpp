@@ -50,8 +50,10 @@ public:
   }
 
   void addGoals(llvm::ArrayRef<Part *> parts) {
-    std::unique_ptr<Portfolio> search =
-        objective.settle(parts, objective.unmetBy(parts, runs), Portfolio::Use::Testing);
+    llvm::BitVector unmet = objective.unmetBy(parts, runs);
+    if (unmet.none() && objective.isThorough() && !parts.front()->feasible.empty())
+      return;
+    std::unique_ptr<Portfolio> search = objective.settle(parts, unmet, Portfolio::Use::Testing);
     bool isAlone =
         runs.empty() && parts.size() == objective.parts().size() && !objective.isThorough();
     PlannedSuite plan = planSuite(*search, options);
@@ -144,6 +146,11 @@ std::vector<std::vector<Part *>> planStages(Objective &objective) {
       together.push_back(&part);
   if (!together.empty())
     stages.push_back(together);
+  // The transitions matter most, and have had to share their search with much else.
+  if (objective.isThorough())
+    stages.push_back({llvm::find_if(objective.parts(), [](const Part &part) {
+      return part.criterion->name == "all-transitions";
+    })});
   llvm::append_range(stages, last);
   return stages;
 }

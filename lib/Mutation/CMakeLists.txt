@@ -1,1 +1,1 @@
-ambit_add_layer(Mutation USES Proof Observe)
+ambit_add_layer(Mutation USES Observe Proof)

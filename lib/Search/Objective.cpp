@@ -126,6 +126,8 @@ llvm::BitVector Objective::unmetBy(llvm::ArrayRef<Part *> parts, llvm::ArrayRef<
     for (const std::vector<uint64_t> &met : metBy(*part, runs))
       for (uint64_t index : met)
         unmet.reset(offset + index);
+    for (uint32_t index : part->infeasible.set_bits())
+      unmet.reset(offset + index);
   }
   return unmet;
 }
@@ -152,8 +154,11 @@ std::unique_ptr<Portfolio> Objective::settle(llvm::ArrayRef<Part *> parts,
     part->feasible.resize(part->requirements->size());
     part->infeasible.resize(part->requirements->size());
     for (uint32_t index = 0; index < part->feasible.size(); ++index, ++goal) {
+      if (part->infeasible[index])
+        continue;
       part->feasible[index] = !wanted[goal] || ledger.reached()[goal];
       part->infeasible[index] = ledger.infeasible()[goal];
+      part->reasons.erase(index);
       if (searchOptions.explains && !part->feasible[index] && part->reasons.size() < MaxExplained)
         part->reasons[index] = search->explain(goal);
     }

@@ -43,7 +43,8 @@ public:
 
   /// The parts whose requirements are monitors.
   std::vector<Part *> monitorParts();
-  /// The requirements of such parts, numbered as goals, that the runs do not meet.
+  /// The requirements of such parts, numbered as goals, that the runs do not meet and that are not
+  /// known to be infeasible.
   llvm::BitVector unmetBy(llvm::ArrayRef<Part *> parts, llvm::ArrayRef<Run> runs);
   /// Finds out which of the `wanted` requirements can be met; the others count as feasible. Returns
   /// the search, which has the witnesses.

@@ -35,6 +35,13 @@ public:
   bool mayBeKillable() const { return !isHopeless; }
   Work work() const { return duelWork + finder.work(); }
 
+  uint64_t turnsAdded() const { return addedTurns; }
+
+  /// The most turns that one mutant is worth.
+  uint64_t mostTurns = UINT64_MAX;
+  /// Other inputs to send where the mutant's own input restarts a timer.
+  std::vector<EventId> companions;
+
   void addRuns() {
     for (const Trial &trial : llvm::drop_begin(trials, runs.size()))
       runs.push_back(runOf(system, trial, seeds.options.seesStates));
@@ -45,6 +52,8 @@ private:
   struct OpenTest {
     Trial *trial;
     Duel::Pair end;
+
+    Duel::Origin origin() const { return {end, trial->back().stimulus}; }
   };
 
   bool mayGuide(Duel &duel) const { return !isHopeless && !duel.original().sensitivity.listens; }
@@ -64,11 +73,39 @@ private:
     return false;
   }
 
-  bool addTest(Trial trial) {
-    if (trial.size() - 1 > options.maxLength)
+  /// Appends turns that kill the mutant to an open test, or else makes them a new one.
+  bool add(Duel &duel, const OpenTest *host, Trial turns) {
+    uint64_t room =
+        host ? roomAfter(*host->trial) : llvm::SaturatingAdd<uint64_t>(options.maxLength, 1);
+    if (turns.size() > std::min(room, mostTurns))
       return false;
-    extend(trials.emplace_back(), std::move(trial));
+    if (!companions.empty())
+      addCompanions(duel, host ? host->origin() : Duel::Origin(), room, turns);
+    addedTurns += turns.size();
+    extend(host ? *host->trial : trials.emplace_back(), std::move(turns));
     return true;
+  }
+
+  /// Inputs that must all leave a timer alone can be sent together, before one look at its
+  /// deadline.
+  void addCompanions(Duel &duel, Duel::Origin origin, uint64_t room, Trial &turns) {
+    Duel::Script script = duel.scriptOf(turns);
+    auto last = llvm::find_if(llvm::reverse(turns), [&](const Observation &turn) {
+      return duel.mayTriggerChange(turn.stimulus);
+    });
+    size_t place = last.base() - turns.begin();
+    Random random(1);
+    StimulusPicker picker(seeds.model, random);
+    for (EventId input : companions) {
+      Duel::Script longer = script;
+      FactList stimulus = picker.withArguments(Fact{FactKind::Input, input.index}, 1);
+      longer.insert(longer.begin() + place, {duel.original().stimuli.intern(stimulus)});
+      if (auto killer = longer.size() <= room ? duel.follow(origin, longer) : std::nullopt;
+          killer && killer->size() == longer.size()) {
+        script = std::move(*killer);
+        turns = duel.trialOf(script);
+      }
+    }
   }
 
   bool addListed(Duel &duel, uint64_t maxSteps) {
@@ -80,12 +117,10 @@ private:
       double affordable =
           std::min<double>(fresh.trial.size() - 1 + options.resetCost, roomAfter(trials.back()));
       if (Duel::Search more = duel.search(open.back().end, affordable, maxSteps);
-          more.fate == Fate::Killed) {
-        extend(trials.back(), std::move(more.trial));
-        return true;
-      }
+          more.fate == Fate::Killed)
+        return add(duel, &open.back(), std::move(more.trial));
     }
-    return addTest(std::move(fresh.trial));
+    return add(duel, nullptr, std::move(fresh.trial));
   }
 
   bool addGuided(Duel &duel, const Trial &known, Work allowance) {
@@ -101,16 +136,14 @@ private:
       return false;
 
     std::vector<Duel::Origin> ends;
-    for (auto [trial, end] : open)
-      ends.push_back({end, trial->back().stimulus});
+    llvm::transform(open, std::back_inserter(ends), std::mem_fn(&OpenTest::origin));
     auto affordable = static_cast<uint64_t>(killer->size() - 1 + options.resetCost);
     // A long test is worth a long search for a way round it.
     std::optional<KillFinder::Extension> more =
         finder.findFrom(duel, ends, *killer, affordable, ExtensionWork * (1 + affordable / 32));
-    if (!more || more->script.size() > roomAfter(*open[more->end].trial))
-      return addTest(duel.trialOf(*killer));
-    extend(*open[more->end].trial, duel.trialOf(more->script));
-    return true;
+    isHopeless = true;
+    return (more && add(duel, &open[more->end], duel.trialOf(more->script))) ||
+           add(duel, nullptr, duel.trialOf(*killer));
   }
 
   Seeds &seeds;
@@ -124,7 +157,20 @@ private:
   std::vector<OpenTest> open;
   bool isHopeless = false;
   Work duelWork = 0;
+  uint64_t addedTurns = 0;
 };
+
+/// The inputs by which those of `others` restart the same timer as `mutant` does.
+std::vector<EventId> companionsOf(const Mutant &mutant, llvm::ArrayRef<const Mutant *> others) {
+  auto restarts = [](const Mutant &each) {
+    return each.restartFault && each.restartFault->restartsKept;
+  };
+  std::vector<EventId> inputs;
+  for (const Mutant *other : restarts(mutant) ? others : llvm::ArrayRef<const Mutant *>())
+    if (restarts(*other) && other->restartFault->timer == mutant.restartFault->timer)
+      inputs.push_back(other->restartFault->input);
+  return inputs;
+}
 
 } // namespace
 
@@ -146,10 +192,18 @@ std::vector<size_t> addKillingRuns(Seeds &seeds, llvm::ArrayRef<const Mutant *> 
   constexpr Work PatientWork = secondsOfWork(0.5);
   SuiteGrower grower(seeds, options, system, runs);
   std::vector<size_t> missed;
-  for (size_t at : order)
+  std::vector<const Mutant *> ordered;
+  llvm::transform(order, std::back_inserter(ordered), [&](size_t at) { return mutants[at]; });
+  // Those that have no witness have met a given test already.
+  size_t unmet = llvm::count_if(order, [&](size_t at) { return judgements[at].witness; });
+  for (auto [position, at] : llvm::enumerate(order)) {
+    grower.companions = companionsOf(
+        *mutants[at],
+        llvm::ArrayRef(ordered).take_front(std::max(unmet, position + 1)).drop_front(position + 1));
     if (seeds.options.system.budget->exhausted() ||
         !grower.kill(*mutants[at], judgements[at].killer, PatientWork, UINT64_MAX))
       missed.push_back(at);
+  }
   grower.addRuns();
   llvm::sort(missed);
   return missed;
@@ -159,14 +213,18 @@ void addRunsToKillSome(Seeds &seeds, llvm::ArrayRef<const Mutant *> mutants, Wor
                        const KillingOptions &options, TransitionSystem &system,
                        std::vector<Run> &runs) {
   constexpr Work WorkOfListedStep = 100;
+  // Once so many turns have been added, only short ways to kill are worth their length.
+  constexpr uint64_t LongKills = 1500, ShortKill = 16;
   SuiteGrower grower(seeds, options, system, runs);
   std::vector<const Mutant *> survivors = mutants;
   Work each = FirstSearchWork;
   for (unsigned pass = 0; pass < MaxPasses; ++pass, each *= PassGrowth)
-    for (const Mutant *mutant : std::exchange(survivors, {}))
+    for (const Mutant *mutant : std::exchange(survivors, {})) {
+      grower.mostTurns = std::max(LongKills - std::min(grower.turnsAdded(), LongKills), ShortKill);
       if (grower.work() < allowance && !seeds.options.system.budget->exhausted() &&
           !grower.kill(*mutant, {}, each, each / WorkOfListedStep) && grower.mayBeKillable())
         survivors.push_back(mutant);
+    }
   grower.addRuns();
 }
 
