@@ -56,7 +56,7 @@ constexpr Criterion Criteria[] = {
     {"all-transition-pairs:combinatorial", OnModel, pairs<Logic::Combinatorial>, ClauseProbes},
     {"all-transition-pairs:mcdc", OnModel, pairs<Logic::Mcdc>, ClauseProbes},
     {"boundary-values", OnModel, boundaryValues, {.guards = true, .boundaries = true}},
-    {"all-branches", OnModel, allBranches, {.branches = true}},
+    {"all-branches", OnModel, allBranches, {.guards = true, .branches = true}},
     {"all-values", OnModel, allValues, {.guards = true, .values = true}},
     {"complete", OnGraph, completeSuite, IgnoredProbes},
     {"robustness", OnModel, robustness, IgnoredProbes},
