@@ -1,7 +1,7 @@
 // Where a requirement is likely to be met. An aim only guides a search, and proves nothing.
 #pragma once
 
-#include "IR/Ids.h"
+#include "IR/Harness.h"
 
 #include <optional>
 
@@ -14,6 +14,8 @@ struct Aim {
     bool truth = true;
     /// In place of a truth: the left side of this comparison is to exceed the right by so much.
     std::optional<int64_t> difference;
+    /// The truth is that of this bit of a number.
+    std::optional<unsigned> bit;
 
     friend auto operator<=>(const Condition &, const Condition &) = default;
   };
@@ -32,8 +34,13 @@ struct Aim {
   /// Some arguments and sensors make them all hold.
   std::vector<Condition> conditions;
   std::optional<Level> level;
+  /// In a system, the instance that is to have all this. Without one, any may.
+  SeatId instance;
 
   friend auto operator<=>(const Aim &, const Aim &) = default;
 };
+
+/// Whether an expression can be measured outside its code, and depends on what is stored.
+bool isWorthAiming(const Model &model, ExprId expr);
 
 } // namespace ambit

@@ -24,6 +24,21 @@ void collectClauses(const Model &model, ExprId expr, std::vector<ExprId> &clause
     clauses.push_back(expr);
 }
 
+/// False if the clause is not in `part`.
+bool addContext(const Model &model, ExprId part, ExprId clause,
+                std::vector<std::pair<ExprId, bool>> &context) {
+  const Expr &expr = model[part];
+  if (!isConnective(expr))
+    return part == clause;
+  for (size_t side = 0; side < expr.operands.size(); ++side)
+    if (addContext(model, expr.operands[side], clause, context)) {
+      if (isLogical(expr.op))
+        context.emplace_back(expr.operands[1 - side], expr.op == Operator::And);
+      return true;
+    }
+  return false;
+}
+
 } // namespace
 
 bool sameExpr(const Model &model, ExprId a, ExprId b) {
@@ -52,6 +67,13 @@ bool outcomeOf(const Model &model, ExprId guard, const std::vector<ExprId> &clau
   bool left = outcomeOf(model, expr.operands.front(), clauses, row);
   bool right = expr.operands.size() > 1 && outcomeOf(model, expr.operands.back(), clauses, row);
   return *apply(expr.op, left, right) != 0;
+}
+
+std::vector<std::pair<ExprId, bool>> decidingContextOf(const Model &model, ExprId guard,
+                                                       ExprId clause) {
+  std::vector<std::pair<ExprId, bool>> context;
+  addContext(model, guard, clause, context);
+  return context;
 }
 
 std::vector<ExprId> comparisonsOf(const Model &model, ExprId guard) {

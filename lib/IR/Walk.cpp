@@ -38,6 +38,15 @@ void walkBodyStmts(const Model &model, BodyId body, bool initializersToo,
       walk(initializer.action);
 }
 
+bool readsLocals(const Model &model, ExprId root) {
+  bool found = false;
+  walkExprs(model, root, [&](ExprId id) {
+    found |= model[id].kind == ExprKind::Variable &&
+             model[model[id].variable()].storage >= Storage::Local;
+  });
+  return found;
+}
+
 VariableId variableOfPlace(const Model &model, ExprId place) {
   while (model[place].kind == ExprKind::Index || model[place].kind == ExprKind::Member)
     place = model[place].operands.front();

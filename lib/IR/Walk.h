@@ -16,6 +16,9 @@ void walkStmts(const Model &model, const Block &block, llvm::function_ref<void(S
 void walkBodyStmts(const Model &model, BodyId body, bool initializersToo,
                    llvm::function_ref<void(const Stmt &)> visit);
 
+/// Whether it reads a local or a parameter, and so has no value outside its code.
+bool readsLocals(const Model &model, ExprId root);
+
 /// The variable that a place is, or is a part of. Absent if the expression is no place.
 VariableId variableOfPlace(const Model &model, ExprId place);
 

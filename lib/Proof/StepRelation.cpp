@@ -1,5 +1,7 @@
 #include "Proof/StepRelation.h"
 
+#include "Semantics/Statechart/ChartRunner.h"
+
 namespace ambit {
 namespace {
 
@@ -35,8 +37,16 @@ FormulaId StepRelation::shows(const Sign &sign) const {
     return found;
   };
   auto ignores = [&](const sign::Ignores &wanted) {
-    auto input = std::ranges::find(stimulus.inputs, wanted.input, &SymbolicSignal::event);
-    return formulas.butNot(formulas.both(isActive[wanted.state], input->occurs), moves);
+    FormulaList needs = {isActive[wanted.state], afterStep(isActive[wanted.state])};
+    FormulaList reactions = {fails, passesBound, has({FactKind::Entered, wanted.state.index})};
+    for (const SymbolicSignal &input : stimulus.inputs)
+      (input.event == wanted.input ? needs : reactions).push_back(input.occurs);
+    for (const SymbolicSignal &output : outputs)
+      reactions.push_back(output.occurs);
+    for (StateId state = wanted.state; state; state = runner->plan[state].parent)
+      for (TransitionId own : runner->plan[state].transitions)
+        reactions.push_back(has({FactKind::Fired, own.index}));
+    return formulas.butNot(formulas.all(needs), formulas.any(reactions));
   };
   auto endsWhere = [&](const sign::EndsWhere &wanted) {
     auto [holds, isUnknown] = conditions.at(wanted.condition);
@@ -51,8 +61,14 @@ FormulaId StepRelation::shows(const Sign &sign) const {
             return has({FactKind::Hidden, each.transition.index});
           },
           [&](const sign::IsAtBoundary &each) { return has(each.boundary); },
+          [&](const sign::Reports &each) { return has(each.fact); },
           [](const sign::IsLost &) { return Never; }, isTried, ignores, endsWhere),
       sign);
+}
+
+FormulaId StepRelation::afterStep(FormulaId truth) const {
+  return formulas.substitute(truth, [&](FormulaId now) { return parts[*partOf(now)].next; })
+      .front();
 }
 
 FormulaId StepRelation::succeeds() const {

@@ -55,6 +55,8 @@ struct StepRelation {
   /// Holds wherever the step shows the sign, also before it goes wrong. That of EndsWhere is about
   /// the configuration before the step.
   FormulaId shows(const Sign &sign) const;
+  /// What a truth about the configuration becomes in the target.
+  FormulaId afterStep(FormulaId truth) const;
   /// The step is a real one, and has a target.
   FormulaId succeeds() const;
   /// The value of each part. Without a configuration, before the start.
@@ -89,7 +91,7 @@ struct StepRelation {
   FormulaId isUnencoded;
   /// It is not ignored.
   FormulaId moves = Never;
-  /// Fired, Entered and Boundary facts, and Hidden ones without their value.
+  /// Fired, Entered, Boundary, Branch and Value facts, and Hidden ones without their value.
   std::map<Fact, FormulaId> facts;
   std::map<TransitionId, std::vector<Trial>> trials;
   /// In order. An argument that is Unchecked has that value.

@@ -31,10 +31,6 @@ FormulaList BoundedEngine::targetsOf(const Ledger &ledger) {
     if (target != Never && !tried.contains(target) && !llvm::is_contained(targets, target))
       targets.push_back(target);
   };
-  auto endsWhere = [&](FormulaId truth) {
-    auto later = [&](FormulaId now) { return relation.parts[*relation.partOf(now)].next; };
-    return formulas.substitute(truth, later).front();
-  };
   for (uint32_t goal : ledger.open().set_bits()) {
     if (targets.size() == MaxTargets || symbolic.graph.budget().exhausted())
       break;
@@ -43,10 +39,10 @@ FormulaList BoundedEngine::targetsOf(const Ledger &ledger) {
       continue;
     FormulaId shown = symbolic.shows(all.front());
     bool isAboutTarget = std::holds_alternative<sign::EndsWhere>(all.front().front());
-    add(formulas.both(isAboutTarget ? endsWhere(shown) : shown, relation.succeeds()));
+    add(formulas.both(isAboutTarget ? relation.afterStep(shown) : shown, relation.succeeds()));
   }
   if (ledger.seeksDeadlocks() && ledger.deadlocks.empty())
-    add(formulas.both(endsWhere(symbolic.deadlock()), relation.succeeds()));
+    add(formulas.both(relation.afterStep(symbolic.deadlock()), relation.succeeds()));
   if (ledger.seeksFaults() && ledger.faults.empty())
     add(formulas.all({relation.fails, relation.waitFits, relation.choicesFit}));
   return targets;

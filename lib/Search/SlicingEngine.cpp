@@ -44,6 +44,8 @@ public:
               return has(FactKind::Hidden, each.transition.index);
             },
             [&](const sign::IsAtBoundary &each) { return facts.contains(each.boundary); },
+            // A slice drops code, and gives other values to its outputs.
+            [](const sign::Reports &) { return true; },
             [&](const sign::IsTried &each) {
               return has(FactKind::Guard, each.transition.index, each.accepts);
             },

@@ -45,6 +45,8 @@ enum class Opcode : uint8_t {
   NextChild, ///< cursor -> the next cursor over the children of module `operand`; see Host
   Stop,      ///< Faults at statement `operand`, or at the open constant that is the `site`.
   Note,      ///< value -> ; records that statement `operand` ran with this outcome
+  Branch,    ///< way -> ; records that the condition or loop `site` went that way
+  Compare,   ///< a, b -> ; records the cases of value site `operand` that they show
 };
 
 struct Instruction {

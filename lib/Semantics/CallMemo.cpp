@@ -58,6 +58,7 @@ bool CallMemo::recalls(llvm::ArrayRef<Traced> arguments, const Word *memory, Bit
       words == llvm::ArrayRef(lastWords))
     return true;
   isFinished = false;
+  branches.clear();
   lastBase = base;
   lastArguments.assign(values.begin(), values.end());
   lastWords.assign(words.begin(), words.end());

@@ -21,6 +21,8 @@ public:
   int64_t result = 0;
   /// A call that is recalled burns it again, so that limits do not depend on earlier steps.
   uint64_t fuel = 0;
+  /// Its Branch facts, each once.
+  FactList branches;
 
 private:
   /// From the first state variable that it reads to the last.

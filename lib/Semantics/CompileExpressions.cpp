@@ -36,9 +36,11 @@ void Compiler::value(ExprId id) {
   case ExprKind::Conditional: {
     value(expr.operands[0]);
     size_t toElse = emit(Opcode::JumpUnless);
+    noteWay(expr.operands[0], true);
     value(expr.operands[1]);
     size_t toEnd = emit(Opcode::Jump);
     land(toElse);
+    noteWay(expr.operands[0], false);
     value(expr.operands[2]);
     return land(toEnd);
   }

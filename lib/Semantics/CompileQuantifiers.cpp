@@ -65,6 +65,7 @@ void Compiler::forOne(const Stmt &stmt) {
   });
   load(count, IntType);
   size_t whenNone = emit(Opcode::JumpUnless);
+  noteWay(condition, true);
   load(count, IntType);
   emit(Opcode::Choose);
   store(count, IntType, {});
@@ -82,6 +83,7 @@ void Compiler::forOne(const Stmt &stmt) {
     land(toLater);
   });
   land(whenNone);
+  noteWay(condition, false);
   statements(stmt.blocks[1]);
   land(toEnd);
 }

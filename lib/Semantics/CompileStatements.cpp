@@ -29,20 +29,25 @@ void Compiler::statement(StmtId id) {
     return assign(stmt.operands[0]);
   case StmtKind::If: {
     size_t toElse = branch(id);
+    noteWay(stmt.operands[0], true);
     statements(stmt.blocks[0]);
-    if (stmt.blocks[1].empty())
+    if (stmt.blocks[1].empty() && !noteBranches)
       return land(toElse);
     size_t toEnd = emit(Opcode::Jump);
     land(toElse);
+    noteWay(stmt.operands[0], false);
     statements(stmt.blocks[1]);
     return land(toEnd);
   }
   case StmtKind::While: {
+    openLoop(stmt.operands[0]);
     size_t top = program.code.size();
     size_t toEnd = branch(id);
+    countRound();
     statements(stmt.blocks[0]);
     emit({.opcode = Opcode::Jump, .site = stmt.operands[0], .operand = static_cast<int64_t>(top)});
-    return land(toEnd);
+    land(toEnd);
+    return closeLoop();
   }
   case StmtKind::For:
   case StmtKind::ForDown: return loop(stmt);
@@ -69,6 +74,8 @@ void Compiler::statement(StmtId id) {
       if (TypeId result = model[currentRoutine].result; model[result].isScalar())
         emit(Opcode::Check, {}, layout.encoding(result), stmt.operands[0]);
     }
+    for (const OpenLoop &loop : openLoops)
+      noteLoop(loop);
     emit(Opcode::Return);
     return;
   }
@@ -115,11 +122,13 @@ void Compiler::loop(const Stmt &stmt) {
       isCopied ? allocate(layout.size(type)) : counter;
   initialise(counter, IntType, stmt.operands[0]);
   initialise(last, IntType, stmt.operands[1]);
+  openLoop(stmt.operands[0]);
   load(counter, IntType);
   load(last, IntType);
   emit({.opcode = Opcode::Binary, .op = down ? Operator::GreaterEqual : Operator::LessEqual});
   size_t whenEmpty = emit(Opcode::JumpUnless);
   int64_t top = program.code.size();
+  countRound();
   if (isCopied) {
     load(counter, IntType);
     store(variable, type, stmt.operands[1]);
@@ -132,6 +141,7 @@ void Compiler::loop(const Stmt &stmt) {
         .encoding = layout.encoding(IntType)});
   emit({.opcode = Opcode::Jump, .site = stmt.operands[1], .operand = top});
   land(whenEmpty);
+  closeLoop();
 }
 
 void Compiler::either(const Stmt &stmt) {

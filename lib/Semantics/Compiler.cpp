@@ -1,11 +1,14 @@
 #include "Semantics/Compiler.h"
 
+#include "Semantics/TransitionSystem.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 namespace ambit {
 
-Compiler::Compiler(const Model &model, const Layout &layout, Program &program, bool noteStatements)
-    : model(model), layout(layout), program(program), noteStatements(noteStatements) {
+Compiler::Compiler(const Model &model, const Layout &layout, Program &program, const Probes &probes)
+    : model(model), layout(layout), program(program), noteStatements(probes.statements),
+      noteBranches(probes.branches) {
   program.routines.resize(model.routines.size());
   program.places.resize(model.variables.size());
 }
@@ -66,6 +69,14 @@ CodeId Compiler::compileDifference(ExprId comparison, int64_t difference) {
     value(model[comparison].operands[0]);
     applyTo(Operator::Subtract, model[comparison].operands[1], comparison);
     emit({.opcode = Opcode::BinaryWith, .op = Operator::Equal, .operand = difference});
+  });
+}
+
+CodeId Compiler::compileSides(ExprId comparison, uint32_t site) {
+  return unit([&] {
+    for (ExprId side : model[comparison].operands)
+      value(side);
+    emit(Opcode::Compare, site);
   });
 }
 

@@ -8,11 +8,13 @@
 
 namespace ambit {
 
+struct Probes;
+
 /// Variables other than locals must have their place in the program before code uses them.
 class Compiler {
 public:
-  /// With `noteStatements`, code outside routines reports each statement that it runs.
-  Compiler(const Model &model, const Layout &layout, Program &program, bool noteStatements);
+  /// If `probes` ask for it, code reports its branches, and outside routines its statements.
+  Compiler(const Model &model, const Layout &layout, Program &program, const Probes &probes);
 
   /// The code leaves the value of a scalar expression. Absent if `expr` is.
   CodeId compile(ExprId expr);
@@ -23,13 +25,28 @@ public:
   CodeId compileInitial(VariableId variable);
   /// The code tests whether the left side of a comparison exceeds the right by `difference`.
   CodeId compileDifference(ExprId comparison, int64_t difference);
+  /// The code reports the cases of a value site that the sides of its comparison show.
+  CodeId compileSides(ExprId comparison, uint32_t site);
   /// Where an expression lies, if that is known without running code.
   std::optional<Place> fixedPlace(ExprId id);
 
 private:
+  /// A loop whose rounds are counted.
+  struct OpenLoop {
+    ExprId site;
+    Place rounds;
+  };
+
   template <typename Body>
   CodeId unit(Body body);
   void compileRoutine(RoutineId id);
+
+  // CompileBranches.cpp. These emit nothing unless branches are reported.
+  void noteWay(ExprId condition, bool truth);
+  void openLoop(ExprId site);
+  void countRound();
+  void closeLoop();
+  void noteLoop(const OpenLoop &loop);
 
   // CompileStatements.cpp
   void statement(StmtId id);
@@ -82,7 +99,8 @@ private:
   const Model &model;
   const Layout &layout;
   Program &program;
-  bool noteStatements;
+  bool noteStatements, noteBranches;
+  llvm::SmallVector<OpenLoop, 2> openLoops;
   Folder folder{model};
   BitAllocator frame;
   RoutineId currentRoutine;

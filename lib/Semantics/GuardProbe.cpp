@@ -24,6 +24,15 @@ GuardProbe::GuardProbe(Machine &machine, const Probes &probes, TransitionId tran
         clauses.push_back(machine.compiler.compile(clause));
   if (probes.boundaries)
     boundaries = compileBoundaries(machine, guard);
+  if (!probes.values)
+    return;
+  for (ValueSiteId site : machine.valueSites->ofGuard(transition)) {
+    ExprId comparison = (*machine.valueSites)[site].expr;
+    Equality &equality = equalities.emplace_back();
+    for (auto [part, truth] : decidingContextOf(machine.model, guard, comparison))
+      equality.context.emplace_back(machine.compiler.compile(part), truth);
+    equality.sides = machine.compiler.compileSides(comparison, site.index);
+  }
 }
 
 void GuardProbe::note(Machine &machine, bool outcome) const {
@@ -34,6 +43,10 @@ void GuardProbe::note(Machine &machine, bool outcome) const {
   for (const auto &[fact, test] : boundaries)
     if (machine.probe(test))
       machine.facts.push_back(fact);
+  auto isAsNeeded = [&](auto part) { return machine.probe(part.first) == part.second; };
+  for (const auto &[context, sides] : equalities)
+    if (llvm::all_of(context, isAsNeeded))
+      machine.probe(sides);
 }
 
 } // namespace ambit

@@ -14,13 +14,21 @@ public:
   GuardProbe() = default;
   GuardProbe(Machine &machine, const Probes &probes, TransitionId transition);
 
-  /// Adds a Guard fact, and a Boundary fact for each comparison that is at one.
+  /// Adds a Guard fact, a Boundary fact for each comparison that is at one, and a Value fact for
+  /// each equality that nearly holds.
   void note(Machine &machine, bool outcome) const;
 
 private:
+  struct Equality {
+    /// The truths that the other parts of the guard must have for it to decide.
+    std::vector<std::pair<CodeId, bool>> context;
+    CodeId sides;
+  };
+
   TransitionId transition;
   std::vector<CodeId> clauses;
   Boundaries boundaries;
+  std::vector<Equality> equalities;
 };
 
 } // namespace ambit

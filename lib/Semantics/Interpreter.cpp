@@ -254,6 +254,8 @@ int64_t Machine::execute(CodeId entry) {
           if (fault)
             return 0;
           fuel -= memo->fuel;
+          for (Fact branch : memo->branches)
+            noteBranch(branch, nullptr);
           top -= count;
           push(memo->result);
           break;
@@ -286,12 +288,19 @@ int64_t Machine::execute(CodeId entry) {
       push(host.isActive(StateId(operand), presentDepth > 0 || readBase == presentBase));
       break;
     case Opcode::NotYet: push(!host.hasOccurred(EventId(operand))); break;
-    case Opcode::Sense: sense(VariableId(operand)); break;
+    case Opcode::Sense:
+      sense(VariableId(operand));
+      probeVariable(VariableId(operand));
+      break;
     case Opcode::Perform: {
       // Only procedures have effects, and a procedure is never called within an expression.
       llvm::SmallVector<int64_t, 4> operands;
       for (Traced *each = stack.data() + 1; each <= top; ++each)
         operands.push_back(pin(*each));
+      if (valueSites)
+        if (auto sites = valueSites->ofOutput(StmtId(operand)); !sites.empty())
+          probeScalars(sites, layout.argumentSlots(model[StmtId(operand)].event()),
+                       operands.back());
       host.perform(StmtId(operand), operands);
       // `init` runs other code, which may have moved the stack.
       top = stack.data();
@@ -308,6 +317,14 @@ int64_t Machine::execute(CodeId entry) {
       break;
     case Opcode::NextChild: top->value = host.nextChild(ModuleId(operand), top->value); break;
     case Opcode::Stop: failStop(instruction); return 0;
+    case Opcode::Branch:
+      noteBranch({FactKind::Branch, instruction.site.index, std::min((top--)->value, ManyRounds)},
+                 unfinished);
+      break;
+    case Opcode::Compare:
+      probeScalar(ValueSiteId(operand), top[-1], *top);
+      top -= 2;
+      break;
     case Opcode::Note:
       note(FactKind::Executed, operand, pin(*top--));
       if (facts.size() <= MaxFacts)

@@ -40,6 +40,8 @@ enum class FactKind : uint32_t {
   Guard,    ///< A transition was tried. Bit 0 of `value` is the outcome, the rest its clauses.
   Boundary, ///< The left side of the comparison `id` exceeded the right by `value`: -1, 0 or 1.
   Hidden,   ///< A transition was enabled, but the transition `value` took precedence.
+  Branch,   ///< The condition `id` had the truth `value`, or its loop ran for so many rounds.
+  Value,    ///< Case number `value` of the value site `id` held; see ValueSites.
   Executed, ///< A statement. For a branch or a loop, `value` is the outcome of its condition.
   Reacting, ///< A synchronous chain reaction begins. It comes with Executed facts.
   Chose,    ///< The alternative `value` was taken. It comes with the facts that depend on it.
@@ -51,6 +53,8 @@ enum class FactKind : uint32_t {
 };
 
 inline constexpr int64_t Unchecked = INT64_MIN;
+/// A Branch fact counts rounds no further. The `id` of a `for` loop is that of its first bound.
+inline constexpr int64_t ManyRounds = 2;
 
 struct Fact {
   FactKind kind;

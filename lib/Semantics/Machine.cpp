@@ -1,5 +1,7 @@
 #include "Semantics/Machine.h"
 
+#include <llvm/Support/SaveAndRestore.h>
+
 namespace ambit {
 namespace {
 
@@ -22,9 +24,10 @@ bool Choices::advance() {
 }
 
 Machine::Machine(const Model &model, Host &host, const SystemOptions &options)
-    : model(model), layout(model), compiler(model, layout, program, options.probes.statements),
-      host(host), words(2), grace(options.budget), notesChoices(options.probes.choices()),
-      transientSlots(model.variables.size()) {}
+    : model(model), layout(model),
+      valueSites(options.probes.values ? std::optional<ValueSites>(model) : std::nullopt),
+      compiler(model, layout, program, options.probes), host(host), words(2), grace(options.budget),
+      notesChoices(options.probes.choices()), transientSlots(model.variables.size()) {}
 
 void Machine::placeTransients() {
   for (VariableId id : model.variables.ids()) {
@@ -63,6 +66,7 @@ void Machine::beginStep(llvm::ArrayRef<Word> config, Facts given, Trace *tracer)
   stimulus = given;
   trace = tracer;
   facts.clear();
+  actorStart = 0;
   received.clear();
   sensed.clear();
   fault.reset();
@@ -156,6 +160,7 @@ LabelId Machine::finishStep(LabelTable &labels, unsigned configWords, bool ignor
 bool Machine::probe(CodeId condition) {
   if (fault)
     return false;
+  llvm::SaveAndRestore probing(isProbing, true);
   bool holds = run(condition);
   if (fault && fault->kind == FaultKind::Error)
     fault.reset();
@@ -169,6 +174,7 @@ std::optional<int64_t> Machine::valueOf(ExprId expr) {
   fault.reset();
   refuel();
   ++pastWork;
+  llvm::SaveAndRestore probing(isProbing, true);
   int64_t value = run(code);
   return fault ? std::nullopt : std::optional(value);
 }

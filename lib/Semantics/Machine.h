@@ -5,6 +5,7 @@
 #include "Semantics/Compiler.h"
 #include "Semantics/Symbolic/Trace.h"
 #include "Semantics/TransitionSystem.h"
+#include "Semantics/ValueSites.h"
 #include "Support/Budget.h"
 
 namespace ambit {
@@ -75,6 +76,7 @@ public:
     return !code || fault ? 0 : trace ? execute<true>(code) : execute<false>(code);
   }
   /// Runs a condition that the model itself might not have run, so an error only makes it false.
+  /// Its branches and the sensors that it reads are not reported.
   bool probe(CodeId condition);
   TransitionSystem::Evaluation evaluate(ExprId condition);
   /// Of a scalar expression. Absent after a fault.
@@ -85,7 +87,15 @@ public:
   void fail(FaultKind kind, Location location, std::string message);
   /// Fails the step if it has gone on for long after the budget was exhausted.
   void watchBudget(Location location);
-  void note(FactKind kind, uint32_t id, int64_t value = 0) { facts.push_back({kind, id, value}); }
+  void note(FactKind kind, uint32_t id, int64_t value = 0) {
+    if (kind == FactKind::Acting)
+      actorStart = facts.size();
+    facts.push_back({kind, id, value});
+  }
+  /// If values are probed, reports those of an input that a transition of `body` has taken.
+  void probeInput(EventId input, BodyId body, BitAddress arguments);
+  /// The same for a sensor or an `any` variable.
+  void probeVariable(VariableId variable);
   /// Records the output of an Emit whose arguments lie at `address`.
   void output(const Stmt &emit, BitAddress address);
 
@@ -106,6 +116,8 @@ public:
 
   const Model &model;
   const Layout layout;
+  /// Absent unless values are probed.
+  const std::optional<ValueSites> valueSites;
   Program program;
   Compiler compiler;
   Choices choices;
@@ -136,6 +148,16 @@ private:
   /// Null if the routine has none.
   CallMemo *memoOf(RoutineId routine);
 
+  // ProbeCode.cpp
+  /// Adds a Branch or Value fact, unless the acting instance has it already in this step.
+  void noteOnce(Fact fact);
+  void noteBranch(Fact branch, CallMemo *call);
+  /// For a value that lies at `address`, with a site for each of its scalars.
+  void probeScalars(llvm::ArrayRef<ValueSiteId> sites, llvm::ArrayRef<Slot> slots,
+                    BitAddress address);
+  /// `other` is the right side of a comparison.
+  void probeScalar(ValueSiteId site, Traced value, std::optional<Traced> other = {});
+
   struct Activation {
     uint32_t returnTo;
     BitAddress frame;
@@ -156,6 +178,11 @@ private:
   uint64_t fuel = StepFuel;
   GracePeriod grace;
   bool notesChoices;
+  /// Whether the code that runs is no part of the step.
+  bool isProbing = false;
+  /// Where in `facts` the acting instance took over, and where noteOnce last put each fact.
+  size_t actorStart = 0;
+  std::vector<uint32_t> lastPositions;
   Work pastWork = 0;
 
   Facts stimulus;

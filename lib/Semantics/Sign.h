@@ -35,6 +35,12 @@ struct IsAtBoundary {
   TransitionId transition;
   Fact boundary;
 };
+/// The step has this Branch or Value fact.
+struct Reports {
+  Fact fact;
+};
+/// The input comes alone and gets no output, and the state stays active. Neither it nor an ancestor
+/// fires a transition.
 struct Ignores {
   StateId state;
   EventId input;
@@ -48,7 +54,7 @@ struct EndsWhere {
 } // namespace sign
 
 using Sign = std::variant<sign::Fires, sign::Enters, sign::IsHidden, sign::IsLost, sign::IsTried,
-                          sign::IsAtBoundary, sign::Ignores, sign::EndsWhere>;
+                          sign::IsAtBoundary, sign::Reports, sign::Ignores, sign::EndsWhere>;
 
 /// Some step of a run must show one of these.
 using Prerequisite = std::vector<Sign>;

@@ -196,6 +196,8 @@ public:
 
   /// The basic states that are active, in document order.
   virtual std::vector<StateId> activeStates(Config config) const = 0;
+  /// Of a system: the seat and the state of each instance, in the order that `inspect` visits them.
+  virtual std::vector<std::pair<SeatId, StateId>> instances(Config) const { return {}; }
   /// The names by which a suite refers to the active states.
   virtual std::vector<std::string> stateNames(Config config) const;
   virtual std::vector<VariableValue> variables(Config config) const;

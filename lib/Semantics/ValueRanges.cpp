@@ -2,6 +2,8 @@
 
 #include "IR/Fold.h"
 #include "IR/Walk.h"
+#include "Semantics/ExprRanges.h"
+#include "Semantics/Symbolic/Term.h"
 
 namespace ambit {
 namespace {
@@ -24,12 +26,14 @@ std::optional<int64_t> incrementOf(const Model &model, Folder &folder, const Stm
   return apply(op, 0, *size);
 }
 
-} // namespace
+/// What a scalar state variable is set to, and the most that is taken from it or added at once.
+struct ConstantChanges {
+  Interval values, increments;
+};
 
-IdVector<VariableId, std::optional<Interval>> valueRangesOf(const Model &model) {
-  IdVector<VariableId, std::optional<Interval>> ranges(model.variables.size());
-  if (model.notation != Notation::RunToCompletion && model.notation != Notation::Synchronous)
-    return ranges;
+/// Absent for a variable that is changed in any other way.
+IdVector<VariableId, std::optional<ConstantChanges>> constantChangesOf(const Model &model) {
+  IdVector<VariableId, std::optional<ConstantChanges>> changes(model.variables.size());
   Folder folder(model);
   for (VariableId id : model.variables.ids()) {
     const Variable &variable = model[id];
@@ -37,27 +41,60 @@ IdVector<VariableId, std::optional<Interval>> valueRangesOf(const Model &model) 
       continue;
     if (std::optional<int64_t> first = variable.initial ? folder.foldScalar(variable.initial)
                                                         : valuesOf(model, variable.type).initial())
-      ranges[id] = {*first, *first};
+      changes[id] = {{*first, *first}, {}};
   }
+  for (const Module &module : model.modules)
+    for (VariableId parameter : module.parameters)
+      changes[parameter].reset();
   for (const Stmt &stmt : model.stmts) {
     if (stmt.kind == StmtKind::Call)
       for (ExprId argument : stmt.operands)
         if (VariableId passed = variableOfPlace(model, argument))
-          ranges[passed].reset();
+          changes[passed].reset();
     bool assigns = stmt.kind == StmtKind::Assign || stmt.kind == StmtKind::Update;
     VariableId id = assigns ? variableOfPlace(model, stmt.operands[0]) : VariableId();
-    if (!id || !ranges[id])
+    if (!id || !changes[id])
       continue;
-    Interval &range = *ranges[id], all = valuesOf(model, model[id].type);
+    auto &[values, increments] = *changes[id];
     std::optional<int64_t> value = folder.foldScalar(stmt.operands[1]);
     if (stmt.kind == StmtKind::Assign && value)
-      range = {std::min(range.low, *value), std::max(range.high, *value)};
+      values = hullOf(values, {*value, *value});
     else if (std::optional<int64_t> step = incrementOf(model, folder, stmt))
-      range = {*step < 0 ? all.low : range.low, *step > 0 ? all.high : range.high};
+      increments = hullOf(increments, {*step, *step});
     else
-      range = all;
-    if (!all.contains(range))
-      ranges[id].reset();
+      changes[id].reset();
+  }
+  return changes;
+}
+
+} // namespace
+
+IdVector<VariableId, std::optional<Interval>> valueRangesOf(const Model &model) {
+  IdVector<VariableId, std::optional<Interval>> ranges(model.variables.size());
+  if (model.notation != Notation::RunToCompletion && model.notation != Notation::Synchronous)
+    return ranges;
+  auto changes = constantChangesOf(model);
+  for (VariableId id : model.variables.ids()) {
+    if (!changes[id])
+      continue;
+    auto [values, increments] = *changes[id];
+    if (Interval all = valuesOf(model, model[id].type); all.contains(values))
+      ranges[id] = {increments.low < 0 ? all.low : values.low,
+                    increments.high > 0 ? all.high : values.high};
+  }
+  return ranges;
+}
+
+std::map<VariableId, Interval> counterRangesOf(const Model &model, int64_t steps) {
+  std::map<VariableId, Interval> ranges;
+  auto changes = constantChangesOf(model);
+  for (VariableId id : model.variables.ids()) {
+    if (!changes[id] || changes[id]->increments.size() == 1)
+      continue;
+    auto [values, increments] = *changes[id];
+    auto change = rangeOfResult(Operator::Multiply, increments, {0, steps});
+    if (auto reached = change ? rangeOfResult(Operator::Add, values, *change) : std::nullopt)
+      ranges[id] = clampedTo(*reached, valuesOf(model, model[id].type));
   }
   return ranges;
 }

@@ -8,22 +8,6 @@ namespace {
 constexpr size_t MaxCombinedClauses = 12;
 constexpr size_t MaxMcdcClauses = 62;
 
-/// Adds what the other parts of a guard must be for `clause` to decide it. False if it is not
-/// there.
-bool addDecidingConditions(const Model &model, ExprId guard, ExprId clause, Aim &aim) {
-  const Expr &expr = model[guard];
-  if (guard == clause || (expr.kind == ExprKind::Unary && expr.op == Operator::Not))
-    return guard == clause || addDecidingConditions(model, expr.operands.front(), clause, aim);
-  if (expr.kind != ExprKind::Binary || !isLogical(expr.op))
-    return false;
-  for (size_t side : {0, 1})
-    if (addDecidingConditions(model, expr.operands[side], clause, aim)) {
-      aim.conditions.push_back({expr.operands[1 - side], expr.op == Operator::And});
-      return true;
-    }
-  return false;
-}
-
 std::string_view truthText(uint64_t bits) { return bits & 1 ? "true" : "false"; }
 
 } // namespace
@@ -111,7 +95,8 @@ Aim GuardCases::aimAt(uint32_t index) const {
       aim.conditions.push_back({each, (value >> position & 1) != 0});
   if (own == Logic::Mcdc) {
     aim.conditions.push_back({clauses[transition][clause], value != 0});
-    addDecidingConditions(model, guard, clauses[transition][clause], aim);
+    for (auto [part, truth] : decidingContextOf(model, guard, clauses[transition][clause]))
+      aim.conditions.push_back({part, truth});
   }
   return aim;
 }

@@ -60,10 +60,27 @@ private:
   std::multimap<std::pair<StateId, EventId>, ExprId> guards;
 };
 
-/// The input of a step that has one, and ignores it.
-EventId ignoredInput(const Move &move) {
+/// Absent unless the step has just one.
+EventId onlyInputOf(const Move &move) {
   auto inputs = factsOf(move.facts, FactKind::Input);
-  return move.isIgnored() && llvm::hasSingleElement(inputs) ? inputs.begin()->event() : EventId();
+  return llvm::hasSingleElement(inputs) ? inputs.begin()->event() : EventId();
+}
+
+/// Whether a step that ends with the state active has fired transitions only in other regions.
+bool passesBy(const Model &model, Facts step, StateId state) {
+  return llvm::none_of(step, [&](const Fact &fact) {
+    switch (fact.kind) {
+    case FactKind::Fired: {
+      StateId source = model[fact.transition()].source;
+      return source == state || isInside(model, state, source);
+    }
+    case FactKind::Entered: return fact.state() == state;
+    // The instances of a system are no regions: they do not share their inputs.
+    case FactKind::Acting:
+    case FactKind::Fault: return true;
+    default: return false;
+    }
+  });
 }
 
 /// Requirements of the form (something, input), in sorted order.
@@ -106,8 +123,11 @@ public:
             model[state].location};
   }
   Memory observe(Memory, const Move &move, Met &met) override {
-    if (EventId input = ignoredInput(move))
-      for (StateId state : system.activeStates(move.target))
+    EventId input = onlyInputOf(move);
+    if (!input || hasFact(move.facts, FactKind::Output))
+      return 0;
+    for (StateId state : system.activeStates(move.target))
+      if (move.isIgnored() || passesBy(model, move.facts, state))
         meet(state.index, input, met);
     return 0;
   }
@@ -144,7 +164,7 @@ public:
             focus(index) ? model[focus(index)].location : model.location};
   }
   Memory observe(Memory memory, const Move &move, Met &met) override {
-    if (EventId input = ignoredInput(move))
+    if (EventId input = move.isIgnored() ? onlyInputOf(move) : EventId())
       for (Succession::Incoming incoming : succession.latestOfAll(memory))
         meet(incoming, input, met);
     return succession.track(memory, move, [](size_t, llvm::ArrayRef<Succession::Incoming>) {});

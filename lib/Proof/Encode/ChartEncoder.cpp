@@ -34,7 +34,7 @@ ChartEncoder::ChartEncoder(const ChartRunner &runner, const Probes &probes, Step
                            FormulaSolver &solver)
     : model(runner.machine.model), plan(runner.plan), probes(probes), relation(relation),
       formulas(relation.formulas), store(model, relation, solver),
-      code(store, *this, runner.machine),
+      code(store, *this, runner.machine, probes),
       states(store, code, plan, [this](EventId event) { raise(event, {}); }),
       deferred(store, runner.machine, plan.deferred, DeferredQueue, /*isTimed=*/false),
       sent(store, runner.machine, plan.sent, SentQueue, /*isTimed=*/true),
@@ -208,6 +208,7 @@ void ChartEncoder::probeGuard(TransitionId id) {
     for (ExprId clause : clausesOf(model, model[id].guard))
       trial.bits.push_back(code.probe([&] { return code.scalar(clause); }));
     relation.trials[id].push_back(std::move(trial));
+    code.probeEqualities(id);
     if (!probes.boundaries)
       return;
     for (ExprId comparison : comparisonsOf(model, model[id].guard))
@@ -229,7 +230,20 @@ void ChartEncoder::fire(llvm::ArrayRef<Firing> firings) {
   store.under(any, [&] { store.noteMove(); });
   if (deferred.capacity() != 0)
     store[hasFired] = formulas.either(store[hasFired], any);
+  if (probes.values)
+    for (auto [id, occurs] : firings)
+      store.under(occurs, [&, id = id] { probeInputs(id); });
   states.fire(firings);
+}
+
+void ChartEncoder::probeInputs(TransitionId id) {
+  for (const EventPatterns &patterns : model[id].trigger)
+    for (const EventPattern &pattern : patterns) {
+      const Presence &own = presence[pattern.event];
+      store.under(hasOccurred(pattern.event), [&] {
+        code.probeInput(pattern.event, store.read(own.arguments, own.noArguments.size()));
+      });
+    }
 }
 
 void ChartEncoder::perform(const Stmt &stmt, const SymbolicValue &arguments, FormulaId delay) {

@@ -60,6 +60,7 @@ private:
   void perform(const Stmt &stmt, const SymbolicValue &arguments, FormulaId delay) override;
   FormulaId isTriggered(TransitionId id);
   FormulaId guardHolds(TransitionId id, bool probing);
+  void probeInputs(TransitionId firing);
 
   void describeConfiguration(llvm::ArrayRef<ExprId> conditions);
   void describeStimulus();

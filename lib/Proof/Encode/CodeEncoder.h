@@ -26,7 +26,8 @@ std::vector<StepRelation::Part> scalarPartsOf(const Machine &machine, const std:
 class CodeEncoder {
 public:
   /// Adds cells for all variables. `machine` says where they lie in a configuration.
-  CodeEncoder(SymbolicStore &store, SymbolicHost &host, const Machine &machine);
+  CodeEncoder(SymbolicStore &store, SymbolicHost &host, const Machine &machine,
+              const Probes &probes);
 
   SymbolicValue value(ExprId id);
   FormulaId scalar(ExprId id) { return value(id).front(); }
@@ -34,6 +35,11 @@ public:
   FormulaId probe(llvm::function_ref<FormulaId()> condition);
   /// Whether the left side of a comparison exceeds the right by so much.
   FormulaId differsBy(ExprId comparison, int64_t difference);
+
+  /// If values are probed, reports the near misses in the guard of a transition that is tried.
+  void probeEqualities(TransitionId id);
+  /// The same for the arguments of an input that a transition has taken.
+  void probeInput(EventId input, const SymbolicValue &arguments);
 
   void run(const Block &block);
   /// Gives the state variables and the sensors their first values.
@@ -46,6 +52,18 @@ public:
 private:
   /// The cells at which a place may start, each under a condition.
   using Places = llvm::SmallVector<std::pair<FormulaId, CellId>, 1>;
+
+  /// Where a loop has run for at least one round, and for at least two.
+  struct Rounds {
+    FormulaId one = Never, many = Never;
+  };
+
+  // EncodeProbes.cpp
+  void noteWays(ExprId condition, FormulaId truth);
+  void noteRounds(const Stmt &loop, Rounds rounds);
+  void probeScalars(llvm::ArrayRef<ValueSiteId> sites, const SymbolicValue &scalars);
+  /// `other` is the right side of a comparison.
+  void probeScalar(ValueSiteId site, FormulaId value, FormulaId other = {});
 
   // EncodeExpressions.cpp
   size_t sizeOf(TypeId type) const { return scalarCount(model, type); }
@@ -68,11 +86,11 @@ private:
   void assign(ExprId place, SymbolicValue value);
   SymbolicValue call(RoutineId id, llvm::ArrayRef<ExprId> arguments);
   void statements(llvm::ArrayRef<StmtId> block);
-  void statement(const Stmt &stmt);
+  void statement(StmtId id);
   /// Where the code has not returned.
-  void runRound(const Stmt &loop);
-  void count(const Stmt &loop);
-  void perform(const Stmt &stmt);
+  void runRound(const Stmt &loop, Rounds &rounds);
+  void count(const Stmt &loop, Rounds &rounds);
+  void perform(StmtId id);
   FormulaId goesOn() { return formulas.negation(store[hasReturned]); }
 
   SymbolicStore &store;
@@ -80,6 +98,11 @@ private:
   const Model &model;
   Formulas &formulas;
   Folder folder;
+  /// Null unless values are probed.
+  const ValueSites *valueSites;
+  bool notesBranches;
+  /// Whether the code is no part of the step.
+  bool isProbing = false;
   IdVector<VariableId, CellId> homes;
   std::map<VariableId, Places> references;
   IdVector<RoutineId, CellId> results;

@@ -25,6 +25,7 @@ SymbolicValue CodeEncoder::value(ExprId id) {
   case ExprKind::Binary: return {binary(expr)};
   case ExprKind::Conditional: {
     FormulaId condition = scalar(expr.operands[0]);
+    noteWays(expr.operands[0], condition);
     SymbolicValue ifTrue = store.under(condition, [&] { return value(expr.operands[1]); });
     return select(condition, ifTrue, store.under(formulas.negation(condition), [&] {
       return value(expr.operands[2]);
@@ -48,6 +49,7 @@ SymbolicValue CodeEncoder::value(ExprId id) {
 
 FormulaId CodeEncoder::probe(llvm::function_ref<FormulaId()> condition) {
   llvm::SaveAndRestore own(store.relation.fails, Never);
+  llvm::SaveAndRestore probing(isProbing, true);
   FormulaId holds = condition();
   return formulas.butNot(holds, store.relation.fails);
 }
@@ -86,6 +88,8 @@ SymbolicValue CodeEncoder::variable(VariableId id) {
   size_t size = sizeOf(model[id].type);
   if (model[id].storage == Storage::State && past)
     return {past->begin() + homes[id].index, past->begin() + homes[id].index + size};
+  if (model[id].storage == Storage::Sensor && valueSites && !isProbing)
+    probeScalars(valueSites->ofVariable(id), store.read(homes[id], size));
   if (model[id].storage != Storage::Reference)
     return store.read(homes[id], size);
   const Places &places = references.at(id);

@@ -72,7 +72,7 @@ SymbolicValue CodeEncoder::call(RoutineId id, llvm::ArrayRef<ExprId> arguments) 
 void CodeEncoder::statements(llvm::ArrayRef<StmtId> block) {
   for (; !block.empty() && store[hasReturned] == Never; block = block.drop_front())
     if (!store.isExhausted(1))
-      statement(model[block.front()]);
+      statement(block.front());
   if (!block.empty())
     store.when(goesOn(), [&] {
       store[hasReturned] = Never;
@@ -80,7 +80,9 @@ void CodeEncoder::statements(llvm::ArrayRef<StmtId> block) {
     });
 }
 
-void CodeEncoder::statement(const Stmt &stmt) {
+void CodeEncoder::statement(StmtId id) {
+  const Stmt &stmt = model[id];
+  Rounds rounds;
   switch (stmt.kind) {
   case StmtKind::Declare:
     return set(stmt.variable(), valueAs(stmt.operands.empty() ? ExprId() : stmt.operands[0],
@@ -92,6 +94,7 @@ void CodeEncoder::statement(const Stmt &stmt) {
   }
   case StmtKind::If: {
     FormulaId condition = scalar(stmt.operands[0]);
+    noteWays(stmt.operands[0], condition);
     return store.oneOf({condition, formulas.negation(condition)},
                        [&](size_t way) { statements(stmt.blocks[way]); });
   }
@@ -100,10 +103,11 @@ void CodeEncoder::statement(const Stmt &stmt) {
       return formulas.both(goesOn(),
                            store.under(goesOn(), [&] { return scalar(stmt.operands[0]); }));
     };
-    return store.repeat(MaxLoopRounds, condition, [&] { runRound(stmt); });
+    store.repeat(MaxLoopRounds, condition, [&] { runRound(stmt, rounds); });
+    return noteRounds(stmt, rounds);
   }
   case StmtKind::For:
-  case StmtKind::ForDown: return count(stmt);
+  case StmtKind::ForDown: count(stmt, rounds); return noteRounds(stmt, rounds);
   case StmtKind::Either: {
     FormulaList ways = {Always};
     while (ways.size() < stmt.blocks.size()) {
@@ -115,7 +119,7 @@ void CodeEncoder::statement(const Stmt &stmt) {
   }
   case StmtKind::Emit:
   case StmtKind::Send:
-  case StmtKind::Cancel: return perform(stmt);
+  case StmtKind::Cancel: return perform(id);
   case StmtKind::Call: call(stmt.routine(), stmt.operands); return;
   case StmtKind::Return:
     if (!stmt.operands.empty())
@@ -128,12 +132,15 @@ void CodeEncoder::statement(const Stmt &stmt) {
   }
 }
 
-void CodeEncoder::runRound(const Stmt &loop) {
+void CodeEncoder::runRound(const Stmt &loop, Rounds &rounds) {
+  if (notesBranches && !isProbing)
+    rounds = {formulas.either(rounds.one, store.here()),
+              formulas.either(rounds.many, store.here(rounds.one))};
   store[hasReturned] = Never;
   statements(loop.blocks[0]);
 }
 
-void CodeEncoder::count(const Stmt &loop) {
+void CodeEncoder::count(const Stmt &loop, Rounds &rounds) {
   // Counting down is counting up on negated values.
   FormulaId direction = formulas.number(loop.kind == StmtKind::For ? 1 : -1);
   FormulaId first = formulas.product(valueAs(loop.operands[0], IntType).front(), direction);
@@ -144,7 +151,7 @@ void CodeEncoder::count(const Stmt &loop) {
   auto round = [&] {
     Interval allowed = valuesOf(model, model[loop.variable()].type);
     set(loop.variable(), {store.checked(formulas.product(counter, direction), allowed)});
-    runRound(loop);
+    runRound(loop, rounds);
     set(loop.variable(), {FormulaId()});
   };
   if (span.size() > MaxCounterValues)
@@ -160,7 +167,8 @@ void CodeEncoder::count(const Stmt &loop) {
   }
 }
 
-void CodeEncoder::perform(const Stmt &stmt) {
+void CodeEncoder::perform(StmtId id) {
+  const Stmt &stmt = model[id];
   SymbolicValue arguments;
   if (stmt.kind != StmtKind::Cancel) {
     const std::vector<Field> &parameters = model[stmt.event()].parameters;
@@ -168,6 +176,8 @@ void CodeEncoder::perform(const Stmt &stmt) {
          llvm::zip_equal(parameters, llvm::ArrayRef(stmt.operands).take_back(parameters.size())))
       arguments.append(valueAs(argument, parameter.type));
   }
+  if (valueSites)
+    probeScalars(valueSites->ofOutput(id), arguments);
   bool isDelayed = stmt.kind == StmtKind::Send;
   host.perform(stmt, arguments,
                isDelayed ? store.checked(scalar(stmt.operands[0]), {0, INT32_MAX}) : Never);

@@ -35,9 +35,11 @@ std::vector<StepRelation::Part> scalarPartsOf(const Machine &machine, const std:
   return parts;
 }
 
-CodeEncoder::CodeEncoder(SymbolicStore &store, SymbolicHost &host, const Machine &machine)
+CodeEncoder::CodeEncoder(SymbolicStore &store, SymbolicHost &host, const Machine &machine,
+                         const Probes &probes)
     : store(store), host(host), model(store.model), formulas(store.formulas), folder(model),
-      hasReturned(store.addCell(Never)) {
+      valueSites(machine.valueSites ? &*machine.valueSites : nullptr),
+      notesBranches(probes.branches), hasReturned(store.addCell(Never)) {
   auto addCells = [&](const SymbolicValue &value) {
     CellId first(store.cells.size());
     for (FormulaId scalar : value)

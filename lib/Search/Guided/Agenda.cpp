@@ -1,6 +1,5 @@
 #include "Search/Guided/Agenda.h"
 
-#include "IR/Calls.h"
 #include "IR/Walk.h"
 
 namespace ambit {
@@ -17,18 +16,6 @@ constexpr uint32_t MaxCountersInVariable = 8;
 
 uint64_t atLevel(uint64_t amount, unsigned level) {
   return amount << std::min(level, HighestLevel);
-}
-
-/// Whether a condition can be measured outside its code, and depends on what is stored.
-bool isWorthAiming(const Model &model, ExprId condition) {
-  bool readsLocal = false;
-  walkExprs(model, condition, [&](ExprId id) {
-    readsLocal |= model[id].kind == ExprKind::Variable &&
-                  model[model[id].variable()].storage >= Storage::Local;
-  });
-  return !readsLocal && findThroughCalls(model, condition, [&](const Expr &expr) {
-    return expr.kind == ExprKind::Variable && model[expr.variable()].storage == Storage::State;
-  });
 }
 
 } // namespace

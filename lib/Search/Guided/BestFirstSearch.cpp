@@ -115,6 +115,8 @@ void BestFirstSearch::expand(VisitId from) {
   }
   if (!moves && shared.seeksDeadlocks)
     noteIfDeadlock(from);
+  for (size_t at = 0; gauge && sampler.isSought && at < steps.size() && !mustStop(); ++at)
+    solveForValues(from, steps.label(at), steps.target(at));
   if (best.visit)
     return;
   for (VisitId child : children) {

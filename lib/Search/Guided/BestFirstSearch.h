@@ -81,7 +81,11 @@ private:
   /// Returns where the repeats have ended.
   VisitId repeatCycle(VisitId end);
   VisitId repeat(VisitId end, llvm::ArrayRef<Facts> cycle, size_t clause);
+  /// The cycle as it would go on from `end`, with smaller arguments. Empty if it has none.
+  std::vector<Facts> lessened(VisitId end, llvm::ArrayRef<Facts> cycle);
   void solveAgain(VisitId end, bool isThorough);
+  /// Does that for a step that handles a stored value, if other values would meet a goal.
+  void solveForValues(VisitId from, LabelId label, Config target);
   /// Says false if the steps have too many constraints.
   bool solveAgain(VisitId end, size_t window, bool isThorough);
 
@@ -108,6 +112,8 @@ private:
   uint32_t record = 1;
   uint64_t sinceRecord = 0;
   VisitId nearest, solvedAgain, ending;
+  /// How often a step has come to each value site.
+  std::map<uint32_t, uint32_t> arrivals;
   Find best;
 
   Features features, featuresBefore;

@@ -40,6 +40,14 @@ double shortfall(Operator op, double low, double high) {
   }
 }
 
+/// How far a number must count, without turning negative, for a bit to have this truth.
+double distanceToBit(int64_t value, unsigned bit, bool truth) {
+  if ((value >> bit & 1) == truth)
+    return 0;
+  int64_t unit = int64_t{1} << bit, below = value & (unit - 1);
+  return value >= 0 && value < unit ? unit - below : std::min(unit - below, below + 1);
+}
+
 /// Calls `visit` with the variables at the ends of their ranges. Beyond two, they go in step.
 void forEachCorner(Machine &machine, llvm::ArrayRef<VariableId> free,
                    llvm::function_ref<void()> visit) {
@@ -87,6 +95,12 @@ Gauge::Gauge(const Model &model, const Aim &aim, const Precedence &precedence,
 void Gauge::require(const Aim::Condition &condition) {
   if (!condition.expr || clauses.size() >= MaxGaugedClauses)
     return;
+  // A search solves for the bit itself, once the step that needs it is at hand.
+  if (condition.bit)
+    return whole.parts.push_back(add({.kind = Clause::Kind::Bit,
+                                      .expr = condition.expr,
+                                      .truth = condition.truth,
+                                      .bit = *condition.bit}));
   conditions.push_back(condition);
   whole.parts.push_back(condition.difference ? add({.kind = Clause::Kind::Comparison,
                                                     .expr = condition.expr,
@@ -180,6 +194,14 @@ double Gauge::distanceOf(const Clause &clause, Machine &machine) const {
         machine.memory(), machine.presentBase + machine.program.places[level->variable].address,
         model[level->variable].type)[level->scalar];
     return std::abs(static_cast<double>(value) - level->value);
+  }
+  if (clause.kind == Clause::Kind::Bit) {
+    double least = Unmeasured;
+    forEachCorner(machine, clause.wide, [&] {
+      if (std::optional<int64_t> value = machine.valueOf(clause.expr))
+        least = std::min(least, distanceToBit(*value, clause.bit, clause.truth));
+    });
+    return least;
   }
   if (clause.kind != Clause::Kind::Truth)
     return comparisonDistance(clause, machine);

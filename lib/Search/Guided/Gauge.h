@@ -29,7 +29,7 @@ public:
 
 private:
   struct Clause {
-    enum class Kind { Active, Truth, Comparison, Sets, Level };
+    enum class Kind { Active, Truth, Comparison, Sets, Bit, Level };
     Kind kind;
     ExprId expr;
     StateId state;
@@ -37,6 +37,7 @@ private:
     /// A Comparison is to have `left - right op difference`.
     Operator op = Operator::Equal;
     int64_t difference = 0;
+    unsigned bit = 0;
     /// The arguments and sensors that it reads, but for those in `narrow`.
     std::vector<VariableId> wide;
   };

@@ -6,7 +6,21 @@ namespace ambit {
 
 Pathfinder::Pathfinder(TransitionSystem &system, Goals &goals, uint64_t seed, const Budget &budget)
     : system(system), goals(goals), sampler(system, seed), kept(system.words()),
-      wanted(goals.size()), budget(budget), surveyed(20), seen(20), seenSinceRecord(17) {}
+      wanted(goals.size()), budget(budget), surveyed(20), seen(20), seenSinceRecord(17) {
+  if (!system.options().probes.values)
+    return;
+  for (uint32_t goal = 0; goal < goals.size(); ++goal)
+    if (goals[goal].first->reads() == Monitor::Reads::Facts)
+      for (const Prerequisite &signs : goals.prerequisites(goal))
+        if (const auto *report = std::get_if<sign::Reports>(&signs.front()))
+          goalsOfValues.emplace(report->fact, goal);
+  sampler.isSought = [this](Fact fact) { return seeks(fact, fact); };
+}
+
+bool Pathfinder::seeks(Fact first, Fact last) const {
+  return std::any_of(goalsOfValues.lower_bound(first), goalsOfValues.upper_bound(last),
+                     [&](const auto &entry) { return wanted[entry.second]; });
+}
 
 Pathfinder::Outcome Pathfinder::search(const Task &task) {
   sampler.releaseLabels();

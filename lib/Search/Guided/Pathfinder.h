@@ -67,7 +67,11 @@ public:
 private:
   friend class BestFirstSearch;
 
+  /// Whether a wanted goal needs one of the Value facts from `first` to `last`.
+  bool seeks(Fact first, Fact last) const;
+
   const Budget &budget;
+  std::multimap<Fact, uint32_t> goalsOfValues;
   FeatureReader reader;
   NoveltyTable surveyed, seen, seenSinceRecord;
   std::set<std::pair<FileId, uint32_t>> faultSites;

@@ -28,22 +28,49 @@ VisitId BestFirstSearch::repeatCycle(VisitId end) {
     for (size_t clause = 0; clause < gauge->size(); ++clause)
       if (double now = distancesOf(end)[clause]; gauge->isAboutData(clause) && now != 0 &&
                                                  now == least[clause] &&
-                                                 now < distancesOf(at)[clause])
-        return repeat(end, cycle, clause);
+                                                 now < distancesOf(at)[clause]) {
+        VisitId last = repeat(end, cycle, clause);
+        if (least[clause] == 0 || mustStop())
+          return last;
+        // Its arguments may have used up something that smaller ones leave enough of.
+        std::vector<Facts> frugal = lessened(end, cycle);
+        VisitId other = frugal.empty() ? last : repeat(end, frugal, clause);
+        return distancesOf(other)[clause] < distancesOf(last)[clause] ? other : last;
+      }
   }
   return end;
 }
 
+std::vector<Facts> BestFirstSearch::lessened(VisitId end, llvm::ArrayRef<Facts> cycle) {
+  std::vector<Facts> frugal;
+  bool isLess = false;
+  PackedConfig config(tree.config(end), tree.config(end) + system.words());
+  for (Facts original : cycle) {
+    std::optional<StepSampler::Step> step = sampler.reenact(config.data(), original);
+    if (!step)
+      return {};
+    PackedConfig target(step->target, step->target + system.words());
+    frugal.push_back(sampler.lessen(config.data(), sampler.facts(step->label)));
+    isLess |= frugal.back() != sampler.facts(step->label);
+    config = target;
+  }
+  return isLess ? frugal : std::vector<Facts>();
+}
+
 VisitId BestFirstSearch::repeat(VisitId end, llvm::ArrayRef<Facts> cycle, size_t clause) {
   VisitId last = end;
+  // How each step went in the last two rounds.
+  std::vector<Facts> earlier = cycle, later = cycle;
   while (!mustStop() && distancesOf(last)[clause] != 0) {
     VisitId at = last;
-    for (Facts original : cycle) {
+    for (auto [original, before, latest] : llvm::zip(cycle, earlier, later)) {
       PackedConfig config(tree.config(at), tree.config(at) + system.words());
-      std::optional<StepSampler::Step> step = sampler.reenact(config.data(), original);
+      std::optional<StepSampler::Step> step =
+          sampler.reenact(config.data(), original, sampler.extrapolate(before, latest));
       at = step ? follow(at, step->label, step->target, /*onlyIfNew=*/false) : VisitId();
       if (!at)
         break;
+      before = std::exchange(latest, tree[at].facts);
     }
     if (!at)
       break;
@@ -69,6 +96,21 @@ VisitId BestFirstSearch::repeat(VisitId end, llvm::ArrayRef<Facts> cycle, size_t
 void BestFirstSearch::solveAgain(VisitId end, bool isThorough) {
   for (size_t window = LongestWindow; window != 0 && gauge->readsData() && !mustStop(); window /= 4)
     if (solveAgain(end, window, isThorough))
+      return;
+}
+
+void BestFirstSearch::solveForValues(VisitId from, LabelId label, Config target) {
+  bool isDue = false;
+  std::optional<uint32_t> lastSite;
+  for (const Fact &fact : factsOf(system.labels()[label], FactKind::Value))
+    if (std::exchange(lastSite, fact.id) != fact.id &&
+        shared.seeks({fact.kind, fact.id, 0}, {fact.kind, fact.id, INT64_MAX}))
+      // It is dear, so each attempt waits four times as long as the last.
+      if (uint32_t count = ++arrivals[fact.id]; std::has_single_bit(count))
+        isDue |= std::countr_zero(count) % 2 == 0;
+  VisitId end = isDue ? follow(from, label, target, /*onlyIfNew=*/false) : VisitId();
+  for (size_t window = LongestWindow; end && window != 0 && !mustStop(); window /= 4)
+    if (solveAgain(end, window, /*isThorough=*/true))
       return;
 }
 

@@ -32,7 +32,7 @@ Likeness likenessOf(Facts step, Facts original) {
   auto behaviour = [](Facts facts) {
     return llvm::make_filter_range(facts, [](const Fact &fact) {
       return !carriesValue(fact) && fact.kind != FactKind::OutputArgument &&
-             fact.kind != FactKind::Wait;
+             fact.kind != FactKind::Value && fact.kind != FactKind::Wait;
     });
   };
   if (llvm::equal(behaviour(step), behaviour(original)))
@@ -84,7 +84,7 @@ void StepSampler::invite(Config config) {
 void StepSampler::sampleCases(Valuation first, size_t maxCases, bool isThorough,
                               llvm::function_ref<size_t(Trace &)> run) {
   isThorough &= mayAskSolver && splitter.workOfSolver() <= SolverCredit + work() / SolverParts;
-  splitter.sampleCases(std::move(first), {maxCases, isThorough}, random, run);
+  splitter.sampleCases(std::move(first), {maxCases, isThorough, isSought}, random, run);
 }
 
 void StepSampler::addCases(Config config, Facts stimulus, bool isThorough, Steps &steps,
@@ -150,7 +150,7 @@ bool StepSampler::isInvited(Facts stimulus) const {
   });
 }
 
-std::optional<StepSampler::Step> StepSampler::reenact(Config config, Facts original) {
+std::optional<StepSampler::Step> StepSampler::reenact(Config config, Facts original, Facts guess) {
   invite(config);
   FactList stimulus(stimulusOf(original));
   bool isOpen = isInvited(stimulus);
@@ -180,7 +180,8 @@ std::optional<StepSampler::Step> StepSampler::reenact(Config config, Facts origi
         return;
       wait->value = own;
     }
-    if (attempt(stimulus) || llvm::none_of(stimulus, carriesValue))
+    if (attempt(stimulus) || llvm::none_of(stimulus, carriesValue) ||
+        (!guess.empty() && attempt(guess)))
       return;
     // The solver keeps near the original values, which the steps that follow may rely on.
     addCases(config, stimulus, /*isThorough=*/false, tried, isFound);
@@ -193,6 +194,37 @@ std::optional<StepSampler::Step> StepSampler::reenact(Config config, Facts origi
   if (best.first == Likeness::None)
     return std::nullopt;
   return Step{candidates.label(bestAt), candidates.target(bestAt)};
+}
+
+FactList StepSampler::extrapolate(Facts earlier, Facts later) const {
+  FactList next(stimulusOf(later));
+  if (stimulusOf(earlier).size() != next.size())
+    return {};
+  bool fits = true;
+  picker.forEachArgument(next, [&](size_t at, Interval range) {
+    next[at].value += later[at].value - earlier[at].value;
+    fits &= range.contains(next[at].value);
+  });
+  return fits ? next : FactList();
+}
+
+Facts StepSampler::lessen(Config config, Facts step) {
+  picker.forEachArgument(step, [&](size_t at, Interval range) {
+    for (int64_t value : {range.initial(), range.initial() + 1}) {
+      if (value == step[at].value || !range.contains(value))
+        return;
+      FactList stimulus(stimulusOf(step));
+      stimulus[at].value = value;
+      Steps outcomes(scratch->words());
+      scratch->step(config, stimulus, outcomes);
+      for (size_t each = 0; each < outcomes.size(); ++each)
+        if (Facts other = facts(outcomes.label(each)); likenessOf(other, step) != Likeness::None) {
+          step = other;
+          return;
+        }
+    }
+  });
+  return step;
 }
 
 } // namespace ambit

@@ -25,12 +25,19 @@ public:
   /// next deadline.
   Steps sampleOneOfEach(Config config);
   /// Finds a step from `config` that does what `original` did elsewhere, if need be with other
-  /// values or another wait. Its target lasts until the next call.
+  /// values or another wait. Its target lasts until the next call. A `guess` is a stimulus to try
+  /// before solving for one.
   struct Step {
     LabelId label;
     Config target;
   };
-  std::optional<Step> reenact(Config config, Facts original);
+  std::optional<Step> reenact(Config config, Facts original, Facts guess = {});
+  /// The stimulus that comes after those of two steps, if each argument goes on changing as it did.
+  /// Empty if one of them cannot.
+  FactList extrapolate(Facts earlier, Facts later) const;
+  /// A step from `config` that fires what the given one does, with as many arguments as possible
+  /// next to zero.
+  Facts lessen(Config config, Facts step);
   /// As CaseSplitter::sampleCases, where `isThorough` means what it does in `sample`.
   void sampleCases(Valuation first, size_t maxCases, bool isThorough,
                    llvm::function_ref<size_t(Trace &)> run);
@@ -38,6 +45,8 @@ public:
   Random random;
   /// Without that, nothing is thorough.
   bool mayAskSolver = true;
+  /// The Value facts that it tries to give its steps.
+  std::function<bool(Fact)> isSought;
 
 private:
   void invite(Config config);

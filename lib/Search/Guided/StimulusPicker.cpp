@@ -109,6 +109,14 @@ FactList StimulusPicker::withValues(Facts shape, Values values) {
   return stimulus;
 }
 
+void StimulusPicker::forEachArgument(Facts step,
+                                     llvm::function_ref<void(size_t, Interval)> visit) const {
+  for (auto [at, fact] : llvm::enumerate(stimulusOf(step)))
+    if (fact.kind == FactKind::Input)
+      for (auto [scalar, range] : llvm::enumerate(arguments[fact.event()]))
+        visit(at + 1 + scalar, range);
+}
+
 double StimulusPicker::countArguments(Facts shape) const {
   double count = 1;
   for (const Fact &input : factsOf(shape, FactKind::Input))

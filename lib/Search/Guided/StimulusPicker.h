@@ -17,6 +17,8 @@ public:
   enum class Values { Lowest, Highest, Varied };
   /// A stimulus with the inputs and the wait of `shape`, and new arguments and sensors.
   FactList withValues(Facts shape, Values values);
+  /// Visits the position and the range of each InputArgument of a step.
+  void forEachArgument(Facts step, llvm::function_ref<void(size_t, Interval)> visit) const;
   /// How many choices of arguments the inputs of `shape` have.
   double countArguments(Facts shape) const;
   /// Choice number `number` of those.

@@ -249,7 +249,7 @@ const QueueEntry *InstanceRunner::receive(TransitionId id) {
   placeBits(store.argumentsOf(head->message), arguments);
   if (trace)
     trace->restore(traceKey(head->message), arguments);
-  BitAllocator next{arguments.address};
+  BitAllocator next{receivedAt = arguments.address};
   for (auto [binder, parameter] : llvm::zip(binders, model[interaction].parameters))
     if (BitSpan argument = next.take(machine.layout.size(parameter.type)); binder)
       machine.copy(machine.program.places[binder].address, argument);
@@ -294,10 +294,13 @@ void InstanceRunner::run(const Offer &offer) {
   if (offer.fault)
     return;
   bindValues(offer);
+  for (VariableId variable : transition.any)
+    machine.probeVariable(variable);
   Part &part = scene.part(current);
   if (const QueueEntry *head = transition.point ? receive(offer.transition) : nullptr) {
     machine.note(FactKind::Consumed, store.interactionOf(head->message).index,
                  queueKey(seat, scene.layout(current).elements[head->point].queue));
+    machine.probeInput(store.interactionOf(head->message), transition.owner, receivedAt);
     part.queued.erase(head);
   }
   llvm::erase_if(part.timers, [&](const Timer &timer) {

@@ -128,6 +128,8 @@ private:
 
   uint32_t current = 0;
   StateId currentState;
+  /// Where the arguments lie that were last received.
+  BitAddress receivedAt = 0;
   bool isStarting = false;
   bool hasTouchedChildren = false;
   llvm::SmallVector<Leap::Send, 2> sends;

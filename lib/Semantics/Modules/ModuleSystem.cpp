@@ -72,6 +72,13 @@ std::vector<StateId> ModuleSystem::activeStates(Config config) const {
   return states;
 }
 
+std::vector<std::pair<SeatId, StateId>> ModuleSystem::instances(Config config) const {
+  std::vector<std::pair<SeatId, StateId>> all;
+  for (const Shown &instance : shownIn(config))
+    all.emplace_back(instance.seat, instance.part.state);
+  return all;
+}
+
 void ModuleSystem::addStateName(const Shown &instance, std::vector<std::string> &texts) const {
   if (instance.part.state != model()[instance.part.body].state)
     texts.push_back(instance.prefix + model()[instance.part.state].name);

@@ -8,6 +8,7 @@ namespace ambit {
 class ModuleSystem : public TransitionSystem {
 public:
   std::vector<StateId> activeStates(Config config) const final;
+  std::vector<std::pair<SeatId, StateId>> instances(Config config) const final;
   std::vector<std::string> stateNames(Config config) const final;
   std::vector<VariableValue> variables(Config config) const final;
   bool isFinal(Config config) const final;

@@ -104,7 +104,17 @@ void ChartRunner::fire(llvm::ArrayRef<TransitionId> transitions) {
     return;
   ++firings;
   lastFired = transitions.front();
+  if (options.probes.values)
+    probeInputs(transitions);
   changer.fire(transitions);
+}
+
+void ChartRunner::probeInputs(llvm::ArrayRef<TransitionId> firing) {
+  for (TransitionId id : firing)
+    for (const EventPatterns &patterns : model[id].trigger)
+      for (const EventPattern &pattern : patterns)
+        if (const Signal *signal = findSignal(pattern.event))
+          machine.probeInput(pattern.event, model[id].owner, signal->arguments);
 }
 
 void ChartRunner::perform(StmtId id, llvm::ArrayRef<int64_t> operands) {

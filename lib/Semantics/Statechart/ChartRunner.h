@@ -68,6 +68,7 @@ private:
   void begin(llvm::ArrayRef<Word> config, Facts stimulus, Trace *trace);
   void perform(StmtId id, llvm::ArrayRef<int64_t> operands) override;
   bool guardHolds(TransitionId id, bool probing);
+  void probeInputs(llvm::ArrayRef<TransitionId> firing);
   bool hasRoom(const PackedQueue &queue, std::string_view name, Location location);
 
   void send(const Stmt &stmt, BitAddress arguments, int64_t delay);

@@ -16,6 +16,8 @@ constexpr size_t MaxLandmarks = 64;
 constexpr Work ListedCaseWork = 40;
 /// Of a longer path, only so many constraints are changed in a sample.
 constexpr size_t MaxDiversions = 12;
+/// Of the watches of one run in a sample, so many are tried until one is met.
+constexpr size_t MaxWatchesTried = 4;
 
 /// What following a run costs beside running it.
 Work workOfTracing(llvm::ArrayRef<Constraint> path) {
@@ -68,6 +70,7 @@ void CaseSplitter::renewSolver() {
 bool CaseSplitter::forEachCase(llvm::function_ref<bool(Trace &)> run, size_t maxCases) {
   renewSolver();
   trace.spansSteps = false;
+  trace.isSought = nullptr;
   llvm::SmallVector<Case, 8> cases(1);
   bool complete = true;
   auto miss = [&](Gap gap) {
@@ -104,8 +107,72 @@ bool CaseSplitter::forEachCase(llvm::function_ref<bool(Trace &)> run, size_t max
         if (value != path[length - 1].value)
           cases.push_back({overridden(current.valuation, witness), length});
     }
+    if (!trace.watches().empty() && !runWatched(current.valuation, run, complete))
+      return false;
   }
   return complete;
+}
+
+bool CaseSplitter::runWatched(const Valuation &values, llvm::function_ref<bool(Trace &)> run,
+                              bool &complete) {
+  std::vector<Constraint> path = trace.path();
+  auto isFixed = [&](Traced traced) {
+    return !traced.term || llvm::is_contained(path, Constraint{traced.term, traced.value});
+  };
+  std::vector<Watch> open = trace.watches();
+  std::erase_if(open, [&](const Watch &watch) {
+    return isFixed(watch.equality.subject) && isFixed(watch.equality.reference);
+  });
+  while (!open.empty()) {
+    if (solverWork > solverLimit)
+      return false;
+    path.push_back({open.front().truth, 0});
+    const SolverAnswer &answer = solver->alternatives(path);
+    path.pop_back();
+    open.erase(open.begin());
+    auto witness = answer.witnesses.find(1);
+    if (witness == answer.witnesses.end()) {
+      if (answer.gap)
+        gaps.insert(*answer.gap);
+      complete &= !answer.gap;
+      continue;
+    }
+    Valuation changed = overridden(values, witness->second);
+    trace.begin(changed);
+    if (!run(trace))
+      return false;
+    searchWork += ListedCaseWork + workOfTracing(path);
+    // What this run no longer watches for, it has.
+    std::erase_if(open, [&](const Watch &watch) {
+      return llvm::none_of(trace.watches(), [&](const Watch &still) {
+        return still.truth == watch.truth && still.fact == watch.fact;
+      });
+    });
+  }
+  return true;
+}
+
+std::optional<Valuation> CaseSplitter::meet(const Watch &watch, const Valuation &values,
+                                            bool isThorough, Random &random) {
+  std::vector<Constraint> path = llvm::ArrayRef(trace.path()).take_front(watch.pathLength);
+  // A mask leaves no slope to follow, so a local search is given single values that would do.
+  auto [subject, reference, mask] = watch.equality;
+  TermId other = reference.term ? reference.term : terms.constant(reference.value);
+  TermId difference = terms.apply(Operator::Subtract, subject.term, other);
+  int64_t lowestFree = ~mask & -~mask;
+  std::set<int64_t> tried;
+  for (int64_t rest : {subject.value, reference.value ^ lowestFree}) {
+    int64_t target = (reference.value & mask) | (rest & ~mask);
+    std::optional<int64_t> distance = apply(Operator::Subtract, target, reference.value);
+    if (!distance || !terms[subject.term].range.contains(target) || !tried.insert(target).second)
+      continue;
+    path.push_back({terms.apply(Operator::Equal, difference, terms.constant(*distance)), 0});
+    if (auto changes = divert(path, values, /*isThorough=*/false, random))
+      return changes;
+    path.pop_back();
+  }
+  path.push_back({watch.truth, 0});
+  return divert(path, values, isThorough, random);
 }
 
 std::optional<Valuation> CaseSplitter::divert(llvm::ArrayRef<Constraint> path,
@@ -130,6 +197,10 @@ void CaseSplitter::sampleCases(Valuation first, Sampling sampling, Random &rando
                                llvm::function_ref<size_t(Trace &)> run) {
   renewSolver();
   trace.spansSteps = true;
+  std::set<Fact> met;
+  trace.isSought = [&](Fact fact) {
+    return sampling.isSought && !met.contains(fact) && sampling.isSought(fact);
+  };
   llvm::SmallVector<Case, 8> cases = {{std::move(first)}};
   GracePeriod grace(budget);
   for (size_t next = 0; next < cases.size() && !grace.isOver(); ++next) {
@@ -139,16 +210,27 @@ void CaseSplitter::sampleCases(Valuation first, Sampling sampling, Random &rando
     llvm::ArrayRef<Constraint> path = trace.path();
     searchWork += workOfTracing(path);
     llvm::SmallVector<size_t, 16> lengths(path.size() - std::min(settled, path.size()));
-    std::iota(lengths.begin(), lengths.end(), settled + 1);
+    std::iota(lengths.begin(), lengths.end(), path.size() - lengths.size() + 1);
     random.shuffle(lengths);
     // The last constraint ended whatever loop there was, and settled the outcome.
     if (!lengths.empty())
       std::iter_swap(lengths.begin(), llvm::max_element(lengths));
     for (size_t length : llvm::ArrayRef(lengths).take_front(MaxDiversions))
-      if (cases.size() < sampling.maxCases)
+      if (cases.size() - met.size() < sampling.maxCases)
         if (auto changes =
                 divert(path.take_front(length), current.valuation, sampling.isThorough, random))
           cases.push_back({overridden(current.valuation, *changes), length});
+
+    // Each run passes its values on with one more watch met, so that a step comes to meet many.
+    std::vector<Watch> watches = trace.watches();
+    random.shuffle(watches);
+    for (const Watch &watch : llvm::ArrayRef(watches).take_front(MaxWatchesTried))
+      if (met.size() < sampling.maxCases)
+        if (auto changes = meet(watch, current.valuation, sampling.isThorough, random)) {
+          met.insert(watch.fact);
+          cases.push_back({overridden(current.valuation, *changes), SIZE_MAX});
+          break;
+        }
   }
 }
 

@@ -2,7 +2,8 @@
 //
 // Each run is concrete, on the one evaluator, and leaves the conditions that its path depended on.
 // Changing each of those in turn leads to the other paths. So an argument that is only compared
-// with a constant costs two runs, however many values it has.
+// with a constant costs two runs, however many values it has. Each fact that a path has watched for
+// costs at most one more.
 #pragma once
 
 #include "Semantics/Symbolic/Solver.h"
@@ -30,6 +31,8 @@ public:
     size_t maxCases;
     /// Whether the complete solver is asked where a local search finds no values.
     bool isThorough = false;
+    /// The facts that are worth watching for. Without it, none is.
+    std::function<bool(Fact)> isSought;
   };
   /// Runs some of the cases, starting with `first`. Values that are only stored make no further
   /// ones. `run` returns how many leading constraints of its path are to stay as they are.
@@ -48,6 +51,12 @@ private:
   };
 
   void renewSolver();
+  /// Runs the last case again for each of its watches that other values can meet on its path. False
+  /// if `run` does not go on, or the solver may not.
+  bool runWatched(const Valuation &values, llvm::function_ref<bool(Trace &)> run, bool &complete);
+  /// Changes to `values` that meet a watch of the last run.
+  std::optional<Valuation> meet(const Watch &watch, const Valuation &values, bool isThorough,
+                                Random &random);
   /// Changes to `values` that give the last constraint's term another value.
   std::optional<Valuation> divert(llvm::ArrayRef<Constraint> path, const Valuation &values,
                                   bool isThorough, Random &random);

@@ -21,8 +21,9 @@ std::optional<Interval> rangeAtCorners(Operator op, Interval a, Interval b) {
   return range;
 }
 
-/// The range of the result, or nothing if some operands have no result.
-std::optional<Interval> rangeOf(Operator op, Interval a, Interval b) {
+} // namespace
+
+std::optional<Interval> rangeOfResult(Operator op, Interval a, Interval b) {
   switch (op) {
   case Operator::Divide: return b.contains(0) ? std::nullopt : rangeAtCorners(op, a, b);
   case Operator::Remainder: {
@@ -49,8 +50,6 @@ std::optional<Interval> rangeOf(Operator op, Interval a, Interval b) {
   }
 }
 
-} // namespace
-
 TermId Terms::intern(Term term) {
   uint32_t head = static_cast<uint32_t>(term.kind) << 8 | static_cast<uint32_t>(term.op);
   uint64_t operands = uint64_t{term.left.index} << 32 | term.right.index;
@@ -76,12 +75,12 @@ TermId Terms::unknown(UnknownId id, Interval values) {
 }
 
 TermId Terms::apply(Operator op, TermId left, TermId right) {
-  Interval range = rangeOf(op, terms[left].range, terms[right].range).value_or(AnyValue);
+  Interval range = rangeOfResult(op, terms[left].range, terms[right].range).value_or(AnyValue);
   return intern({.kind = TermKind::Apply, .op = op, .left = left, .right = right, .range = range});
 }
 
 TermId Terms::defined(Operator op, TermId left, TermId right) {
-  if (rangeOf(op, terms[left].range, terms[right].range))
+  if (rangeOfResult(op, terms[left].range, terms[right].range))
     return {};
   return intern(
       {.kind = TermKind::Defined, .op = op, .left = left, .right = right, .range = {0, 1}});

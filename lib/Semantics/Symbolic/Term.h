@@ -32,6 +32,9 @@ struct Term {
   uint64_t unknowns = 0;
 };
 
+/// Holds every result of `op` on such operands. Absent if some of them have no result.
+std::optional<Interval> rangeOfResult(Operator op, Interval a, Interval b);
+
 /// A term's operands have lower ids than the term.
 class Terms {
 public:

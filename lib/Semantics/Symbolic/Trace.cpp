@@ -20,6 +20,7 @@ UnknownId unknownId(uint64_t step, uint64_t owner, uint32_t scalar) {
 void Trace::begin(const Valuation &values) {
   valuation = &values;
   constraints.clear();
+  watched.clear();
   shadows.clear();
   carried.clear();
   saved.clear();
@@ -95,6 +96,26 @@ void Trace::pin(Traced traced) {
 void Trace::pinComparison(Operator op, Traced a, Traced b) {
   if (!isConcrete && a.term != b.term)
     pin({*apply(op, a.value, b.value), terms.apply(op, termOf(a), termOf(b))});
+}
+
+void Trace::watch(Fact fact, MaskedEquality equality) {
+  auto &[subject, reference, mask] = equality;
+  if (isConcrete || subject.term == reference.term || (isSought && !isSought(fact)))
+    return;
+  if (!subject.term)
+    std::swap(subject, reference);
+  TermId left = subject.term, right = termOf(reference);
+  // A plain equality stays linear.
+  if (mask != ~int64_t{0}) {
+    left = terms.apply(Operator::BitAnd, left, terms.constant(mask));
+    right = reference.term ? terms.apply(Operator::BitAnd, right, terms.constant(mask))
+                           : terms.constant(reference.value & mask);
+  }
+  TermId truth = terms.apply(Operator::Equal, left, right);
+  if (llvm::none_of(watched, [&](auto &each) { return each.truth == truth && each.fact == fact; }))
+    watched.push_back({fact, equality, truth, constraints.size()});
+  if (watched.size() > MaxConstraints)
+    pinUnknowns();
 }
 
 TermId Trace::termAt(BitAddress address) const {

@@ -6,12 +6,33 @@
 #include "Semantics/Label.h"
 #include "Semantics/Symbolic/Term.h"
 
+#include <functional>
+
 namespace ambit {
 
 /// A concrete value, and how it follows from the unknowns. The term is absent if it does not.
 struct Traced {
   int64_t value = 0;
   TermId term;
+};
+
+/// That two values are the same in the bits of a mask.
+struct MaskedEquality {
+  Traced subject, reference;
+  int64_t mask;
+
+  bool holds() const { return ((subject.value ^ reference.value) & mask) == 0; }
+};
+
+/// A fact that a run lacks, but that other values could give it on the very same path.
+struct Watch {
+  Fact fact;
+  /// What gives it. The subject has a term.
+  MaskedEquality equality;
+  /// Whether that holds.
+  TermId truth;
+  /// How many constraints the path had by then.
+  size_t pathLength;
 };
 
 class Trace {
@@ -21,6 +42,7 @@ public:
   /// Starts a run in which the unknowns have these values.
   void begin(const Valuation &values);
   const std::vector<Constraint> &path() const { return constraints; }
+  const std::vector<Watch> &watches() const { return watched; }
 
   /// Scalar number `scalar` of the arguments of an event or of a sensor, in the present step.
   Traced argument(EventId event, uint32_t scalar, Interval values);
@@ -34,6 +56,11 @@ public:
   /// Records that the rest of the run relies on exactly this value.
   void pin(Traced traced);
   void pinComparison(Operator op, Traced a, Traced b);
+  /// Records that the run would have had `fact` if the values agreed. Nothing else depends on that,
+  /// so watches add to the cases, where constraints multiply them.
+  void watch(Fact fact, MaskedEquality equality);
+  /// If it is set, only such facts are watched.
+  std::function<bool(Fact)> isSought;
 
   // Which scalars in memory follow from the unknowns.
   TermId termAt(BitAddress address) const;
@@ -69,6 +96,7 @@ private:
   Terms &terms;
   const Valuation *valuation = nullptr;
   std::vector<Constraint> constraints;
+  std::vector<Watch> watched;
   std::vector<Shadow> shadows;
   /// For each step of the run, the shadows in the configuration that it first produced.
   std::vector<std::vector<Shadow>> carried;

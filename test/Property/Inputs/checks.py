@@ -14,7 +14,7 @@ FURTHER_CRITERIA = [
     "all-requirements", "all-transition-pairs", "predicate", "mcdc", "mcdc", "combinatorial",
     "all-transitions:mcdc", "all-transition-pairs:predicate", "boundary-values", "robustness",
     "all-transition-pairs:robustness", "all-defs", "all-def-use-pairs", "all-uses",
-    "serial-chains", "parallel-chains"]
+    "serial-chains", "parallel-chains", "all-branches", "all-values", "all-values"]
 GRAPH_CRITERIA = ["all-configurations", "all-arcs", "all-broadcasts", "all-history-configurations"]
 # The more mutants a group of operators makes, the smaller is the share that is judged.
 SHARDS = {"fsm": 1, "efsm": 4, "statechart": 1, "module": 8, "interface": 3, "structure": 1,

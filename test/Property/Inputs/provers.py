@@ -12,7 +12,7 @@ from trial import GivenUp, Trial
 
 LISTING = ("--engines", "exhaustive", "--time-step", "1", "--max-configurations", "20000")
 PROVING = ("--engines", "bounded,inductive,slicing", "--time-step", "1")
-CRITERIA = "all-transitions,all-states,mcdc,boundary-values,robustness"
+CRITERIA = "all-transitions,all-states,mcdc,boundary-values,robustness,all-branches,all-values"
 
 
 def verdicts_of_check(trial, engines):

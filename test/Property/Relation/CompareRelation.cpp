@@ -136,7 +136,8 @@ private:
                     .outputs = outputsOf(step)};
     for (const Fact &fact : step)
       if (llvm::is_contained({FactKind::Fired, FactKind::Entered, FactKind::Guard,
-                              FactKind::Boundary, FactKind::Hidden},
+                              FactKind::Boundary, FactKind::Hidden, FactKind::Branch,
+                              FactKind::Value},
                              fact.kind))
         outcome.facts.insert({fact.kind, fact.id, fact.kind == FactKind::Hidden ? 0 : fact.value});
     return outcome;
@@ -237,8 +238,12 @@ private:
   const Model &model;
   Random random;
   Counts &counts;
-  SystemOptions options{
-      .probes = {.guards = true, .clauses = true, .boundaries = true, .hiding = true}};
+  SystemOptions options{.probes = {.guards = true,
+                                   .clauses = true,
+                                   .boundaries = true,
+                                   .hiding = true,
+                                   .branches = true,
+                                   .values = true}};
   std::unique_ptr<TransitionSystem> system;
   Formulas formulas;
   std::unique_ptr<FormulaSolver> solver;
