@@ -1,7 +1,8 @@
-// ambit-compare-relation SEED MODEL...
+// ambit-compare-relation [--values] SEED MODEL...
 //
 // Takes random steps of each statechart on Machine, and asks Z3 for every outcome that the step
-// relation allows there. The two must be the same.
+// relation allows there. The two must be the same. Value facts are compared only on request, since
+// Z3 is slow to find the bits of a wide product.
 #include "Parse/Parser.h"
 #include "Proof/StepRelation.h"
 #include "Semantics/StepText.h"
@@ -33,9 +34,14 @@ struct Counts {
 
 class Comparison {
 public:
-  Comparison(const Model &model, uint64_t seed, Counts &counts)
-      : model(model), random(seed), counts(counts), system(makeSystem(model, options)),
-        solver(makeFormulaSolver(formulas, nullptr)) {
+  Comparison(const Model &model, bool probesValues, uint64_t seed, Counts &counts)
+      : model(model), random(seed), counts(counts), options{.probes = {.guards = true,
+                                                                       .clauses = true,
+                                                                       .boundaries = true,
+                                                                       .hiding = true,
+                                                                       .branches = true,
+                                                                       .values = probesValues}},
+        system(makeSystem(model, options)), solver(makeFormulaSolver(formulas, nullptr)) {
     std::vector<ExprId> conditions;
     for (const Invariant &invariant : model.invariants)
       conditions.push_back(invariant.condition);
@@ -238,12 +244,7 @@ private:
   const Model &model;
   Random random;
   Counts &counts;
-  SystemOptions options{.probes = {.guards = true,
-                                   .clauses = true,
-                                   .boundaries = true,
-                                   .hiding = true,
-                                   .branches = true,
-                                   .values = true}};
+  SystemOptions options;
   std::unique_ptr<TransitionSystem> system;
   Formulas formulas;
   std::unique_ptr<FormulaSolver> solver;
@@ -256,7 +257,9 @@ private:
 
 int main(int argc, char **argv) {
   ambit::Counts counts;
-  for (const char *path : llvm::ArrayRef(argv, argc).drop_front(2)) {
+  bool probesValues = llvm::StringRef(argv[1]) == "--values";
+  llvm::ArrayRef<char *> words = llvm::ArrayRef(argv, argc).drop_front(1 + probesValues);
+  for (const char *path : words.drop_front()) {
     ambit::Diagnostics diags;
     auto text = llvm::MemoryBuffer::getFile(path);
     std::optional<ambit::Model> model =
@@ -267,7 +270,7 @@ int main(int argc, char **argv) {
       return 2;
     }
     model->name = path;
-    ambit::Comparison(*model, std::stoull(argv[1]), counts).run();
+    ambit::Comparison(*model, probesValues, std::stoull(words.front()), counts).run();
   }
   fmt::print("{} models\n{} steps\n{} steps that go wrong\n{} steps not encoded\n{} differences\n",
              counts.models, counts.steps, counts.faults, counts.unencoded, counts.differences);
