@@ -12,6 +12,9 @@ namespace {
 
 using Part = Objective::Part;
 
+/// Of the time limit, where the search for monitors is not the last.
+constexpr double ShareForTransitions = 0.2, ShareForMonitors = 0.2, ShareForSlips = 0.6;
+
 class Generator {
 public:
   Generator(Objective &objective, std::vector<Run> kept, const GeneratorOptions &options)
@@ -49,11 +52,14 @@ public:
     std::ranges::move(added, std::back_inserter(runs));
   }
 
-  void addGoals(llvm::ArrayRef<Part *> parts) {
+  /// A search that has only a `share` of the time limit must be followed by one for the same parts
+  /// that has none.
+  void addGoals(llvm::ArrayRef<Part *> parts, std::optional<double> share) {
     llvm::BitVector unmet = objective.unmetBy(parts, runs);
-    if (unmet.none() && objective.isThorough() && !parts.front()->feasible.empty())
+    if (unmet.none() && !parts.front()->feasible.empty())
       return;
-    std::unique_ptr<Portfolio> search = objective.settle(parts, unmet, Portfolio::Use::Testing);
+    std::unique_ptr<Portfolio> search = objective.settle(
+        parts, unmet, Portfolio::Use::Testing, share ? objective.shareOfWork(*share) : EndlessWork);
     bool isAlone =
         runs.empty() && parts.size() == objective.parts().size() && !objective.isThorough();
     PlannedSuite plan = planSuite(*search, options);
@@ -67,7 +73,7 @@ public:
 
   void addMutants(Part &part) {
     Seeds &seeds = objective.seeds();
-    if (objective.isThorough())
+    if (objective.isThorough() && !runs.empty())
       seeds.setTours(trialsOf(graph.system(), runs, seeds.options.seesStates));
     addKillingRuns(seeds, addressesOf(part.requirements->asMutants()->mutants),
                    objective.settleMutants(part, runs), killingOptionsFor(objective, options),
@@ -76,9 +82,7 @@ public:
   }
 
   void addRunsAgainstSlips() {
-    constexpr double ShareOfTime = 0.4;
-    ambit::addRunsAgainstSlips(objective.seeds(),
-                               secondsOfWork(ShareOfTime * graph.budget().limits().seconds),
+    ambit::addRunsAgainstSlips(objective.seeds(), objective.shareOfWork(ShareForSlips),
                                killingOptionsFor(objective, options), graph.system(), runs);
     noteStop(graph.budget().check(), /*hasCut=*/false);
   }
@@ -132,26 +136,37 @@ std::string describeSize(const Part &part) {
                      part.requirements->size(), MaxWitnesses);
 }
 
-/// Paths first, since their tests are fixed; then all monitors in one tour; and last the mutants,
-/// many of which those tests kill.
-std::vector<std::vector<Part *>> planStages(Objective &objective) {
-  std::vector<std::vector<Part *>> stages, last;
+struct Stage {
+  /// Without any, it is the one against slips.
+  std::vector<Part *> parts;
+  /// Of the time limit, if a later stage goes on with the same parts.
+  std::optional<double> share;
+};
+
+/// Paths first, since their tests are fixed; then all monitors in one tour; then mutants, many of
+/// which those tests kill. Proofs add no tests, so they get the time that is left after that.
+std::vector<Stage> planStages(Objective &objective) {
+  std::vector<Stage> stages, killing;
   std::vector<Part *> together;
   for (Part &part : objective.parts())
     if (part.requirements->asMutants())
-      last.push_back({&part});
+      killing.push_back({{&part}});
     else if (objective.isIncremental() || part.requirements->arePaths())
-      stages.push_back({&part});
+      stages.push_back({{&part}});
     else
       together.push_back(&part);
+  if (objective.isThorough() && !objective.options().purpose)
+    killing.emplace_back();
+  if (!together.empty() && !killing.empty()) {
+    // A search for much else may stray where the last transitions are out of reach.
+    for (Part *part : together)
+      if (objective.isThorough() && part->criterion->name == "all-transitions")
+        stages.push_back({{part}, ShareForTransitions});
+    stages.push_back({together, ShareForMonitors});
+  }
+  llvm::append_range(stages, killing);
   if (!together.empty())
-    stages.push_back(together);
-  // The transitions matter most, and have had to share their search with much else.
-  if (objective.isThorough())
-    stages.push_back({llvm::find_if(objective.parts(), [](const Part &part) {
-      return part.criterion->name == "all-transitions";
-    })});
-  llvm::append_range(stages, last);
+    stages.push_back({together});
   return stages;
 }
 
@@ -178,18 +193,19 @@ std::optional<Generated> generate(Objective &objective, std::vector<Run> kept,
 
   Generator generator(objective, std::move(kept), options);
   std::map<const Part *, std::pair<uint64_t, uint64_t>> sizeAfter;
-  for (const std::vector<Part *> &stage : planStages(objective)) {
-    Requirements &first = *stage.front()->requirements;
-    first.asMonitor()   ? generator.addGoals(stage)
-    : first.asMutants() ? generator.addMutants(*stage.front())
-                        : generator.addPaths(*stage.front());
+  for (const auto &[parts, share] : planStages(objective)) {
+    if (parts.empty())
+      generator.addRunsAgainstSlips();
+    else if (parts.front()->requirements->asMonitor())
+      generator.addGoals(parts, share);
+    else if (parts.front()->requirements->asMutants())
+      generator.addMutants(*parts.front());
+    else
+      generator.addPaths(*parts.front());
     uint64_t steps = totalLength(generator.runs);
-    for (const Part *part : stage)
-      sizeAfter[part] = {generator.runs.size(), steps};
+    for (const Part *part : parts)
+      sizeAfter.try_emplace(part, generator.runs.size(), steps);
   }
-
-  if (objective.isThorough() && !objective.options().purpose)
-    generator.addRunsAgainstSlips();
 
   Summary summary = summarise(objective, scoreAll(objective, generator.runs), diags.sources);
   summary.resetCost = options.resetCost;

@@ -58,18 +58,20 @@ public:
   std::optional<Proposal> describe(const MutationOperator &op, Location location, Change change) {
     Proposal proposal{{.location = location, .change = std::move(change), .operators = {&op}}};
     bool isLegal = false;
-    bool addsStates = false;
+    bool addsNames = false;
     {
       Editor editor(scratch);
       proposal.mutant.change(editor);
-      addsStates = scratch.states.size() != model.states.size();
-      if (addsStates)
+      addsNames = scratch.states.size() != model.states.size() ||
+                  scratch.events.size() != model.events.size() ||
+                  scratch.variables.size() != model.variables.size();
+      if (addsNames)
         scratchCode.emplace(scratch);
       isLegal = check(editor);
       if (isLegal)
         proposal.effect = addDiff(editor, proposal.mutant);
     }
-    if (addsStates)
+    if (addsNames)
       scratchCode.emplace(scratch);
     catalogue.invalid[&op] += !isLegal;
     if (!isLegal || proposal.mutant.removed == proposal.mutant.added)

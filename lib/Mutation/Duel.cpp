@@ -14,23 +14,11 @@ constexpr size_t MaxFinalOutputs = 64;
 /// Beside running the code: what judging a step costs, and looking up one that is known.
 constexpr Work ComparisonWork = 20, SkippedStepWork = 2;
 
-FactList occurrencesOf(EventId output, Facts reply) {
-  FactList found;
-  bool isWanted = false;
-  for (const Fact &fact : reply) {
-    if (fact.kind != FactKind::OutputArgument)
-      isWanted = fact.kind == FactKind::Output && fact.event() == output;
-    if (isWanted)
-      found.push_back(fact);
-  }
-  return found;
-}
-
 } // namespace
 
 Duel::Duel(Arena &arena, const Mutant &given)
-    : arena(arena), editor(arena.scratch), watchedOutput(given.watchedOutput),
-      variant(prepare(given)), reference(arena.reference(*variant.system)),
+    : arena(arena), editor(arena.scratch), reader(given.reader), variant(prepare(given)),
+      reference(arena.reference(*variant.system)),
       mutant(*variant.system, reference.sights, reference.sensitivity) {}
 
 void Duel::addSite(const Transition &transition) {
@@ -128,14 +116,9 @@ std::optional<uint64_t> Duel::divergence(Pair pair) {
 }
 
 bool Duel::agree(Sight allowed, Sight given) const {
-  if (allowed == given)
-    return true;
-  Facts expected = reference.sights[allowed], seen = reference.sights[given];
-  if (watchedOutput)
-    return compareReplies(arena.model, occurrencesOf(watchedOutput, expected),
-                          occurrencesOf(watchedOutput, seen)) == Agreement::Certain;
-  return arena.hasUncheckedOutputs &&
-         compareReplies(arena.model, expected, seen) == Agreement::Certain;
+  return allowed == given || (arena.hasUncheckedOutputs &&
+                              compareReplies(arena.model, reference.sights[allowed],
+                                             reference.sights[given]) == Agreement::Certain);
 }
 
 Duel::Comparison Duel::compare(const Observer::Answers &expected, const Observer::Answers &given) {
@@ -145,13 +128,14 @@ Duel::Comparison Duel::compare(const Observer::Answers &expected, const Observer
   // Where the model itself goes wrong or is cut off, no test can go on.
   if (expected.hasError || expected.fault)
     return {.isPartial = expected.fault == FaultKind::Limit};
-  result.kills = given.hasError && !watchedOutput;
+  result.kills = given.hasError && !reader;
   result.isPartial = given.fault.has_value();
   limitsHit += given.fault == FaultKind::Limit;
+  bool counts = !reader || llvm::is_contained(expected.fired, reader);
   for (auto [sight, next] : given.list) {
     std::optional<Observer::Answer> match;
     for (const Observer::Answer &allowed : expected.list)
-      if (agree(allowed.sight, sight) && !(match && watchedOutput))
+      if (agree(allowed.sight, sight) || (!counts && !match))
         match = match ? Observer::Answer{match->sight,
                                          reference.observer.unite(match->next, allowed.next)}
                       : allowed;
@@ -159,6 +143,7 @@ Duel::Comparison Duel::compare(const Observer::Answers &expected, const Observer
     if (!match)
       continue;
     bool isSame = variant.sharesLayout && reference.observer[match->next] == mutant[next];
+    parted |= !isSame;
     result.shared.push_back({match->sight, {match->next, isSame ? Pair::Same : next}});
   }
   for (const Observer::Answer &allowed : expected.list)

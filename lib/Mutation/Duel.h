@@ -99,6 +99,9 @@ public:
   llvm::ArrayRef<StateId> sitesOfChange() const { return sites; }
   /// Does not depend on what earlier duels have left in the arena.
   Work work() const;
+  /// Whether the two have ever come to be in different configurations. That is taken to be so where
+  /// it cannot be told.
+  bool hasParted() const { return parted; }
   /// Whether further steps would be wasted on a mutant that loops.
   bool isSpent() const;
 
@@ -133,7 +136,7 @@ private:
 
   Arena &arena;
   Editor editor;
-  EventId watchedOutput;
+  TransitionId reader;
   std::vector<StateId> sites;
   /// The inputs, one of which it takes to get there. Absent if other stimuli may do.
   std::optional<llvm::SmallVector<EventId, 2>> triggers{std::in_place};
@@ -145,6 +148,7 @@ private:
   Comparison unaffected;
   uint64_t steps = 0, skippedSteps = 0;
   unsigned limitsHit = 0;
+  bool parted = false;
 };
 
 } // namespace ambit

@@ -105,7 +105,14 @@ EventId Editor::eventAbout(StateId state, EventKind kind) {
   for (EventId id : model.events.ids())
     if (model[id].state == state && model[id].kind == kind)
       return id;
-  EventId id = model.events.add({.kind = kind, .state = state});
+  return add(Event{.kind = kind, .state = state});
+}
+
+EventId Editor::add(Event event) {
+  auto isTaken = [&](const Event &other) { return other.name == event.name; };
+  while (!event.name.empty() && llvm::any_of(model.events, isTaken))
+    event.name += '_';
+  EventId id = model.events.add(std::move(event));
   undo.emplace_back([this, id] { model.events.resize(id.index); });
   return id;
 }
@@ -166,6 +173,33 @@ Block Editor::copy(const Block &block, TransitionId within) {
     result.push_back(add(std::move(stmt)));
   }
   return result;
+}
+
+void Editor::bindLike(TransitionId id, TransitionId other) {
+  auto isPlain = [&](TransitionId each) {
+    return model[each].trigger.size() == 1 && model[each].trigger[0].size() == 1;
+  };
+  if (!isPlain(id) || !isPlain(other) || !model[id].trigger[0][0].binders.empty() ||
+      model[id].trigger[0][0].event != model[other].trigger[0][0].event)
+    return;
+  undo.emplace_back([this, count = model.variables.size()] { model.variables.resize(count); });
+  std::vector<VariableId> binders = model[other].trigger[0][0].binders;
+  for (VariableId &binder : binders)
+    if (binder)
+      binder = model.variables.add(Variable(model[binder]));
+  edit(id).trigger[0][0].binders = std::move(binders);
+}
+
+void Editor::restrict(TransitionId id, ExprId condition) {
+  if (ExprId guard = model[id].guard)
+    wrap(id, guard, Operator::And, condition);
+  else if (!model[id].isElse)
+    edit(id).guard = condition;
+  else
+    edit(id).action = {add(Stmt{.kind = StmtKind::If,
+                                .operands = {condition},
+                                .blocks = {model[id].action, {}},
+                                .location = model[id].location})};
 }
 
 Transition Editor::copy(TransitionId id) {

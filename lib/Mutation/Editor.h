@@ -65,6 +65,8 @@ public:
   TransitionId add(Transition transition);
   StateId add(State state);
   EventId eventAbout(StateId state, EventKind kind);
+  /// With a name that no other event has.
+  EventId add(Event event);
   ExprId add(Expr expr) { return model.exprs.add(std::move(expr)); }
   StmtId add(Stmt stmt) { return model.stmts.add(std::move(stmt)); }
   Expr make(const Operand &operand, Location location);
@@ -77,6 +79,10 @@ public:
   /// In a copy that is for a transition, a bound variable becomes that one's of the same name.
   ExprId copy(ExprId id, TransitionId within = {});
   Block copy(const Block &block, TransitionId within = {});
+  /// If `id` names no arguments of its one event, gives it the names that `other` has for them.
+  void bindLike(TransitionId id, TransitionId other);
+  /// Makes the transition need `condition` too. An `else` still fires without, but runs no action.
+  void restrict(TransitionId id, ExprId condition);
   /// With code of its own, and no name where names must differ.
   Transition copy(TransitionId id);
 

@@ -19,8 +19,8 @@ struct Mutant {
   std::string removed, added;
 
   std::optional<RestartFault> restartFault;
-  /// If it is given, only a difference in this output kills the mutant.
-  EventId watchedOutput;
+  /// If it is given, only another reply to a step in which the model fires this kills the mutant.
+  TransitionId reader;
 };
 
 inline std::vector<const Mutant *> addressesOf(llvm::ArrayRef<Mutant> mutants) {

@@ -41,6 +41,8 @@ void dropStatement(const Survey &survey, const StmtSite &site, Propose propose);
 /// later. A timer is a transition with a delay, or a statement that sends with one.
 Change shiftDeadline(TransitionId timer, bool isSooner);
 Change shiftDeadline(const StmtSite &send, bool isSooner);
+/// For each transition, state and initializer that stores data, the change after which it does not.
+std::map<Unit, Change> effectRemovals(const Survey &survey);
 /// Each event of each trigger for which `isWanted` holds.
 void dropEvents(const Survey &survey, llvm::function_ref<bool(const Event &)> isWanted,
                 Propose propose);

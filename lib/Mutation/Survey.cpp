@@ -1,5 +1,7 @@
 #include "Mutation/Survey.h"
 
+#include "IR/Calls.h"
+#include "IR/Clauses.h"
 #include "IR/Walk.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -62,6 +64,7 @@ Survey::Survey(const Model &model, SurveyOptions given) : model(model), options(
     }
   for (TransitionId id : model.transitions.ids()) {
     byRegion[regionOf(id)].push_back(id);
+    bySource[model[id].source].push_back(id);
     std::set<EventId> &alphabet = alphabets[regionOf(id)];
     for (const EventPatterns &patterns : model[id].trigger)
       for (const EventPattern &pattern : patterns)
@@ -153,6 +156,34 @@ StateId Survey::regionOf(TransitionId id) const {
 llvm::ArrayRef<TransitionId> Survey::transitionsOf(StateId region) const {
   auto found = byRegion.find(region);
   return found == byRegion.end() ? llvm::ArrayRef<TransitionId>() : llvm::ArrayRef(found->second);
+}
+
+std::vector<TransitionId> Survey::alternativesTo(TransitionId id) const {
+  const Transition &own = model[id];
+  auto sharesCause = [&](const Transition &other) {
+    if (own.trigger.empty())
+      return other.trigger.empty() && sameExpr(model, own.delay, other.delay);
+    return isTriggeredBy(other, own.trigger[0][0].event);
+  };
+  std::vector<TransitionId> found;
+  for (StateId state = own.source; state; state = model[state].parent)
+    if (auto leaving = bySource.find(state); leaving != bySource.end())
+      llvm::copy_if(leaving->second, std::back_inserter(found),
+                    [&](TransitionId other) { return other != id && sharesCause(model[other]); });
+  return found;
+}
+
+std::set<VariableId> Survey::variablesDeciding(TransitionId id) const {
+  std::set<VariableId> read;
+  auto note = [&](const Expr &expr) {
+    if (expr.kind == ExprKind::Variable && model[expr.variable()].storage == Storage::State)
+      read.insert(expr.variable());
+  };
+  walkThroughCalls(model, model[id].guard, note);
+  walkThroughCalls(model, model[id].action, note);
+  for (TransitionId other : alternativesTo(id))
+    walkThroughCalls(model, model[other].guard, note);
+  return read;
 }
 
 std::vector<StateId> Survey::siblingsOf(StateId state) const {

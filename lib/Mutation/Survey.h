@@ -52,6 +52,10 @@ public:
   /// The state whose children the transition moves among.
   StateId regionOf(TransitionId id) const;
   llvm::ArrayRef<TransitionId> transitionsOf(StateId region) const;
+  /// The others that answer one of its events, or its delay, in the same state or one around it.
+  std::vector<TransitionId> alternativesTo(TransitionId id) const;
+  /// The state variables that it or one of those reads.
+  std::set<VariableId> variablesDeciding(TransitionId id) const;
   /// The plain events in their triggers. The region must have a transition.
   const std::set<EventId> &alphabetOf(StateId region) const { return alphabets.at(region); }
   /// The other children of its parent, without histories.
@@ -82,7 +86,7 @@ private:
   void addExpr(ExprSite site);
   void markInterface(size_t firstSite);
 
-  std::map<StateId, std::vector<TransitionId>> byRegion;
+  std::map<StateId, std::vector<TransitionId>> byRegion, bySource;
   std::map<StateId, std::set<EventId>> alphabets;
 };
 

@@ -6,9 +6,6 @@
 namespace ambit {
 namespace {
 
-/// Of the time limit, what a search may take where others are to follow it.
-constexpr double ShareOfOneSearch = 0.3;
-
 void include(Probes &probes, const Probes &more) {
   for (bool Probes::*probe :
        {&Probes::exits, &Probes::guards, &Probes::clauses, &Probes::boundaries, &Probes::hiding,
@@ -133,20 +130,15 @@ llvm::BitVector Objective::unmetBy(llvm::ArrayRef<Part *> parts, llvm::ArrayRef<
 }
 
 std::unique_ptr<Portfolio> Objective::settle(llvm::ArrayRef<Part *> parts,
-                                             const llvm::BitVector &wanted, Portfolio::Use use) {
+                                             const llvm::BitVector &wanted, Portfolio::Use use,
+                                             Work allowance) {
   auto search = std::make_unique<Portfolio>(explored, monitorsOf(parts), settings, wanted,
                                             searchOptions, use);
-  const Limits &allowed = explored.budget().limits();
-  bool isFollowed = thorough || llvm::any_of(allParts, [](const Part &part) {
-                      return part.requirements->asMutants();
-                    });
-  search->solve(nullptr,
-                isFollowed ? secondsOfWork(ShareOfOneSearch * allowed.seconds) : EndlessWork);
-  if (isFollowed && !search->ledger.isSettled() && search->canGoOn())
-    searchLimits.insert(
-        fmt::format("the search has had its share of the time; raise {}", allowed.timeOption));
-  for (std::string &limit : search->limits())
-    searchLimits.insert(std::move(limit));
+  search->solve(nullptr, allowance);
+  // A search that has only had its allowance is followed by one that goes on to the end.
+  if (allowance == EndlessWork || explored.budget().exhausted())
+    for (std::string &limit : search->limits())
+      searchLimits.insert(std::move(limit));
   const Ledger &ledger = search->ledger;
   llvm::append_range(foundFaults, ledger.faults);
   uint32_t goal = 0;
@@ -175,7 +167,7 @@ std::vector<Judgement> Objective::settleMutants(Part &part, llvm::ArrayRef<Run> 
   // Time is left for the tests that kill them.
   StopReason stop = judgeMutants(mutantSeeds, {.mutants = mutants,
                                                .judgements = judgements,
-                                               .shareOfTime = thorough ? ShareOfOneSearch : 0.8,
+                                               .shareOfTime = allParts.size() > 1 ? 0.25 : 0.8,
                                                .isPatient = !thorough});
   for (auto [index, judgement] : llvm::enumerate(judgements)) {
     part.feasible.push_back(judgement.fate == Fate::Killed);

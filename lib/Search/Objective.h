@@ -34,6 +34,10 @@ public:
   const CriterionOptions &options() const { return settings; }
   bool isIncremental() const { return incremental; }
   bool isThorough() const { return thorough; }
+  /// What one search may take, where others are to follow it.
+  Work shareOfWork(double partOfTimeLimit) const {
+    return secondsOfWork(partOfTimeLimit * explored.budget().limits().seconds);
+  }
   /// Runs that are to be scored must come from this system, which has the probes that are needed.
   TransitionSystem &system() { return *source; }
   Graph &graph() { return explored; }
@@ -49,7 +53,7 @@ public:
   /// Finds out which of the `wanted` requirements can be met; the others count as feasible. Returns
   /// the search, which has the witnesses.
   std::unique_ptr<Portfolio> settle(llvm::ArrayRef<Part *> parts, const llvm::BitVector &wanted,
-                                    Portfolio::Use use);
+                                    Portfolio::Use use, Work allowance = EndlessWork);
   /// The same for a part whose requirements are mutants, of those that the runs do not meet.
   /// Returns the verdicts on all.
   std::vector<Judgement> settleMutants(Part &part, llvm::ArrayRef<Run> runs);

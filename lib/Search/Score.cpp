@@ -59,6 +59,10 @@ Status Score::status(uint64_t requirement) const {
 }
 
 std::vector<Score> scoreAll(Objective &objective, llvm::ArrayRef<Run> runs) {
+  // The search for monitors may take all the time that is left.
+  for (Objective::Part &part : objective.parts())
+    if (part.requirements->asMutants() && part.feasible.empty())
+      objective.settleMutants(part, runs);
   std::vector<Score> scores;
   for (Objective::Part &part : objective.parts())
     scores.emplace_back(objective, part, runs);

@@ -1,4 +1,6 @@
 // Operators on guards, conditions and the operators in them.
+#include "IR/Calls.h"
+#include "IR/Clauses.h"
 #include "Mutation/Operators.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -135,6 +137,49 @@ void swapGuardOperator(const Survey &survey, Propose propose) {
       swapWithin(Relations, survey, site, propose);
       swapWithin(Connectives, survey, site, propose);
     }
+}
+
+void addClause(const Survey &survey, Propose propose) {
+  const Model &model = survey.model;
+  for (TransitionId id : survey.transitions) {
+    std::vector<ExprId> known = clausesOf(model, model[id].guard);
+    for (TransitionId other : survey.alternativesTo(id))
+      for (ExprId clause : clausesOf(model, model[other].guard)) {
+        if (llvm::any_of(known, [&](ExprId each) { return sameExpr(model, each, clause); }))
+          continue;
+        known.push_back(clause);
+        for (bool truth : {true, false})
+          propose(model[id].location, [=](Editor &editor) {
+            editor.bindLike(id, other);
+            ExprId copied = editor.copy(clause, id);
+            if (!truth)
+              editor.wrap(id, copied, Operator::Not);
+            editor.restrict(id, copied);
+          });
+      }
+  }
+}
+
+void excludeBound(const Survey &survey, Propose propose) {
+  const Model &model = survey.model;
+  // One that stores nothing leaves the number at its bound for the next.
+  std::vector<TransitionId> transitions = survey.transitions;
+  std::ranges::stable_partition(
+      transitions, [&](TransitionId id) { return storedBy(model, model[id].action).empty(); });
+  for (bool isHigh : {true, false})
+    for (TransitionId id : transitions)
+      for (VariableId variable : survey.variablesDeciding(id))
+        if (const Type &type = model[model[variable].type]; type.kind == TypeKind::Int)
+          propose(model[id].location, [=, location = model[id].location,
+                                       bound = isHigh ? type.high : type.low](Editor &editor) {
+            ExprId read = editor.add(editor.make({ExprKind::Variable, variable.index}, location));
+            editor.restrict(
+                id, editor.add(Expr{.kind = ExprKind::Binary,
+                                    .op = Operator::NotEqual,
+                                    .type = BoolType,
+                                    .operands = {read, editor.literal(IntType, bound, location)},
+                                    .location = location}));
+          });
 }
 
 } // namespace ambit::mutate

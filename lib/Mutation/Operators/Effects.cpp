@@ -39,16 +39,40 @@ void removeAssignment(const Survey &survey, Propose propose) {
       dropStatement(survey, site, propose);
 }
 
-void removeEffect(const Survey &survey, Propose propose) {
+std::map<Unit, Change> effectRemovals(const Survey &survey) {
   std::map<Unit, std::vector<StmtSite>> stores;
   for (const StmtSite &site : survey.stmts)
     if (site.block.unit.kind != Unit::Kind::Routine && onlyStores(survey.model, site.id))
       stores[site.block.unit].push_back(site);
-  for (const std::vector<StmtSite> &sites : llvm::make_second_range(stores))
-    propose(survey.model[sites.front().id].location, [sites](Editor &editor) {
+  std::map<Unit, Change> changes;
+  for (auto &[unit, own] : stores)
+    changes.emplace(unit, [sites = std::move(own)](Editor &editor) {
       for (const StmtSite &site : sites)
         std::erase(editor.edit(site.block), site.id);
     });
+  return changes;
+}
+
+void removeEffect(const Survey &survey, Propose propose) {
+  for (const auto &[unit, change] : effectRemovals(survey))
+    for (const Block *block : blocksOf(survey.model, unit))
+      if (!block->empty()) {
+        propose(survey.model[block->front()].location, change);
+        break;
+      }
+}
+
+void addEffect(const Survey &survey, Propose propose) {
+  const Model &model = survey.model;
+  for (TransitionId id : survey.transitions)
+    for (TransitionId other : survey.alternativesTo(id))
+      for (StmtId store : model[other].action)
+        if (onlyStores(model, store))
+          propose(model[id].location, [=](Editor &editor) {
+            editor.bindLike(id, other);
+            StmtId copied = editor.copy(Block{store}, id).front();
+            editor.edit(id).action.push_back(copied);
+          });
 }
 
 void addReset(const Survey &survey, Propose propose) {

@@ -195,7 +195,7 @@ void removeInheritance(const Survey &survey, Propose propose) {
   const Model &model = survey.model;
   for (TransitionId id : survey.transitions) {
     const Transition &transition = model[id];
-    if (transition.owner || transition.isElse || transition.isEventless() ||
+    if (transition.owner || transition.isEventless() ||
         model[transition.source].children.size() < 2)
       continue;
     for (StateId state : model.states.ids())
@@ -204,11 +204,33 @@ void removeInheritance(const Survey &survey, Propose propose) {
           ExprId isOutside =
               editor.add(Expr{.kind = ExprKind::InState, .type = BoolType, .value = state.index});
           editor.wrap(id, isOutside, Operator::Not);
-          if (ExprId guard = editor.model[id].guard)
-            editor.wrap(id, guard, Operator::And, isOutside);
-          else
-            editor.edit(id).guard = isOutside;
+          editor.restrict(id, isOutside);
         });
+  }
+}
+
+void missBroadcast(const Survey &survey, Propose propose) {
+  const Model &model = survey.model;
+  for (const StmtSite &site : survey.stmts) {
+    const Stmt &emit = model[site.id];
+    if (emit.kind != StmtKind::Emit || model[emit.event()].kind != EventKind::Internal)
+      continue;
+    std::vector<TransitionId> receivers;
+    llvm::copy_if(model.transitions.ids(), std::back_inserter(receivers),
+                  [&](TransitionId id) { return isTriggeredBy(model[id], emit.event()); });
+    // The statement emits an event of its own instead, which all the others take too.
+    for (TransitionId deaf : receivers.size() > 1 ? receivers : std::vector<TransitionId>())
+      propose(emit.location, [=, event = emit.event()](Editor &editor) {
+        EventId own = editor.add(Event(editor.model[event]));
+        editor.edit(site.block.unit, site.id).subject = own.index;
+        for (TransitionId id : receivers)
+          for (EventPatterns patterns : std::vector(editor.model[id].trigger))
+            if (auto found = std::ranges::find(patterns, event, &EventPattern::event);
+                found != patterns.end() && id != deaf) {
+              found->event = own;
+              editor.edit(id).trigger.push_back(patterns);
+            }
+      });
   }
 }
 

@@ -77,8 +77,12 @@ void Agenda::listSteppingStones() {
   }
 }
 
+bool Agenda::hasWantedGoal(const Item &item) const {
+  return llvm::any_of(item.goals, [&](uint32_t goal) { return pathfinder.wanted[goal]; });
+}
+
 bool Agenda::isPending(Item &item) {
-  if (llvm::any_of(item.goals, [&](uint32_t goal) { return pathfinder.wanted[goal]; }))
+  if (hasWantedGoal(item))
     return true;
   if (!hasSteppingStones || item.isDone)
     return false;
@@ -89,7 +93,7 @@ bool Agenda::isPending(Item &item) {
   for (; firedUpTo < kept.size(); ++firedUpTo)
     for (const Fact &fact : factsOf(kept[VisitId(firedUpTo)].facts, FactKind::Fired))
       fired.set(fact.id);
-  return item.goals.empty() && !fired[item.aim.transition.index];
+  return !fired[item.aim.transition.index];
 }
 
 Gauge &Agenda::gaugeOf(Item &item) {
@@ -99,7 +103,7 @@ Gauge &Agenda::gaugeOf(Item &item) {
 }
 
 Pathfinder::Outcome Agenda::search(Item &item, llvm::ArrayRef<VisitId> roots) {
-  uint64_t reach = atLevel(item.goals.empty() ? StoneReach : GoalReach, item.level);
+  uint64_t reach = atLevel(hasWantedGoal(item) ? GoalReach : StoneReach, item.level);
   return pathfinder.search(
       {roots, &gaugeOf(item), atLevel(AimPatience, item.level), std::min(reach, FarthestReach)});
 }
@@ -113,7 +117,7 @@ std::vector<Agenda::Item *> Agenda::nearestTo(VisitId end) {
   for (Item &item : items) {
     if (ranked.size() == MaxComparedAims)
       break;
-    if (item.hasFailedFromEnd || item.goals.empty() || !isPending(item))
+    if (item.hasFailedFromEnd || !hasWantedGoal(item))
       continue;
     distances.resize(gaugeOf(item).size());
     double distance = item.gauge->measure(system, config, active, distances);
@@ -186,7 +190,7 @@ Pathfinder::Outcome Agenda::branchOff(llvm::ArrayRef<VisitId> starts) {
   }
   ++next->level;
   next->hasFailedFromEnd = false;
-  if (next->goals.empty() && outcome.isAtAim) {
+  if (!hasWantedGoal(*next) && outcome.isAtAim) {
     pathfinder.milestones.push_back(outcome.nearest);
     next->isDone = !next->aim.conditions.empty() || next->aim.level;
   }

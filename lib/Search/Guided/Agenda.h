@@ -44,6 +44,7 @@ private:
   void list();
   void listSteppingStones();
   Item &itemFor(const Aim &aim);
+  bool hasWantedGoal(const Item &item) const;
   bool isPending(Item &item);
   Gauge &gaugeOf(Item &item);
   Pathfinder::Outcome search(Item &item, llvm::ArrayRef<VisitId> roots);

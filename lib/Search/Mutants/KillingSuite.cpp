@@ -9,10 +9,10 @@ namespace {
 
 /// Of the latest tests, so many may be extended.
 constexpr size_t MaxOpenTests = 24;
-constexpr Work FirstSearchWork = secondsOfWork(0.008), ExtensionWork = secondsOfWork(0.02);
-constexpr Work DuelWork = 1500;
-/// In each pass over the survivors, a search may take so many times as long as in the last.
-constexpr Work PassGrowth = 4, MaxPasses = 3;
+constexpr Work ExtensionWork = secondsOfWork(0.02), DuelWork = 1500;
+/// Each search for a mutant without a verdict may take longer than the last.
+constexpr Work FirstSearchWork = secondsOfWork(0.006), LastSearchWork = secondsOfWork(0.3),
+               PatienceGrowth = 4;
 
 class SuiteGrower {
 public:
@@ -23,16 +23,25 @@ public:
     std::ranges::move(trialsOf(system, runs, seeds.options.seesStates), std::back_inserter(trials));
   }
 
-  /// Makes sure that some test kills the mutant, and says if one does. `killer` may be empty.
-  bool kill(const Mutant &mutant, const Trial &killer, Work allowance, uint64_t maxSteps) {
+  /// From best to worst.
+  enum class Result {
+    Killed,
+    /// The mutant has come to be in another configuration, so more work may well kill it.
+    Infected,
+    Unmoved,
+    Hopeless
+  };
+  /// Makes sure that some test kills the mutant. `killer` may be empty.
+  Result kill(const Mutant &mutant, const Trial &killer, Work allowance, uint64_t maxSteps) {
     Duel duel(finder.arenaForNextDuel(), mutant);
     bool isKilled = meetsTests(duel) || (isListed && addListed(duel, maxSteps)) ||
                     (mayGuide(duel) && addGuided(duel, killer, allowance));
     duelWork += DuelWork + duel.work();
-    return isKilled;
+    return isKilled                       ? Result::Killed
+           : isHopeless || duel.isSpent() ? Result::Hopeless
+           : duel.hasParted()             ? Result::Infected
+                                          : Result::Unmoved;
   }
-  /// Whether the mutant that `kill` last failed on may yet be killed with more work.
-  bool mayBeKillable() const { return !isHopeless; }
   Work work() const { return duelWork + finder.work(); }
 
   uint64_t turnsAdded() const { return addedTurns; }
@@ -201,7 +210,8 @@ std::vector<size_t> addKillingRuns(Seeds &seeds, llvm::ArrayRef<const Mutant *> 
         *mutants[at],
         llvm::ArrayRef(ordered).take_front(std::max(unmet, position + 1)).drop_front(position + 1));
     if (seeds.options.system.budget->exhausted() ||
-        !grower.kill(*mutants[at], judgements[at].killer, PatientWork, UINT64_MAX))
+        grower.kill(*mutants[at], judgements[at].killer, PatientWork, UINT64_MAX) !=
+            SuiteGrower::Result::Killed)
       missed.push_back(at);
   }
   grower.addRuns();
@@ -216,15 +226,22 @@ void addRunsToKillSome(Seeds &seeds, llvm::ArrayRef<const Mutant *> mutants, Wor
   // Once so many turns have been added, only short ways to kill are worth their length.
   constexpr uint64_t LongKills = 1500, ShortKill = 16;
   SuiteGrower grower(seeds, options, system, runs);
-  std::vector<const Mutant *> survivors = mutants;
-  Work each = FirstSearchWork;
-  for (unsigned pass = 0; pass < MaxPasses; ++pass, each *= PassGrowth)
-    for (const Mutant *mutant : std::exchange(survivors, {})) {
-      grower.mostTurns = std::max(LongKills - std::min(grower.turnsAdded(), LongKills), ShortKill);
-      if (grower.work() < allowance && !seeds.options.system.budget->exhausted() &&
-          !grower.kill(*mutant, {}, each, each / WorkOfListedStep) && grower.mayBeKillable())
-        survivors.push_back(mutant);
-    }
+  // By turn, and then by position: how much work the next try on each mutant gets.
+  std::map<std::pair<unsigned, size_t>, Work> agenda;
+  for (size_t at = 0; at < mutants.size(); ++at)
+    agenda[{0, at}] = FirstSearchWork;
+  while (!agenda.empty() && grower.work() < allowance &&
+         !seeds.options.system.budget->exhausted()) {
+    auto [turn, at] = agenda.begin()->first;
+    Work each = agenda.extract(agenda.begin()).mapped();
+    grower.mostTurns = std::max(LongKills - std::min(grower.turnsAdded(), LongKills), ShortKill);
+    SuiteGrower::Result result = grower.kill(*mutants[at], {}, each, each / WorkOfListedStep);
+    if (result == SuiteGrower::Result::Infected && each < LastSearchWork)
+      agenda[{turn + 1, at}] = each * PatienceGrowth;
+    // Most of those that never differ are equivalent.
+    if (result == SuiteGrower::Result::Unmoved && each == FirstSearchWork)
+      agenda[{turn + 3, at}] = each * PatienceGrowth;
+  }
   grower.addRuns();
 }
 

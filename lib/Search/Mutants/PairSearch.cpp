@@ -234,15 +234,16 @@ void PairSearch::repeat(uint32_t first) {
     if (!reference.leavesValuesOpen(shape)) {
       tryOut(again, duel.compare(nodes[from].pair, again));
     } else {
-      // The values that served last time may do again, or all but one of them.
-      Valuation values;
-      Trace::addValues(reference.stimuli[again], 0, values);
-      forEachCase(from, shape, std::move(values), CasesOfShape, tryOut);
+      // New values show more faults. Else those that served last time may do, or all but one.
       for (unsigned draw = 0; draw < DrawsToRepeat && last == from && !kill; ++draw)
         forEachCase(from, shape,
                     drawValues(nodes[from].pair.model, shape, StimulusPicker::Values::Varied,
                                random.next()),
                     1, tryOut);
+      Valuation values;
+      Trace::addValues(reference.stimuli[again], 0, values);
+      if (last == from && !kill)
+        forEachCase(from, shape, std::move(values), CasesOfShape, tryOut);
     }
     if (last == from)
       break;

@@ -1,31 +1,42 @@
 #include "Search/Mutants/Slips.h"
 
+#include "IR/Calls.h"
 #include "Mutation/Catalogue.h"
+
+#include <llvm/ADT/StringExtras.h>
 
 namespace ambit {
 namespace {
 
 /// Those whose mutants most often outlive a suite that covers the model, the likeliest faults
 /// first.
-constexpr const char *SlipOperators[] = {
-    "effect-delete",       "statement-delete",    "arc-missing",        "target-swap",
-    "constant-off-by-one", "relational-op-swap",  "expression-delete",  "value-mask",
-    "value-truncate",      "event-missing",       "inheritance-delete", "reset-extra",
-    "event-extra",         "arithmetic-op-swap",  "logical-op-swap",    "default-state-change",
-    "history-detach",      "shallow-to-deep",     "deep-to-shallow",    "shallow-history-add",
-    "priority-delete",     "variable-by-variable"};
+constexpr llvm::StringLiteral SlipOperators =
+    "effect-delete statement-delete arc-missing target-swap relational-op-swap expression-delete "
+    "value-mask value-truncate event-missing inheritance-delete broadcast-miss effect-extra "
+    "reset-extra clause-extra bound-exclude constant-off-by-one event-extra arithmetic-op-swap "
+    "logical-op-swap default-state-change history-detach shallow-to-deep deep-to-shallow "
+    "shallow-history-add priority-delete variable-by-variable";
 constexpr size_t MostOfOneOperator = 1000;
 
-/// A lost effect may show in one output long before it does in another, and an implementation that
-/// loses only a part of it may fail only the second.
-std::vector<Mutant> forEachOutput(const Model &model, const Catalogue &catalogue) {
-  std::vector<Mutant> watched;
-  for (const Mutant &mutant : catalogue.mutants)
-    for (EventId output : model.events.ids())
-      if (mutant.operators.front() == catalogue.operators.front() &&
-          model[output].kind == EventKind::Output && watched.size() < MostOfOneOperator)
-        watched.emplace_back(mutant).watchedOutput = output;
-  return watched;
+/// An implementation may lose a part of an effect, and fail only one of the transitions that read
+/// it. So there is a mutant without the effect for each of those.
+std::vector<Mutant> lostEffectsOf(const Survey &survey) {
+  const Model &model = survey.model;
+  std::map<VariableId, std::vector<TransitionId>> readers;
+  for (TransitionId id : survey.transitions)
+    for (VariableId variable : survey.variablesDeciding(id))
+      readers[variable].push_back(id);
+  std::vector<Mutant> mutants;
+  for (const auto &[unit, change] : mutate::effectRemovals(survey)) {
+    std::set<TransitionId> affected;
+    for (const Block *block : blocksOf(model, unit))
+      for (VariableId variable : storedBy(model, *block))
+        affected.insert(readers[variable].begin(), readers[variable].end());
+    for (TransitionId reader : affected)
+      if (mutants.size() < MostOfOneOperator)
+        mutants.push_back({.change = change, .reader = reader});
+  }
+  return mutants;
 }
 
 } // namespace
@@ -34,15 +45,15 @@ void addRunsAgainstSlips(Seeds &seeds, Work allowance, const KillingOptions &opt
                          TransitionSystem &system, std::vector<Run> &runs) {
   CatalogueOptions chosen{.survey = {.includesRoutines = true},
                           .mostPerOperator = MostOfOneOperator};
-  for (const char *name : SlipOperators)
-    llvm::append_range(chosen.operators, operatorsNamed({name}, seeds.model));
+  for (llvm::StringRef name : llvm::split(SlipOperators, ' '))
+    llvm::append_range(chosen.operators, operatorsNamed(name.str(), seeds.model));
   Diagnostics unheard;
   std::unique_ptr<Catalogue> catalogue =
       Catalogue::make(seeds.model, chosen, *seeds.options.system.budget, unheard);
   if (!catalogue)
     return;
-  std::vector<Mutant> watched = forEachOutput(seeds.model, *catalogue);
-  std::vector<const Mutant *> mutants = addressesOf(watched);
+  std::vector<Mutant> lostEffects = lostEffectsOf(*catalogue->survey);
+  std::vector<const Mutant *> mutants = addressesOf(lostEffects);
   llvm::append_range(mutants, addressesOf(catalogue->mutants));
   addRunsToKillSome(seeds, mutants, allowance, options, system, runs);
 }
