@@ -26,7 +26,7 @@ protected:
 
   size_t positionOf(TermId id) const { return llvm::lower_bound(order, id) - order.begin(); }
   /// Works out all other `values` from those of the inputs.
-  void evaluate() {
+  [[gnu::flatten]] void evaluate() {
     ++evaluations;
     for (const Operation &operation : operations) {
       auto result = apply(operation.op, values[operation.left], values[operation.right]);
