@@ -1,8 +1,11 @@
 #include "Generate/Simulator.h"
 
+#include "Generate/RunTrie.h"
 #include "Observe/Stimulus.h"
 #include "Search/Guided/Navigator.h"
 #include "Search/Objective.h"
+
+#include <llvm/ADT/ScopeExit.h>
 
 #include <cmath>
 #include <numbers>
@@ -14,9 +17,11 @@ namespace {
 class RandomRun {
 public:
   RandomRun(TransitionSystem &system, Random &random)
-      : result{Run(system.words())}, steps(system.words()), system(system), random(random) {
+      : result{Run(system.words())}, steps(system.words()), system(system), random(random) {}
+
+  bool start() {
     system.start(steps);
-    takeOne();
+    return takeOne();
   }
 
   /// Takes one of `steps`. Returns false if the run is over.
@@ -41,6 +46,8 @@ public:
   Simulation result;
   Steps steps;
   bool acceptsIgnored = false;
+  /// Whether a step must not be taken.
+  std::function<bool(Facts, Config)> isBarred;
 
 private:
   /// Steps without a probability share what the others leave.
@@ -54,6 +61,7 @@ private:
       const Fault *fault = labels.fault(label);
       bool isChoice =
           fault ? fault->kind != FaultKind::Bound : !hasFact(labels[label], FactKind::Variant);
+      isChoice &= !isBarred || !isBarred(labels[label], steps.target(step));
       double weight = isChoice && (acceptsIgnored || !labels.isIgnored(label)) ? Unstated : 0;
       for (const Fact &fired : factsOf(labels[label], FactKind::Fired))
         if (auto probability = system.model()[fired.transition()].probability)
@@ -106,7 +114,8 @@ struct RandomWalker::Guide {
         goals(monitorsOf(objective->monitorParts()), objective->graph(), objective->options()),
         navigator(system, goals, seed, objective->graph().budget()),
         isWeighted(llvm::any_of(system.model().transitions,
-                                [](const Transition &each) { return each.probability; })) {}
+                                [](const Transition &each) { return each.probability; })),
+        walked(system.words()) {}
 
   /// Each returns false if it has taken no step.
   bool stepByWeight(RandomRun &walk) {
@@ -132,11 +141,40 @@ struct RandomWalker::Guide {
     return plan.has_value();
   }
 
+  void goOn(RandomRun &walk, uint64_t steps) {
+    Run &run = walk.result.run;
+    for (size_t seen = 1; !walk.isOver() && run.length() < steps && !budget().exhausted();) {
+      if (!(isWeighted ? stepByWeight(walk) : followPlan(run, steps) || stepAtRandom(walk)))
+        break;
+      for (; seen < run.size(); ++seen)
+        navigator.cover(0, run.target(seen - 1), run.facts(seen), run.target(seen));
+    }
+  }
+
+  /// Follows the earlier runs to a node, and takes a step there that none of them has.
+  bool branchOff(RunTrie::PrefixId fork, RandomRun &walk) {
+    // The more steps a node has had, the rarer is the draw of one that is left.
+    constexpr size_t AttemptsPerChild = 8;
+    walk.isBarred = [&](Facts step, Config target) { return walked.has(fork, step, target); };
+    auto lift = llvm::make_scope_exit([&] { walk.isBarred = nullptr; });
+    if (fork == RunTrie::Root)
+      return walk.start();
+    walk.result.run = walked.runTo(fork);
+    for (size_t left = AttemptsPerChild * walked.childrenOf(fork);
+         left > 0 && !budget().exhausted(); --left)
+      if (stepAtRandom(walk))
+        return true;
+    return false;
+  }
+
+  const Budget &budget() const { return objective->graph().budget(); }
+
   std::unique_ptr<Objective> objective;
   TransitionSystem &system;
   Goals goals;
   Navigator navigator;
   bool isWeighted;
+  RunTrie walked;
 };
 
 RandomWalker::RandomWalker(const Model &model, SystemOptions options, uint64_t seed,
@@ -151,24 +189,35 @@ RandomWalker::~RandomWalker() = default;
 TransitionSystem &RandomWalker::system() { return guide->system; }
 
 Simulation RandomWalker::walk(uint64_t steps) {
-  const Budget &budget = guide->objective->graph().budget();
   RandomRun walk(guide->system, guide->navigator.random());
-  Run &run = walk.result.run;
-  for (size_t seen = 1; !walk.isOver() && run.length() < steps && !budget.exhausted();) {
-    bool moves = guide->isWeighted ? guide->stepByWeight(walk)
-                                   : guide->followPlan(run, steps) || guide->stepAtRandom(walk);
-    if (!moves)
-      break;
-    for (; seen < run.size(); ++seen)
-      guide->navigator.cover(0, run.target(seen - 1), run.facts(seen), run.target(seen));
-  }
+  walk.start();
+  guide->goOn(walk, steps);
   return std::move(walk.result);
+}
+
+Simulation RandomWalker::walkAnew(uint64_t steps) {
+  Simulation drawn = walk(steps);
+  RunTrie &walked = guide->walked;
+  if (guide->isWeighted || drawn.fault || walked.add(drawn.run, steps))
+    return drawn;
+  Random &random = guide->navigator.random();
+  for (auto &forks = walked.forks; !forks.empty() && !guide->budget().exhausted();
+       forks.pop_back()) {
+    std::swap(forks[random.below(forks.size())], forks.back());
+    if (RandomRun other(guide->system, random); guide->branchOff(forks.back(), other)) {
+      guide->goOn(other, steps);
+      walked.add(other.result.run, steps);
+      return std::move(other.result);
+    }
+  }
+  return drawn;
 }
 
 Simulation feedAtRandom(TransitionSystem &system, llvm::ArrayRef<EventSource> sources,
                         uint64_t ticks, Random &random, const Budget &budget) {
   const Model &model = system.model();
   RandomRun feed(system, random);
+  feed.start();
   feed.acceptsIgnored = true;
   FactList stimulus;
   auto apply = [&] {

@@ -39,6 +39,9 @@ public:
 
   TransitionSystem &system();
   Simulation walk(uint64_t steps);
+  /// The same, but unlike each earlier result of this method, for as long as it finds such a run.
+  /// That makes rare runs likelier, so it is not done where a `@probability` decides.
+  Simulation walkAnew(uint64_t steps);
 
 private:
   struct Guide;

@@ -178,11 +178,15 @@ private:
     system = &walker->system();
     uint64_t steps = args.has(stepsOption) ? args.count(stepsOption) : DefaultSteps;
     Random random(args.count(option::Seed));
+    // Statistics need independent runs. In JSON a report is the statistics.
+    bool mayRepeat = args.count(runsOption) == 1 || args.has(statisticsOption) ||
+                     (args.has(reportOption) && session.invocation.format == "json");
     for (uint64_t count = args.count(runsOption); count > 0 && status == ExitStatus::Done;
          --count) {
-      auto [run, fault] = sources.empty()
-                              ? walker->walk(steps)
-                              : feedAtRandom(*system, sources, steps, random, session.budget);
+      auto [run, fault] = !sources.empty()
+                              ? feedAtRandom(*system, sources, steps, random, session.budget)
+                          : mayRepeat ? walker->walk(steps)
+                                      : walker->walkAnew(steps);
       if (fault) {
         auto problem =
             fault->kind == FaultKind::Error ? Replay::Problem::Error : Replay::Problem::Limit;
