@@ -1,7 +1,7 @@
 // Both ways of each condition in code, and each loop for no round, one round and more.
 #include "Coverage/Criteria/CodeMap.h"
+#include "Coverage/Criteria/Instances.h"
 #include "Coverage/Criteria/ReportMonitor.h"
-#include "Coverage/Criterion.h"
 #include "IR/Walk.h"
 #include "Semantics/ExprRanges.h"
 #include "Semantics/Symbolic/Term.h"
@@ -104,7 +104,7 @@ MadeRequirements allBranches(const CoverageSubject &subject) {
   if (entries.empty())
     return subject.refuse(
         "all-branches needs code with conditions or loops, and this model has none");
-  return std::make_unique<ReportMonitor>(std::move(entries));
+  return forEachInstance(subject, std::make_unique<ReportMonitor>(std::move(entries)));
 }
 
 } // namespace ambit

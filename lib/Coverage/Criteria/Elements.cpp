@@ -1,5 +1,5 @@
 // Criteria with one requirement for each element of the model.
-#include "Coverage/Criterion.h"
+#include "Coverage/Criteria/Instances.h"
 
 namespace ambit {
 namespace {
@@ -30,6 +30,12 @@ public:
   }
   std::vector<Prerequisite> prerequisites(uint32_t index) const override {
     return {{sign::Enters{states[index]}}};
+  }
+  BodyId owner(uint32_t index) const {
+    for (BodyId body : model.bodies.ids())
+      if (llvm::is_contained({states[index], model[states[index]].parent}, model[body].state))
+        return body;
+    return {};
   }
 
 private:
@@ -96,6 +102,12 @@ public:
       firings.emplace_back(sign::Fires{carrier});
     return {firings};
   }
+  /// A tag that several bodies carry is met by any of them.
+  BodyId owner(uint32_t index) const {
+    BodyId first = model[focus(index)].owner;
+    auto isThere = [&](TransitionId carrier) { return model[carrier].owner == first; };
+    return llvm::all_of(tags[index].second, isThere) ? first : BodyId();
+  }
 
 private:
   const Model &model;
@@ -106,11 +118,11 @@ private:
 } // namespace
 
 MadeRequirements allStates(const CoverageSubject &subject) {
-  return std::make_unique<StateMonitor>(subject);
+  return forEachInstance(subject, std::make_unique<StateMonitor>(subject));
 }
 
 MadeRequirements allTransitions(const CoverageSubject &subject) {
-  return std::make_unique<TransitionMonitor>(subject);
+  return forEachInstance(subject, std::make_unique<TransitionMonitor>(subject));
 }
 
 MadeRequirements allTags(const CoverageSubject &subject) {
@@ -118,7 +130,7 @@ MadeRequirements allTags(const CoverageSubject &subject) {
   if (monitor->size() == 0)
     return subject.refuse(
         "all-requirements needs transitions with @requirement tags, and this model has none");
-  return monitor;
+  return forEachInstance(subject, std::move(monitor));
 }
 
 } // namespace ambit

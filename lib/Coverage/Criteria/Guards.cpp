@@ -1,5 +1,6 @@
 // Criteria on the values that guards take.
 #include "Coverage/Criteria/GuardCases.h"
+#include "Coverage/Criteria/Instances.h"
 #include "IR/Clauses.h"
 
 namespace ambit {
@@ -90,7 +91,7 @@ MadeRequirements guardCoverage(const CoverageSubject &subject, Logic logic, bool
     return nullptr;
   if (cases->size() == 0 && !unguardedToo)
     return subject.refuse("the criterion is about guards, and this model has none");
-  return std::make_unique<GuardMonitor>(subject.model, std::move(*cases));
+  return forEachInstance(subject, std::make_unique<GuardMonitor>(subject.model, std::move(*cases)));
 }
 
 MadeRequirements boundaryValues(const CoverageSubject &subject) {
@@ -98,7 +99,7 @@ MadeRequirements boundaryValues(const CoverageSubject &subject) {
   if (monitor->size() == 0)
     return subject.refuse(
         "boundary-values needs guards that compare numbers, and this model has none");
-  return monitor;
+  return forEachInstance(subject, std::move(monitor));
 }
 
 } // namespace ambit

@@ -1,5 +1,6 @@
 // Each transition followed directly by each that can come next, with each required guard value.
 #include "Coverage/Criteria/GuardCases.h"
+#include "Coverage/Criteria/Instances.h"
 #include "Coverage/Criteria/Succession.h"
 
 namespace ambit {
@@ -80,7 +81,7 @@ MadeRequirements pairCoverage(const CoverageSubject &subject, Logic logic) {
   if (monitor->size() > MaxPairs)
     return subject.refuse(fmt::format(
         "this model has more than {} pairs of transitions; try all-transitions", MaxPairs));
-  return monitor;
+  return forEachInstance(subject, std::move(monitor));
 }
 
 } // namespace ambit

@@ -1,7 +1,7 @@
 // The values that come in, the bits that go out, and the near misses of equalities in guards.
 #include "Coverage/Criteria/CodeMap.h"
+#include "Coverage/Criteria/Instances.h"
 #include "Coverage/Criteria/ReportMonitor.h"
-#include "Coverage/Criterion.h"
 #include "IR/Clauses.h"
 #include "Semantics/ExprRanges.h"
 #include "Semantics/StepText.h"
@@ -178,7 +178,7 @@ MadeRequirements allValues(const CoverageSubject &subject) {
   if (entries.empty())
     return subject.refuse("all-values needs arguments, sensors or guards that compare wide "
                           "numbers, and this model has none");
-  return std::make_unique<ReportMonitor>(std::move(entries));
+  return forEachInstance(subject, std::make_unique<ReportMonitor>(std::move(entries)));
 }
 
 } // namespace ambit

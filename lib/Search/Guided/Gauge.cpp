@@ -72,7 +72,7 @@ ExprId definitionOf(const Model &model, const Expr &expr) {
 
 Gauge::Gauge(const Model &model, const Aim &aim, const Precedence &precedence,
              StateDistances &states)
-    : model(model), states(states), level(aim.level) {
+    : model(model), states(states), level(aim.level), instance(aim.instance) {
   Formula sources{.needsAll = false};
   for (StateId source : aim.transition ? model[aim.transition].sources()
                                        : llvm::ArrayRef(aim.state).take_front(bool(aim.state)))
@@ -171,6 +171,19 @@ bool Gauge::appliesTo(BodyId body) {
   return entry->second;
 }
 
+void Gauge::inspect(TransitionSystem &system, Config config,
+                    llvm::function_ref<void(Machine &)> visit, Trace *trace) {
+  std::vector<std::pair<SeatId, StateId>> all;
+  if (instance)
+    all = system.instances(config);
+  size_t position = 0;
+  auto filter = [&](Machine &machine, BodyId body) {
+    if ((!instance || all[position++].first == instance) && appliesTo(body))
+      visit(machine);
+  };
+  system.inspect(config, filter, trace);
+}
+
 /// Whatever lies between the differences at the corners is taken to be within reach.
 double Gauge::comparisonDistance(const Clause &clause, Machine &machine) const {
   double low = HUGE_VAL, high = -HUGE_VAL;
@@ -225,6 +238,13 @@ double Gauge::combine(const Formula &formula, llvm::ArrayRef<double> distances) 
 
 double Gauge::measure(TransitionSystem &system, Config config, llvm::ArrayRef<StateId> active,
                       llvm::MutableArrayRef<double> distances) {
+  llvm::SmallVector<StateId, 1> own;
+  if (instance) {
+    for (auto [seat, state] : system.instances(config))
+      if (seat == instance)
+        own.push_back(state);
+    active = own;
+  }
   bool hasData = false;
   for (auto [clause, distance] : llvm::zip_equal(clauses, distances)) {
     hasData |= clause.kind != Clause::Kind::Active;
@@ -236,8 +256,8 @@ double Gauge::measure(TransitionSystem &system, Config config, llvm::ArrayRef<St
   if (!hasData)
     return least;
   trial.assign(distances.begin(), distances.end());
-  system.inspect(config, [&](Machine &machine, BodyId body) {
-    for (uint64_t number = 0; number < combinations && least != 0 && appliesTo(body); ++number) {
+  inspect(system, config, [&](Machine &machine) {
+    for (uint64_t number = 0; number < combinations && least != 0; ++number) {
       for (uint64_t rest = number; VariableId variable : narrow) {
         const Type &type = model[model[variable].type];
         machine.suppose(variable, type.low + rest % type.size());
@@ -278,8 +298,8 @@ std::string Gauge::describeLack(TransitionSystem &system, Config config) {
 
 bool Gauge::follow(TransitionSystem &system, Config config, Trace &trace) {
   bool holds = false;
-  auto run = [&](Machine &machine, BodyId body) {
-    if (holds || !appliesTo(body))
+  auto run = [&](Machine &machine) {
+    if (holds)
       return;
     for (VariableId variable : unknowns)
       machine.havoc(variable);
@@ -288,7 +308,7 @@ bool Gauge::follow(TransitionSystem &system, Config config, Trace &trace) {
                                   : machine.valueOf(condition.expr) == condition.truth;
     });
   };
-  system.inspect(config, run, &trace);
+  inspect(system, config, run, &trace);
   return holds;
 }
 

@@ -52,6 +52,9 @@ private:
   Formula translate(ExprId expr, bool truth);
   void require(const Aim::Condition &condition);
   bool appliesTo(BodyId body);
+  /// Shows `visit` the machine of each instance that could meet the aim.
+  void inspect(TransitionSystem &system, Config config, llvm::function_ref<void(Machine &)> visit,
+               Trace *trace = nullptr);
   double distanceOf(const Clause &clause, Machine &machine) const;
   double comparisonDistance(const Clause &clause, Machine &machine) const;
   double combine(const Formula &formula, llvm::ArrayRef<double> distances) const;
@@ -59,6 +62,7 @@ private:
   const Model &model;
   StateDistances &states;
   std::optional<Aim::Level> level;
+  SeatId instance;
   std::vector<Aim::Condition> conditions;
   Formula whole;
   std::vector<Clause> clauses;

@@ -20,6 +20,8 @@ GRAPH_CRITERIA = ["all-configurations", "all-arcs", "all-broadcasts", "all-histo
 SHARDS = {"fsm": 1, "efsm": 4, "statechart": 1, "module": 8, "interface": 3, "structure": 1,
           "extensions": 1}
 PASSES = ["fold-constants", "remove-unreachable-states", "remove-unused-declarations"]
+# The oracles see only what some instance of a body does.
+ONE_INSTANCE = re.compile(r", in (a later )?instance")
 RUNS, SUITE, KILLING_SUITE = "runs.lines", "suite.json", "killing.json"
 
 
@@ -137,9 +139,11 @@ class Checks:
             criterion, text = claim["criterion"], claim["requirement"]
             fact = {"all-transitions": ("fired", claim["line"]),
                     "all-states": ("entered", re.split("[ .]", text)[-1])}.get(criterion)
-            if fact:
+            if fact and not ONE_INSTANCE.search(text):
                 self.deny("infeasible requirements", f"{text} is infeasible", fact)
-        if not claims or not self.has_runs or criteria == SIMPLE_CRITERIA:
+        if criteria == SIMPLE_CRITERIA:
+            claims = [each for each in claims if ONE_INSTANCE.search(each["requirement"])]
+        if not claims or not self.has_runs:
             return
         self.counts["infeasible requirements"] += len(claims)
         score = self.trial.json("coverage", "--suite", RUNS, "--criterion", criteria, "--trace",

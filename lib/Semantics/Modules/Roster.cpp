@@ -1,0 +1,50 @@
+#include "Semantics/Modules/Roster.h"
+
+#include "IR/Walk.h"
+
+namespace ambit {
+namespace {
+
+/// The bodies of which a transition may create an instance, directly or through `initialize`.
+std::set<BodyId> bodiesCreatedLater(const Model &model) {
+  std::set<BodyId> created;
+  std::vector<BodyId> open;
+  auto follow = [&](const Stmt &stmt) {
+    if (stmt.kind == StmtKind::Init && created.insert(stmt.body()).second)
+      open.push_back(stmt.body());
+  };
+  for (BodyId body : model.bodies.ids())
+    walkBodyStmts(model, body, /*initializersToo=*/false, follow);
+  for (size_t at = 0; at < open.size(); ++at)
+    walkBodyStmts(model, open[at], /*initializersToo=*/true, follow);
+  return created;
+}
+
+} // namespace
+
+Roster rosterOf(TransitionSystem &system) {
+  const Model &model = system.model();
+  if (!model.harness)
+    return {};
+  const Harness &harness = *model.harness;
+  Steps starts(system.words());
+  system.start(starts);
+  std::set<SeatId> first;
+  for (size_t at = 0; at < starts.size(); ++at)
+    for (const Fact &acting : factsOf(system.labels()[starts.label(at)], FactKind::Acting))
+      first.emplace(acting.id);
+  Roster roster(model.bodies.size());
+  for (SeatId id : first) {
+    const Seat &seat = harness.seats[id];
+    roster[seat.body].push_back({id, "instance " + (seat.title.empty() ? seat.name : seat.title)});
+  }
+  std::set<BodyId> later = bodiesCreatedLater(model);
+  for (SeatId id : harness.seats.ids())
+    if (const Seat &seat = harness.seats[id]; !seat.isSpare && !first.contains(id) &&
+                                              (!harness.whole || harness.isWithinChosen(id)) &&
+                                              later.erase(seat.body) != 0)
+      roster[seat.body].push_back({{}, "a later instance"});
+  return roster;
+}
+
+} // namespace ambit
