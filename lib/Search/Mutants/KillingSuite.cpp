@@ -1,0 +1,231 @@
+#include "Search/Mutants/KillingSuite.h"
+
+#include "Search/Mutants/KillFinder.h"
+
+#include <numeric>
+
+namespace ambit {
+namespace {
+
+/// Of the latest tests, so many may be extended.
+constexpr size_t MaxOpenTests = 24;
+constexpr Work FirstSearchWork = secondsOfWork(0.008), ExtensionWork = secondsOfWork(0.02);
+constexpr Work DuelWork = 1500;
+/// In each pass over the survivors, a search may take so many times as long as in the last.
+constexpr Work PassGrowth = 4, MaxPasses = 3;
+
+class SuiteGrower {
+public:
+  SuiteGrower(Seeds &seeds, const KillingOptions &options, TransitionSystem &system,
+              std::vector<Run> &runs)
+      : seeds(seeds), options(options), system(system), runs(runs),
+        finder(seeds.model, seeds.options), isListed(seeds.listing() == Seeds::Listing::Quick) {
+    std::ranges::move(trialsOf(system, runs, seeds.options.seesStates), std::back_inserter(trials));
+  }
+
+  /// Makes sure that some test kills the mutant, and says if one does. `killer` may be empty.
+  bool kill(const Mutant &mutant, const Trial &killer, Work allowance, uint64_t maxSteps) {
+    Duel duel(finder.arenaForNextDuel(), mutant);
+    bool isKilled = meetsTests(duel) || (isListed && addListed(duel, maxSteps)) ||
+                    (mayGuide(duel) && addGuided(duel, killer, allowance));
+    duelWork += DuelWork + duel.work();
+    return isKilled;
+  }
+  /// Whether the mutant that `kill` last failed on may yet be killed with more work.
+  bool mayBeKillable() const { return !isHopeless; }
+  Work work() const { return duelWork + finder.work(); }
+
+  uint64_t turnsAdded() const { return addedTurns; }
+
+  /// The most turns that one mutant is worth.
+  uint64_t mostTurns = UINT64_MAX;
+  /// Other inputs to send where the mutant's own input restarts a timer.
+  std::vector<EventId> companions;
+
+  void addRuns() {
+    for (const Trial &trial : llvm::drop_begin(trials, runs.size()))
+      runs.push_back(runOf(system, trial, seeds.options.seesStates));
+  }
+
+private:
+  /// A test of its own that has gone as planned on the present mutant.
+  struct OpenTest {
+    Trial *trial;
+    Duel::Pair end;
+
+    Duel::Origin origin() const { return {end, trial->back().stimulus}; }
+  };
+
+  bool mayGuide(Duel &duel) const { return !isHopeless && !duel.original().sensitivity.listens; }
+  uint64_t roomAfter(const Trial &trial) const { return options.maxLength - (trial.size() - 1); }
+
+  bool meetsTests(Duel &duel) {
+    open.clear();
+    isHopeless = false;
+    for (auto [position, trial] : llvm::enumerate(trials)) {
+      Duel::Outcome outcome = duel.play(trial, /*asPlanned=*/true);
+      if (outcome.fate == Fate::Killed)
+        return true;
+      if (outcome.end && options.extendsTests && position >= runs.size() &&
+          position + MaxOpenTests >= trials.size() && roomAfter(trial) != 0)
+        open.push_back({&trial, *outcome.end});
+    }
+    return false;
+  }
+
+  /// Appends turns that kill the mutant to an open test, or else makes them a new one.
+  bool add(Duel &duel, const OpenTest *host, Trial turns) {
+    uint64_t room =
+        host ? roomAfter(*host->trial) : llvm::SaturatingAdd<uint64_t>(options.maxLength, 1);
+    if (turns.size() > std::min(room, mostTurns))
+      return false;
+    if (!companions.empty())
+      addCompanions(duel, host ? host->origin() : Duel::Origin(), room, turns);
+    addedTurns += turns.size();
+    extend(host ? *host->trial : trials.emplace_back(), std::move(turns));
+    return true;
+  }
+
+  /// Inputs that must all leave a timer alone can be sent together, before one look at its
+  /// deadline.
+  void addCompanions(Duel &duel, Duel::Origin origin, uint64_t room, Trial &turns) {
+    Duel::Script script = duel.scriptOf(turns);
+    auto last = llvm::find_if(llvm::reverse(turns), [&](const Observation &turn) {
+      return duel.mayTriggerChange(turn.stimulus);
+    });
+    size_t place = last.base() - turns.begin();
+    Random random(1);
+    StimulusPicker picker(seeds.model, random);
+    for (EventId input : companions) {
+      Duel::Script longer = script;
+      FactList stimulus = picker.withArguments(Fact{FactKind::Input, input.index}, 1);
+      longer.insert(longer.begin() + place, {duel.original().stimuli.intern(stimulus)});
+      if (auto killer = longer.size() <= room ? duel.follow(origin, longer) : std::nullopt;
+          killer && killer->size() == longer.size()) {
+        script = std::move(*killer);
+        turns = duel.trialOf(script);
+      }
+    }
+  }
+
+  bool addListed(Duel &duel, uint64_t maxSteps) {
+    Duel::Search fresh = duel.search({}, UINT64_MAX, maxSteps);
+    isHopeless = fresh.fate != Fate::Undecided;
+    if (fresh.fate != Fate::Killed || fresh.trial.size() - 1 > options.maxLength)
+      return false;
+    if (!open.empty() && open.back().trial == &trials.back()) {
+      double affordable =
+          std::min<double>(fresh.trial.size() - 1 + options.resetCost, roomAfter(trials.back()));
+      if (Duel::Search more = duel.search(open.back().end, affordable, maxSteps);
+          more.fate == Fate::Killed)
+        return add(duel, &open.back(), std::move(more.trial));
+    }
+    return add(duel, nullptr, std::move(fresh.trial));
+  }
+
+  bool addGuided(Duel &duel, const Trial &known, Work allowance) {
+    std::optional<Duel::Script> killer =
+        known.empty() ? std::nullopt : duel.follow({}, duel.scriptOf(known));
+    if (!killer) {
+      std::vector<const Trial *> all;
+      llvm::append_range(all, llvm::make_pointer_range(trials));
+      llvm::append_range(all, llvm::make_pointer_range(seeds.extremes()));
+      killer = finder.findAlong(duel, all, allowance, /*seed=*/allowance);
+    }
+    if (!killer)
+      return false;
+
+    std::vector<Duel::Origin> ends;
+    llvm::transform(open, std::back_inserter(ends), std::mem_fn(&OpenTest::origin));
+    auto affordable = static_cast<uint64_t>(killer->size() - 1 + options.resetCost);
+    // A long test is worth a long search for a way round it.
+    std::optional<KillFinder::Extension> more =
+        finder.findFrom(duel, ends, *killer, affordable, ExtensionWork * (1 + affordable / 32));
+    isHopeless = true;
+    return (more && add(duel, &open[more->end], duel.trialOf(more->script))) ||
+           add(duel, nullptr, duel.trialOf(*killer));
+  }
+
+  Seeds &seeds;
+  const KillingOptions &options;
+  TransitionSystem &system;
+  std::vector<Run> &runs;
+  KillFinder finder;
+  bool isListed;
+  /// Those of `runs`, which stay as they are, and then its own.
+  std::deque<Trial> trials;
+  std::vector<OpenTest> open;
+  bool isHopeless = false;
+  Work duelWork = 0;
+  uint64_t addedTurns = 0;
+};
+
+/// The inputs by which those of `others` restart the same timer as `mutant` does.
+std::vector<EventId> companionsOf(const Mutant &mutant, llvm::ArrayRef<const Mutant *> others) {
+  auto restarts = [](const Mutant &each) {
+    return each.restartFault && each.restartFault->restartsKept;
+  };
+  std::vector<EventId> inputs;
+  for (const Mutant *other : restarts(mutant) ? others : llvm::ArrayRef<const Mutant *>())
+    if (restarts(*other) && other->restartFault->timer == mutant.restartFault->timer)
+      inputs.push_back(other->restartFault->input);
+  return inputs;
+}
+
+} // namespace
+
+std::vector<size_t> addKillingRuns(Seeds &seeds, llvm::ArrayRef<const Mutant *> mutants,
+                                   llvm::ArrayRef<Judgement> judgements,
+                                   const KillingOptions &options, TransitionSystem &system,
+                                   std::vector<Run> &runs) {
+  // The hardest first: their tests kill many of the others on the way.
+  std::vector<size_t> order(mutants.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::erase_if(order, [&](size_t at) {
+    return judgements[at].fate != Fate::Killed && judgements[at].fate != Fate::Alive;
+  });
+  llvm::stable_sort(order, [&](size_t a, size_t b) {
+    return judgements[a].witnessLength > judgements[b].witnessLength;
+  });
+
+  // A verdict that was read from a file has lost its test, which a long search finds again.
+  constexpr Work PatientWork = secondsOfWork(0.5);
+  SuiteGrower grower(seeds, options, system, runs);
+  std::vector<size_t> missed;
+  std::vector<const Mutant *> ordered;
+  llvm::transform(order, std::back_inserter(ordered), [&](size_t at) { return mutants[at]; });
+  // Those that have no witness have met a given test already.
+  size_t unmet = llvm::count_if(order, [&](size_t at) { return judgements[at].witness; });
+  for (auto [position, at] : llvm::enumerate(order)) {
+    grower.companions = companionsOf(
+        *mutants[at],
+        llvm::ArrayRef(ordered).take_front(std::max(unmet, position + 1)).drop_front(position + 1));
+    if (seeds.options.system.budget->exhausted() ||
+        !grower.kill(*mutants[at], judgements[at].killer, PatientWork, UINT64_MAX))
+      missed.push_back(at);
+  }
+  grower.addRuns();
+  llvm::sort(missed);
+  return missed;
+}
+
+void addRunsToKillSome(Seeds &seeds, llvm::ArrayRef<const Mutant *> mutants, Work allowance,
+                       const KillingOptions &options, TransitionSystem &system,
+                       std::vector<Run> &runs) {
+  constexpr Work WorkOfListedStep = 100;
+  // Once so many turns have been added, only short ways to kill are worth their length.
+  constexpr uint64_t LongKills = 1500, ShortKill = 16;
+  SuiteGrower grower(seeds, options, system, runs);
+  std::vector<const Mutant *> survivors = mutants;
+  Work each = FirstSearchWork;
+  for (unsigned pass = 0; pass < MaxPasses; ++pass, each *= PassGrowth)
+    for (const Mutant *mutant : std::exchange(survivors, {})) {
+      grower.mostTurns = std::max(LongKills - std::min(grower.turnsAdded(), LongKills), ShortKill);
+      if (grower.work() < allowance && !seeds.options.system.budget->exhausted() &&
+          !grower.kill(*mutant, {}, each, each / WorkOfListedStep) && grower.mayBeKillable())
+        survivors.push_back(mutant);
+    }
+  grower.addRuns();
+}
+
+} // namespace ambit
