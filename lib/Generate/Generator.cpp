@@ -13,7 +13,7 @@ namespace {
 using Part = Objective::Part;
 
 /// Of the time limit, where the search for monitors is not the last.
-constexpr double ShareForTransitions = 0.2, ShareForMonitors = 0.2, ShareForSlips = 0.6;
+constexpr double ShareForTransitions = 0.15, ShareForMonitors = 0.25, ShareForSlips = 0.6;
 
 class Generator {
 public:
@@ -58,8 +58,9 @@ public:
     llvm::BitVector unmet = objective.unmetBy(parts, runs);
     if (unmet.none() && !parts.front()->feasible.empty())
       return;
-    std::unique_ptr<Portfolio> search = objective.settle(
-        parts, unmet, Portfolio::Use::Testing, share ? objective.shareOfWork(*share) : EndlessWork);
+    std::unique_ptr<Portfolio> search =
+        objective.settle(parts, unmet, Portfolio::Use::Testing, runs,
+                         share ? objective.shareOfWork(*share) : EndlessWork);
     bool isAlone =
         runs.empty() && parts.size() == objective.parts().size() && !objective.isThorough();
     PlannedSuite plan = planSuite(*search, options);

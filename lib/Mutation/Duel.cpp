@@ -12,7 +12,7 @@ namespace {
 constexpr unsigned MaxLimitsHit = 3;
 constexpr size_t MaxFinalOutputs = 64;
 /// Beside running the code: what judging a step costs, and looking up one that is known.
-constexpr Work ComparisonWork = 20, SkippedStepWork = 2;
+constexpr Work ComparisonWork = 12, SkippedStepWork = 2;
 
 } // namespace
 

@@ -131,10 +131,12 @@ llvm::BitVector Objective::unmetBy(llvm::ArrayRef<Part *> parts, llvm::ArrayRef<
 
 std::unique_ptr<Portfolio> Objective::settle(llvm::ArrayRef<Part *> parts,
                                              const llvm::BitVector &wanted, Portfolio::Use use,
-                                             Work allowance) {
+                                             llvm::ArrayRef<Run> known, Work allowance) {
   auto search = std::make_unique<Portfolio>(explored, monitorsOf(parts), settings, wanted,
                                             searchOptions, use);
+  search->knownRuns = known;
   search->solve(nullptr, allowance);
+  search->knownRuns = {};
   // A search that has only had its allowance is followed by one that goes on to the end.
   if (allowance == EndlessWork || explored.budget().exhausted())
     for (std::string &limit : search->limits())

@@ -46,6 +46,7 @@ Engine *Portfolio::guidedToGoOn() {
     return nullptr;
   if (!guided) {
     guided = std::make_unique<GuidedEngine>(graph, goals, options.seed, use == Use::Testing);
+    guided->adopt(knownRuns);
     symbolic->keptRuns = &guided->keptRuns();
   }
   return guided->canGoOn() ? guided.get() : nullptr;

@@ -58,6 +58,10 @@ public:
   /// Why a goal is infeasible, or how near a run has come to an open one.
   std::string explain(uint32_t goal);
 
+  /// Runs of the graph's system that guided search may set out from. They must last while it
+  /// solves.
+  llvm::ArrayRef<Run> knownRuns;
+
   Graph &graph;
   const SearchOptions options;
   Goals goals;

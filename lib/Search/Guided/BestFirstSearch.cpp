@@ -205,9 +205,7 @@ void BestFirstSearch::measure(VisitId visit) {
 }
 
 void BestFirstSearch::enqueue(VisitId visit) {
-  if (shared.keepsSurvey && llvm::count_if(features.coarse, [&](uint64_t each) {
-                              return shared.surveyed.add(each);
-                            }) != 0)
+  if (shared.keepsSurvey && shared.survey(features))
     if (VisitId milestone = keep(visit); milestone && tree[visit].previous)
       shared.milestones.push_back(milestone);
   const Node &node = nodes[visit];

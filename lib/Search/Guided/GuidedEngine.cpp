@@ -26,6 +26,13 @@ GuidedEngine::GuidedEngine(const Graph &graph, Goals &goals, uint64_t seed, bool
     end = starts.front();
 }
 
+void GuidedEngine::adopt(llvm::ArrayRef<Run> runs) {
+  constexpr size_t MaxAdoptedSteps = 20'000;
+  for (const Run &run : runs)
+    if (pathfinder.kept.size() + run.size() <= MaxAdoptedSteps)
+      pathfinder.adopt(run);
+}
+
 bool GuidedEngine::canGoOn() const {
   bool isListed = graph.expandedCount() == graph.nodes().size();
   Work patience = patienceOf(graph.budget(), isListed ? BriefSeconds : PatientSeconds);

@@ -13,6 +13,9 @@ public:
   /// If it `makesSuite`, it also looks for the goals that another engine has reached.
   GuidedEngine(const Graph &graph, Goals &goals, uint64_t seed, bool makesSuite);
 
+  /// Lets searches set out from along these runs of the graph's system.
+  void adopt(llvm::ArrayRef<Run> runs);
+
   /// It gives up once nothing new has turned up for long enough.
   bool canGoOn() const override;
   Work solve(Ledger &ledger, Work share) override;

@@ -39,6 +39,39 @@ std::vector<VisitId> Pathfinder::addStarts() {
   return added;
 }
 
+void Pathfinder::adopt(const Run &run) {
+  VisitId last;
+  Features features;
+  Steps outcomes(system.words());
+  llvm::SmallVector<uint32_t> met;
+  for (uint32_t step = 0; step < run.size() && step <= goals.maxLength().value_or(step); ++step) {
+    // A test's step may also set sensors that the model does not read.
+    outcomes.clear();
+    Config source = last ? run.target(step - 1) : nullptr;
+    last ? system.step(source, stimulusOf(run.facts(step)), outcomes) : system.start(outcomes);
+    size_t at = 0;
+    while (at < outcomes.size() &&
+           (system.labels().fault(outcomes.label(at)) ||
+            !areSame(outcomes.target(at), run.target(step), system.words())))
+      ++at;
+    if (at == outcomes.size())
+      return;
+    Facts facts = system.labels()[outcomes.label(at)];
+    std::optional<Goals::Memory> memory =
+        goals.observe(last ? kept[last].memory : 0, source, facts, run.target(step), met);
+    if (!memory)
+      return;
+    last = kept.add({last, facts, *memory, step}, run.target(step));
+    reader.read(system, facts, run.target(step), features);
+    if (survey(features) && step != 0)
+      milestones.push_back(last);
+  }
+}
+
+bool Pathfinder::survey(const Features &features) {
+  return llvm::count_if(features.coarse, [&](uint64_t each) { return surveyed.add(each); }) != 0;
+}
+
 void Pathfinder::forgetRuns() {
   kept.clear();
   isClaimed.clear();

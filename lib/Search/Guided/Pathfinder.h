@@ -33,6 +33,8 @@ public:
 
   /// Adds the steps that start the model to `kept`, and returns them.
   std::vector<VisitId> addStarts();
+  /// Keeps a run of `system` that was found elsewhere, with its milestones.
+  void adopt(const Run &run);
   /// Strikes the goals that the run meets from those wanted, and visits each.
   void claim(VisitId end, llvm::function_ref<void(uint32_t goal, VisitId)> visit);
 
@@ -66,6 +68,8 @@ public:
 
 private:
   friend class BestFirstSearch;
+  /// Says if no configuration before has had all the coarse features.
+  bool survey(const Features &features);
 
   /// Whether a wanted goal needs one of the Value facts from `first` to `last`.
   bool seeks(Fact first, Fact last) const;

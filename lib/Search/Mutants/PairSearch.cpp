@@ -167,7 +167,7 @@ void PairSearch::expand(uint32_t node, bool solvesAll) {
   uint32_t firstChild = nodes.size();
   const Tools::Sample &sample = sampleOf(pair.model);
   // Most samples serve many mutants.
-  ownWork += sample.work / 3;
+  ownWork += sample.work / 8;
   for (StimulusId stimulus : sample.stimuli)
     follow(node, stimulus, duel.compare(pair, stimulus));
 

@@ -7,7 +7,7 @@ namespace ambit {
 namespace {
 
 constexpr Work WorkForListing = secondsOfWork(0.5), WorkForTours = secondsOfWork(2),
-               WorkForExtremes = secondsOfWork(0.7);
+               WorkForExtremes = secondsOfWork(2);
 constexpr uint64_t QuickArcs = 300'000, LongestExtreme = 600;
 
 /// Each number that is stored by itself, at its greatest and at its least.
@@ -95,17 +95,22 @@ llvm::ArrayRef<Trial> Seeds::extremes() {
   if (foundExtremes)
     return *foundExtremes;
   const Budget &budget = *options.system.budget;
-  std::unique_ptr<TransitionSystem> system = makeSystem(model, forDuels(options.system));
-  Graph graph(*system, budget);
-  ExtremeMonitor monitor(*system);
-  CriterionOptions criteria{.maxLength = LongestExtreme};
-  Goals goals({&monitor}, graph, criteria);
-  GuidedEngine engine(graph, goals, /*seed=*/1, /*makesSuite=*/true);
-  llvm::BitVector reached = reachAll(engine, goals, shareOf(budget, WorkForExtremes));
+  Diagnostics unheard;
+  // The transitions lead to where the numbers change.
+  std::unique_ptr<Objective> objective =
+      Objective::create(model, {"all-transitions"}, {.maxLength = LongestExtreme},
+                        forDuels(options.system), budget, unheard);
+  ExtremeMonitor monitor(objective->system());
+  Goals goals({&monitor, objective->parts().front().requirements->asMonitor()}, objective->graph(),
+              objective->options());
+  GuidedEngine engine(objective->graph(), goals, /*seed=*/1, /*makesSuite=*/true);
+  llvm::BitVector reached =
+      reachAll(engine, goals, monitor.size() == 0 ? 0 : shareOf(budget, WorkForExtremes));
   std::vector<Run> runs;
-  for (uint32_t goal : reached.set_bits())
-    runs.push_back(engine.witnesses(llvm::BitVector(goals.size()).set(goal)).front());
-  return foundExtremes.emplace(trialsOf(*system, runs, options.seesStates));
+  for (uint32_t goal = 0; goal < monitor.size(); ++goal)
+    if (reached[goal])
+      runs.push_back(engine.witnesses(llvm::BitVector(goals.size()).set(goal)).front());
+  return foundExtremes.emplace(trialsOf(objective->system(), runs, options.seesStates));
 }
 
 } // namespace ambit
