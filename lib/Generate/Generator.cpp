@@ -83,7 +83,11 @@ public:
   }
 
   void addRunsAgainstSlips() {
-    ambit::addRunsAgainstSlips(objective.seeds(), objective.shareOfWork(ShareForSlips),
+    llvm::ArrayRef<Mutant> timerFaults;
+    for (Part &part : objective.parts())
+      if (const MutantRequirements *own = part.requirements->asMutants())
+        timerFaults = own->mutants;
+    ambit::addRunsAgainstSlips(objective.seeds(), timerFaults, objective.shareOfWork(ShareForSlips),
                                killingOptionsFor(objective, options), graph.system(), runs);
     noteStop(graph.budget().check(), /*hasCut=*/false);
   }

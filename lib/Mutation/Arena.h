@@ -26,6 +26,9 @@ public:
   /// Whether it is time for a new one, since most of what duels have added is never used again.
   bool isWorn() const;
 
+  /// For a trial that has been played, and has since changed other than by growing.
+  void forget(const Trial &trial) { tracks.erase(&trial); }
+
 private:
   friend class Duel;
   /// The one that observes as closely as a comparison with `opponent` needs.

@@ -103,6 +103,10 @@ struct RestartFault {
   EventId input;
   bool restartsKept = false;
   bool keepsRestarted = false;
+  /// If they are given: only in a step that fires this transition, and that gives no output or
+  /// some.
+  TransitionId cause;
+  std::optional<bool> isSilent;
 };
 
 struct SystemOptions {

@@ -51,8 +51,8 @@ public:
     if (round.followsSeeds && !duel.original().sensitivity.listens) {
       constexpr Work LeastWorkOfStep = 10;
       Work allowance = std::min(round.searching / LeastWorkOfStep, options.maxSteps);
-      if (auto script = finder.findAlong(duel, seeds, allowance * LeastWorkOfStep, allowance)) {
-        Trial trial = duel.trialOf(*script);
+      if (auto found = finder.findAlong(duel, seeds, allowance * LeastWorkOfStep, allowance)) {
+        Trial trial = duel.trialOf(duel.shorten({}, std::move(found->script)));
         Judgement result = killedBy(duel, trial);
         result.killer = std::move(trial);
         return result;

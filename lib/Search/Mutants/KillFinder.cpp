@@ -1,39 +1,69 @@
 #include "Search/Mutants/KillFinder.h"
 
+#include <unordered_set>
+
 namespace ambit {
 namespace {
 
 /// Of each kind of place.
-constexpr size_t MaxPlaces = 10;
+constexpr size_t MaxNovelPlaces = 16, SpreadPlaces = 4;
 /// An extension of so few turns is not worth a search for a shorter one.
 constexpr size_t FewTurns = 6;
-
-/// A pair that a trial comes to.
-struct PlaceInTrial {
-  Duel::Pair pair;
-  const Duel::Script *script;
-  size_t turns;
-};
-
-/// Appends some, from all over the list. The same `seed` gives the same ones for any mutant.
-void addSpread(llvm::ArrayRef<PlaceInTrial> places, uint64_t seed,
-               std::vector<PlaceInTrial> &chosen) {
-  size_t count = std::min(places.size(), MaxPlaces);
-  Random random(seed);
-  for (size_t part = 0; part < count; ++part)
-    chosen.push_back(places[random.between(part * places.size() / count,
-                                           (part + 1) * places.size() / count - 1)]);
-}
 
 } // namespace
 
 Arena &KillFinder::arenaForNextDuel() {
   if (!arena || arena->isWorn()) {
     scripts.clear();
+    traits.clear();
     tools.reset();
     arena.emplace(model, options);
   }
   return *arena;
+}
+
+void KillFinder::forget(const Trial &trial) {
+  scripts.erase(&trial);
+  arena->forget(trial);
+}
+
+llvm::ArrayRef<uint64_t> KillFinder::traitsOf(Duel &duel, KnowledgeId knowledge) {
+  auto [entry, isNew] = traits.try_emplace(knowledge);
+  std::vector<uint64_t> &own = entry->second;
+  if (!isNew)
+    return own;
+  Reference &reference = duel.original();
+  for (StateId state : reference.node(knowledge).active)
+    own.push_back(state.index);
+  constexpr uint64_t FewValues = 8;
+  if (auto configs = reference.observer[knowledge].configs(); configs.size() == 1)
+    for (const auto &[instance, variable, index, count, range, value] :
+         reader.read(reference.observer.system(), configs.front().data()))
+      if (count == 1) {
+        bool isNotable = range.size() <= FewValues || value == range.low || value == range.high;
+        own.push_back(Features::hash(Features::hash(instance, variable.index),
+                                     isNotable ? value : range.low + 1));
+      }
+  return own;
+}
+
+void KillFinder::choose(Duel &duel, llvm::ArrayRef<Place> places, uint64_t seed,
+                        std::vector<Place> &chosen) {
+  size_t most = chosen.size() + MaxNovelPlaces;
+  std::unordered_set<uint64_t> seen;
+  for (const Place &place : places) {
+    size_t before = seen.size();
+    for (uint64_t trait : traitsOf(duel, place.pair.model))
+      seen.insert(trait);
+    if (seen.size() != before && chosen.size() < most)
+      chosen.push_back(place);
+  }
+  ownWork += places.size();
+  // The same seed gives the same places to many mutants, which then share their samples.
+  Random random(seed);
+  for (size_t part = 0, count = std::min(places.size(), SpreadPlaces); part < count; ++part)
+    chosen.push_back(places[random.between(part * places.size() / count,
+                                           (part + 1) * places.size() / count - 1)]);
 }
 
 const Duel::Script &KillFinder::scriptOf(Duel &duel, const Trial &trial) {
@@ -51,46 +81,48 @@ std::optional<PairSearch::Kill> KillFinder::search(Duel &duel, const PairSearch:
   return kill;
 }
 
-std::optional<Duel::Script> KillFinder::findAlong(Duel &duel, llvm::ArrayRef<const Trial *> trials,
-                                                  Work allowance, uint64_t seed) {
-  std::vector<PlaceInTrial> apart, atChange, nearChange, ends;
+std::optional<KillFinder::Find> KillFinder::findAlong(Duel &duel,
+                                                      llvm::ArrayRef<const Trial *> trials,
+                                                      Work allowance, uint64_t seed) {
+  std::vector<Place> apart, near, ends;
   for (const Trial *trial : trials) {
-    const Duel::Script &script = scriptOf(duel, *trial);
     size_t turns = 0;
     auto notePlace = [&](Duel::Pair pair) {
-      PlaceInTrial place{pair, &script, turns++};
+      Place place{pair, trial, turns++};
       if (place.turns == 0 || allowance == 0)
         return;
-      if (place.turns == script.size())
-        ends.push_back(place);
-      else if (duel.divergence(pair))
+      if (duel.divergence(pair))
         apart.push_back(place);
       else if (duel.isNearChange(pair))
-        (duel.mayTriggerChange((*trial)[place.turns].stimulus) ? atChange : nearChange)
-            .push_back(place);
+        near.push_back(place);
+      else if (place.turns == trial->size())
+        ends.push_back(place);
     };
-    if (std::optional<Duel::Script> killer = duel.follow({}, script, notePlace))
-      return duel.shorten({}, std::move(*killer));
+    if (std::optional<Duel::Script> killer = duel.follow({}, scriptOf(duel, *trial), notePlace)) {
+      size_t shared = killer->size() - 1;
+      return Find{std::move(*killer), trial, shared};
+    }
   }
 
-  // An end that is near the change may be where a counter is about to wrap.
-  std::vector<PlaceInTrial> places, nearEnds;
-  llvm::copy_if(ends, std::back_inserter(nearEnds),
-                [&](const PlaceInTrial &end) { return duel.isNearChange(end.pair); });
-  for (const auto *kind : {&apart, &atChange, &nearEnds, &nearChange, &ends})
-    addSpread(*kind, seed, places);
+  std::vector<Place> places;
+  for (const std::vector<Place> *kind : {&apart, &near, &ends})
+    if (kind != &ends || places.empty())
+      choose(duel, *kind, seed, places);
   std::vector<Duel::Pair> roots;
-  llvm::transform(places, std::back_inserter(roots), std::mem_fn(&PlaceInTrial::pair));
+  llvm::transform(places, std::back_inserter(roots), std::mem_fn(&Place::pair));
   std::optional<PairSearch::Kill> kill =
       roots.empty() ? std::nullopt : search(duel, {roots, allowance, seed});
   if (!kill)
     return std::nullopt;
-  const PlaceInTrial &root = places[kill->root];
-  kill->script.insert(kill->script.begin(), root.script->begin(),
-                      root.script->begin() + root.turns);
+  const Place &root = places[kill->root];
+  const Duel::Script &lead = scriptOf(duel, *root.trial);
+  kill->script.insert(kill->script.begin(), lead.begin(), lead.begin() + root.turns);
   // The search takes no account of the sensors that earlier steps have set.
   std::optional<Duel::Script> killer = duel.follow({}, kill->script);
-  return killer ? std::optional(duel.shorten({}, std::move(*killer))) : std::nullopt;
+  if (!killer)
+    return std::nullopt;
+  size_t shared = std::min(root.turns, killer->size() - 1);
+  return Find{std::move(*killer), root.trial, shared};
 }
 
 std::optional<KillFinder::Extension> KillFinder::findFrom(Duel &duel,

@@ -13,10 +13,19 @@ public:
   /// The last duel must be over.
   Arena &arenaForNextDuel();
 
-  /// A short script that kills the mutant after a reset: a part of one of the trials, or else what
-  /// a search finds from places along them. The trials must stay where they are, and may only grow.
-  std::optional<Duel::Script> findAlong(Duel &duel, llvm::ArrayRef<const Trial *> trials,
-                                        Work allowance, uint64_t seed);
+  struct Find {
+    /// Kills the mutant after a reset, and is yet to be shortened.
+    Duel::Script script;
+    /// Its first so many moves are those of this trial.
+    const Trial *trial;
+    size_t sharedTurns;
+  };
+  /// Follows the trials, and then searches from places along them. They must stay where they are,
+  /// and may only grow.
+  std::optional<Find> findAlong(Duel &duel, llvm::ArrayRef<const Trial *> trials, Work allowance,
+                                uint64_t seed);
+  /// For a trial that has changed in another way.
+  void forget(const Trial &trial);
 
   struct Extension {
     size_t end;
@@ -31,6 +40,17 @@ public:
   Work work() const { return ownWork; }
 
 private:
+  /// A pair that a trial comes to.
+  struct Place {
+    Duel::Pair pair;
+    const Trial *trial;
+    size_t turns;
+  };
+
+  /// Which states are active, and where each stored number lies in its range.
+  llvm::ArrayRef<uint64_t> traitsOf(Duel &duel, KnowledgeId knowledge);
+  /// Appends those that have a trait which none before them has, and a few from all over the list.
+  void choose(Duel &duel, llvm::ArrayRef<Place> places, uint64_t seed, std::vector<Place> &chosen);
   const Duel::Script &scriptOf(Duel &duel, const Trial &trial);
   std::optional<PairSearch::Kill> search(Duel &duel, const PairSearch::Task &task);
 
@@ -39,6 +59,8 @@ private:
   std::optional<Arena> arena;
   std::optional<PairSearch::Tools> tools;
   std::unordered_map<const Trial *, Duel::Script> scripts;
+  std::unordered_map<KnowledgeId, std::vector<uint64_t>> traits;
+  ScalarReader reader;
   Work ownWork = 0;
 };
 

@@ -9,6 +9,7 @@ namespace {
 
 /// Of the latest tests, so many may be extended.
 constexpr size_t MaxOpenTests = 24;
+constexpr uint64_t FewInserted = 3;
 constexpr Work ExtensionWork = secondsOfWork(0.02), DuelWork = 1500;
 /// Each search for a mutant without a verdict may take longer than the last.
 constexpr Work FirstSearchWork = secondsOfWork(0.006), LastSearchWork = secondsOfWork(0.3),
@@ -48,6 +49,8 @@ public:
 
   /// The most turns that one mutant is worth.
   uint64_t mostTurns = UINT64_MAX;
+  /// Whether a test may change in the middle, though that may save a mutant that it has killed.
+  bool mayInsert = false;
   /// Other inputs to send where the mutant's own input restarts a timer.
   std::vector<EventId> companions;
 
@@ -132,17 +135,42 @@ private:
     return add(duel, nullptr, std::move(fresh.trial));
   }
 
+  /// Puts turns that lead back to where they began into the middle of a test of its own.
+  bool insert(Duel &duel, const KillFinder::Find &found) {
+    auto own = llvm::drop_begin(trials, runs.size());
+    auto host = llvm::find_if(own, [&](const Trial &each) { return &each == found.trial; });
+    Duel::Script lead(found.script.begin(), found.script.begin() + found.sharedTurns);
+    Duel::Script detour(found.script.begin() + found.sharedTurns, found.script.end());
+    if (host == own.end() || lead.empty() ||
+        detour.size() > std::min(roomAfter(*host), FewInserted))
+      return false;
+    KnowledgeId from = BeforeStart;
+    duel.follow({}, lead, [&](Duel::Pair pair) { from = pair.model; });
+    const auto &last = duel.original().respond(detour.back().before, detour.back().stimulus).list;
+    if (last.size() != 1 || last.front().next != from)
+      return false;
+    Trial rest(host->begin() + lead.size(), host->end());
+    host->resize(lead.size());
+    extend(*host, duel.trialOf(detour));
+    extend(*host, std::move(rest));
+    finder.forget(*host);
+    addedTurns += detour.size();
+    return true;
+  }
+
   bool addGuided(Duel &duel, const Trial &known, Work allowance) {
     std::optional<Duel::Script> killer =
         known.empty() ? std::nullopt : duel.follow({}, duel.scriptOf(known));
     if (!killer) {
       std::vector<const Trial *> all;
-      llvm::append_range(all, llvm::make_pointer_range(trials));
+      llvm::append_range(all, llvm::make_pointer_range(llvm::reverse(trials)));
       llvm::append_range(all, llvm::make_pointer_range(seeds.extremes()));
-      killer = finder.findAlong(duel, all, allowance, /*seed=*/allowance);
+      std::optional<KillFinder::Find> found =
+          finder.findAlong(duel, all, allowance, /*seed=*/allowance);
+      if (!found || (mayInsert && insert(duel, *found)))
+        return found.has_value();
+      killer = duel.shorten({}, std::move(found->script));
     }
-    if (!killer)
-      return false;
 
     std::vector<Duel::Origin> ends;
     llvm::transform(open, std::back_inserter(ends), std::mem_fn(&OpenTest::origin));
@@ -226,6 +254,7 @@ void addRunsToKillSome(Seeds &seeds, llvm::ArrayRef<const Mutant *> mutants, Wor
   // Once so many turns have been added, only short ways to kill are worth their length.
   constexpr uint64_t LongKills = 1500, ShortKill = 16;
   SuiteGrower grower(seeds, options, system, runs);
+  grower.mayInsert = options.extendsTests;
   // By turn, and then by position: how much work the next try on each mutant gets.
   std::map<std::pair<unsigned, size_t>, Work> agenda;
   for (size_t at = 0; at < mutants.size(); ++at)
@@ -247,7 +276,7 @@ void addRunsToKillSome(Seeds &seeds, llvm::ArrayRef<const Mutant *> mutants, Wor
       agenda[{turn + 1, at}] = each * PatienceGrowth;
     // Most of those that never differ are equivalent.
     if (result == SuiteGrower::Result::Unmoved && each == FirstSearchWork)
-      agenda[{turn + 3, at}] = each * PatienceGrowth;
+      agenda[{turn + 2, at}] = each * PatienceGrowth;
   }
   if (getenv("DBG"))
     for (auto &t : seeds.extremes())

@@ -20,11 +20,11 @@ PairSearch::PairSearch(Duel &duel, Tools &tools, const Task &task)
       workLimit(duel.work() + task.allowance),
       novelties{NoveltyTable(NoveltyBits), NoveltyTable(NoveltyBits)} {}
 
-unsigned PairSearch::distanceToChange(Duel &duel, Tools &tools, Duel::Pair pair) {
+unsigned PairSearch::distanceToChange(Duel::Pair pair) {
   unsigned least = duel.sitesOfChange().empty() ? 0 : StateDistances::Far;
   for (StateId site : duel.sitesOfChange())
-    least = std::min<unsigned>(
-        least, tools.distances.between(duel.original().node(pair.model).active, site));
+    least =
+        std::min<unsigned>(least, tools.distances.between(reference.node(pair.model).active, site));
   return least;
 }
 
@@ -39,6 +39,14 @@ std::optional<PairSearch::Kill> PairSearch::run() {
     if (seen.insert({pair.model, pair.mutant}).second)
       enqueue(nodes.size() - 1);
   }
+  // One step from a root kills most mutants, and costs little to look for.
+  for (uint32_t root = 0; root < task.roots.size() && !kill && !duel.isSpent(); ++root)
+    if (duel.isNearChange(nodes[root].pair)) {
+      Work before = duel.work() + work();
+      workLimit += task.allowance;
+      expand(root, Scope::Change);
+      workLimit += duel.work() + work() - before - task.allowance;
+    }
   const Budget &budget = *reference.observer.system().options().budget;
   for (uint64_t turn = 0; !mustStop() && !budget.exhausted(); ++turn) {
     bool takesApart = !queues[true].empty() && (turn % 3 != 2 || queues[false].empty());
@@ -47,7 +55,7 @@ std::optional<PairSearch::Kill> PairSearch::run() {
       break;
     uint32_t node = queue.top().back(), firstChild = nodes.size();
     queue.pop();
-    expand(node, /*solvesAll=*/takesApart && turn % 6 == 1);
+    expand(node, takesApart && turn % 6 == 1 ? Scope::Solved : Scope::Sampled);
     if (turn % 4 == 3)
       repeatSomeMove(firstChild);
   }
@@ -84,7 +92,7 @@ void PairSearch::enqueue(uint32_t number) {
   read(node, features);
   auto rank = static_cast<uint32_t>(novelties[node.isApart].add(features, featuresBefore));
   if (!node.isApart)
-    rank += distanceToChange(duel, tools, node.pair);
+    rank += distanceToChange(node.pair);
   if (rank < StateDistances::Far)
     queues[node.isApart].push({rank, node.turns, number});
 }
@@ -162,14 +170,16 @@ void PairSearch::forEachCase(uint32_t node, Facts shape, Valuation first, size_t
   });
 }
 
-void PairSearch::expand(uint32_t node, bool solvesAll) {
+void PairSearch::expand(uint32_t node, Scope scope) {
   Duel::Pair pair = nodes[node].pair;
   uint32_t firstChild = nodes.size();
-  const Tools::Sample &sample = sampleOf(pair.model);
-  // Most samples serve many mutants.
-  ownWork += sample.work / 8;
-  for (StimulusId stimulus : sample.stimuli)
-    follow(node, stimulus, duel.compare(pair, stimulus));
+  if (scope != Scope::Change) {
+    const Tools::Sample &sample = sampleOf(pair.model);
+    // Most samples serve many mutants.
+    ownWork += sample.work / 8;
+    for (StimulusId stimulus : sample.stimuli)
+      follow(node, stimulus, duel.compare(pair, stimulus));
+  }
 
   std::vector<FactList> shapes = duel.stimuliAt(pair);
   ownWork += 4 * shapes.size();
@@ -183,11 +193,13 @@ void PairSearch::expand(uint32_t node, bool solvesAll) {
   for (const FactList &shape : shapes) {
     if (kill)
       return;
+    bool mayReachChange = duel.isNearChange(pair) && duel.mayTriggerChange(shape);
+    if (scope == Scope::Change && !mayReachChange)
+      continue;
     if (!reference.leavesValuesOpen(shape)) {
       StimulusId stimulus = reference.stimuli.intern(shape);
       follow(node, stimulus, duel.compare(pair, stimulus));
-    } else if (solvesAll || (duel.isNearChange(pair) && duel.mayTriggerChange(shape)) ||
-               shape.size() != 1 || waitOf(shape)) {
+    } else if (scope == Scope::Solved || mayReachChange || shape.size() != 1 || waitOf(shape)) {
       forEachCase(node, shape,
                   drawValues(pair.model, shape, StimulusPicker::Values::Varied, random.next()),
                   2 * CasesOfShape, [&](StimulusId stimulus, const Duel::Comparison &comparison) {

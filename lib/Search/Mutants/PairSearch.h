@@ -50,9 +50,6 @@ public:
   /// Beside that of the duel.
   Work work() const { return ownWork + splitter.work(); }
 
-  /// In transitions.
-  static unsigned distanceToChange(Duel &duel, Tools &tools, Duel::Pair pair);
-
 private:
   struct Node {
     Duel::Pair pair;
@@ -67,9 +64,18 @@ private:
   using Queue = std::priority_queue<Entry, std::vector<Entry>, std::greater<>>;
 
   bool mustStop() const;
+  /// In transitions.
+  unsigned distanceToChange(Duel::Pair pair);
   void read(const Node &node, Features &into);
   void enqueue(uint32_t node);
-  void expand(uint32_t node, bool solvesAll);
+  enum class Scope {
+    /// Only the stimuli that may reach the change, with values that are solved for on both sides.
+    Change,
+    /// The others too, with the model's sample of values.
+    Sampled,
+    Solved
+  };
+  void expand(uint32_t node, Scope scope);
   const Tools::Sample &sampleOf(KnowledgeId knowledge);
   Valuation drawValues(KnowledgeId knowledge, Facts shape, StimulusPicker::Values values,
                        uint64_t seed);

@@ -13,9 +13,10 @@ namespace {
 constexpr llvm::StringLiteral SlipOperators =
     "effect-delete statement-delete arc-missing target-swap relational-op-swap expression-delete "
     "value-mask value-truncate event-missing inheritance-delete broadcast-miss effect-extra "
-    "reset-extra clause-extra bound-exclude constant-off-by-one event-extra arithmetic-op-swap "
+    "timer-restart-add reset-extra clause-extra bound-exclude constant-off-by-one event-extra "
+    "arithmetic-op-swap "
     "logical-op-swap default-state-change history-detach shallow-to-deep deep-to-shallow "
-    "shallow-history-add priority-delete variable-by-variable";
+    "shallow-history-add priority-delete state-extra variable-by-variable";
 constexpr size_t MostOfOneOperator = 1000;
 
 /// An implementation may lose a part of an effect, and fail only one of the transitions that read
@@ -39,9 +40,41 @@ std::vector<Mutant> lostEffectsOf(const Survey &survey) {
   return mutants;
 }
 
+bool maySkipOutput(const Model &model, const Block &action) {
+  bool branches = false, emits = false;
+  walkStmtsThroughCalls(model, action, [&](const Stmt &stmt) {
+    branches |= stmt.kind == StmtKind::If;
+    emits |= stmt.kind == StmtKind::Emit;
+  });
+  return branches && emits;
+}
+
+/// An implementation may treat a timer rightly for one answer to an input, and not for another. It
+/// is unlikely to restart one by mistake in a transition that changes nothing else.
+void addTimerFaultsByCause(const Model &model, llvm::ArrayRef<Mutant> timerFaults,
+                           std::vector<Mutant> &mutants) {
+  size_t most = mutants.size() + MostOfOneOperator;
+  for (const Mutant &general : timerFaults)
+    for (TransitionId id : model.transitions.ids()) {
+      const Transition &cause = model[id];
+      if (!general.restartFault || mutants.size() >= most)
+        break;
+      if (!isTriggeredBy(cause, general.restartFault->input) ||
+          (!general.restartFault->keepsRestarted && cause.targets.empty() &&
+           storedBy(model, cause.action).empty()))
+        continue;
+      Mutant &special = mutants.emplace_back(general);
+      special.restartFault->cause = id;
+      if (maySkipOutput(model, cause.action)) {
+        special.restartFault->isSilent = true;
+        mutants.emplace_back(Mutant(special)).restartFault->isSilent = false;
+      }
+    }
+}
+
 } // namespace
 
-void addRunsAgainstSlips(Seeds &seeds, Work allowance, const KillingOptions &options,
+void addRunsAgainstSlips(Seeds &seeds, llvm::ArrayRef<Mutant> timerFaults, Work allowance, const KillingOptions &options,
                          TransitionSystem &system, std::vector<Run> &runs) {
   CatalogueOptions chosen{.survey = {.includesRoutines = true},
                           .mostPerOperator = MostOfOneOperator};
@@ -52,8 +85,9 @@ void addRunsAgainstSlips(Seeds &seeds, Work allowance, const KillingOptions &opt
       Catalogue::make(seeds.model, chosen, *seeds.options.system.budget, unheard);
   if (!catalogue)
     return;
-  std::vector<Mutant> lostEffects = lostEffectsOf(*catalogue->survey);
-  std::vector<const Mutant *> mutants = addressesOf(lostEffects);
+  std::vector<Mutant> own = lostEffectsOf(*catalogue->survey);
+  addTimerFaultsByCause(seeds.model, timerFaults, own);
+  std::vector<const Mutant *> mutants = addressesOf(own);
   llvm::append_range(mutants, addressesOf(catalogue->mutants));
   addRunsToKillSome(seeds, mutants, allowance, options, system, runs);
 }

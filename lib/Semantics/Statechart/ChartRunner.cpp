@@ -64,6 +64,10 @@ void ChartRunner::commit(const RestartFault &fault, Config source) {
   if (before == 0 || machine.read(timer) == 0 ||
       llvm::none_of(inputs, [&](const Signal &input) { return input.event == fault.input; }))
     return;
+  if ((fault.cause &&
+       !llvm::is_contained(machine.facts, Fact{FactKind::Fired, fault.cause.index})) ||
+      fault.isSilent == hasFact(machine.facts, FactKind::Output))
+    return;
   bool isRestarted = llvm::is_contained(changer.startedTimers, fault.timer);
   if (!isRestarted && fault.restartsKept) {
     changer.startTimer(fault.timer);
