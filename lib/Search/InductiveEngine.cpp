@@ -17,6 +17,9 @@ constexpr double InductionSeconds = 0.3, RangesSeconds = 0.5, FirstSpacerSeconds
 constexpr double ExplainingSeconds = 2;
 /// More goals than this would each get too little work.
 constexpr size_t MaxQuestions = 20'000;
+/// What is tried on a question before Spacer. The ranges that were found for others may decide it.
+constexpr Prover::Method CheapMethods[] = {Prover::Method::Induction, Prover::Method::Ranges,
+                                           Prover::Method::Induction};
 
 } // namespace
 
@@ -69,13 +72,17 @@ InductiveEngine::Question *InductiveEngine::nextQuestion(const Ledger &ledger) {
 
 void InductiveEngine::attempt(Question &question, Work share) {
   unsigned level = question.attempts++;
-  auto method = static_cast<Prover::Method>(std::min(level, 2U));
-  // Spacer cannot be resumed, so it gets all the work that it may have in one piece.
-  double spacerSeconds = std::ldexp(FirstSpacerSeconds, 2 * (static_cast<int>(level) - 2));
-  symbolic.allow(level == 0   ? secondsOfWork(InductionSeconds)
-                 : level == 1 ? secondsOfWork(RangesSeconds)
-                              : std::min(secondsOfWork(spacerSeconds),
-                                         std::max(share, secondsOfWork(FirstSpacerSeconds))));
+  Prover::Method method = Prover::Method::Spacer;
+  if (level < std::size(CheapMethods)) {
+    method = CheapMethods[level];
+    symbolic.allow(
+        secondsOfWork(method == Prover::Method::Ranges ? RangesSeconds : InductionSeconds));
+  } else {
+    // Spacer cannot be resumed, so it gets all the work that it may have in one piece.
+    double seconds = std::ldexp(FirstSpacerSeconds, 2 * (level - std::size(CheapMethods)));
+    symbolic.allow(
+        std::min(secondsOfWork(seconds), std::max(share, secondsOfWork(FirstSpacerSeconds))));
+  }
   bool mayFail = countsFailingSteps || &question == &questions.front();
   question.answer = symbolic.prover->refute(question.unwanted, method, !mayFail);
 }
@@ -100,7 +107,8 @@ Work InductiveEngine::solve(Ledger &ledger, Work share) {
          !symbolic.graph.budget().exhausted()) {
     Question *question = nextQuestion(ledger);
     isDone = !question;
-    if (isDone)
+    // Before the first dear attempt, the other engines have a turn.
+    if (isDone || (question->attempts >= std::size(CheapMethods) && std::exchange(isCheap, false)))
       break;
     attempt(*question, share);
     symbolic.solver->spend(questions.size());

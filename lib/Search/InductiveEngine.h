@@ -13,6 +13,8 @@ public:
       : symbolic(symbolic), countsFailingSteps(countsFailingSteps) {}
 
   bool canGoOn() const override;
+  /// Whether it has not yet come to the dear methods.
+  bool hasCheapAttempts() const { return isCheap && canGoOn(); }
   /// Each question gets the cheap methods before any gets a dear one.
   Work solve(Ledger &ledger, Work share) override;
   void addLimits(std::vector<std::string> &limits) const override;
@@ -40,7 +42,7 @@ private:
   SymbolicModel &symbolic;
   bool countsFailingSteps;
   std::deque<Question> questions;
-  bool isDone = false;
+  bool isDone = false, isCheap = true;
   Work used = 0, usedAtLastProof = 0;
 };
 
