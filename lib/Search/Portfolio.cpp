@@ -23,6 +23,8 @@ constexpr Work LeastShare = secondsOfWork(0.1);
 constexpr Work ListingWeightInCheck = 4;
 /// Provers wait until guided search has found nothing for this long, since most goals are feasible.
 constexpr Work GuidedFirst = secondsOfWork(0.2);
+/// After this much guided search, cheap proofs go first, since its next turns would be long ones.
+constexpr Work GuidedBeforeProofs = secondsOfWork(1);
 
 } // namespace
 
@@ -71,6 +73,9 @@ Engine *Portfolio::nextProver() {
 
 Engine *Portfolio::next() {
   Engine *searcher = nextSearcher();
+  if (searcher && searcher == guided.get() && used[searcher] >= GuidedBeforeProofs &&
+      options.induces && inductive->hasCheapAttempts())
+    return inductive.get();
   if (searcher && (!guided || guided->workInVain() < GuidedFirst))
     return searcher;
   Engine *prover = nextProver();
