@@ -80,9 +80,9 @@ private:
   // SkipAhead.cpp
   /// Returns where the repeats have ended.
   VisitId repeatCycle(VisitId end);
+  /// The same for a cycle that has come nearer in a clause by `gain`.
+  VisitId pursue(VisitId end, llvm::ArrayRef<Facts> cycle, size_t clause, double gain);
   VisitId repeat(VisitId end, llvm::ArrayRef<Facts> cycle, size_t clause);
-  /// The cycle as it would go on from `end`, with smaller arguments. Empty if it has none.
-  std::vector<Facts> lessened(VisitId end, llvm::ArrayRef<Facts> cycle);
   void solveAgain(VisitId end, bool isThorough);
   /// Does that for a step that handles a stored value, if other values would meet a goal.
   void solveForValues(VisitId from, LabelId label, Config target);

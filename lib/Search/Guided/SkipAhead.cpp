@@ -28,33 +28,38 @@ VisitId BestFirstSearch::repeatCycle(VisitId end) {
     for (size_t clause = 0; clause < gauge->size(); ++clause)
       if (double now = distancesOf(end)[clause]; gauge->isAboutData(clause) && now != 0 &&
                                                  now == least[clause] &&
-                                                 now < distancesOf(at)[clause]) {
-        VisitId last = repeat(end, cycle, clause);
-        if (least[clause] == 0 || mustStop())
-          return last;
-        // Its arguments may have used up something that smaller ones leave enough of.
-        std::vector<Facts> frugal = lessened(end, cycle);
-        VisitId other = frugal.empty() ? last : repeat(end, frugal, clause);
-        return distancesOf(other)[clause] < distancesOf(last)[clause] ? other : last;
-      }
+                                                 now < distancesOf(at)[clause])
+        return pursue(end, cycle, clause, distancesOf(at)[clause] - now);
   }
   return end;
 }
 
-std::vector<Facts> BestFirstSearch::lessened(VisitId end, llvm::ArrayRef<Facts> cycle) {
+VisitId BestFirstSearch::pursue(VisitId end, llvm::ArrayRef<Facts> cycle, size_t clause,
+                                double gain) {
+  VisitId last = repeat(end, cycle, clause);
+  if (least[clause] == 0 || mustStop())
+    return last;
+  // The arguments may have used something up. Smaller ones are worth a try if they gain as much.
   std::vector<Facts> frugal;
   bool isLess = false;
-  PackedConfig config(tree.config(end), tree.config(end) + system.words());
+  VisitId at = end;
   for (Facts original : cycle) {
+    PackedConfig config(tree.config(at), tree.config(at) + system.words());
     std::optional<StepSampler::Step> step = sampler.reenact(config.data(), original);
     if (!step)
-      return {};
-    PackedConfig target(step->target, step->target + system.words());
-    frugal.push_back(sampler.lessen(config.data(), sampler.facts(step->label)));
-    isLess |= frugal.back() != sampler.facts(step->label);
-    config = target;
+      return last;
+    StepSampler::Step less = sampler.lessen(config.data(), *step);
+    isLess |= less.label != step->label;
+    at = follow(at, less.label, less.target, /*onlyIfNew=*/false);
+    if (!at)
+      return last;
+    frugal.push_back(tree[at].facts);
   }
-  return isLess ? frugal : std::vector<Facts>();
+  measure(at);
+  if (!isLess || distancesOf(end)[clause] - distancesOf(at)[clause] < gain)
+    return last;
+  VisitId other = repeat(at, frugal, clause);
+  return distancesOf(other)[clause] < distancesOf(last)[clause] ? other : last;
 }
 
 VisitId BestFirstSearch::repeat(VisitId end, llvm::ArrayRef<Facts> cycle, size_t clause) {

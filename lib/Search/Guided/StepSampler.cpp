@@ -208,21 +208,25 @@ FactList StepSampler::extrapolate(Facts earlier, Facts later) const {
   return fits ? next : FactList();
 }
 
-Facts StepSampler::lessen(Config config, Facts step) {
-  picker.forEachArgument(step, [&](size_t at, Interval range) {
-    for (int64_t value : {range.initial(), range.initial() + 1}) {
-      if (value == step[at].value || !range.contains(value))
-        return;
-      FactList stimulus(stimulusOf(step));
-      stimulus[at].value = value;
-      Steps outcomes(scratch->words());
-      scratch->step(config, stimulus, outcomes);
-      for (size_t each = 0; each < outcomes.size(); ++each)
-        if (Facts other = facts(outcomes.label(each)); likenessOf(other, step) != Likeness::None) {
-          step = other;
-          return;
-        }
-    }
+StepSampler::Step StepSampler::lessen(Config config, Step step) {
+  Facts original = facts(step.label);
+  Steps outcomes(scratch->words());
+  auto adopts = [&](size_t at, int64_t value) {
+    FactList stimulus(stimulusOf(facts(step.label)));
+    if (std::exchange(stimulus[at].value, value) == value)
+      return true;
+    outcomes.clear();
+    scratch->step(config, stimulus, outcomes);
+    for (size_t each = 0; each < outcomes.size(); ++each)
+      if (likenessOf(facts(outcomes.label(each)), original) != Likeness::None) {
+        step = {outcomes.label(each), tried.add(outcomes.label(each), outcomes.target(each))};
+        return true;
+      }
+    return false;
+  };
+  picker.forEachArgument(original, [&](size_t at, Interval range) {
+    if (!adopts(at, range.initial()) && range.contains(range.initial() + 1))
+      adopts(at, range.initial() + 1);
   });
   return step;
 }

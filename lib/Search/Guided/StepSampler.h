@@ -35,9 +35,9 @@ public:
   /// The stimulus that comes after those of two steps, if each argument goes on changing as it did.
   /// Empty if one of them cannot.
   FactList extrapolate(Facts earlier, Facts later) const;
-  /// A step from `config` that fires what the given one does, with as many arguments as possible
-  /// next to zero.
-  Facts lessen(Config config, Facts step);
+  /// A step that fires what the last result of `reenact` does, with as many arguments as possible
+  /// next to zero. Its target lasts as long.
+  Step lessen(Config config, Step step);
   /// As CaseSplitter::sampleCases, where `isThorough` means what it does in `sample`.
   void sampleCases(Valuation first, size_t maxCases, bool isThorough,
                    llvm::function_ref<size_t(Trace &)> run);
