@@ -2,6 +2,8 @@
 #include "Emit/Suites/SuiteFormat.h"
 #include "Support/Text.h"
 
+#include <map>
+
 namespace ambit {
 namespace {
 
@@ -17,6 +19,28 @@ std::string sizeText(const Suite &suite) {
                         : fmt::format("cost {}, lower bound {}", suite.cost(), *summary.lowerBound),
       summary.cutOff != 0 ? " within bounds" : "",
       summary.couldMergeWaits ? " without merging waits" : "");
+}
+
+/// Only the first few of each status, unless reasons were asked for.
+void writeUncoveredText(llvm::raw_ostream &out, const Summary &summary,
+                        const Summary::Stage &stage) {
+  constexpr uint64_t MaxShownOfStatus = 10;
+  std::map<std::string, uint64_t> counts;
+  uint64_t unshown = stage.tally.requirements - stage.tally.covered;
+  bool isCut = false;
+  for (const Summary::Uncovered &each : summary.uncovered) {
+    if (each.criterion != stage.criterion)
+      continue;
+    if (++counts[each.status] > MaxShownOfStatus && each.reason.empty()) {
+      isCut = true;
+      continue;
+    }
+    --unshown;
+    print(out, "  {}: {} (line {})\n{}", each.status, each.requirement, each.line,
+          reasonText(each.reason));
+  }
+  if (isCut)
+    print(out, "  and {} more\n", unshown);
 }
 
 } // namespace
@@ -49,10 +73,7 @@ void writeSummaryText(llvm::raw_ostream &out, const Suite &suite) {
     if (summary.stages.front().steps != summary.stages.back().steps)
       print(out, "; so far {}, {}", counted(stage.tests, "test"), counted(stage.steps, "step"));
     out << (summary.cutOff != 0 && stage.tally.infeasible != 0 ? " within bounds\n" : "\n");
-    for (const Summary::Uncovered &each : summary.uncovered)
-      if (each.criterion == stage.criterion)
-        print(out, "  {}: {} (line {})\n{}", each.status, each.requirement, each.line,
-              reasonText(each.reason));
+    writeUncoveredText(out, summary, stage);
   }
   writeLimitsText(out, summary.limits);
 }

@@ -264,23 +264,13 @@ void addRunsToKillSome(Seeds &seeds, llvm::ArrayRef<const Mutant *> mutants, Wor
     auto [turn, at] = agenda.begin()->first;
     Work each = agenda.extract(agenda.begin()).mapped();
     grower.mostTurns = std::max(LongKills - std::min(grower.turnsAdded(), LongKills), ShortKill);
-    Work w0 = grower.work();
-    uint64_t t0 = grower.turnsAdded();
-    clock_t c0 = clock(); // DEBUG
     SuiteGrower::Result result = grower.kill(*mutants[at], {}, each, each / WorkOfListedStep);
-    if (getenv("DBG"))
-      fprintf(stderr, "DBG %u %s %d %lu %lu %ld\n", turn,
-              mutants[at]->id.empty() ? "lost-x" : mutants[at]->id.c_str(), int(result),
-              grower.work() - w0, grower.turnsAdded() - t0, clock() - c0); // DEBUG
     if (result == SuiteGrower::Result::Infected && each < LastSearchWork)
       agenda[{turn + 1, at}] = each * PatienceGrowth;
     // Most of those that never differ are equivalent.
     if (result == SuiteGrower::Result::Unmoved && each == FirstSearchWork)
       agenda[{turn + 2, at}] = each * PatienceGrowth;
   }
-  if (getenv("DBG"))
-    for (auto &t : seeds.extremes())
-      fprintf(stderr, "EXT %zu\n", t.size()); // DEBUG
   grower.addRuns();
 }
 

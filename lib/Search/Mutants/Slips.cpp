@@ -74,8 +74,9 @@ void addTimerFaultsByCause(const Model &model, llvm::ArrayRef<Mutant> timerFault
 
 } // namespace
 
-void addRunsAgainstSlips(Seeds &seeds, llvm::ArrayRef<Mutant> timerFaults, Work allowance, const KillingOptions &options,
-                         TransitionSystem &system, std::vector<Run> &runs) {
+void addRunsAgainstSlips(Seeds &seeds, llvm::ArrayRef<Mutant> timerFaults, Work allowance,
+                         const KillingOptions &options, TransitionSystem &system,
+                         std::vector<Run> &runs) {
   CatalogueOptions chosen{.survey = {.includesRoutines = true},
                           .mostPerOperator = MostOfOneOperator};
   for (llvm::StringRef name : llvm::split(SlipOperators, ' '))

@@ -7,7 +7,8 @@
 namespace ambit {
 
 /// The runs are of `system`. `timerFaults` are those that they kill already, if they can.
-void addRunsAgainstSlips(Seeds &seeds, llvm::ArrayRef<Mutant> timerFaults, Work allowance, const KillingOptions &options,
-                         TransitionSystem &system, std::vector<Run> &runs);
+void addRunsAgainstSlips(Seeds &seeds, llvm::ArrayRef<Mutant> timerFaults, Work allowance,
+                         const KillingOptions &options, TransitionSystem &system,
+                         std::vector<Run> &runs);
 
 } // namespace ambit
