@@ -22,10 +22,17 @@ const Option From{"from",   OptionKind::Text,
                   "FORMAT", "The model's format; without it, the extension decides",
                   "",       modelFormatNames};
 const Option ModelName{"model", OptionKind::Text, "NAME", "Which of the file's models to use"};
+const Option StartState{"start", OptionKind::Text, "STATE",
+                        "The state that an imported model starts in"};
+const Option OutputNames{"outputs", OptionKind::List, "A,B",
+                         "Events of an imported model that are outputs"};
+const Option SensorNames{"sensors", OptionKind::List, "A,B",
+                         "Variables of an imported model that a test sets"};
 } // namespace option
 
 std::vector<const Option *> withModelOptions(std::vector<const Option *> own) {
-  own.insert(own.end(), {&option::From, &option::ModelName, &option::Depfile});
+  own.insert(own.end(), {&option::From, &option::ModelName, &option::StartState,
+                         &option::OutputNames, &option::SensorNames, &option::Depfile});
   return own;
 }
 
@@ -34,6 +41,11 @@ const ModelFormat *modelFormatOf(const Arguments &args) {
     return findNamed(modelFormats(), args.text(option::From));
   const std::string &path = args.operands.front();
   return path == "-" ? &modelFormats().front() : formatOfPath(path);
+}
+
+ReadOptions readOptionsOf(const Arguments &args) {
+  return {args.text(option::ModelName), args.text(option::StartState),
+          args.list(option::OutputNames), args.list(option::SensorNames)};
 }
 
 std::optional<Model> loadModel(Invocation &invocation) {
@@ -48,7 +60,7 @@ std::optional<Model> loadModel(Invocation &invocation) {
   if (!file)
     return std::nullopt;
   std::optional<Model> model =
-      readModel(invocation.diags, file, *format, invocation.args.text(option::ModelName));
+      readModel(invocation.diags, file, *format, readOptionsOf(invocation.args));
   // Only now are the model's imports known, and the names of its adapter.
   if (!guardFiles(invocation, model ? &*model : nullptr))
     return std::nullopt;

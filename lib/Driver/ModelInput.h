@@ -7,6 +7,7 @@
 namespace ambit {
 
 struct ModelFormat;
+struct ReadOptions;
 struct Suite;
 
 namespace option {
@@ -18,6 +19,8 @@ std::vector<const Option *> withModelOptions(std::vector<const Option *> own);
 
 /// That of the first operand. Null if nothing tells it.
 const ModelFormat *modelFormatOf(const Arguments &args);
+
+ReadOptions readOptionsOf(const Arguments &args);
 
 /// Reads the first operand. Nothing after an error.
 std::optional<Model> loadModel(Invocation &invocation);

@@ -119,7 +119,7 @@ private:
 
 } // namespace
 
-std::optional<Model> readAut(Diagnostics &diags, FileId file, llvm::StringRef /*modelName*/) {
+std::optional<Model> readAut(Diagnostics &diags, FileId file, const ReadOptions & /*options*/) {
   return AutReader(diags, file).read();
 }
 

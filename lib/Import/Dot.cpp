@@ -2,6 +2,7 @@
 #include "IR/LtsBuilder.h"
 #include "Import/DotGraph.h"
 #include "Import/Readers.h"
+#include "Import/Start.h"
 #include "Parse/Parser.h"
 #include "Support/Text.h"
 
@@ -44,8 +45,8 @@ bool isStartMarker(const DotGraph::Node &node) {
 
 class MealyReader {
 public:
-  MealyReader(Diagnostics &diags, const DotGraph &graph, Model &model)
-      : diags(diags), graph(graph), model(model), builder(model) {}
+  MealyReader(Diagnostics &diags, const DotGraph &graph, const ReadOptions &options, Model &model)
+      : diags(diags), graph(graph), options(options), model(model), builder(model) {}
 
   void read() {
     findMarkers();
@@ -63,12 +64,31 @@ public:
       else
         addTransitions(edge);
     }
-    if (!start)
-      diags.report(diag::IllFormed, model.location,
-                   "the graph has no initial state; add an edge '__start0 -> STATE'");
+    if (!start || !options.start.empty())
+      chooseStart();
   }
 
 private:
+  void chooseStart() {
+    Outline outline;
+    const std::vector<StateId> &all = model[RootState].children;
+    for (StateId state : all)
+      outline.states.push_back({model[state].name, model[state].location});
+    for (const Transition &transition : model.transitions)
+      outline.arrows.emplace_back(transition.source.index - 1, transition.targets[0].index - 1);
+    if (!options.start.empty()) {
+      if (std::optional<size_t> found =
+              findStart(diags, model.location, outline.states, options.start))
+        model[RootState].initial = {all[*found]};
+    } else if (all.empty()) {
+      diags.report(diag::IllFormed, model.location, "the graph has no states");
+    } else {
+      size_t likeliest = likeliestStart(outline);
+      reportAssumedStart(diags, outline.states[likeliest]);
+      model[RootState].initial = {all[likeliest]};
+    }
+  }
+
   /// Without a `__start` node, an invisible one that nothing leads to serves too.
   void findMarkers() {
     bool isNamed = llvm::any_of(graph.nodes, isStartMarker);
@@ -112,6 +132,8 @@ private:
   }
 
   void addTransition(const DotGraph::Edge &edge, llvm::StringRef input, llvm::StringRef output) {
+    if (output.trim().empty() && llvm::is_contained(options.outputs, input.trim()))
+      std::swap(input, output);
     LtsLabel label;
     if (!input.trim().empty())
       label.trigger = builder.event(EventKind::Input, input.trim(), edge.location);
@@ -127,6 +149,7 @@ private:
 
   Diagnostics &diags;
   const DotGraph &graph;
+  const ReadOptions &options;
   Model &model;
   LtsBuilder builder;
   std::vector<char> markers;
@@ -136,11 +159,12 @@ private:
 
 } // namespace
 
-std::optional<Model> readDot(Diagnostics &diags, FileId file, llvm::StringRef modelName) {
+std::optional<Model> readDot(Diagnostics &diags, FileId file, const ReadOptions &options) {
   std::optional<std::vector<DotGraph>> graphs = readDotGraphs(diags, file);
   if (!graphs)
     return std::nullopt;
-  const DotGraph *graph = graphs->size() == 1 ? &graphs->front() : findNamed(*graphs, modelName);
+  const DotGraph *graph =
+      graphs->size() == 1 ? &graphs->front() : findNamed(*graphs, options.model);
   if (!graph || !graph->isDirected) {
     diags.report(diag::NoModel, {file}, "this file holds {}",
                  graph || graphs->empty() ? "no 'digraph'"
@@ -150,9 +174,9 @@ std::optional<Model> readDot(Diagnostics &diags, FileId file, llvm::StringRef mo
   }
   Model model = modelNamedAfter(diags.sources, file);
   // Tools call every graph `g` or `G`.
-  if (graph->name.size() > 1 || (!modelName.empty() && graph->name == modelName))
+  if (graph->name.size() > 1 || (!options.model.empty() && graph->name == options.model))
     model.name = graph->name;
-  MealyReader(diags, *graph, model).read();
+  MealyReader(diags, *graph, options, model).read();
   return model;
 }
 

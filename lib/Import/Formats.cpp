@@ -2,29 +2,78 @@
 #include "Import/Readers.h"
 #include "Parse/Parser.h"
 #include "Support/Files.h"
+#include "Support/Text.h"
 #include "Support/Warnings.h"
 #include "Support/Xml.h"
 
 #include <llvm/Support/FileSystem.h>
 
 namespace ambit {
+namespace {
+
+using enum ReadOptions::Heeds;
+
+/// For the languages in which a model says everything itself.
+template <auto Parse>
+std::optional<Model> readNative(Diagnostics &diags, FileId file, const ReadOptions &options) {
+  return Parse(diags, file, options.model);
+}
+
+void checkHeeded(Diagnostics &diags, FileId file, const ModelFormat &format,
+                 const ReadOptions &options) {
+  auto check = [&](llvm::StringRef option, unsigned bit, bool isGiven) {
+    if (isGiven && !(format.heeds & bit))
+      diags.report(diag::Usage, {file}, "--{} does not apply to the format '{}'", option,
+                   format.name);
+  };
+  check("start", Start, !options.start.empty());
+  check("outputs", Outputs, !options.outputs.empty());
+  check("sensors", Sensors, !options.sensors.empty());
+}
+
+/// Reports each of `wanted` that is not among the `items` that `qualify`.
+template <typename Items, typename Predicate>
+void checkNamed(Diagnostics &diags, const Model &model, llvm::StringRef option,
+                llvm::ArrayRef<std::string> wanted, const Items &items, Predicate qualifies) {
+  for (const std::string &name : wanted) {
+    auto isIt = [&](const auto &item) { return item.name == name && qualifies(item); };
+    if (llvm::any_of(items, isIt))
+      continue;
+    if (const auto *other = findNamed(items, name))
+      diags.report(diag::Usage, other->location, "'{}' cannot be one of the {}", name, option);
+    else
+      diags
+          .report(diag::UnknownName, model.location, "--{} names '{}', which this model lacks",
+                  option, name)
+          .suggest(name, namesOf(items));
+  }
+}
+
+} // namespace
 
 llvm::ArrayRef<ModelFormat> modelFormats() {
+  constexpr unsigned All = Start | Outputs | Sensors;
   static const ModelFormat formats[] = {
-      {"amb", {".amb"}, parseModel},
-      {"estelle", {".stl", ".est"}, parseEstelle},
+      {"amb", {".amb"}, readNative<parseModel>},
+      {"estelle", {".stl", ".est"}, readNative<parseEstelle>},
       {"aut", {".aut"}, readAut},
-      {"dot", {".dot", ".gv"}, readDot},
-      {"scxml", {".scxml"}, readScxml, /*isXml=*/true, scxmlInputsFor, /*takesAnyEvent=*/true},
-      {"xmi", {".xmi", ".uml", ".xml"}, readXmi, /*isXml=*/true},
-      {"graphwalker", {".json", ".graphml"}, readGraphWalker, /*isXml=*/true, graphWalkerInputsFor},
+      {"dot", {".dot", ".gv"}, readDot, Start | Outputs},
+      {"scxml", {".scxml"}, readScxml, 0, /*isXml=*/true, scxmlInputsFor, /*takesAnyEvent=*/true},
+      {"xmi", {".xmi", ".uml", ".xml"}, readXmi, All, /*isXml=*/true},
+      {"graphwalker",
+       {".json", ".graphml"},
+       readGraphWalker,
+       Start,
+       /*isXml=*/true,
+       graphWalkerInputsFor},
       {"plantuml",
        {".puml", ".plantuml", ".pu", ".iuml", ".wsd"},
        readPlantUml,
+       All,
        false,
        diagramInputsFor},
-      {"mermaid", {".mmd", ".mermaid"}, readMermaid, false, diagramInputsFor},
-      {"markdown", {".md", ".markdown", ".mdx"}, readMarkdown, false, diagramInputsFor},
+      {"mermaid", {".mmd", ".mermaid"}, readMermaid, All, false, diagramInputsFor},
+      {"markdown", {".md", ".markdown", ".mdx"}, readMarkdown, All, false, diagramInputsFor},
   };
   return formats;
 }
@@ -78,17 +127,25 @@ bool admitInput(Diagnostics &diags, Model &model, const ModelFormat &format, llv
 }
 
 std::optional<Model> readModel(Diagnostics &diags, FileId file, const ModelFormat &format,
-                               llvm::StringRef modelName) {
+                               const ReadOptions &options) {
   size_t errorsBefore = diags.errorCount();
-  std::optional<Model> model = format.read(diags, file, modelName);
+  checkHeeded(diags, file, format, options);
+  if (diags.errorCount() != errorsBefore)
+    return std::nullopt;
+  std::optional<Model> model = format.read(diags, file, options);
   if (!model || diags.errorCount() != errorsBefore)
     return std::nullopt;
-  if (!modelName.empty() && model->name != modelName) {
+  if (!options.model.empty() && model->name != options.model) {
     diags.report(diag::NoModel, {file}, "this file holds only '{}', not '{}'", model->name,
-                 modelName);
+                 options.model);
     return std::nullopt;
   }
-  if (!verify(diags, *model, fmt::format("the {} reader", format.name)))
+  checkNamed(diags, *model, "outputs", options.outputs, model->events,
+             [](const Event &event) { return event.kind == EventKind::Output; });
+  checkNamed(diags, *model, "sensors", options.sensors, model->variables,
+             [](const Variable &variable) { return variable.storage == Storage::Sensor; });
+  if (diags.errorCount() != errorsBefore ||
+      !verify(diags, *model, fmt::format("the {} reader", format.name)))
     return std::nullopt;
   return model;
 }

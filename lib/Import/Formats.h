@@ -2,6 +2,7 @@
 #pragma once
 
 #include "IR/Model.h"
+#include "Import/ReadOptions.h"
 #include "Support/Diagnostics.h"
 
 namespace ambit {
@@ -9,8 +10,10 @@ namespace ambit {
 struct ModelFormat {
   std::string_view name;
   std::vector<std::string_view> extensions;
-  /// `modelName` picks one of several models in the file, and may be empty.
-  std::optional<Model> (*read)(Diagnostics &, FileId, llvm::StringRef modelName);
+  std::optional<Model> (*read)(Diagnostics &, FileId, const ReadOptions &);
+  /// ReadOptions::Heeds. Any other option is an error, and so is a name in `outputs` or `sensors`
+  /// that the reader has not made one.
+  unsigned heeds = 0;
   /// The file may declare its own encoding.
   bool isXml = false;
   /// The events that a test means by a name which is no input of the model.
@@ -35,6 +38,6 @@ bool admitInput(Diagnostics &diags, Model &model, const ModelFormat &format, llv
 
 /// Reads a model and verifies it. Nothing after an error.
 std::optional<Model> readModel(Diagnostics &diags, FileId file, const ModelFormat &format,
-                               llvm::StringRef modelName = {});
+                               const ReadOptions &options = {});
 
 } // namespace ambit

@@ -6,14 +6,14 @@
 
 namespace ambit {
 
-std::optional<Model> readAut(Diagnostics &diags, FileId file, llvm::StringRef modelName);
-std::optional<Model> readDot(Diagnostics &diags, FileId file, llvm::StringRef modelName);
-std::optional<Model> readScxml(Diagnostics &diags, FileId file, llvm::StringRef modelName);
-std::optional<Model> readXmi(Diagnostics &diags, FileId file, llvm::StringRef modelName);
-std::optional<Model> readGraphWalker(Diagnostics &diags, FileId file, llvm::StringRef modelName);
-std::optional<Model> readPlantUml(Diagnostics &diags, FileId file, llvm::StringRef modelName);
-std::optional<Model> readMermaid(Diagnostics &diags, FileId file, llvm::StringRef modelName);
-std::optional<Model> readMarkdown(Diagnostics &diags, FileId file, llvm::StringRef modelName);
+std::optional<Model> readAut(Diagnostics &diags, FileId file, const ReadOptions &options);
+std::optional<Model> readDot(Diagnostics &diags, FileId file, const ReadOptions &options);
+std::optional<Model> readScxml(Diagnostics &diags, FileId file, const ReadOptions &options);
+std::optional<Model> readXmi(Diagnostics &diags, FileId file, const ReadOptions &options);
+std::optional<Model> readGraphWalker(Diagnostics &diags, FileId file, const ReadOptions &options);
+std::optional<Model> readPlantUml(Diagnostics &diags, FileId file, const ReadOptions &options);
+std::optional<Model> readMermaid(Diagnostics &diags, FileId file, const ReadOptions &options);
+std::optional<Model> readMarkdown(Diagnostics &diags, FileId file, const ReadOptions &options);
 
 /// The event that the longest descriptor matching `name` stands for.
 std::vector<EventId> scxmlInputsFor(const Model &model, llvm::StringRef name);

@@ -37,8 +37,7 @@ void writeStepsAsWalk(llvm::raw_ostream &out, const Suite &suite, const Test &te
 
 void writeSuiteGraphWalker(llvm::raw_ostream &out, const SuiteJob &job) {
   // The IR has one state for all vertices that share it, so their names come from the file.
-  std::unique_ptr<walker::Graph> graph =
-      walker::graphBehind(job.diags.sources, job.model.location.file);
+  std::unique_ptr<walker::Graph> graph = walker::graphBehind(job.diags.sources, job.model);
   for (const Test &test : job.suite.tests) {
     std::vector<std::string> inputs;
     inputs.reserve(test.steps.size());

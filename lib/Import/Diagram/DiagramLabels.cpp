@@ -73,13 +73,6 @@ bool isEventName(llvm::StringRef text) {
   return llvm::all_of(llvm::split(text, '.'), isIdentifier);
 }
 
-bool mentionsWord(llvm::StringRef text, llvm::StringRef word) {
-  for (; !text.empty(); text = text.drop_front(std::max<size_t>(wordLength(text), 1)))
-    if (text.take_front(wordLength(text)) == word)
-      return true;
-  return false;
-}
-
 /// `pin(code)` has a parameter if that has a type, or the guard or action uses it.
 std::optional<uml::Trigger> readTrigger(const Snippet &source, const LabelParts &parts) {
   llvm::StringRef text = source.text;

@@ -265,7 +265,7 @@ private:
   std::vector<std::pair<uml::ArrowId, Snippet>> labels;
 };
 
-std::optional<Model> readDiagram(Diagnostics &diags, FileId file, llvm::StringRef modelName,
+std::optional<Model> readDiagram(Diagnostics &diags, FileId file, const ReadOptions &options,
                                  std::optional<Language> language) {
   std::vector<Source> sources = findDiagrams(diags, file, language);
   NamePool pool;
@@ -274,12 +274,12 @@ std::optional<Model> readDiagram(Diagnostics &diags, FileId file, llvm::StringRe
     source.name = pool.claim(source.name.empty() ? nameOfFile(diags.sources, file) : source.name);
     names.push_back({source.name, source.header});
   }
-  std::optional<size_t> chosen = chooseNamed(diags, file, "state diagram", names, modelName);
+  std::optional<size_t> chosen = chooseNamed(diags, file, "state diagram", names, options.model);
   if (!chosen)
     return std::nullopt;
   std::vector<Statement> statements = parseStatements(diags, sources[*chosen]);
   uml::Chart chart = DiagramBuilder(diags, sources[*chosen]).build(statements);
-  return diags.hasErrors() ? std::nullopt : uml::toModel(diags, std::move(chart));
+  return diags.hasErrors() ? std::nullopt : uml::toModel(diags, std::move(chart), options);
 }
 
 } // namespace
@@ -287,16 +287,16 @@ std::optional<Model> readDiagram(Diagnostics &diags, FileId file, llvm::StringRe
 
 namespace ambit {
 
-std::optional<Model> readPlantUml(Diagnostics &diags, FileId file, llvm::StringRef modelName) {
-  return diagram::readDiagram(diags, file, modelName, diagram::Language::PlantUml);
+std::optional<Model> readPlantUml(Diagnostics &diags, FileId file, const ReadOptions &options) {
+  return diagram::readDiagram(diags, file, options, diagram::Language::PlantUml);
 }
 
-std::optional<Model> readMermaid(Diagnostics &diags, FileId file, llvm::StringRef modelName) {
-  return diagram::readDiagram(diags, file, modelName, diagram::Language::Mermaid);
+std::optional<Model> readMermaid(Diagnostics &diags, FileId file, const ReadOptions &options) {
+  return diagram::readDiagram(diags, file, options, diagram::Language::Mermaid);
 }
 
-std::optional<Model> readMarkdown(Diagnostics &diags, FileId file, llvm::StringRef modelName) {
-  return diagram::readDiagram(diags, file, modelName, std::nullopt);
+std::optional<Model> readMarkdown(Diagnostics &diags, FileId file, const ReadOptions &options) {
+  return diagram::readDiagram(diags, file, options, std::nullopt);
 }
 
 std::vector<EventId> diagramInputsFor(const Model &model, llvm::StringRef name) {

@@ -2,6 +2,7 @@
 
 #include "IR/Names.h"
 #include "Import/Readers.h"
+#include "Import/Start.h"
 #include "Parse/Parser.h"
 #include "Support/Warnings.h"
 #include "Support/Xml.h"
@@ -22,7 +23,7 @@ class Resolver {
 public:
   Resolver(Diagnostics &diags, Graph &graph) : diags(diags), graph(graph) {}
 
-  void run() {
+  void run(llvm::StringRef start) {
     for (Vertex &vertex : graph.vertices)
       enter(vertex, vertices, "vertex");
     for (Edge &edge : graph.edges) {
@@ -39,7 +40,7 @@ public:
       edge.isBlocked |= edge.target->isBlocked || (edge.source && edge.source->isBlocked);
     nameStates();
     nameEdges();
-    findStart();
+    settleStart(start);
   }
 
 private:
@@ -103,7 +104,7 @@ private:
   }
 
   /// GraphWalker Studio writes one start into every model, though only one of them has it.
-  void findStart() {
+  void settleStart(llvm::StringRef wanted) {
     const Snippet *dangling = nullptr;
     for (auto [index, model] : llvm::enumerate(graph.models)) {
       std::pair key(index, model.startId.text);
@@ -116,7 +117,7 @@ private:
       else
         dangling = &model.startId;
     }
-    if (!graph.startEdge && !graph.startVertex && dangling) {
+    if (!graph.startEdge && !graph.startVertex && dangling && wanted.empty()) {
       diags.report(diag::UnknownName, dangling->location, "no element has the id '{}'",
                    dangling->text);
       return;
@@ -128,8 +129,12 @@ private:
         graph.startEdge = &edge;
         graph.startVertex = nullptr;
       }
-    if (!graph.startEdge && !graph.startVertex)
-      guessStart();
+    bool startsThere = graph.startEdge ? graph.startEdge->state == wanted
+                                       : graph.startVertex && graph.startVertex->state == wanted;
+    if (wanted.empty() ? !graph.startEdge && !graph.startVertex : !startsThere) {
+      graph.startEdge = nullptr;
+      graph.startVertex = chooseStart(wanted);
+    }
     const Element *start = graph.startEdge;
     if (graph.startVertex)
       start = graph.startVertex;
@@ -139,28 +144,37 @@ private:
       graph.startState = graph.startEdge ? graph.startEdge->state : graph.startVertex->state;
   }
 
-  /// A part of a larger project is entered by a shared state.
-  void guessStart() {
-    std::set<std::string> reached;
+  /// The vertex that the user wants, or else the likeliest. Null after an error.
+  const Vertex *chooseStart(llvm::StringRef wanted) {
+    Outline outline;
+    std::vector<const Vertex *> firsts;
+    llvm::StringMap<size_t> positions;
+    for (const Vertex &vertex : graph.vertices)
+      if (!vertex.isBlocked && positions.try_emplace(vertex.state, firsts.size()).second) {
+        firsts.push_back(&vertex);
+        outline.states.push_back({vertex.state, vertex.location});
+      }
+    if (!wanted.empty()) {
+      std::optional<size_t> found = findStart(diags, graph.name.location, outline.states, wanted);
+      return found ? firsts[*found] : nullptr;
+    }
+    if (firsts.empty()) {
+      diags.report(diag::IllFormed, graph.name.location, "the model has no vertex to start in");
+      return nullptr;
+    }
+    std::set<size_t> entered;
     for (const Edge &edge : graph.edges)
-      if (edge.state != edge.target->state)
-        reached.insert(edge.target->state);
-    std::vector<const Vertex *> origins, shared;
-    for (const Vertex &vertex : graph.vertices) {
-      if (!vertex.isBlocked && reached.insert(vertex.state).second)
-        origins.push_back(&vertex);
-      if (!vertex.isBlocked && vertex.shared)
-        shared.push_back(&vertex);
-    }
-    if (origins.size() != 1 && shared.empty()) {
-      diags.report(diag::IllFormed, graph.name.location,
-                   "the model has no start element: no Start vertex, and no \"startElementId\"");
-      return;
-    }
-    graph.startVertex = origins.size() == 1 ? origins.front() : shared.front();
-    diags.report(diag::Assumed, graph.startVertex->location,
-                 "the model has no start element; Ambit starts it in '{}'",
-                 graph.startVertex->state);
+      if (!edge.isBlocked && edge.source && edge.state != edge.target->state)
+        entered.insert(
+            outline.arrows.emplace_back(positions[edge.state], positions[edge.target->state])
+                .second);
+    // A part of a larger project is entered by a shared state.
+    auto shared = llvm::find_if(firsts, [](const Vertex *vertex) { return bool(vertex->shared); });
+    size_t start = shared != firsts.end() && entered.size() + 1 != firsts.size()
+                       ? shared - firsts.begin()
+                       : likeliestStart(outline);
+    reportAssumedStart(diags, outline.states[start]);
+    return firsts[start];
   }
 
   Diagnostics &diags;
@@ -193,7 +207,7 @@ std::vector<FileId> filesOfProject(Diagnostics &diags, FileId project) {
 
 } // namespace
 
-std::unique_ptr<Graph> readGraph(Diagnostics &diags, FileId file) {
+std::unique_ptr<Graph> readGraph(Diagnostics &diags, FileId file, llvm::StringRef start) {
   auto graph = std::make_unique<Graph>();
   graph->name = {nameOfFile(diags.sources, file), {file}};
   for (FileId part : filesOfProject(diags, file)) {
@@ -203,14 +217,16 @@ std::unique_ptr<Graph> readGraph(Diagnostics &diags, FileId file) {
   if (graph->models.size() == 1 && graph->models.front().name.location.file == file)
     graph->name = graph->models.front().name;
   if (!diags.hasErrors())
-    Resolver(diags, *graph).run();
+    Resolver(diags, *graph).run(start);
   return diags.hasErrors() ? nullptr : std::move(graph);
 }
 
-std::unique_ptr<Graph> graphBehind(const Sources &sources, FileId file) {
+std::unique_ptr<Graph> graphBehind(const Sources &sources, const Model &model) {
+  FileId file = model.location.file;
   Diagnostics unheard;
   std::unique_ptr<Graph> graph =
-      readGraph(unheard, unheard.sources.add(sources.name(file), std::string(sources.text(file))));
+      readGraph(unheard, unheard.sources.add(sources.name(file), std::string(sources.text(file))),
+                model[model[RootState].initial.front()].name);
   if (graph)
     for (const Edge &edge : graph->edges)
       if (!edge.isBlocked)

@@ -1,6 +1,7 @@
 // A GraphWalker project: models of vertices and edges, which shared states join.
 #pragma once
 
+#include "IR/Model.h"
 #include "Support/Diagnostics.h"
 #include "Support/Snippet.h"
 
@@ -57,11 +58,11 @@ struct Graph {
 };
 
 /// Reads JSON or yEd's GraphML, whichever the file is, or a folder of GraphML, and resolves it.
-/// Null after an error.
-std::unique_ptr<Graph> readGraph(Diagnostics &diags, FileId file);
+/// `start`, unless empty, is the state to start in. Null after an error.
+std::unique_ptr<Graph> readGraph(Diagnostics &diags, FileId file, llvm::StringRef start);
 
-/// The graph in a file that has been read before. Null if it is in another format.
-std::unique_ptr<Graph> graphBehind(const Sources &sources, FileId file);
+/// The graph that a model was read from. Null if it is in another format.
+std::unique_ptr<Graph> graphBehind(const Sources &sources, const Model &model);
 
 void readJsonGraph(Diagnostics &diags, FileId file, Graph &graph);
 void readYedGraph(Diagnostics &diags, FileId file, Graph &graph);

@@ -152,9 +152,8 @@ private:
 
 namespace ambit {
 
-std::optional<Model> readGraphWalker(Diagnostics &diags, FileId file,
-                                     llvm::StringRef /*modelName*/) {
-  std::unique_ptr<walker::Graph> graph = walker::readGraph(diags, file);
+std::optional<Model> readGraphWalker(Diagnostics &diags, FileId file, const ReadOptions &options) {
+  std::unique_ptr<walker::Graph> graph = walker::readGraph(diags, file, options.start);
   if (!graph)
     return std::nullopt;
   auto isBlocked = [](const walker::Element &element) { return element.isBlocked; };

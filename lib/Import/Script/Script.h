@@ -67,4 +67,6 @@ std::optional<int64_t> parseDuration(llvm::StringRef text);
 /// The first of `wanted` that stands outside brackets and quotes, or npos.
 size_t findOutsideBrackets(llvm::StringRef text, llvm::StringRef wanted);
 
+bool mentionsWord(llvm::StringRef text, llvm::StringRef word);
+
 } // namespace ambit

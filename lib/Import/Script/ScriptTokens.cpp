@@ -152,4 +152,11 @@ size_t findOutsideBrackets(llvm::StringRef text, llvm::StringRef wanted) {
   return llvm::StringRef::npos;
 }
 
+bool mentionsWord(llvm::StringRef text, llvm::StringRef word) {
+  for (; !text.empty(); text = text.drop_front(std::max<size_t>(wordLength(text), 1)))
+    if (text.take_front(wordLength(text)) == word)
+      return true;
+  return false;
+}
+
 } // namespace ambit

@@ -178,7 +178,7 @@ private:
 
 } // namespace
 
-std::optional<Model> readScxml(Diagnostics &diags, FileId file, llvm::StringRef /*modelName*/) {
+std::optional<Model> readScxml(Diagnostics &diags, FileId file, const ReadOptions & /*options*/) {
   std::unique_ptr<XmlFile> xml = XmlFile::parse(diags, file);
   if (!xml)
     return std::nullopt;

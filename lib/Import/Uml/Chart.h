@@ -1,6 +1,7 @@
 // A UML state machine as a graph, which XMI, PlantUML and Mermaid all describe.
 #pragma once
 
+#include "Import/ReadOptions.h"
 #include "Import/Script/Inference.h"
 #include "Support/Snippet.h"
 
@@ -140,7 +141,7 @@ bool areOrthogonal(const Chart &chart, VertexId a, VertexId b);
 Sort::Kind sortNamed(llvm::StringRef type);
 
 /// Gives a meaning to what the notations leave open, and reduces the kinds of pseudostate.
-void normalise(Diagnostics &diags, Chart &chart);
+void normalise(Diagnostics &diags, Chart &chart, const ReadOptions &options);
 
 /// Makes regions for the branches of forks that are drawn without any, and one arrow of each fork.
 void resolveForks(Diagnostics &diags, Chart &chart);
@@ -148,6 +149,6 @@ void resolveJoins(Chart &chart);
 /// Decides, for each arrow without a trigger, what makes it fire.
 void resolveCompletions(Chart &chart);
 
-std::optional<Model> toModel(Diagnostics &diags, Chart chart);
+std::optional<Model> toModel(Diagnostics &diags, Chart chart, const ReadOptions &options);
 
 } // namespace ambit::uml

@@ -35,9 +35,9 @@ std::vector<Snippet> statementsIn(const Snippet &source) {
 
 } // namespace
 
-Labels::Labels(Draft &draft, Inference &known, const Chart &chart, std::set<std::string> &raised,
-               StateFinder findState)
-    : Translator(draft, known, Spelling::Diagram), chart(chart), raised(raised),
+Labels::Labels(Draft &draft, Inference &known, const Chart &chart, const ReadOptions &options,
+               std::set<std::string> &raised, StateFinder findState)
+    : Translator(draft, known, Spelling::Diagram), chart(chart), options(options), raised(raised),
       findState(std::move(findState)) {
   for (const Property &attribute : chart.attributes) {
     TypeSlot &variable = known.variable(attribute.name.text, attribute.name.location);
@@ -161,6 +161,8 @@ TypeSlot &Labels::variableNamed(const std::string &name, Location at) {
   if (!own.consume_front("self."))
     own.consume_front("this.");
   TypeSlot &variable = known.variable(own.str(), at);
+  if (llvm::is_contained(options.sensors, own))
+    known.learn(variable, TypeSlot::External);
   // A clock, say: the diagram resets it and reads it, and something else advances it.
   if (chart.isSketch && !known.isSurvey() && variable.has(TypeSlot::Assigned) &&
       variable.has(TypeSlot::Read) && !variable.has(TypeSlot::Varies))
@@ -239,9 +241,10 @@ std::optional<Typed> Labels::query(const Script &call, const Sort &hint) {
 }
 
 void Labels::effect(const Script &node, ast::Block &out) {
-  bool isRaised = node.kind == Script::Kind::Signal && node.text == "raise";
   const Script &call = node.kind == Script::Kind::Signal ? node.parts[0] : node;
   std::string name = (call.kind == Script::Kind::Call ? call.parts[0] : call).dottedName();
+  bool isRaised = node.kind == Script::Kind::Signal && node.text == "raise" &&
+                  !llvm::is_contained(options.outputs, name);
   Location at = call.location;
   if (name.empty() || (!isRaised && raised.contains(name)))
     refuse(at, "");
@@ -302,7 +305,7 @@ ast::Block Labels::declareAll() {
   for (const auto &[name, at] : emitted)
     declareEvent(Draft::Kind::Output, name, at, "!" + name);
   for (const TypeSlot *variable : used)
-    if (isSensor(*variable))
+    if (isSensor(*variable) && !llvm::is_contained(options.sensors, variable->name))
       note(variable->location,
            fmt::format("'{}' gets its value from outside, so it is a sensor, which a test sets",
                        variable->name));

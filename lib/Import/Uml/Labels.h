@@ -14,8 +14,8 @@ public:
   /// internal events over all drafts.
   using StateFinder = std::function<std::optional<ast::Path>(llvm::StringRef, Location)>;
 
-  Labels(Draft &draft, Inference &known, const Chart &chart, std::set<std::string> &raised,
-         StateFinder findState);
+  Labels(Draft &draft, Inference &known, const Chart &chart, const ReadOptions &options,
+         std::set<std::string> &raised, StateFinder findState);
 
   /// The trigger's parameters stay in scope until `unbind`.
   ast::Expr bind(const Trigger &trigger);
@@ -47,6 +47,7 @@ private:
   void note(Location at, const std::string &message);
 
   const Chart &chart;
+  const ReadOptions &options;
   std::set<std::string> &raised;
   StateFinder findState;
   using Events = llvm::MapVector<std::string, Location, std::map<std::string, unsigned>>;

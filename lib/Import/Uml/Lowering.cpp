@@ -12,9 +12,10 @@ using Route = std::vector<ArrowId>;
 
 class Lowering {
 public:
-  Lowering(Draft &draft, Inference &known, const Chart &chart, std::set<std::string> &raised)
+  Lowering(Draft &draft, Inference &known, const Chart &chart, const ReadOptions &options,
+           std::set<std::string> &raised)
       : draft(draft), chart(chart),
-        labels(draft, known, chart, raised,
+        labels(draft, known, chart, options, raised,
                [this](llvm::StringRef name, Location at) { return findState(name, at); }),
         states(chart.vertices.size()), isKept(chart.vertices.size()) {}
 
@@ -364,15 +365,15 @@ private:
 
 } // namespace
 
-std::optional<Model> toModel(Diagnostics &diags, Chart chart) {
+std::optional<Model> toModel(Diagnostics &diags, Chart chart, const ReadOptions &options) {
   size_t errorsBefore = diags.errorCount();
-  normalise(diags, chart);
+  normalise(diags, chart, options);
   if (diags.errorCount() != errorsBefore)
     return std::nullopt;
   Inference known;
   std::set<std::string> raised;
   return known.run(diags, chart[Top].name.location,
-                   [&](Draft &draft) { Lowering(draft, known, chart, raised).run(); });
+                   [&](Draft &draft) { Lowering(draft, known, chart, options, raised).run(); });
 }
 
 } // namespace ambit::uml

@@ -1,3 +1,6 @@
+#include "IR/Names.h"
+#include "Import/Script/Script.h"
+#include "Import/Start.h"
 #include "Import/Uml/Chart.h"
 #include "Parse/Parser.h"
 #include "Support/Warnings.h"
@@ -7,12 +10,17 @@ namespace {
 
 class Normaliser {
 public:
-  Normaliser(Diagnostics &diags, Chart &chart) : diags(diags), chart(chart) {}
+  Normaliser(Diagnostics &diags, Chart &chart, const ReadOptions &options)
+      : diags(diags), chart(chart), options(options) {}
 
   void run() {
     if (chart.isSketch)
       mergeInitials();
     chart.index();
+    if (!options.start.empty())
+      startAsWanted();
+    for (const std::string &output : options.outputs)
+      turnIntoOutput(output);
     for (const Vertex &vertex : chart.vertices)
       checkContent(vertex);
     if (diags.hasErrors())
@@ -61,6 +69,50 @@ private:
     for (Arrow &arrow : chart.arrows)
       if (arrow.source && chart[arrow.source].kind == VertexKind::Initial)
         arrow.source = first.try_emplace(chart[arrow.source].parent, arrow.source).first->second;
+  }
+
+  void startAsWanted() {
+    std::vector<VertexId> states;
+    std::vector<Snippet> names;
+    for (VertexId id : chart.vertices.ids())
+      if (chart[id].parent && chart[id].isState()) {
+        states.push_back(id);
+        names.push_back(chart[id].name);
+      }
+    std::optional<size_t> found = findStart(diags, chart[Top].name.location, names, options.start);
+    if (!found)
+      return;
+    Location at = names[*found].location;
+    VertexId initial = chart.findChild(Top, VertexKind::Initial);
+    if (!initial)
+      initial = chart.add({"start", at}, VertexKind::Initial, Top);
+    // A lone arrow may set the variables, wherever the machine starts.
+    std::vector<ArrowId> ways = chart[initial].outgoing;
+    std::vector<Snippet> actions =
+        ways.size() == 1 ? chart[ways[0]].actions : std::vector<Snippet>();
+    for (ArrowId way : ways)
+      chart.remove(way);
+    chart[chart.connect(initial, states[*found], at)].actions = std::move(actions);
+  }
+
+  /// A label that only names an output says what the arrow does, and not what causes it. Where an
+  /// action sends that output, the label is left as it is.
+  void turnIntoOutput(const std::string &output) {
+    auto sends = [&](llvm::ArrayRef<Snippet> code) {
+      return llvm::any_of(code,
+                          [&](const Snippet &each) { return mentionsWord(each.text, output); });
+    };
+    if (llvm::any_of(chart.arrows, [&](const Arrow &arrow) { return sends(arrow.actions); }) ||
+        llvm::any_of(chart.vertices,
+                     [&](const Vertex &state) { return sends(state.entry) || sends(state.exit); }))
+      return;
+    for (Arrow &arrow : chart.arrows)
+      if (arrow.triggers.size() == 1 && arrow.triggers[0].name.text == output) {
+        Snippet action{isIdentifier(output) ? output : '"' + output + '"',
+                       arrow.triggers[0].name.location};
+        arrow.actions.insert(arrow.actions.begin(), std::move(action));
+        arrow.triggers.clear();
+      }
   }
 
   void settleKind(VertexId id) {
@@ -200,17 +252,35 @@ private:
         return child;
     if (!isEnteredByDefault(region))
       return firstStateIn(region);
+    if (region == Top)
+      return guessStart();
     std::vector<VertexId> origins = originsIn(region);
     const Snippet &name = chart[region].name;
-    if (region == Top && (origins.size() != 1 || !chart.isSketch)) {
-      diags.report(diag::IllFormed, name.location, "'{}' has no initial state{}", name.text,
-                   chart.isSketch ? "; add '[*] --> STATE'" : "");
-      return {};
-    }
     VertexId start = origins.empty() ? firstStateIn(region) : origins.front();
     diags.report(diag::Assumed, chart[start].name.location,
                  "'{}' has no initial state; Ambit starts it in '{}'", name.text,
                  chart[start].name.text);
+    return start;
+  }
+
+  VertexId guessStart() {
+    Outline outline;
+    std::vector<VertexId> vertices = chart[Top].children;
+    std::erase_if(vertices, [&](VertexId id) { return chart[id].isHistory(); });
+    std::map<VertexId, size_t> positions;
+    for (VertexId id : vertices) {
+      positions[id] = outline.states.size();
+      outline.states.push_back(chart[id].name);
+    }
+    for (const Arrow &arrow : chart.arrows)
+      for (VertexId target : arrow.targets) {
+        auto from = positions.find(chart.childTowards(Top, arrow.source)),
+             to = positions.find(chart.childTowards(Top, target));
+        if (from != positions.end() && to != positions.end())
+          outline.arrows.emplace_back(from->second, to->second);
+      }
+    VertexId start = vertices[likeliestStart(outline)];
+    reportAssumedStart(diags, chart[start].name);
     return start;
   }
 
@@ -282,12 +352,15 @@ private:
 
   Diagnostics &diags;
   Chart &chart;
+  const ReadOptions &options;
   NamePool conditions;
   std::set<VertexId> reached, withBareHistory;
 };
 
 } // namespace
 
-void normalise(Diagnostics &diags, Chart &chart) { Normaliser(diags, chart).run(); }
+void normalise(Diagnostics &diags, Chart &chart, const ReadOptions &options) {
+  Normaliser(diags, chart, options).run();
+}
 
 } // namespace ambit::uml

@@ -320,14 +320,13 @@ private:
 
 namespace ambit {
 
-std::optional<Model> readXmi(Diagnostics &diags, FileId file, llvm::StringRef modelName) {
+std::optional<Model> readXmi(Diagnostics &diags, FileId file, const ReadOptions &options) {
   uml::XmiIndex index(diags);
   pugi::xml_node root = index.load(file);
   if (!root)
     return std::nullopt;
   if (llvm::StringRef name = localName(root); name == "scxml" || name == "graphml")
-    return name == "scxml" ? readScxml(diags, file, modelName)
-                           : readGraphWalker(diags, file, modelName);
+    return readModel(diags, file, *formatOfPath("." + name.str()), options);
   if (Snippet version = index.text(root, "xmi.version")) {
     diags.report(diag::Unsupported, version.location, "this is XMI {}; export the model as XMI 2.1",
                  version.text);
@@ -342,7 +341,7 @@ std::optional<Model> readXmi(Diagnostics &diags, FileId file, llvm::StringRef mo
   std::erase_if(machines, [](pugi::xml_node element) { return !uml::isMachine(element); });
   // A submachine is a model of its own only if it is asked for.
   auto isPart = [&](pugi::xml_node machine) { return parts.contains(machine); };
-  if (modelName.empty() && !llvm::all_of(machines, isPart))
+  if (options.model.empty() && !llvm::all_of(machines, isPart))
     std::erase_if(machines, isPart);
   NamePool pool;
   std::vector<Snippet> names;
@@ -351,11 +350,11 @@ std::optional<Model> readXmi(Diagnostics &diags, FileId file, llvm::StringRef mo
     names.push_back(
         {pool.claim(name ? name.text : nameOfFile(diags.sources, file)), name.location});
   }
-  std::optional<size_t> chosen = chooseNamed(diags, file, "state machine", names, modelName);
+  std::optional<size_t> chosen = chooseNamed(diags, file, "state machine", names, options.model);
   if (!chosen)
     return std::nullopt;
   uml::Chart chart = uml::XmiReader(diags, index, names[*chosen]).read(machines[*chosen]);
-  return diags.hasErrors() ? std::nullopt : uml::toModel(diags, std::move(chart));
+  return diags.hasErrors() ? std::nullopt : uml::toModel(diags, std::move(chart), options);
 }
 
 } // namespace ambit
