@@ -18,7 +18,7 @@ if(AMBIT_SHARED_QUADMATH)
   list(APPEND cbc ${AMBIT_SHARED_QUADMATH})
 endif()
 ambit_add_layer(Optimize USES Parse Search
-                PRIVATE ${cbc} Boost::headers ${CSV_LIBRARY})
+                PRIVATE ${cbc} Boost::headers)
 target_include_directories(AmbitOptimize SYSTEM PRIVATE ${CBC_INCLUDE_DIRS})
 # CBC's headers define macros and global names that other files should not meet.
 set_source_files_properties(Cover/BranchAndCut.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

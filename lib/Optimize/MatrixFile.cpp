@@ -2,6 +2,7 @@
 
 #include "Optimize/Formats/Sheet.h"
 #include "Support/Files.h"
+#include "Support/JsonOutline.h"
 #include "Support/Text.h"
 
 #include <cmath>
@@ -22,16 +23,40 @@ constexpr MatrixFormat MatrixFormats[] = {
     {"pit", readPit},     {"stryker", readStryker},
 };
 
+/// Both kinds of JSON report have `files`, and any word may be a name further down.
+bool listsMutants(const Sheet &sheet) {
+  bool found = false;
+  forEachJsonValue(sheet.diags.sources, sheet.locate(sheet.text), [&](JsonPath path, Location) {
+    found |= path.size() == 3 && path[0].key == "files" && path[2].key == "mutants";
+  });
+  return found;
+}
+
+/// Like readText, but knows coverage.py's own data file, which is the first that people try.
+FileId readMatrixText(Diagnostics &diags, llvm::StringRef path) {
+  std::optional<std::string> bytes = readBytes(diags, path);
+  if (!bytes)
+    return {};
+  if (!bytes->starts_with(std::string_view("SQLite format 3\0", 16)))
+    return addText(diags, path == "-" ? "<stdin>" : path, std::move(*bytes));
+  diags.report(diag::NotText, {},
+               "'{}' is a database; if it is coverage.py's, give the report that "
+               "'coverage json --show-contexts' makes of it",
+               path);
+  return {};
+}
+
 /// `.info` says nothing: it is used for lists of lines as well as by lcov.
-std::string_view guessMatrixFormat(llvm::StringRef path, llvm::StringRef text) {
-  text = text.ltrim();
+std::string_view guessMatrixFormat(llvm::StringRef path, const Sheet &sheet) {
+  llvm::StringRef text = sheet.text.ltrim();
   if (path.ends_with_insensitive(".csv") || path.ends_with_insensitive(".tsv"))
     return "csv";
   if (text.starts_with("<") || path.ends_with_insensitive(".xml"))
     return "pit";
   if (text.starts_with("{") || path.ends_with_insensitive(".json"))
-    return text.contains("\"mutants\"") ? "stryker" : "coveragepy";
-  return text.contains("SF:") && text.contains("DA:") ? "lcov" : "lines";
+    return listsMutants(sheet) ? "stryker" : "coveragepy";
+  return text.contains("SF:") && (text.contains("DA:") || text.contains("MCDC:")) ? "lcov"
+                                                                                  : "lines";
 }
 
 /// Gathers sheets into one matrix.
@@ -129,11 +154,11 @@ private:
   std::optional<Sheet> read(llvm::StringRef path, llvm::StringRef formatName,
                             const MatrixFormat *&format) {
     size_t errorsBefore = diags.errorCount();
-    FileId file = readText(diags, path);
+    FileId file = readMatrixText(diags, path);
     if (!file)
       return std::nullopt;
     std::optional<Sheet> sheet(std::in_place, diags, file);
-    format = findNamed(MatrixFormats, formatName.empty() ? guessMatrixFormat(path, sheet->text)
+    format = findNamed(MatrixFormats, formatName.empty() ? guessMatrixFormat(path, *sheet)
                                                          : std::string_view(formatName));
     format->read(*sheet);
     matrix.isPartial |= sheet->isPartial;

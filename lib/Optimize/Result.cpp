@@ -34,7 +34,7 @@ bool wasStopped(const SelectionReport &report) {
 }
 
 void writeHeadline(llvm::raw_ostream &out, const SelectionReport &report) {
-  const auto &[matrix, method, selection, explain] = report;
+  const auto &[matrix, method, selection, diags, explain] = report;
   print(out, "{}: kept {} of {}", method.name, selection.tests.size(),
         counted(matrix.size(), "test"));
   if (llvm::any_of(matrix.costs, [](Cost cost) { return cost != UnitCost; }))
@@ -75,8 +75,11 @@ void writeReplacements(llvm::raw_ostream &out, const SelectionReport &report) {
   IndexLists standIns = replacements(matrix, kept, dropped);
   out << "\ndropped:\n";
   for (auto [at, test] : llvm::enumerate(dropped)) {
-    out << "  " << matrix.tests[test]
-        << (standIns[at].empty() ? ": nothing replaces it" : ": see ");
+    out << "  " << matrix.tests[test];
+    if (matrix.covers()[test].empty())
+      out << ": covers nothing";
+    else
+      out << (standIns[at].empty() ? ": nothing replaces it" : ": see ");
     llvm::interleaveComma(standIns[at], out, [&](uint32_t other) { out << matrix.tests[other]; });
     out << '\n';
   }
@@ -149,13 +152,10 @@ void writeResultJson(llvm::raw_ostream &out, const SelectionReport &report) {
 }
 
 constexpr ResultFormat ResultFormats[] = {
-    {"text", "", writeResultText},
-    {"json", ".json", writeResultJson},
-    {"selection", "", writeResultJson},
-    {"names", "", writeNames},
-    {"pytest", "", writePytestArguments},
-    {"ctest", ".cmake", writeCTestCustom},
-    {"gtest-filter", ".flags", writeGTestFlags},
+    {"text", "", writeResultText},         {"json", ".json", writeResultJson},
+    {"selection", "", writeResultJson},    {"names", "", writeNames},
+    {"pytest", "", writePytestArguments},  {"pytest-plugin", "", writePytestPlugin},
+    {"ctest", ".cmake", writeCTestCustom}, {"gtest-filter", ".flags", writeGTestFlags},
 };
 
 } // namespace

@@ -9,10 +9,14 @@ class raw_ostream;
 
 namespace ambit {
 
+class Diagnostics;
+
 struct SelectionReport {
   const Matrix &matrix;
   const Method &method;
   const Selection &selection;
+  /// For what a format cannot say.
+  Diagnostics &diags;
   /// Name the kept tests that replace each dropped one.
   bool explain = false;
 };

@@ -168,7 +168,8 @@ ExitStatus runOptimizer(Invocation &invocation) {
   bool done = selection.stopped == StopReason::None || method.anytime;
   return writeSelection(
       invocation, done && !matrix.isPartial ? ExitStatus::Done : ExitStatus::Undecided,
-      {matrix, method, selection, invocation.args.has(ExplainOption)}, suite.get());
+      {matrix, method, selection, invocation.diags, invocation.args.has(ExplainOption)},
+      suite.get());
 }
 
 template <Task Which>

@@ -1,59 +1,12 @@
 // A spreadsheet with a row for each test and a column for each requirement.
 #include "Support/Csv.h"
 #include "Optimize/Formats/Sheet.h"
+#include "Support/CsvTable.h"
 
 #include <llvm/ADT/StringExtras.h>
 
-#include <csv.h>
-
 namespace ambit {
 namespace {
-
-struct CsvRecord {
-  std::vector<std::string> cells;
-  Location location;
-};
-
-struct CsvTable {
-  /// Blank ones are left out.
-  std::vector<CsvRecord> records;
-  /// Where a quotation opens that is never closed.
-  Location unclosed;
-
-  CsvTable(const Sheet &sheet, char separator, size_t maxRecords) {
-    csv_parser parser;
-    csv_init(&parser, CSV_STRICT_FINI | CSV_STRICT);
-    csv_set_delim(&parser, separator);
-    csv_set_space_func(&parser, [](unsigned char c) -> int { return c == ' '; });
-    // Fed a line at a time, so that each record knows where it starts.
-    bool valid = true;
-    for (llvm::StringRef rest = sheet.text;
-         valid && !rest.empty() && records.size() < maxRecords;) {
-      llvm::StringRef line = rest.take_front(std::min(rest.find('\n'), rest.size() - 1) + 1);
-      rest = rest.drop_front(line.size());
-      if (!pending.location && !line.trim().empty())
-        pending.location = sheet.locate(line.rtrim());
-      valid = csv_parse(&parser, line.data(), line.size(), onCell, onRecord, this) == line.size();
-    }
-    if (!valid || csv_fini(&parser, onCell, onRecord, this) != 0)
-      unclosed = pending.location ? pending.location : sheet.start();
-    csv_free(&parser);
-  }
-
-private:
-  static void onCell(void *text, size_t size, void *self) {
-    llvm::StringRef cell(static_cast<const char *>(text), size);
-    static_cast<CsvTable *>(self)->pending.cells.push_back(cell.trim().str());
-  }
-  static void onRecord(int /*terminator*/, void *self) {
-    auto &table = *static_cast<CsvTable *>(self);
-    CsvRecord record = std::exchange(table.pending, {});
-    if (llvm::any_of(record.cells, [](const std::string &cell) { return !cell.empty(); }))
-      table.records.push_back(std::move(record));
-  }
-
-  CsvRecord pending;
-};
 
 /// Spreadsheets that separate cells with semicolons write a decimal comma.
 std::string withDecimalPoint(std::string number, char separator) {
@@ -86,45 +39,50 @@ std::optional<bool> parseMark(llvm::StringRef cell) {
   return hits != 0;
 }
 
-size_t filledWidth(const CsvRecord &record) {
-  auto last = llvm::find_if(llvm::reverse(record.cells), [](auto &cell) { return !cell.empty(); });
-  return record.cells.rend() - last;
-}
-
 /// The record that heads a column of tests, or else the widest above the first row of marks.
 const CsvRecord *findHeader(llvm::ArrayRef<CsvRecord> records) {
   const CsvRecord *widest = nullptr;
   for (const CsvRecord &record : records) {
-    if (filledWidth(record) < 2)
+    if (record.width() < 2)
       continue;
     if (llvm::any_of(record.cells, namesTests))
       return &record;
     if (widest && llvm::all_of(llvm::drop_begin(record.cells), parseMark))
       break;
-    if (!widest || filledWidth(record) > filledWidth(*widest))
+    if (!widest || record.width() > widest->width())
       widest = &record;
   }
   return widest;
 }
 
-char findSeparator(const Sheet &sheet) {
-  constexpr size_t Sample = 20;
-  std::pair<size_t, char> best(0, ',');
-  for (char separator : {',', ';', '\t', '|'}) {
-    CsvTable table(sheet, separator, Sample);
-    if (const CsvRecord *header = findHeader(table.records))
-      best = std::max(best, {filledWidth(*header), separator});
-  }
-  return best.second;
+size_t headerWidth(llvm::ArrayRef<CsvRecord> records) {
+  const CsvRecord *header = findHeader(records);
+  return header ? header->width() : 0;
+}
+
+/// The column that is headed so, or else the first. After costs or weights it may be the next, and
+/// a table of nothing but numbers and marks has none.
+std::optional<size_t> findNameColumn(const CsvRecord &header, llvm::ArrayRef<CsvRecord> rows) {
+  if (auto named = llvm::find_if(header.cells, namesTests); named != header.cells.end())
+    return named - header.cells.begin();
+  size_t column = 0;
+  while (column < header.width() && isOneOf(header.cells[column], {"cost", "weight"}))
+    ++column;
+  auto holdsName = [&](const CsvRecord &row) {
+    return column < row.cells.size() && !parseMark(row.cells[column]);
+  };
+  if (column == 0 || (column < header.width() && llvm::any_of(rows, holdsName)))
+    return column;
+  return std::nullopt;
 }
 
 class CsvReader {
 public:
-  CsvReader(Sheet &sheet, const CsvRecord &header, char separator)
-      : sheet(sheet), header(header), separator(separator), itemOf(filledWidth(header)) {
-    if (auto named = llvm::find_if(header.cells, namesTests); named != header.cells.end())
-      nameColumn = named - header.cells.begin();
-    else if (llvm::StringRef(header.cells.front()).starts_with_insensitive("requirement"))
+  CsvReader(Sheet &sheet, const CsvRecord &header, std::optional<size_t> nameColumn, char separator)
+      : sheet(sheet), header(header), separator(separator), itemOf(header.width()),
+        nameColumn(nameColumn) {
+    if (llvm::none_of(header.cells, namesTests) &&
+        llvm::StringRef(header.cells.front()).starts_with_insensitive("requirement"))
       sheet.diags.report(
           diag::Syntax, header.location,
           "the rows must be tests, and the columns requirements; transpose the table");
@@ -153,17 +111,17 @@ public:
   }
 
   void read(const CsvRecord &record) {
-    if (record.cells.size() < itemOf.size() || filledWidth(record) > itemOf.size()) {
+    if (record.cells.size() < itemOf.size() || record.width() > itemOf.size()) {
       sheet.diags
           .report(diag::RaggedRow, record.location, "this row has {} cells, but the header has {}",
                   record.cells.size(), itemOf.size())
           .note(header.location, "the header is here");
       return;
     }
-    const std::string &name = record.cells[nameColumn];
+    llvm::StringRef name = nameColumn ? record.cells[*nameColumn] : llvm::StringRef();
     if (isTotal(name))
       return;
-    if (name.empty())
+    if (nameColumn && name.empty())
       sheet.diags.report(diag::Syntax, record.location, "this row names no test");
     uint32_t row = sheet.newRow(name, record.location);
     for (size_t column : dataColumns) {
@@ -197,7 +155,7 @@ private:
   char separator;
   Indices itemOf;
   Indices dataColumns;
-  size_t nameColumn = 0;
+  std::optional<size_t> nameColumn;
   std::optional<size_t> costColumn;
   std::optional<size_t> weightColumn;
 };
@@ -205,19 +163,19 @@ private:
 } // namespace
 
 void readCsv(Sheet &sheet) {
-  char separator = findSeparator(sheet);
-  CsvTable table(sheet, separator, SIZE_MAX);
-  const CsvRecord *header = findHeader(table.records);
-  if (table.unclosed) {
-    sheet.diags.report(diag::Syntax, table.unclosed, "a quotation mark in this row is not paired");
-  } else if (!header) {
+  std::optional<CsvTable> table = parseCsv(sheet.diags, sheet.file, headerWidth);
+  if (!table)
+    return;
+  const CsvRecord *header = findHeader(table->records);
+  if (!header) {
     sheet.diags.report(diag::Syntax, sheet.start(), "no row names the requirements");
-  } else {
-    CsvReader reader(sheet, *header, separator);
-    for (const CsvRecord &record : llvm::drop_begin(table.records, header - &table.records[0] + 1))
-      if (!sheet.diags.saturated())
-        reader.read(record);
+    return;
   }
+  auto rows = llvm::ArrayRef(table->records).drop_front(header - table->records.data() + 1);
+  CsvReader reader(sheet, *header, findNameColumn(*header, rows), table->separator);
+  for (const CsvRecord &record : rows)
+    if (!sheet.diags.saturated())
+      reader.read(record);
 }
 
 } // namespace ambit

@@ -1,33 +1,46 @@
 // The times in a JUnit report.
 #include "Optimize/Formats/Sheet.h"
+#include "Optimize/Formats/TestTimes.h"
 #include "Support/Text.h"
 #include "Support/Warnings.h"
 #include "Support/Xml.h"
 
-#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Regex.h>
 
 #include <numeric>
 
 namespace ambit {
 namespace {
 
-/// A test's name as CLASS.NAME, however pytest or PIT spells it.
-std::string dottedName(llvm::StringRef name) {
-  if (name.contains("[engine:"))
-    return fmt::format("{}.{}", name.split(".[engine:").first,
-                       name.split("[method:").second.split('(').first);
-  auto [path, rest] = name.split(".py::");
-  if (rest.empty())
-    return name.ends_with(")") ? name.rsplit('(').first.str() : name.str();
-  llvm::StringRef scopes = rest.take_until([](char c) { return c == '['; });
-  return fmt::format("{}.{}{}", llvm::join(llvm::split(path, "/"), "."),
-                     llvm::join(llvm::split(scopes, "::"), "."), rest.drop_front(scopes.size()));
+/// Surefire groups thousands with commas, and other writers follow their locale. A report has one
+/// writer, so any time that can be read only one way settles it for all.
+char findDecimalMark(Sheet &sheet, const XmlFile &xml, const pugi::xpath_node_set &tests) {
+  llvm::Regex eitherWay("^[1-9][0-9]{0,2}(,[0-9]{3})+$");
+  pugi::xml_node doubtful;
+  for (pugi::xpath_node test : tests) {
+    llvm::StringRef time = test.node().attribute("time").value();
+    if (eitherWay.match(time))
+      doubtful = test.node();
+    else if (size_t mark = time.find_last_of(".,"); mark != llvm::StringRef::npos)
+      return time[mark];
+  }
+  if (doubtful)
+    sheet.diags.report(diag::Assumed, xml.locate(doubtful),
+                       "the comma in '{}' is taken to group thousands; for a fraction, write a "
+                       "point",
+                       doubtful.attribute("time").value());
+  return '.';
 }
 
-/// As lcov rewrites the name of a test.
-std::string wordCharactersOnly(std::string name) {
-  std::replace_if(name.begin(), name.end(), [](char c) { return !llvm::isAlnum(c); }, '_');
-  return name;
+/// Leaves alone what is no number with this decimal mark.
+std::string withoutLocale(std::string time, char decimalMark) {
+  char groupMark = decimalMark == '.' ? ',' : '.';
+  size_t end = std::min(time.find(decimalMark), time.size());
+  if (end < time.size())
+    time[end] = '.';
+  for (; end > 4 && time[end - 4] == groupMark; end -= 4)
+    time.erase(end - 4, 1);
+  return time;
 }
 
 } // namespace
@@ -38,20 +51,20 @@ void readJUnitTimes(Sheet &sheet, Matrix &matrix) {
   std::unique_ptr<XmlFile> xml = XmlFile::parseReport(sheet.diags, sheet.file);
   if (!xml)
     return;
-  llvm::StringMap<Cost> times;
-  for (pugi::xpath_node match : xml->root().select_nodes("//testcase[@time]")) {
+  pugi::xpath_node_set tests = xml->root().select_nodes("//testcase[@time != '']");
+  char decimalMark = findDecimalMark(sheet, *xml, tests);
+  TestTimes times;
+  for (pugi::xpath_node match : tests) {
     pugi::xml_node test = match.node();
-    Cost time = sheet.parseCost(test.attribute("time").value(), xml->locate(test)).value_or(0);
-    llvm::StringRef name = test.attribute("name").value();
-    name.consume_back("()");
-    std::string qualified = fmt::format("{}.{}", test.attribute("classname").value(), name);
-    for (const std::string &key : {name.str(), qualified, wordCharactersOnly(qualified)})
-      times[key] = std::max({times[key], time, ShortestTime});
+    std::optional<Cost> time = sheet.parseCost(
+        withoutLocale(test.attribute("time").value(), decimalMark), xml->locate(test));
+    times.add(test.attribute("classname").value(), test.attribute("name").value(),
+              std::max(time.value_or(0), ShortestTime));
   }
 
   Indices untimed;
   for (auto [test, name] : llvm::enumerate(matrix.tests)) {
-    matrix.costs[test] = times.lookup(times.contains(name) ? name : dottedName(name));
+    matrix.costs[test] = times.find(name);
     if (matrix.costs[test] == 0)
       untimed.push_back(test);
   }

@@ -1,5 +1,5 @@
 // PIT's mutation matrix.
-#include "Optimize/Formats/Sheet.h"
+#include "Optimize/Formats/MutantTally.h"
 #include "Support/Xml.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -17,6 +17,8 @@ void readPit(Sheet &sheet) {
         "expected PIT's <mutations>; for other coverage reports, write lcov instead");
     return;
   }
+  MutantTally tally(sheet);
+  size_t number = 0;
   for (pugi::xml_node mutation : mutations.children("mutation")) {
     Location location = xml->locate(mutation);
     if (mutation.child("killingTest")) {
@@ -24,18 +26,27 @@ void readPit(Sheet &sheet) {
           .note({}, "run PIT with -DfullMutationMatrix=true -DoutputFormats=XML");
       return;
     }
-    if (llvm::StringRef(mutation.attribute("status").value()) == "NON_VIABLE")
+    llvm::StringRef status = mutation.attribute("status").value();
+    if (status == "NON_VIABLE")
       continue;
-    uint32_t item = sheet.items.intern(fmt::format("{}:{}#{}", mutation.child_value("mutatedClass"),
-                                                   mutation.child_value("lineNumber"),
-                                                   sheet.items.names.size() + 1));
-    for (llvm::StringRef test : llvm::split(mutation.child_value("killingTests"), '|'))
-      if (!test.empty())
-        sheet.marks.add(sheet.row(test, location), item);
-    for (llvm::StringRef test : llvm::split(mutation.child_value("succeedingTests"), '|'))
-      if (!test.empty())
-        sheet.row(test, location);
+    auto rowsOf = [&](const char *list) {
+      Indices rows;
+      for (llvm::StringRef test : llvm::split(mutation.child_value(list), '|'))
+        if (!test.empty())
+          rows.push_back(sheet.row(test, location));
+      return rows;
+    };
+    Indices killers = rowsOf("killingTests"), passing = rowsOf("succeedingTests");
+    Indices suspects = rowsOf("coveringTests");
+    llvm::sort(passing);
+    llvm::erase_if(suspects, [&](uint32_t row) { return llvm::binary_search(passing, row); });
+    tally.add({fmt::format("{}:{}#{}", mutation.child_value("mutatedClass"),
+                           mutation.child_value("lineNumber"), ++number),
+               location,
+               llvm::is_contained({"KILLED", "TIMED_OUT", "MEMORY_ERROR", "RUN_ERROR"}, status),
+               std::move(killers), std::move(suspects)});
   }
+  tally.warnOfUntraced();
 }
 
 } // namespace ambit

@@ -47,6 +47,23 @@ uint32_t Sheet::newRow(llvm::StringRef name, Location location) {
   return number;
 }
 
+void Sheet::addItem(llvm::StringRef name, llvm::ArrayRef<uint32_t> covering) {
+  uint32_t item = items.intern(name);
+  for (uint32_t row : covering)
+    marks.add(row, item);
+}
+
+void Sheet::addUnattributed(llvm::StringRef name, llvm::ArrayRef<uint32_t> suspects) {
+  if (suspects.size() <= 1)
+    return addItem(name, suspects);
+  for (uint32_t row : suspects) {
+    // The last '#' of a mutant's name ends its element.
+    std::string test = tests.names[row];
+    std::erase(test, '#');
+    addItem(fmt::format("{} by {}", name, test), row);
+  }
+}
+
 std::optional<Cost> Sheet::parseCost(llvm::StringRef number, Location location) const {
   double value = 0;
   if (!number.getAsDouble(value) && value >= 0 && value <= 1e9)

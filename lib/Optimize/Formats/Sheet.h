@@ -41,6 +41,11 @@ struct Sheet {
   uint32_t row(llvm::StringRef name, Location location);
   /// A new row; it is an error if the name is taken. Without a name, the test is given its number.
   uint32_t newRow(llvm::StringRef name, Location location);
+  /// A requirement that each of the `covering` rows meets.
+  void addItem(llvm::StringRef name, llvm::ArrayRef<uint32_t> covering);
+  /// A requirement that one of the `suspects` meets, though the file does not say which. Only
+  /// keeping them all is sure to keep it, so it becomes one requirement for each.
+  void addUnattributed(llvm::StringRef name, llvm::ArrayRef<uint32_t> suspects);
   /// Reports text that is not a number from 0 to 10^9.
   std::optional<Cost> parseCost(llvm::StringRef number, Location location) const;
 
