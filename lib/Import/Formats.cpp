@@ -74,6 +74,10 @@ llvm::ArrayRef<ModelFormat> modelFormats() {
        diagramInputsFor},
       {"mermaid", {".mmd", ".mermaid"}, readMermaid, All, false, diagramInputsFor},
       {"markdown", {".md", ".markdown", ".mdx"}, readMarkdown, All, false, diagramInputsFor},
+      {"csv", {".csv", ".tsv"}, readTable, All, false, diagramInputsFor},
+      {"xstate", {".json"}, readXState, All, false, xstateInputsFor, /*takesAnyEvent=*/true},
+      {"xstate4", {".json"}, readXState4, All, false, xstateInputsFor, /*takesAnyEvent=*/true},
+      {"xstate5", {".json"}, readXState5, All, false, xstateInputsFor, /*takesAnyEvent=*/true},
   };
   return formats;
 }
@@ -81,6 +85,8 @@ llvm::ArrayRef<ModelFormat> modelFormats() {
 const ModelFormat *formatOfPath(llvm::StringRef path) {
   if (llvm::sys::fs::is_directory(path))
     path = ".graphml";
+  if (holdsXState(path))
+    return findNamed(modelFormats(), "xstate");
   for (const ModelFormat &format : modelFormats())
     for (std::string_view extension : format.extensions)
       if (path.ends_with_insensitive(extension))

@@ -14,6 +14,15 @@ std::optional<Model> readGraphWalker(Diagnostics &diags, FileId file, const Read
 std::optional<Model> readPlantUml(Diagnostics &diags, FileId file, const ReadOptions &options);
 std::optional<Model> readMermaid(Diagnostics &diags, FileId file, const ReadOptions &options);
 std::optional<Model> readMarkdown(Diagnostics &diags, FileId file, const ReadOptions &options);
+std::optional<Model> readTable(Diagnostics &diags, FileId file, const ReadOptions &options);
+std::optional<Model> readXState(Diagnostics &diags, FileId file, const ReadOptions &options);
+std::optional<Model> readXState4(Diagnostics &diags, FileId file, const ReadOptions &options);
+std::optional<Model> readXState5(Diagnostics &diags, FileId file, const ReadOptions &options);
+
+/// Whether the file is JSON with XState's `states`, and not with GraphWalker's `models`.
+bool holdsXState(llvm::StringRef path);
+/// The event of this name, or else the longest wildcard that takes it.
+std::vector<EventId> xstateInputsFor(const Model &model, llvm::StringRef name);
 
 /// The event that the longest descriptor matching `name` stands for.
 std::vector<EventId> scxmlInputsFor(const Model &model, llvm::StringRef name);
