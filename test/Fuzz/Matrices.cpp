@@ -4,6 +4,7 @@
 #include "Optimize/Compare/Ahp.h"
 #include "Optimize/MatrixFile.h"
 #include "Support/Files.h"
+#include "Support/Text.h"
 
 #include <cmath>
 #include <numeric>
@@ -71,8 +72,11 @@ bool readComparison(Trial &trial) {
 
 void addMatrixTargets(std::vector<Target> &targets) {
   static const std::vector<std::string> formats = matrixFormatNames();
+  // A model format may have the same name.
   for (const std::string &format : formats)
-    targets.push_back({format, {"." + format}, [&format](Trial &trial) {
+    targets.push_back({findNamed(targets, format) ? format + "-matrix" : format,
+                       {"." + format},
+                       [&format](Trial &trial) {
                          return readFiles(trial, {.coverage = {trial.path}, .format = format});
                        }});
   targets.insert(targets.end(), {{"joined-matrix", {".lines", ".lcov", ".pit"}, readJoined},
