@@ -48,15 +48,20 @@ private:
 
   void addMembers(JsonNode &node, const llvm::json::Object &object, const WrittenValue &written) {
     llvm::StringSet<> placed;
+    std::vector<Snippet> names;
     for (const WrittenValue &member : written.inside) {
       std::optional<llvm::json::Value> key = parseJson(fmt::format("\"{}\"", member.step.key));
-      Snippet name{key->getAsString()->str(), diags.sources.locate(file, member.step.key)};
-      if (!placed.insert(name.text).second)
-        diags.report(diag::DuplicateName, name.location, "this object already has a '{}'",
-                     name.text);
-      else if (const llvm::json::Value *value = object.get(name.text))
-        node.children.emplace_back(join(*value, member)).key = name;
+      names.push_back({key->getAsString()->str(), diags.sources.locate(file, member.step.key)});
+      if (placed.insert(names.back().text).second)
+        continue;
+      // The parser has kept only the last, so the text no longer describes the value.
+      diags.report(diag::DuplicateName, names.back().location, "this object already has a '{}'",
+                   names.back().text);
+      return;
     }
+    for (auto [name, member] : llvm::zip(names, written.inside))
+      if (const llvm::json::Value *value = object.get(name.text))
+        node.children.emplace_back(join(*value, member)).key = name;
     size_t placedCount = node.children.size();
     for (const auto &[key, value] : object)
       if (!placed.contains(key))

@@ -67,7 +67,9 @@ NodeId Context::resolve(NodeId scope, const Snippet &path) {
   if (NodeId whole = hasId ? findId(text) : NodeId())
     return whole;
   std::vector<std::string> keys = keysOf(text);
-  if (hasId && !(scope = findId(keys.front()))) {
+  if (hasId)
+    scope = findId(keys.front());
+  if (!scope) {
     diags.report(diag::UnknownName, path.location, "no state has the id '{}'", keys.front());
     return {};
   }
