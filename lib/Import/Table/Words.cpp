@@ -25,9 +25,11 @@ Role roleOf(llvm::StringRef heading) {
   // "Event / Trigger", "Guard (optional)"
   std::string word = heading.substr(0, heading.find_first_of("/\\([", 1)).lower();
   std::erase_if(word, [](char c) { return !llvm::isAlnum(c); });
+  llvm::StringRef singular = word;
+  singular.consume_back("s");
   for (auto [role, words] : Headings)
     for (llvm::StringRef known : llvm::split(words, ' '))
-      if (word == known || word == known.str() + "s")
+      if (known == word || known == singular)
         return role;
   return heading == "#" ? Role::Remark : Role::Unknown;
 }
