@@ -107,14 +107,20 @@ private:
     for (auto [position, c] : llvm::enumerate(text)) {
       char next = position + 1 < text.size() ? text[position + 1] : ' ';
       bool isMarkup =
-          c == '#' || c == ';' || (c == '<' && (llvm::isAlpha(next) || next == '/')) ||
-          (c == ':' && (next == ':' || position + 1 == text.size())) ||
+          c == '#' || c == ';' || (c == ':' && (next == ':' || position + 1 == text.size())) ||
           ((c == '%' || c == '[') && next == c) ||
           (text.take_front(position + 1).ends_with_insensitive("direction") &&
            llvm::isSpace(next) && startsWithDirection(text.substr(position + 1).ltrim()));
-      if (isMermaid && isMarkup)
+      // Both notations have tags and entities, and a doubled mark before a word starts emphasis.
+      bool isStyling =
+          (c == '<' && (llvm::isAlpha(next) || llvm::StringRef("/&$:").contains(next))) ||
+          (c == '&' && (llvm::isAlpha(next) || next == '#')) ||
+          (c == next && llvm::StringRef("*_/-~[").contains(c) &&
+           (position == 0 || !llvm::isAlnum(text[position - 1])));
+      if (isMermaid && (isMarkup || isStyling))
         result += fmt::format("#{};", static_cast<int>(c));
-      else if (!isMermaid && ((c == '/' && next == '\'') || (c == '@' && llvm::isAlpha(next))))
+      else if (!isMermaid &&
+               (isStyling || (c == '/' && next == '\'') || (c == '@' && llvm::isAlpha(next))))
         result += fmt::format("&#{};", static_cast<int>(c));
       else
         result += c == '\n' || c == '\r' ? ' ' : c;
