@@ -5,42 +5,58 @@
 // line. Keywords may be in any case. Notes and styles that span lines are skipped by the reader.
 grammar StateDiagram;
 
-tokens { Word, Text, Arrow, Label, Stereotype, Style, Separator, Other }
+tokens { Word, Text, Arrow, Label, Stereotype, Style, Bar, Separator, Other }
 
 plantUmlStatement : (statement | plantUmlDecoration) EOF ;
 
-mermaidStatement : (statement | mention | mermaidDecoration) EOF ;
+// Mermaid needs nothing between two statements, so each word of a longer name is a state.
+mermaidStatement : (statement | mention | mermaidDecoration | item item+) EOF ;
 
-statement : transition | description | declaration | Separator | open='{' | close='}' ;
+item : transition | description | mention ;
 
-transition : left=endpoint Arrow right=endpoint Label? ;
+statement
+  : transition | description | declaration | Separator | open='{'
+  | close=('}' | 'endstate') | close='end' 'state'
+  ;
 
-endpoint : (terminal='[*]' | history=('[H]' | '[H*]') | name history=('[H]' | '[H*]')?) trait* ;
+transition : left=endpoint tip? Arrow tip?? right=endpoint Label? ;
+
+// A cross or a circle at an end of the arrow.
+tip : 'x' | 'o' ;
+
+endpoint
+  : (terminal='[*]' | Bar | history=('[H]' | '[H*]') | name history=('[H]' | '[H*]')?) trait*
+  ;
 
 description : name Style* Label ;
 
 mention : name trait* ;
 
-declaration : kind=('state' | 'frame') names+=name ('as' names+=name)? trait* Label? open='{'? ;
+declaration
+  : kind=('state' | 'frame') names+=name ('as' names+=name)? trait* Label? open=('{' | 'begin')?
+  ;
 
 trait : Stereotype | Style ;
 
 plantUmlDecoration
   : ('note' | 'title' | 'skinparam' | 'hide' | 'show' | 'scale' | 'header' | 'footer' | 'caption'
     | 'legend' | 'left' | 'right' | 'center' | 'top' | 'mainframe' | 'sprite' | 'json' | 'set'
-    | 'remove' | 'restore' | 'url' | 'allowmixing' | 'allow_mixing') .*?
+    | 'remove' | 'restore' | 'url' | 'allowmixing' | 'allow_mixing' | 'skin' | 'skinparamlocked'
+    | 'footbox' | 'newpage' | 'page' | 'minwidth' | 'rotate' | 'map')
+    (~Arrow .*?)?
   | name '..' name
   ;
 
 mermaidDecoration
   : ('note' | 'title' | 'direction' | 'classdef' | 'class' | 'style' | 'click' | 'hide' | 'scale')
-    .*?
+    (~Arrow .*?)?
   ;
 
 name
   : Word | Text
-  | 'allow_mixing' | 'allowmixing' | 'caption' | 'center' | 'class' | 'classdef' | 'click'
-  | 'direction' | 'footer' | 'frame' | 'header' | 'hide' | 'json' | 'left' | 'legend' | 'mainframe'
-  | 'note' | 'remove' | 'restore' | 'right' | 'scale' | 'set' | 'show' | 'skinparam' | 'sprite'
-  | 'state' | 'style' | 'title' | 'top' | 'url'
+  | 'allow_mixing' | 'allowmixing' | 'begin' | 'caption' | 'center' | 'class' | 'classdef' | 'click'
+  | 'direction' | 'end' | 'endstate' | 'footbox' | 'footer' | 'frame' | 'header' | 'hide' | 'json'
+  | 'left' | 'legend' | 'mainframe' | 'map' | 'minwidth' | 'newpage' | 'note' | 'o' | 'page'
+  | 'remove' | 'restore' | 'right' | 'rotate' | 'scale' | 'set' | 'show' | 'skin' | 'skinparam'
+  | 'skinparamlocked' | 'sprite' | 'state' | 'style' | 'title' | 'top' | 'url' | 'x'
   ;

@@ -48,7 +48,7 @@ ReadOptions readOptionsOf(const Arguments &args) {
           args.list(option::OutputNames), args.list(option::SensorNames)};
 }
 
-std::optional<Model> loadModel(Invocation &invocation) {
+std::vector<Model> loadModels(Invocation &invocation, bool mayBeSeveral) {
   Stretch reading(Stretch::Kind::Preparing, "reading the model");
   const std::string &path = invocation.args.operands.front();
   const ModelFormat *format = modelFormatOf(invocation.args);
@@ -58,13 +58,28 @@ std::optional<Model> loadModel(Invocation &invocation) {
         .note({}, "the formats are {}", llvm::join(modelFormatNames(), ", "));
   FileId file = format ? readModelText(invocation.diags, path, *format) : FileId();
   if (!file)
-    return std::nullopt;
-  std::optional<Model> model =
-      readModel(invocation.diags, file, *format, readOptionsOf(invocation.args));
-  // Only now are the model's imports known, and the names of its adapter.
-  if (!guardFiles(invocation, model ? &*model : nullptr))
-    return std::nullopt;
-  return model;
+    return {};
+  ReadOptions options = readOptionsOf(invocation.args);
+  std::vector<std::string> names;
+  if (mayBeSeveral && format->modelsIn && options == ReadOptions())
+    names = format->modelsIn(invocation.diags.sources, file);
+  if (names.size() < 2)
+    names = {options.model};
+  std::vector<Model> models;
+  for (const std::string &name : names) {
+    options.model = name;
+    std::optional<Model> model = readModel(invocation.diags, file, *format, options);
+    // Only now are the model's imports known, and the names of its adapter.
+    if (!guardFiles(invocation, model ? &*model : nullptr) || !model)
+      return {};
+    models.push_back(std::move(*model));
+  }
+  return models;
+}
+
+std::optional<Model> loadModel(Invocation &invocation) {
+  std::vector<Model> models = loadModels(invocation, /*mayBeSeveral=*/false);
+  return models.empty() ? std::nullopt : std::optional(std::move(models.front()));
 }
 
 bool admitSuite(Invocation &invocation, Model &model, const Suite &suite) {

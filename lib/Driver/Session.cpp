@@ -11,6 +11,7 @@ namespace {
 constexpr unsigned MaxQueueBound = 1000;
 
 bool readQueueBounds(const Arguments &args, SystemOptions &options, Diagnostics &diags) {
+  size_t errorsBefore = diags.errorCount();
   for (const std::string &written : args.list(option::QueueBound)) {
     auto [name, bound] = llvm::StringRef(written).rsplit('=');
     if (!llvm::StringRef(written).contains('='))
@@ -20,10 +21,11 @@ bool readQueueBounds(const Arguments &args, SystemOptions &options, Diagnostics 
       diags.report(diag::Usage, {}, "--queue-bound needs [POINT=]K with K from 1 to {}, not '{}'",
                    MaxQueueBound, written);
   }
-  return !diags.hasErrors();
+  return diags.errorCount() == errorsBefore;
 }
 
 bool checkQueueNames(Session &session) {
+  size_t errorsBefore = session.diags.errorCount();
   bool isSystem = session.model.notation == Notation::Modules;
   std::vector<std::string> queues =
       isSystem ? namesOf(session.model.points) : std::vector<std::string>{DeferredQueue, SentQueue};
@@ -35,7 +37,7 @@ bool checkQueueNames(Session &session) {
           .report(diag::UnknownName, session.invocation.locate(option::QueueBound, name), "{} '{}'",
                   isSystem ? "the system has no interaction point" : "the model has no queue", name)
           .suggest(name, queues);
-  return !session.diags.hasErrors();
+  return session.diags.errorCount() == errorsBefore;
 }
 
 bool prepareModules(Session &session, Purview purview) {
@@ -99,9 +101,11 @@ Session::Session(Invocation &invocation, Model model)
 
 std::unique_ptr<Session> Session::open(Invocation &invocation, Purview purview) {
   std::optional<Model> model = loadModel(invocation);
-  if (!model)
-    return nullptr;
-  auto session = std::make_unique<Session>(invocation, std::move(*model));
+  return model ? open(invocation, std::move(*model), purview) : nullptr;
+}
+
+std::unique_ptr<Session> Session::open(Invocation &invocation, Model model, Purview purview) {
+  auto session = std::make_unique<Session>(invocation, std::move(model));
   bool isReady =
       readQueueBounds(session->args, session->options, session->diags) &&
       checkQueueNames(*session) &&

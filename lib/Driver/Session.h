@@ -22,6 +22,8 @@ std::vector<const Option *> withSessionOptions(std::vector<const Option *> own);
 struct Session {
   /// Null after an error.
   static std::unique_ptr<Session> open(Invocation &invocation, Purview purview = Purview::Border);
+  static std::unique_ptr<Session> open(Invocation &invocation, Model model,
+                                       Purview purview = Purview::Border);
 
   Session(Invocation &invocation, Model model);
 

@@ -20,6 +20,8 @@ struct ModelFormat {
   std::vector<EventId> (*inputsFor)(const Model &, llvm::StringRef name) = nullptr;
   /// Whether the model takes any event at all, and ignores those that it does not know.
   bool takesAnyEvent = false;
+  /// The names of a file's models, where they are independent and each is worth checking.
+  std::vector<std::string> (*modelsIn)(const Sources &, FileId) = nullptr;
 };
 
 /// The first is the Ambit language.

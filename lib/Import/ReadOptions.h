@@ -19,6 +19,8 @@ struct ReadOptions {
   std::vector<std::string> outputs;
   /// The variables that its host sets.
   std::vector<std::string> sensors;
+
+  bool operator==(const ReadOptions &) const = default;
 };
 
 } // namespace ambit

@@ -9,12 +9,10 @@ namespace ambit {
 
 std::optional<size_t> chooseNamed(Diagnostics &diags, FileId file, llvm::StringRef noun,
                                   llvm::ArrayRef<Snippet> names, llvm::StringRef wanted) {
-  std::vector<std::string> texts;
-  for (auto [position, name] : llvm::enumerate(names)) {
+  for (auto [position, name] : llvm::enumerate(names))
     if (wanted.empty() ? names.size() == 1 : wanted == name.text)
       return position;
-    texts.push_back(name.text);
-  }
+  std::vector<std::string> texts = textsOf(names);
   if (names.empty())
     diags.report(diag::NoModel, {file}, "this file holds no {}", noun);
   else if (wanted.empty())
@@ -25,6 +23,13 @@ std::optional<size_t> chooseNamed(Diagnostics &diags, FileId file, llvm::StringR
     diags.report(diag::NoModel, {file}, "this file holds no {} named '{}'", noun, wanted)
         .note({}, "it holds {}", llvm::join(texts, ", "));
   return std::nullopt;
+}
+
+std::vector<std::string> textsOf(llvm::ArrayRef<Snippet> names) {
+  std::vector<std::string> texts;
+  for (const Snippet &name : names)
+    texts.push_back(name.text);
+  return texts;
 }
 
 std::string nameOfFile(const Sources &sources, FileId file) {

@@ -15,6 +15,10 @@ std::optional<Model> readPlantUml(Diagnostics &diags, FileId file, const ReadOpt
 std::optional<Model> readMermaid(Diagnostics &diags, FileId file, const ReadOptions &options);
 std::optional<Model> readMarkdown(Diagnostics &diags, FileId file, const ReadOptions &options);
 
+std::vector<std::string> xmiModelsIn(const Sources &sources, FileId file);
+std::vector<std::string> plantUmlModelsIn(const Sources &sources, FileId file);
+std::vector<std::string> markdownModelsIn(const Sources &sources, FileId file);
+
 /// The event that the longest descriptor matching `name` stands for.
 std::vector<EventId> scxmlInputsFor(const Model &model, llvm::StringRef name);
 /// The edge with this id, or the edges that share this name.
@@ -26,6 +30,8 @@ std::vector<EventId> diagramInputsFor(const Model &model, llvm::StringRef name);
 /// the format calls a model.
 std::optional<size_t> chooseNamed(Diagnostics &diags, FileId file, llvm::StringRef noun,
                                   llvm::ArrayRef<Snippet> names, llvm::StringRef wanted);
+
+std::vector<std::string> textsOf(llvm::ArrayRef<Snippet> names);
 
 std::string nameOfFile(const Sources &sources, FileId file);
 

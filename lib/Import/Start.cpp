@@ -1,5 +1,6 @@
 #include "Import/Start.h"
 
+#include "Import/Readers.h"
 #include "Support/Warnings.h"
 
 #include <llvm/ADT/BitVector.h>
@@ -33,16 +34,13 @@ size_t markReachable(llvm::ArrayRef<std::vector<size_t>> successors, size_t from
 
 std::optional<size_t> findStart(Diagnostics &diags, Location machine,
                                 llvm::ArrayRef<Snippet> states, llvm::StringRef wanted) {
-  std::vector<std::string> names;
-  for (auto [position, state] : llvm::enumerate(states)) {
+  for (auto [position, state] : llvm::enumerate(states))
     if (state.text == wanted)
       return position;
-    names.push_back(state.text);
-  }
   diags
       .report(diag::UnknownName, machine, "--start names '{}', which is no state of this model",
               wanted)
-      .suggest(wanted, names);
+      .suggest(wanted, textsOf(states));
   return std::nullopt;
 }
 

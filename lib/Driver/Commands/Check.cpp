@@ -1,6 +1,7 @@
 #include "Check/RegionRestarts.h"
 #include "Driver/Commands.h"
 #include "Driver/FileGuard.h"
+#include "Driver/ModelInput.h"
 #include "Driver/Session.h"
 #include "Emit/Reports/CheckReport.h"
 #include "Parse/Parser.h"
@@ -20,26 +21,22 @@ ExitStatus writeCheckReport(Invocation &invocation, ExitStatus status, const Che
   });
 }
 
-ExitStatus runCheck(Invocation &invocation) {
-  Diagnostics &diags = invocation.diags;
-  std::unique_ptr<Session> session = Session::open(invocation);
-  ExprId reach;
-  if (session && invocation.args.has(reachOption))
-    if (Location text = invocation.locate(reachOption, invocation.args.text(reachOption)))
-      reach = parsePredicate(diags, session->model, text.file);
-  if (!session || diags.hasErrors()) {
-    // An editor that reads standard output wants the static errors too, but a file is left as it
-    // is.
-    bool isWanted = invocation.format == "sarif" || invocation.args.text(option::Output) == "-";
-    return isWanted && !hasRefusedFiles(diags)
-               ? writeCheckReport(invocation, ExitStatus::BadInput, {diags})
-               : ExitStatus::BadInput;
-  }
+/// A model, and all that the result of checking it refers to.
+struct CheckSubject {
+  std::unique_ptr<Session> session;
+  std::unique_ptr<TransitionSystem> system;
+  std::unique_ptr<Graph> graph;
+};
 
+CheckedModel checkSubject(CheckSubject &subject, ExprId reach) {
+  Session *session = subject.session.get();
+  Invocation &invocation = session->invocation;
+  Diagnostics &diags = invocation.diags;
   // The predicate may read any variable.
   session->options.mergesDeadVariables &= !reach;
-  std::unique_ptr<TransitionSystem> system = session->makeSystem({.hiding = true});
-  Graph graph(*system, session->budget);
+  subject.system = session->makeSystem({.hiding = true});
+  subject.graph = std::make_unique<Graph>(*subject.system, session->budget);
+  Graph &graph = *subject.graph;
   CheckOptions options{reach, session->searchOptions(),
                        invocation.args.has(option::TimeLimit) ||
                            invocation.args.has(option::MaxConfigurations) ||
@@ -50,18 +47,48 @@ ExitStatus runCheck(Invocation &invocation) {
           session->model.name, property);
   };
   auto [properties, limits, isSettled] = checkModel(graph, options);
-  CheckReport result{diags, &graph, std::move(properties), std::move(limits)};
+  CheckedModel result{&graph, std::move(properties), std::move(limits)};
   for (const Property &property : result.properties)
     for (const Finding &finding : property.findings)
-      report(diags, *system, finding);
+      report(diags, *subject.system, finding);
   for (const Finding &finding : regionRestarts(session->model))
-    report(diags, *system, finding);
-  // What would only be a warning does not make the check undecided.
-  bool isUndecided = llvm::any_of(result.properties, [](const Property &property) {
-    return property.verdict == Verdict::Unknown && property.isRequired;
-  });
+    report(diags, *subject.system, finding);
   if ((!graph.isComplete() && !isSettled) || graph.cutOff() != 0)
     reportLimits(diags, graph, result.limits);
+  return result;
+}
+
+/// An editor that reads standard output wants the static errors too, but a file is left as it is.
+ExitStatus reportStaticErrors(Invocation &invocation) {
+  bool isWanted = invocation.format == "sarif" || invocation.args.text(option::Output) == "-";
+  return isWanted && !hasRefusedFiles(invocation.diags)
+             ? writeCheckReport(invocation, ExitStatus::BadInput, {invocation.diags})
+             : ExitStatus::BadInput;
+}
+
+ExitStatus runCheck(Invocation &invocation) {
+  Diagnostics &diags = invocation.diags;
+  bool hasReach = invocation.args.has(reachOption), isUndecided = false;
+  std::deque<CheckSubject> subjects;
+  CheckReport result{diags};
+  for (Model &model : loadModels(invocation, /*mayBeSeveral=*/!hasReach)) {
+    size_t errorsBefore = diags.errorCount();
+    CheckSubject &subject =
+        subjects.emplace_back(CheckSubject{Session::open(invocation, std::move(model))});
+    ExprId reach;
+    if (subject.session && hasReach)
+      if (Location text = invocation.locate(reachOption, invocation.args.text(reachOption)))
+        reach = parsePredicate(diags, subject.session->model, text.file);
+    if (!subject.session || diags.errorCount() != errorsBefore)
+      return reportStaticErrors(invocation);
+    result.models.push_back(checkSubject(subject, reach));
+    // What would only be a warning does not make the check undecided.
+    isUndecided |= llvm::any_of(result.models.back().properties, [](const Property &property) {
+      return property.verdict == Verdict::Unknown && property.isRequired;
+    });
+  }
+  if (result.models.empty())
+    return reportStaticErrors(invocation);
   return writeCheckReport(invocation,
                           diags.hasErrors() ? ExitStatus::Finding
                           : isUndecided     ? ExitStatus::Undecided

@@ -52,19 +52,26 @@ json::Array witnessJson(const Model &model, const Run &run) {
 /// The finding that each diagnostic reports, for those that report one.
 class FindingIndex {
 public:
-  explicit FindingIndex(llvm::ArrayRef<Property> properties) {
-    for (const Property &property : properties)
-      for (const Finding &finding : property.findings)
-        if (finding.witness)
-          witnesses[{finding.location.offset, finding.message}] = &finding.witness->run;
+  struct Entry {
+    const Model &model;
+    const Run &run;
+  };
+
+  explicit FindingIndex(llvm::ArrayRef<CheckedModel> models) {
+    for (const CheckedModel &checked : models)
+      for (const Property &property : checked.properties)
+        for (const Finding &finding : property.findings)
+          if (finding.witness)
+            witnesses.try_emplace({finding.location.offset, finding.message},
+                                  Entry{checked.graph->model(), finding.witness->run});
   }
-  const Run *witnessOf(const Diagnostic &diagnostic) const {
+  const Entry *witnessOf(const Diagnostic &diagnostic) const {
     auto found = witnesses.find({diagnostic.location.offset, diagnostic.message});
-    return found == witnesses.end() ? nullptr : found->second;
+    return found == witnesses.end() ? nullptr : &found->second;
   }
 
 private:
-  std::map<std::pair<uint32_t, std::string_view>, const Run *> witnesses;
+  std::map<std::pair<uint32_t, std::string_view>, Entry> witnesses;
 };
 
 std::string uriOf(llvm::StringRef path) {
@@ -143,11 +150,9 @@ std::vector<const Diagnostic *> sarifResultsOf(const Diagnostics &diags, Diagnos
   return {all.begin(), all.begin() + MaxSarifResults};
 }
 
-} // namespace
-
-void CheckReport::writeText(llvm::raw_ostream &out) const {
-  if (!graph)
-    return;
+void writeVerdicts(llvm::raw_ostream &out, const CheckedModel &checked) {
+  const Graph *graph = checked.graph;
+  const std::vector<Property> &properties = checked.properties;
   writeGraphCounts(out, *graph);
   TableRows rows;
   for (const Property &property : properties) {
@@ -173,34 +178,54 @@ void CheckReport::writeText(llvm::raw_ostream &out) const {
   });
 }
 
-void CheckReport::writeMermaid(llvm::raw_ostream &out) const {
-  const char *before = "";
-  forEachWitness(properties, [&](const std::string &title, const Run &witness) {
-    out << std::exchange(before, "\n");
-    SequenceChart(graph->model(), witness).writeMermaid(out, title);
+void writeVerdicts(json::OStream &json, const CheckedModel &checked) {
+  writeGraphMembers(json, *checked.graph, nullptr, checked.limits);
+  json.attributeArray("properties", [&] {
+    for (const Property &property : checked.properties)
+      json.object([&] {
+        json.attribute("name", property.name);
+        json.attribute("verdict", llvm::StringRef(verdictName(property.verdict)));
+        if (property.evidence)
+          json.attribute("witness", witnessJson(checked.graph->model(), property.evidence->run));
+        if (!property.explanations.empty())
+          json.attributeArray("explanations", [&] {
+            for (const auto &[subject, reason] : property.explanations)
+              json.value(json::Object{{"subject", json::fixUTF8(subject)},
+                                      {"reason", json::fixUTF8(reason)}});
+          });
+      });
   });
 }
 
-void CheckReport::writeJson(llvm::raw_ostream &out) const {
-  FindingIndex index(properties);
-  writeDocument(out, "ambit-check", [&](json::OStream &json) {
-    if (graph)
-      writeGraphMembers(json, *graph, nullptr, limits);
-    json.attributeArray("properties", [&] {
-      for (const Property &property : properties)
-        json.object([&] {
-          json.attribute("name", property.name);
-          json.attribute("verdict", llvm::StringRef(verdictName(property.verdict)));
-          if (property.evidence)
-            json.attribute("witness", witnessJson(graph->model(), property.evidence->run));
-          if (!property.explanations.empty())
-            json.attributeArray("explanations", [&] {
-              for (const auto &[subject, reason] : property.explanations)
-                json.value(json::Object{{"subject", json::fixUTF8(subject)},
-                                        {"reason", json::fixUTF8(reason)}});
-            });
-        });
+} // namespace
+
+void CheckReport::writeText(llvm::raw_ostream &out) const {
+  llvm::interleave(
+      models, [&](const CheckedModel &checked) { writeVerdicts(out, checked); },
+      [&] { out << '\n'; });
+}
+
+void CheckReport::writeMermaid(llvm::raw_ostream &out) const {
+  const char *before = "";
+  for (const CheckedModel &checked : models)
+    forEachWitness(checked.properties, [&](const std::string &title, const Run &witness) {
+      out << std::exchange(before, "\n");
+      SequenceChart(checked.graph->model(), witness).writeMermaid(out, title);
     });
+}
+
+void CheckReport::writeJson(llvm::raw_ostream &out) const {
+  FindingIndex index(models);
+  writeDocument(out, "ambit-check", [&](json::OStream &json) {
+    if (models.empty())
+      json.attribute("properties", json::Array());
+    else if (models.size() == 1)
+      writeVerdicts(json, models.front());
+    else
+      json.attributeArray("models", [&] {
+        for (const CheckedModel &checked : models)
+          json.object([&] { writeVerdicts(json, checked); });
+      });
     json.attributeArray("findings", [&] {
       for (const Diagnostic &diagnostic : diags.all())
         json.object([&] {
@@ -212,15 +237,15 @@ void CheckReport::writeJson(llvm::raw_ostream &out) const {
             json.attribute("line", line);
             json.attribute("column", column);
           }
-          if (const Run *witness = index.witnessOf(diagnostic))
-            json.attribute("witness", witnessJson(graph->model(), *witness));
+          if (const auto *witness = index.witnessOf(diagnostic))
+            json.attribute("witness", witnessJson(witness->model, witness->run));
         });
     });
   });
 }
 
 void CheckReport::writeSarif(llvm::raw_ostream &out, llvm::StringRef modelPath) const {
-  FindingIndex index(properties);
+  FindingIndex index(models);
   SarifPlaces places(diags.sources, modelPath);
   Diagnostic marker{};
   std::vector<const Diagnostic *> shown = sarifResultsOf(diags, marker);
@@ -240,8 +265,8 @@ void CheckReport::writeSarif(llvm::raw_ostream &out, llvm::StringRef modelPath) 
                         {"message", json::Object{{"text", json::fixUTF8(diagnostic.message)}}},
                         {"locations", std::move(locations)},
                         {"relatedLocations", std::move(related)}};
-    if (const Run *witness = index.witnessOf(diagnostic))
-      result["codeFlows"] = places.codeFlows(graph->model(), *witness, room);
+    if (const auto *witness = index.witnessOf(diagnostic))
+      result["codeFlows"] = places.codeFlows(witness->model, witness->run, room);
     results.push_back(std::move(result));
   }
   json::Array rules, runs;

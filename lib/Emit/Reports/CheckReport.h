@@ -5,13 +5,17 @@
 
 namespace ambit {
 
-struct CheckReport {
-  const Diagnostics &diags;
-  /// Null if the model has static errors.
-  const Graph *graph = nullptr;
+struct CheckedModel {
+  const Graph *graph;
   std::vector<Property> properties;
   /// Why the search is partial, besides the graph's limitations.
   std::vector<std::string> limits;
+};
+
+struct CheckReport {
+  const Diagnostics &diags;
+  /// One for each model of the file, and none if that has static errors.
+  std::vector<CheckedModel> models;
 
   void writeText(llvm::raw_ostream &out) const;
   void writeJson(llvm::raw_ostream &out) const;

@@ -12,6 +12,8 @@ struct Source {
   Language language = Language::PlantUml;
   /// Empty if the text gives none.
   std::string name;
+  /// The last heading before it, in Markdown.
+  std::string heading;
   /// The line that opens it, and those that follow.
   Location header, body;
 };
@@ -24,6 +26,8 @@ struct Endpoint {
   std::optional<uml::VertexKind> kind;
   /// Stands for the history of `name`.
   bool isHistoryOf = false;
+  /// `==name==`, which is a fork, a join or both.
+  bool isBar = false;
 };
 
 struct Statement {
@@ -39,13 +43,18 @@ struct Statement {
 };
 
 /// The state diagrams in a file, or in the fenced blocks of Markdown if `language` is absent.
-std::vector<Source> findDiagrams(Diagnostics &diags, FileId file, std::optional<Language> language);
+std::vector<Source> findDiagrams(const Sources &sources, FileId file,
+                                 std::optional<Language> language);
+
+/// Each `@startuml` block of a file, whatever it shows. Without one, all of the file.
+std::vector<Source> findPlantUmlBlocks(const Sources &sources, FileId file);
 
 std::vector<Statement> parseStatements(Diagnostics &diags, const Source &source);
 
-/// Reads `event [guard] / action`. Where it leaves a choice, a label without brackets is a guard.
-void applyLabel(const Snippet &label, bool leavesChoice, uml::Arrow &arrow);
-/// Reads the text after `State :`, which is behaviour if it has the form of any.
-void applyDescription(const Snippet &text, uml::VertexId state, uml::Chart &chart);
+uml::Chart buildChart(Diagnostics &diags, const Source &source,
+                      llvm::ArrayRef<Statement> statements);
+
+/// The text that a label shows.
+std::string withoutMarkup(llvm::StringRef text, Language language);
 
 } // namespace ambit::diagram

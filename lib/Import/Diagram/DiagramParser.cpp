@@ -1,10 +1,11 @@
-#include "Import/Diagram/DiagramScanner.h"
+#include "IR/Names.h"
+#include "Import/Diagram/Preprocessor.h"
+#include "Import/Script/Script.h"
 #include "Parse/Syntax/MemberParser.h"
 #include "Support/Warnings.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSwitch.h>
-#include <llvm/Support/ConvertUTF.h>
 #include <llvm/Support/Regex.h>
 
 #pragma push_macro("EOF")
@@ -23,38 +24,22 @@ bool isAccessibilityText(llvm::StringRef line) {
          line.ltrim().find_first_of(":{") == 0;
 }
 
-/// Text that spans lines and has no behaviour: how it starts, and how it ends.
-constexpr std::pair<const char *, const char *> SkippedBlocks[] = {
-    {R"(^note +((left|right|top|bottom|on +link)( [^:]*)?|as +[^:]*)$)", "^end ?note$"},
-    {"^((left|right|center) +)?(title|header|footer)$", "^end ?(title|header|footer)$"},
-    {"^legend( +(top|bottom|left|right|center))*$", "^end ?legend$"},
-    {"^<style>$", "</style>$"},
+/// Text that spans lines and has no behaviour.
+struct SkippedBlock {
+  const char *start, *end;
+  bool isInMermaid = false;
 };
 
-/// Mermaid writes `;` as `#59;` and `"` as `#quot;`. PlantUML writes `&#59;`.
-bool appendEntity(llvm::StringRef &text, llvm::StringRef opener, std::string &out) {
-  if (!text.starts_with(opener))
-    return false;
-  llvm::StringRef name = text.drop_front(opener.size()).take_while(llvm::isAlnum);
-  if (!text.substr(opener.size() + name.size()).starts_with(";"))
-    return false;
-  unsigned code = llvm::StringSwitch<unsigned>(name)
-                      .Case("quot", '"')
-                      .Case("amp", '&')
-                      .Case("lt", '<')
-                      .Case("gt", '>')
-                      .Case("colon", ':')
-                      .Case("nbsp", ' ')
-                      .Default(0);
-  std::array<char, UNI_MAX_UTF8_BYTES_PER_CODE_POINT> bytes{};
-  char *end = bytes.data();
-  if ((code == 0 && (name.getAsInteger(10, code) || code == 0)) ||
-      !llvm::ConvertCodePointToUTF8(code, end))
-    return false;
-  out.append(bytes.data(), end);
-  text = text.drop_front(opener.size() + name.size() + 1);
-  return true;
-}
+/// A colon makes a note one of a single line, unless it is part of a colour.
+constexpr SkippedBlock SkippedBlocks[] = {
+    {R"(^note +(left|right|top|bottom|on|of|as)( ([^:#]|#([^ :]|:[[:alnum:]])*)*)?\{$)", "^}$"},
+    {R"(^note +(left|right|top|bottom|on|of|as)( ([^:#]|#([^ :]|:[[:alnum:]])*)*)?$)",
+     "^end ?note$", true},
+    {"^((left|right|center) +)?(title|header|footer|caption)$",
+     "^end ?(title|header|footer|caption)$"},
+    {"^legend( +(top|bottom|left|right|center))*$", "^end ?legend$"},
+    {"^<style>", "</style>$"},
+};
 
 /// Throws the first token that does not fit.
 class GiveUp final : public antlr4::DefaultErrorStrategy {
@@ -72,14 +57,14 @@ public:
 class StatementParser {
 public:
   StatementParser(Diagnostics &diags, const Source &source)
-      : diags(diags), isMermaid(source.language == Language::Mermaid),
-        scanner(diags, source, lexicon) {
+      : diags(diags), language(source.language), scanner(diags, source, lexicon) {
     addFixedTokens(parser, lexicon);
     parser.removeErrorListeners();
     parser.setErrorHandler(std::make_shared<GiveUp>());
-    for (auto [start, end] : SkippedBlocks)
-      blocks.emplace_back(llvm::Regex(start, llvm::Regex::IgnoreCase),
-                          llvm::Regex(end, llvm::Regex::IgnoreCase));
+    for (auto [start, end, isInMermaid] : SkippedBlocks)
+      if (isInMermaid || !isMermaid)
+        blocks.emplace_back(llvm::Regex(start, llvm::Regex::IgnoreCase),
+                            llvm::Regex(end, llvm::Regex::IgnoreCase));
   }
 
   std::vector<Statement> run() {
@@ -87,51 +72,57 @@ public:
       line = scanner.peekLine();
       if (line.empty())
         break;
-      if (!skipBlock(line) && !skipDirective(line))
+      size_t before = statements.size();
+      if ((isMermaid || !preprocessor.consume(line)) && !skipLooks(line))
         parse(line);
+      for (const Statement &statement : llvm::drop_begin(statements, before))
+        preprocessor.vet(statement);
     }
+    std::erase_if(statements, [&](const Statement &statement) {
+      return statement.kind == Statement::Kind::Transition &&
+             (notes.contains(statement.subject.name.text) ||
+              notes.contains(statement.target.name.text));
+    });
     return std::move(statements);
   }
 
 private:
-  bool skipBlock(llvm::StringRef line) {
-    auto skipThrough = [&](llvm::function_ref<bool(llvm::StringRef)> isLast) {
-      if (!scanner.skipLines(isLast))
-        diags.report(diag::Syntax, scanner.locate(line), "this block is never closed");
-      return true;
-    };
-    std::string word = line.take_while(llvm::isAlpha).lower();
-    if (llvm::is_contained(
-            {"", "note", "left", "right", "center", "title", "header", "footer", "legend"},
-            llvm::StringRef(word)))
+  /// Skips what the grammar does not cover, since it spans lines or is free text.
+  bool skipLooks(llvm::StringRef line) {
+    std::string lower = line.take_while(llvm::isAlpha).lower();
+    llvm::StringRef word = lower;
+    if (word == "note")
+      recordNote(line);
+    bool isOneLine = isMermaid ? isAccessibilityText(line)
+                               : line.starts_with("<style>") && line.ends_with("</style>");
+    if (!isOneLine && llvm::is_contained({"", "note", "left", "right", "center", "title", "header",
+                                          "footer", "caption", "legend"},
+                                         word))
       for (const auto &[start, end] : blocks)
-        if (start.match(line))
-          return skipThrough([&, &end = end](llvm::StringRef each) { return end.match(each); });
-    int depth = static_cast<int>(line.count('{') - line.count('}'));
-    return depth > 0 &&
-           llvm::is_contained({"skinparam", "sprite", "json", "accdescr"}, llvm::StringRef(word)) &&
-           skipThrough([&](llvm::StringRef each) {
-             depth += static_cast<int>(each.count('{') - each.count('}'));
-             return depth <= 0;
-           });
+        if (start.match(line)) {
+          scanner.skipBlock([&, &end = end](llvm::StringRef each) { return end.match(each); });
+          return true;
+        }
+    bool hasBraces =
+        isMermaid
+            ? isOneLine && !line.split('{').first.contains(':')
+            : line.ends_with("{") && line.drop_front(word.size()).find_first_of(" \t{") == 0 &&
+                  llvm::is_contained({"skinparam", "skinparamlocked", "sprite", "json", "map"},
+                                     word);
+    if (hasBraces)
+      scanner.skipBraces();
+    else if (isOneLine)
+      scanner.skipLine();
+    return hasBraces || isOneLine;
   }
 
-  bool skipDirective(llvm::StringRef line) {
-    llvm::StringRef word = line.drop_front().take_while(llvm::isAlpha);
-    if (isMermaid ? !isAccessibilityText(line)
-                  : !line.starts_with("!") && !line.starts_with("<style>"))
-      return false;
-    if (llvm::is_contained({"if", "ifdef", "ifndef", "while", "foreach", "procedure", "function",
-                            "definelong", "unquoted"},
-                           word))
-      diags.report(diag::Unsupported, scanner.locate(line),
-                   "Ambit does not run the preprocessor; 'plantuml -preproc' writes the result");
-    else if (line.starts_with("!") && word != "theme" && word != "pragma" &&
-             !word.starts_with("end") && !word.starts_with("else"))
-      diags.report(diag::Assumed, scanner.locate(line),
-                   "Ambit does not run the preprocessor, and takes this for styling");
-    scanner.skipLine();
-    return true;
+  /// `note "text" as N` or `note as N`.
+  void recordNote(llvm::StringRef line) {
+    llvm::StringRef rest = line.drop_front(4).ltrim();
+    if (rest.starts_with("\""))
+      rest = rest.rsplit('"').second.ltrim();
+    if (rest.consume_front_insensitive("as ") && wordLength(rest.ltrim()) != 0)
+      notes.insert(rest.ltrim().take_front(wordLength(rest.ltrim())));
   }
 
   void parse(llvm::StringRef line) {
@@ -142,15 +133,12 @@ private:
     taken = 0;
     parser.reset();
     try {
-      if (isMermaid) {
-        Grammar::MermaidStatementContext *whole = parser.mermaidStatement();
-        if (whole->mention())
-          add(Statement::Kind::Mention, whole).subject =
-              endpoint(whole->mention()->name(), whole->mention()->trait());
-        read(whole->statement());
-      } else {
-        read(parser.plantUmlStatement()->statement());
-      }
+      if (isMermaid)
+        read(parser.mermaidStatement(), line);
+      else if (Grammar::StatementContext *statement = parser.plantUmlStatement()->statement())
+        read(statement);
+      else // Its text may have braces and semicolons.
+        scanner.skipLine();
     } catch (const Lexeme &last) {
       diags.report(diag::Syntax, last.type == EndOfInput ? scanner.locate(line) : last.location,
                    "expected a state, a transition or a note of a {} state diagram",
@@ -163,24 +151,49 @@ private:
     return statements.emplace_back(Statement{kind, lexemeOf(context->start).location});
   }
 
+  void read(Grammar::MermaidStatementContext *whole, llvm::StringRef line) {
+    if (whole->mention())
+      read(whole->mention());
+    if (whole->statement())
+      read(whole->statement());
+    if (!whole->item().empty())
+      diags.report(diag::Assumed, scanner.locate(line),
+                   "a name has no spaces in Mermaid, so each word here is a state of its own");
+    for (Grammar::ItemContext *item : whole->item())
+      item->transition()    ? read(item->transition())
+      : item->description() ? read(item->description())
+                            : read(item->mention());
+  }
+
+  void read(Grammar::MentionContext *mention) {
+    add(Statement::Kind::Mention, mention).subject = endpoint(mention->name(), mention->trait());
+  }
+
+  void read(Grammar::TransitionContext *arrow) {
+    llvm::StringRef spelling = lexemeOf(arrow->Arrow()->getSymbol()).spelling;
+    if (spelling.contains_insensitive("hidden"))
+      return;
+    Statement &statement = add(Statement::Kind::Transition, arrow);
+    statement.location = statement.location.through(lexemeOf(arrow->right->stop).location);
+    statement.subject = endpoint(arrow->left);
+    statement.target = endpoint(arrow->right);
+    if (spelling.starts_with("<"))
+      std::swap(statement.subject, statement.target);
+    statement.label = label(arrow->Label(), /*endsAtSemicolon=*/isMermaid);
+  }
+
+  void read(Grammar::DescriptionContext *description) {
+    Statement &statement = add(Statement::Kind::Mention, description);
+    statement.subject = endpoint(description->name(), {});
+    statement.label = label(description->Label());
+  }
+
   void read(Grammar::StatementContext *context) {
     using enum Statement::Kind;
-    if (!context)
-      return;
-    if (Grammar::TransitionContext *arrow = context->transition()) {
-      Statement &statement = add(Transition, arrow);
-      statement.location = statement.location.through(lexemeOf(arrow->right->stop).location);
-      statement.subject = endpoint(arrow->left);
-      statement.target = endpoint(arrow->right);
-      if (lexemeOf(arrow->Arrow()->getSymbol()).spelling.starts_with("<"))
-        std::swap(statement.subject, statement.target);
-      statement.label = label(arrow->Label());
-      if (lexemeOf(arrow->Arrow()->getSymbol()).spelling.contains_insensitive("hidden"))
-        statements.pop_back();
-    } else if (Grammar::DescriptionContext *description = context->description()) {
-      Statement &statement = add(Mention, description);
-      statement.subject = endpoint(description->name(), {});
-      statement.label = label(description->Label());
+    if (context->transition()) {
+      read(context->transition());
+    } else if (context->description()) {
+      read(context->description());
     } else if (context->declaration()) {
       declare(context->declaration());
     } else if (context->open && !statements.empty() && statements.back().kind == Declaration &&
@@ -210,6 +223,10 @@ private:
     Endpoint result{{"", lexemeOf(context->start).location}, context->terminal != nullptr};
     if (context->name())
       result = endpoint(context->name(), context->trait());
+    if (context->Bar())
+      result = {.name = {lexemeOf(context->start).spelling.trim('=').str(), result.name.location},
+                .kind = VertexKind::Fork,
+                .isBar = true};
     if (context->history) {
       result.isHistoryOf = true;
       result.kind = lexemeOf(context->history).spelling == "[H]" ? VertexKind::ShallowHistory
@@ -240,41 +257,50 @@ private:
     return result;
   }
 
-  Snippet label(antlr4::tree::TerminalNode *node) const {
+  Snippet label(antlr4::tree::TerminalNode *node, bool endsAtSemicolon = false) const {
     if (!node)
       return {};
     llvm::StringRef text = lexemeOf(node->getSymbol()).spelling.drop_front().trim();
-    Snippet result{"", scanner.locate(text)};
-    bool isQuoted = false;
-    while (!text.empty() && !(isMermaid && text.starts_with("%%"))) {
-      if (!isMermaid && text.starts_with("/'") && text.contains("'/")) {
-        text = text.drop_front(2).split("'/").second;
-      } else if (!isQuoted && (text.consume_front("\\n") || text.consume_front("\\l") ||
-                               text.consume_front("\\r") || text.consume_front("<br>") ||
-                               text.consume_front("<br/>") || text.consume_front("<br />"))) {
-        result.text += '\n';
-      } else if (text.consume_front("\\\r\n") || text.consume_front("\\\n") ||
-                 text.consume_front("\u00A0")) {
-        result.text += ' ';
-      } else if (!appendEntity(text, isMermaid ? "#" : "&#", result.text)) {
-        isQuoted ^= text.front() == '"';
-        result.text += text.front();
-        text = text.drop_front();
-      }
-    }
+    if (endsAtSemicolon)
+      text = beforeSemicolon(text);
+    Snippet result{withoutMarkup(text, language), scanner.locate(text)};
     return result.slice(result.text);
   }
 
+  /// Mermaid ends a label there. The further statements of an action are kept, as their author
+  /// meant.
+  llvm::StringRef beforeSemicolon(llvm::StringRef text) const {
+    for (size_t at = 0; (at = text.find(';', at)) != llvm::StringRef::npos; ++at) {
+      llvm::StringRef own = text.take_front(at),
+                      rest = text.substr(at + 1).split("%%").first.trim("; \t");
+      size_t opener = own.find_last_of("#& ;");
+      if (opener != llvm::StringRef::npos && llvm::StringRef("#&").contains(own[opener]))
+        continue;
+      if (own.contains('/') || own.contains("%%"))
+        break;
+      if (!rest.empty())
+        diags.report(diag::Assumed, scanner.locate(rest),
+                     "Mermaid ends a label at ';', so Ambit skips this; '#59;' is a semicolon");
+      return own;
+    }
+    return text;
+  }
+
   Diagnostics &diags;
-  bool isMermaid;
+  Language language;
+  bool isMermaid = language == Language::Mermaid;
   DiagramLexicon lexicon{{Grammar::Word, Grammar::Text, Grammar::Text, Grammar::Word, EndOfInput},
                          Grammar::Arrow,
                          Grammar::Label,
                          Grammar::Stereotype,
                          Grammar::Style,
+                         Grammar::Bar,
                          Grammar::Separator,
                          Grammar::Other};
   DiagramScanner scanner;
+  Preprocessor preprocessor{diags, scanner};
+  /// The names of floating notes, to which arrows may be drawn.
+  llvm::StringSet<> notes;
   std::vector<std::pair<llvm::Regex, llvm::Regex>> blocks;
   std::vector<Lexeme> pending;
   size_t taken = 0;

@@ -7,7 +7,14 @@
 
 namespace ambit::diagram {
 
-llvm::StringRef DiagramScanner::line() const { return rest.take_front(rest.find_first_of("\r\n")); }
+/// In PlantUML, a backslash at its end carries a line on, unless it is a comment.
+llvm::StringRef DiagramScanner::line() const {
+  llvm::StringRef line = rest.take_front(rest.find_first_of("\r\n"));
+  while (!isMermaid && line.size() < rest.size() && line.ends_with("\\") && !line.starts_with("'"))
+    line = rest.take_front(rest.find_first_of(
+        "\r\n", line.size() + (rest.substr(line.size()).starts_with("\r\n") ? 2 : 1)));
+  return line;
+}
 
 void DiagramScanner::skipLine() { rest = rest.drop_front(line().size()); }
 
@@ -18,9 +25,14 @@ void DiagramScanner::skipSpace() {
     // Ambit writes the behaviour of a composite state so, since Mermaid would refuse it.
     if (isMermaid && rest.consume_front("%% ambit:"))
       continue;
-    if (isMermaid && rest.starts_with("%%"))
+    if (isMermaid && rest.starts_with("%%{") && rest.contains("}%%")) {
+      rest = rest.substr(rest.find("}%%") + 3);
+      continue;
+    }
+    if (isMermaid && (rest.starts_with("%%") || rest.starts_with("#")))
       return skipLine();
-    if (rest.consume_front("\u00A0"))
+    if (rest.consume_front("\u00A0") ||
+        (!isMermaid && (rest.consume_front("\\\n") || rest.consume_front("\\\r\n"))))
       continue;
     if (isMermaid || !rest.starts_with("/'"))
       return;
@@ -37,19 +49,41 @@ llvm::StringRef DiagramScanner::peekLine() {
     skipSpace();
     if (!isMermaid && rest.starts_with("'"))
       skipLine();
+    while (rest.empty() && !suspended.empty()) {
+      file = suspended.back().file;
+      rest = diags.sources.text(suspended.back());
+      suspended.pop_back();
+      before = SIZE_MAX;
+    }
   }
   return line().rtrim();
 }
 
-bool DiagramScanner::skipLines(llvm::function_ref<bool(llvm::StringRef)> isLast) {
+void DiagramScanner::skipBlock(llvm::function_ref<bool(llvm::StringRef)> isLast) {
+  Location first = locate(line().rtrim());
   for (skipLine(); !rest.empty();) {
     rest = rest.ltrim();
-    llvm::StringRef skipped = line().rtrim();
-    skipLine();
-    if (isLast(skipped))
-      return true;
+    llvm::StringRef skipped = rest.take_front(rest.find_first_of("\r\n"));
+    rest = rest.drop_front(skipped.size());
+    if (isLast(skipped.rtrim()))
+      return;
   }
-  return false;
+  diags.report(diag::Syntax, first, "this block is never closed");
+}
+
+void DiagramScanner::skipBraces() {
+  ptrdiff_t depth = 0;
+  auto closes = [&](llvm::StringRef text) {
+    depth += llvm::count(text, '{') - llvm::count(text, '}');
+    return depth <= 0;
+  };
+  closes(line()) ? skipLine() : skipBlock(closes);
+}
+
+void DiagramScanner::enter(Location range) {
+  suspended.push_back(locate(rest));
+  file = range.file;
+  rest = diags.sources.text(range);
 }
 
 std::vector<Lexeme> DiagramScanner::statement() {
@@ -103,14 +137,35 @@ size_t DiagramScanner::nameLength() const {
   return length;
 }
 
-/// In PlantUML, a backslash at the end of a line carries the label on.
+/// `:::name` in Mermaid. In PlantUML a tag, or colours such as `#pink;line.dashed:red`.
+size_t DiagramScanner::styleLength() const {
+  if (rest.starts_with(":::"))
+    return 3 + rest.drop_front(3)
+                   .take_front(rest.drop_front(3).find_first_of(" \t\r\n{:;"))
+                   .split("--")
+                   .first.size();
+  if (isMermaid || (!rest.starts_with("#") && !rest.starts_with("$")))
+    return 0;
+  for (size_t length = 0;;) {
+    length = std::min(rest.find_first_of(" \t\r\n{:", length + 1), rest.size());
+    llvm::StringRef key = rest.take_front(length);
+    key = key.substr(key.find_last_of("#;") + 1).split('.').first;
+    if (!rest.substr(length).starts_with(":") ||
+        !llvm::is_contained({"line", "text", "back", "header", "shadowing"}, key))
+      return length;
+  }
+}
+
+/// In Mermaid, another transition may follow a semicolon.
 size_t DiagramScanner::labelLength() const {
-  size_t length = line().size();
-  while (!isMermaid && length < rest.size() && rest[length - 1] == '\\')
-    length =
-        std::min(rest.find_first_of("\r\n", length + 1 + rest.substr(length).starts_with("\r\n")),
-                 rest.size());
-  return length;
+  llvm::StringRef label = line();
+  size_t arrow = isMermaid ? label.split("%%").first.find("-->") : llvm::StringRef::npos;
+  if (arrow == llvm::StringRef::npos)
+    return label.size();
+  auto [own, source] = label.take_front(arrow).rsplit(';');
+  bool isEntity = own.rtrim("0123456789").ends_with("#");
+  return isEntity || source.trim().empty() || source.trim().contains(' ') ? label.size()
+                                                                          : own.size();
 }
 
 Lexeme DiagramScanner::token() {
@@ -120,15 +175,12 @@ Lexeme DiagramScanner::token() {
                     rest.take_front(end).find_first_of("\r\n") == llvm::StringRef::npos;
     return isClosed ? end + closer.size() : 0;
   };
-  auto untilSpace = [&] { return std::min(rest.find_first_of(" \t\r\n{:", 3), rest.size()); };
-  if (rest.starts_with(":::") || (!isMermaid && (rest.starts_with("#") || rest.starts_with("$")))) {
-    size_t length = untilSpace();
-    // `#pink;line:red` has colons of its own.
-    while (!isMermaid && rest.substr(length).starts_with(":") &&
-           llvm::is_contained({"line", "text", "back"}, rest.take_front(length).take_back(4)))
-      length = std::min(rest.find_first_of(" \t\r\n{:", length + 1), rest.size());
+  if (size_t length = styleLength())
     return take(lexicon.style, length);
-  }
+  if (llvm::StringRef name = rest.ltrim('=');
+      !isMermaid && rest.starts_with("==") && wordLength(name) != 0)
+    if (llvm::StringRef after = name.drop_front(wordLength(name)); after.starts_with("=="))
+      return take(lexicon.bar, rest.size() - after.ltrim('=').size());
   if (rest.starts_with(":"))
     return take(lexicon.label, labelLength());
   if (rest.starts_with("\"") && through("\"") != 0)

@@ -8,7 +8,7 @@ namespace ambit::diagram {
 
 /// The grammar's numbers for the tokens that only diagrams have.
 struct DiagramLexicon : Lexicon {
-  size_t arrow, label, stereotype, style, separator, other;
+  size_t arrow, label, stereotype, style, bar, separator, other;
 };
 
 class DiagramScanner {
@@ -22,8 +22,12 @@ public:
   /// Up to the end of the line, or a brace.
   std::vector<Lexeme> statement();
   void skipLine();
-  /// Skips lines up to and including the first for which `isLast` holds; false if there is none.
-  bool skipLines(llvm::function_ref<bool(llvm::StringRef)> isLast);
+  /// Skips this line, and those up to and including the first for which `isLast` holds.
+  void skipBlock(llvm::function_ref<bool(llvm::StringRef)> isLast);
+  /// Skips this line, and further ones while a brace is open.
+  void skipBraces();
+  /// Scans `range` next, and then goes on from here.
+  void enter(Location range);
   Location locate(llvm::StringRef part) const { return diags.sources.locate(file, part); }
 
 private:
@@ -33,6 +37,7 @@ private:
   Lexeme token();
   size_t arrowLength() const;
   size_t nameLength() const;
+  size_t styleLength() const;
   size_t labelLength() const;
 
   Diagnostics &diags;
@@ -40,6 +45,8 @@ private:
   FileId file;
   bool isMermaid;
   llvm::StringRef rest;
+  /// What is left of the files that include this one.
+  std::vector<Location> suspended;
 };
 
 } // namespace ambit::diagram

@@ -49,7 +49,7 @@ public:
       } else if (line.starts_with_insensitive("stateDiagram")) {
         llvm::StringRef word = line.take_until(llvm::isSpace);
         return found.push_back(
-            {Language::Mermaid, name, locate(word),
+            {Language::Mermaid, name, heading, locate(word),
              locate({word.end(), static_cast<size_t>(text.end() - word.end())})});
       } else if (!line.empty() && !line.starts_with("%%")) {
         return;
@@ -58,14 +58,21 @@ public:
   }
 
   void inMarkdown(llvm::StringRef text) {
-    while (!text.empty()) {
+    for (llvm::StringRef above; !text.empty();) {
       llvm::StringRef line = takeLine(text);
+      if (line.starts_with("#") && line.ltrim('#').starts_with(" "))
+        heading = line.trim("# \t*`").str();
+      else if (line.size() > 2 && (line.ltrim('=').empty() || line.ltrim('-').empty()) &&
+               !above.empty())
+        heading = above.str();
+      above = line;
       llvm::StringRef fence =
           line.take_while([](char c) { return c == '`' || c == '~' || c == ':'; });
       std::string info =
           line.drop_front(fence.size()).ltrim(" {.").take_while(llvm::isAlpha).lower();
       if (fence.size() < 3 || (fence.front() == ':' && info != "mermaid"))
         continue;
+      above = {};
       llvm::StringRef block = text, end = text;
       while (!text.empty() && !takeLine(text).starts_with(fence))
         end = text;
@@ -84,29 +91,42 @@ private:
   /// `A -> B : go` alone is a sequence diagram, as PlantUML reads it.
   void addPlantUml(llvm::StringRef name, llvm::StringRef header, llvm::StringRef body,
                    bool mustShowStates) {
-    bool showsStates = body.contains("[*]");
-    for (llvm::StringRef rest = body; !rest.empty() && !showsStates;)
-      showsStates = takeLine(rest).starts_with_insensitive("state ");
-    if (showsStates || !mustShowStates)
-      found.push_back({Language::PlantUml, name.str(), locate(header), locate(body)});
+    bool showsStates = body.contains("[*]"), showsOthers = false;
+    for (llvm::StringRef rest = body; !rest.empty() && !showsStates;) {
+      auto [word, after] = takeLine(rest).split(' ');
+      showsStates = word.equals_insensitive("state") && !after.empty();
+      showsOthers |=
+          llvm::is_contained({"participant", "actor", "class", "usecase", "component"}, word) &&
+          after.ltrim().find_first_of(":-<") != 0;
+    }
+    if (showsStates || !(mustShowStates || showsOthers))
+      found.push_back({Language::PlantUml, name.str(), heading, locate(header), locate(body)});
   }
 
   const Sources &sources;
   FileId file;
+  std::string heading;
 };
 
 } // namespace
 
-std::vector<Source> findDiagrams(Diagnostics &diags, FileId file,
+std::vector<Source> findDiagrams(const Sources &sources, FileId file,
                                  std::optional<Language> language) {
-  DiagramFinder finder(diags.sources, file);
-  llvm::StringRef text = diags.sources.text(file);
-  if (!language)
+  DiagramFinder finder(sources, file);
+  llvm::StringRef text = sources.text(file);
+  // People save a diagram together with the fence that they copied it in.
+  if (!language || text.ltrim().starts_with("```"))
     finder.inMarkdown(text);
   else if (language == Language::Mermaid)
     finder.inMermaid(text);
   else
     finder.inPlantUml(text, /*mustShowStates=*/text.count("@startuml") > 1);
+  return finder.found;
+}
+
+std::vector<Source> findPlantUmlBlocks(const Sources &sources, FileId file) {
+  DiagramFinder finder(sources, file);
+  finder.inPlantUml(sources.text(file), /*mustShowStates=*/false);
   return finder.found;
 }
 

@@ -149,6 +149,10 @@ void resolveJoins(Chart &chart);
 /// Decides, for each arrow without a trigger, what makes it fire.
 void resolveCompletions(Chart &chart);
 
+/// Makes the machine wait for an input, if it would otherwise ask a sensor before a test can set
+/// it.
+void postponeFirstDecision(Diagnostics &diags, Model &model);
+
 std::optional<Model> toModel(Diagnostics &diags, Chart chart, const ReadOptions &options);
 
 } // namespace ambit::uml

@@ -27,9 +27,12 @@ void markDeadEnds(const Links &forward, const Links &backward, std::vector<bool>
 class Completions {
 public:
   explicit Completions(Chart &chart) : chart(chart) {
-    for (const Arrow &arrow : chart.arrows)
+    for (const Arrow &arrow : chart.arrows) {
       for (const Trigger &trigger : arrow.triggers)
         inputs.claim(trigger.name.text);
+      if (!chart.isSketch && arrow.guard && arrow.triggers.empty())
+        deciders.insert(arrow.source);
+    }
   }
 
   void run() {
@@ -54,16 +57,23 @@ public:
     llvm::sort(steps);
     for (ArrowId id : steps)
       makeStep(id);
-    if (chart.isSketch)
+    // Steps take the place of guards that an `else` contradicted, and so go first on a cycle.
+    for (bool takesElse : {false, true}) {
+      for (ArrowId id : chart.arrows.ids())
+        if (firesAtOnce(id) && chart[id].isElse())
+          settleElse(id);
       for (ArrowId id : onCycles())
-        if (isCompletion(id) && !chart[id].awaitsDone && !chart[id].isElse())
+        if (firesAtOnce(id) && (takesElse || !chart[id].isElse()))
           makeStep(id);
+    }
   }
 
 private:
   bool isCompletion(ArrowId id) const {
     return chart[id].source && chart[id].triggers.empty() && chart[chart[id].source].isState();
   }
+
+  bool firesAtOnce(ArrowId id) const { return isCompletion(id) && !chart[id].awaitsDone; }
 
   /// Whether an unguarded one of its `completions`, by firing at once, would keep the state from
   /// doing what else is drawn for it.
@@ -81,6 +91,27 @@ private:
     arrow.triggers = {{{inputs.claim(name), arrow.location}}};
   }
 
+  /// An `else` that has no guard of its own kind to contradict would fire at once. It is the
+  /// alternative to the state's guards, if they have one trigger, and otherwise to its triggers.
+  void settleElse(ArrowId id) {
+    Arrow &arrow = chart[id];
+    std::map<std::string, Trigger> guarded;
+    bool hasTriggers = false;
+    for (ArrowId each : chart[arrow.source].outgoing) {
+      const Arrow &other = chart[each];
+      if (other.triggers.empty() && other.guard && !other.isElse())
+        return;
+      hasTriggers |= !other.triggers.empty();
+      for (const Trigger &trigger : other.triggers)
+        if (other.guard && !other.isElse())
+          guarded.emplace(trigger.name.text, trigger);
+    }
+    if (guarded.size() == 1)
+      arrow.triggers = {guarded.begin()->second};
+    else if (hasTriggers)
+      arrow.triggers = {{{"else", std::exchange(arrow.guard, {}).location}}};
+  }
+
   /// Links each arrow to those that may fire after it without any event. The nodes are the arrows,
   /// and then some for each vertex, through which the many ways into it share the many ways on.
   Links followers() const {
@@ -91,7 +122,7 @@ private:
     Links next(chart.arrows.size() + Roles * chart.vertices.size());
     for (ArrowId id : chart.arrows.ids()) {
       const Arrow &arrow = chart[id];
-      if (!arrow.source || !arrow.triggers.empty())
+      if (!arrow.source || !arrow.triggers.empty() || deciders.contains(arrow.source))
         continue;
       next[node(arrow.source, HoldsFinal)].push_back(id.index);
       if (!arrow.awaitsDone)
@@ -134,6 +165,8 @@ private:
 
   Chart &chart;
   NamePool inputs;
+  /// In a model that is meant to run, the vertices whose guards may well end a loop.
+  std::set<VertexId> deciders;
 };
 
 } // namespace

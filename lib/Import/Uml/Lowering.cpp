@@ -372,8 +372,13 @@ std::optional<Model> toModel(Diagnostics &diags, Chart chart, const ReadOptions 
     return std::nullopt;
   Inference known;
   std::set<std::string> raised;
-  return known.run(diags, chart[Top].name.location,
-                   [&](Draft &draft) { Lowering(draft, known, chart, options, raised).run(); });
+  Model model = known.run(diags, chart[Top].name.location, [&](Draft &draft) {
+    Lowering(draft, known, chart, options, raised).run();
+  });
+  // The code that STARS generates does decide as it starts.
+  if (diags.errorCount() == errorsBefore && !chart.actsFirst)
+    postponeFirstDecision(diags, model);
+  return model;
 }
 
 } // namespace ambit::uml

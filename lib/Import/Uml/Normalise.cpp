@@ -14,8 +14,7 @@ public:
       : diags(diags), chart(chart), options(options) {}
 
   void run() {
-    if (chart.isSketch)
-      mergeInitials();
+    mergeInitials();
     chart.index();
     if (!options.start.empty())
       startAsWanted();
@@ -46,6 +45,9 @@ public:
     for (Arrow &arrow : chart.arrows)
       keepInside(arrow);
     chart.index();
+    for (const Arrow &arrow : chart.arrows)
+      awaited.insert(arrow.awaited.begin(), arrow.awaited.end());
+    markEnds(Top);
   }
 
 private:
@@ -63,7 +65,7 @@ private:
                    "'{}' is a pseudostate, so it cannot have actions of its own", vertex.name.text);
   }
 
-  /// A sketch may draw `[*]` and a `<<start>>` in one region.
+  /// Several initial pseudostates in a region are one, with several ways out.
   void mergeInitials() {
     std::map<VertexId, VertexId> first;
     for (Arrow &arrow : chart.arrows)
@@ -83,15 +85,16 @@ private:
     if (!found)
       return;
     Location at = names[*found].location;
-    VertexId initial = chart.findChild(Top, VertexKind::Initial);
-    if (!initial)
-      initial = chart.add({"start", at}, VertexKind::Initial, Top);
+    std::vector<ArrowId> ways;
+    for (VertexId id : chart[Top].children)
+      if (chart[id].kind == VertexKind::Initial)
+        llvm::append_range(ways, chart[id].outgoing);
     // A lone arrow may set the variables, wherever the machine starts.
-    std::vector<ArrowId> ways = chart[initial].outgoing;
     std::vector<Snippet> actions =
         ways.size() == 1 ? chart[ways[0]].actions : std::vector<Snippet>();
     for (ArrowId way : ways)
       chart.remove(way);
+    VertexId initial = chart.add({"start", at}, VertexKind::Initial, Top);
     chart[chart.connect(initial, states[*found], at)].actions = std::move(actions);
   }
 
@@ -218,21 +221,43 @@ private:
   }
 
   void addInitial(VertexId region) {
-    std::vector<VertexId> initials = chart[region].children;
-    std::erase_if(initials, [&](VertexId id) { return chart[id].kind != VertexKind::Initial; });
+    VertexId initial = chart.findChild(region, VertexKind::Initial);
     Snippet name = chart[region].name;
-    if (initials.size() > 1)
-      diags
-          .report(diag::IllFormed, chart[initials[1]].name.location,
-                  "'{}' has more than one initial state", name.text)
-          .note(chart[initials[0]].name.location, "the first is here");
     if (!chart.isComposite(region))
       diags.report(diag::IllFormed, name.location, "'{}' has no states", name.text);
-    else if (VertexId start = initials.empty() ? guessInitial(region) : VertexId())
+    else if (initial)
+      addHistoryDefault(region, chart[chart[initial].outgoing[0]].targets[0]);
+    else if (holdsOnlyRegions(region))
+      makeParallel(region);
+    else if (VertexId start = guessInitial(region))
       chart.connect(chart.add({"start", name.location}, VertexKind::Initial, region), start,
                     name.location);
-    else if (!initials.empty())
-      addHistoryDefault(region, chart[chart[initials[0]].outgoing[0]].targets[0]);
+  }
+
+  /// Several machines side by side, each with its own start, and no arrow to choose among them.
+  bool holdsOnlyRegions(VertexId id) const {
+    return chart[id].children.size() > 1 && isEnteredByDefault(id) &&
+           llvm::all_of(chart[id].children, [&](VertexId child) {
+             return chart.findChild(child, VertexKind::Initial) && !reached.contains(child) &&
+                    chart[child].incoming.empty() && chart[child].outgoing.empty();
+           });
+  }
+
+  void makeParallel(VertexId id) {
+    Snippet name = chart[id].name;
+    diags.report(diag::Assumed, name.location,
+                 "'{}' has no initial state; Ambit runs the machines in it side by side",
+                 name.text);
+    if (id == Top) {
+      std::vector<VertexId> regions = std::exchange(chart[Top].children, {});
+      id = chart.add(name, VertexKind::State, Top);
+      for (VertexId region : regions)
+        chart[region].parent = id;
+      chart[id].children = std::move(regions);
+      chart.connect(chart.add({"start", name.location}, VertexKind::Initial, Top), id,
+                    name.location);
+    }
+    chart[id].kind = VertexKind::Parallel;
   }
 
   /// A region that starts at its history needs a state for the first time.
@@ -350,11 +375,32 @@ private:
         arrow.targets = {initial};
   }
 
+  /// People draw the states where a machine ends like any other. Nothing leaves the states around
+  /// such a one either, so nothing waits for it to complete them.
+  void markEnds(VertexId id) {
+    Vertex &vertex = chart[id];
+    if (vertex.kind > VertexKind::Parallel || !vertex.outgoing.empty() ||
+        !vertex.deferred.empty() || awaited.contains(id))
+      return;
+    for (VertexId child : vertex.children)
+      markEnds(child);
+    if (id == Top || !vertex.children.empty() || chart[vertex.parent].kind == VertexKind::Parallel)
+      return;
+    vertex.kind = VertexKind::Final;
+    // It is never left, whereas a final state is when the machine ends.
+    vertex.exit.clear();
+    if (!vertex.incoming.empty() && !std::exchange(hasMarkedEnd, true))
+      diags.report(diag::Convention, vertex.name.location,
+                   "Ambit takes each state without a way out, such as '{}', for an end",
+                   vertex.name.text);
+  }
+
   Diagnostics &diags;
   Chart &chart;
   const ReadOptions &options;
   NamePool conditions;
-  std::set<VertexId> reached, withBareHistory;
+  bool hasMarkedEnd = false;
+  std::set<VertexId> reached, withBareHistory, awaited;
 };
 
 } // namespace

@@ -56,6 +56,13 @@ pugi::xml_node XmiIndex::one(pugi::xml_node element, const char *property) {
   return found.empty() ? pugi::xml_node() : found.front();
 }
 
+pugi::xml_node XmiIndex::oneIfPresent(pugi::xml_node element, const char *property) {
+  llvm::StringRef id =
+      element.attribute(property).as_string(element.child(property).attribute("xmi:idref").value());
+  return id.empty() || id.contains(".uml#") || id.contains(".xmi#") ? one(element, property)
+                                                                    : find(element, id.ltrim('#'));
+}
+
 /// Follows a reference into another file only if that is a model, given by a relative path.
 pugi::xml_node XmiIndex::follow(pugi::xml_node from, const Snippet &reference) {
   auto [document, id] = reference.view().rsplit('#');

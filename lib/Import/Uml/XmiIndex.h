@@ -20,6 +20,8 @@ public:
   /// What a property holds or refers to. Reports references that lead nowhere.
   std::vector<pugi::xml_node> all(pugi::xml_node element, const char *property);
   pugi::xml_node one(pugi::xml_node element, const char *property);
+  /// The same, but nothing is reported if the reference is to an element that its own file lacks.
+  pugi::xml_node oneIfPresent(pugi::xml_node element, const char *property);
   /// The element with this id, in the same file as `from`.
   pugi::xml_node find(pugi::xml_node from, llvm::StringRef id) const {
     return fileOf(from).elements.lookup(id);

@@ -1,4 +1,4 @@
-#include "Import/DotGraph.h"
+#include "Import/Dot/DotGraph.h"
 
 #include <graphviz/cgraph.h>
 #include <llvm/ADT/DenseMap.h>
@@ -27,6 +27,8 @@ public:
       return 0;
     });
     agreadline(1);
+    // As Graphviz's own programs do, so that an empty label differs from none.
+    agattr(nullptr, AGNODE, std::string("label").data(), std::string("\\N").data());
   }
 
   std::optional<std::vector<DotGraph>> readAll() {
@@ -71,6 +73,26 @@ private:
     return value ? DotGraph::Label{value, aghtmlstr(value) != 0} : DotGraph::Label();
   }
 
+  static bool isInvisible(void *object) {
+    return llvm::StringRef(attribute(object, "style").text).contains("invis");
+  }
+
+  static Agraph_t *findSubgraph(Agraph_t *graph, std::string &name) {
+    Agraph_t *found = agsubg(graph, name.data(), /*cflag=*/0);
+    for (Agraph_t *inner = agfstsubg(graph); inner && !found; inner = agnxtsubg(inner))
+      found = findSubgraph(inner, name);
+    return found;
+  }
+
+  DotGraph::Node copyOf(Agnode_t *node) const {
+    std::string shape = llvm::StringRef(attribute(node, "shape").text).lower();
+    DotGraph::Label label = attribute(node, "label");
+    if (label.text == "\\N")
+      label = {agnameof(node)};
+    bool hasDoubleBorder = shape == "doublecircle" || attribute(node, "peripheries").text == "2";
+    return {agnameof(node), shape, label, isInvisible(node), hasDoubleBorder, places.lookup(node)};
+  }
+
   DotGraph copyOf(Agraph_t *graph) {
     llvm::StringRef name = agnameof(graph);
     DotGraph copy{name.starts_with("%") ? "" : name.str(), agisdirected(graph) != 0};
@@ -78,14 +100,28 @@ private:
     std::vector<Agedge_t *> edges;
     for (Agnode_t *node = agfstnode(graph); node; node = agnxtnode(graph, node)) {
       positions[node] = copy.nodes.size();
-      copy.nodes.push_back({agnameof(node), attribute(node, "shape").text, places.lookup(node)});
+      copy.nodes.push_back(copyOf(node));
       for (Agedge_t *edge = agfstout(graph, node); edge; edge = agnxtout(graph, edge))
         edges.push_back(edge);
     }
     llvm::sort(edges, [](Agedge_t *a, Agedge_t *b) { return AGSEQ(a) < AGSEQ(b); });
-    for (Agedge_t *edge : edges)
-      copy.edges.push_back({positions[agtail(edge)], positions[aghead(edge)],
-                            attribute(edge, "label"), places.lookup(edge)});
+    for (Agedge_t *edge : edges) {
+      DotGraph::Edge &added =
+          copy.edges.emplace_back(DotGraph::Edge{.tail = positions[agtail(edge)],
+                                                 .head = positions[aghead(edge)],
+                                                 .direction = attribute(edge, "dir").text,
+                                                 .isInvisible = isInvisible(edge),
+                                                 .tailPort = attribute(edge, "tailport").text,
+                                                 .location = places.lookup(edge)});
+      for (const char *place : {"label", "xlabel", "taillabel", "headlabel"})
+        if (llvm::StringRef(added.label.text).trim().empty())
+          added.label = attribute(edge, place);
+      std::string from = attribute(edge, "ltail").text;
+      if (Agraph_t *cluster = from.empty() ? nullptr : findSubgraph(graph, from))
+        if (agcontains(cluster, agtail(edge)) && !agcontains(cluster, aghead(edge)))
+          for (Agnode_t *node = agfstnode(cluster); node; node = agnxtnode(cluster, node))
+            added.tailCluster.push_back(positions[node]);
+    }
     return copy;
   }
 

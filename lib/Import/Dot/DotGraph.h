@@ -15,12 +15,24 @@ struct DotGraph {
   struct Node {
     std::string name;
     std::string shape;
+    /// Without one, this is the name.
+    Label label;
+    bool isInvisible = false;
+    bool hasDoubleBorder = false;
     Location location;
   };
   struct Edge {
     size_t tail;
     size_t head;
+    /// The text along it, or else beside it or at one of its ends.
     Label label;
+    /// Its `dir`, which says at which ends it has arrowheads.
+    std::string direction;
+    bool isInvisible = false;
+    /// The field of a record that it starts at.
+    std::string tailPort;
+    /// The nodes of the cluster that it is drawn from, if it has an `ltail`.
+    std::vector<size_t> tailCluster;
     Location location;
   };
   /// Empty for an anonymous graph.
