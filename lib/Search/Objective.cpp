@@ -6,9 +6,6 @@
 namespace ambit {
 namespace {
 
-/// Of the time limit, what a search may take where others are to follow it.
-constexpr double ShareOfOneSearch = 0.3;
-
 void include(Probes &probes, const Probes &more) {
   for (bool Probes::*probe :
        {&Probes::exits, &Probes::guards, &Probes::clauses, &Probes::boundaries, &Probes::hiding,
@@ -126,25 +123,24 @@ llvm::BitVector Objective::unmetBy(llvm::ArrayRef<Part *> parts, llvm::ArrayRef<
     for (const std::vector<uint64_t> &met : metBy(*part, runs))
       for (uint64_t index : met)
         unmet.reset(offset + index);
+    for (uint32_t index : part->infeasible.set_bits())
+      unmet.reset(offset + index);
   }
   return unmet;
 }
 
 std::unique_ptr<Portfolio> Objective::settle(llvm::ArrayRef<Part *> parts,
-                                             const llvm::BitVector &wanted, Portfolio::Use use) {
+                                             const llvm::BitVector &wanted, Portfolio::Use use,
+                                             llvm::ArrayRef<Run> known, Work allowance) {
   auto search = std::make_unique<Portfolio>(explored, monitorsOf(parts), settings, wanted,
                                             searchOptions, use);
-  const Limits &allowed = explored.budget().limits();
-  bool isFollowed = thorough || llvm::any_of(allParts, [](const Part &part) {
-                      return part.requirements->asMutants();
-                    });
-  search->solve(nullptr,
-                isFollowed ? secondsOfWork(ShareOfOneSearch * allowed.seconds) : EndlessWork);
-  if (isFollowed && !search->ledger.isSettled() && search->canGoOn())
-    searchLimits.insert(
-        fmt::format("the search has had its share of the time; raise {}", allowed.timeOption));
-  for (std::string &limit : search->limits())
-    searchLimits.insert(std::move(limit));
+  search->knownRuns = known;
+  search->solve(nullptr, allowance);
+  search->knownRuns = {};
+  // A search that has only had its allowance is followed by one that goes on to the end.
+  if (allowance == EndlessWork || explored.budget().exhausted())
+    for (std::string &limit : search->limits())
+      searchLimits.insert(std::move(limit));
   const Ledger &ledger = search->ledger;
   llvm::append_range(foundFaults, ledger.faults);
   uint32_t goal = 0;
@@ -152,8 +148,11 @@ std::unique_ptr<Portfolio> Objective::settle(llvm::ArrayRef<Part *> parts,
     part->feasible.resize(part->requirements->size());
     part->infeasible.resize(part->requirements->size());
     for (uint32_t index = 0; index < part->feasible.size(); ++index, ++goal) {
+      if (part->infeasible[index])
+        continue;
       part->feasible[index] = !wanted[goal] || ledger.reached()[goal];
       part->infeasible[index] = ledger.infeasible()[goal];
+      part->reasons.erase(index);
       if (searchOptions.explains && !part->feasible[index] && part->reasons.size() < MaxExplained)
         part->reasons[index] = search->explain(goal);
     }
@@ -170,7 +169,7 @@ std::vector<Judgement> Objective::settleMutants(Part &part, llvm::ArrayRef<Run> 
   // Time is left for the tests that kill them.
   StopReason stop = judgeMutants(mutantSeeds, {.mutants = mutants,
                                                .judgements = judgements,
-                                               .shareOfTime = thorough ? ShareOfOneSearch : 0.8,
+                                               .shareOfTime = allParts.size() > 1 ? 0.25 : 0.8,
                                                .isPatient = !thorough});
   for (auto [index, judgement] : llvm::enumerate(judgements)) {
     part.feasible.push_back(judgement.fate == Fate::Killed);

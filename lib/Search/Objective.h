@@ -34,6 +34,10 @@ public:
   const CriterionOptions &options() const { return settings; }
   bool isIncremental() const { return incremental; }
   bool isThorough() const { return thorough; }
+  /// What one search may take, where others are to follow it.
+  Work shareOfWork(double partOfTimeLimit) const {
+    return secondsOfWork(partOfTimeLimit * explored.budget().limits().seconds);
+  }
   /// Runs that are to be scored must come from this system, which has the probes that are needed.
   TransitionSystem &system() { return *source; }
   Graph &graph() { return explored; }
@@ -43,12 +47,15 @@ public:
 
   /// The parts whose requirements are monitors.
   std::vector<Part *> monitorParts();
-  /// The requirements of such parts, numbered as goals, that the runs do not meet.
+  /// The requirements of such parts, numbered as goals, that the runs do not meet and that are not
+  /// known to be infeasible.
   llvm::BitVector unmetBy(llvm::ArrayRef<Part *> parts, llvm::ArrayRef<Run> runs);
-  /// Finds out which of the `wanted` requirements can be met; the others count as feasible. Returns
-  /// the search, which has the witnesses.
+  /// Finds out which of the `wanted` requirements can be met; the others count as feasible, unless
+  /// they are known not to be. Returns the search, which has the witnesses. It may set out from
+  /// along the `known` runs.
   std::unique_ptr<Portfolio> settle(llvm::ArrayRef<Part *> parts, const llvm::BitVector &wanted,
-                                    Portfolio::Use use);
+                                    Portfolio::Use use, llvm::ArrayRef<Run> known = {},
+                                    Work allowance = EndlessWork);
   /// The same for a part whose requirements are mutants, of those that the runs do not meet.
   /// Returns the verdicts on all.
   std::vector<Judgement> settleMutants(Part &part, llvm::ArrayRef<Run> runs);

@@ -29,7 +29,7 @@ Score::Score(Objective &objective, Objective::Part &part, llvm::ArrayRef<Run> ru
       // One search serves all the parts that are still to be scored.
       std::vector<Objective::Part *> parts = objective.monitorParts();
       std::erase_if(parts, [](Objective::Part *each) { return !each->feasible.empty(); });
-      objective.settle(parts, objective.unmetBy(parts, runs), Portfolio::Use::Deciding);
+      objective.settle(parts, objective.unmetBy(parts, runs), Portfolio::Use::Deciding, runs);
     }
     llvm::BitVector unmet(tally.requirements, true);
     for (uint64_t requirement : covered)
@@ -59,6 +59,10 @@ Status Score::status(uint64_t requirement) const {
 }
 
 std::vector<Score> scoreAll(Objective &objective, llvm::ArrayRef<Run> runs) {
+  // The search for monitors may take all the time that is left.
+  for (Objective::Part &part : objective.parts())
+    if (part.requirements->asMutants() && part.feasible.empty())
+      objective.settleMutants(part, runs);
   std::vector<Score> scores;
   for (Objective::Part &part : objective.parts())
     scores.emplace_back(objective, part, runs);

@@ -9,10 +9,10 @@ namespace {
 
 /// Of the latest tests, so many may be extended.
 constexpr size_t MaxOpenTests = 24;
-constexpr Work FirstSearchWork = secondsOfWork(0.008), ExtensionWork = secondsOfWork(0.02);
-constexpr Work DuelWork = 1500;
-/// In each pass over the survivors, a search may take so many times as long as in the last.
-constexpr Work PassGrowth = 4, MaxPasses = 3;
+constexpr Work ExtensionWork = secondsOfWork(0.02), DuelWork = 1500;
+/// Each search for a mutant without a verdict may take longer than the last.
+constexpr Work FirstSearchWork = secondsOfWork(0.006), LastSearchWork = secondsOfWork(0.3),
+               PatienceGrowth = 4;
 
 class SuiteGrower {
 public:
@@ -23,17 +23,33 @@ public:
     std::ranges::move(trialsOf(system, runs, seeds.options.seesStates), std::back_inserter(trials));
   }
 
-  /// Makes sure that some test kills the mutant, and says if one does. `killer` may be empty.
-  bool kill(const Mutant &mutant, const Trial &killer, Work allowance, uint64_t maxSteps) {
+  /// From best to worst.
+  enum class Result {
+    Killed,
+    /// The mutant has come to be in another configuration, so more work may well kill it.
+    Infected,
+    Unmoved,
+    Hopeless
+  };
+  /// Makes sure that some test kills the mutant. `killer` may be empty.
+  Result kill(const Mutant &mutant, const Trial &killer, Work allowance, uint64_t maxSteps) {
     Duel duel(finder.arenaForNextDuel(), mutant);
     bool isKilled = meetsTests(duel) || (isListed && addListed(duel, maxSteps)) ||
                     (mayGuide(duel) && addGuided(duel, killer, allowance));
     duelWork += DuelWork + duel.work();
-    return isKilled;
+    return isKilled                       ? Result::Killed
+           : isHopeless || duel.isSpent() ? Result::Hopeless
+           : duel.hasParted()             ? Result::Infected
+                                          : Result::Unmoved;
   }
-  /// Whether the mutant that `kill` last failed on may yet be killed with more work.
-  bool mayBeKillable() const { return !isHopeless; }
   Work work() const { return duelWork + finder.work(); }
+
+  uint64_t turnsAdded() const { return addedTurns; }
+
+  /// The most turns that one mutant is worth.
+  uint64_t mostTurns = UINT64_MAX;
+  /// Other inputs to send where the mutant's own input restarts a timer.
+  std::vector<EventId> companions;
 
   void addRuns() {
     for (const Trial &trial : llvm::drop_begin(trials, runs.size()))
@@ -45,6 +61,8 @@ private:
   struct OpenTest {
     Trial *trial;
     Duel::Pair end;
+
+    Duel::Origin origin() const { return {end, trial->back().stimulus}; }
   };
 
   bool mayGuide(Duel &duel) const { return !isHopeless && !duel.original().sensitivity.listens; }
@@ -64,11 +82,39 @@ private:
     return false;
   }
 
-  bool addTest(Trial trial) {
-    if (trial.size() - 1 > options.maxLength)
+  /// Appends turns that kill the mutant to an open test, or else makes them a new one.
+  bool add(Duel &duel, const OpenTest *host, Trial turns) {
+    uint64_t room =
+        host ? roomAfter(*host->trial) : llvm::SaturatingAdd<uint64_t>(options.maxLength, 1);
+    if (turns.size() > std::min(room, mostTurns))
       return false;
-    extend(trials.emplace_back(), std::move(trial));
+    if (!companions.empty())
+      addCompanions(duel, host ? host->origin() : Duel::Origin(), room, turns);
+    addedTurns += turns.size();
+    extend(host ? *host->trial : trials.emplace_back(), std::move(turns));
     return true;
+  }
+
+  /// Inputs that must all leave a timer alone can be sent together, before one look at its
+  /// deadline.
+  void addCompanions(Duel &duel, Duel::Origin origin, uint64_t room, Trial &turns) {
+    Duel::Script script = duel.scriptOf(turns);
+    auto last = llvm::find_if(llvm::reverse(turns), [&](const Observation &turn) {
+      return duel.mayTriggerChange(turn.stimulus);
+    });
+    size_t place = last.base() - turns.begin();
+    Random random(1);
+    StimulusPicker picker(seeds.model, random);
+    for (EventId input : companions) {
+      Duel::Script longer = script;
+      FactList stimulus = picker.withArguments(Fact{FactKind::Input, input.index}, 1);
+      longer.insert(longer.begin() + place, {duel.original().stimuli.intern(stimulus)});
+      if (auto killer = longer.size() <= room ? duel.follow(origin, longer) : std::nullopt;
+          killer && killer->size() == longer.size()) {
+        script = std::move(*killer);
+        turns = duel.trialOf(script);
+      }
+    }
   }
 
   bool addListed(Duel &duel, uint64_t maxSteps) {
@@ -80,12 +126,10 @@ private:
       double affordable =
           std::min<double>(fresh.trial.size() - 1 + options.resetCost, roomAfter(trials.back()));
       if (Duel::Search more = duel.search(open.back().end, affordable, maxSteps);
-          more.fate == Fate::Killed) {
-        extend(trials.back(), std::move(more.trial));
-        return true;
-      }
+          more.fate == Fate::Killed)
+        return add(duel, &open.back(), std::move(more.trial));
     }
-    return addTest(std::move(fresh.trial));
+    return add(duel, nullptr, std::move(fresh.trial));
   }
 
   bool addGuided(Duel &duel, const Trial &known, Work allowance) {
@@ -101,16 +145,14 @@ private:
       return false;
 
     std::vector<Duel::Origin> ends;
-    for (auto [trial, end] : open)
-      ends.push_back({end, trial->back().stimulus});
+    llvm::transform(open, std::back_inserter(ends), std::mem_fn(&OpenTest::origin));
     auto affordable = static_cast<uint64_t>(killer->size() - 1 + options.resetCost);
     // A long test is worth a long search for a way round it.
     std::optional<KillFinder::Extension> more =
         finder.findFrom(duel, ends, *killer, affordable, ExtensionWork * (1 + affordable / 32));
-    if (!more || more->script.size() > roomAfter(*open[more->end].trial))
-      return addTest(duel.trialOf(*killer));
-    extend(*open[more->end].trial, duel.trialOf(more->script));
-    return true;
+    isHopeless = true;
+    return (more && add(duel, &open[more->end], duel.trialOf(more->script))) ||
+           add(duel, nullptr, duel.trialOf(*killer));
   }
 
   Seeds &seeds;
@@ -124,7 +166,20 @@ private:
   std::vector<OpenTest> open;
   bool isHopeless = false;
   Work duelWork = 0;
+  uint64_t addedTurns = 0;
 };
+
+/// The inputs by which those of `others` restart the same timer as `mutant` does.
+std::vector<EventId> companionsOf(const Mutant &mutant, llvm::ArrayRef<const Mutant *> others) {
+  auto restarts = [](const Mutant &each) {
+    return each.restartFault && each.restartFault->restartsKept;
+  };
+  std::vector<EventId> inputs;
+  for (const Mutant *other : restarts(mutant) ? others : llvm::ArrayRef<const Mutant *>())
+    if (restarts(*other) && other->restartFault->timer == mutant.restartFault->timer)
+      inputs.push_back(other->restartFault->input);
+  return inputs;
+}
 
 } // namespace
 
@@ -146,10 +201,19 @@ std::vector<size_t> addKillingRuns(Seeds &seeds, llvm::ArrayRef<const Mutant *> 
   constexpr Work PatientWork = secondsOfWork(0.5);
   SuiteGrower grower(seeds, options, system, runs);
   std::vector<size_t> missed;
-  for (size_t at : order)
+  std::vector<const Mutant *> ordered;
+  llvm::transform(order, std::back_inserter(ordered), [&](size_t at) { return mutants[at]; });
+  // Those that have no witness have met a given test already.
+  size_t unmet = llvm::count_if(order, [&](size_t at) { return judgements[at].witness; });
+  for (auto [position, at] : llvm::enumerate(order)) {
+    grower.companions = companionsOf(
+        *mutants[at],
+        llvm::ArrayRef(ordered).take_front(std::max(unmet, position + 1)).drop_front(position + 1));
     if (seeds.options.system.budget->exhausted() ||
-        !grower.kill(*mutants[at], judgements[at].killer, PatientWork, UINT64_MAX))
+        grower.kill(*mutants[at], judgements[at].killer, PatientWork, UINT64_MAX) !=
+            SuiteGrower::Result::Killed)
       missed.push_back(at);
+  }
   grower.addRuns();
   llvm::sort(missed);
   return missed;
@@ -159,14 +223,35 @@ void addRunsToKillSome(Seeds &seeds, llvm::ArrayRef<const Mutant *> mutants, Wor
                        const KillingOptions &options, TransitionSystem &system,
                        std::vector<Run> &runs) {
   constexpr Work WorkOfListedStep = 100;
+  // Once so many turns have been added, only short ways to kill are worth their length.
+  constexpr uint64_t LongKills = 1500, ShortKill = 16;
   SuiteGrower grower(seeds, options, system, runs);
-  std::vector<const Mutant *> survivors = mutants;
-  Work each = FirstSearchWork;
-  for (unsigned pass = 0; pass < MaxPasses; ++pass, each *= PassGrowth)
-    for (const Mutant *mutant : std::exchange(survivors, {}))
-      if (grower.work() < allowance && !seeds.options.system.budget->exhausted() &&
-          !grower.kill(*mutant, {}, each, each / WorkOfListedStep) && grower.mayBeKillable())
-        survivors.push_back(mutant);
+  // By turn, and then by position: how much work the next try on each mutant gets.
+  std::map<std::pair<unsigned, size_t>, Work> agenda;
+  for (size_t at = 0; at < mutants.size(); ++at)
+    agenda[{0, at}] = FirstSearchWork;
+  while (!agenda.empty() && grower.work() < allowance &&
+         !seeds.options.system.budget->exhausted()) {
+    auto [turn, at] = agenda.begin()->first;
+    Work each = agenda.extract(agenda.begin()).mapped();
+    grower.mostTurns = std::max(LongKills - std::min(grower.turnsAdded(), LongKills), ShortKill);
+    Work w0 = grower.work();
+    uint64_t t0 = grower.turnsAdded();
+    clock_t c0 = clock(); // DEBUG
+    SuiteGrower::Result result = grower.kill(*mutants[at], {}, each, each / WorkOfListedStep);
+    if (getenv("DBG"))
+      fprintf(stderr, "DBG %u %s %d %lu %lu %ld\n", turn,
+              mutants[at]->id.empty() ? "lost-x" : mutants[at]->id.c_str(), int(result),
+              grower.work() - w0, grower.turnsAdded() - t0, clock() - c0); // DEBUG
+    if (result == SuiteGrower::Result::Infected && each < LastSearchWork)
+      agenda[{turn + 1, at}] = each * PatienceGrowth;
+    // Most of those that never differ are equivalent.
+    if (result == SuiteGrower::Result::Unmoved && each == FirstSearchWork)
+      agenda[{turn + 3, at}] = each * PatienceGrowth;
+  }
+  if (getenv("DBG"))
+    for (auto &t : seeds.extremes())
+      fprintf(stderr, "EXT %zu\n", t.size()); // DEBUG
   grower.addRuns();
 }
 
