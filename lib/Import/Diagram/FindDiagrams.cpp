@@ -7,7 +7,7 @@ namespace {
 
 llvm::StringRef takeLine(llvm::StringRef &rest) {
   llvm::StringRef line = rest.take_until([](char c) { return c == '\n' || c == '\r'; });
-  rest = rest.substr(line.size() + 1);
+  rest = rest.substr(line.size() + (rest.substr(line.size()).starts_with("\r\n") ? 2 : 1));
   return line.trim();
 }
 
@@ -63,7 +63,7 @@ public:
       if (line.starts_with("#") && line.ltrim('#').starts_with(" "))
         heading = line.trim("# \t*`").str();
       else if (line.size() > 2 && (line.ltrim('=').empty() || line.ltrim('-').empty()) &&
-               !above.empty())
+               !above.empty() && !above.contains(':')) // A colon shows it to be front matter.
         heading = above.str();
       above = line;
       llvm::StringRef fence =

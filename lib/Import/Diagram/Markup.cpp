@@ -52,7 +52,7 @@ private:
       shown += isQuoted ? ' ' : '\n';
     else if (!isQuoted && llvm::any_of(std::array{"\\n", "\\l", "\\r"}, consume))
       shown += '\n';
-    else if (llvm::any_of(std::array{"\\\r\n", "\\\n", "\u00A0"}, consume) ||
+    else if (llvm::any_of(std::array{"\\\r\n", "\\\n"}, consume) ||
              (!isQuoted && !isMermaid && consume("\\t")))
       shown += ' ';
     else
@@ -153,7 +153,8 @@ private:
 } // namespace
 
 std::string withoutMarkup(llvm::StringRef text, Language language) {
-  return MarkupReader(text, language).read();
+  std::string spaced = llvm::join(llvm::split(text, "\u00A0"), " ");
+  return MarkupReader(spaced, language).read();
 }
 
 } // namespace ambit::diagram

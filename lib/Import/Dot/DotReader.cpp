@@ -139,6 +139,7 @@ private:
       return llvm::StringRef(text).take_front(text.find_first_of("/[(,")).trim().contains(' ');
     });
     std::vector<Snippet> labels;
+    labels.reserve(arrows.size());
     for (const Arrow &arrow : arrows)
       labels.push_back({llvm::join(arrow.lines, " ")});
     habits.isProse = !habits.isGenerated && uml::areProse(labels);

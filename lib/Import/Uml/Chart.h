@@ -140,8 +140,10 @@ bool areOrthogonal(const Chart &chart, VertexId a, VertexId b);
 /// What a type of UML, C or Java stands for; Unknown for any but whole numbers, truth and text.
 Sort::Kind sortNamed(llvm::StringRef type);
 
+void applyOptions(Diagnostics &diags, Chart &chart, const ReadOptions &options);
+
 /// Gives a meaning to what the notations leave open, and reduces the kinds of pseudostate.
-void normalise(Diagnostics &diags, Chart &chart, const ReadOptions &options);
+void normalise(Diagnostics &diags, Chart &chart);
 
 /// Makes regions for the branches of forks that are drawn without any, and one arrow of each fork.
 void resolveForks(Diagnostics &diags, Chart &chart);

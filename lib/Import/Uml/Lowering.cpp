@@ -367,7 +367,8 @@ private:
 
 std::optional<Model> toModel(Diagnostics &diags, Chart chart, const ReadOptions &options) {
   size_t errorsBefore = diags.errorCount();
-  normalise(diags, chart, options);
+  applyOptions(diags, chart, options);
+  normalise(diags, chart);
   if (diags.errorCount() != errorsBefore)
     return std::nullopt;
   Inference known;

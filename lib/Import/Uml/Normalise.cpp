@@ -1,5 +1,4 @@
 #include "IR/Names.h"
-#include "Import/Script/Script.h"
 #include "Import/Start.h"
 #include "Import/Uml/Chart.h"
 #include "Parse/Parser.h"
@@ -10,16 +9,11 @@ namespace {
 
 class Normaliser {
 public:
-  Normaliser(Diagnostics &diags, Chart &chart, const ReadOptions &options)
-      : diags(diags), chart(chart), options(options) {}
+  Normaliser(Diagnostics &diags, Chart &chart) : diags(diags), chart(chart) {}
 
   void run() {
     mergeInitials();
     chart.index();
-    if (!options.start.empty())
-      startAsWanted();
-    for (const std::string &output : options.outputs)
-      turnIntoOutput(output);
     for (const Vertex &vertex : chart.vertices)
       checkContent(vertex);
     if (diags.hasErrors())
@@ -71,51 +65,6 @@ private:
     for (Arrow &arrow : chart.arrows)
       if (arrow.source && chart[arrow.source].kind == VertexKind::Initial)
         arrow.source = first.try_emplace(chart[arrow.source].parent, arrow.source).first->second;
-  }
-
-  void startAsWanted() {
-    std::vector<VertexId> states;
-    std::vector<Snippet> names;
-    for (VertexId id : chart.vertices.ids())
-      if (chart[id].parent && chart[id].isState()) {
-        states.push_back(id);
-        names.push_back(chart[id].name);
-      }
-    std::optional<size_t> found = findStart(diags, chart[Top].name.location, names, options.start);
-    if (!found)
-      return;
-    Location at = names[*found].location;
-    std::vector<ArrowId> ways;
-    for (VertexId id : chart[Top].children)
-      if (chart[id].kind == VertexKind::Initial)
-        llvm::append_range(ways, chart[id].outgoing);
-    // A lone arrow may set the variables, wherever the machine starts.
-    std::vector<Snippet> actions =
-        ways.size() == 1 ? chart[ways[0]].actions : std::vector<Snippet>();
-    for (ArrowId way : ways)
-      chart.remove(way);
-    VertexId initial = chart.add({"start", at}, VertexKind::Initial, Top);
-    chart[chart.connect(initial, states[*found], at)].actions = std::move(actions);
-  }
-
-  /// A label that only names an output says what the arrow does, and not what causes it. Where an
-  /// action sends that output, the label is left as it is.
-  void turnIntoOutput(const std::string &output) {
-    auto sends = [&](llvm::ArrayRef<Snippet> code) {
-      return llvm::any_of(code,
-                          [&](const Snippet &each) { return mentionsWord(each.text, output); });
-    };
-    if (llvm::any_of(chart.arrows, [&](const Arrow &arrow) { return sends(arrow.actions); }) ||
-        llvm::any_of(chart.vertices,
-                     [&](const Vertex &state) { return sends(state.entry) || sends(state.exit); }))
-      return;
-    for (Arrow &arrow : chart.arrows)
-      if (arrow.triggers.size() == 1 && arrow.triggers[0].name.text == output) {
-        Snippet action{isIdentifier(output) ? output : '"' + output + '"',
-                       arrow.triggers[0].name.location};
-        arrow.actions.insert(arrow.actions.begin(), std::move(action));
-        arrow.triggers.clear();
-      }
   }
 
   void settleKind(VertexId id) {
@@ -397,7 +346,6 @@ private:
 
   Diagnostics &diags;
   Chart &chart;
-  const ReadOptions &options;
   NamePool conditions;
   bool hasMarkedEnd = false;
   std::set<VertexId> reached, withBareHistory, awaited;
@@ -405,8 +353,6 @@ private:
 
 } // namespace
 
-void normalise(Diagnostics &diags, Chart &chart, const ReadOptions &options) {
-  Normaliser(diags, chart, options).run();
-}
+void normalise(Diagnostics &diags, Chart &chart) { Normaliser(diags, chart).run(); }
 
 } // namespace ambit::uml

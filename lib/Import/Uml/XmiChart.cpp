@@ -215,10 +215,12 @@ private:
     if (!arrow.guard)
       arrow.guard = constraint(index.one(element, "preCondition"));
     arrow.postcondition = constraint(index.one(element, "postCondition"));
-    if (!arrow.guard && !arrow.postcondition &&
-        (arrow.guard = constraint(element.child("ownedRule"))))
-      diags.report(diag::Assumed, arrow.guard.location,
+    if (Snippet rule = constraint(element.child("ownedRule"));
+        rule && !arrow.guard && !arrow.postcondition) {
+      diags.report(diag::Assumed, rule.location,
                    "Ambit takes this constraint for the transition's guard");
+      arrow.guard = std::move(rule);
+    }
     arrow.actions = behaviours(element, "effect");
     std::vector<Element> triggers = index.all(element, "trigger");
     // StarUML lists each trigger's event as a further trigger.
