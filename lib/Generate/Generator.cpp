@@ -3,6 +3,7 @@
 #include "Coverage/MutantRequirements.h"
 #include "Generate/SuiteMeter.h"
 #include "Generate/SuitePlan.h"
+#include "Search/Guided/NoveltyWalk.h"
 #include "Search/Guided/ValueChooser.h"
 #include "Search/Mutants/Slips.h"
 #include "Support/Warnings.h"
@@ -13,7 +14,10 @@ namespace {
 using Part = Objective::Part;
 
 /// Of the time limit, where the search for monitors is not the last.
-constexpr double ShareForTransitions = 0.15, ShareForMonitors = 0.25, ShareForSlips = 0.6;
+constexpr double ShareForTransitions = 0.15, ShareForMonitors = 0.25, ShareForSlips = 0.5,
+                 ShareForWalks = 0.15;
+/// Walks at most treble a suite, and take it no further than this.
+constexpr uint64_t LongSuite = 2400;
 
 class Generator {
 public:
@@ -82,13 +86,20 @@ public:
     noteStop(graph.budget().check(), graph.budget().exhausted());
   }
 
-  void addRunsAgainstSlips() {
+  /// What `thorough` has beyond its criteria.
+  void strengthen() {
     llvm::ArrayRef<Mutant> timerFaults;
     for (Part &part : objective.parts())
       if (const MutantRequirements *own = part.requirements->asMutants())
         timerFaults = own->mutants;
-    ambit::addRunsAgainstSlips(objective.seeds(), timerFaults, objective.shareOfWork(ShareForSlips),
-                               killingOptionsFor(objective, options), graph.system(), runs);
+    addRunsAgainstSlips(objective.seeds(), timerFaults, objective.shareOfWork(ShareForSlips),
+                        killingOptionsFor(objective, options), graph.system(), runs);
+    uint64_t steps = totalLength(runs);
+    addNoveltyWalks(graph.system(),
+                    {std::min(2 * steps, LongSuite - std::min(steps, LongSuite)),
+                     objective.options().maxLength.value_or(UINT64_MAX),
+                     objective.shareOfWork(ShareForWalks)},
+                    options.seed, graph.budget(), runs);
     noteStop(graph.budget().check(), /*hasCut=*/false);
   }
 
@@ -142,7 +153,7 @@ std::string describeSize(const Part &part) {
 }
 
 struct Stage {
-  /// Without any, it is the one against slips.
+  /// Without any, it strengthens the suite.
   std::vector<Part *> parts;
   /// Of the time limit, if a later stage goes on with the same parts.
   std::optional<double> share;
@@ -200,7 +211,7 @@ std::optional<Generated> generate(Objective &objective, std::vector<Run> kept,
   std::map<const Part *, std::pair<uint64_t, uint64_t>> sizeAfter;
   for (const auto &[parts, share] : planStages(objective)) {
     if (parts.empty())
-      generator.addRunsAgainstSlips();
+      generator.strengthen();
     else if (parts.front()->requirements->asMonitor())
       generator.addGoals(parts, share);
     else if (parts.front()->requirements->asMutants())

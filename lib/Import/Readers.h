@@ -24,6 +24,10 @@ bool holdsXState(llvm::StringRef path);
 /// The event of this name, or else the longest wildcard that takes it.
 std::vector<EventId> xstateInputsFor(const Model &model, llvm::StringRef name);
 
+std::vector<std::string> xmiModelsIn(const Sources &sources, FileId file);
+std::vector<std::string> plantUmlModelsIn(const Sources &sources, FileId file);
+std::vector<std::string> markdownModelsIn(const Sources &sources, FileId file);
+
 /// The event that the longest descriptor matching `name` stands for.
 std::vector<EventId> scxmlInputsFor(const Model &model, llvm::StringRef name);
 /// The edge with this id, or the edges that share this name.
@@ -35,6 +39,8 @@ std::vector<EventId> diagramInputsFor(const Model &model, llvm::StringRef name);
 /// the format calls a model.
 std::optional<size_t> chooseNamed(Diagnostics &diags, FileId file, llvm::StringRef noun,
                                   llvm::ArrayRef<Snippet> names, llvm::StringRef wanted);
+
+std::vector<std::string> textsOf(llvm::ArrayRef<Snippet> names);
 
 std::string nameOfFile(const Sources &sources, FileId file);
 

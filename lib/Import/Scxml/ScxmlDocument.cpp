@@ -134,7 +134,7 @@ void ScxmlDocument::listEvents() {
     std::string stem = stemOf(descriptor.text);
     std::vector<const ScxmlEvent *> own;
     if (stem.empty())
-      stem = AnyOtherEvent;
+      stem = std::string(AnyOtherEvent);
     addMatches(produced, stem, own);
     if (own.empty())
       events.try_emplace(stem, ScxmlEvent{stem, descriptor.location,

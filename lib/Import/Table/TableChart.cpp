@@ -1,8 +1,8 @@
 // From the entries of a table to the chart that a diagram would draw.
 #include "IR/Names.h"
-#include "Import/Diagram/Diagram.h"
 #include "Import/Script/Script.h"
 #include "Import/Table/Table.h"
+#include "Import/Uml/LabelText.h"
 #include "Support/Warnings.h"
 
 #include <llvm/ADT/StringSet.h>
@@ -145,15 +145,15 @@ private:
     if (findOutsideBrackets(event.text, "/") != llvm::StringRef::npos)
       return known->second = {{{singleSpaced(event.text), event.location}}};
     uml::Arrow arrow;
-    diagram::applyLabel({fmt::format("{} / {}", event.text, codeOf[event.text]), event.location},
-                        false, arrow);
+    uml::applyLabel({fmt::format("{} / {}", event.text, codeOf[event.text]), event.location}, {},
+                    arrow);
     return known->second = arrow.triggers;
   }
 
   uml::Arrow arrowOf(const Entry &entry) {
     uml::Arrow arrow{.targets = targetsOf(entry.target), .location = entry.location};
     if (!isNothing(entry.event.text)) {
-      diagram::applyLabel(entry.event, false, arrow);
+      uml::applyLabel(entry.event, {}, arrow);
       if (!arrow.guard && (arrow.actions.empty() || !entry.isLabel)) {
         arrow.triggers = triggersOf(entry.event);
         arrow.actions.clear();

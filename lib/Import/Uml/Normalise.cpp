@@ -1,5 +1,4 @@
 #include "IR/Names.h"
-#include "Import/Script/Script.h"
 #include "Import/Start.h"
 #include "Import/Uml/Chart.h"
 #include "Parse/Parser.h"
@@ -10,17 +9,11 @@ namespace {
 
 class Normaliser {
 public:
-  Normaliser(Diagnostics &diags, Chart &chart, const ReadOptions &options)
-      : diags(diags), chart(chart), options(options) {}
+  Normaliser(Diagnostics &diags, Chart &chart) : diags(diags), chart(chart) {}
 
   void run() {
-    if (chart.isSketch)
-      mergeInitials();
+    mergeInitials();
     chart.index();
-    if (!options.start.empty())
-      startAsWanted();
-    for (const std::string &output : options.outputs)
-      turnIntoOutput(output);
     for (const Vertex &vertex : chart.vertices)
       checkContent(vertex);
     if (diags.hasErrors())
@@ -46,6 +39,9 @@ public:
     for (Arrow &arrow : chart.arrows)
       keepInside(arrow);
     chart.index();
+    for (const Arrow &arrow : chart.arrows)
+      awaited.insert(arrow.awaited.begin(), arrow.awaited.end());
+    markEnds(Top);
   }
 
 private:
@@ -63,56 +59,12 @@ private:
                    "'{}' is a pseudostate, so it cannot have actions of its own", vertex.name.text);
   }
 
-  /// A sketch may draw `[*]` and a `<<start>>` in one region.
+  /// Several initial pseudostates in a region are one, with several ways out.
   void mergeInitials() {
     std::map<VertexId, VertexId> first;
     for (Arrow &arrow : chart.arrows)
       if (arrow.source && chart[arrow.source].kind == VertexKind::Initial)
         arrow.source = first.try_emplace(chart[arrow.source].parent, arrow.source).first->second;
-  }
-
-  void startAsWanted() {
-    std::vector<VertexId> states;
-    std::vector<Snippet> names;
-    for (VertexId id : chart.vertices.ids())
-      if (chart[id].parent && chart[id].isState()) {
-        states.push_back(id);
-        names.push_back(chart[id].name);
-      }
-    std::optional<size_t> found = findStart(diags, chart[Top].name.location, names, options.start);
-    if (!found)
-      return;
-    Location at = names[*found].location;
-    VertexId initial = chart.findChild(Top, VertexKind::Initial);
-    if (!initial)
-      initial = chart.add({"start", at}, VertexKind::Initial, Top);
-    // A lone arrow may set the variables, wherever the machine starts.
-    std::vector<ArrowId> ways = chart[initial].outgoing;
-    std::vector<Snippet> actions =
-        ways.size() == 1 ? chart[ways[0]].actions : std::vector<Snippet>();
-    for (ArrowId way : ways)
-      chart.remove(way);
-    chart[chart.connect(initial, states[*found], at)].actions = std::move(actions);
-  }
-
-  /// A label that only names an output says what the arrow does, and not what causes it. Where an
-  /// action sends that output, the label is left as it is.
-  void turnIntoOutput(const std::string &output) {
-    auto sends = [&](llvm::ArrayRef<Snippet> code) {
-      return llvm::any_of(code,
-                          [&](const Snippet &each) { return mentionsWord(each.text, output); });
-    };
-    if (llvm::any_of(chart.arrows, [&](const Arrow &arrow) { return sends(arrow.actions); }) ||
-        llvm::any_of(chart.vertices,
-                     [&](const Vertex &state) { return sends(state.entry) || sends(state.exit); }))
-      return;
-    for (Arrow &arrow : chart.arrows)
-      if (arrow.triggers.size() == 1 && arrow.triggers[0].name.text == output) {
-        Snippet action{isIdentifier(output) ? output : '"' + output + '"',
-                       arrow.triggers[0].name.location};
-        arrow.actions.insert(arrow.actions.begin(), std::move(action));
-        arrow.triggers.clear();
-      }
   }
 
   void settleKind(VertexId id) {
@@ -218,21 +170,43 @@ private:
   }
 
   void addInitial(VertexId region) {
-    std::vector<VertexId> initials = chart[region].children;
-    std::erase_if(initials, [&](VertexId id) { return chart[id].kind != VertexKind::Initial; });
+    VertexId initial = chart.findChild(region, VertexKind::Initial);
     Snippet name = chart[region].name;
-    if (initials.size() > 1)
-      diags
-          .report(diag::IllFormed, chart[initials[1]].name.location,
-                  "'{}' has more than one initial state", name.text)
-          .note(chart[initials[0]].name.location, "the first is here");
     if (!chart.isComposite(region))
       diags.report(diag::IllFormed, name.location, "'{}' has no states", name.text);
-    else if (VertexId start = initials.empty() ? guessInitial(region) : VertexId())
+    else if (initial)
+      addHistoryDefault(region, chart[chart[initial].outgoing[0]].targets[0]);
+    else if (holdsOnlyRegions(region))
+      makeParallel(region);
+    else if (VertexId start = guessInitial(region))
       chart.connect(chart.add({"start", name.location}, VertexKind::Initial, region), start,
                     name.location);
-    else if (!initials.empty())
-      addHistoryDefault(region, chart[chart[initials[0]].outgoing[0]].targets[0]);
+  }
+
+  /// Several machines side by side, each with its own start, and no arrow to choose among them.
+  bool holdsOnlyRegions(VertexId id) const {
+    return chart[id].children.size() > 1 && isEnteredByDefault(id) &&
+           llvm::all_of(chart[id].children, [&](VertexId child) {
+             return chart.findChild(child, VertexKind::Initial) && !reached.contains(child) &&
+                    chart[child].incoming.empty() && chart[child].outgoing.empty();
+           });
+  }
+
+  void makeParallel(VertexId id) {
+    Snippet name = chart[id].name;
+    diags.report(diag::Assumed, name.location,
+                 "'{}' has no initial state; Ambit runs the machines in it side by side",
+                 name.text);
+    if (id == Top) {
+      std::vector<VertexId> regions = std::exchange(chart[Top].children, {});
+      id = chart.add(name, VertexKind::State, Top);
+      for (VertexId region : regions)
+        chart[region].parent = id;
+      chart[id].children = std::move(regions);
+      chart.connect(chart.add({"start", name.location}, VertexKind::Initial, Top), id,
+                    name.location);
+    }
+    chart[id].kind = VertexKind::Parallel;
   }
 
   /// A region that starts at its history needs a state for the first time.
@@ -350,17 +324,35 @@ private:
         arrow.targets = {initial};
   }
 
+  /// People draw the states where a machine ends like any other. Nothing leaves the states around
+  /// such a one either, so nothing waits for it to complete them.
+  void markEnds(VertexId id) {
+    Vertex &vertex = chart[id];
+    if (vertex.kind > VertexKind::Parallel || !vertex.outgoing.empty() ||
+        !vertex.deferred.empty() || awaited.contains(id))
+      return;
+    for (VertexId child : vertex.children)
+      markEnds(child);
+    if (id == Top || !vertex.children.empty() || chart[vertex.parent].kind == VertexKind::Parallel)
+      return;
+    vertex.kind = VertexKind::Final;
+    // It is never left, whereas a final state is when the machine ends.
+    vertex.exit.clear();
+    if (!vertex.incoming.empty() && !std::exchange(hasMarkedEnd, true))
+      diags.report(diag::Convention, vertex.name.location,
+                   "Ambit takes each state without a way out, such as '{}', for an end",
+                   vertex.name.text);
+  }
+
   Diagnostics &diags;
   Chart &chart;
-  const ReadOptions &options;
   NamePool conditions;
-  std::set<VertexId> reached, withBareHistory;
+  bool hasMarkedEnd = false;
+  std::set<VertexId> reached, withBareHistory, awaited;
 };
 
 } // namespace
 
-void normalise(Diagnostics &diags, Chart &chart, const ReadOptions &options) {
-  Normaliser(diags, chart, options).run();
-}
+void normalise(Diagnostics &diags, Chart &chart) { Normaliser(diags, chart).run(); }
 
 } // namespace ambit::uml

@@ -14,11 +14,11 @@ FURTHER_CRITERIA = [
     "all-requirements", "all-transition-pairs", "predicate", "mcdc", "mcdc", "combinatorial",
     "all-transitions:mcdc", "all-transition-pairs:predicate", "boundary-values", "robustness",
     "all-transition-pairs:robustness", "all-defs", "all-def-use-pairs", "all-uses",
-    "serial-chains", "parallel-chains", "all-branches", "all-values", "all-values"]
+    "serial-chains", "parallel-chains", "all-branches", "all-values", "all-values", "deadlines"]
 GRAPH_CRITERIA = ["all-configurations", "all-arcs", "all-broadcasts", "all-history-configurations"]
 # The more mutants a group of operators makes, the smaller is the share that is judged.
 SHARDS = {"fsm": 1, "efsm": 4, "statechart": 1, "module": 8, "interface": 3, "structure": 1,
-          "extensions": 1}
+          "extensions": 1, "slips": 3}
 PASSES = ["fold-constants", "remove-unreachable-states", "remove-unused-declarations"]
 # The oracles see only what some instance of a body does.
 ONE_INSTANCE = re.compile(r", in (a later )?instance")

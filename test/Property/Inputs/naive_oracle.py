@@ -32,7 +32,7 @@ class NaiveOracle:
     can_see_states = can_confirm = keeps_bounds = True
     can_see = ("error", "deadlock", "broken", "reached", "fired", "entered", "hidden", "no restart")
     operator_groups = ["fsm", "fsm", "efsm", "efsm", "statechart", "statechart", "extensions",
-                       "module", "interface"]
+                       "module", "interface", "slips", "slips"]
     mutated_part, most_mutants = (), 8
 
     def __init__(self, rng, model, trial):

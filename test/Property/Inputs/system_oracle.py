@@ -35,7 +35,7 @@ class SystemOracle:
     """`seen` has a run for each thing that can happen, such as ("fired", LINE)."""
     can_see_states = can_confirm = False
     operator_groups = ["module", "module", "interface", "structure", "structure", "extensions",
-                       "fsm", "efsm"]
+                       "fsm", "efsm", "slips"]
     reach, most_mutants = None, 3
 
     def __init__(self, rng, system, trial):
