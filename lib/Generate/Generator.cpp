@@ -62,9 +62,10 @@ public:
     llvm::BitVector unmet = objective.unmetBy(parts, runs);
     if (unmet.none() && !parts.front()->feasible.empty())
       return;
+    SearchScope scope = objective.scopeFor(parts, runs);
+    scope.allowance = share ? objective.shareOfWork(*share) : EndlessWork;
     std::unique_ptr<Portfolio> search =
-        objective.settle(parts, unmet, Portfolio::Use::Testing, runs,
-                         share ? objective.shareOfWork(*share) : EndlessWork);
+        objective.settle(parts, unmet, Portfolio::Use::Testing, scope);
     bool isAlone =
         runs.empty() && parts.size() == objective.parts().size() && !objective.isThorough();
     PlannedSuite plan = planSuite(*search, options);
@@ -173,16 +174,18 @@ std::vector<Stage> planStages(Objective &objective) {
       together.push_back(&part);
   if (objective.isThorough() && !objective.options().purpose)
     killing.emplace_back();
-  if (!together.empty() && !killing.empty()) {
-    // A search for much else may stray where the last transitions are out of reach.
+  // A search for much else may stray where the last transitions are out of reach.
+  auto addMonitors = [&](std::optional<double> forTransitions, std::optional<double> forAll) {
     for (Part *part : together)
       if (objective.isThorough() && part->criterion->name == "all-transitions")
-        stages.push_back({{part}, ShareForTransitions});
-    stages.push_back({together, ShareForMonitors});
-  }
+        stages.push_back({{part}, forTransitions});
+    if (!together.empty())
+      stages.push_back({together, forAll});
+  };
+  if (!killing.empty())
+    addMonitors(ShareForTransitions, ShareForMonitors);
   llvm::append_range(stages, killing);
-  if (!together.empty())
-    stages.push_back({together});
+  addMonitors({}, {});
   return stages;
 }
 

@@ -129,18 +129,31 @@ llvm::BitVector Objective::unmetBy(llvm::ArrayRef<Part *> parts, llvm::ArrayRef<
   return unmet;
 }
 
+SearchScope Objective::scopeFor(llvm::ArrayRef<Part *> parts, llvm::ArrayRef<Run> runs) const {
+  // The bound of a total may be 100,000 steps away, and would then be most of a thorough suite.
+  constexpr uint32_t LongestDetour = 400;
+  return {.knownRuns = runs,
+          .longestDetour =
+              thorough && parts.size() > 1 ? std::optional(LongestDetour) : std::nullopt};
+}
+
 std::unique_ptr<Portfolio> Objective::settle(llvm::ArrayRef<Part *> parts,
                                              const llvm::BitVector &wanted, Portfolio::Use use,
-                                             llvm::ArrayRef<Run> known, Work allowance) {
+                                             const SearchScope &scope) {
   auto search = std::make_unique<Portfolio>(explored, monitorsOf(parts), settings, wanted,
                                             searchOptions, use);
-  search->knownRuns = known;
-  search->solve(nullptr, allowance);
-  search->knownRuns = {};
+  search->scope = scope;
+  search->solve(nullptr, scope.allowance);
+  search->scope.knownRuns = {};
   // A search that has only had its allowance is followed by one that goes on to the end.
-  if (allowance == EndlessWork || explored.budget().exhausted())
+  if (scope.allowance == EndlessWork || explored.budget().exhausted()) {
     for (std::string &limit : search->limits())
       searchLimits.insert(std::move(limit));
+    if (scope.longestDetour && !search->ledger.isSettled())
+      searchLimits.insert(fmt::format("{} takes at most {} steps for one requirement, unless that "
+                                      "is a transition; its criteria alone go further",
+                                      ThoroughCriterion, *scope.longestDetour));
+  }
   const Ledger &ledger = search->ledger;
   llvm::append_range(foundFaults, ledger.faults);
   uint32_t goal = 0;

@@ -50,12 +50,12 @@ public:
   /// The requirements of such parts, numbered as goals, that the runs do not meet and that are not
   /// known to be infeasible.
   llvm::BitVector unmetBy(llvm::ArrayRef<Part *> parts, llvm::ArrayRef<Run> runs);
+  /// For a search that is to add to these runs.
+  SearchScope scopeFor(llvm::ArrayRef<Part *> parts, llvm::ArrayRef<Run> runs) const;
   /// Finds out which of the `wanted` requirements can be met; the others count as feasible, unless
-  /// they are known not to be. Returns the search, which has the witnesses. It may set out from
-  /// along the `known` runs.
+  /// they are known not to be. Returns the search, which has the witnesses.
   std::unique_ptr<Portfolio> settle(llvm::ArrayRef<Part *> parts, const llvm::BitVector &wanted,
-                                    Portfolio::Use use, llvm::ArrayRef<Run> known = {},
-                                    Work allowance = EndlessWork);
+                                    Portfolio::Use use, const SearchScope &scope = {});
   /// The same for a part whose requirements are mutants, of those that the runs do not meet.
   /// Returns the verdicts on all.
   std::vector<Judgement> settleMutants(Part &part, llvm::ArrayRef<Run> runs);

@@ -48,7 +48,7 @@ Engine *Portfolio::guidedToGoOn() {
     return nullptr;
   if (!guided) {
     guided = std::make_unique<GuidedEngine>(graph, goals, options.seed, use == Use::Testing);
-    guided->adopt(knownRuns);
+    guided->confine(scope);
     symbolic->keptRuns = &guided->keptRuns();
   }
   return guided->canGoOn() ? guided.get() : nullptr;
@@ -165,6 +165,7 @@ std::optional<std::vector<Run>> Portfolio::searchAgain(uint64_t attempt, Work al
     return std::nullopt;
   Ledger fresh(ledger.reached(), /*seeksFailures=*/false);
   GuidedEngine engine(graph, goals, Random(options.seed).next() + attempt, /*makesSuite=*/true);
+  engine.confine({.longestDetour = scope.longestDetour});
   total += engine.solve(fresh, allowance);
   return fresh.isSettled() ? std::optional(engine.witnesses(ledger.reached())) : std::nullopt;
 }

@@ -58,9 +58,7 @@ public:
   /// Why a goal is infeasible, or how near a run has come to an open one.
   std::string explain(uint32_t goal);
 
-  /// Runs of the graph's system that guided search may set out from. They must last while it
-  /// solves.
-  llvm::ArrayRef<Run> knownRuns;
+  SearchScope scope;
 
   Graph &graph;
   const SearchOptions options;

@@ -29,7 +29,8 @@ Score::Score(Objective &objective, Objective::Part &part, llvm::ArrayRef<Run> ru
       // One search serves all the parts that are still to be scored.
       std::vector<Objective::Part *> parts = objective.monitorParts();
       std::erase_if(parts, [](Objective::Part *each) { return !each->feasible.empty(); });
-      objective.settle(parts, objective.unmetBy(parts, runs), Portfolio::Use::Deciding, runs);
+      objective.settle(parts, objective.unmetBy(parts, runs), Portfolio::Use::Deciding,
+                       objective.scopeFor(parts, runs));
     }
     llvm::BitVector unmet(tally.requirements, true);
     for (uint64_t requirement : covered)

@@ -12,7 +12,7 @@ target_compile_features(lift-controller PUBLIC cxx_std_17)
 ambit_check(lift-check MODEL Lift.amb OPTIONS --werror)
 ambit_add_tests(lift-tests
   MODEL Lift.amb
-  CRITERION all-transition-pairs boundary-values
+  CRITERION thorough
   SOURCES LiftAdapter.cpp
   LIBRARIES lift-controller)
 

@@ -19,7 +19,7 @@ BestFirstSearch::BestFirstSearch(Pathfinder &shared, const Pathfinder::Task &tas
       system(sampler.system()),
       maxVisits(std::min<uint64_t>({MaxSearchVisits, MaxSearchWords / system.words(),
                                     shared.budget.limits().configurations})),
-      maxDepth(std::min(shared.goals.maxLength().value_or(UINT32_MAX),
+      maxDepth(std::min(shared.goals.maxLength().value_or(shared.longestRun),
                         shared.budget.limits().configurations)),
       tree(system.words()), known(system.words() + 1), steps(system.words()) {}
 

@@ -26,11 +26,20 @@ GuidedEngine::GuidedEngine(const Graph &graph, Goals &goals, uint64_t seed, bool
     end = starts.front();
 }
 
-void GuidedEngine::adopt(llvm::ArrayRef<Run> runs) {
+void GuidedEngine::confine(const SearchScope &scope) {
   constexpr size_t MaxAdoptedSteps = 20'000;
-  for (const Run &run : runs)
+  for (const Run &run : scope.knownRuns)
     if (pathfinder.kept.size() + run.size() <= MaxAdoptedSteps)
       pathfinder.adopt(run);
+  if (!scope.longestDetour)
+    return;
+  pathfinder.longestReach = *scope.longestDetour;
+  // Or else detours from where the last one ended would add up without end.
+  constexpr uint64_t DetoursInRun = 3;
+  uint64_t longest = 0;
+  for (const Run &run : scope.knownRuns)
+    longest = std::max<uint64_t>(longest, run.length());
+  pathfinder.longestRun = longest + DetoursInRun * *scope.longestDetour;
 }
 
 bool GuidedEngine::canGoOn() const {

@@ -5,6 +5,7 @@
 
 #include "Search/Engine.h"
 #include "Search/Guided/Agenda.h"
+#include "Search/SearchOptions.h"
 
 namespace ambit {
 
@@ -13,8 +14,7 @@ public:
   /// If it `makesSuite`, it also looks for the goals that another engine has reached.
   GuidedEngine(const Graph &graph, Goals &goals, uint64_t seed, bool makesSuite);
 
-  /// Lets searches set out from along these runs of the graph's system.
-  void adopt(llvm::ArrayRef<Run> runs);
+  void confine(const SearchScope &scope);
 
   /// It gives up once nothing new has turned up for long enough.
   bool canGoOn() const override;

@@ -22,7 +22,8 @@ bool Pathfinder::seeks(Fact first, Fact last) const {
                      [&](const auto &entry) { return wanted[entry.second]; });
 }
 
-Pathfinder::Outcome Pathfinder::search(const Task &task) {
+Pathfinder::Outcome Pathfinder::search(Task task) {
+  task.reach = std::min(task.reach, longestReach);
   sampler.releaseLabels();
   return BestFirstSearch(*this, task).run();
 }

@@ -29,7 +29,7 @@ public:
     VisitId nearest;
     bool isAtAim = false;
   };
-  Outcome search(const Task &task);
+  Outcome search(Task task);
 
   /// Adds the steps that start the model to `kept`, and returns them.
   std::vector<VisitId> addStarts();
@@ -50,6 +50,8 @@ public:
   RunTree kept;
   llvm::BitVector wanted;
   Work workLimit = EndlessWork;
+  /// Whatever a task allows: the most steps from a root, and from the start.
+  uint64_t longestReach = UINT32_MAX, longestRun = UINT32_MAX;
   /// How many configurations all its searches have come to.
   uint64_t visited = 0;
 
