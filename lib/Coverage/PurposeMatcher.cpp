@@ -1,6 +1,31 @@
 #include "Coverage/PurposeMatcher.h"
 
+#include "IR/Purposes.h"
+
 namespace ambit {
+
+PurposeMatcher::PurposeMatcher(const Model &model, const std::optional<Purpose> &purpose)
+    : model(model), purpose(purpose ? &*purpose : nullptr) {
+  if (purpose)
+    for (const std::optional<std::string> &label : purpose->pattern)
+      states.push_back(label ? statesLabelled(model, *label) : std::vector<StateId>());
+}
+
+bool PurposeMatcher::entersState(size_t position, Facts step) const {
+  return llvm::any_of(states[position], [&](StateId state) {
+    return llvm::is_contained(step, Fact{FactKind::Entered, state.index});
+  });
+}
+
+PurposeMatcher::Progress PurposeMatcher::start(Facts facts) const {
+  if (!purpose)
+    return 0;
+  Progress before = skipStars(1), after = before;
+  for (size_t position = 0; position < states.size(); ++position)
+    if ((before >> position & 1) && entersState(position, facts))
+      after |= Progress{2} << position;
+  return skipStars(after);
+}
 
 PurposeMatcher::Progress PurposeMatcher::skipStars(Progress progress) const {
   for (auto [position, label] : llvm::enumerate(purpose->pattern))
@@ -20,7 +45,8 @@ PurposeMatcher::Progress PurposeMatcher::advance(Progress progress, Facts step) 
                                 fact.kind) &&
              model[fact.event()].name == *label;
     };
-    if ((progress >> position & 1) && (!label || llvm::any_of(step, isLabel)))
+    if ((progress >> position & 1) &&
+        (!label || llvm::any_of(step, isLabel) || entersState(position, step)))
       next |= Progress{label ? 2U : 1U} << position;
   }
   return skipStars(next);

@@ -14,11 +14,12 @@ public:
   using Progress = uint64_t;
 
   /// Without a purpose, every run is accepted.
-  PurposeMatcher(const Model &model, const std::optional<Purpose> &purpose)
-      : model(model), purpose(purpose ? &*purpose : nullptr) {}
+  PurposeMatcher(const Model &model, const std::optional<Purpose> &purpose);
 
-  Progress start() const { return purpose ? skipStars(1) : 0; }
-  /// A step matches the name of any of its inputs, outputs and conditions.
+  /// The start is no step, but may stand for one that enters a state.
+  Progress start(Facts facts = {}) const;
+  /// A step matches the name of any of its inputs, outputs and conditions, and of any state that it
+  /// enters.
   Progress advance(Progress progress, Facts step) const;
   bool accepts(Progress progress) const;
   /// Whether no way of going on can be accepted.
@@ -26,9 +27,12 @@ public:
 
 private:
   Progress skipStars(Progress progress) const;
+  bool entersState(size_t position, Facts step) const;
 
   const Model &model;
   const Purpose *purpose;
+  /// Those that each item of the pattern names.
+  std::vector<std::vector<StateId>> states;
 };
 
 } // namespace ambit

@@ -2,6 +2,7 @@
 
 #include "Coverage/PurposeMatcher.h"
 #include "Driver/MutationInput.h"
+#include "IR/Purposes.h"
 #include "Suite/PlainSuite.h"
 #include "Support/Text.h"
 
@@ -46,7 +47,7 @@ std::optional<Purpose> readPattern(Session &session, Location written) {
   if (!words)
     return std::nullopt;
   Purpose purpose{.location = written};
-  std::vector<std::string> labels = namesOf(session.model.events);
+  std::vector<std::string> labels = purposeLabels(session.model);
   for (const TestStep &word : words->steps) {
     const Messages &messages = word.passive ? word.output : word.input;
     std::string label = messages.size() == 1 ? messages.front().name : stimulusText(word);
@@ -70,6 +71,8 @@ std::optional<Purpose> readPurpose(Session &session) {
   if (const Purpose *declared = findNamed(session.model.purposes, written))
     return *declared;
   Location location = session.invocation.locate(option::TestPurpose, written);
+  if (!statesLabelled(session.model, written).empty())
+    return Purpose{.pattern = {std::nullopt, written}, .location = location};
   if (location && written.find_first_of("* ") != std::string::npos)
     return readPattern(session, location);
   session.diags.report(diag::UnknownName, location, "the model has no purpose '{}'", written)

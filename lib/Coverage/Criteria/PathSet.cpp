@@ -101,6 +101,13 @@ struct PathMatcher : PathCounter {
   std::vector<std::vector<uint64_t>> met;
 };
 
+/// The first start that leads to a root.
+Facts startOf(const View &view, VertexId root) {
+  return view.graph().facts(*llvm::find_if(view.graph().starts(), [&](const Arc &start) {
+    return view.vertexOf(start.target) == root;
+  }));
+}
+
 } // namespace
 
 PathSet::PathSet(const CoverageSubject &subject, PathRule rule)
@@ -145,7 +152,7 @@ bool PathSet::search(Visitor &visitor) const {
 
   DeadEndWatch deadEnds(view, meter);
   for (VertexId root : view.roots())
-    for (arrive(path.root = root, purpose.start(), false); !frames.empty();) {
+    for (arrive(path.root = root, purpose.start(startOf(view, root)), false); !frames.empty();) {
       meter.add(2 + std::exchange(visitor.work, 0));
       if (visitor.stop || (meter.isCheckDue() &&
                            (visitor.next > visitor.enough || view.graph().budget().exhausted())))

@@ -1,6 +1,7 @@
 // The passes that remove things: mark what is needed, then renumber what is marked.
 #include "IR/Passes.h"
 #include "IR/Passes/References.h"
+#include "IR/Purposes.h"
 #include "IR/Walk.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -107,6 +108,11 @@ private:
       });
     };
     keepIf(model.events, isNamed);
+    for (const Purpose &purpose : model.purposes)
+      for (const std::optional<std::string> &label : purpose.pattern)
+        if (label)
+          for (StateId state : statesLabelled(model, *label))
+            keep(state);
     auto mentions = [&](const Block &block) {
       bool found = false;
       walkStmts(model, block, [&](StmtId id) {

@@ -1,5 +1,6 @@
 #include "Parse/Check/Lower.h"
 
+#include "IR/Purposes.h"
 #include "Support/Text.h"
 
 #include <limits>
@@ -61,9 +62,7 @@ void addPurposes(Diagnostics &diags, Model &model, llvm::ArrayRef<ast::Purpose> 
                  const llvm::StringSet<> &damaged) {
   if (purposes.empty())
     return;
-  std::vector<std::string> labels = namesOf(model.events);
-  std::erase(labels, "");
-  llvm::sort(labels);
+  std::vector<std::string> labels = purposeLabels(model);
   UniqueNames names(diags, "purpose");
   for (const ast::Purpose &syntax : purposes) {
     names.claim(syntax.name);
