@@ -17,7 +17,7 @@ public:
   PurposeMatcher(const Model &model, const std::optional<Purpose> &purpose);
 
   /// The start is no step, but may stand for one that enters a state.
-  Progress start(Facts facts = {}) const;
+  Progress start(Facts facts) const;
   /// A step matches the name of any of its inputs, outputs and conditions, and of any state that it
   /// enters.
   Progress advance(Progress progress, Facts step) const;

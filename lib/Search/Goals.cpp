@@ -20,7 +20,8 @@ std::optional<Goals::Memory> Goals::observe(Memory before, const Move &move, Mon
   met.clear();
   Recollection memory = memories[before];
   memory.resize(all.size() + 1);
-  memory.back() = move.isStart ? purpose.start() : purpose.advance(memory.back(), move.facts);
+  memory.back() =
+      move.isStart ? purpose.start(move.facts) : purpose.advance(memory.back(), move.facts);
   if (purpose.isHopeless(memory.back()))
     return std::nullopt;
   for (auto [monitor, kept, first] : llvm::zip(all, memory, firstGoals)) {
