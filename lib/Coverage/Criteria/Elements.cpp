@@ -21,7 +21,8 @@ public:
   }
   Memory observe(Memory, const Move &move, Met &met) override {
     for (const Fact &entered : factsOf(move.facts, FactKind::Entered))
-      met.push_back(indexOf[entered.state()]);
+      if (!model[entered.state()].isOutside)
+        met.push_back(indexOf[entered.state()]);
     return 0;
   }
   Reads reads() const override { return Reads::Facts; }
