@@ -1,6 +1,7 @@
 #include "Import/GraphWalker/Graph.h"
 
 #include "IR/Names.h"
+#include "Import/Draft.h"
 #include "Import/Readers.h"
 #include "Import/Start.h"
 #include "Parse/Parser.h"
@@ -40,6 +41,7 @@ public:
       edge.isBlocked |= edge.target->isBlocked || (edge.source && edge.source->isBlocked);
     nameStates();
     nameEdges();
+    scaleWeights();
     settleStart(start);
   }
 
@@ -69,12 +71,18 @@ private:
                                     : graph.models[element.model].name.text + "_" + element.id.text;
   }
 
+  /// A walk jumps only from one model to another.
   void nameStates() {
+    std::map<std::string, std::set<size_t>> sharers;
+    for (const Vertex &vertex : graph.vertices)
+      if (vertex.shared && !vertex.isBlocked)
+        sharers[vertex.shared.text].insert(vertex.model);
     std::map<std::string, std::string> shared;
     for (Vertex &vertex : graph.vertices) {
       if (vertex.isBlocked)
         continue;
-      std::string own, &name = vertex.shared ? shared[vertex.shared.text] : own;
+      std::string own,
+          &name = sharers[vertex.shared.text].size() > 1 ? shared[vertex.shared.text] : own;
       std::string wanted = vertex.name     ? vertex.name.text
                            : vertex.shared ? vertex.shared.text
                                            : qualifiedId(vertex);
@@ -86,7 +94,7 @@ private:
 
   /// An edge goes by its name, unless another that leaves the same state has that too.
   void nameEdges() {
-    std::string outside = states.claim("Start");
+    outside = states.claim("Start");
     std::map<std::pair<std::string, std::string>, unsigned> uses;
     NamePool titles, inputs;
     for (Edge &edge : graph.edges) {
@@ -101,6 +109,38 @@ private:
                    : uses[{edge.state, edge.name.text}] > 1
                        ? inputs.claim(edge.name.text + "_" + edge.title)
                        : edge.name.text;
+  }
+
+  /// Weights above 1 are no probabilities, but shares among the edges that leave a state.
+  void scaleWeights() {
+    llvm::StringMap<std::vector<Edge *>> leaving;
+    for (Edge &edge : graph.edges)
+      if (!edge.isBlocked)
+        leaving[edge.state].push_back(&edge);
+    auto isLarge = [](const Edge &edge) { return !edge.isBlocked && edge.weight > 1; };
+    if (auto first = llvm::find_if(graph.edges, isLarge); first != graph.edges.end())
+      diags.report(diag::Convention, first->location,
+                   "where a weight is above 1, Ambit scales those of the vertex's edges to a sum "
+                   "of 1; an edge without a weight counts as 1");
+    for (const std::vector<Edge *> &rivals : llvm::make_second_range(leaving)) {
+      if (llvm::none_of(llvm::make_pointee_range(rivals), isLarge))
+        continue;
+      double sum = 0;
+      for (const Edge *edge : rivals)
+        sum += edge->weight.value_or(1);
+      for (Edge *edge : rivals)
+        edge->weight = edge->weight.value_or(1) / sum;
+    }
+  }
+
+  /// A walk starts on its start edge, and so never visits a source that it cannot come back to. A
+  /// vertex called Start only marks the place, and stays.
+  void detachStart(Edge &start) {
+    if (llvm::StringRef(start.state).equals_insensitive("start") ||
+        statesReachedFrom(graph, start.target->state).contains(start.state))
+      return;
+    start.source = nullptr;
+    start.state = outside;
   }
 
   /// GraphWalker Studio writes one start into every model, though only one of them has it.
@@ -122,6 +162,8 @@ private:
                    dangling->text);
       return;
     }
+    if (graph.startEdge && !graph.startEdge->isBlocked && (wanted.empty() || wanted == outside))
+      detachStart(*edges[{graph.startEdge->model, graph.startEdge->id.text}]);
     // An edge from nowhere can only come first.
     for (const Edge &edge : graph.edges)
       if (!graph.startEdge && !edge.source && !edge.isBlocked &&
@@ -182,6 +224,8 @@ private:
   ById<Vertex> vertices;
   ById<Edge> edges;
   NamePool states;
+  /// The state before an edge that only starts a walk.
+  std::string outside;
 };
 
 /// A folder stands for the GraphML files in it, in the order of their names.
@@ -221,6 +265,18 @@ std::unique_ptr<Graph> readGraph(Diagnostics &diags, FileId file, llvm::StringRe
   return diags.hasErrors() ? nullptr : std::move(graph);
 }
 
+llvm::StringSet<> statesReachedFrom(const Graph &graph, llvm::StringRef state) {
+  llvm::StringMap<std::vector<llvm::StringRef>> successors;
+  for (const Edge &edge : graph.edges)
+    if (!edge.isBlocked)
+      successors[edge.state].push_back(edge.target->state);
+  llvm::StringSet<> reached;
+  for (llvm::SmallVector<llvm::StringRef> open = {state}; !open.empty();)
+    if (llvm::StringRef next = open.pop_back_val(); reached.insert(next).second)
+      llvm::append_range(open, successors[next]);
+  return reached;
+}
+
 std::unique_ptr<Graph> graphBehind(const Sources &sources, const Model &model) {
   FileId file = model.location.file;
   Diagnostics unheard;
@@ -242,10 +298,16 @@ std::optional<std::vector<const Element *>> walkOf(const Graph &graph,
   llvm::StringRef state = graph.startState;
   for (const std::string &input : inputs) {
     const Edge *edge = graph.edgeFor.lookup({state, input});
-    if (!edge)
+    if (!edge || (!edge->source && !walk.empty()))
       return std::nullopt;
-    if (!walk.empty() && walk.back() != edge->source)
+    if (!walk.empty() && walk.back() != edge->source) {
+      // Between two vertices of one model, the way leads through another.
+      if (walk.back()->model == edge->model)
+        walk.push_back(&*llvm::find_if(graph.vertices, [&](const Vertex &vertex) {
+          return vertex.state == state && vertex.model != edge->model;
+        }));
       walk.push_back(edge->source);
+    }
     walk.insert(walk.end(), {edge, edge->target});
     state = edge->target->state;
   }

@@ -6,6 +6,7 @@
 #include "Support/Snippet.h"
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/StringSet.h>
 
 #include <optional>
 
@@ -22,7 +23,7 @@ struct Element {
 
 struct Vertex : Element {
   Snippet shared;
-  /// Set by `resolve`. Vertices that share a state have the same.
+  /// Set by `resolve`. Vertices that a walk can jump between have the same.
   std::string state;
 };
 
@@ -31,7 +32,7 @@ struct Edge : Element {
   std::optional<double> weight;
 
   // `resolve` sets the rest.
-  /// Null for an edge that only starts a walk.
+  /// Null for an edge that only starts a walk. It may have a `sourceId` all the same.
   const Vertex *source = nullptr;
   const Vertex *target = nullptr;
   /// The name of its source state, of the input that takes it, and of its transition.
@@ -39,7 +40,7 @@ struct Edge : Element {
 };
 
 struct SubModel {
-  Snippet name, startId;
+  Snippet name, startId, generator;
   std::vector<Snippet> actions, predefinedPath;
 };
 
@@ -60,6 +61,12 @@ struct Graph {
 /// Reads JSON or yEd's GraphML, whichever the file is, or a folder of GraphML, and resolves it.
 /// `start`, unless empty, is the state to start in. Null after an error.
 std::unique_ptr<Graph> readGraph(Diagnostics &diags, FileId file, llvm::StringRef start);
+
+/// Says what Ambit does not use, and which parts GraphWalker would not join.
+void reviewGraph(Diagnostics &diags, const Graph &graph);
+
+/// The states that edges lead to from `state`, whatever their guards, and that state itself.
+llvm::StringSet<> statesReachedFrom(const Graph &graph, llvm::StringRef state);
 
 /// The graph that a model was read from. Null if it is in another format.
 std::unique_ptr<Graph> graphBehind(const Sources &sources, const Model &model);

@@ -118,8 +118,8 @@ private:
 
   std::optional<double> weight(const Node &node) {
     std::optional<double> value = node.value ? node.value->getAsNumber() : 0;
-    if (!value || *value < 0 || *value > 1)
-      expected(node, "a number from 0 to 1");
+    if (!value || *value < 0)
+      expected(node, "a number that is not negative");
     // GraphWalker writes 0 for none.
     return value == 0 ? std::nullopt : value;
   }
@@ -154,7 +154,8 @@ private:
     });
     Snippet name = text(member(node, "name"));
     graph.models.push_back({name ? name : Snippet{graph.name.text, node.location},
-                            text(member(node, "startElementId")), texts(member(node, "actions")),
+                            text(member(node, "startElementId")), text(member(node, "generator")),
+                            texts(member(node, "actions")),
                             texts(member(node, "predefinedPathEdgeIds"))});
   }
 

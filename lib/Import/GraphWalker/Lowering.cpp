@@ -1,9 +1,9 @@
 // A vertex is a state, and an edge a transition with an input of its own.
 #include "Import/GraphWalker/Graph.h"
 #include "Import/Readers.h"
-#include "Import/Script/Translator.h"
-#include "Support/Text.h"
-#include "Support/Warnings.h"
+#include "Import/Script/HostedTranslator.h"
+
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace ambit::walker {
 namespace {
@@ -11,17 +11,20 @@ namespace {
 /// For each name, the models that assign it.
 using Assigners = std::map<std::string, std::set<size_t>>;
 
-class Lowering final : Translator {
+class Lowering final : HostedTranslator {
 public:
-  Lowering(Draft &draft, Inference &known, const Graph &graph, Assigners &assigners)
-      : Translator(draft, known, Spelling::EcmaScript), graph(graph), assigners(assigners) {}
+  Lowering(Draft &draft, Inference &known, const Graph &graph, const ReadOptions &options,
+           Assigners &assigners)
+      : HostedTranslator(draft, known, options), graph(graph), assigners(assigners) {}
 
-  void run() {
+  void lower() {
     ast::State &root = draft.model.root;
     root.name = draft.name(graph.name.text, graph.name.location);
     ast::Block start;
-    for (auto [index, each] : llvm::enumerate(graph.models))
+    for (auto [index, each] : llvm::enumerate(graph.models)) {
+      llvm::SaveAndRestore starting(isStarting, true);
       addActions(index, each.actions, start);
+    }
     for (const Vertex &vertex : graph.vertices)
       if (vertex.shared)
         ++sharers[vertex.state];
@@ -36,48 +39,66 @@ public:
       if (!edge.isBlocked)
         addEdge(edge);
     root.initials.push_back({{draft.path(graph.startState, graph.name.location)}});
-    for (const TypeSlot *variable : used)
-      if (isSensor(*variable))
-        draft.diags.report(diag::Opaque, variable->location,
-                           "no action assigns '{}', so it is a sensor, which a test sets",
-                           variable->name);
-    declareVariables();
+    declareBorder();
     draft.startWith(std::move(start));
   }
 
 private:
+  bool defines(const std::string &root) const override {
+    return root == "global" || assigners.contains(root);
+  }
+
   /// Each model has its own variables, but for `global.NAME`.
+  std::string slotName(const std::string &name) const override {
+    if (runsGlobally && known.findWith("global." + name, TypeSlot::Assigned))
+      return "global." + name;
+    auto models = assigners.find(rootOf(name));
+    bool isPlain = models == assigners.end() || models->first == "global" ||
+                   models->second == std::set{current} || isNamedSensor(name);
+    return isPlain ? name : graph.models[current].name.text + "_" + name;
+  }
+
   TypeSlot &variableNamed(const std::string &name, Location at) override {
-    std::string root = llvm::StringRef(name).split('.').first.str();
-    const std::set<size_t> &models = assigners[root];
-    bool isPlain = root == "global" || models.empty() || models == std::set{current};
-    return known.variable(isPlain ? name : graph.models[current].name.text + "_" + name, at);
+    if (isStandardGlobal(rootOf(name)))
+      refuse(at, fmt::format("'{}'", name));
+    TypeSlot &variable = known.variable(slotName(name), at);
+    known.learn(variable, isNamedSensor(variable.name) ? TypeSlot::External : 0U);
+    return variable;
   }
 
   TypeSlot &assignedVariable(const std::string &name, Location at) override {
-    std::string root = llvm::StringRef(name).split('.').first.str();
-    if (assigners[root].insert(current).second)
+    if (runsGlobally && rootOf(name) != "global") {
+      warn(at, fmt::format("GraphWalker runs all of an action that starts with 'global.' among the "
+                           "global variables, so this sets 'global.{}'",
+                           name));
+      return assignedVariable("global." + name, at);
+    }
+    if (assigners[rootOf(name)].insert(current).second)
       known.askForAnotherRound();
     TypeSlot &variable = variableNamed(name, at);
     known.learn(variable, TypeSlot::Assigned);
     return variable;
   }
 
-  void attempt(size_t model, llvm::function_ref<void()> translate) {
+  void inModel(size_t model, llvm::function_ref<void()> translate) {
     current = model;
     try {
       translate();
     } catch (const Untranslatable &problem) {
-      bool fails = problem.reason == Untranslatable::Reason::Fails;
-      if (reported.emplace(problem.location.file, problem.location.offset).second)
-        draft.diags.report(fails ? diag::Syntax : diag::Unsupported, problem.location, "{}{}",
-                           fails ? "" : "Ambit cannot model ", problem.what);
+      if (!reported.emplace(problem.location.file, problem.location.offset).second)
+        return;
+      if (problem.reason == Untranslatable::Reason::Fails)
+        draft.diags.report(diag::Syntax, problem.location, "{}", problem.what);
+      else
+        reportUnsupported(problem);
     }
   }
 
   void addActions(size_t model, llvm::ArrayRef<Snippet> actions, ast::Block &out) {
-    for (const Snippet &action : actions)
-      attempt(model, [&] { statement(parseStatements(action), out); });
+    for (const Snippet &action : actions) {
+      llvm::SaveAndRestore scope(runsGlobally, action.view().starts_with("global."));
+      inModel(model, [&] { HostedTranslator::run(parseStatements(action), out); });
+    }
   }
 
   ast::State &stateNamed(const std::string &name, Location at) {
@@ -106,9 +127,13 @@ private:
     if (inputs.insert(edge.input).second)
       declareEvent(Draft::Kind::Input, edge.input, at);
     if (edge.guard)
-      attempt(edge.model, [&] { transition.guard = condition(parseExpression(edge.guard)); });
+      inModel(edge.model, [&] { transition.guard = decision(parseExpression(edge.guard)); });
+    noteIfFixed(transition.guard);
     transition.targets = {draft.path(edge.target->state, at)};
-    addActions(edge.model, edge.actions, transition.action);
+    {
+      llvm::SaveAndRestore starting(isStarting, !edge.source);
+      addActions(edge.model, edge.actions, transition.action);
+    }
     addActions(edge.model, edge.target->actions, transition.action);
     if (holdsBack) {
       TypeSlot &started = known.variable("has started", graph.startEdge->location);
@@ -140,6 +165,7 @@ private:
   Assigners &assigners;
   size_t current = 0;
   bool holdsBack = false;
+  bool runsGlobally = false;
   llvm::StringMap<size_t> positions;
   /// How many vertices each shared state has.
   llvm::StringMap<size_t> sharers;
@@ -156,14 +182,17 @@ std::optional<Model> readGraphWalker(Diagnostics &diags, FileId file, const Read
   std::unique_ptr<walker::Graph> graph = walker::readGraph(diags, file, options.start);
   if (!graph)
     return std::nullopt;
-  auto isBlocked = [](const walker::Element &element) { return element.isBlocked; };
-  if (auto first = llvm::find_if(graph->edges, isBlocked); first != graph->edges.end())
-    diags.report(diag::Convention, first->location, "Ambit leaves out {}, as GraphWalker does",
-                 counted(llvm::count_if(graph->edges, isBlocked), "blocked edge"));
+  walker::reviewGraph(diags, *graph);
   walker::Assigners assigners;
   Inference known;
-  return known.run(diags, {file},
-                   [&](Draft &draft) { walker::Lowering(draft, known, *graph, assigners).run(); });
+  Model model = known.run(diags, {file}, [&](Draft &draft) {
+    walker::Lowering(draft, known, *graph, options, assigners).lower();
+  });
+  // The state before a start edge that has lost its source is no vertex for tests to cover.
+  if (const walker::Edge *start = graph->startEdge; start && start->sourceId && !start->source)
+    for (State &state : model.states)
+      state.isOutside = state.name == graph->startState;
+  return model;
 }
 
 std::vector<EventId> graphWalkerInputsFor(const Model &model, llvm::StringRef name) {

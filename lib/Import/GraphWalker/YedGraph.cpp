@@ -8,6 +8,7 @@
 
 #include <llvm/ADT/StringExtras.h>
 
+#include <cmath>
 #include <set>
 
 namespace ambit::walker {
@@ -46,31 +47,53 @@ private:
     return part;
   }
 
-  bool isKeyword(llvm::StringRef word) const {
-    llvm::StringRef text = rest;
+  static bool isKeyword(llvm::StringRef text, llvm::StringRef word) {
     return text.consume_front_insensitive(word) && text.ltrim().find_first_of(":=") == 0;
   }
 
   bool acceptKeyword(llvm::StringRef word) {
-    if (!isKeyword(word))
+    if (!isKeyword(rest, word))
       return false;
     rest = rest.drop_front(word.size()).ltrim().drop_front().ltrim();
     return true;
   }
 
-  bool isBlockedMark() const { return rest.take_front(wordLength(rest)) == "BLOCKED"; }
+  static bool startsWithWord(llvm::StringRef text, llvm::StringRef word) {
+    return text.take_front(wordLength(text)) == word;
+  }
 
-  /// Statements follow each other up to the next guard or keyword.
-  void takeActions(std::vector<Snippet> &actions) {
+  /// Whether `text` starts with a guard or a keyword.
+  static bool startsField(llvm::StringRef text) {
     constexpr llvm::StringLiteral Keywords[] = {"SHARED", "INIT", "REQTAG", "weight", "dependency"};
-    for (skipSpace(); !rest.empty() && !rest.starts_with("[") && !isBlockedMark(); skipSpace()) {
-      // A variable may be called `shared` or `weight`; a keyword has no semicolon after it.
-      size_t end = std::min(findOutsideBrackets(rest, ";\n"), rest.size());
-      if (!rest.substr(end).starts_with(";") || rest.starts_with("INIT:"))
-        if (llvm::any_of(Keywords, [&](llvm::StringRef word) { return isKeyword(word); }))
-          return;
-      actions.push_back(take(end + 1));
+    // A variable may be called `shared` or `weight`; a keyword has no semicolon after it.
+    bool isStatement = text.substr(findOutsideBrackets(text, ";\n")).starts_with(";");
+    return text.starts_with("[") || startsWithWord(text, "BLOCKED") || text.starts_with("INIT:") ||
+           (!isStatement &&
+            llvm::any_of(Keywords, [&](llvm::StringRef word) { return isKeyword(text, word); }));
+  }
+
+  /// An action runs over lines up to its semicolon, and on through an `else`.
+  size_t lengthOfAction() const {
+    for (size_t end = 0;;) {
+      llvm::StringRef tail = rest.substr(end);
+      end += std::min(findOutsideBrackets(tail, ";\n"), tail.size() - 1) + 1;
+      llvm::StringRef next = rest.substr(end).ltrim();
+      if (next.empty() ||
+          (rest[end - 1] == ';' ? !startsWithWord(next, "else") : startsField(next)))
+        return end;
     }
+  }
+
+  void takeActions(std::vector<Snippet> &actions) {
+    for (skipSpace(); !rest.empty() && !startsField(rest); skipSpace())
+      actions.push_back(take(lengthOfAction()));
+  }
+
+  /// `a`, `a.b`, or several such with semicolons between them.
+  static bool isName(llvm::StringRef name) {
+    return llvm::all_of(llvm::split(name, ';'), [](llvm::StringRef part) {
+      return llvm::all_of(llvm::split(part, '.'), isIdentifier);
+    });
   }
 
   bool field() {
@@ -91,18 +114,19 @@ private:
     } else if (acceptKeyword("weight")) {
       double weight = 0;
       llvm::StringRef number = rest.take_until(llvm::isSpace);
-      if (number.getAsDouble(weight) || !(weight >= 0 && weight <= 1))
-        diags.report(diag::BadValue, label.locate(number), "a weight is a number from 0 to 1");
+      if (number.getAsDouble(weight) || !std::isfinite(weight) || weight < 0)
+        diags.report(diag::BadValue, label.locate(number),
+                     "a weight is a number that is not negative");
       fields.weight = weight;
       take(number.size());
     } else if (acceptKeyword("dependency")) {
       take(wordLength(rest));
-    } else if (isBlockedMark()) {
+    } else if (startsWithWord(rest, "BLOCKED")) {
       fields.isBlocked = bool(take(wordLength(rest)));
     } else {
       llvm::StringRef name =
           rest.take_until([](char c) { return llvm::isSpace(c) || c == '[' || c == '/'; });
-      if (fields.name || !llvm::all_of(llvm::split(name, '.'), isIdentifier))
+      if (fields.name || !isName(name))
         return false;
       fields.name = take(name.size());
     }

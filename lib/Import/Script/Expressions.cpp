@@ -35,12 +35,14 @@ Typed Translator::value(const Script &node, const Sort &hint) {
   case Script::Kind::Text: return literal(node.text, at);
   case Script::Kind::Name:
   case Script::Kind::Member: return reference(node, hint);
-  case Script::Kind::Index: return element(node);
+  case Script::Kind::Index:
+    return spelling == Spelling::EcmaScript ? elementOrUndefined(node) : element(node);
   case Script::Kind::Array: return array(node);
   case Script::Kind::Unary: return unary(node);
   case Script::Kind::Binary: return binary(node);
   case Script::Kind::Conditional: return choice(node, hint);
   case Script::Kind::Call: return call(node, hint);
+  case Script::Kind::Unread: refuse(at, node.problem);
   default: refuse(at, "an object as a value");
   }
 }
@@ -110,6 +112,7 @@ Typed Translator::reference(const Script &node, const Sort &hint) {
   if (name.empty() || arguments.contains(llvm::StringRef(name).split('.').first.str()))
     refuse(at, fmt::format("the property '{}' of this", node.text));
   TypeSlot &variable = variableNamed(name, at);
+  checkTracked(variable, at);
   if (!known.fieldsOf(variable.name).empty())
     refuse(at, fmt::format("the object '{}' as a value", name));
   if (!variable.has(TypeSlot::Assigned))
@@ -124,6 +127,26 @@ Typed Translator::element(const Script &node) {
   whole.sort.length = 0;
   return {ast::indexed(std::move(whole.expr), integer(node.parts[1])), whole.sort, nullptr,
           whole.traits & TypeSlot::AnyString, whole.strings};
+}
+
+Typed Translator::elementOrUndefined(const Script &node) {
+  Location at = node.location;
+  Typed typed = element(node);
+  const ast::Expr &array = typed.expr.operands[0], &index = typed.expr.operands[1];
+  const TypeSlot *variable =
+      array.kind == ast::Expr::Kind::Name ? known.findVariable(array.name().text.str()) : nullptr;
+  auto length = static_cast<int64_t>(variable ? variable->sort.length : array.operands.size());
+  bool isInside = index.kind == ast::Expr::Kind::Number && index.value >= 0 && index.value < length;
+  if (isInside || (!variable && array.kind != ast::Expr::Kind::Brackets) || length == 0)
+    return typed;
+  if (index.kind == ast::Expr::Kind::Number)
+    return undefined(at);
+  typed.presence =
+      ast::allOf({ast::binary(Operator::GreaterEqual, repeat(index), ast::number(0, at)),
+                  ast::binary(Operator::Less, index, ast::number(length, at))});
+  typed.expr = ast::conditional(typed.presence, typed.expr, defaultOf(typed.sort, at));
+  typed.traits |= TypeSlot::MayBeUndefined;
+  return typed;
 }
 
 Typed Translator::array(const Script &node) {
@@ -156,6 +179,8 @@ Typed Translator::unary(const Script &node) {
     return numeric(std::move(operand));
   if (node.text == "-" && operand.kind == ast::Expr::Kind::Number)
     return numeric(ast::number(-operand.value, at));
+  if (node.text == "~" && spelling == Spelling::EcmaScript)
+    operand = toInt32(std::move(operand));
   return numeric({.kind = ast::Expr::Kind::Unary,
                   .location = at,
                   .op = node.text == "-" ? Operator::Negate : Operator::Complement,
@@ -208,6 +233,11 @@ Typed Translator::binary(const Script &node) {
     return power(node.parts[0], node.parts[1]);
   if (op == "/" && spelling == Spelling::EcmaScript)
     refuse(at, "'/', which gives fractions, outside Math.floor or Math.trunc");
+  if (spelling == Spelling::EcmaScript &&
+      llvm::is_contained({"&", "|", "^", "<<", ">>", ">>>"}, op)) {
+    ast::Expr left = integer(node.parts[0]);
+    return numeric(bitOperation(op, std::move(left), integer(node.parts[1])));
+  }
   Operator meant = ast::operatorSpelled(op);
   auto [left, right] = alike(node.parts[0], node.parts[1], {isLogical(meant) ? Bool : Int});
   if (isLogical(meant)) {
@@ -297,9 +327,15 @@ Typed Translator::choice(const Script &node, const Sort &hint) {
   if (first.sort != second.sort && first.sort.kind != Unknown && second.sort.kind != Unknown)
     refuse(node.location, "a choice between values of two types");
   first.strings.merge(second.strings);
+  ast::Expr presence;
+  if (first.presence || second.presence)
+    presence = ast::conditional(repeat(test), presenceOf(first), presenceOf(second));
   return {ast::conditional(std::move(test), std::move(first.expr), std::move(second.expr)),
-          first.sort.isKnown() ? first.sort : second.sort, nullptr, first.traits | second.traits,
-          first.strings};
+          first.sort.isKnown() ? first.sort : second.sort,
+          nullptr,
+          first.traits | second.traits,
+          first.strings,
+          std::move(presence)};
 }
 
 Typed Translator::call(const Script &node, const Sort &hint) {

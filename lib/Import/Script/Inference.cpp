@@ -27,6 +27,15 @@ const TypeSlot *Inference::findVariable(const std::string &name) const {
   return found == variables.end() ? nullptr : &found->second;
 }
 
+const TypeSlot *Inference::findWith(llvm::StringRef name, unsigned traits) const {
+  for (;; name = name.rsplit('.').first) {
+    if (const TypeSlot *slot = findVariable(name.str()); slot && slot->has(traits))
+      return slot;
+    if (!name.contains('.'))
+      return nullptr;
+  }
+}
+
 std::vector<TypeSlot *> Inference::fieldsOf(const std::string &object) {
   std::vector<TypeSlot *> fields;
   for (auto each = variables.lower_bound(object + ".");
@@ -61,6 +70,24 @@ void Inference::learn(TypeSlot &slot, const std::set<std::string> &strings) {
       hasLearnt |= slot.strings.insert(text).second;
 }
 
+void Inference::giveUp(TypeSlot &slot, const Snippet &loss) { losses.emplace_back(&slot, loss); }
+
+void Inference::admitLosses() {
+  for (auto &[slot, loss] : losses)
+    if (!slot->has(TypeSlot::Untracked)) {
+      learn(*slot, TypeSlot::Untracked);
+      slot->loss = std::move(loss);
+    }
+}
+
+std::vector<const TypeSlot *> Inference::untrackedVariables() const {
+  std::vector<const TypeSlot *> found;
+  for (const TypeSlot &slot : llvm::make_second_range(variables))
+    if (slot.has(TypeSlot::Untracked))
+      found.push_back(&slot);
+  return found;
+}
+
 /// Conditions go first, since whatever they are copied to is a Boolean too.
 void Inference::guessOpenSorts() {
   std::vector<TypeSlot *> slots;
@@ -81,9 +108,12 @@ Model Inference::run(Diagnostics &diags, Location file, llvm::function_ref<void(
   for (; rounds < MaxRounds; ++rounds) {
     Draft draft;
     hasLearnt = false;
+    losses.clear();
     write(draft);
     if (!hasLearnt)
       guessOpenSorts();
+    if (!hasLearnt)
+      admitLosses();
     if (!hasLearnt)
       return draft.lower(diags);
   }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "Import/Draft.h"
+#include "Support/Snippet.h"
 
 #include <map>
 #include <set>
@@ -44,6 +45,16 @@ struct TypeSlot {
     AnyString = 1 << 9,
     /// Its value goes into arithmetic.
     Operand = 1 << 10,
+    /// A guard depends on its value.
+    Decisive = 1 << 11,
+    /// Is assigned after the start.
+    Changes = 1 << 12,
+    /// Is assigned something that depends on the host.
+    FromHost = 1 << 13,
+    /// Gets a value that Ambit cannot model, and so is left out.
+    Untracked = 1 << 14,
+    /// Counts as declared, though the file only assigns it.
+    Implied = 1 << 15,
     Absences = MayBeUndefined | MayBeNull,
   };
   /// With more than this, `strings` only says that there are many.
@@ -54,6 +65,8 @@ struct TypeSlot {
   Sort sort;
   unsigned traits = 0;
   std::set<std::string> strings;
+  /// What Ambit cannot model, if this is Untracked.
+  Snippet loss;
 
   bool has(unsigned some) const { return (traits & some) != 0; }
 };
@@ -62,6 +75,8 @@ class Inference {
 public:
   TypeSlot &variable(const std::string &name, Location at);
   const TypeSlot *findVariable(const std::string &name) const;
+  /// The variable, or an object that it is a field of, if that has any of these traits.
+  const TypeSlot *findWith(llvm::StringRef name, unsigned traits) const;
   /// The variables whose names start with `object` and a dot.
   std::vector<TypeSlot *> fieldsOf(const std::string &object);
   /// Adds the parameter to the event if it is new.
@@ -72,6 +87,13 @@ public:
   /// Does nothing if the slot has a sort.
   void learn(TypeSlot &slot, const Sort &sort);
   void learn(TypeSlot &slot, const std::set<std::string> &strings);
+
+  /// Makes the slot Untracked, unless this round learns something that may yet help.
+  void giveUp(TypeSlot &slot, const Snippet &loss);
+  bool isUntracked(const TypeSlot &variable) const {
+    return findWith(variable.name, TypeSlot::Untracked) != nullptr;
+  }
+  std::vector<const TypeSlot *> untrackedVariables() const;
 
   /// For what a reader learns by itself.
   void askForAnotherRound() { hasLearnt = true; }
@@ -88,9 +110,11 @@ public:
 
 private:
   void guessOpenSorts();
+  void admitLosses();
 
   std::map<std::string, TypeSlot> variables;
   std::map<std::string, std::deque<TypeSlot>> parameters;
+  std::vector<std::pair<TypeSlot *, Snippet>> losses;
   unsigned rounds = 0;
   bool hasLearnt = false;
 };

@@ -24,22 +24,33 @@ struct Script {
     Object, ///< Its parts are Members, each with its value as a part.
     Assign, ///< A place and a value. `text` is the operator of a compound assignment.
     Block,
-    Declare, ///< `var text`, perhaps with a value.
+    Declare, ///< `var text`, perhaps with a value. `number` is 1 for `let` and `const`.
     If,
     While,
     Function, ///< `text`, with its parameters and then its body.
     Return,
     Signal, ///< `send e`, `emit e` or `^e`; `text` is "raise" for `raise e`.
+    /// ECMAScript that the parser cannot follow. Its parts are the Names in its `text`, and
+    /// `number` is 1 if it holds other statements.
+    Unread,
   };
+  enum class Use : uint8_t { Reads, MayChange, Assigns };
+
   Kind kind = Kind::Block;
   std::string text;
   Location location;
   std::vector<Script> parts;
   int64_t number = 0;
   unsigned height = 1;
+  /// Why this is Unread.
+  std::string problem;
+  /// What Unread text does with this Name.
+  Use use = Use::Reads;
 
   /// `a.b.c`, if this is a name or a chain of its members. Otherwise empty.
   std::string dottedName() const;
+  /// The text of an expression.
+  std::string spelling() const;
 };
 
 /// Thrown for text that has no meaning in the IR.
@@ -52,6 +63,8 @@ struct Untranslatable {
   /// Completes "Ambit cannot model ...", or says what fails.
   std::string what;
   Reason reason = Reason::Unsupported;
+  /// The variable that is not tracked, if that is the cause.
+  std::string variable;
 };
 
 /// Diagrams also spell operators as OCL does (`and`, `not`, `=`, `<>`, `:=`), and send signals.

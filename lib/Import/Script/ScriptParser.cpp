@@ -1,4 +1,4 @@
-#include "Import/Script/ScriptTokens.h"
+#include "Import/Script/Unread.h"
 #include "Support/Format.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -13,18 +13,48 @@ constexpr unsigned MaxScriptNesting = 100;
 struct ScriptOperator {
   llvm::StringLiteral spelling;
   int level;
-  /// What it stands for, if only diagrams have it.
+  /// What it stands for, if it is not ECMAScript's. SCXML is also written with Python, Lua and
+  /// JEXL.
   llvm::StringLiteral meaning = "";
+  std::optional<Spelling> onlyIn = std::nullopt;
 };
 
 constexpr int ComparisonLevel = 6;
-constexpr ScriptOperator ScriptOperators[] = {
-    {"||", 1},        {"or", 1, "||"},  {"OR", 1, "||"}, {"&&", 2},      {"and", 2, "&&"},
-    {"AND", 2, "&&"}, {"|", 3},         {"^", 4},        {"&", 5},       {"==", 6},
-    {"!=", 6},        {"===", 6},       {"!==", 6},      {"=", 6, "=="}, {"<", 7},
-    {"<>", 6, "!="},  {"<=", 7},        {">", 7},        {">=", 7},      {"<<", 8},
-    {">>", 8},        {"+", 9},         {"-", 9},        {"*", 10},      {"/", 10},
-    {"%", 10},        {"mod", 10, "%"}, {"**", 11}};
+constexpr ScriptOperator ScriptOperators[] = {{"||", 1},
+                                              {"or", 1, "||"},
+                                              {"OR", 1, "||"},
+                                              {"&&", 2},
+                                              {"and", 2, "&&"},
+                                              {"AND", 2, "&&"},
+                                              {"|", 3},
+                                              {"^", 4},
+                                              {"&", 5},
+                                              {"==", 6},
+                                              {"!=", 6},
+                                              {"===", 6},
+                                              {"!==", 6},
+                                              {"=", 6, "==", Spelling::Diagram},
+                                              {"<>", 6, "!=", Spelling::Diagram},
+                                              {"eq", 6, "==", Spelling::EcmaScript},
+                                              {"ne", 6, "!=", Spelling::EcmaScript},
+                                              {"<", 7},
+                                              {"<=", 7},
+                                              {">", 7},
+                                              {">=", 7},
+                                              {"lt", 7, "<", Spelling::EcmaScript},
+                                              {"le", 7, "<=", Spelling::EcmaScript},
+                                              {"gt", 7, ">", Spelling::EcmaScript},
+                                              {"ge", 7, ">=", Spelling::EcmaScript},
+                                              {"<<", 8},
+                                              {">>", 8},
+                                              {">>>", 8, "", Spelling::EcmaScript},
+                                              {"+", 9},
+                                              {"-", 9},
+                                              {"*", 10},
+                                              {"/", 10},
+                                              {"%", 10},
+                                              {"mod", 10, "%", Spelling::Diagram},
+                                              {"**", 11}};
 
 /// No expression starts with one of these.
 constexpr llvm::StringLiteral StatementWords[] = {
@@ -32,6 +62,26 @@ constexpr llvm::StringLiteral StatementWords[] = {
     "for",   "return", "switch", "throw", "if",       "try",     "var", "while"};
 constexpr llvm::StringLiteral UnsupportedWords[] = {"new",  "function", "class", "delete",
                                                     "void", "await",    "async", "yield"};
+
+void renameVariable(Script &node, const std::string &from, const std::string &to) {
+  if ((node.kind == Script::Kind::Name || node.kind == Script::Kind::Declare) && node.text == from)
+    node.text = to;
+  for (Script &part : node.parts)
+    renameVariable(part, from, to);
+}
+
+/// `let` and `const` end with their block, so their variables get names of their own.
+Script scoped(Script block, unsigned depth) {
+  for (Script &list : block.parts)
+    for (Script &each : list.parts)
+      if (each.kind == Script::Kind::Declare && std::exchange(each.number, 0) == 1) {
+        if (each.parts.empty())
+          each.parts.push_back({Script::Kind::Name, "undefined", each.location});
+        std::string name = each.text;
+        renameVariable(block, name, fmt::format("{} in block {}", name, depth));
+      }
+  return block;
+}
 
 class ScriptParser {
 public:
@@ -42,17 +92,20 @@ public:
     if (isWord() && llvm::is_contained(StatementWords, peek().text))
       throw Untranslatable{peek().location, fmt::format("'{}' is no expression", peek().text),
                            Untranslatable::Reason::Fails};
-    Script result = expression();
-    accept(";");
-    if (peek().kind != Token::End)
-      unexpected();
-    return result;
+    auto lengthOfAll = [](llvm::ArrayRef<ScriptToken> rest) { return rest.size() - 1; };
+    return orUnread(lengthOfAll, [&] {
+      Script result = expression();
+      accept(";");
+      if (peek().kind != Token::End)
+        unexpected();
+      return result;
+    });
   }
 
   Script statements() {
     Script block{Kind::Block, "", peek().location};
     while (peek().kind != Token::End && !is("}"))
-      adopt(block, statement());
+      adopt(block, orUnread(lengthOfStatement, [&] { return statement(); }));
     return block;
   }
 
@@ -88,6 +141,32 @@ private:
     if (depth >= MaxScriptNesting)
       tooDeep(peek().location);
     return {depth, depth + 1};
+  }
+
+  /// In ECMAScript, what `read` cannot follow is set aside, and the rest is still read.
+  Script orUnread(llvm::function_ref<size_t(llvm::ArrayRef<ScriptToken>)> lengthOf,
+                  llvm::function_ref<Script()> read) {
+    size_t first = cursor;
+    try {
+      return read();
+    } catch (const Untranslatable &problem) {
+      llvm::ArrayRef<ScriptToken> rest = llvm::ArrayRef(tokens).drop_front(first);
+      size_t length = isDiagram ? 0 : lengthOf(rest);
+      if (length == 0)
+        throw;
+      cursor = first + length;
+      return unreadScript(rest.take_front(length), problem);
+    }
+  }
+
+  /// An expression in a list.
+  Script item() {
+    return orUnread(lengthOfExpression, [&] {
+      Script node = expression();
+      if (!is(",") && !is(")") && !is("]") && !is("}"))
+        unexpected();
+      return node;
+    });
   }
 
   /// A node for the next token.
@@ -129,7 +208,7 @@ private:
     if (accept("{")) {
       Script block = statements();
       expect("}");
-      return block;
+      return scoped(std::move(block), depth);
     }
     if (is("if") || is("while"))
       return branch();
@@ -165,7 +244,7 @@ private:
     Script step = simpleStatement();
     expect(")");
     adopt(node, with(Script(), statement(), std::move(step)));
-    return with(Script(), std::move(start), std::move(node));
+    return scoped(with(Script(), std::move(start), std::move(node)), depth);
   }
 
   Script function() {
@@ -205,6 +284,7 @@ private:
     Script block = take(Kind::Block);
     do {
       Script node = takeWord(Kind::Declare);
+      node.number = block.text != "var";
       adopt(block, accept("=") ? with(std::move(node), expression()) : std::move(node));
     } while (accept(","));
     return block;
@@ -225,7 +305,10 @@ private:
     Script left = prefixed();
     for (;;) {
       const auto *op = llvm::find_if(ScriptOperators, [&](const ScriptOperator &each) {
-        return is(each.spelling) && (isDiagram || each.meaning.empty());
+        // In ECMAScript, a word on a new line starts a statement.
+        return is(each.spelling) &&
+               (!each.onlyIn || isDiagram == (each.onlyIn == Spelling::Diagram)) &&
+               (isDiagram || !isWord() || !peek().startsLine);
       });
       if (op == std::end(ScriptOperators) || op->level < lowest)
         return left;
@@ -240,7 +323,7 @@ private:
   }
 
   Script prefixed() {
-    bool isNot = isDiagram && (is("not") || is("NOT"));
+    bool isNot = (is("not") || is("NOT")) && (isDiagram || isWord(1) || peek(1).spelling == "(");
     if (!isNot && !is("!") && !is("-") && !is("+") && !is("~") && !is("typeof"))
       return postfix();
     auto deeper = descend();
@@ -255,7 +338,7 @@ private:
     for (;;) {
       Script outer{Kind::Call, "", node.location};
       if (accept("(")) {
-        node = list(with(outer, std::move(node)), ")", [&] { return expression(); });
+        node = list(with(outer, std::move(node)), ")", [&] { return item(); });
       } else if (accept(".") || (isDiagram && accept("::"))) {
         node =
             with(Script{Kind::Member, takeWord(Kind::Name).text, outer.location}, std::move(node));
@@ -273,7 +356,8 @@ private:
 
   Script primary() {
     if (peek().kind == Token::Number)
-      return number();
+      return orUnread([](llvm::ArrayRef<ScriptToken>) { return size_t{1}; },
+                      [&] { return number(); });
     if (peek().kind == Token::Text)
       return take(Kind::Text);
     if (accept("(")) {
@@ -282,18 +366,18 @@ private:
       return inner;
     }
     if (is("["))
-      return list(take(Kind::Array), "]", [&] { return expression(); });
+      return list(take(Kind::Array), "]", [&] { return item(); });
     if (is("{"))
       return list(take(Kind::Object), "}", [&] {
         Script field = peek().kind == Token::Text ? take(Kind::Member) : takeWord(Kind::Member);
         expect(":");
-        return with(std::move(field), expression());
+        return with(std::move(field), item());
       });
     if (llvm::is_contained(StatementWords, peek().text) ||
         (!isDiagram && llvm::is_contained(UnsupportedWords, peek().text)))
       throw Untranslatable{peek().location, fmt::format("'{}'", peek().text)};
     Script node = takeWord(Kind::Name);
-    std::string word = isDiagram ? llvm::StringRef(node.text).lower() : node.text;
+    std::string word = llvm::StringRef(node.text).lower();
     if (word == "true" || word == "false")
       return {Kind::Bool, word, node.location, {}, word == "true"};
     return node;
@@ -313,21 +397,29 @@ private:
   unsigned depth = 0;
 };
 
-} // namespace
-
-std::string Script::dottedName() const {
-  if (kind == Kind::Name)
-    return text;
-  std::string owner = kind == Kind::Member ? parts.front().dottedName() : "";
-  return owner.empty() ? "" : owner + "." + text;
+/// The scanner gives up on a regular expression, for one.
+Script parseOrSetAside(const Snippet &source, Spelling spelling, Script (ScriptParser::*parse)()) {
+  try {
+    return (ScriptParser(source, spelling).*parse)();
+  } catch (const Untranslatable &problem) {
+    if (spelling == Spelling::Diagram || problem.reason == Untranslatable::Reason::Fails || !source)
+      throw;
+    return unreadScript(source, problem);
+  }
 }
 
+} // namespace
+
 Script parseScriptExpression(const Snippet &source, Spelling spelling) {
-  return ScriptParser(source, spelling).wholeExpression();
+  return parseOrSetAside(source, spelling, &ScriptParser::wholeExpression);
 }
 
 Script parseScriptStatements(const Snippet &source, Spelling spelling) {
-  return ScriptParser(source, spelling).statements();
+  Script script = parseOrSetAside(source, spelling, &ScriptParser::statements);
+  if (script.kind == Script::Kind::Block)
+    return script;
+  script.number = 1;
+  return {Script::Kind::Block, "", source.location, {script}};
 }
 
 } // namespace ambit

@@ -53,7 +53,7 @@ private:
   ScriptToken take(ScriptToken::Kind kind, size_t length) {
     llvm::StringRef spelling = rest.take_front(length);
     rest = rest.drop_front(length);
-    return {kind, spelling.str(), source.locate(spelling)};
+    return {kind, spelling.str(), source.locate(spelling), spelling};
   }
 
   /// `also` joins the parts of a word.
@@ -75,8 +75,9 @@ private:
       return take(Word, length);
     if (first == '"' || first == '\'')
       return quoted();
+    // No rule takes a template string.
     if (first == '`')
-      throw Untranslatable{source.locate(rest.take_front()), "a template string"};
+      return take(Mark, std::min(rest.find('`', 1), rest.size() - 1) + 1);
     if (Openers.contains(first))
       open.push_back(first);
     if (size_t closer = Closers.find(first); closer != llvm::StringRef::npos) {
@@ -94,8 +95,11 @@ private:
     constexpr llvm::StringLiteral Escapes = "nrt\\\"'/", Meanings = "\n\r\t\\\"'/";
     std::string text;
     for (size_t at = 1; at < rest.size(); ++at) {
-      if (rest[at] == rest.front())
-        return {ScriptToken::Kind::Text, text, take({}, at + 1).location};
+      if (rest[at] == rest.front()) {
+        ScriptToken token = take(ScriptToken::Kind::Text, at + 1);
+        token.text = text;
+        return token;
+      }
       if (rest[at] != '\\' || at + 1 == rest.size())
         text += rest[at];
       else if (size_t escape = Escapes.find(rest[++at]); escape != llvm::StringRef::npos)

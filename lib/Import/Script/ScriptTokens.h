@@ -11,6 +11,8 @@ struct ScriptToken {
   /// For Text, what the literal stands for.
   std::string text;
   Location location;
+  /// A view into the source.
+  llvm::StringRef spelling;
   bool startsLine = false;
 };
 

@@ -23,6 +23,12 @@ Script Translator::parseStatements(const Snippet &source) const {
   return parseScriptStatements(source, spelling);
 }
 
+void Translator::declareFunctions(const Script &block) {
+  for (const Script &part : block.parts)
+    if (part.kind == Script::Kind::Function)
+      functions[part.text] = part;
+}
+
 void Translator::statement(const Script &node, ast::Block &out) {
   auto nested = [&](const Script &body) {
     ast::Block block;
@@ -31,9 +37,7 @@ void Translator::statement(const Script &node, ast::Block &out) {
   };
   switch (node.kind) {
   case Script::Kind::Block:
-    for (const Script &part : node.parts)
-      if (part.kind == Script::Kind::Function)
-        functions[part.text] = part;
+    declareFunctions(node);
     for (const Script &part : node.parts)
       statement(part, out);
     return;
@@ -50,12 +54,14 @@ void Translator::statement(const Script &node, ast::Block &out) {
   case Script::Kind::If:
   case Script::Kind::While: {
     ast::Stmt stmt{node.kind == Script::Kind::If ? StmtKind::If : StmtKind::While, node.location};
-    stmt.operands = {condition(node.parts[0])};
+    stmt.operands = {node.kind == Script::Kind::If ? decision(node.parts[0])
+                                                   : condition(node.parts[0])};
     for (const Script &body : llvm::drop_begin(node.parts))
       stmt.blocks.push_back(nested(body));
     return out.push_back(std::move(stmt));
   }
   case Script::Kind::Return: refuse(node.location, "'return' among other statements");
+  case Script::Kind::Unread: refuse(node.location, node.problem);
   default: return effect(node, out);
   }
 }
@@ -104,7 +110,10 @@ void Translator::assign(const Script &place, const Script &source, ast::Block &o
   if (source.kind == Script::Kind::Object)
     return assignObject(place, source, out);
   if (place.kind == Script::Kind::Index)
-    return assignElement(place, value(source), out);
+    return assignElement(place,
+                         source.kind == Script::Kind::Index && !known.isSurvey() ? element(source)
+                                                                                 : value(source),
+                         out);
   std::string name = place.dottedName();
   if (name.empty() || arguments.contains(name))
     refuse(place.location, "an assignment to this");
@@ -168,6 +177,8 @@ ast::Expr Translator::pass(TypeSlot &slot, Typed source, Location at) {
 
 void Translator::store(TypeSlot &variable, Typed source, Location at, ast::Block &out) {
   known.learn(variable, TypeSlot::Assigned);
+  if (known.isUntracked(variable))
+    return;
   if (variable.has(TypeSlot::External))
     refuse(at, fmt::format("a change to '{}', which is also set from outside", variable.name));
   ast::Expr presence = variable.has(TypeSlot::Flagged) ? presenceOf(source) : ast::Expr();
@@ -178,8 +189,15 @@ void Translator::store(TypeSlot &variable, Typed source, Location at, ast::Block
   used.insert(&variable);
 }
 
+void Translator::checkTracked(const TypeSlot &slot, Location at) const {
+  if (known.isUntracked(slot))
+    throw Untranslatable{at, fmt::format("the value of '{}'", slot.name),
+                         Untranslatable::Reason::Unsupported, slot.name};
+}
+
 Typed Translator::read(TypeSlot &variable, Location at) {
-  known.learn(variable, TypeSlot::Read);
+  checkTracked(variable, at);
+  known.learn(variable, isDeciding ? TypeSlot::Read | TypeSlot::Decisive : TypeSlot::Read);
   if (isSensor(variable) && !known.isSurvey())
     known.learn(variable, TypeSlot::AnyString);
   used.insert(&variable);

@@ -14,13 +14,18 @@ struct Typed {
   Sort sort;
   /// Where it was read from, if it is a variable or a parameter.
   TypeSlot *slot = nullptr;
-  /// TypeSlot's Absences and AnyString.
+  /// TypeSlot's Absences and AnyString, or else Untracked and perhaps FromHost.
   unsigned traits = 0;
   /// The strings that it may be.
   std::set<std::string> strings;
   /// Whether it has a value, if that is in doubt and no flag of `slot` tells.
   ast::Expr presence;
 };
+
+/// ECMAScript's conversion of an operand of a bit operator.
+ast::Expr toInt32(ast::Expr value);
+/// ECMAScript's `&`, `|`, `^`, `<<`, `>>` or `>>>`.
+ast::Expr bitOperation(llvm::StringRef op, ast::Expr left, ast::Expr right);
 
 /// Every method may throw Untranslatable.
 class Translator {
@@ -35,9 +40,13 @@ public:
   /// `hint` gives a sort to a name that has none yet.
   Typed value(const Script &node, const Sort &hint = {});
   ast::Expr condition(const Script &node);
+  /// The condition of a guard or an `if`.
+  virtual ast::Expr decision(const Script &node) { return condition(node); }
   ast::Expr integer(const Script &node);
   void statement(const Script &node, ast::Block &out);
-  void assign(const Script &place, const Script &source, ast::Block &out);
+  virtual void assign(const Script &place, const Script &source, ast::Block &out);
+  /// Lets the functions of a block be called, from earlier code too.
+  void declareFunctions(const Script &block);
 
   Typed read(TypeSlot &variable, Location at);
   /// Declares the variable in the draft, and assigns it.
@@ -56,6 +65,8 @@ public:
 
   Draft &draft;
   Inference &known;
+  /// Whether the model's course depends on the value that is being translated.
+  bool isDeciding = false;
 
 protected:
   /// What the format gives a meaning of its own. Is asked first about every node.
@@ -80,6 +91,8 @@ protected:
   [[noreturn]] static void refuse(Location at, std::string what) {
     throw Untranslatable{at, std::move(what)};
   }
+  /// Throws if the slot is not tracked.
+  void checkTracked(const TypeSlot &slot, Location at) const;
   /// Whether the value is neither undefined nor null.
   ast::Expr presenceOf(const Typed &typed);
 
@@ -87,11 +100,13 @@ protected:
   llvm::SetVector<TypeSlot *> used;
   /// The arguments of the trigger, or of the function that is being expanded.
   std::map<std::string, Typed> arguments;
+  std::map<std::string, Script> functions;
 
 private:
   // Expressions.cpp
   Typed reference(const Script &node, const Sort &hint);
   Typed element(const Script &node);
+  Typed elementOrUndefined(const Script &node);
   Typed array(const Script &node);
   Typed unary(const Script &node);
   Typed typeOf(const Script &node);
@@ -118,7 +133,6 @@ private:
 
   Spelling spelling;
   int64_t largestNumber = 0;
-  std::map<std::string, Script> functions;
   unsigned expansionDepth = 0;
   unsigned expansions = 0;
 };

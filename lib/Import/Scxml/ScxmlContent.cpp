@@ -58,7 +58,7 @@ void ScxmlContent::reportUnsupported(const Untranslatable &problem) {
                        "{}, and Ambit cannot model an error in a condition or a script",
                        problem.what);
   else
-    draft.diags.report(diag::Unsupported, problem.location, "Ambit cannot model {}", problem.what);
+    data.reportUnsupported(problem);
 }
 
 ScxmlContent::Flow ScxmlContent::raiseError(llvm::StringRef name, const Untranslatable &cause,
@@ -84,16 +84,18 @@ Snippet ScxmlContent::required(pugi::xml_node node, const char *attribute) {
 ScxmlContent::Flow ScxmlContent::element(pugi::xml_node node, ast::Block &out) {
   llvm::StringRef tag = document.tag(node);
   Location at = xml.locate(node);
-  if (tag == "if")
-    return branches(node, childElements(node), out);
-  if (tag == "foreach")
-    return forEach(node, out);
+  if (tag == "if" || tag == "foreach")
+    return branchOrLoop(node, out);
   if (tag == "send")
     return send(node, out);
   if (tag == "cancel")
     return cancel(node, out);
   if (tag == "raise") {
-    out.push_back(signal(required(node, "event").text, ScxmlEvent::Raised, {at}));
+    Message message{.location = at, .event = required(node, "event").text};
+    if (isForHost(message))
+      addOutput(message, out);
+    else
+      out.push_back(signal(message.event, ScxmlEvent::Raised, message));
   } else if (tag == "assign") {
     Script place = data.location(required(node, "location"));
     data.assign(place, data.valueIn(node).value_or(Script{Script::Kind::Name, "undefined", at}),
@@ -103,18 +105,40 @@ ScxmlContent::Flow ScxmlContent::element(pugi::xml_node node, ast::Block &out) {
   } else if (tag == "log") {
     log(node);
   } else if (localName(node) != "editorinfo") {
-    throw Untranslatable{at, fmt::format("<{}> as executable content", node.name())};
+    customAction(node, out);
   }
   return Flow::Continues;
 }
 
 ast::Expr ScxmlContent::condition(pugi::xml_node element) {
   try {
-    return data.condition(data.parseExpression(required(element, "cond")));
+    ast::Expr guard = data.guard(required(element, "cond"));
+    data.noteIfFixed(guard);
+    return guard;
   } catch (const Untranslatable &problem) {
     reportUnsupported(problem);
     return ast::boolean(false, problem.location);
   }
+}
+
+/// One that cannot be modelled may be left out, if it only changes data.
+ScxmlContent::Flow ScxmlContent::branchOrLoop(pugi::xml_node node, ast::Block &out) {
+  bool mayBeLeftOut = onlyComputes(node);
+  llvm::SaveAndRestore exact(data.admitsOpaqueGuards, !mayBeLeftOut);
+  Flow flow = Flow::Continues;
+  ast::Block code;
+  std::optional<Untranslatable> problem = data.attempt([&] {
+    flow = document.tag(node) == "if" ? branches(node, childElements(node), code)
+                                      : forEach(node, code);
+  });
+  if (!problem) {
+    llvm::append_range(out, code);
+    return flow;
+  }
+  if (!mayBeLeftOut)
+    throw Untranslatable(*problem);
+  forgetContent(node, *problem, /*isFromHost=*/false);
+  return Flow::Continues;
 }
 
 /// `head` is an `<if>` or `<elseif>`, and `rest` what follows it.
@@ -126,7 +150,14 @@ ScxmlContent::Flow ScxmlContent::branches(pugi::xml_node head, Nodes rest, ast::
     return document.tag(node) == "elseif" || document.tag(node) == "else";
   });
   rest = rest.drop_front(body.size());
-  ast::Expr test = condition(head);
+  ast::Expr test;
+  try {
+    test = data.guard(required(head, "cond"));
+  } catch (const Untranslatable &problem) {
+    if (problem.reason == Untranslatable::Reason::Unsupported)
+      throw;
+    test = condition(head);
+  }
   ast::Block ifTrue, ifFalse;
   Flow flow = sequence(body, ifTrue);
   if (!rest.empty())
@@ -158,7 +189,7 @@ ScxmlContent::Flow ScxmlContent::forEach(pugi::xml_node node, ast::Block &out) {
     if (place.kind != Script::Kind::Name)
       throw Untranslatable{name.location, "this is no name", Untranslatable::Reason::Fails};
     TypeSlot &variable = data.known.variable(place.text, place.location);
-    data.known.learn(variable, TypeSlot::Declared);
+    data.known.learn(variable, TypeSlot::Declared | TypeSlot::Changes);
     data.store(variable, std::move(value), place.location, body);
   };
   bind(required(node, "item"), std::move(item));
@@ -179,13 +210,14 @@ ScxmlContent::Flow ScxmlContent::forEach(pugi::xml_node node, ast::Block &out) {
 
 void ScxmlContent::script(pugi::xml_node node, ast::Block &out) {
   if (Snippet source = xml.attribute(node, "src"))
-    throw Untranslatable{source.location, "a script in another file"};
+    data.warn(source.location,
+              fmt::format("Ambit does not read '{}', and takes what it defines for the host's",
+                          source.text));
+  llvm::SaveAndRestore adopting(data.adoptsNames, true);
   llvm::SaveAndRestore declaring(data.declaresOnAssignment, true);
   try {
-    data.statement(data.parseStatements(xml.text(node)), out);
-  } catch (Untranslatable &problem) {
-    if (problem.reason == Untranslatable::Reason::Unsupported)
-      problem.what += " in a <script>";
+    data.run(data.parseStatements(xml.text(node)), out);
+  } catch (const Untranslatable &problem) {
     reportUnsupported(problem);
   }
 }
@@ -202,6 +234,7 @@ void ScxmlContent::log(pugi::xml_node node) {
 }
 
 void ScxmlContent::initialise(pugi::xml_node element, ast::Block &out) {
+  llvm::SaveAndRestore starting(data.isStarting, true);
   TypeSlot *variable = nullptr;
   Flow flow = attempt(out, [&](ast::Block &code) {
     if (document.tag(element) == "script") {
@@ -218,7 +251,9 @@ void ScxmlContent::initialise(pugi::xml_node element, ast::Block &out) {
     } else if (value) {
       data.assign({Script::Kind::Name, id.text, id.location}, *value, code);
     } else {
-      data.known.learn(*variable, TypeSlot::MayBeUndefined);
+      data.known.learn(*variable, llvm::is_contained(data.options.sensors, id.text)
+                                      ? TypeSlot::External
+                                      : TypeSlot::MayBeUndefined);
     }
     return Flow::Continues;
   });
@@ -236,8 +271,13 @@ ast::Block ScxmlContent::doneData(pugi::xml_node final) {
   attempt(out, [&](ast::Block &code) {
     std::set<TypeSlot *> given;
     for (auto &[name, value] : fields) {
-      given.insert(&data.doneField(parent, name, at));
-      data.store(data.doneField(parent, name, at), std::move(value), at, code);
+      TypeSlot &field = data.doneField(parent, name, at);
+      given.insert(&field);
+      data.known.learn(field, TypeSlot::Changes);
+      if (value.traits & TypeSlot::Untracked)
+        data.known.giveUp(field, {"this value", at});
+      else
+        data.store(field, std::move(value), at, code);
     }
     for (TypeSlot *field : data.known.fieldsOf(fmt::format("done({})", parent)))
       if (field->has(TypeSlot::Assigned) && !given.contains(field))

@@ -3,32 +3,62 @@
 #include "Support/Text.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace ambit {
 namespace {
 
 constexpr llvm::StringLiteral SystemVariables[] = {"_event", "_sessionid", "_name", "_ioprocessors",
                                                    "_x"};
-constexpr llvm::StringLiteral EcmaScriptGlobals[] = {
-    "Array",    "Boolean",    "Date",   "Infinity", "JSON",     "Math",     "NaN",
-    "Number",   "Object",     "RegExp", "String",   "console",  "isFinite", "isNaN",
-    "parseInt", "parseFloat", "this",   "null",     "undefined"};
 
 constexpr llvm::StringLiteral KeptData = "last event";
-
-llvm::StringRef rootOf(llvm::StringRef dotted) { return dotted.split('.').first; }
 
 std::string binderOf(const std::string &field) {
   return field == WholeData ? "_event.data" : "_event.data." + field;
 }
 
+bool readsEventField(const Script &node) {
+  return node.dottedName().starts_with("_event.data.") || llvm::any_of(node.parts, readsEventField);
+}
+
+/// In `_event.data && _event.data.x`, the first clause only protects the second.
+void dropDataChecks(Script &node) {
+  if (node.dottedName() == "_event.data")
+    node = {Script::Kind::Bool, "true", node.location, {}, 1};
+  else if (node.kind != Script::Kind::Text && llvm::is_contained({"&&", "||", "!"}, node.text))
+    llvm::for_each(node.parts, dropDataChecks);
+}
+
 bool isJsonValue(const Script &node) {
   using enum Script::Kind;
-  return llvm::is_contained({Number, Bool, Text, Array, Object}, node.kind) ||
+  return llvm::is_contained({Number, Bool, Text, Array, Object, Unread}, node.kind) ||
          (node.kind == Unary && node.parts[0].kind == Number);
 }
 
+Script unreadValue(const Snippet &source, std::string problem) {
+  return {.kind = Script::Kind::Unread,
+          .text = source.text,
+          .location = source.location,
+          .problem = std::move(problem)};
+}
+
 } // namespace
+
+ScxmlData::ScxmlData(Draft &draft, Inference &known, ScxmlDocument &document,
+                     const ReadOptions &options)
+    : HostedTranslator(draft, known, options), document(document) {
+  // Only ECMAScript says that a name which is not declared is an error.
+  Snippet language = document.xml.attribute(document.xml.root(), "datamodel");
+  adoptsNames = language && language.text != "ecmascript";
+}
+
+ast::Expr ScxmlData::guard(const Snippet &source) {
+  llvm::SaveAndRestore adopting(adoptsNames, true);
+  Script script = parseExpression(source);
+  if (readsEventField(script))
+    dropDataChecks(script);
+  return decision(script);
+}
 
 ast::Expr ScxmlData::pattern(const ScxmlEvent &event, Location at, bool bindsData) {
   if (!event.completed.empty())
@@ -47,11 +77,11 @@ TypeSlot &ScxmlData::doneField(const std::string &state, const std::string &fiel
 std::optional<Script> ScxmlData::valueIn(pugi::xml_node element) {
   const XmlFile &xml = document.xml;
   if (Snippet source = xml.attribute(element, "src"))
-    refuse(source.location, "'src', since it reads no other files; write the content in place");
+    return unreadValue(source, "what another file holds");
   if (Snippet expr = xml.attribute(element, "expr"))
     return parseExpression(expr);
   if (!childElements(element).empty())
-    refuse(xml.locate(element), "XML as a value");
+    return unreadValue({"XML", xml.locate(element)}, "XML as a value");
   Snippet content = xml.text(element);
   if (!content)
     return std::nullopt;
@@ -66,6 +96,8 @@ std::optional<Script> ScxmlData::valueIn(pugi::xml_node element) {
 
 Script ScxmlData::location(const Snippet &source) {
   Script place = parseExpression(source);
+  if (place.kind == Script::Kind::Unread)
+    refuse(place.location, place.problem);
   if (place.kind != Script::Kind::Name && place.kind != Script::Kind::Member &&
       place.kind != Script::Kind::Index)
     throw Untranslatable{source.location, "this is no location", Untranslatable::Reason::Fails};
@@ -73,26 +105,84 @@ Script ScxmlData::location(const Snippet &source) {
 }
 
 void ScxmlData::checkNames(const Script &node) {
-  if (node.kind == Script::Kind::Name && !llvm::is_contained(SystemVariables, node.text) &&
-      !llvm::is_contained(EcmaScriptGlobals, node.text))
+  if (node.kind == Script::Kind::Name && node.text != "this" && isHostName(node.text))
     variableNamed(node.text, node.location);
-  if (node.kind != Script::Kind::Unary || node.text != "typeof")
+  if (node.kind != Script::Kind::Unread &&
+      (node.kind != Script::Kind::Unary || node.text != "typeof"))
     for (const Script &part : llvm::drop_begin(node.parts, node.kind == Script::Kind::Call))
       checkNames(part);
 }
 
-TypeSlot &ScxmlData::variableNamed(const std::string &name, Location at) {
-  llvm::StringRef root = rootOf(name);
-  if (llvm::is_contained(EcmaScriptGlobals, root) || llvm::is_contained(SystemVariables, root))
-    refuse(at, fmt::format("'{}'", name));
-  const TypeSlot *whole = known.findVariable(root.str());
-  if (!known.isSurvey() && (!whole || !whole->has(TypeSlot::Declared)))
-    throw Untranslatable{at, fmt::format("'{}' is not declared", root),
+bool ScxmlData::defines(const std::string &root) const {
+  return root == "In" || llvm::is_contained(SystemVariables, root) ||
+         known.findWith(root, TypeSlot::Declared);
+}
+
+bool ScxmlData::comesFromHost(const std::string &name) const {
+  if (rootOf(name) != "_event")
+    return rootOf(name) == "_x" || HostedTranslator::comesFromHost(name);
+  auto carriesHostsData = [&](const ScxmlEvent *event) {
+    return event->origins == 0 ||
+           llvm::any_of(known.parametersOf(event->name),
+                        [](const TypeSlot &field) { return field.has(TypeSlot::FromHost); });
+  };
+  if (!triggers.empty())
+    return llvm::any_of(triggers, carriesHostsData);
+  if (entered)
+    return llvm::any_of(document.eventsEntering(entered), carriesHostsData);
+  return llvm::any_of(document.events, [&](auto &each) { return carriesHostsData(&each.second); });
+}
+
+/// An output cannot share its name with an internal event.
+std::string ScxmlData::outputName(const std::string &wanted) const {
+  auto same = document.events.find(wanted);
+  return same != document.events.end() && same->second.origins != 0 ? "out." + wanted : wanted;
+}
+
+/// Some processors let `<assign>` make a variable. Any other name that is not declared is the
+/// host's.
+void ScxmlData::adopt(TypeSlot &whole, Location at) {
+  if (!adoptsNames && !whole.has(TypeSlot::External) && !isNamedSensor(whole.name))
+    throw Untranslatable{at, fmt::format("'{}' is not declared", whole.name),
                          Untranslatable::Reason::Fails};
+  known.learn(whole, whole.has(TypeSlot::Assigned) && !isNamedSensor(whole.name)
+                         ? TypeSlot::Declared | TypeSlot::Implied | TypeSlot::MayBeUndefined
+                         : TypeSlot::External);
+}
+
+TypeSlot &ScxmlData::variableNamed(const std::string &name, Location at) {
+  std::string root = rootOf(name);
+  if (isStandardGlobal(root) || llvm::is_contained(SystemVariables, root) ||
+      functions.contains(root))
+    refuse(at, fmt::format("'{}'", name));
+  TypeSlot &whole = known.variable(root, at);
+  if (!known.isSurvey() && !whole.has(TypeSlot::Declared))
+    adopt(whole, at);
+  if (whole.has(TypeSlot::Implied))
+    warn(whole.location,
+         fmt::format("no <data> declares '{}'; Ambit takes it for a variable", root));
   TypeSlot &variable = known.variable(name, at);
+  if (whole.has(TypeSlot::External) || isNamedSensor(name))
+    known.learn(variable, TypeSlot::External);
   if (!known.isSurvey() && !variable.has(TypeSlot::Assigned | TypeSlot::External))
     known.learn(variable, TypeSlot::MayBeUndefined);
   return variable;
+}
+
+/// What a name of the host's stands for is a sensor only where some guard depends on it.
+std::optional<Typed> ScxmlData::undeclared(const Script &node) {
+  bool isTypeOf = node.kind == Script::Kind::Unary && node.text == "typeof";
+  std::string name = (isTypeOf ? node.parts[0] : node).dottedName();
+  if (!isHostName(name) || isNamedSensor(name))
+    return std::nullopt;
+  if (isTypeOf)
+    return known.findWith(name, TypeSlot::External)
+               ? std::nullopt
+               : std::optional(literal("undefined", node.location));
+  if (const TypeSlot &variable = variableNamed(name, node.location);
+      variable.has(TypeSlot::External) && !variable.has(TypeSlot::Decisive) && !isDeciding)
+    refuse(node.location, fmt::format("the host's '{}'", name));
+  return std::nullopt;
 }
 
 TypeSlot &ScxmlData::assignedVariable(const std::string &name, Location at) {
@@ -108,8 +198,9 @@ std::optional<Typed> ScxmlData::special(const Script &node, const Sort &hint) {
   Location at = node.location;
   if (node.kind == Script::Kind::Call && node.parts[0].dottedName() == "In")
     return stateTest(node);
-  if (node.kind == Script::Kind::Binary)
-    return nameTest(node);
+  if (std::optional<Typed> own =
+          node.kind == Script::Kind::Binary ? nameTest(node) : undeclared(node))
+    return own;
   std::string dotted = node.dottedName();
   llvm::StringRef name = dotted;
   if (name == "_sessionid")
@@ -126,7 +217,7 @@ std::optional<Typed> ScxmlData::special(const Script &node, const Sort &hint) {
     return event;
   }
   if (!name.consume_front("_event."))
-    return std::nullopt;
+    return HostedTranslator::special(node, hint);
   if (name == "data" || name.consume_front("data."))
     return eventData(name.str(), hint, at);
   return eventProperty(name, at);
@@ -183,7 +274,7 @@ Typed ScxmlData::eventProperty(llvm::StringRef name, Location at) {
             return std::nullopt;
           return (name == "origin" ? OwnSession : ScxmlProcessor).str();
         }
-        if (name != "invokeid" && (name != "sendid" || event.sendIds.size() > 1))
+        if (name == "invokeid" ? document.invokes() : name != "sendid" || event.sendIds.size() > 1)
           refuse(at, fmt::format("_event.{}", name));
         if (name == "invokeid" || event.sendIds.empty() || event.sendIds.begin()->empty())
           return std::nullopt;
@@ -221,7 +312,8 @@ void ScxmlData::keepData(llvm::ArrayRef<const ScxmlEvent *> events, Location at,
   for (TypeSlot *kept : known.fieldsOf(KeptData.str())) {
     std::string field = kept->name.substr(KeptData.size() + 1);
     if (llvm::any_of(events, [&](const ScxmlEvent *event) { return hasField(*event, field); }))
-      store(*kept, eventData(field, kept->sort, at), at, out);
+      if (auto problem = attempt([&] { store(*kept, eventData(field, kept->sort, at), at, out); }))
+        known.giveUp(*kept, {problem->what, problem->location});
   }
 }
 
@@ -230,6 +322,7 @@ Typed ScxmlData::keptData(const std::string &field, const Sort &hint, Location a
   if (!entered)
     refuse(at, "_event.data outside transitions and <onentry>");
   TypeSlot &kept = known.variable(KeptData.str() + "." + field, at);
+  checkTracked(kept, at);
   TypeSlot *parameter = nullptr;
   for (const ScxmlEvent *event : document.eventsEntering(entered))
     if (event->origins == 0) {
@@ -258,12 +351,13 @@ Typed ScxmlData::keptData(const std::string &field, const Sort &hint, Location a
 }
 
 Typed ScxmlData::eventData(const std::string &field, const Sort &hint, Location at) {
-  if (!isInTransition)
+  if (triggers.empty())
     return keptData(field, hint, at);
   if (!handled)
     throw NeedsEvent{};
   if (!handled->completed.empty()) {
     TypeSlot &left = doneField(handled->completed, field, at);
+    checkTracked(left, at);
     return left.has(TypeSlot::Assigned) ? read(left, at) : undefined(at);
   }
   std::deque<TypeSlot> &fields = known.parametersOf(handled->name);
@@ -273,6 +367,8 @@ Typed ScxmlData::eventData(const std::string &field, const Sort &hint, Location 
   if (!isInput && llvm::none_of(fields, [&](const TypeSlot &each) { return each.name == field; }))
     return undefined(at);
   TypeSlot &slot = known.parameter(handled->name, field, at);
+  if (slot.has(TypeSlot::Untracked))
+    refuse(at, fmt::format("the value of '{}'", binderOf(field)));
   if (isInput) {
     known.learn(slot, hint);
     known.learn(slot, TypeSlot::AnyString);

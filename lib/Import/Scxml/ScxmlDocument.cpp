@@ -10,8 +10,8 @@ namespace {
 /// What each element with a structure may hold. Executable content is checked as it is translated.
 constexpr std::pair<llvm::StringLiteral, llvm::StringLiteral> ContentModels[] = {
     {"scxml", "state parallel final datamodel script transition initial"},
-    {"state", "state parallel final history initial transition onentry onexit datamodel"},
-    {"parallel", "state parallel history transition onentry onexit datamodel"},
+    {"state", "state parallel final history initial transition onentry onexit datamodel invoke"},
+    {"parallel", "state parallel history transition onentry onexit datamodel invoke"},
     {"final", "onentry onexit donedata"},
     {"history", "transition"},
     {"initial", "transition"},
@@ -47,6 +47,9 @@ ScxmlDocument::ScxmlDocument(Diagnostics &diags, const XmlFile &xml)
     for (const Snippet &id : wordsOf(xml.attribute(transition, "target")))
       if (pugi::xml_node target = findState(id.text))
         transitionsTo[tag(target) == "history" ? target.parent() : target].push_back(transition);
+  for (const Snippet &descriptor : descriptors)
+    stems.insert(stemOf(descriptor.text));
+  findEchoes();
   NamePool pool;
   for (llvm::StringRef id : states.keys())
     pool.claim(id);
@@ -67,8 +70,8 @@ void ScxmlDocument::index(Diagnostics &diags, pugi::xml_node parent,
   for (pugi::xml_node child : childElements(parent)) {
     Location at = xml.locate(child);
     if (tag(child) == "invoke")
-      diags.report(diag::Unsupported, at, "Ambit cannot model <invoke>");
-    else if (!tag(child).empty() && !llvm::is_contained(names, tag(child)))
+      invocations.push_back(child);
+    if (!tag(child).empty() && !llvm::is_contained(names, tag(child)))
       diags.report(diag::Syntax, at, "<{}> cannot hold <{}>", tag(parent), tag(child))
           .suggest(tag(child), std::vector<std::string>(names.begin(), names.end()));
     if (tag(child) == "transition") {
@@ -88,6 +91,18 @@ void ScxmlDocument::index(Diagnostics &diags, pugi::xml_node parent,
   }
 }
 
+void ScxmlDocument::findEchoes() {
+  for (pugi::xml_node node : allElements(xml.root())) {
+    if (tag(node) != "send" && tag(node) != "raise")
+      continue;
+    std::string event = xml.attribute(node, "event").text;
+    bool isEcho = tag(node) == "send" && !node.attribute("target") && !node.attribute("delay") &&
+                  !node.attribute("delayexpr") && tag(node.parent()) == "transition" &&
+                  xml.attribute(node.parent(), "event").text == event;
+    echoes.try_emplace(event, true).first->second &= isEcho;
+  }
+}
+
 llvm::StringRef ScxmlDocument::tag(pugi::xml_node element) const {
   llvm::StringRef name = element.name();
   llvm::StringRef space = element.attribute("xmlns").value();
@@ -101,6 +116,19 @@ std::vector<pugi::xml_node> ScxmlDocument::children(pugi::xml_node parent,
   std::vector<pugi::xml_node> found = childElements(parent);
   std::erase_if(found, [&](pugi::xml_node child) { return tag(child) != wanted; });
   return found;
+}
+
+std::vector<Snippet> ScxmlDocument::stateIds() const {
+  std::vector<Snippet> found;
+  for (pugi::xml_node element : allElements(xml.root()))
+    if (ids.contains(element) && tag(element) != "history")
+      found.push_back(idOf(element));
+  return found;
+}
+
+std::string ScxmlDocument::idOfInvoke(pugi::xml_node invoke) const {
+  Snippet id = xml.attribute(invoke, "id");
+  return id ? id.text : idOf(invoke.parent()).text;
 }
 
 bool ScxmlDocument::isState(pugi::xml_node element) const {
@@ -128,6 +156,13 @@ bool ScxmlDocument::addMentioned(const std::string &name, Location at) {
   return !name.empty() && mentioned.try_emplace(name, at).second;
 }
 
+bool ScxmlDocument::isAwaited(llvm::StringRef event) const {
+  llvm::StringRef stem = event;
+  while (!stems.contains(stem) && stem.contains('.'))
+    stem = stem.rsplit('.').first;
+  return stems.contains(stem) || mentioned.contains(event.str());
+}
+
 void ScxmlDocument::listEvents() {
   events = produced;
   for (const Snippet &descriptor : descriptors) {
@@ -136,10 +171,23 @@ void ScxmlDocument::listEvents() {
     if (stem.empty())
       stem = AnyOtherEvent;
     addMatches(produced, stem, own);
-    if (own.empty())
-      events.try_emplace(stem, ScxmlEvent{stem, descriptor.location,
-                                          comesFromProcessor(stem) ? ScxmlEvent::Platform : 0U});
+    if (!own.empty() && stem.starts_with("done.state"))
+      continue;
+    // The stem also stands for the names below it that the document does not produce. Tests send it
+    // if nothing else would match, if a `*` asks for more, or if a service may fail.
+    bool isProcessors =
+        comesFromProcessor(stem) || (!own.empty() && (stem == "error" || stem == "done"));
+    bool isInput = isProcessors ? invokes() && !stem.starts_with("done.state")
+                                : own.empty() || descriptor.text.ends_with("*");
+    ScxmlEvent &event =
+        events.try_emplace(stem, ScxmlEvent{stem, descriptor.location, ScxmlEvent::Platform})
+            .first->second;
+    if (isInput && !produced.contains(stem))
+      event.origins = 0;
   }
+  for (pugi::xml_node invoke : invocations)
+    if (std::string done = "done.invoke." + idOfInvoke(invoke); !isAwaited(done))
+      events.try_emplace(done, ScxmlEvent{done, xml.locate(invoke)});
   for (const auto &[name, at] : mentioned)
     if (!comesFromProcessor(name))
       events.try_emplace(name, ScxmlEvent{name, at});

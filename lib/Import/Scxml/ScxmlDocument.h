@@ -3,7 +3,7 @@
 
 #include "Support/Xml.h"
 
-#include <llvm/ADT/StringMap.h>
+#include <llvm/ADT/StringSet.h>
 
 #include <map>
 #include <set>
@@ -31,6 +31,8 @@ public:
   /// The name of an element, or empty if it is of another namespace.
   llvm::StringRef tag(pugi::xml_node element) const;
   std::vector<pugi::xml_node> children(pugi::xml_node parent, llvm::StringRef wanted) const;
+  /// Every state, in document order, without those of history.
+  std::vector<Snippet> stateIds() const;
   /// History included.
   bool isState(pugi::xml_node element) const;
   /// One is made up for a state that has none.
@@ -41,11 +43,19 @@ public:
     return fmt::format("ambit.send.{}", sends.try_emplace(send, sends.size() + 1).first->second);
   }
 
+  /// Its id, or else that of its state.
+  std::string idOfInvoke(pugi::xml_node invoke) const;
+  bool invokes() const { return !invocations.empty(); }
+
   /// Says whether this is news.
   bool addProduced(const std::string &name, ScxmlEvent::Origin origin, Location at,
                    const std::string &sendId = {});
   /// An event that code compares `_event.name` with. Says whether this is news.
   bool addMentioned(const std::string &name, Location at);
+  /// Whether a descriptor other than `*` matches the event, or code compares with its name.
+  bool isAwaited(llvm::StringRef event) const;
+  /// Whether it is sent only by the transitions that it triggers, at once and without a target.
+  bool isOnlyEchoed(llvm::StringRef event) const { return echoes.lookup(event); }
   /// Makes `events` of what is known so far.
   void listEvents();
   /// The events that any of a transition's descriptors matches.
@@ -59,6 +69,7 @@ public:
 
 private:
   void index(Diagnostics &diags, pugi::xml_node parent, std::vector<pugi::xml_node> &nameless);
+  void findEchoes();
   bool canComplete(pugi::xml_node state) const;
   std::vector<pugi::xml_node> transitionsEntering(pugi::xml_node state) const;
 
@@ -70,7 +81,10 @@ private:
   std::vector<pugi::xml_node> transitions;
   /// A transition to a history counts as one to its parent.
   std::map<pugi::xml_node, std::vector<pugi::xml_node>> transitionsTo;
+  std::vector<pugi::xml_node> invocations;
   std::vector<Snippet> descriptors;
+  llvm::StringSet<> stems;
+  llvm::StringMap<bool> echoes;
   std::map<std::string, ScxmlEvent> produced;
   std::map<std::string, Location> mentioned;
 };

@@ -1,6 +1,7 @@
 // The states and transitions of an SCXML document.
 #include "Import/Readers.h"
 #include "Import/Scxml/ScxmlContent.h"
+#include "Import/Start.h"
 #include "Parse/Parser.h"
 
 #include <llvm/Support/SaveAndRestore.h>
@@ -10,30 +11,51 @@ namespace {
 
 class ScxmlReader {
 public:
-  ScxmlReader(Draft &draft, Inference &known, ScxmlDocument &document)
-      : draft(draft), document(document), xml(document.xml), data(draft, known, document),
+  ScxmlReader(Draft &draft, Inference &known, ScxmlDocument &document, const ReadOptions &options)
+      : draft(draft), document(document), xml(document.xml), data(draft, known, document, options),
         content(data, document), bindsLate(xml.attribute(xml.root(), "binding").text == "late") {}
 
   void read(llvm::StringRef name) {
     pugi::xml_node root = xml.root();
     document.listEvents();
+    declareFunctions();
     ast::Block start;
     addData(root, start);
     for (pugi::xml_node script : document.children(root, "script"))
       content.initialise(script, start);
     draft.model.root.name = draft.name(name, xml.locate(root));
     addMembers(root, draft.model.root);
+    if (!data.options.start.empty())
+      startIn(data.options.start);
 
     for (const ScxmlEvent &event : llvm::make_second_range(document.events))
       if (event.completed.empty())
         data.declareEvent(event.origins == 0 ? Draft::Kind::Input : Draft::Kind::Event, event.name,
                           event.location);
-    content.addOutputs();
-    data.declareVariables();
+    content.addDelayedOutputs();
+    content.warnOfUnawaited();
+    data.declareBorder();
     draft.startWith(std::move(start));
   }
 
 private:
+  /// A function that is not known yet would be taken for the host's.
+  void declareFunctions() {
+    for (pugi::xml_node element : allElements(xml.root()))
+      if (document.tag(element) == "script")
+        try {
+          data.declareFunctions(data.parseStatements(xml.text(element)));
+        } catch (const Untranslatable &) {
+          continue; // It is reported where the script runs.
+        }
+  }
+
+  void startIn(const std::string &wanted) {
+    std::vector<Snippet> ids = document.stateIds();
+    if (std::optional<size_t> found = findStart(draft.diags, xml.locate(xml.root()), ids, wanted))
+      draft.model.root.initials.front().targets = {draft.path(wanted, ids[*found].location)};
+  }
+
   /// With early binding, this takes in the states inside too.
   void addData(pugi::xml_node state, ast::Block &out) {
     for (pugi::xml_node child : childElements(state)) {
@@ -83,12 +105,25 @@ private:
     return state;
   }
 
+  /// What an editor leaves behind: a blank transition, or a history with no states beside it.
+  bool isUnfinished(pugi::xml_node element) const {
+    if (document.tag(element) == "transition")
+      return !element.first_attribute() && childElements(element).empty();
+    return document.tag(element) == "history" &&
+           llvm::none_of(childElements(element.parent()), [&](pugi::xml_node sibling) {
+             return document.isState(sibling) && document.tag(sibling) != "history";
+           });
+  }
+
   void addMembers(pugi::xml_node node, ast::State &state) {
     for (pugi::xml_node child : childElements(node)) {
       llvm::StringRef tag = document.tag(child);
       llvm::SaveAndRestore place(data.entered,
                                  tag == "onentry" || tag == "transition" ? node : pugi::xml_node());
-      if (document.isState(child))
+      if (isUnfinished(child))
+        data.warn(xml.locate(child),
+                  fmt::format("Ambit leaves out this <{}>, which is unfinished", tag));
+      else if (document.isState(child))
         state.children.push_back(readState(child));
       else if (tag == "onentry" || tag == "onexit")
         (tag == "onentry" ? state.entries : state.exits).push_back(content.block(child));
@@ -96,6 +131,10 @@ private:
         addTransition(child, state);
       else if (tag == "initial")
         addDefault(child, state);
+    }
+    for (pugi::xml_node service : document.children(node, "invoke")) {
+      llvm::SaveAndRestore place(data.entered, node);
+      state.entries.push_back(content.invoke(service));
     }
     if (Snippet initial = xml.attribute(node, "initial");
         initial && state.kind != StateKind::Parallel)
@@ -139,7 +178,7 @@ private:
   /// Each event has data of its own, so a transition that reads them is made once for each.
   void addTransition(pugi::xml_node node, ast::State &state) {
     std::vector<const ScxmlEvent *> events = document.matching(xml.attribute(node, "event"));
-    llvm::SaveAndRestore inside(data.isInTransition, !events.empty());
+    llvm::SaveAndRestore inside(data.triggers, llvm::ArrayRef(events));
     try {
       state.transitions.push_back(readTransition(node, events));
     } catch (const ScxmlData::NeedsEvent &) {
@@ -178,7 +217,7 @@ private:
 
 } // namespace
 
-std::optional<Model> readScxml(Diagnostics &diags, FileId file, const ReadOptions & /*options*/) {
+std::optional<Model> readScxml(Diagnostics &diags, FileId file, const ReadOptions &options) {
   std::unique_ptr<XmlFile> xml = XmlFile::parse(diags, file);
   if (!xml)
     return std::nullopt;
@@ -198,7 +237,8 @@ std::optional<Model> readScxml(Diagnostics &diags, FileId file, const ReadOption
   Snippet name = xml->attribute(root, "name");
   Inference known;
   return known.run(diags, {file}, [&](Draft &draft) {
-    ScxmlReader(draft, known, document).read(name ? name.text : nameOfFile(diags.sources, file));
+    ScxmlReader(draft, known, document, options)
+        .read(name ? name.text : nameOfFile(diags.sources, file));
   });
 }
 

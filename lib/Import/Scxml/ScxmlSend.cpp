@@ -1,5 +1,6 @@
 // <send> and <cancel>.
 #include "Import/Scxml/ScxmlContent.h"
+#include "Support/Warnings.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/SaveAndRestore.h>
@@ -32,8 +33,17 @@ ScxmlContent::withAttribute(pugi::xml_node node, const std::string &name, ast::B
   Snippet source = xml.attribute(node, (name + "expr").c_str());
   if (!source)
     return use(xml.attribute(node, name.c_str()).text, out);
-  Typed typed = data.value(data.parseExpression(source));
-  const std::set<std::string> &values = stringsOf(typed, source.location);
+  Script script = data.parseExpression(source);
+  Typed typed;
+  std::optional<Untranslatable> problem = data.attempt([&] {
+    typed = data.value(script);
+    stringsOf(typed, source.location);
+  });
+  if (problem && name == "target" && data.dependsOnHost(script))
+    return use("#_parent", out);
+  if (problem)
+    throw Untranslatable(*problem);
+  const std::set<std::string> &values = typed.strings;
   if (values.size() == 1)
     return use(*values.begin(), out);
   llvm::SaveAndRestore deeper(branching, branching + 1);
@@ -58,6 +68,7 @@ ast::Expr ScxmlContent::delayOf(pugi::xml_node node) {
     return {};
   Location at = source.location;
   Script script = data.parseExpression(source);
+  llvm::SaveAndRestore deciding(data.isDeciding, true);
   // `n + 'ms'`
   if (script.kind == Script::Kind::Binary && script.text == "+" &&
       script.parts[1].kind == Script::Kind::Text && script.parts[0].kind != Script::Kind::Text) {
@@ -77,18 +88,23 @@ ast::Expr ScxmlContent::delayOf(pugi::xml_node node) {
   return delay;
 }
 
-ScxmlContent::Fields ScxmlContent::fieldsIn(pugi::xml_node node) {
+ScxmlContent::Fields ScxmlContent::parametersIn(pugi::xml_node node) {
   Fields fields;
-  auto add = [&](const std::string &name, const Script &value) {
-    fields.emplace_back(name, data.value(value));
-  };
   for (const Snippet &name : wordsOf(xml.attribute(node, "namelist")))
-    add(name.text, data.location(name));
+    fields.emplace_back(name.text, data.valueIfTracked(data.location(name)));
   for (pugi::xml_node param : document.children(node, "param")) {
     Snippet place = xml.attribute(param, "location");
-    add(required(param, "name").text,
-        place ? data.location(place) : data.parseExpression(required(param, "expr")));
+    Script value = place ? data.location(place) : data.parseExpression(required(param, "expr"));
+    fields.emplace_back(required(param, "name").text, data.valueIfTracked(value));
   }
+  return fields;
+}
+
+ScxmlContent::Fields ScxmlContent::fieldsIn(pugi::xml_node node) {
+  Fields fields = parametersIn(node);
+  auto add = [&](const std::string &name, const Script &value) {
+    fields.emplace_back(name, data.valueIfTracked(value));
+  };
   for (pugi::xml_node content : document.children(node, "content")) {
     std::optional<Script> value = data.valueIn(content);
     if (value && value->kind != Script::Kind::Object)
@@ -139,33 +155,62 @@ ScxmlContent::Flow ScxmlContent::deliver(const Message &message, ast::Block &out
   if (message.event.empty())
     throw Untranslatable{at, "<send> without an event"};
 
-  if (isScxml && target == "#_internal") {
+  bool isInternal = target == "#_internal";
+  if (!isScxml || !(isInternal || target.empty() || target == OwnSession) || isForHost(message)) {
+    addOutput(message, out);
+  } else if (isInternal) {
     if (message.delay)
       throw Untranslatable{at, "a delay on the way to #_internal"};
     out.push_back(signal(message.event, ScxmlEvent::Raised, message));
-    return Flow::Continues;
-  }
-  ast::Stmt stmt;
-  bool isOwn = isScxml && (target.empty() || target == OwnSession);
-  if (isOwn) {
-    stmt = signal(message.event, ScxmlEvent::Sent, message);
   } else {
-    // An output cannot share its name with an internal event.
-    auto same = document.events.find(message.event);
-    std::string name = message.event;
-    if (same != document.events.end() && same->second.origins != 0)
-      name = "out." + name;
-    outputs.try_emplace(name, Output{at}).first->second.isDelayed |= bool(message.delay);
-    stmt = draft.emit(message.delay ? dueEvent(name) : name, at, argumentsOf("!" + name, message));
+    if (target.empty() && !document.isAwaited(message.event))
+      unawaited.try_emplace(message.event, at);
+    out.push_back(queued(signal(message.event, ScxmlEvent::Sent, message), message));
   }
-  if (isOwn || message.delay) {
-    stmt.kind = StmtKind::Send;
-    stmt.delay = message.delay;
-    if (message.delay && !message.id.empty())
-      stmt.tag = draft.name(message.id, at);
-  }
-  out.push_back(std::move(stmt));
   return Flow::Continues;
+}
+
+bool ScxmlContent::isForHost(const Message &message) {
+  if (llvm::is_contained(data.options.outputs, message.event))
+    return true;
+  if (!document.isOnlyEchoed(message.event))
+    return false;
+  data.warn(
+      message.location,
+      fmt::format("'{0}' is sent only in answer to itself, so Ambit takes it for an input and "
+                  "an output, as --outputs {0} does",
+                  message.event));
+  return true;
+}
+
+void ScxmlContent::warnOfUnawaited() {
+  if (unawaited.empty())
+    return;
+  const auto &[first, at] = *unawaited.begin();
+  draft.diags.report(diag::Assumed, at,
+                     "the machine sends '{}'{} to itself, in vain; if that is meant for the host, "
+                     "give --outputs {}",
+                     first, unawaited.size() > 1 ? " and more" : "",
+                     llvm::join(llvm::make_first_range(unawaited), ","));
+}
+
+void ScxmlContent::addOutput(const Message &message, ast::Block &out) {
+  Location at = message.location;
+  std::string name = data.addOutput(message.event, at, /*isAssumed=*/false);
+  std::vector<ast::Expr> arguments =
+      data.argumentsOf("!" + name, message.fields, at, /*isOutput=*/!message.delay);
+  if (!message.delay)
+    return out.push_back(draft.emit(name, at, std::move(arguments)));
+  delayedOutputs.try_emplace(name, at);
+  out.push_back(queued(draft.emit(dueEvent(name), at, std::move(arguments)), message));
+}
+
+ast::Stmt ScxmlContent::queued(ast::Stmt stmt, const Message &message) {
+  stmt.kind = StmtKind::Send;
+  stmt.delay = message.delay;
+  if (message.delay && !message.id.empty())
+    stmt.tag = draft.name(message.id, message.location);
+  return stmt;
 }
 
 ast::Stmt ScxmlContent::signal(const std::string &event, ScxmlEvent::Origin origin,
@@ -175,22 +220,8 @@ ast::Stmt ScxmlContent::signal(const std::string &event, ScxmlEvent::Origin orig
     throw Untranslatable{message.location, "a done event that the document itself raises"};
   if (document.addProduced(event, origin, message.location, message.id))
     data.known.askForAnotherRound();
-  return draft.emit(event, message.location, argumentsOf(event, message));
-}
-
-/// An event has every field that any of its senders gives.
-std::vector<ast::Expr> ScxmlContent::argumentsOf(const std::string &event, const Message &message) {
-  Location at = message.location;
-  for (const auto &[name, value] : message.fields)
-    data.known.parameter(event, name, at);
-  std::vector<ast::Expr> arguments;
-  for (TypeSlot &field : data.known.parametersOf(event)) {
-    auto given =
-        llvm::find_if(message.fields, [&](auto &each) { return each.first == field.name; });
-    arguments.push_back(
-        data.pass(field, given == message.fields.end() ? data.undefined(at) : given->second, at));
-  }
-  return arguments;
+  return draft.emit(event, message.location,
+                    data.argumentsOf(event, message.fields, message.location, /*isOutput=*/false));
 }
 
 ScxmlContent::Flow ScxmlContent::cancel(pugi::xml_node node, ast::Block &out) {
@@ -202,19 +233,20 @@ ScxmlContent::Flow ScxmlContent::cancel(pugi::xml_node node, ast::Block &out) {
   });
 }
 
-void ScxmlContent::addOutputs() {
-  for (const auto &[name, output] : outputs) {
-    Location at = output.location;
-    data.declareEvent(Draft::Kind::Output, name, at, "!" + name);
-    if (!output.isDelayed)
-      continue;
+void ScxmlContent::addDelayedOutputs() {
+  for (const auto &[name, at] : delayedOutputs) {
     data.declareEvent(Draft::Kind::Event, dueEvent(name), at, "!" + name);
     std::vector<std::string> binders;
-    for (const TypeSlot &field : data.known.parametersOf("!" + name))
+    std::vector<ast::Expr> arguments;
+    for (const TypeSlot &field : data.known.parametersOf("!" + name)) {
       binders.push_back(field.name);
-    ast::Expr due = draft.pattern(dueEvent(name), at, binders);
+      arguments.push_back(field.has(TypeSlot::Untracked) ? draft.builtInType("any", at)
+                                                         : draft.reference(field.name, at));
+    }
     draft.model.root.transitions.push_back(
-        {.location = at, .trigger = {{due}}, .action = {draft.emit(name, at, due.operands)}});
+        {.location = at,
+         .trigger = {{draft.pattern(dueEvent(name), at, binders)}},
+         .action = {draft.emit(name, at, arguments)}});
   }
 }
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from harness import ambit, check_round_trip, document, indexed
 
-CLASSES = {"core", "int-bool", "send", "invoke", "ecmascript"}
+CLASSES = {"core", "int-bool", "send", "ecmascript"}
 # Its script has a region's transition to itself stay inside the parallel state. By the W3C
 # algorithm it leaves that state, which is what the file's other script expects. It does not count
 # as passed.
@@ -43,7 +43,8 @@ for folder, run in ("scxml-w3c", run_w3c), ("scxml-scion", run_scion):
     counts = Counter()
     for model, tags in indexed(Path(corpus, folder)):
         is_automatic = tags & CLASSES and not tags & {"manual", "basichttp"}
-        if not is_automatic:
+        # A test plays the part of an invoked service, so these cannot check themselves.
+        if not is_automatic or "<invoke" in model.read_text():
             continue
         (kind,) = tags & CLASSES
         loaded = ambit("convert", model)
