@@ -397,7 +397,7 @@ private:
   unsigned depth = 0;
 };
 
-/// The scanner gives up on a regular expression, for one.
+/// The scanner gives up on an escape that it does not know, for one.
 Script parseOrSetAside(const Snippet &source, Spelling spelling, Script (ScriptParser::*parse)()) {
   try {
     return (ScriptParser(source, spelling).*parse)();

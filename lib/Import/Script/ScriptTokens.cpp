@@ -13,6 +13,7 @@ namespace ambit {
 namespace {
 
 constexpr llvm::StringLiteral Openers = "([{", Closers = ")]}";
+constexpr llvm::StringLiteral NoBreakSpace = "\u00A0";
 /// Longest first.
 constexpr llvm::StringLiteral LongMarks[] = {
     "===", "!==", ">>>", "<<=", ">>=", "==", "!=", "<=", ">=", "&&", "||", "++", "--", "+=",
@@ -26,7 +27,8 @@ public:
     std::vector<ScriptToken> tokens;
     do {
       bool startsLine = skipSpace();
-      tokens.push_back(next());
+      size_t pattern = tokens.empty() || awaitsOperand(tokens.back()) ? lengthOfPattern() : 0;
+      tokens.push_back(pattern != 0 ? take(ScriptToken::Kind::Mark, pattern) : next());
       tokens.back().startsLine = startsLine;
     } while (tokens.back().kind != ScriptToken::Kind::End);
     if (!open.empty())
@@ -45,8 +47,12 @@ private:
   /// Says whether a line ended.
   bool skipSpace() {
     const char *start = rest.data();
-    for (rest = rest.ltrim(); rest.starts_with("//") || rest.starts_with("/*"); rest = rest.ltrim())
-      rest = rest.drop_front(2).split(rest[1] == '/' ? "\n" : "*/").second;
+    for (rest = rest.ltrim();; rest = rest.ltrim()) {
+      if (rest.starts_with("//") || rest.starts_with("/*"))
+        rest = rest.drop_front(2).split(rest[1] == '/' ? "\n" : "*/").second;
+      else if (!rest.consume_front(NoBreakSpace))
+        break;
+    }
     return !rest.empty() && llvm::StringRef(start, rest.data() - start).contains('\n');
   }
 
@@ -61,7 +67,24 @@ private:
     size_t length = wordLength(rest);
     while (length < rest.size() && rest[length] == also)
       length += 1 + wordLength(rest.drop_front(length + 1));
-    return length;
+    return rest.take_front(length).split(NoBreakSpace).first.size();
+  }
+
+  static bool awaitsOperand(const ScriptToken &last) {
+    return llvm::is_contained({"(", "[", ",", "=", ":", "!", "&&", "||", "return"}, last.spelling);
+  }
+
+  /// That of a regular expression, which no rule takes. 0 if none starts here.
+  size_t lengthOfPattern() const {
+    if (!rest.starts_with("/"))
+      return 0;
+    bool isInClass = false;
+    for (size_t at = 1; at < rest.size() && rest[at] != '\n'; at += rest[at] == '\\' ? 2 : 1) {
+      if (rest[at] == '/' && !isInClass)
+        return at + 1 + wordLength(rest.drop_front(at + 1));
+      isInClass = rest[at] == '[' || (isInClass && rest[at] != ']');
+    }
+    return 0;
   }
 
   ScriptToken next() {

@@ -171,7 +171,10 @@ ScxmlContent::Flow ScxmlContent::branches(pugi::xml_node head, Nodes rest, ast::
 ScxmlContent::Flow ScxmlContent::forEach(pugi::xml_node node, ast::Block &out) {
   Location at = xml.locate(node);
   Snippet source = required(node, "array");
-  Typed array = data.value(data.parseExpression(source));
+  Script items = data.parseExpression(source);
+  Typed array = data.value(items);
+  if (array.sort.length == 0 && data.dependsOnHost(items))
+    throw Untranslatable{source.location, "a loop over the host's data"};
   if (array.sort.length == 0 && array.sort.kind != Sort::Kind::Unknown)
     throw Untranslatable{source.location, "this is no array", Untranslatable::Reason::Fails};
   std::string counter = draft.freshName("position");

@@ -224,9 +224,12 @@ std::optional<Typed> ScxmlData::special(const Script &node, const Sort &hint) {
 }
 
 Typed ScxmlData::stateTest(const Script &call) {
-  if (call.parts.size() != 2 || call.parts[1].kind != Script::Kind::Text)
-    refuse(call.location, "In() of anything but a quoted id");
-  const Script &id = call.parts[1];
+  const Script &id = call.parts.back();
+  // Some data models take the id without quotes.
+  bool isBareId =
+      id.kind == Script::Kind::Name && isHostName(id.text) && document.findState(id.text);
+  if (call.parts.size() != 2 || (id.kind != Script::Kind::Text && !isBareId))
+    refuse(call.location, "In() of anything but an id");
   bool isHistory = document.tag(document.findState(id.text)) == "history";
   return {isHistory ? ast::boolean(false, id.location)
                     : ast::inState(draft.path(id.text, id.location)),

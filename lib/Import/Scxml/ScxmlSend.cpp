@@ -152,6 +152,12 @@ ScxmlContent::Flow ScxmlContent::deliver(const Message &message, ast::Block &out
     return fail("error.communication", fmt::format("there is no session '{}'", target));
   if (type.ends_with("#BasicHTTPEventProcessor") && target.empty())
     return fail("error.communication", "an HTTP request needs a target");
+  if (message.event.empty() && !isScxml) {
+    Message named = message;
+    named.event = target.empty() ? type : target;
+    addOutput(named, out);
+    return Flow::Continues;
+  }
   if (message.event.empty())
     throw Untranslatable{at, "<send> without an event"};
 
