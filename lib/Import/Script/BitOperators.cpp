@@ -1,6 +1,8 @@
 // ECMAScript's bit operators work on 32 bits, and the IR's on whole numbers.
 #include "Import/Script/Translator.h"
 
+#include <llvm/Support/MathExtras.h>
+
 namespace ambit {
 namespace {
 
@@ -17,7 +19,7 @@ ast::Expr withConstant(Operator op, ast::Expr left, int64_t right) {
 bool fitsInt32(const ast::Expr &expr) {
   using Shape = ast::Expr::Kind;
   if (expr.kind == Shape::Number)
-    return expr.value >= INT32_MIN && expr.value <= INT32_MAX;
+    return llvm::isInt<32>(expr.value);
   bool isArithmetic = llvm::is_contained(
       {Operator::Add, Operator::Subtract, Operator::Multiply, Operator::ShiftLeft}, expr.op);
   return (expr.kind != Shape::Binary || !isArithmetic) && llvm::all_of(expr.operands, fitsInt32);

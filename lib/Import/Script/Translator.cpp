@@ -1,6 +1,7 @@
 // Statements, variables and declarations.
 #include "Import/Script/Translator.h"
 
+#include <llvm/Support/MathExtras.h>
 #include <llvm/Support/SaveAndRestore.h>
 
 namespace ambit {
@@ -160,6 +161,8 @@ void Translator::assignElement(const Script &place, Typed source, ast::Block &ou
 }
 
 ast::Expr Translator::pass(TypeSlot &slot, Typed source, Location at) {
+  if (source.expr.kind == ast::Expr::Kind::Number && !llvm::isInt<32>(source.expr.value))
+    refuse(source.expr.location, "a number of more than 32 bits");
   known.learn(slot, source.sort);
   known.learn(slot, source.traits);
   known.learn(slot, source.strings);

@@ -58,11 +58,9 @@ llvm::StringSet<> parametersIn(llvm::ArrayRef<ScriptToken> tokens) {
   for (auto [position, token] : llvm::enumerate(tokens)) {
     llvm::ArrayRef<ScriptToken> list;
     if (token.spelling == "function") {
-      list = tokens.drop_front(position + 1);
-      list = list.drop_front(!list.empty() && isVariableName(list.front()))
-                 .take_until([](const ScriptToken &each) {
-                   return isOneOf(each, {")", "function"});
-                 });
+      auto endsList = [](const ScriptToken &each) { return isOneOf(each, {")", "function"}); };
+      list = tokens.drop_front(position + 1).take_until(endsList);
+      list = list.drop_front(!list.empty() && isVariableName(list.front()));
     } else if (token.spelling == "=>" && position > 0) {
       size_t first = position - 1;
       bool isList = tokens[first].spelling == ")";
