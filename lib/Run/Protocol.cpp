@@ -34,6 +34,16 @@ void spellOutNulls(std::vector<Value> &values) {
   }
 }
 
+/// No model has such a value, but an argument that is unchecked may.
+void spellOutFractions(json::Value &value) {
+  if (json::Array *items = value.getAsArray())
+    llvm::for_each(*items, spellOutFractions);
+  else if (json::Object *fields = value.getAsObject())
+    llvm::for_each(llvm::make_second_range(*fields), spellOutFractions);
+  else if (std::optional<double> number = value.getAsNumber(); number && !value.getAsInteger())
+    value = fmt::format("{}", *number);
+}
+
 } // namespace
 
 std::string_view symptomName(Symptom symptom) {
@@ -91,17 +101,18 @@ Answer parseReply(llvm::StringRef line) {
   std::optional<json::Value> document = parseJson(line);
   if (!document)
     return bad("the program printed something that is not JSON");
-  const json::Object *reply = document->getAsObject();
+  json::Object *reply = document->getAsObject();
   if (const json::Value *error = reply ? reply->get("error") : nullptr;
       error && !error->getAsNull())
     return Answer::brokenOff(Symptom::Error, fmt::format("the program reported an error: {}",
                                                          error->getAsString().value_or(line)));
-  const json::Value *listed = reply ? reply->get("output") : nullptr;
+  json::Value *listed = reply ? reply->get("output") : nullptr;
   if (!listed)
     return bad(R"(the reply has neither "output" nor "error")");
+  spellOutFractions(*listed);
   std::optional<Messages> outputs = messagesFromJson(*listed);
   if (!outputs)
-    return bad(R"("output" must be a list of {"name": ..., "args": [...]}, with whole numbers)");
+    return bad(R"("output" must be a list of {"name": ..., "args": [...]})");
   Answer answer;
   json::Path::Root root;
   if (const json::Value *states = reply->get("states");
