@@ -16,8 +16,6 @@ using Part = Objective::Part;
 /// Of the time limit, where the search for monitors is not the last.
 constexpr double ShareForTransitions = 0.15, ShareForMonitors = 0.25, ShareForSlips = 0.5,
                  ShareForWalks = 0.15;
-/// Walks at most treble a suite, and take it no further than this.
-constexpr uint64_t LongSuite = 2400;
 
 class Generator {
 public:
@@ -97,7 +95,7 @@ public:
                         killingOptionsFor(objective, options), graph.system(), runs);
     uint64_t steps = totalLength(runs);
     addNoveltyWalks(graph.system(),
-                    {std::min(2 * steps, LongSuite - std::min(steps, LongSuite)),
+                    {std::min(2 * steps, roomInSuite(steps)),
                      objective.options().maxLength.value_or(UINT64_MAX),
                      objective.shareOfWork(ShareForWalks)},
                     options.seed, graph.budget(), runs);

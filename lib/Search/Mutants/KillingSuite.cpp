@@ -251,8 +251,7 @@ void addRunsToKillSome(Seeds &seeds, llvm::ArrayRef<const Mutant *> mutants, Wor
                        const KillingOptions &options, TransitionSystem &system,
                        std::vector<Run> &runs) {
   constexpr Work WorkOfListedStep = 100;
-  // Once so many turns have been added, only short ways to kill are worth their length.
-  constexpr uint64_t LongKills = 1500, ShortKill = 16;
+  constexpr uint64_t ShortKill = 16;
   SuiteGrower grower(seeds, options, system, runs);
   grower.mayInsert = options.extendsTests;
   // By turn, and then by position: how much work the next try on each mutant gets.
@@ -263,7 +262,8 @@ void addRunsToKillSome(Seeds &seeds, llvm::ArrayRef<const Mutant *> mutants, Wor
          !seeds.options.system.budget->exhausted()) {
     auto [turn, at] = agenda.begin()->first;
     Work each = agenda.extract(agenda.begin()).mapped();
-    grower.mostTurns = std::max(LongKills - std::min(grower.turnsAdded(), LongKills), ShortKill);
+    // In a suite that is long already, only a short way to kill is worth its length.
+    grower.mostTurns = std::max(roomInSuite(totalLength(runs) + grower.turnsAdded()), ShortKill);
     SuiteGrower::Result result = grower.kill(*mutants[at], {}, each, each / WorkOfListedStep);
     if (result == SuiteGrower::Result::Infected && each < LastSearchWork)
       agenda[{turn + 1, at}] = each * PatienceGrowth;

@@ -20,7 +20,13 @@ std::vector<size_t> addKillingRuns(Seeds &seeds, llvm::ArrayRef<const Mutant *> 
                                    const KillingOptions &options, TransitionSystem &system,
                                    std::vector<Run> &runs);
 
-/// The same for mutants that have no verdicts. It kills what it can with so much work.
+/// How many more steps a suite of so many may get for the sake of faults that no criterion counts.
+inline uint64_t roomInSuite(uint64_t steps) {
+  constexpr uint64_t LongSuite = 2400;
+  return LongSuite - std::min(steps, LongSuite);
+}
+
+/// Like addKillingRuns, for mutants that have no verdicts. It kills what it can with so much work.
 void addRunsToKillSome(Seeds &seeds, llvm::ArrayRef<const Mutant *> mutants, Work allowance,
                        const KillingOptions &options, TransitionSystem &system,
                        std::vector<Run> &runs);
