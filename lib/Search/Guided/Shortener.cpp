@@ -10,7 +10,7 @@ namespace {
 /// For all the runs together: this much for each of their steps, but no more than the most.
 constexpr Work WorkPerStep = 30'000, MostWork = secondsOfWork(0.5);
 constexpr unsigned MaxPasses = 3;
-constexpr size_t MaxHosts = 8;
+constexpr size_t MaxHosts = 8, FewStepsOn = 4;
 
 class Shortener : public RunEditor {
 public:
@@ -35,8 +35,12 @@ public:
         dropSteps(test);
       }
       workLimit = allowance;
-      for (size_t at = 0; at < tests.size() && !mustStop(); ++at)
-        detachLastStep(at);
+      for (size_t at = 0; at < tests.size() && !mustStop(); ++at) {
+        // What the approach was for may lie a few steps on.
+        for (size_t further = 0; further < FewStepsOn; ++further)
+          detachEnd(at, afterLongestApproach(tests[at]) + further);
+        detachEnd(at, tests[at].size() - 1);
+      }
       if (size() == before)
         break;
     }
@@ -174,19 +178,30 @@ private:
     std::erase_if(tests, [](const Test &test) { return test.empty(); });
   }
 
-  /// A last step that needs exact values may be all that keeps many earlier steps in its test.
-  void detachLastStep(size_t at) {
-    size_t last = tests[at].size() - 1;
-    if (last <= 1 + resetCost || !goals.mayEnd(tests[at][last - 1].memory))
+  /// The position after the step that has the most spare ones before it.
+  size_t afterLongestApproach(llvm::ArrayRef<Step> test) {
+    std::pair<size_t, size_t> longest(0, test.size());
+    for (size_t first = 1; first < test.size();) {
+      size_t spare = spareSteps(test.drop_front(first));
+      first += spare + 1;
+      longest = std::max(longest, {spare, first});
+    }
+    return longest.second;
+  }
+
+  /// An end that needs exact values may be all that keeps many earlier steps in its test.
+  void detachEnd(size_t at, size_t first) {
+    if (first >= tests[at].size() || first <= 1 + resetCost ||
+        !goals.mayEnd(tests[at][first - 1].memory))
       return;
     Test whole = tests[at], fresh = {whole.front()};
     std::vector<uint32_t> counted = meetings;
     ownWork += whole.size() + meetings.size() / 16;
-    if (!tryMoving(tests[at], last, last, fresh, HUGE_VAL))
+    if (!tryMoving(tests[at], first, first, fresh, HUGE_VAL))
       return;
     add(fresh.front());
     dropSteps(tests[at]);
-    if (tests[at].size() + 1 + resetCost < whole.size()) {
+    if (tests[at].size() + fresh.size() - 1 + resetCost < whole.size()) {
       tests.push_back(std::move(fresh));
     } else {
       tests[at] = std::move(whole);
