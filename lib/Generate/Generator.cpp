@@ -45,6 +45,7 @@ public:
     if (options.strategy == GeneratorStrategy::Tour && part.requirements->witnessesMayBeJoined())
       paths = joined(std::move(paths), maxLength);
     std::vector<Run> added;
+    added.reserve(paths.size());
     for (const Path &path : paths)
       added.push_back(graph.runOf(path));
     // Other values along the same arcs are the same paths, unless the criterion names its values.

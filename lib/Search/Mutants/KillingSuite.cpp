@@ -51,6 +51,8 @@ public:
   uint64_t mostTurns = UINT64_MAX;
   /// Whether a test may change in the middle, though that may save a mutant that it has killed.
   bool mayInsert = false;
+  /// Whether the given runs tour the model, so that the seeds need not.
+  bool hasTours = false;
   /// Other inputs to send where the mutant's own input restarts a timer.
   std::vector<EventId> companions;
 
@@ -165,6 +167,8 @@ private:
       std::vector<const Trial *> all;
       llvm::append_range(all, llvm::make_pointer_range(llvm::reverse(trials)));
       llvm::append_range(all, llvm::make_pointer_range(seeds.extremes()));
+      if (!hasTours)
+        llvm::append_range(all, llvm::make_pointer_range(seeds.tours()));
       std::optional<KillFinder::Find> found =
           finder.findAlong(duel, all, allowance, /*seed=*/allowance);
       if (!found || (mayInsert && insert(duel, *found)))
@@ -254,6 +258,7 @@ void addRunsToKillSome(Seeds &seeds, llvm::ArrayRef<const Mutant *> mutants, Wor
   constexpr uint64_t ShortKill = 16;
   SuiteGrower grower(seeds, options, system, runs);
   grower.mayInsert = options.extendsTests;
+  grower.hasTours = true;
   // By turn, and then by position: how much work the next try on each mutant gets.
   std::map<std::pair<unsigned, size_t>, Work> agenda;
   for (size_t at = 0; at < mutants.size(); ++at)

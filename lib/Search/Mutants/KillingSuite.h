@@ -26,7 +26,8 @@ inline uint64_t roomInSuite(uint64_t steps) {
   return LongSuite - std::min(steps, LongSuite);
 }
 
-/// Like addKillingRuns, for mutants that have no verdicts. It kills what it can with so much work.
+/// Like addKillingRuns, for mutants that have no verdicts and runs that cover the model. It kills
+/// what it can with so much work.
 void addRunsToKillSome(Seeds &seeds, llvm::ArrayRef<const Mutant *> mutants, Work allowance,
                        const KillingOptions &options, TransitionSystem &system,
                        std::vector<Run> &runs);

@@ -8,15 +8,15 @@ namespace {
 /// The bodies of which a transition may create an instance, directly or through `initialize`.
 std::set<BodyId> bodiesCreatedLater(const Model &model) {
   std::set<BodyId> created;
-  std::vector<BodyId> open;
+  llvm::SmallVector<BodyId> open;
   auto follow = [&](const Stmt &stmt) {
     if (stmt.kind == StmtKind::Init && created.insert(stmt.body()).second)
       open.push_back(stmt.body());
   };
   for (BodyId body : model.bodies.ids())
     walkBodyStmts(model, body, /*initializersToo=*/false, follow);
-  for (size_t at = 0; at < open.size(); ++at)
-    walkBodyStmts(model, open[at], /*initializersToo=*/true, follow);
+  while (!open.empty())
+    walkBodyStmts(model, open.pop_back_val(), /*initializersToo=*/true, follow);
   return created;
 }
 
