@@ -11,6 +11,9 @@ namespace {
 
 /// Of one stimulus, and of the sets of inputs tried in one configuration.
 constexpr size_t MaxOutcomes = 1 << 16;
+/// Over the outcomes of one stimulus: a choice in an endless loop makes many, and each is long.
+constexpr size_t MaxOutcomesPastLimit = 4;
+constexpr size_t MaxFactsOfOutcomes = 1 << 22;
 constexpr Work UnwatchedWork = secondsOfWork(0.001);
 
 class ChartSystem final : public TransitionSystem {
@@ -150,8 +153,13 @@ private:
   void collectOutcomes(Steps &steps, Config source, Run run) {
     size_t first = steps.size();
     size_t runs = 0;
+    size_t pastLimit = 0;
+    size_t facts = 0;
+    auto isSpent = [&] { return pastLimit >= MaxOutcomesPastLimit || facts > MaxFactsOfOutcomes; };
     do {
       run();
+      pastLimit += machine.fault && machine.fault->kind == FaultKind::Limit;
+      facts += machine.facts.size();
       if (runner->discarded)
         continue;
       llvm::ArrayRef<Word> target(machine.memory(), configWords);
@@ -163,7 +171,7 @@ private:
         isNew = steps.label(step) != label || steps.targetWords(step) != target;
       if (isNew)
         steps.add(label, target.data());
-    } while (machine.choices.advance() && mayContinue(++runs));
+    } while (machine.choices.advance() && mayContinue(++runs, isSpent()));
     machine.choices.abandon();
   }
 
@@ -176,8 +184,8 @@ private:
     });
   }
 
-  bool mayContinue(size_t runs) {
-    if (runs < MaxOutcomes && !grace.isOver())
+  bool mayContinue(size_t runs, bool isSpent = false) {
+    if (runs < MaxOutcomes && !isSpent && !grace.isOver())
       return true;
     foundGaps.insert(Gap::TooManyOutcomes);
     return false;
