@@ -1,12 +1,12 @@
-"""The lift's bug `wrong-target` fails exactly the tests that give the all-clear, at that step."""
+"""The lift's bug `wrong-target` fails exactly the tests in which it takes the all-clear, at that step."""
 import json
 import sys
 
 page = json.load(open(sys.argv[1]))
 expected = {}
 for test in page["tests"]:
-    stimuli = [page["steps"][step]["stimulus"] for step in test["steps"]]
-    expected[test["id"]] = (("fail", stimuli.index("allClear")) if "allClear" in stimuli
-                            else ("pass", None))
+    steps = [page["steps"][step] for step in test["steps"]]
+    taken = [step["stimulus"] == "allClear" and not step.get("ignored") for step in steps]
+    expected[test["id"]] = ("fail", taken.index(True)) if any(taken) else ("pass", None)
 assert {verdict for verdict, _ in expected.values()} == {"pass", "fail"}, expected
 assert {each["test"]: (each["verdict"], each["step"]) for each in page["verdicts"]} == expected
