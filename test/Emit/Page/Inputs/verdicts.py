@@ -1,4 +1,4 @@
-"""The lift's bug `wrong-target` fails exactly the tests in which it takes the all-clear, at that step."""
+"""The lift's bug `wrong-target` fails a test at the first all-clear that the lift takes."""
 import json
 import sys
 
