@@ -51,14 +51,7 @@ bool startsAnother(llvm::StringRef before, llvm::StringRef line, Habits habits) 
 
 /// `a, b` is either of two.
 std::vector<llvm::StringRef> alternativesIn(llvm::StringRef input) {
-  std::vector<llvm::StringRef> items;
-  llvm::StringRef rest = input.trim().rtrim(',');
-  for (size_t comma = 0; comma != llvm::StringRef::npos; rest = rest.substr(comma + 1)) {
-    comma = findOutsideBrackets(rest, ",");
-    items.push_back(rest.take_front(comma).trim());
-    if (comma == llvm::StringRef::npos)
-      break;
-  }
+  std::vector<llvm::StringRef> items = splitAtCommas(input.trim().rtrim(','));
   return llvm::all_of(items, isOneWord) ? items : std::vector{input.trim()};
 }
 

@@ -80,6 +80,11 @@ std::optional<int64_t> parseDuration(llvm::StringRef text);
 /// The first of `wanted` that stands outside brackets and quotes, or npos.
 size_t findOutsideBrackets(llvm::StringRef text, llvm::StringRef wanted);
 
+/// Splits at the commas outside brackets and quotes, and trims each item.
+std::vector<llvm::StringRef> splitAtCommas(llvm::StringRef text);
+/// The same for a part of `whole`.
+std::vector<Snippet> splitAtCommas(const Snippet &whole, llvm::StringRef text);
+
 bool mentionsWord(llvm::StringRef text, llvm::StringRef word);
 
 } // namespace ambit

@@ -179,6 +179,22 @@ size_t findOutsideBrackets(llvm::StringRef text, llvm::StringRef wanted) {
   return llvm::StringRef::npos;
 }
 
+std::vector<llvm::StringRef> splitAtCommas(llvm::StringRef text) {
+  std::vector<llvm::StringRef> items;
+  for (size_t comma = 0; comma != llvm::StringRef::npos; text = text.substr(comma + 1)) {
+    comma = findOutsideBrackets(text, ",");
+    items.push_back(text.take_front(comma).trim());
+  }
+  return items;
+}
+
+std::vector<Snippet> splitAtCommas(const Snippet &whole, llvm::StringRef text) {
+  std::vector<Snippet> items;
+  llvm::transform(splitAtCommas(text), std::back_inserter(items),
+                  [&](llvm::StringRef item) { return whole.slice(item); });
+  return items;
+}
+
 bool mentionsWord(llvm::StringRef text, llvm::StringRef word) {
   for (; !text.empty(); text = text.drop_front(std::max<size_t>(wordLength(text), 1)))
     if (text.take_front(wordLength(text)) == word)

@@ -13,20 +13,10 @@ namespace {
 using uml::VertexId;
 using uml::VertexKind;
 
-std::vector<Snippet> commaSeparated(const Snippet &list) {
-  std::vector<Snippet> items;
-  llvm::StringRef rest = list.text;
-  for (size_t comma = 0; comma != llvm::StringRef::npos; rest = rest.substr(comma + 1)) {
-    comma = findOutsideBrackets(rest, ",");
-    items.push_back(list.slice(rest.substr(0, comma)));
-  }
-  return items;
-}
-
 /// `lock, beep(2)` is two actions, but a sentence may have commas too.
 std::vector<Snippet> actionsIn(const Snippet &cell) {
   Snippet code = cell.slice(cell.view().ltrim('/'));
-  std::vector<Snippet> items = commaSeparated(code);
+  std::vector<Snippet> items = splitAtCommas(code, code.text);
   auto isCall = [](const Snippet &item) { return isIdentifier(item.view().split('(').first); };
   return llvm::all_of(items, isCall) ? items : std::vector{code};
 }
@@ -97,7 +87,7 @@ private:
   std::vector<Snippet> sourcesOf(const Entry &entry) const {
     if (isOrigin(entry.source) || isEveryState(entry.source))
       return {};
-    std::vector<Snippet> list = commaSeparated(entry.source);
+    std::vector<Snippet> list = splitAtCommas(entry.source, entry.source.text);
     return !reached.contains(entry.source.text) &&
                    llvm::all_of(list,
                                 [&](const Snippet &each) { return isMentioned(each) && each; })

@@ -42,15 +42,6 @@ LabelParts splitLabel(const Snippet &label, bool isProse = false) {
   return parts;
 }
 
-std::vector<Snippet> splitAtCommas(const Snippet &whole, llvm::StringRef text) {
-  std::vector<Snippet> items;
-  for (size_t comma = 0; comma != Nowhere; text = text.substr(comma + 1)) {
-    comma = findOutsideBrackets(text, ",");
-    items.push_back(whole.slice(text.take_front(comma)));
-  }
-  return items;
-}
-
 bool isEventName(llvm::StringRef text) {
   return llvm::all_of(llvm::split(text, '.'), isIdentifier);
 }
