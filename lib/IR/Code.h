@@ -24,6 +24,8 @@ enum class ExprKind : uint8_t {
   InState,     ///< `in(S)`.
   NotYet,      ///< `not_yet(e)`. Under run-to-completion: e is not the event being handled.
   Any,         ///< An unchecked argument of an output.
+  Choice,      ///< `x = any`: the implementation chooses a value of `type`.
+  Fresh,       ///< `x = fresh`. Like a Choice, only the whole value of an Assign or Declare.
   Unbound,     ///< `...`: the value of a constant that has been left open.
   Exists,      ///< Whether its operand holds for some value of the local `variable()`.
   Exported,    ///< The `variable()` of the child that its operand names.

@@ -57,6 +57,8 @@ struct Routine {
   /// A procedure that changes only its locals and `var` parameters, so a function may call it.
   bool isPureProcedure = false;
   BodyId owner;
+  /// Stands for an operation of the language, so it is not the user's code to cover or mutate.
+  bool isBuiltIn = false;
 
   bool isPure() const { return result || isPureProcedure; }
 };
@@ -143,6 +145,8 @@ struct Transition {
   std::vector<EventPatterns> trigger;
   /// Milliseconds from entering the source, evaluated after its entry block.
   ExprId delay;
+  /// Makes the delay a window, in which the implementation chooses when. Its end is included.
+  ExprId latest;
   ExprId guard;
   /// `[else]`: enabled when no other transition of the source on this trigger is. Has no `guard`.
   bool isElse = false;
@@ -163,8 +167,7 @@ struct Transition {
   std::vector<VariableId> any;
   /// Where the trigger is received.
   ExprId point;
-  /// The delay's upper bound. Without it that is `delay`, or if `isOpenEnded` there is none.
-  ExprId latest;
+  /// The window has no end.
   bool isOpenEnded = false;
   /// 0 is the most urgent, and none the least.
   std::optional<uint32_t> priority;
@@ -184,6 +187,42 @@ struct Invariant {
   ExprId condition;
   Location location;
   BodyId owner;
+  std::vector<std::string> requirements;
+};
+
+/// While `scope` is active, the tester sends an input that matches only if the condition holds.
+struct Assumption {
+  StateId scope;
+  /// Each names the same arguments.
+  std::vector<EventPattern> inputs;
+  /// May read state variables, states, sensors and those arguments.
+  ExprId condition;
+  Location location;
+};
+
+/// An input that is sent or an output that is given, as a property names it.
+struct Occurrence {
+  /// Any one matches. Each names the same arguments.
+  std::vector<EventPattern> events;
+  /// Optional.
+  ExprId guard;
+};
+
+/// A requirement over time: what must, or must not, follow each `trigger`.
+struct TemporalProperty {
+  enum class Kind : uint8_t { Expect, Never };
+
+  std::string name;
+  Kind kind = Kind::Expect;
+  Occurrence trigger;
+  /// What is expected or forbidden.
+  Occurrence subject;
+  /// What ends a Never. Without events if there is no `until`.
+  Occurrence release;
+  /// A constant number of milliseconds, for `within` or `for`. Optional.
+  ExprId bound;
+  std::vector<std::string> requirements;
+  Location location;
 };
 
 /// A pattern over the labels of a whole test.
@@ -220,6 +259,8 @@ struct Model {
   IdVector<StateId, State> states;
   IdVector<TransitionId, Transition> transitions;
   IdVector<InvariantId, Invariant> invariants;
+  IdVector<AssumptionId, Assumption> assumptions;
+  IdVector<PropertyId, TemporalProperty> properties;
   IdVector<ExprId, Expr> exprs;
   IdVector<StmtId, Stmt> stmts;
   IdVector<ChannelId, Channel> channels;
@@ -246,6 +287,8 @@ struct Model {
   AMBIT_TABLE(StateId, states)
   AMBIT_TABLE(TransitionId, transitions)
   AMBIT_TABLE(InvariantId, invariants)
+  AMBIT_TABLE(AssumptionId, assumptions)
+  AMBIT_TABLE(PropertyId, properties)
   AMBIT_TABLE(ExprId, exprs)
   AMBIT_TABLE(StmtId, stmts)
   AMBIT_TABLE(ChannelId, channels)

@@ -1,4 +1,5 @@
 #include "IR/Model.h"
+#include "IR/Opaque.h"
 
 #include <algorithm>
 
@@ -10,6 +11,8 @@ Interval valuesOf(const Model &model, TypeId scalar) {
     return {0, static_cast<int64_t>(model.strings.size()) - 1};
   if (type.kind == TypeKind::Set)
     return {0, (int64_t{1} << model[type.element].size()) - 1};
+  if (type.kind == TypeKind::Opaque)
+    return OpaqueValues;
   return {type.low, type.high};
 }
 
@@ -44,12 +47,14 @@ bool sameType(const Model &model, TypeId a, TypeId b) {
   case TypeKind::String: return true;
   case TypeKind::Int: return left.low == right.low && left.high == right.high;
   case TypeKind::Enum:
-  case TypeKind::Module: return false;
+  case TypeKind::Module:
+  case TypeKind::Opaque: return false;
   case TypeKind::Set: return sameType(model, left.element, right.element);
   case TypeKind::Array:
     return sameType(model, left.index, right.index) && sameType(model, left.element, right.element);
   case TypeKind::Record:
-    return std::equal(left.fields.begin(), left.fields.end(), right.fields.begin(),
+    return left.capacity == right.capacity &&
+           std::equal(left.fields.begin(), left.fields.end(), right.fields.begin(),
                       right.fields.end(), [&](const Field &x, const Field &y) {
                         return x.name == y.name && sameType(model, x.type, y.type);
                       });

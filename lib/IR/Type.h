@@ -8,10 +8,12 @@
 namespace ambit {
 
 /// A scalar is one integer: 0 or 1, a number, an enumerator's position, an index into
-/// Model::strings, a mask in which bit i stands for the element type's `low` + i, or the number of
-/// a child.
-enum class TypeKind { Bool, Int, Enum, String, Set, Module, Array, Record };
+/// Model::strings, a mask in which bit i stands for the element type's `low` + i, the number of a
+/// child, or an opaque value as IR/Opaque.h numbers them.
+enum class TypeKind { Bool, Int, Enum, String, Set, Module, Opaque, Array, Record };
 
+/// Of the bounds of a range: the greatest integer that every JSON reader holds.
+inline constexpr int64_t MaxBound = (int64_t{1} << 53) - 1;
 inline constexpr int64_t MaxSetMembers = 62;
 /// Of one type, and of all the variables of a model together.
 inline constexpr uint64_t MaxScalars = 1 << 16;
@@ -24,13 +26,14 @@ struct Field {
 
 struct Type {
   TypeKind kind = TypeKind::Int;
-  /// Empty unless the type was declared. Enumerations and records always have a name.
+  /// Empty unless the type was declared. Enumerations, opaque types and records other than lists
+  /// always have a name.
   std::string name;
-  /// The least and greatest value of a Bool, Int or Enum. An Int lies within 32 signed bits.
+  /// The least and greatest value of a Bool, Int or Enum. An Int lies within MaxBound.
   int64_t low = 0;
   int64_t high = 0;
   std::vector<std::string> enumerators;
-  /// Of an Array or Set.
+  /// Of an Array, a Set or a list.
   TypeId element;
   /// Of an Array: an ordinal type.
   TypeId index;
@@ -39,7 +42,13 @@ struct Type {
   ModuleId module;
   /// In a system, the body that declares it; so too for constants, variables and the rest.
   BodyId owner;
+  /// Of an Int that was written in hexadecimal, and is shown so.
+  bool isHexadecimal = false;
+  /// Makes a Record a list of up to so many items. Its two fields are the size, and an array from 0
+  /// whose unused elements have their initial value.
+  uint32_t capacity = 0;
 
+  bool isList() const { return capacity != 0; }
   bool isScalar() const { return kind != TypeKind::Array && kind != TypeKind::Record; }
   bool isOrdinal() const { return kind <= TypeKind::Enum; }
   /// The number of values of an ordinal type.
@@ -69,7 +78,8 @@ uint64_t scalarCount(const Model &model, TypeId type);
 /// Appends the type of each scalar in a value: elements in index order, fields as declared.
 void appendScalarTypes(const Model &model, TypeId type, std::vector<TypeId> &scalars);
 
-/// Whether the two have the same values. Enumerations go by identity, the rest by structure.
+/// Whether the two have the same values. Enumerations and opaque types go by identity, the rest by
+/// structure.
 bool sameType(const Model &model, TypeId a, TypeId b);
 
 /// Whether one can be assigned to or compared with the other: the same type, or two ranges.

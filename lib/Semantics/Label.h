@@ -28,6 +28,8 @@ enum class FactKind : uint32_t {
   Entered,        ///< A state.
   Raised,         ///< An internal event that an action emitted.
   Restored,       ///< A history state that was entered.
+  Picked,         ///< The implementation chose this `value` for a scalar of the Choice `id`.
+  Expired,        ///< The window of a transition, `value` milliseconds into the wait.
 
   // Only in a system of modules.
   Acting,    ///< What follows is done by the instance in this seat. `value` is 1 if it is new.
@@ -95,9 +97,10 @@ FactList withSensors(Facts stimulus, Facts others);
 FactList shapeOf(Facts facts);
 
 enum class FaultKind {
-  Error, ///< The model is wrong, such as by dividing by zero.
-  Limit, ///< Ambit gave up on the step.
-  Bound, ///< The step would exceed a queue's bound, and is disabled.
+  Error,      ///< The model is wrong, such as by dividing by zero.
+  Limit,      ///< Ambit gave up on the step.
+  Bound,      ///< The step would exceed a queue's bound, and is disabled.
+  Assumption, ///< The stimulus is one that the tester never gives.
 };
 
 struct Fault {

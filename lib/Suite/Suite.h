@@ -10,8 +10,9 @@ namespace ambit {
 
 /// An argument, or the value of a sensor or variable.
 struct Value {
-  /// Enumerators and strings are Text; arrays and sets are Lists.
-  enum class Kind : uint8_t { Unchecked, Bool, Number, Text, List, Record };
+  /// Enumerators and strings are Text; arrays, lists and sets are Lists. An Opaque value is the
+  /// one that a test sees `number`th, from 1, or for 0 one that was never issued.
+  enum class Kind : uint8_t { Unchecked, Bool, Number, Text, List, Record, Opaque };
 
   Kind kind = Kind::Unchecked;
   int64_t number = 0;
@@ -19,8 +20,13 @@ struct Value {
   std::vector<Value> items;
   /// The name of each of a record's items.
   std::vector<std::string> fields;
+  /// How a Number is shown to people.
+  bool isHexadecimal = false;
 
-  bool operator==(const Value &) const = default;
+  bool operator==(const Value &other) const {
+    return kind == other.kind && number == other.number && text == other.text &&
+           items == other.items && fields == other.fields;
+  }
 };
 
 struct NamedValue {
