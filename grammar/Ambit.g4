@@ -17,17 +17,20 @@ topLevel
   | importFile | declaration
   ;
 
-ltsMember : edge=ltsTransition | ltsStates | events | purpose ;
+ltsMember : edge=ltsTransition | ltsStates | events | purpose | ofCharts ;
 
 chartMember
   : stateHead | history | initial | stateAction | defer | transition
-  | semantics | importFile | declaration | invariant | purpose
+  | semantics | importFile | declaration | invariant | purpose | assumption | property
   ;
 
 bodyMember
   : channel | header | bodyHead | points | controlStates | stateSet | initializer
-  | moduleTransition | importFile | declaration | invariant | purpose
+  | moduleTransition | importFile | declaration | invariant | purpose | ofCharts
   ;
+
+// Read in the other notations too, so that a message can say where they belong.
+ofCharts : assumption | property ;
 
 wholeExpression : expression EOF ;
 
@@ -60,7 +63,16 @@ purposeItem : '*' | ltsName ;
 // Statecharts
 
 semantics : 'semantics' name ';' ;
-invariant : 'invariant' (name ':')? expression ';' ;
+invariant : annotation* 'invariant' (name annotation* ':')? expression annotation* ';' ;
+assumption : 'assume' pattern ((',' | 'or') pattern)* ':' expression ';' ;
+
+property
+  : annotation* 'property' name annotation* ':' 'after' trigger=occurrence
+    ( kind='expect' subject=occurrence ('within' delay)?
+    | kind='never' subject=occurrence ('until' release=occurrence | 'for' delay)?
+    ) annotation* ';'
+  ;
+occurrence : pattern ('or' pattern)* ('[' expression ']')? ;
 
 stateHead
   : isInitial='initial'? (kind=('parallel' | 'final') 'state'? | kind=('state' | 'region'))
@@ -77,7 +89,8 @@ transition
   : annotation* (name ':')? isLocal='local'?
     (cause guard? ('->' targets)? | guard ('->' targets)? | '->' targets) annotation* action
   ;
-cause : 'on' alternative ('or' alternative)* | 'after' delay | 'always' ;
+cause : 'on' alternative ('or' alternative)* | 'after' window | 'always' ;
+window : delay ('..' delay)? ;
 alternative : pattern ('and' pattern)* ;
 pattern : event=path ('(' (parts+=path (',' parts+=path)*)? ')')? ;
 delay : Number | valueName | '(' expression ')' ;
@@ -112,7 +125,8 @@ clause
   | kind='from' name (',' name)*
   | kind='on' valueName ('[' expression ']')* '.' pattern
   | kind='delay' '(' expression (',' (expression | isOpenEnded='*'))? ')'
-  | kind=('after' | 'priority') delay
+  | kind='after' window
+  | kind='priority' delay
   | kind='always'
   | kind='->' name
   | guard
@@ -130,7 +144,10 @@ binding : name (':' type)? ('=' expression)? ;
 events : kind=('input' | 'output' | 'event') signature (',' signature)* ';' ;
 signature : (port=name '.')? event=name parameters? ;
 
-typeDeclaration : 'type' name '=' type ';' | 'enum' name enumerators | 'record' name fields ;
+typeDeclaration
+  : 'type' name '=' type ';' | isOpaque='opaque' 'type' name ';'
+  | 'enum' name enumerators | 'record' name fields
+  ;
 
 routine
   : kind='function' name parameters (':' | '->') type (block | '=' expression ';')
@@ -225,6 +242,7 @@ valueName
   | 'local' | 'lts' | 'of' | 'on' | 'or' | 'output' | 'parallel' | 'procedure' | 'purpose'
   | 'record' | 'region' | 'reject' | 'semantics' | 'send' | 'sensor' | 'set' | 'shallow' | 'state'
   | 'statechart' | 'step' | 'strings' | 'type' | 'var'
+  | 'assume' | 'never' | 'opaque' | 'property' | 'until' | 'within'
   | 'activity' | 'all' | 'any' | 'attach' | 'body' | 'by' | 'channel' | 'common' | 'connect'
   | 'delay' | 'detach' | 'disconnect' | 'exist' | 'export' | 'fail' | 'forone' | 'from'
   | 'individual' | 'init' | 'initialize' | 'ip' | 'module' | 'modvar' | 'otherwise' | 'priority'

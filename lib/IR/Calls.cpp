@@ -152,6 +152,11 @@ ExprId findEnvironmentRead(const Model &model, ExprId root) {
                           [&](const Expr &expr) { return readsEnvironment(model, expr); });
 }
 
+ExprId findEventRead(const Model &model, ExprId root) {
+  return findThroughCalls(model, root,
+                          [](const Expr &expr) { return expr.kind == ExprKind::NotYet; });
+}
+
 ExprId findEarlyRead(const Model &model, VariableId variable) {
   return findThroughCalls(model, model[variable].initial, [&](const Expr &expr) {
     return expr.kind == ExprKind::InState || readsEnvironment(model, expr) ||

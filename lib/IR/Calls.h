@@ -28,6 +28,9 @@ std::set<VariableId> storedBy(const Model &model, const Block &block);
 /// Where the expression reads a sensor, or asks which event is being handled.
 ExprId findEnvironmentRead(const Model &model, ExprId root);
 
+/// Where the expression asks which event is being handled.
+ExprId findEventRead(const Model &model, ExprId root);
+
 /// Where the variable's initial value reads something that has no value by then.
 ExprId findEarlyRead(const Model &model, VariableId variable);
 

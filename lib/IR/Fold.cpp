@@ -27,6 +27,8 @@ std::optional<Scalars> Folder::fold(ExprId id) {
   case ExprKind::InState:
   case ExprKind::NotYet:
   case ExprKind::Any:
+  case ExprKind::Choice:
+  case ExprKind::Fresh:
   case ExprKind::Unbound:
   case ExprKind::Exists:
   case ExprKind::Exported:

@@ -34,6 +34,11 @@ bool isIdentifier(llvm::StringRef text) {
   return !text.empty() && !llvm::isDigit(text.front()) && wordLength(text) == text.size();
 }
 
+std::string hexadecimal(int64_t number) {
+  auto bits = static_cast<uint64_t>(number);
+  return fmt::format("{}0x{:X}", number < 0 ? "-" : "", number < 0 ? 0 - bits : bits);
+}
+
 Precedence precedence(Operator op) {
   switch (op) {
   case Operator::Negate:

@@ -35,6 +35,9 @@ enum class Precedence {
 Precedence precedence(Operator op);
 inline Precedence above(Precedence level) { return Precedence(static_cast<int>(level) + 1); }
 
+/// `0xFF`, or `-0x80`.
+std::string hexadecimal(int64_t number);
+
 struct TimeUnit {
   std::string_view name;
   int64_t milliseconds;

@@ -22,6 +22,10 @@ public:
   std::string text(TypeId type) const;
   std::string text(ExprId expr) const;
   std::string text(StmtId stmt) const;
+  /// `assume add: size < 8`.
+  std::string text(AssumptionId assumption) const;
+  /// `after crash never granted until reset`.
+  std::string text(PropertyId property) const;
   // These two are for people: nothing in them is quoted.
   std::string text(EventId event) const;
   std::string text(StateId state) const;

@@ -4,6 +4,16 @@
 #include <algorithm>
 
 namespace ambit {
+namespace {
+
+bool hasPart(const Model &model, TypeId id, bool (*test)(const Type &)) {
+  const Type &type = model[id];
+  return test(type) || (type.kind == TypeKind::Array && hasPart(model, type.element, test)) ||
+         std::ranges::any_of(type.fields,
+                             [&](const Field &field) { return hasPart(model, field.type, test); });
+}
+
+} // namespace
 
 Interval valuesOf(const Model &model, TypeId scalar) {
   const Type &type = model[scalar];
@@ -20,7 +30,7 @@ uint64_t scalarCount(const Model &model, TypeId id) {
   const Type &type = model[id];
   uint64_t count = type.isScalar();
   if (type.kind == TypeKind::Array)
-    count = model[type.index].size() * scalarCount(model, type.element);
+    count = std::min(model[type.index].size(), MaxScalars + 1) * scalarCount(model, type.element);
   for (size_t field = 0; field < type.fields.size() && count <= MaxScalars; ++field)
     count += scalarCount(model, type.fields[field].type);
   return std::min(count, MaxScalars + 1);
@@ -65,6 +75,18 @@ bool sameType(const Model &model, TypeId a, TypeId b) {
 bool compatible(const Model &model, TypeId a, TypeId b) {
   return (model[a].kind == TypeKind::Int && model[b].kind == TypeKind::Int) ||
          sameType(model, a, b);
+}
+
+bool holdsOpaque(const Model &model, TypeId type) {
+  return hasPart(model, type, [](const Type &part) { return part.kind == TypeKind::Opaque; });
+}
+
+bool holdsList(const Model &model, TypeId type) {
+  return hasPart(model, type, [](const Type &part) { return part.isList(); });
+}
+
+bool canBeChosen(const Model &model, TypeId type) {
+  return !holdsOpaque(model, type) && !holdsList(model, type) && !moduleOfType(model, type);
 }
 
 bool holdsCharacters(const Model &model, TypeId type) {

@@ -85,6 +85,13 @@ bool sameType(const Model &model, TypeId a, TypeId b);
 /// Whether one can be assigned to or compared with the other: the same type, or two ranges.
 bool compatible(const Model &model, TypeId a, TypeId b);
 
+/// Whether a value of the type is an opaque one, or has one inside.
+bool holdsOpaque(const Model &model, TypeId type);
+bool holdsList(const Model &model, TypeId type);
+
+/// Whether `x = any` applies: any values of the scalars make a value, and a tester can write it.
+bool canBeChosen(const Model &model, TypeId type);
+
 /// Whether the type is an array of 0..255, whose values may be written as text.
 bool holdsCharacters(const Model &model, TypeId type);
 

@@ -67,6 +67,8 @@ struct Expr {
   std::vector<Expr> operands;
   /// The number of levels in this tree.
   unsigned height = 1;
+  /// How a Number is written.
+  bool isHexadecimal = false;
 
   explicit operator bool() const { return kind != Kind::Absent; }
   const Name &name() const { return path.names.front(); }
@@ -121,6 +123,7 @@ struct Declaration : Binding {
     Alias,
     Enum,
     Record,
+    Opaque,
     Input,
     Output,
     Event,
@@ -155,6 +158,29 @@ struct Transition {
   std::vector<Path> targets;
   Block action;
   std::vector<Annotation> annotations;
+  /// The end of a window that `delay` opens.
+  Expr latest;
+};
+
+struct Invariant {
+  Name name;
+  Expr condition;
+  std::vector<Annotation> annotations;
+};
+
+/// Any of some Patterns, and a condition on it.
+struct Occurrence {
+  std::vector<Expr> patterns;
+  Expr condition;
+  Location location;
+};
+
+struct Property {
+  Name name;
+  TemporalProperty::Kind kind = TemporalProperty::Kind::Expect;
+  Occurrence trigger, subject, release;
+  Expr bound;
+  std::vector<Annotation> annotations;
 };
 
 struct Initial {
@@ -175,6 +201,7 @@ struct State {
   std::vector<State> children;
   /// A syntax error has hidden some of its members.
   bool isDamaged = false;
+  std::vector<Occurrence> assumptions;
 };
 
 /// A transition of an LTS. Events are `name` or `port.name`.
@@ -236,7 +263,6 @@ struct ModuleTransition : Transition {
   Expr point;
   /// A Pattern.
   Expr interaction;
-  Expr latest;
   bool isOpenEnded = false;
   Expr priority;
 };
@@ -255,7 +281,7 @@ struct Body : Scope {
   std::vector<Point> points;
   std::vector<State> states;
   std::vector<StateSet> stateSets;
-  std::vector<Binding> invariants;
+  std::vector<Invariant> invariants;
   std::vector<ModuleTransition> initializers;
   Packed<ModuleTransition> transitions;
   bool isDamaged = false;
@@ -272,7 +298,8 @@ struct Model : Scope {
   /// Has the model's name. The children of an LTS's root are the states that it lists.
   State root;
   std::vector<Name> semantics;
-  std::vector<Binding> invariants;
+  std::vector<Invariant> invariants;
+  std::vector<Property> properties;
   Packed<Edge> edges;
   std::vector<Purpose> purposes;
 };

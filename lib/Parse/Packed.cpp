@@ -15,14 +15,15 @@ namespace {
   }
 AMBIT_MEMBERS(Name, text, location, isQuoted)
 AMBIT_MEMBERS(Path, names, isAbsolute)
-AMBIT_MEMBERS(Expr, kind, location, op, value, path, operands, height)
+AMBIT_MEMBERS(Expr, kind, location, op, value, path, operands, height, isHexadecimal)
 AMBIT_MEMBERS(Binding, name, type, value, isReference)
 AMBIT_MEMBERS(Stmt, kind, location, op, subject, type, delay, tag, isProse, isConstant, operands,
               blocks, opens, declarations)
 AMBIT_MEMBERS(Annotation::Value, text, number)
 AMBIT_MEMBERS(Annotation, name, values)
 AMBIT_MEMBERS(Transition, name, location, trigger, delay, guard, isElse, isLocal, targets, action,
-              annotations)
+              annotations, latest)
+AMBIT_MEMBERS(Occurrence, patterns, condition, location)
 AMBIT_MEMBERS(Initial, targets, action)
 AMBIT_MEMBERS(Edge, name, location, source, target, style, triggerKind, trigger, outputs,
               annotations)
@@ -35,12 +36,12 @@ auto membersOf(Declaration &node) {
 
 auto membersOf(ModuleTransition &node) {
   return std::tie(static_cast<Transition &>(node), node.any, node.from, node.point,
-                  node.interaction, node.latest, node.isOpenEnded, node.priority);
+                  node.interaction, node.isOpenEnded, node.priority);
 }
 
 auto membersOf(State &node) {
   return std::tie(node.name, node.kind, node.initials, node.entries, node.exits, node.deferred,
-                  node.isDamaged);
+                  node.isDamaged, node.assumptions);
 }
 
 /// Takes a tree apart into numbers, mostly small ones. `exchange` is given each number and returns

@@ -175,7 +175,8 @@ private:
                (event.kind == EventKind::Condition ? "[" + text + "]" : text);
     }
     if (transition.delay)
-      cause = fmt::format("after({})", code.delay(transition.delay));
+      cause = fmt::format("after({}{})", code.delay(transition.delay),
+                          transition.latest ? ".." + code.delay(transition.latest) : "");
     std::vector<std::string> parts = {cause, code.guard(transition),
                                       transition.action.empty() ? ""
                                                                 : "/ " + action(transition.action)};
@@ -283,11 +284,13 @@ private:
 
 } // namespace
 
-void writeModelAsPlantUml(Diagnostics & /*diags*/, const Model &model, llvm::raw_ostream &out) {
+void writeModelAsPlantUml(Diagnostics &diags, const Model &model, llvm::raw_ostream &out) {
+  warnOfLostClaims(diags, model, "PlantUML");
   DiagramWriter(model, /*isMermaid=*/false, out).write();
 }
 
-void writeModelAsMermaid(Diagnostics & /*diags*/, const Model &model, llvm::raw_ostream &out) {
+void writeModelAsMermaid(Diagnostics &diags, const Model &model, llvm::raw_ostream &out) {
+  warnOfLostClaims(diags, model, "Mermaid");
   DiagramWriter(model, /*isMermaid=*/true, out).write();
 }
 

@@ -77,6 +77,7 @@ std::string EcmaScriptPrinter::literal(TypeId id, int64_t scalar) const {
   case TypeKind::Enum: return singleQuoted(type.enumerators[scalar]);
   case TypeKind::String: return singleQuoted(model.strings[scalar]);
   case TypeKind::Set: throw NotInScxml{type.location, "sets"};
+  case TypeKind::Opaque: throw NotInScxml{type.location, "opaque values"};
   default: return std::to_string(scalar);
   }
 }
@@ -198,6 +199,8 @@ std::pair<std::string, Precedence> EcmaScriptPrinter::bare(const Expr &expr) con
   case ExprKind::NotYet:
     return {"!_event || _event.name !== " + singleQuoted(events[expr.event()]), Precedence::Or};
   case ExprKind::Any: return tight(defaultValue(expr.type));
+  case ExprKind::Choice:
+  case ExprKind::Fresh: throw NotInScxml{expr.location, "choice by the implementation"};
   }
   llvm_unreachable("every kind of expression is printed");
 }

@@ -34,6 +34,14 @@ public:
     objects("invariants", model.invariants, [&](const Invariant &invariant) {
       json.attribute("name", invariant.name);
       text("condition", invariant.condition);
+      writeRequirements(invariant.requirements);
+    });
+    objects("assumptions", model.assumptions.ids(), [&](AssumptionId id) { writeAssumption(id); });
+    objects("properties", model.properties.ids(), [&](PropertyId id) {
+      json.attribute("name", model[id].name);
+      text("text", id);
+      writeRequirements(model[id].requirements);
+      json.attribute("line", sources.line(model[id].location));
     });
     objects("purposes", model.purposes, [&](const Purpose &purpose) {
       json.attribute("name", purpose.name);
@@ -133,6 +141,18 @@ private:
     json.attribute("line", sources.line(state.location));
   }
 
+  void writeRequirements(const std::vector<std::string> &requirements) {
+    if (!requirements.empty())
+      json.attribute("requirements", requirements);
+  }
+
+  void writeAssumption(AssumptionId id) {
+    if (model[id].scope != RootState)
+      text("state", model[id].scope);
+    text("text", id);
+    json.attribute("line", sources.line(model[id].location));
+  }
+
   void writeTransition(TransitionId id) {
     const Transition &transition = model[id];
     if (!transition.name.empty())
@@ -144,8 +164,7 @@ private:
     json.attribute("label", printer.label(id));
     text("guard", transition.guard);
     texts("action", transition.action);
-    if (!transition.requirements.empty())
-      json.attribute("requirements", transition.requirements);
+    writeRequirements(transition.requirements);
     if (transition.probability)
       json.attribute("probability", *transition.probability);
     if (transition.cost)

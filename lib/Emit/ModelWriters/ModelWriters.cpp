@@ -2,6 +2,7 @@
 
 #include "IR/Names.h"
 #include "IR/Printer.h"
+#include "Support/Warnings.h"
 
 #include <llvm/Support/ConvertUTF.h>
 
@@ -13,6 +14,13 @@ void writeModelAsAmbit(Diagnostics & /*diags*/, const Model &model, llvm::raw_os
 }
 
 } // namespace
+
+void warnOfLostClaims(Diagnostics &diags, const Model &model, llvm::StringRef format) {
+  for (const Assumption &assumption : model.assumptions)
+    diags.report(diag::NotWritten, assumption.location, "{} cannot hold this assumption", format);
+  for (const TemporalProperty &property : model.properties)
+    diags.report(diag::NotWritten, property.location, "{} cannot hold this property", format);
+}
 
 std::string identifierFrom(llvm::StringRef name) {
   std::string word;

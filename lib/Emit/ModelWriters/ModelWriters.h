@@ -25,6 +25,9 @@ void writeModelAsScxml(Diagnostics &diags, const Model &model, llvm::raw_ostream
 void writeModelAsPlantUml(Diagnostics &diags, const Model &model, llvm::raw_ostream &out);
 void writeModelAsMermaid(Diagnostics &diags, const Model &model, llvm::raw_ostream &out);
 
+/// For a format that cannot hold assumptions and properties.
+void warnOfLostClaims(Diagnostics &diags, const Model &model, llvm::StringRef format);
+
 /// `name` with an underscore for each character that a word cannot have.
 std::string identifierFrom(llvm::StringRef name);
 

@@ -35,6 +35,9 @@ public:
   void write(llvm::raw_ostream &out) {
     if (model.notation == Notation::Synchronous)
       throw NotInScxml{model.location, "synchronous steps"};
+    for (const Transition &transition : model.transitions)
+      if (transition.latest)
+        throw NotInScxml{transition.location, "a window of time"};
     Element root = add(document, "scxml",
                        {{"xmlns", "http://www.w3.org/2005/07/scxml"},
                         {"version", "1.0"},
@@ -369,6 +372,7 @@ private:
 void writeModelAsScxml(Diagnostics &diags, const Model &model, llvm::raw_ostream &out) {
   try {
     ScxmlWriter(model).write(out);
+    warnOfLostClaims(diags, model, "SCXML");
   } catch (const NotInScxml &problem) {
     diags.report(diag::Unsupported, problem.location, "Ambit cannot write {} in SCXML",
                  problem.what);

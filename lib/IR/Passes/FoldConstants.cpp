@@ -19,6 +19,12 @@ public:
       simplify(variable.initial);
     for (const Invariant &invariant : model.invariants)
       simplify(invariant.condition);
+    for (const Assumption &assumption : model.assumptions)
+      simplify(assumption.condition);
+    for (const TemporalProperty &property : model.properties)
+      for (ExprId part :
+           {property.trigger.guard, property.subject.guard, property.release.guard, property.bound})
+        simplify(part);
     for (Routine &routine : model.routines)
       simplify(routine.body);
     for (State &state : model.states)
@@ -30,9 +36,10 @@ public:
       if (transition.isElse && transition.delay)
         withTimedElse.insert(transition.source);
     for (Transition &transition : model.transitions) {
-      if (!withTimedElse.contains(transition.source))
+      if (!withTimedElse.contains(transition.source)) {
         simplify(transition.delay);
-      simplify(transition.latest);
+        simplify(transition.latest);
+      }
       simplify(transition.point);
       simplify(transition.guard);
       if (transition.guard && literal(transition.guard) == 1)

@@ -7,19 +7,23 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include <functional>
+#include <set>
 
 namespace ambit {
 namespace {
 
 class Pruner {
 public:
-  explicit Pruner(Model &model) : model(model), outgoing(model.states.size()) {
+  explicit Pruner(Model &model)
+      : model(model), outgoing(model.states.size()), assumed(model.states.size()) {
     forEachTable([&]<typename IdType, typename T>(IdVector<IdType, T> &table) {
       renumbering<IdType>().resize(table.size());
     });
     for (TransitionId id : model.transitions.ids())
       if (!isNeverEnabled(model[id]))
         outgoing[model[id].source].push_back(id);
+    for (AssumptionId id : model.assumptions.ids())
+      assumed[model[id].scope].push_back(id);
   }
 
   /// Keeps the entity and all that it needs.
@@ -45,8 +49,8 @@ public:
     for (TypeId builtIn : {BoolType, IntType, StringType})
       keep(builtIn);
     keep(RootState);
-    keepAll(model.invariants);
-    keepWhatPurposesName();
+    keepAll(model.invariants, model.properties);
+    keepWhatIsNamed();
     keepIf(model.events, [](const Event &event) { return event.kind == EventKind::Interaction; });
     visitStructure(ReferenceVisitor([&](auto needed) { keep(needed); }));
     while (!pending.empty())
@@ -72,8 +76,8 @@ private:
   void forEachTable(Visit visit) {
     std::apply([&](auto &...tables) { (visit(tables), ...); },
                std::tie(model.types, model.constants, model.variables, model.routines, model.events,
-                        model.states, model.transitions, model.invariants, model.exprs,
-                        model.stmts));
+                        model.states, model.transitions, model.invariants, model.assumptions,
+                        model.properties, model.exprs, model.stmts));
   }
 
   template <typename Visitor>
@@ -94,6 +98,8 @@ private:
     if constexpr (std::is_same_v<IdType, StateId>) {
       for (TransitionId transition : outgoing[id])
         keep(transition);
+      for (AssumptionId assumption : assumed[id])
+        keep(assumption);
       if (model[id].kind == StateKind::Parallel)
         for (StateId region : model[id].children)
           keep(region);
@@ -101,11 +107,16 @@ private:
   }
 
   /// Observations and conditions have no declaration, so the code that holds them must stay too.
-  void keepWhatPurposesName() {
+  void keepWhatIsNamed() {
+    std::set<const Event *> observed;
+    for (const TemporalProperty &property : model.properties)
+      for (const Occurrence *each : {&property.trigger, &property.subject, &property.release})
+        for (const EventPattern &pattern : each->events)
+          observed.insert(&model[pattern.event]);
     auto isNamed = [&](const Event &event) {
-      return llvm::any_of(model.purposes, [&](const Purpose &purpose) {
-        return llvm::is_contained(purpose.pattern, event.name);
-      });
+      return observed.contains(&event) || llvm::any_of(model.purposes, [&](const Purpose &purpose) {
+               return llvm::is_contained(purpose.pattern, event.name);
+             });
     };
     keepIf(model.events, isNamed);
     for (const Purpose &purpose : model.purposes)
@@ -146,9 +157,10 @@ private:
 
   Model &model;
   IdVector<StateId, std::vector<TransitionId>> outgoing;
+  IdVector<StateId, std::vector<AssumptionId>> assumed;
   /// Absent for what is not kept.
   Renumberings<TypeId, ConstantId, VariableId, RoutineId, EventId, StateId, TransitionId,
-               InvariantId, ExprId, StmtId>
+               InvariantId, AssumptionId, PropertyId, ExprId, StmtId>
       renumberings;
   /// A queue, not recursion: chains of states are as long as the input makes them.
   std::vector<std::function<void()>> pending;

@@ -30,6 +30,13 @@ public:
   void operator()(Event &event) { all(event.parameters, event.state); }
   void operator()(EventPattern &pattern) { all(pattern.event, pattern.binders); }
   void operator()(Invariant &invariant) { all(invariant.condition); }
+  void operator()(Assumption &assumption) {
+    all(assumption.scope, assumption.inputs, assumption.condition);
+  }
+  void operator()(Occurrence &occurrence) { all(occurrence.events, occurrence.guard); }
+  void operator()(TemporalProperty &property) {
+    all(property.trigger, property.subject, property.release, property.bound);
+  }
   /// Leaves out the children, which follow from the parents.
   void operator()(State &state) {
     all(state.parent, state.initial, state.initialAction, state.entry, state.exit, state.deferred);

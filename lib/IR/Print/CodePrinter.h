@@ -48,6 +48,10 @@ public:
   /// With its brackets; empty if there is none.
   std::string guard(const Transition &transition) const;
   std::string ltsLabel(const Transition &transition) const;
+  std::string assumption(const Assumption &assumption) const;
+  std::string occurrence(const Occurrence &occurrence) const;
+  /// All that follows the property's name.
+  std::string claim(const TemporalProperty &property) const;
 
   // PrintSystem.cpp
   /// All between a transition's name and its action.

@@ -65,10 +65,12 @@ std::string ModelLayout::title(const Transition &transition) {
   return transition.name.empty() ? "" : spellName(transition.name) + ": ";
 }
 
+std::string ModelLayout::tags(llvm::ArrayRef<std::string> requirements) {
+  return joined(requirements, [](auto &each) { return " @requirement(" + quote(each) + ")"; }, "");
+}
+
 std::string ModelLayout::annotations(const Transition &transition) {
-  std::string text;
-  for (const std::string &requirement : transition.requirements)
-    text += " @requirement(" + quote(requirement) + ")";
+  std::string text = tags(transition.requirements);
   if (transition.probability)
     text += fmt::format(" @probability({})", *transition.probability);
   if (transition.cost)
@@ -152,6 +154,9 @@ void ModelLayout::printStatechart() {
   outgoing.resize(model.states.size());
   for (const Transition &transition : model.transitions)
     outgoing[transition.source].push_back(&transition);
+  assumed.resize(model.states.size());
+  for (const Assumption &assumption : model.assumptions)
+    assumed[assumption.scope].push_back(&assumption);
   printMembers(RootState);
 }
 
@@ -172,6 +177,8 @@ void ModelLayout::printMembers(StateId id) {
     line("exit{}", action(state.exit));
   if (!state.deferred.empty())
     line("defer {};", joined(state.deferred, [&](EventId each) { return code.event(each); }));
+  for (const Assumption *assumption : assumed[id])
+    line("{};", code.assumption(*assumption));
   for (const Transition *transition : outgoing[id])
     printTransition(*transition);
   for (StateId child : state.children)
@@ -187,7 +194,7 @@ void ModelLayout::printState(StateId id, bool isInitial) {
   if (state.isHistory() && !state.initial.empty())
     return line("{} -> {}{}", head, states(state.initial), action(state.initialAction));
   if (state.children.empty() && state.entry.empty() && state.exit.empty() &&
-      state.deferred.empty() && outgoing[id].empty())
+      state.deferred.empty() && outgoing[id].empty() && assumed[id].empty())
     return line("{};", head);
   line("{} {{", head);
   indent += 2;

@@ -33,6 +33,7 @@ private:
     out.indent(indent) << fmt::format(format, std::forward<Args>(args)...) << '\n';
   }
   static std::string title(const Transition &transition);
+  static std::string tags(llvm::ArrayRef<std::string> requirements);
   static std::string annotations(const Transition &transition);
   std::string states(llvm::ArrayRef<StateId> ids) const;
   std::string action(const Block &block) const;
@@ -69,6 +70,7 @@ private:
   std::map<BodyId, Contents> contents;
   std::map<ChannelId, std::vector<EventId>> interactions;
   IdVector<StateId, std::vector<const Transition *>> outgoing;
+  IdVector<StateId, std::vector<const Assumption *>> assumed;
 };
 
 } // namespace ambit

@@ -63,7 +63,9 @@ std::string CodePrinter::bare(const Expr &expr) const {
   case ExprKind::Contains: return contains(expr);
   case ExprKind::InState: return "in(" + state(expr.state()) + ")";
   case ExprKind::NotYet: return "not_yet(" + event(expr.event()) + ")";
-  case ExprKind::Any: return "any";
+  case ExprKind::Any:
+  case ExprKind::Choice: return "any";
+  case ExprKind::Fresh: return "fresh";
   case ExprKind::Unbound: return "...";
   case ExprKind::Exists:
     return fmt::format("exist {} suchthat ({})", quantifier(expr.variable()), value(operands[0]));

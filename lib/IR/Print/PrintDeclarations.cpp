@@ -15,7 +15,11 @@ void ModelLayout::printDeclarations(BodyId owner) {
   for (RoutineId id : contents[owner].routines)
     printRoutine(model[id]);
   for (InvariantId id : contents[owner].invariants)
-    line("invariant {}: {};", spellName(model[id].name), code.value(model[id].condition));
+    line("invariant {}{}: {};", spellName(model[id].name), tags(model[id].requirements),
+         code.value(model[id].condition));
+  for (PropertyId id : model.properties.ids())
+    line("property {}{}: {};", spellName(model[id].name), tags(model[id].requirements),
+         code.claim(model[id]));
 }
 
 void ModelLayout::printTypes(BodyId owner) {
@@ -23,7 +27,9 @@ void ModelLayout::printTypes(BodyId owner) {
     TypeKind kind = model[id].kind;
     if (kind == TypeKind::Module)
       continue;
-    if (kind == TypeKind::Enum || kind == TypeKind::Record)
+    if (kind == TypeKind::Opaque)
+      line("opaque type {};", code.type(id));
+    else if (kind == TypeKind::Enum || kind == TypeKind::Record)
       line("{} {} {}", kind == TypeKind::Enum ? "enum" : "record", code.type(id),
            code.definition(id));
     else if (!model[id].name.empty())

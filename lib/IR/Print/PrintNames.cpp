@@ -18,6 +18,14 @@ std::string quoteIf(bool special, llvm::StringRef name) {
   return special ? quote(name) : spellName(name);
 }
 
+std::string rangeText(const Type &range) {
+  if (!range.isHexadecimal)
+    return fmt::format("{}..{}", range.low, range.high);
+  bool isDigit = range.low >= 0 && range.low <= 9;
+  return (isDigit ? std::to_string(range.low) : hexadecimal(range.low)) + ".." +
+         hexadecimal(range.high);
+}
+
 } // namespace
 
 std::string spellName(llvm::StringRef name) {
@@ -82,8 +90,9 @@ std::string CodePrinter::definition(TypeId id) const {
   case TypeKind::Bool: return "bool";
   case TypeKind::String: return "string";
   case TypeKind::Int:
-    return sameType(model, id, IntType) ? "int" : fmt::format("{}..{}", shown.low, shown.high);
+    return sameType(model, id, IntType) && !shown.isHexadecimal ? "int" : rangeText(shown);
   case TypeKind::Enum: return "{ " + joined(shown.enumerators, spellCodeName) + " }";
+  case TypeKind::Opaque:
   case TypeKind::Module: return spellCodeName(shown.name);
   case TypeKind::Set: return "set of " + type(shown.element);
   case TypeKind::Array:
@@ -110,7 +119,8 @@ std::string CodePrinter::cause(const Transition &transition) const {
   if (transition.owner)
     return moduleCause(transition);
   if (transition.delay)
-    return "after " + delay(transition.delay);
+    return "after " + delay(transition.delay) +
+           (transition.latest ? ".." + delay(transition.latest) : "");
   auto alternative = [&](const EventPatterns &patterns) {
     return joined(patterns, [&](const EventPattern &each) { return pattern(each); }, " and ");
   };
@@ -119,6 +129,32 @@ std::string CodePrinter::cause(const Transition &transition) const {
 
 std::string CodePrinter::guard(const Transition &transition) const {
   return transition.isElse ? "[else]" : transition.guard ? "[" + value(transition.guard) + "]" : "";
+}
+
+std::string CodePrinter::assumption(const Assumption &assumption) const {
+  return fmt::format("assume {}: {}",
+                     joined(assumption.inputs, [&](const auto &each) { return pattern(each); }),
+                     value(assumption.condition));
+}
+
+std::string CodePrinter::occurrence(const Occurrence &occurrence) const {
+  std::vector<std::string> names;
+  for (const EventPattern &each : occurrence.events)
+    names.push_back(pattern(each));
+  // One name stands for both an input and an output.
+  names.erase(llvm::unique(names), names.end());
+  return llvm::join(names, " or ") + (occurrence.guard ? " [" + value(occurrence.guard) + "]" : "");
+}
+
+std::string CodePrinter::claim(const TemporalProperty &property) const {
+  bool expects = property.kind == TemporalProperty::Kind::Expect;
+  std::string text = fmt::format("after {} {} {}", occurrence(property.trigger),
+                                 expects ? "expect" : "never", occurrence(property.subject));
+  if (!property.release.events.empty())
+    text += " until " + occurrence(property.release);
+  if (property.bound)
+    text += (expects ? " within " : " for ") + delay(property.bound);
+  return text;
 }
 
 std::string CodePrinter::ltsLabel(const Transition &transition) const {

@@ -19,6 +19,8 @@ Printer::Printer(const Model &model)
 std::string Printer::text(TypeId type) const { return code->type(type); }
 std::string Printer::text(ExprId expr) const { return code->value(expr); }
 std::string Printer::text(StmtId stmt) const { return code->statement(stmt, std::nullopt); }
+std::string Printer::text(AssumptionId id) const { return code->assumption(model[id]); }
+std::string Printer::text(PropertyId id) const { return code->claim(model[id]); }
 
 std::string Printer::text(EventId id) const {
   const Event &event = model[id];

@@ -47,6 +47,18 @@ void CodeVerifier::value(ExprId id, TypeId expected, Location parent) {
   ensure(compatible(model, node.type, expected), node.location, "a value has the expected type");
 }
 
+void CodeVerifier::assigned(ExprId id, TypeId expected, Location parent) {
+  if (!model.exprs.contains(id) ||
+      (model[id].kind != ExprKind::Choice && model[id].kind != ExprKind::Fresh))
+    return value(id, expected, parent);
+  const Expr &node = model[id];
+  ensure(!std::exchange(seenExprs[id], true) && model.types.contains(node.type) &&
+             compatible(model, node.type, expected) && (!routine || !routine->isPure()) &&
+             (node.kind == ExprKind::Fresh ? model[node.type].kind == TypeKind::Opaque
+                                           : canBeChosen(model, node.type)),
+         node.location, "'any' and 'fresh' suit their type, and stand outside pure routines");
+}
+
 const Expr &CodeVerifier::expr(ExprId id, Location parent) {
   llvm::SaveAndRestore deeper(exprDepth, exprDepth + 1);
   ensure(exprDepth <= MaxNesting, parent, "expressions nest within the limit");
@@ -113,6 +125,8 @@ const Expr &CodeVerifier::expr(ExprId id, Location parent) {
     break;
   case ExprKind::Point:
   case ExprKind::ChildPoint: require(false, "an interaction point is not a value"); break;
+  case ExprKind::Choice:
+  case ExprKind::Fresh: require(false, "'any' and 'fresh' are all that is assigned"); break;
   case ExprKind::Any: require(false, "'any' is a whole argument of an output");
   }
   return node;
@@ -120,8 +134,8 @@ const Expr &CodeVerifier::expr(ExprId id, Location parent) {
 
 void CodeVerifier::literal(const Expr &node) {
   const Type &type = model[node.type];
-  ensure(type.kind == TypeKind::Int ||
-             (type.isScalar() && valuesOf(model, node.type).contains(node.value)),
+  ensure(type.kind == TypeKind::Int || (type.isScalar() && type.kind != TypeKind::Opaque &&
+                                        valuesOf(model, node.type).contains(node.value)),
          node.location, "a literal is a value of its scalar type");
 }
 
@@ -271,12 +285,18 @@ void CodeVerifier::stmt(const Stmt &node) {
   };
   size_t outer = scope.size();
   switch (node.kind) {
-  case StmtKind::Declare: operandsAre(local(node)); break;
+  case StmtKind::Declare:
+    if (TypeId type = local(node); !node.operands.empty())
+      assigned(node.operands[0], type, node.location);
+    break;
   case StmtKind::Assign:
   case StmtKind::Update: {
     TypeId type = expr(node.operands[0], node.location).type;
     ensureWritable(node.operands[0], node.location);
-    value(node.operands[1], type, node.location);
+    if (node.kind == StmtKind::Assign)
+      assigned(node.operands[1], type, node.location);
+    else
+      value(node.operands[1], type, node.location);
     ensure(node.kind == StmtKind::Assign ||
                (node.op >= Operator::Add && node.op < Operator::Equal &&
                 appliesTo(node.op, model[type].kind)),

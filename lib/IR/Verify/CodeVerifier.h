@@ -38,6 +38,8 @@ public:
 private:
   const Expr &expr(ExprId id, Location parent);
   void value(ExprId id, TypeId expected, Location parent);
+  /// Like `value`, but this one may be chosen or made up.
+  void assigned(ExprId id, TypeId expected, Location parent);
   void literal(const Expr &node);
   void variable(const Expr &node);
   void operation(const Expr &node);

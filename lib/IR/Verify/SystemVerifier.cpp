@@ -66,8 +66,6 @@ void verifyModuleClauses(const Model &model, const Transition &transition, CodeV
             "'any' binds variables of ordinal types");
   if (transition.point)
     code.verifyReception(transition, transition.any);
-  if (transition.latest)
-    code.verifyValue(transition.latest, IntType, transition.location, transition.any);
 }
 
 } // namespace ambit

@@ -38,7 +38,7 @@ public:
       verifyState(id);
     for (const Transition &transition : model.transitions)
       verifyTransition(transition);
-    verifyProperties();
+    verifyClaims();
   }
 
   void verify(llvm::ArrayRef<TransitionId> transitions) {
@@ -49,6 +49,7 @@ public:
 private:
   bool isLts() const { return model.notation == Notation::Lts; }
   bool isSystem() const { return model.notation == Notation::Modules; }
+  bool isChart() const { return !isLts() && !isSystem(); }
 
   void ensureUnique(llvm::StringRef scope, llvm::StringRef name, Location location,
                     BodyId owner = {}) {
@@ -68,10 +69,13 @@ private:
     auto require = [&](bool holds, llvm::StringRef rule) { ensure(holds, type.location, rule); };
     if (!type.name.empty())
       ensureUnique("type", type.name, type.location, type.owner);
-    require(!type.name.empty() || (type.kind != TypeKind::Enum && type.kind != TypeKind::Record),
-            "enumerations and records have names");
-    require(type.low <= type.high && type.low >= INT32_MIN && type.high <= INT32_MAX,
-            "a range is not empty and fits in 32 bits");
+    require(!type.name.empty() || type.isList() ||
+                (type.kind != TypeKind::Enum && type.kind != TypeKind::Record &&
+                 type.kind != TypeKind::Opaque),
+            "enumerations, records and opaque types have names");
+    require(type.low <= type.high && type.low >= -MaxBound && type.high <= MaxBound,
+            "a range is not empty and lies within the limit");
+    require(type.kind != TypeKind::Opaque || isChart(), "only a statechart has opaque types");
     require(type.kind != TypeKind::Enum ||
                 (type.low == 0 && type.size() == type.enumerators.size()),
             "an enumeration ranges over its enumerators");
@@ -146,6 +150,8 @@ private:
       ensure(!variable.isProse ||
                  (variable.storage == Storage::Sensor && variable.type == BoolType),
              variable.location, "an opaque guard is a Boolean sensor");
+      ensure(variable.storage != Storage::Sensor || !holdsOpaque(model, variable.type),
+             variable.location, "a sensor holds no opaque value");
       // A header's variables have no owner.
       if (variable.storage <= Storage::Sensor && (variable.owner || !isSystem()))
         ensureUnique(variable.isProse ? "prose" : "value", variable.name, variable.location,
@@ -226,12 +232,14 @@ private:
       code.verifyBlock(*block, state.location);
   }
 
-  std::vector<VariableId> bindersOf(const EventPatterns &patterns, Location location) {
+  std::vector<VariableId> bindersOf(const EventPatterns &patterns, Location location,
+                                    bool admitsOutputs = false) {
     ensure(patterns.size() == 1 || (!patterns.empty() && model.notation == Notation::Synchronous),
            location, "only a synchronous trigger needs several events at once");
     std::vector<VariableId> binders;
     for (const EventPattern &pattern : patterns) {
-      ensure(model.events.contains(pattern.event) && model[pattern.event].kind != EventKind::Output,
+      ensure(model.events.contains(pattern.event) &&
+                 (admitsOutputs || model[pattern.event].kind != EventKind::Output),
              location, "a trigger is an event that can be received");
       const std::vector<Field> &parameters = model[pattern.event].parameters;
       ensure(pattern.binders.empty() || pattern.binders.size() == parameters.size(), location,
@@ -276,6 +284,9 @@ private:
     require(!transition.guard || !transition.isElse, "an 'else' transition has no guard");
     if (transition.delay)
       code.verifyValue(transition.delay, IntType, location, transition.any);
+    require(!transition.latest || transition.delay, "a window has a start");
+    if (transition.latest)
+      code.verifyValue(transition.latest, IntType, location, transition.any);
     if (transition.guard)
       code.verifyValue(transition.guard, BoolType, location, binders);
     code.verifyBlock(transition.action, location, binders);
@@ -302,7 +313,48 @@ private:
            transition.location, "a label can be written in its style");
   }
 
-  void verifyProperties() {
+  /// Returns `visible` and the binders. The events are of kind `last` or an earlier one.
+  std::vector<VariableId> verifyOccurrence(const Occurrence &occurrence, EventKind last,
+                                           std::vector<VariableId> visible, Location location) {
+    ensure(isChart() && !occurrence.events.empty(), location,
+           "an assumption or property names events of a statechart");
+    std::vector<VariableId> binders = bindersOf({occurrence.events.front()}, location, true);
+    for (const EventPattern &pattern : occurrence.events)
+      ensure(bindersOf({pattern}, location, true) == binders && model[pattern.event].kind <= last,
+             location,
+             "a tester can see the events of an assumption or property, and each binds the same "
+             "variables");
+    llvm::append_range(visible, binders);
+    if (occurrence.guard)
+      code.verifyValue(occurrence.guard, BoolType, location, visible);
+    ensure(!findEventRead(model, occurrence.guard), location,
+           "an assumption or property does not ask which event is being handled");
+    return visible;
+  }
+
+  void verifyProperty(const TemporalProperty &property) {
+    Location location = property.location;
+    ensureUnique("property", property.name, location);
+    std::vector<VariableId> binders =
+        verifyOccurrence(property.trigger, EventKind::Output, {}, location);
+    verifyOccurrence(property.subject, EventKind::Output, binders, location);
+    if (!property.release.events.empty()) {
+      ensure(property.kind == TemporalProperty::Kind::Never && !property.bound, location,
+             "only a 'never' without a bound has an 'until'");
+      verifyOccurrence(property.release, EventKind::Output, binders, location);
+    }
+    if (property.bound)
+      code.verifyValue(property.bound, IntType, location);
+  }
+
+  void verifyClaims() {
+    for (const auto &[scope, inputs, condition, location] : model.assumptions) {
+      ensure(condition && model.states.contains(scope) && !model[scope].isHistory(), location,
+             "an assumption has a condition, and a state that can be active");
+      verifyOccurrence({inputs, condition}, EventKind::Input, {}, location);
+    }
+    for (const TemporalProperty &property : model.properties)
+      verifyProperty(property);
     for (const Invariant &invariant : model.invariants) {
       ensureUnique("invariant", invariant.name, invariant.location, invariant.owner);
       code.enterBody(invariant.owner);

@@ -13,6 +13,10 @@
 
 namespace ambit {
 
+std::string portOf(const ast::Path &path);
+/// For what is written as `done(S)`, `entered(S)` or `exited(S)`.
+std::optional<EventKind> stateEventKind(const ast::Expr &pattern);
+
 /// An absent id stands for an error that has been reported; whatever uses it stays silent.
 class Checker {
 public:
@@ -27,7 +31,13 @@ public:
                llvm::function_ref<void()> afterConstants = nullptr);
   /// Comes after all declarations.
   void checkAcrossRoutines();
-  void addInvariants(llvm::ArrayRef<ast::Binding> invariants);
+
+  // Claims.cpp
+  void addInvariants(llvm::ArrayRef<ast::Invariant> invariants);
+  /// It applies in the present state.
+  void addAssumption(const ast::Occurrence &syntax);
+  /// Comes after all actions, since a property may name their observations.
+  void addProperties(llvm::ArrayRef<ast::Property> properties);
 
   TypeId type(const ast::Expr &syntax);
   /// An expression that can be assigned to `expected`.
@@ -35,6 +45,8 @@ public:
   /// A condition on the configuration alone. `what` names it in messages.
   ExprId predicate(const ast::Expr &syntax, llvm::StringRef what);
   ExprId delay(const ast::Expr &syntax);
+  /// Sets the transition's `delay` and `latest`.
+  void setTimer(const ast::Transition &syntax, Transition &transition);
   Block block(const ast::Block &syntax);
 
   /// State names are looked up from this state outwards.
@@ -165,12 +177,21 @@ private:
   void reportUnknownValue(const ast::Name &name);
   void reportUnknownState(const ast::Path &path, llvm::ArrayRef<StateId> matches);
   EventId findEvent(const ast::Path &path, bool isEmitted);
+  void reportUnknownEvent(const ast::Path &path, llvm::StringRef noun,
+                          llvm::ArrayRef<const EventTable *> tables);
   EventId matchedEvent(const ast::Expr &pattern);
   EventId stateEvent(EventKind kind, const ast::Expr &pattern);
   EventPattern bind(EventId matched, const ast::Expr &pattern, llvm::StringSet<> &bound,
                     bool isFirstAlternative);
   uint32_t intern(llvm::StringRef text);
   std::string shown(TypeId type) const;
+
+  void requireAllBound(const llvm::StringSet<> &bound, Location location);
+
+  // Claims.cpp
+  EventId assumedInput(const ast::Expr &pattern);
+  std::vector<EventId> observedEvents(const ast::Expr &pattern);
+  Occurrence occurrence(const ast::Occurrence &syntax, bool areInputs);
 
   // Declarations.cpp
   Symbol *enter(const ast::Declaration &syntax);
@@ -193,7 +214,7 @@ private:
   TypeId namedType(const ast::Name &name);
   TypeId indexType(const ast::Expr &syntax);
   TypeId ordinal(TypeId type, Location location);
-  TypeId rangeType(int64_t low, int64_t high, Location location);
+  TypeId rangeType(int64_t low, int64_t high, Location location, bool isHexadecimal = false);
   TypeId arrayType(TypeId index, TypeId element, Location location);
   TypeId setType(TypeId element, Location location);
   TypeId addType(Type type);
@@ -245,6 +266,9 @@ private:
   StmtId statement(const ast::Stmt &syntax);
   void declaration(const ast::Stmt &syntax, Stmt &stmt);
   void assignment(const ast::Stmt &syntax, Stmt &stmt);
+  /// Choice or Fresh, if that is what the whole right side of an assignment says.
+  std::optional<ExprKind> choiceOf(const ast::Expr &syntax);
+  ExprId assigned(const ast::Expr &syntax, TypeId type);
   ExprId place(const ast::Expr &syntax);
   void loop(const ast::Stmt &syntax, Stmt &stmt);
   void emit(const ast::Stmt &syntax, Stmt &stmt);

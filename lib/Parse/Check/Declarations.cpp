@@ -20,7 +20,7 @@ void Checker::declare(llvm::ArrayRef<const ast::Declaration *> declarations,
       if (llvm::is_contained(kinds, symbol->kind))
         resolve(*symbol, symbol->location);
   };
-  resolveAll({Kind::Enum});
+  resolveAll({Kind::Enum, Kind::Opaque});
   resolveAll({Kind::Alias, Kind::Record});
   resolveAll({Kind::Constant});
   if (afterConstants)
@@ -45,6 +45,8 @@ Checker::Symbol *Checker::enter(const ast::Declaration &syntax) {
     diags.report(diag::IllFormed, name.location,
                  "modules communicate through channels, so '{}' must be an interaction of one",
                  name.text);
+  if (body && syntax.kind == Kind::Opaque)
+    diags.report(diag::Unsupported, name.location, "only a statechart can have opaque types");
   if (syntax.kind >= Kind::Input)
     return nullptr;
   bool isType = syntax.kind >= Kind::Alias;
@@ -119,6 +121,9 @@ ConstantId Checker::defineConstant(const ast::Declaration &syntax) {
   context.needsConstant = true;
   if (syntax.value.kind == ast::Expr::Kind::Unbound && syntax.type) {
     TypeId declared = type(syntax.type);
+    if (declared && holdsOpaque(model, declared))
+      diags.report(diag::TypeMismatch, syntax.type.location,
+                   "the implementation makes up opaque values, so a constant cannot hold one");
     ExprId open = add(ExprKind::Unbound, declared, name.location);
     return open ? model.constants.add({declaredName(name), declared, open, name.location, body})
                 : ConstantId();
@@ -141,6 +146,9 @@ VariableId Checker::defineVariable(const ast::Declaration &syntax) {
                  "the environment sets sensor '{}', so it has no initial value", name.text);
   if (!type)
     return {};
+  if (syntax.kind == Kind::Sensor && holdsOpaque(model, type))
+    diags.report(diag::TypeMismatch, syntax.type.location,
+                 "the implementation makes up opaque values, so a sensor cannot hold one");
   if (initial)
     fits(initial, type);
   bool wasWithinLimit = variableScalars <= MaxScalars;
@@ -231,28 +239,6 @@ void Checker::checkAcrossRoutines() {
                   "the initial value of '{}' reads something that has no value yet", model[id].name)
           .note(model[early].location, "it is read here");
   }
-}
-
-void Checker::addInvariants(llvm::ArrayRef<ast::Binding> invariants) {
-  UniqueNames taken(diags, "invariant");
-  for (const auto &[name, type, condition, isReference] : invariants) {
-    taken.claim(name);
-    model.invariants.add(
-        {name ? name.text.str() : fmt::format("invariant {}", model.invariants.size() + 1),
-         predicate(condition, "an invariant"), name ? name.location : condition.location, body});
-  }
-}
-
-ExprId Checker::predicate(const ast::Expr &syntax, llvm::StringRef what) {
-  ExprId condition = value(syntax, BoolType);
-  ExprId read = findEnvironmentRead(model, condition);
-  if (!read)
-    return condition;
-  diags
-      .report(diag::Impure, syntax.location,
-              "{} is about a configuration, so it cannot read a sensor or an event", what)
-      .note(model[read].location, "it is read here");
-  return {};
 }
 
 } // namespace ambit

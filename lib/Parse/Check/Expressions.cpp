@@ -34,6 +34,8 @@ ExprId Checker::require(ExprId expr, TypeId expected) {
     return expr;
   Diagnostic &error = diags.report(diag::TypeMismatch, model[expr].location,
                                    "expected {}, found {}", shown(expected), shown(typeOf(expr)));
+  if (model[expected].kind == TypeKind::Opaque && model[expr].kind == ExprKind::Literal)
+    error.note({}, "an opaque type has no literals; assign 'fresh' to make up a value");
   if (model[expr].kind == ExprKind::Variable)
     error.note(model[model[expr].variable()].location, "'{}' is declared here",
                model[model[expr].variable()].name);
@@ -46,6 +48,18 @@ ExprId Checker::delay(const ast::Expr &syntax) {
     return time;
   diags.report(diag::BadValue, syntax.location, "a delay cannot be negative");
   return {};
+}
+
+void Checker::setTimer(const ast::Transition &syntax, Transition &transition) {
+  if (syntax.delay)
+    transition.delay = delay(syntax.delay);
+  if (syntax.latest)
+    transition.latest = delay(syntax.latest);
+  if (transition.delay && transition.latest &&
+      folder.foldScalar(transition.delay).value_or(0) >
+          folder.foldScalar(transition.latest).value_or(INT64_MAX))
+    diags.report(diag::BadValue, syntax.latest.location,
+                 "a delay's upper bound cannot be less than its lower bound");
 }
 
 ExprId Checker::infer(const ast::Expr &syntax, TypeId hint) {
@@ -280,8 +294,13 @@ std::optional<Operator> Checker::operatorOn(Operator op, ExprId left, ExprId rig
                                               : op;
   if (compatible(model, typeOf(left), typeOf(right)) && appliesTo(meant, kind))
     return meant;
-  diags.report(diag::TypeMismatch, location, "'{}' cannot be applied to {} and {}", spelling(op),
-               shown(typeOf(left)), shown(typeOf(right)));
+  Diagnostic &error =
+      diags.report(diag::TypeMismatch, location, "'{}' cannot be applied to {} and {}",
+                   spelling(op), shown(typeOf(left)), shown(typeOf(right)));
+  if (kind == TypeKind::Opaque || model[typeOf(right)].kind == TypeKind::Opaque)
+    error.note(
+        {},
+        "an opaque value is only stored, passed and compared with others of its type for equality");
   return std::nullopt;
 }
 

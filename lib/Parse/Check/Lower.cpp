@@ -21,6 +21,12 @@ void setNumber(Diagnostics &diags, const ast::Annotation &annotation, std::optio
     slot = value.number;
 }
 
+void addTags(const ast::Annotation &annotation, std::vector<std::string> &requirements) {
+  for (const ast::Annotation::Value &value : annotation.values)
+    if (!llvm::is_contained(requirements, value.text.text))
+      requirements.push_back(value.text.text.str());
+}
+
 } // namespace
 
 void reportDuplicate(Diagnostics &diags, llvm::StringRef noun, const ast::Name &name,
@@ -43,9 +49,7 @@ void annotate(Diagnostics &diags, Transition &transition,
   for (const ast::Annotation &annotation : annotations) {
     const ast::Name &name = annotation.name;
     if (name.text == "requirement") {
-      for (const ast::Annotation::Value &value : annotation.values)
-        if (!llvm::is_contained(transition.requirements, value.text.text))
-          transition.requirements.push_back(value.text.text.str());
+      addTags(annotation, transition.requirements);
     } else if (name.text == "probability") {
       setNumber(diags, annotation, transition.probability, 1, "from 0 to 1");
     } else if (name.text == "cost") {
@@ -56,6 +60,20 @@ void annotate(Diagnostics &diags, Transition &transition,
           .suggest(name.text, {"requirement", "probability", "cost"});
     }
   }
+}
+
+std::vector<std::string> requirementsOf(Diagnostics &diags,
+                                        llvm::ArrayRef<ast::Annotation> annotations,
+                                        llvm::StringRef owner) {
+  std::vector<std::string> requirements;
+  for (const ast::Annotation &annotation : annotations) {
+    if (annotation.name.text == "requirement")
+      addTags(annotation, requirements);
+    else
+      diags.report(diag::UnknownName, annotation.name.location,
+                   "{} takes only @requirement, not @{}", owner, annotation.name.text);
+  }
+  return requirements;
 }
 
 void addPurposes(Diagnostics &diags, Model &model, llvm::ArrayRef<ast::Purpose> purposes,

@@ -56,6 +56,11 @@ private:
 void annotate(Diagnostics &diags, Transition &transition,
               llvm::ArrayRef<ast::Annotation> annotations);
 
+/// The tags of what takes no other annotation. `owner` names it in messages.
+std::vector<std::string> requirementsOf(Diagnostics &diags,
+                                        llvm::ArrayRef<ast::Annotation> annotations,
+                                        llvm::StringRef owner);
+
 /// Comes last, since a purpose may name any event.
 void addPurposes(Diagnostics &diags, Model &model, llvm::ArrayRef<ast::Purpose> purposes,
                  const llvm::StringSet<> &damaged);

@@ -26,6 +26,8 @@ public:
       lowerState(id, state);
       ++id.index;
     }
+    checker->enterState(RootState);
+    checker->addProperties(syntax.properties);
     addPurposes(diags, model, syntax.purposes, damaged);
   }
 
@@ -76,6 +78,8 @@ private:
     for (const ast::Path &path : state.deferred)
       if (EventId event = checker->received(path); event && deferred.insert(event).second)
         model[id].deferred.push_back(event);
+    for (const ast::Occurrence &assumption : state.assumptions)
+      checker->addAssumption(assumption);
     for (const ast::Transition &transition : std::exchange(transitions[id], {}))
       addTransition(id, transition);
   }
@@ -182,8 +186,7 @@ private:
         diags.report(diag::IllFormed, events[1].location,
                      "events arrive one at a time, so 'and' needs 'semantics synchronous;'");
     transition.trigger = checker->trigger(written.trigger);
-    if (written.delay)
-      transition.delay = checker->delay(written.delay);
+    checker->setTimer(written, transition);
     if (written.guard)
       transition.guard = checker->value(written.guard, BoolType);
     transition.isElse = written.isElse;

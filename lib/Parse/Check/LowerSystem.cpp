@@ -185,17 +185,8 @@ private:
     if (written.point)
       diags.report(diag::IllFormed, written.delay.location,
                    "a transition that receives an interaction cannot have a delay");
-    transition.delay = checker.delay(written.delay);
+    checker.setTimer(written, transition);
     transition.isOpenEnded = written.isOpenEnded;
-    if (written.latest)
-      transition.latest = checker.delay(written.latest);
-    if (!transition.delay || !transition.latest)
-      return;
-    Folder folder(model);
-    if (folder.foldScalar(transition.delay).value_or(0) >
-        folder.foldScalar(transition.latest).value_or(INT64_MAX))
-      diags.report(diag::BadValue, written.latest.location,
-                   "a delay's upper bound cannot be less than its lower bound");
   }
 
   Diagnostics &diags;

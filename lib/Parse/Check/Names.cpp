@@ -18,11 +18,11 @@ llvm::SmallVector<llvm::StringRef> textsOf(const ast::Path &path) {
   return texts;
 }
 
+} // namespace
+
 std::string portOf(const ast::Path &path) {
   return llvm::join(llvm::ArrayRef<llvm::StringRef>(textsOf(path)).drop_back(), ".");
 }
-
-} // namespace
 
 Checker::Checker(Diagnostics &diags, Model &model, const llvm::StringSet<> &damaged,
                  Dialect dialect, BodyId body)
@@ -159,7 +159,10 @@ void Checker::reportUnknownValue(const ast::Name &name) {
       return;
     }
   if (name.is("any")) {
-    error.note({}, "'any' can only be a whole argument of an output");
+    error.note({},
+               "'any' can only be a whole argument of an output, or all that an action assigns");
+  } else if (name.is("fresh")) {
+    error.note({}, "'fresh' can only be all that an action assigns, as in 'id = fresh;'");
   } else if (std::vector<StateId> same = states.endingWith(name.text, 1);
              !same.empty() && dialect == Dialect::Ambit) {
     error.note(model[same.front()].location, "to ask if this state is active, write 'in({})'",
@@ -228,28 +231,41 @@ EventId Checker::findEvent(const ast::Path &path, bool isEmitted) {
                 isEmitted ? "an input, so it cannot be emitted"
                           : "an output, so it cannot be received")
         .note(model[found].location, "it is declared here");
-  } else if (!isExcused(name)) {
-    std::vector<std::string> known;
-    for (const auto &[each, events] : table.events)
-      for (llvm::StringRef event : events.keys())
-        known.push_back(each.empty() ? event.str() : fmt::format("{}.{}", each, event));
-    llvm::sort(known);
-    diags
-        .report(diag::UnknownName, path.location(), "unknown {} or event '{}'",
-                isEmitted ? "output" : "input", written)
-        .suggest(written, known);
+  } else {
+    reportUnknownEvent(path, isEmitted ? "output or event" : "input or event", {&table});
   }
   return {};
 }
 
+void Checker::reportUnknownEvent(const ast::Path &path, llvm::StringRef noun,
+                                 llvm::ArrayRef<const EventTable *> tables) {
+  if (isExcused(path.names.back().text))
+    return;
+  std::vector<std::string> known;
+  for (const EventTable *table : tables)
+    for (const auto &[port, events] : table->events)
+      for (llvm::StringRef event : events.keys())
+        known.push_back(port.empty() ? event.str() : fmt::format("{}.{}", port, event));
+  llvm::sort(known);
+  std::string written = llvm::join(textsOf(path), ".");
+  diags.report(diag::UnknownName, path.location(), "unknown {} '{}'", noun, written)
+      .suggest(written, known);
+}
+
+std::optional<EventKind> stateEventKind(const ast::Expr &pattern) {
+  if (pattern.name().isQuoted || pattern.path.names.size() > 1 || pattern.operands.size() > 1)
+    return std::nullopt;
+  return llvm::StringSwitch<std::optional<EventKind>>(pattern.name().text)
+      .Case("done", EventKind::Done)
+      .Case("entered", EventKind::Entered)
+      .Case("exited", EventKind::Exited)
+      .Default(std::nullopt);
+}
+
 EventId Checker::matchedEvent(const ast::Expr &pattern) {
   const ast::Name &name = pattern.name();
-  auto kind = llvm::StringSwitch<std::optional<EventKind>>(name.text)
-                  .Case("done", EventKind::Done)
-                  .Case("entered", EventKind::Entered)
-                  .Case("exited", EventKind::Exited)
-                  .Default(std::nullopt);
-  if (!kind || name.isQuoted || pattern.path.names.size() > 1 || pattern.operands.size() > 1)
+  std::optional<EventKind> kind = stateEventKind(pattern);
+  if (!kind)
     return received(pattern.path);
   // A model may have an input of the same name.
   bool namesState =
@@ -285,12 +301,16 @@ std::vector<EventPatterns> Checker::trigger(const std::vector<std::vector<ast::E
     for (const ast::Expr &pattern : patterns)
       events.push_back(bind(matchedEvent(pattern), pattern, bound, alternatives.empty()));
     alternatives.push_back(std::move(events));
-    for (const Local &binder : context.locals.all().drop_front(context.scopeStart))
-      if (!bound.contains(binder.name))
-        diags.report(diag::IllFormed, patterns.front().location,
-                     "every alternative must give '{}' a value", binder.name);
+    requireAllBound(bound, patterns.front().location);
   }
   return alternatives;
+}
+
+void Checker::requireAllBound(const llvm::StringSet<> &bound, Location location) {
+  for (const Local &binder : context.locals.all().drop_front(context.scopeStart))
+    if (!bound.contains(binder.name))
+      diags.report(diag::IllFormed, location, "every alternative must give '{}' a value",
+                   binder.name);
 }
 
 EventPattern Checker::bind(EventId matched, const ast::Expr &pattern, llvm::StringSet<> &bound,

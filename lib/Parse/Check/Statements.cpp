@@ -97,8 +97,11 @@ void Checker::requirePurity(Location location, llvm::StringRef effect) {
 void Checker::declaration(const ast::Stmt &syntax, Stmt &stmt) {
   const ast::Name &name = syntax.subject.names.front();
   const ast::Expr none;
-  auto [type, initial] =
-      typeAndValue(name, syntax.type, syntax.operands.empty() ? none : syntax.operands[0]);
+  const ast::Expr &written = syntax.operands.empty() ? none : syntax.operands[0];
+  bool isChosen = choiceOf(written).has_value();
+  auto [type, initial] = typeAndValue(name, syntax.type, isChosen ? none : written);
+  if (isChosen)
+    initial = assigned(written, type);
   if (initial)
     stmt.operands = {initial};
   if (syntax.isConstant && syntax.operands.empty())
@@ -110,12 +113,43 @@ void Checker::declaration(const ast::Stmt &syntax, Stmt &stmt) {
 void Checker::assignment(const ast::Stmt &syntax, Stmt &stmt) {
   ExprId target = place(syntax.operands[0]);
   if (syntax.kind == StmtKind::Assign || !target) {
-    stmt.operands = {target, value(syntax.operands[1], typeOf(target))};
+    stmt.operands = {target, assigned(syntax.operands[1], typeOf(target))};
     return;
   }
   ExprId change = infer(syntax.operands[1], typeOf(target));
   stmt.op = operatorOn(syntax.op, target, change, syntax.location).value_or(syntax.op);
   stmt.operands = {target, change};
+}
+
+std::optional<ExprKind> Checker::choiceOf(const ast::Expr &syntax) {
+  if (syntax.kind != ast::Expr::Kind::Name || dialect == Dialect::Pascal)
+    return std::nullopt;
+  const ast::Name &name = syntax.name();
+  if ((!name.is("any") && !name.is("fresh")) || findLocal(name.text) || find(names.values, name) ||
+      names.enumerators.contains(name.text))
+    return std::nullopt;
+  return name.is("any") ? ExprKind::Choice : ExprKind::Fresh;
+}
+
+ExprId Checker::assigned(const ast::Expr &syntax, TypeId type) {
+  std::optional<ExprKind> kind = choiceOf(syntax);
+  if (!kind)
+    return value(syntax, type);
+  requirePurity(syntax.location, kind == ExprKind::Fresh ? "make up a value" : "make a choice");
+  if (!type)
+    return {};
+  bool isOpaque = model[type].kind == TypeKind::Opaque;
+  if (kind == ExprKind::Fresh ? isOpaque : canBeChosen(model, type))
+    return add(*kind, type, syntax.location);
+  if (kind == ExprKind::Fresh)
+    diags.report(diag::TypeMismatch, syntax.location,
+                 "'fresh' needs an opaque type, not {}; for a choice among its values, write 'any'",
+                 shown(type));
+  else
+    diags.report(diag::TypeMismatch, syntax.location, "'any' cannot choose a value of {}{}",
+                 shown(type),
+                 isOpaque ? "; write 'fresh'" : ", which holds opaque values, lists or modules");
+  return {};
 }
 
 ExprId Checker::place(const ast::Expr &syntax) {

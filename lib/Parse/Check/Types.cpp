@@ -19,7 +19,9 @@ TypeId Checker::type(const ast::Expr &syntax) {
   case Form::Range: {
     std::optional<int64_t> low = constantInteger(parts[0]);
     std::optional<int64_t> high = constantInteger(parts[1]);
-    return low && high ? rangeType(*low, *high, syntax.location) : TypeId();
+    return low && high ? rangeType(*low, *high, syntax.location,
+                                   parts[0].isHexadecimal || parts[1].isHexadecimal)
+                       : TypeId();
   }
   case Form::SetOf: return setType(ordinal(type(parts[0]), parts[0].location), syntax.location);
   case Form::ArrayOf: {
@@ -112,13 +114,18 @@ std::optional<int64_t> Checker::constantInteger(const ast::Expr &syntax) {
   return known;
 }
 
-TypeId Checker::rangeType(int64_t low, int64_t high, Location location) {
+TypeId Checker::rangeType(int64_t low, int64_t high, Location location, bool isHexadecimal) {
   if (low > high)
     diags.report(diag::BadValue, location, "the range {}..{} is empty", low, high);
-  else if (!valuesOf(model, IntType).contains(Interval{low, high}))
-    diags.report(diag::TooLarge, location, "the range {}..{} does not fit in 32 bits", low, high);
+  else if (low < -MaxBound || high > MaxBound)
+    diags.report(diag::TooLarge, location,
+                 "the range {}..{} passes the limit of {} either side of 0", low, high, MaxBound);
   else
-    return addType({.kind = TypeKind::Int, .low = low, .high = high, .location = location});
+    return addType({.kind = TypeKind::Int,
+                    .low = low,
+                    .high = high,
+                    .location = location,
+                    .isHexadecimal = isHexadecimal});
   return {};
 }
 
@@ -161,6 +168,8 @@ TypeId Checker::addType(Type type) {
 TypeId Checker::defineType(const ast::Declaration &syntax) {
   if (syntax.kind == Kind::Enum)
     return defineEnum(syntax);
+  if (syntax.kind == Kind::Opaque)
+    return addNamedType({.kind = TypeKind::Opaque}, syntax);
   Type defined{.kind = TypeKind::Record};
   if (syntax.kind == Kind::Record) {
     defined.fields = fields(syntax, "field");

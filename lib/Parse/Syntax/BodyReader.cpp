@@ -25,8 +25,7 @@ public:
       std::vector<ast::Name> all = names(member->stateSet()->name());
       body.stateSets.push_back({all.front(), {all.begin() + 1, all.end()}});
     } else if (Rules::InvariantContext *invariant = member->invariant()) {
-      body.invariants.push_back({.name = code.name(invariant->name()),
-                                 .value = code.expression(invariant->expression())});
+      body.invariants.push_back(code.invariant(invariant));
     } else {
       code.declare(member->declaration());
     }
@@ -105,8 +104,11 @@ private:
       return std::exchange(transition.targets, {{{code.name(clause->name(0))}}}).empty();
     if (keyword == "priority")
       return !std::exchange(transition.priority, code.delay(clause->delay()));
-    if (keyword == "after")
-      return !std::exchange(transition.delay, code.delay(clause->delay()));
+    if (keyword == "after") {
+      bool isFirst = !transition.delay;
+      code.readWindow(clause->window(), transition);
+      return isFirst;
+    }
     if (keyword == "delay") {
       transition.latest = code.expression(clause->expression(1));
       transition.isOpenEnded = clause->isOpenEnded;

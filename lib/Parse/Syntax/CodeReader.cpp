@@ -43,7 +43,8 @@ ast::Expr CodeReader::number(const antlr4::Token *token, const antlr4::Token *mi
   if (size && *size <= uint64_t{INT64_MAX} + (minus != nullptr))
     return {.kind = Form::Number,
             .location = location,
-            .value = static_cast<int64_t>(minus ? 0 - *size : *size)};
+            .value = static_cast<int64_t>(minus ? 0 - *size : *size),
+            .isHexadecimal = spellingOf(token).starts_with_insensitive("0x")};
   if (size)
     diags.report(diag::TooLarge, location, "'{}' does not fit in 64 bits", spellingOf(token));
   return {Form::Invalid, location};
@@ -188,6 +189,16 @@ ast::Expr CodeReader::delay(Rules::DelayContext *context) {
   return context->Number()      ? number(context->start)
          : context->valueName() ? reference(context)
                                 : expression(context->expression());
+}
+
+void CodeReader::readWindow(Rules::WindowContext *context, ast::Transition &transition) {
+  transition.delay = delay(context->delay(0));
+  transition.latest = delay(context->delay(1));
+}
+
+ast::Invariant CodeReader::invariant(Rules::InvariantContext *context) {
+  return {name(context->name()), expression(context->expression()),
+          annotations(context->annotation())};
 }
 
 std::vector<ast::Annotation>
@@ -424,6 +435,8 @@ void CodeReader::declare(Rules::EventsContext *context) {
 
 void CodeReader::declare(Rules::TypeDeclarationContext *context) {
   ast::Name declaredName = name(context->name());
+  if (context->isOpaque)
+    return scope->declarations.push_back({{declaredName}, Declares::Opaque});
   std::optional<ast::Declaration> declared =
       context->type() ? inlineDefinition(context->type())
                       : definition(context->enumerators(), context->fields());

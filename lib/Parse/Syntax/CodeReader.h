@@ -24,6 +24,8 @@ public:
   ast::Expr expression(Rules::ExpressionContext *context);
   ast::Expr pattern(Rules::PatternContext *context);
   ast::Expr delay(Rules::DelayContext *context);
+  void readWindow(Rules::WindowContext *context, ast::Transition &transition);
+  ast::Invariant invariant(Rules::InvariantContext *context);
   ast::Block block(Rules::BlockContext *context);
   /// An enumeration or record that is written in place is declared, and named after `owner`.
   ast::Expr type(Rules::TypeContext *context, const ast::Name &owner);

@@ -16,6 +16,7 @@ constexpr RuleNoun AmbitNouns[] = {
     {Rules::RuleName, "a name"},
     {Rules::RuleTargets, "a state"},
     {Rules::RulePattern, "an event"},
+    {Rules::RuleOccurrence, "an input or an output"},
     {Rules::RuleDelay, "a duration, a name or a parenthesised expression"},
     {Rules::RuleAnnotationValue, "a number or a quoted text"},
     {Rules::RuleAction, "';' or an action in braces"},
@@ -116,6 +117,8 @@ private:
         inner.name = code.name(head->name(0));
         inner.module = code.name(head->name(1));
         readBody(model, inner, lexemeOf(head->stop), depth + 1);
+      } else if (member->ofCharts()) {
+        refuseOutsideChart(member->ofCharts());
       } else if (!member->purpose() && !member->importFile()) {
         readBodyMember(diags, code, member, body);
       } else if (depth > 0) {
@@ -130,6 +133,11 @@ private:
     });
   }
 
+  void refuseOutsideChart(Rules::OfChartsContext *context) {
+    diags.report(diag::Unsupported, locationOf(context), "only a statechart can have {}",
+                 context->assumption() ? "assumptions" : "properties");
+  }
+
   bool readLtsMember(ast::Model &model) {
     Rules::LtsMemberContext *member = next(&Rules::ltsMember);
     if (!member)
@@ -140,6 +148,8 @@ private:
       readLtsStates(member->ltsStates(), model.root);
     else if (member->events())
       code.declare(member->events());
+    else if (member->ofCharts())
+      refuseOutsideChart(member->ofCharts());
     else
       model.purposes.push_back(purpose(member->purpose()));
     return true;
@@ -204,11 +214,16 @@ private:
     } else if (member->defer()) {
       for (Rules::PathContext *event : member->defer()->path())
         state.deferred.push_back(code.path(event));
+    } else if (member->assumption()) {
+      state.assumptions.push_back(occurrence(member->assumption()));
     } else {
       if (depth > 0)
         diags.report(diag::Syntax, lexemeOf(member->start).location,
                      "'{}' belongs to the whole statechart; move it out of state '{}'",
-                     spellingOf(member->start), state.name.text);
+                     member->invariant()  ? "invariant"
+                     : member->property() ? "property"
+                                          : spellingOf(member->start),
+                     state.name.text);
       readModelMember(member, model);
     }
     return true;
@@ -221,11 +236,31 @@ private:
       model.imports.push_back(code.name(member->importFile()->Text()->getSymbol()));
     else if (member->semantics())
       model.semantics.push_back(code.name(member->semantics()->name()));
-    else if (Rules::InvariantContext *invariant = member->invariant())
-      model.invariants.push_back({.name = code.name(invariant->name()),
-                                  .value = code.expression(invariant->expression())});
+    else if (member->invariant())
+      model.invariants.push_back(code.invariant(member->invariant()));
+    else if (member->property())
+      model.properties.push_back(property(member->property()));
     else
       model.purposes.push_back(purpose(member->purpose()));
+  }
+
+  template <typename Context>
+  ast::Occurrence occurrence(Context *context) {
+    if (!context)
+      return {};
+    return {readEach(context->pattern(), [&](auto *each) { return code.pattern(each); }),
+            code.expression(context->expression()), locationOf(context)};
+  }
+
+  ast::Property property(Rules::PropertyContext *context) {
+    using enum TemporalProperty::Kind;
+    return {code.name(context->name()),
+            spellingOf(context->kind) == "never" ? Never : Expect,
+            occurrence(context->trigger),
+            occurrence(context->subject),
+            occurrence(context->release),
+            code.delay(context->delay()),
+            code.annotations(context->annotation())};
   }
 
   ast::State &addChild(ast::State &parent, ast::Name name, bool isInitial, unsigned depth) {
@@ -261,7 +296,8 @@ private:
       result.trigger = readEach(cause->alternative(), [&](auto *alternative) {
         return readEach(alternative->pattern(), [&](auto *each) { return code.pattern(each); });
       });
-      result.delay = code.delay(cause->delay());
+      if (cause->window())
+        code.readWindow(cause->window(), result);
     }
     if (Rules::GuardContext *guard = context->guard()) {
       result.guard = code.expression(guard->expression());
