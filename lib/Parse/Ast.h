@@ -317,3 +317,7 @@ struct File : Scope {
 };
 
 } // namespace ambit::ast
+
+namespace ambit {
+using Declares = ast::Declaration::Kind;
+}

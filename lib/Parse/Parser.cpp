@@ -119,7 +119,7 @@ BodyId bodyOfPredicate(Diagnostics &diags, const Model &model, const ast::Expr &
   for (BodyId body : model.bodies.ids()) {
     Diagnostics trial;
     Model scratch = model;
-    Checker(trial, scratch, damaged, Dialect::Ambit, body).predicate(syntax, {});
+    Checker(trial, scratch, damaged, AmbitDialect, body).claims.predicate(syntax, {});
     if (trial.errorCount() < fewest) {
       best = body;
       fewest = trial.errorCount();
@@ -150,7 +150,7 @@ std::optional<Model> parseModel(Diagnostics &diags, FileId file, llvm::StringRef
   Model model =
       chosen->isLts ? lowerLts(diags, *chosen, syntax.damaged)
       : chosen->system
-          ? lowerSystem(diags, *chosen, imports.declarations, syntax.damaged, Dialect::Ambit)
+          ? lowerSystem(diags, *chosen, imports.declarations, syntax.damaged, AmbitDialect)
           : lowerStatechart(diags, *chosen, imports.declarations, syntax.damaged);
   return diags.errorCount() == errorsBefore ? std::optional(std::move(model)) : std::nullopt;
 }
@@ -162,7 +162,7 @@ std::optional<Model> parseEstelle(Diagnostics &diags, FileId file, llvm::StringR
     return std::nullopt;
   const ast::Model &specification = syntax.models.front();
   Model model = lowerSystem(diags, specification, addressesOf(specification.system->declarations),
-                            syntax.damaged, Dialect::Pascal);
+                            syntax.damaged, PascalDialect);
   return diags.errorCount() == errorsBefore ? std::optional(std::move(model)) : std::nullopt;
 }
 
@@ -175,8 +175,8 @@ ExprId parsePredicate(Diagnostics &diags, Model &model, FileId file) {
     return {};
   size_t stringCount = model.strings.size();
   ExprId predicate =
-      Checker(diags, model, owner.damaged, Dialect::Ambit, bodyOfPredicate(diags, model, syntax))
-          .predicate(syntax, "a predicate");
+      Checker(diags, model, owner.damaged, AmbitDialect, bodyOfPredicate(diags, model, syntax))
+          .claims.predicate(syntax, "a predicate");
   // Another string would be one more value for inputs to take, and so another model.
   if (model.strings.size() > stringCount)
     diags

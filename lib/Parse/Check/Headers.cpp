@@ -1,36 +1,10 @@
-// Channels, module headers and interaction points.
-#include "Parse/Check/Checker.h"
-#include "Support/Text.h"
+#include "Parse/Check/Headers.h"
 
-#include <llvm/Support/SaveAndRestore.h>
+#include "Parse/Check/Checker.h"
 
 namespace ambit {
 
-void Checker::withinBody(BodyId inner, llvm::function_ref<void()> check) {
-  llvm::SaveAndRestore inside(body, inner);
-  llvm::SaveAndRestore amongItsStates(context, Context{.state = model[inner].state});
-  llvm::SaveAndRestore counted(variableScalars, uint64_t{0});
-  llvm::StringMap<Symbol> outerPoints = std::exchange(names.points, {});
-  withinScope([&] {
-    enterHeader(model[model[inner].module]);
-    check();
-  });
-  names.points = std::move(outerPoints);
-}
-
-void Checker::enterHeader(const Module &header) {
-  for (VariableId id : llvm::concat<const VariableId>(header.parameters, header.exports))
-    names.shadow(names.values, key(model[id].name)) = {.kind = Kind::Variable,
-                                                       .location = model[id].location,
-                                                       .index = id.index,
-                                                       .depth = names.depth,
-                                                       .owner = body};
-  for (PointId id : header.points)
-    names.points[key(model[id].name)] = {
-        .location = model[id].location, .index = id.index, .depth = names.depth};
-}
-
-void Checker::defineChannel(const ast::Channel &syntax) {
+void HeaderChecker::defineChannel(const ast::Channel &syntax) {
   UniqueNames roles(diags, "role", dialect);
   for (const ast::Name &name : syntax.roles)
     roles.claim(name);
@@ -38,7 +12,7 @@ void Checker::defineChannel(const ast::Channel &syntax) {
                                      {syntax.roles[0].text.str(), syntax.roles[1].text.str()},
                                      body,
                                      syntax.name.location});
-  insert(names.channels, syntax.name, {.index = id.index}, "channel");
+  names.insert(names.channels, syntax.name, {.index = id.index}, "channel");
   interactions.resize(model.channels.size());
   // Each role has its own names, so the two directions may share one.
   std::array<UniqueNames, 2> sent = {UniqueNames(diags, "interaction", dialect),
@@ -46,22 +20,27 @@ void Checker::defineChannel(const ast::Channel &syntax) {
   for (const auto &[signature, senders] : syntax.messages) {
     Event event{.name = signature.name.text.str(),
                 .kind = EventKind::Interaction,
-                .parameters = fields(signature, "parameter"),
+                .parameters = check.types.fields(signature, "parameter"),
                 .location = signature.name.location,
                 .channel = id};
     for (const ast::Name &sender : senders)
       if (std::optional<unsigned> side = role(id, sender))
         event.isSentBy[*side] = event.isSentBy[*side] || sent[*side].claim(signature.name);
-    interactions[id][key(signature.name.text)].push_back(model.events.add(std::move(event)));
+    interactions[id][names.key(signature.name.text)].push_back(model.events.add(std::move(event)));
   }
 }
 
-std::optional<unsigned> Checker::role(ChannelId id, const ast::Name &name) {
+llvm::SmallVector<EventId, 2> HeaderChecker::interactionsNamed(ChannelId channel,
+                                                               const ast::Name &name) const {
+  return interactions[channel].lookup(names.key(name.text));
+}
+
+std::optional<unsigned> HeaderChecker::role(ChannelId id, const ast::Name &name) {
   const Channel &channel = model[id];
   for (unsigned side : {0U, 1U})
-    if (isSame(channel.roles[side], name.text))
+    if (names.isSame(channel.roles[side], name.text))
       return side;
-  if (!isExcused(name.text))
+  if (!names.isExcused(name.text))
     diags
         .report(diag::WrongRole, name.location, "channel '{}' has no role '{}'", channel.name,
                 name.text)
@@ -71,15 +50,15 @@ std::optional<unsigned> Checker::role(ChannelId id, const ast::Name &name) {
 }
 
 /// After an error the point has no channel.
-PointId Checker::definePoint(const ast::Point &syntax) {
+PointId HeaderChecker::definePoint(const ast::Point &syntax) {
   Point point{.name = syntax.name.text.str(),
-              .channel = ChannelId(lookUp(names.channels, syntax.channel, "channel")),
+              .channel = ChannelId(names.lookUp(names.channels, syntax.channel, "channel")),
               .isCommon = syntax.isCommon,
               .location = syntax.name.location};
   std::optional<unsigned> side = point.channel ? role(point.channel, syntax.role) : std::nullopt;
   point.role = side.value_or(0);
   for (const ast::Expr &dimension : syntax.dimensions)
-    point.dimensions.push_back(indexType(dimension));
+    point.dimensions.push_back(check.types.indexType(dimension));
   if (!side || llvm::is_contained(point.dimensions, TypeId())) {
     point.channel = {};
     point.dimensions.clear();
@@ -88,7 +67,7 @@ PointId Checker::definePoint(const ast::Point &syntax) {
 }
 
 /// Reports the last point, if it is the one that takes the count past the limit.
-void Checker::checkPointCount(llvm::ArrayRef<PointId> points) {
+void HeaderChecker::checkPointCount(llvm::ArrayRef<PointId> points) {
   uint64_t before = 0;
   // Each point has an element, so these are enough to pass the limit.
   for (PointId id : points.drop_back().take_front(MaxPoints + 1))
@@ -99,35 +78,35 @@ void Checker::checkPointCount(llvm::ArrayRef<PointId> points) {
                  "a module has more than the limit of {} interaction points", MaxPoints);
 }
 
-void Checker::defineInternalPoint(const ast::Point &syntax) {
+void HeaderChecker::defineInternalPoint(const ast::Point &syntax) {
   PointId id = definePoint(syntax);
-  if (!insert(names.points, syntax.name, {.index = id.index}, "interaction point"))
+  if (!names.insert(names.points, syntax.name, {.index = id.index}, "interaction point"))
     return;
   model[body].points.push_back(id);
   checkPointCount(pointsOf(model, body));
 }
 
-std::vector<VariableId> Checker::headerVariables(llvm::ArrayRef<ast::Binding> syntax,
-                                                 UniqueNames &taken) {
+std::vector<VariableId> HeaderChecker::headerVariables(llvm::ArrayRef<ast::Binding> syntax,
+                                                       UniqueNames &taken) {
   std::vector<VariableId> variables;
   for (const ast::Binding &each : syntax) {
     if (each.isReference)
       diags.report(diag::IllFormed, each.name.location, "only a procedure has 'var' parameters");
     if (taken.claim(each.name))
       variables.push_back(model.variables.add({.name = each.name.text.str(),
-                                               .type = typeOfMember(each),
+                                               .type = check.types.typeOfMember(each),
                                                .location = each.name.location}));
   }
   return variables;
 }
 
-void Checker::defineModule(const ast::Module &syntax) {
+void HeaderChecker::defineModule(const ast::Module &syntax) {
   Module header{.name = syntax.name.text.str(),
                 .kind = syntax.kind,
                 .owner = body,
                 .location = syntax.name.location};
   // The standard ties a module to the place of its header; Ambit, to the place of its `init`.
-  if (dialect == Dialect::Pascal)
+  if (dialect.placesModuleAtHeader)
     checkClass(syntax.kind, syntax.name.location);
   UniqueNames taken(diags, "name", dialect);
   header.parameters = headerVariables(syntax.parameters, taken);
@@ -139,18 +118,18 @@ void Checker::defineModule(const ast::Module &syntax) {
     checkPointCount(header.points);
   }
   ModuleId id = model.modules.add(std::move(header));
-  insert(names.modules, syntax.name, {.index = id.index}, "module");
-  if (const Symbol *type = find(names.types, syntax.name); type && type->depth == names.depth)
+  names.insert(names.modules, syntax.name, {.index = id.index}, "module");
+  if (const Symbol *type = names.find(names.types, syntax.name); type && type->depth == names.depth)
     reportDuplicate(diags, "type", syntax.name, type->location);
-  moduleTypes[id] = addType({.kind = TypeKind::Module,
-                             .name = model[id].name,
-                             .high = MaxChildren,
-                             .location = model[id].location,
-                             .module = id,
-                             .owner = body});
+  names.moduleTypes[id] = build.addType({.kind = TypeKind::Module,
+                                         .name = model[id].name,
+                                         .high = MaxChildren,
+                                         .location = model[id].location,
+                                         .module = id,
+                                         .owner = body});
 }
 
-void Checker::checkClass(ModuleClass child, Location location) {
+void HeaderChecker::checkClass(ModuleClass child, Location location) {
   const Module &parent = model[model[body].module];
   if (mayContain(parent.kind, child))
     return;
@@ -169,9 +148,9 @@ void Checker::checkClass(ModuleClass child, Location location) {
                                           : "an 'activity'");
 }
 
-void Checker::introduceBody(BodyId id, const ast::Body &syntax) {
-  model[id].module = ModuleId(lookUp(names.modules, syntax.module, "module"));
-  insert(names.bodies, syntax.name, {.index = id.index}, "body");
+void HeaderChecker::introduceBody(BodyId id, const ast::Body &syntax) {
+  model[id].module = ModuleId(names.lookUp(names.modules, syntax.module, "module"));
+  names.insert(names.bodies, syntax.name, {.index = id.index}, "body");
 }
 
 } // namespace ambit

@@ -18,20 +18,20 @@ public:
   llvm::ArrayRef<Local> all() const { return stack; }
 
   /// Among those from position `first` on.
-  const Local *find(llvm::StringRef name, Dialect dialect, size_t first = 0) const {
-    auto found = positions.find(keyOf(name, dialect));
+  const Local *find(llvm::StringRef name, const Dialect &dialect, size_t first = 0) const {
+    auto found = positions.find(dialect.keyOf(name));
     return found != positions.end() && found->second.back() >= first ? &stack[found->second.back()]
                                                                      : nullptr;
   }
 
-  void push(const Local &local, Dialect dialect) {
-    positions[keyOf(local.name, dialect)].push_back(stack.size());
+  void push(const Local &local, const Dialect &dialect) {
+    positions[dialect.keyOf(local.name)].push_back(stack.size());
     stack.push_back(local);
   }
 
-  void truncate(size_t kept, Dialect dialect) {
+  void truncate(size_t kept, const Dialect &dialect) {
     for (; stack.size() > kept; stack.pop_back()) {
-      auto entry = positions.find(keyOf(stack.back().name, dialect));
+      auto entry = positions.find(dialect.keyOf(stack.back().name));
       entry->second.pop_back();
       if (entry->second.empty())
         positions.erase(entry);

@@ -38,7 +38,7 @@ void reportDuplicate(Diagnostics &diags, llvm::StringRef noun, const ast::Name &
 bool UniqueNames::claim(const ast::Name &name) {
   if (!name)
     return true;
-  auto [entry, isNew] = taken.try_emplace(keyOf(name.text, dialect), name.location);
+  auto [entry, isNew] = taken.try_emplace(dialect.keyOf(name.text), name.location);
   if (!isNew)
     reportDuplicate(diags, noun, name, entry->second);
   return isNew;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Parse/Ast.h"
+#include "Parse/Check/Dialect.h"
 #include "Parse/Parser.h"
 
 namespace ambit {
@@ -14,20 +15,12 @@ Model lowerStatechart(Diagnostics &diags, ast::Model &syntax,
                       llvm::ArrayRef<const ast::Declaration *> declarations,
                       const llvm::StringSet<> &damaged);
 
-/// Pascal ignores letter case, and has its own built-in names.
-enum class Dialect { Ambit, Pascal };
-
 /// `declarations` are those in scope at the top of the system.
 Model lowerSystem(Diagnostics &diags, const ast::Model &syntax,
                   llvm::ArrayRef<const ast::Declaration *> declarations,
-                  const llvm::StringSet<> &damaged, Dialect dialect);
+                  const llvm::StringSet<> &damaged, const Dialect &dialect);
 
 // What the notations share.
-
-/// The same text for all spellings of one name.
-inline std::string keyOf(llvm::StringRef name, Dialect dialect) {
-  return dialect == Dialect::Pascal ? name.lower() : name.str();
-}
 
 inline std::vector<const ast::Declaration *> addressesOf(llvm::ArrayRef<ast::Declaration> list) {
   auto addresses = llvm::make_pointer_range(list);
@@ -40,7 +33,7 @@ void reportDuplicate(Diagnostics &diags, llvm::StringRef noun, const ast::Name &
 /// Names that must differ from each other.
 class UniqueNames {
 public:
-  UniqueNames(Diagnostics &diags, llvm::StringRef noun, Dialect dialect = Dialect::Ambit)
+  UniqueNames(Diagnostics &diags, llvm::StringRef noun, const Dialect &dialect = AmbitDialect)
       : diags(diags), noun(noun), dialect(dialect) {}
 
   /// Reports the name if it is taken. An absent name is always free.
@@ -49,7 +42,7 @@ public:
 private:
   Diagnostics &diags;
   llvm::StringRef noun;
-  Dialect dialect;
+  const Dialect &dialect;
   llvm::StringMap<Location> taken;
 };
 

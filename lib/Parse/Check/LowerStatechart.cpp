@@ -17,17 +17,17 @@ public:
     setSemantics();
     takeState(RootState, std::move(syntax.root));
     checker.emplace(diags, model, damaged);
-    checker->declare(declarations);
+    checker->decls.declare(declarations);
     syntax.declarations = std::vector<ast::Declaration>();
-    checker->checkAcrossRoutines();
-    checker->addInvariants(syntax.invariants);
+    checker->decls.checkAcrossRoutines();
+    checker->claims.addInvariants(syntax.invariants);
     model.transitions.reserve(transitionCount);
     for (StateId id = RootState; const ast::State &state : states) {
       lowerState(id, state);
       ++id.index;
     }
-    checker->enterState(RootState);
-    checker->addProperties(syntax.properties);
+    checker->names.enterState(RootState);
+    checker->claims.addProperties(syntax.properties);
     addPurposes(diags, model, syntax.purposes, damaged);
   }
 
@@ -67,19 +67,19 @@ private:
   }
 
   void lowerState(StateId id, const ast::State &state) {
-    checker->enterState(id);
+    checker->names.enterState(id);
     checkShape(id, state);
     setInitial(id, state);
     for (const ast::Block &block : state.entries)
-      llvm::append_range(model[id].entry, checker->block(block));
+      llvm::append_range(model[id].entry, checker->stmts.block(block));
     for (const ast::Block &block : state.exits)
-      llvm::append_range(model[id].exit, checker->block(block));
+      llvm::append_range(model[id].exit, checker->stmts.block(block));
     std::set<EventId> deferred;
     for (const ast::Path &path : state.deferred)
-      if (EventId event = checker->received(path); event && deferred.insert(event).second)
+      if (EventId event = checker->chart.received(path); event && deferred.insert(event).second)
         model[id].deferred.push_back(event);
     for (const ast::Occurrence &assumption : state.assumptions)
-      checker->addAssumption(assumption);
+      checker->claims.addAssumption(assumption);
     for (const ast::Transition &transition : std::exchange(transitions[id], {}))
       addTransition(id, transition);
   }
@@ -124,7 +124,7 @@ private:
           .note(location, "the first is here");
     StateId owner = model[id].isHistory() ? model[id].parent : id;
     model[id].initial = targets(first.targets);
-    model[id].initialAction = checker->block(first.action);
+    model[id].initialAction = checker->stmts.block(first.action);
     for (StateId target : model[id].initial) {
       if (!isInside(model, target, owner))
         diags
@@ -163,7 +163,7 @@ private:
     std::vector<StateId> found;
     OrthogonalStates entered(model);
     for (const ast::Path &path : paths) {
-      StateId state = checker->state(path);
+      StateId state = checker->chart.state(path);
       if (!state)
         continue;
       if (StateId clash = entered.add(state); !clash)
@@ -178,22 +178,22 @@ private:
 
   void addTransition(StateId source, const ast::Transition &written) {
     titles.claim(written.name);
-    Checker::LocalScope binders(*checker);
+    LocalScope binders(checker->names);
     Transition transition{.name = written.name.text.str(), .source = source};
     transition.location = written.location;
     for (const std::vector<ast::Expr> &events : written.trigger)
       if (events.size() > 1 && model.notation != Notation::Synchronous)
         diags.report(diag::IllFormed, events[1].location,
                      "events arrive one at a time, so 'and' needs 'semantics synchronous;'");
-    transition.trigger = checker->trigger(written.trigger);
-    checker->setTimer(written, transition);
+    transition.trigger = checker->chart.trigger(written.trigger);
+    checker->exprs.setTimer(written, transition);
     if (written.guard)
-      transition.guard = checker->value(written.guard, BoolType);
+      transition.guard = checker->exprs.value(written.guard, BoolType);
     transition.isElse = written.isElse;
     transition.targets = targets(written.targets);
     // The root is never left.
     transition.isLocal = written.isLocal || (source == RootState && !written.targets.empty());
-    transition.action = checker->block(written.action);
+    transition.action = checker->stmts.block(written.action);
     annotate(diags, transition, written.annotations);
     model.transitions.add(std::move(transition));
   }

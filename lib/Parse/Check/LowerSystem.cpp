@@ -37,13 +37,13 @@ using Rivals = llvm::StringMap<std::vector<Rival>>;
 /// Lowers the transitions and initializers of one body.
 class BehaviourLowering {
 public:
-  BehaviourLowering(Diagnostics &diags, Model &model, Checker &checker, Dialect dialect,
+  BehaviourLowering(Diagnostics &diags, Model &model, Checker &checker, const Dialect &dialect,
                     const ast::Body &syntax, BodyId id)
       : diags(diags), model(model), checker(checker), dialect(dialect), syntax(syntax), id(id) {}
 
   void lower() {
     for (StateId state : model[model[id].state].children)
-      named[keyOf(model[state].name, dialect)] = {{state}, model[state].location};
+      named[dialect.keyOf(model[state].name)] = {{state}, model[state].location};
     for (const ast::StateSet &set : syntax.stateSets)
       addStateSet(set);
     for (const ast::ModuleTransition &initializer : syntax.initializers)
@@ -70,14 +70,14 @@ private:
   };
 
   const NamedStates *find(const ast::Name &name) {
-    if (auto found = named.find(keyOf(name.text, dialect)); found != named.end())
+    if (auto found = named.find(dialect.keyOf(name.text)); found != named.end())
       return &found->second;
     if (syntax.isDamaged || diags.saturated())
       return nullptr;
     std::vector<std::string> known(named.keys().begin(), named.keys().end());
     llvm::sort(known);
     diags.report(diag::UnknownName, name.location, "unknown state '{}'", name.text)
-        .suggest(keyOf(name.text, dialect), known);
+        .suggest(dialect.keyOf(name.text), known);
     return nullptr;
   }
 
@@ -104,7 +104,7 @@ private:
 
   void addStateSet(const ast::StateSet &set) {
     NamedStates members{statesOf(set.states), set.name.location, true};
-    if (auto [entry, isNew] = named.try_emplace(keyOf(set.name.text, dialect), members); isNew)
+    if (auto [entry, isNew] = named.try_emplace(dialect.keyOf(set.name.text), members); isNew)
       model[id].stateSets.push_back({set.name.text.str(), members.states});
     else
       reportDuplicate(diags, "state", set.name, entry->second.location);
@@ -118,7 +118,8 @@ private:
     else if (written.targets.empty() && !syntax.states.empty())
       diags.report(diag::IllFormed, written.location, "'initialize' must lead to a state");
     Initializer initializer{guardOf(written, syntax.initializers, guardedInitializers),
-                            targetOf(written), checker.block(written.action), written.location};
+                            targetOf(written), checker.stmts.block(written.action),
+                            written.location};
     std::vector<StateId> &initial = model[model[id].state].initial;
     if (initializer.target && !llvm::is_contained(initial, initializer.target))
       initial.push_back(initializer.target);
@@ -130,7 +131,7 @@ private:
   ExprId guardOf(const ast::ModuleTransition &written, const Siblings &siblings,
                  std::optional<Rivals> &guarded) {
     if (!written.isElse)
-      return written.guard ? checker.value(written.guard, BoolType) : ExprId();
+      return written.guard ? checker.exprs.value(written.guard, BoolType) : ExprId();
     if (!guarded) {
       guarded.emplace();
       for (const ast::ModuleTransition &other : siblings)
@@ -150,23 +151,24 @@ private:
       failures.push_back(
           ast::compose(ast::Expr::Kind::Unary, other.guard.location, Operator::Not, other.guard));
     }
-    return failures.empty() ? ExprId()
-                            : checker.value(ast::joinConditions(Operator::And, failures), BoolType);
+    return failures.empty()
+               ? ExprId()
+               : checker.exprs.value(ast::joinConditions(Operator::And, failures), BoolType);
   }
 
   void addTransition(const ast::ModuleTransition &written) {
-    Checker::LocalScope ofAny(checker);
+    LocalScope ofAny(checker.names);
     Transition transition{
         .name = written.name.text.str(), .location = written.location, .owner = id};
     transition.leaveFrom(model, statesOf(written.from));
     for (const ast::Binding &variable : written.any)
-      transition.any.push_back(checker.bindAny(variable));
+      transition.any.push_back(checker.modules.bindAny(variable));
     setDelay(written, transition);
-    Checker::LocalScope binders(checker);
-    checker.reception(written, transition);
+    LocalScope binders(checker.names);
+    checker.modules.reception(written, transition);
     transition.guard = guardOf(written, syntax.transitions, guardedTransitions);
     if (std::optional<int64_t> level =
-            written.priority ? checker.constantInteger(written.priority) : std::nullopt) {
+            written.priority ? checker.types.constantInteger(written.priority) : std::nullopt) {
       if (*level < 0 || *level > INT32_MAX)
         diags.report(diag::BadValue, written.priority.location, "a priority lies in 0..{}",
                      INT32_MAX);
@@ -174,7 +176,7 @@ private:
     }
     if (StateId target = targetOf(written))
       transition.targets = {target};
-    transition.action = checker.block(written.action);
+    transition.action = checker.stmts.block(written.action);
     annotate(diags, transition, written.annotations);
     model.transitions.add(std::move(transition));
   }
@@ -185,14 +187,14 @@ private:
     if (written.point)
       diags.report(diag::IllFormed, written.delay.location,
                    "a transition that receives an interaction cannot have a delay");
-    checker.setTimer(written, transition);
+    checker.exprs.setTimer(written, transition);
     transition.isOpenEnded = written.isOpenEnded;
   }
 
   Diagnostics &diags;
   Model &model;
   Checker &checker;
-  Dialect dialect;
+  const Dialect &dialect;
   const ast::Body &syntax;
   BodyId id;
   llvm::StringMap<NamedStates> named;
@@ -201,7 +203,7 @@ private:
 
 class SystemLowering {
 public:
-  SystemLowering(Diagnostics &diags, Model &model, Dialect dialect)
+  SystemLowering(Diagnostics &diags, Model &model, const Dialect &dialect)
       : diags(diags), model(model), dialect(dialect) {}
 
   void lower(const ast::System &system, llvm::ArrayRef<const ast::Declaration *> declarations,
@@ -214,7 +216,7 @@ public:
     model[RootBody].module = RootModule;
     checker.emplace(diags, model, damaged, dialect);
     lowerBody(RootBody, declarations);
-    checker->checkAcrossRoutines();
+    checker->decls.checkAcrossRoutines();
   }
 
 private:
@@ -241,18 +243,18 @@ private:
 
   void lowerBody(BodyId id, llvm::ArrayRef<const ast::Declaration *> declarations) {
     const ast::Body &syntax = *written[id].syntax;
-    checker->withinBody(id, [&] {
-      checker->declare(declarations, [&] {
+    checker->names.withinBody(id, [&] {
+      checker->decls.declare(declarations, [&] {
         for (const ast::Channel &channel : syntax.channels)
-          checker->defineChannel(channel);
+          checker->headers.defineChannel(channel);
         for (const ast::Module &module : syntax.modules)
-          checker->defineModule(module);
+          checker->headers.defineModule(module);
       });
-      checker->addInvariants(syntax.invariants);
+      checker->claims.addInvariants(syntax.invariants);
       for (const ast::Point &point : syntax.points)
-        checker->defineInternalPoint(point);
+        checker->headers.defineInternalPoint(point);
       for (BodyId inner : written[id].inner)
-        checker->introduceBody(inner, *written[inner].syntax);
+        checker->headers.introduceBody(inner, *written[inner].syntax);
       for (BodyId inner : written[id].inner)
         if (model[inner].module)
           lowerBody(inner, addressesOf(written[inner].syntax->declarations));
@@ -267,7 +269,7 @@ private:
 
   Diagnostics &diags;
   Model &model;
-  Dialect dialect;
+  const Dialect &dialect;
   NamePool titles;
   IdVector<BodyId, Written> written;
   /// Made once the states exist.
@@ -278,7 +280,7 @@ private:
 
 Model lowerSystem(Diagnostics &diags, const ast::Model &syntax,
                   llvm::ArrayRef<const ast::Declaration *> declarations,
-                  const llvm::StringSet<> &damaged, Dialect dialect) {
+                  const llvm::StringSet<> &damaged, const Dialect &dialect) {
   Model model;
   model.name = syntax.system->name.text;
   model.notation = Notation::Modules;

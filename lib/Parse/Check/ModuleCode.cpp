@@ -1,4 +1,5 @@
-// Quantifiers, and the code that deals with interaction points and children.
+#include "Parse/Check/ModuleCode.h"
+
 #include "Parse/Check/Checker.h"
 #include "Support/Text.h"
 
@@ -17,90 +18,92 @@ const ast::Expr &stripIndices(const ast::Expr &syntax, std::vector<const ast::Ex
 
 } // namespace
 
-VariableId Checker::quantified(const ast::Name &name, const ast::Expr &domain) {
+VariableId ModuleChecker::quantified(const ast::Name &name, const ast::Expr &domain) {
   llvm::SaveAndRestore overChildren(context.admitsModules, !context.routine);
-  TypeId range = type(domain);
+  TypeId range = check.types.type(domain);
   if (range && model[range].kind != TypeKind::Module)
-    range = ordinal(range, domain.location);
-  return declareLocal(name, range, Storage::Local, "bound by a quantifier");
+    range = build.ordinal(range, domain.location);
+  return names.declareLocal(name, range, Storage::Local, "bound by a quantifier");
 }
 
-void Checker::quantifiedStatement(const ast::Stmt &syntax, Stmt &stmt) {
+void ModuleChecker::quantifiedStatement(const ast::Stmt &syntax, Stmt &stmt) {
   bool isOverChildren = syntax.type.kind == ast::Expr::Kind::Name && !context.routine &&
-                        find(names.modules, syntax.type.name());
+                        names.find(names.modules, syntax.type.name());
   if (syntax.kind == StmtKind::All && !isOverChildren) {
     stmt.kind = StmtKind::For;
-    return loop(syntax, stmt);
+    return check.stmts.loop(syntax, stmt);
   }
   {
-    LocalScope scope(*this);
+    LocalScope scope(names);
     stmt.subject = quantified(syntax.subject.names.front(), syntax.type).index;
     if (syntax.kind == StmtKind::ForOne)
-      stmt.operands = {value(syntax.operands[0], BoolType)};
-    stmt.blocks = {block(syntax.blocks[0])};
+      stmt.operands = {check.exprs.value(syntax.operands[0], BoolType)};
+    stmt.blocks = {check.stmts.block(syntax.blocks[0])};
   }
   if (syntax.kind == StmtKind::ForOne)
-    stmt.blocks.push_back(block(syntax.blocks[1]));
+    stmt.blocks.push_back(check.stmts.block(syntax.blocks[1]));
 }
 
-ExprId Checker::exists(const ast::Expr &syntax) {
-  if (!allowedHere(syntax.location, "a quantifier"))
+ExprId ModuleChecker::exists(const ast::Expr &syntax) {
+  if (!names.allowedHere(syntax.location, "a quantifier"))
     return {};
-  LocalScope scope(*this);
+  LocalScope scope(names);
   VariableId variable = quantified(syntax.name(), syntax.operands[0]);
-  return add(ExprKind::Exists, BoolType, syntax.location, {value(syntax.operands[1], BoolType)},
-             variable.index);
+  return build.add(ExprKind::Exists, BoolType, syntax.location,
+                   {check.exprs.value(syntax.operands[1], BoolType)}, variable.index);
 }
 
-VariableId Checker::bindAny(const ast::Binding &syntax) {
-  return declareLocal(syntax.name, ordinal(typeOfMember(syntax), syntax.type.location),
-                      Storage::Bound, "bound by 'any'");
+VariableId ModuleChecker::bindAny(const ast::Binding &syntax) {
+  return names.declareLocal(syntax.name,
+                            build.ordinal(check.types.typeOfMember(syntax), syntax.type.location),
+                            Storage::Bound, "bound by 'any'");
 }
 
-ExprId Checker::exported(ExprId owner, const ast::Expr &syntax) {
+ExprId ModuleChecker::exported(ExprId owner, const ast::Expr &syntax) {
   const ast::Name &name = syntax.name();
-  const Module &header = model[model[typeOf(owner)].module];
-  if (std::optional<size_t> position = findMember(typeOf(owner), name.text)) {
+  const Module &header = model[model[build.typeOf(owner)].module];
+  if (std::optional<size_t> position =
+          check.aggregates.findMember(build.typeOf(owner), name.text)) {
     VariableId id = header.exports[*position];
-    return add(ExprKind::Exported, model[id].type, syntax.location, {owner}, id.index);
+    return build.add(ExprKind::Exported, model[id].type, syntax.location, {owner}, id.index);
   }
-  if (!isExcused(name.text))
+  if (!names.isExcused(name.text))
     diags
         .report(diag::UnknownName, name.location, "module '{}' exports no variable '{}'",
                 header.name, name.text)
-        .suggest(name.text, memberNames(typeOf(owner)));
+        .suggest(name.text, check.aggregates.memberNames(build.typeOf(owner)));
   return {};
 }
 
-ExprId Checker::asChild(ExprId expr) {
-  if (!expr || model[typeOf(expr)].kind == TypeKind::Module)
+ExprId ModuleChecker::asChild(ExprId expr) {
+  if (!expr || model[build.typeOf(expr)].kind == TypeKind::Module)
     return expr;
   diags.report(diag::TypeMismatch, model[expr].location, "expected a module variable, found {}",
-               shown(typeOf(expr)));
+               build.shown(build.typeOf(expr)));
   return {};
 }
 
-bool Checker::namesPoint(const ast::Expr &syntax) {
+bool ModuleChecker::namesPoint(const ast::Expr &syntax) {
   std::vector<const ast::Expr *> indices;
   const ast::Expr &base = stripIndices(syntax, indices);
-  return base.kind != ast::Expr::Kind::Name || find(names.points, base.name());
+  return base.kind != ast::Expr::Kind::Name || names.find(names.points, base.name());
 }
 
-ExprId Checker::point(const ast::Expr &syntax) {
+ExprId ModuleChecker::point(const ast::Expr &syntax) {
   std::vector<const ast::Expr *> indices;
   const ast::Expr &base = stripIndices(syntax, indices);
   const ast::Name &name = base.name();
   std::vector<ExprId> operands;
   llvm::StringMap<Symbol> ofChild;
   if (base.kind == ast::Expr::Kind::Member) {
-    operands = {asChild(infer(base.operands[0]))};
+    operands = {asChild(check.exprs.infer(base.operands[0]))};
     if (!operands[0])
       return {};
-    for (PointId id : model[model[typeOf(operands[0])].module].points)
-      ofChild[key(model[id].name)].index = id.index;
+    for (PointId id : model[model[build.typeOf(operands[0])].module].points)
+      ofChild[names.key(model[id].name)].index = id.index;
   }
   bool isOwn = operands.empty();
-  PointId id(lookUp(isOwn ? names.points : ofChild, name, "interaction point"));
+  PointId id(names.lookUp(isOwn ? names.points : ofChild, name, "interaction point"));
   if (!id || !model[id].channel)
     return {};
   std::vector<TypeId> dimensions = model[id].dimensions;
@@ -112,12 +115,12 @@ ExprId Checker::point(const ast::Expr &syntax) {
     return {};
   }
   for (auto [index, dimension] : llvm::zip(indices, dimensions))
-    operands.push_back(value(*index, dimension));
-  return add(isOwn ? ExprKind::Point : ExprKind::ChildPoint, IntType, syntax.location,
-             std::move(operands), id.index);
+    operands.push_back(check.exprs.value(*index, dimension));
+  return build.add(isOwn ? ExprKind::Point : ExprKind::ChildPoint, IntType, syntax.location,
+                   std::move(operands), id.index);
 }
 
-ExprId Checker::ownPoint(const ast::Expr &syntax) {
+ExprId ModuleChecker::ownPoint(const ast::Expr &syntax) {
   ExprId at = point(syntax);
   if (!at || model[at].kind == ExprKind::Point)
     return at;
@@ -126,13 +129,13 @@ ExprId Checker::ownPoint(const ast::Expr &syntax) {
   return {};
 }
 
-EventId Checker::interaction(ExprId at, const ast::Name &name, bool isSent) {
+EventId ModuleChecker::interaction(ExprId at, const ast::Name &name, bool isSent) {
   if (!at)
     return {};
   const Point &point = model[model[at].point()];
   const Channel &channel = model[point.channel];
   EventId opposite;
-  for (EventId id : interactions[point.channel].lookup(key(name.text))) {
+  for (EventId id : check.headers.interactionsNamed(point.channel, name)) {
     if (model[id].isSentBy[isSent ? point.role : 1 - point.role])
       return id;
     opposite = id;
@@ -142,7 +145,7 @@ EventId Checker::interaction(ExprId at, const ast::Name &name, bool isSent) {
         .report(diag::WrongRole, name.location, "'{}' has the role '{}', which cannot {} '{}'",
                 point.name, channel.roles[point.role], isSent ? "send" : "receive", name.text)
         .note(model[opposite].location, "it is declared here");
-  } else if (!isExcused(name.text)) {
+  } else if (!names.isExcused(name.text)) {
     std::vector<std::string> known;
     for (const Event &event : model.events)
       if (event.channel == point.channel)
@@ -155,7 +158,7 @@ EventId Checker::interaction(ExprId at, const ast::Name &name, bool isSent) {
   return {};
 }
 
-void Checker::reception(const ast::ModuleTransition &syntax, Transition &transition) {
+void ModuleChecker::reception(const ast::ModuleTransition &syntax, Transition &transition) {
   context.unboundEvents.clear();
   if (!syntax.point)
     return;
@@ -163,15 +166,15 @@ void Checker::reception(const ast::ModuleTransition &syntax, Transition &transit
   ast::Expr pattern = syntax.interaction;
   EventId event = interaction(transition.point, pattern.name(), /*isSent=*/false);
   // In Estelle the parameters are in scope even where they are not listed.
-  if (event && dialect == Dialect::Pascal && pattern.operands.empty())
+  if (event && dialect.bindsAllParameters && pattern.operands.empty())
     for (const Field &parameter : model[event].parameters)
-      pattern.operands.push_back(ast::Expr::naming(
-          {keptNames.insert(parameter.name).first->first(), pattern.location, true}));
+      pattern.operands.push_back(
+          ast::Expr::naming({names.keep(parameter.name), pattern.location, true}));
   llvm::StringSet<> bound;
-  transition.trigger = {{bind(event, pattern, bound, /*isFirstAlternative=*/true)}};
+  transition.trigger = {{chart.bind(event, pattern, bound, /*isFirstAlternative=*/true)}};
 }
 
-void Checker::moduleStatement(const ast::Stmt &syntax, Stmt &stmt) {
+void ModuleChecker::moduleStatement(const ast::Stmt &syntax, Stmt &stmt) {
   if (!body || context.routine) {
     diags.report(body ? diag::Impure : diag::IllFormed, syntax.location,
                  "'{}' belongs in a transition of a module{}",
@@ -186,12 +189,13 @@ void Checker::moduleStatement(const ast::Stmt &syntax, Stmt &stmt) {
   case StmtKind::Connect:
   case StmtKind::Attach: link(syntax, stmt); break;
   default:
-    stmt.operands = {syntax.kind < StmtKind::Release && namesPoint(first) ? point(first)
-                                                                          : asChild(infer(first))};
+    stmt.operands = {syntax.kind < StmtKind::Release && namesPoint(first)
+                         ? point(first)
+                         : asChild(check.exprs.infer(first))};
   }
 }
 
-void Checker::output(const ast::Stmt &syntax, Stmt &stmt) {
+void ModuleChecker::output(const ast::Stmt &syntax, Stmt &stmt) {
   const ast::Expr &target = syntax.operands.front();
   if (target.kind != ast::Expr::Kind::Member) {
     diags.report(diag::Syntax, target.location, "expected 'POINT.interaction'");
@@ -200,37 +204,37 @@ void Checker::output(const ast::Stmt &syntax, Stmt &stmt) {
   stmt.operands = {ownPoint(target.operands[0])};
   EventId id = interaction(stmt.operands[0], target.name(), /*isSent=*/true);
   stmt.subject = id.index;
-  bool isKnown = id && checkCount(syntax.operands.size() - 1, model[id].parameters.size(),
-                                  model[id].name, syntax.location, model[id].location);
+  bool isKnown = id && build.checkCount(syntax.operands.size() - 1, model[id].parameters.size(),
+                                        model[id].name, syntax.location, model[id].location);
   for (auto [position, argument] : llvm::enumerate(llvm::drop_begin(syntax.operands)))
     stmt.operands.push_back(
-        value(argument, isKnown ? model[id].parameters[position].type : TypeId()));
+        check.exprs.value(argument, isKnown ? model[id].parameters[position].type : TypeId()));
 }
 
-void Checker::init(const ast::Stmt &syntax, Stmt &stmt) {
+void ModuleChecker::init(const ast::Stmt &syntax, Stmt &stmt) {
   const ast::Name &name = syntax.subject.names.front();
-  ExprId variable = asChild(place(syntax.operands.front()));
-  BodyId chosen(lookUp(names.bodies, name, "body"));
+  ExprId variable = asChild(check.stmts.place(syntax.operands.front()));
+  BodyId chosen(names.lookUp(names.bodies, name, "body"));
   stmt.subject = chosen.index;
   stmt.operands = {variable};
   if (!variable || !chosen || !model[chosen].module)
     return;
   const Module &header = model[model[chosen].module];
-  if (model[typeOf(variable)].module != model[chosen].module) {
+  if (model[build.typeOf(variable)].module != model[chosen].module) {
     diags.report(diag::TypeMismatch, name.location, "'{}' is a body for '{}', not for {}",
-                 name.text, header.name, shown(typeOf(variable)));
+                 name.text, header.name, build.shown(build.typeOf(variable)));
     return;
   }
-  if (dialect == Dialect::Ambit || header.owner != body)
-    checkClass(header.kind, name.location);
-  if (checkCount(syntax.operands.size() - 1, header.parameters.size(), header.name, syntax.location,
-                 header.location))
+  if (!dialect.placesModuleAtHeader || header.owner != body)
+    check.headers.checkClass(header.kind, name.location);
+  if (build.checkCount(syntax.operands.size() - 1, header.parameters.size(), header.name,
+                       syntax.location, header.location))
     for (auto [argument, parameter] :
          llvm::zip(llvm::drop_begin(syntax.operands), header.parameters))
-      stmt.operands.push_back(value(argument, model[parameter].type));
+      stmt.operands.push_back(check.exprs.value(argument, model[parameter].type));
 }
 
-void Checker::link(const ast::Stmt &syntax, Stmt &stmt) {
+void ModuleChecker::link(const ast::Stmt &syntax, Stmt &stmt) {
   stmt.operands = {point(syntax.operands[0]), point(syntax.operands[1])};
   if (llvm::is_contained(stmt.operands, ExprId()))
     return;

@@ -1,14 +1,15 @@
+#include "Parse/Check/Types.h"
+
 #include "Parse/Check/Checker.h"
-#include "Parse/Check/Lower.h"
 
 #include <llvm/Support/SaveAndRestore.h>
 
 namespace ambit {
 
-TypeId Checker::type(const ast::Expr &syntax) {
-  llvm::SaveAndRestore deeper(checkDepth, checkDepth + 1);
-  if (checkDepth > 4 * MaxNesting) {
-    reportTooDeep(syntax.location);
+TypeId TypeChecker::type(const ast::Expr &syntax) {
+  llvm::SaveAndRestore deeper(build.checkDepth, build.checkDepth + 1);
+  if (build.checkDepth > 4 * MaxNesting) {
+    build.reportTooDeep(syntax.location);
     return {};
   }
   const std::vector<ast::Expr> &parts = syntax.operands;
@@ -19,14 +20,15 @@ TypeId Checker::type(const ast::Expr &syntax) {
   case Form::Range: {
     std::optional<int64_t> low = constantInteger(parts[0]);
     std::optional<int64_t> high = constantInteger(parts[1]);
-    return low && high ? rangeType(*low, *high, syntax.location,
-                                   parts[0].isHexadecimal || parts[1].isHexadecimal)
+    return low && high ? build.rangeType(*low, *high, syntax.location,
+                                         parts[0].isHexadecimal || parts[1].isHexadecimal)
                        : TypeId();
   }
-  case Form::SetOf: return setType(ordinal(type(parts[0]), parts[0].location), syntax.location);
+  case Form::SetOf:
+    return build.setType(build.ordinal(type(parts[0]), parts[0].location), syntax.location);
   case Form::ArrayOf: {
     TypeId index = indexType(parts[0]);
-    return arrayType(index, type(parts[1]), syntax.location);
+    return build.arrayType(index, type(parts[1]), syntax.location);
   }
   case Form::Index: {
     // As in C, `T[2][3]` is two rows of three.
@@ -36,7 +38,7 @@ TypeId Checker::type(const ast::Expr &syntax) {
       dimensions.push_back(&element->operands.back());
     TypeId result = type(*element);
     for (const ast::Expr *dimension : dimensions)
-      result = arrayType(indexType(*dimension), result, syntax.location);
+      result = build.arrayType(indexType(*dimension), result, syntax.location);
     return result;
   }
   default:
@@ -46,132 +48,71 @@ TypeId Checker::type(const ast::Expr &syntax) {
   }
 }
 
-TypeId Checker::namedType(const ast::Name &name) {
+TypeId TypeChecker::namedType(const ast::Name &name) {
   if (name.is("bool") || name.is("int") || name.is("string"))
     return name.is("bool") ? BoolType : name.is("int") ? IntType : StringType;
-  const Symbol *header = find(names.modules, name);
+  const Symbol *header = names.find(names.modules, name);
   if (header && context.admitsModules)
-    return moduleTypes[ModuleId(header->index)];
-  if (Symbol *found = find(names.types, name))
-    return TypeId(resolve(*found, name.location));
-  if (TypeId builtIn = dialect == Dialect::Pascal ? pascalType(name) : TypeId())
+    return names.moduleTypes[ModuleId(header->index)];
+  if (Symbol *found = names.find(names.types, name))
+    return TypeId(check.decls.resolve(*found, name.location));
+  if (TypeId builtIn = check.pascal.standardType(name))
     return builtIn;
-  if (isExcused(name.text) || refuseLeftOut(name))
+  if (names.isExcused(name.text) || check.pascal.refuseLeftOut(name))
     return {};
   if (header) {
     diags.report(diag::TypeMismatch, name.location,
                  "'{}' is a module, so only a 'modvar' can have it as its type", name.text);
     return {};
   }
-  std::vector<std::string> known = {"bool", "int", "string"};
-  if (dialect == Dialect::Pascal)
-    known = {"boolean", "integer", "char"};
+  std::vector<std::string> known(dialect.typeNames.begin(), dialect.typeNames.end());
   for (llvm::StringRef other : (context.admitsModules ? names.modules : names.types).keys())
     known.push_back(other.str());
   llvm::sort(known);
   diags.report(diag::UnknownName, name.location, "unknown type '{}'", name.text)
-      .suggest(key(name.text), known);
+      .suggest(names.key(name.text), known);
   return {};
 }
 
 /// An ordinal type, or a number of elements.
-TypeId Checker::indexType(const ast::Expr &syntax) {
+TypeId TypeChecker::indexType(const ast::Expr &syntax) {
   using Form = ast::Expr::Kind;
   bool isType = syntax.kind == Form::Name
-                    ? find(names.types, syntax.name()) || syntax.name().is("bool") ||
-                          !find(names.values, syntax.name())
+                    ? names.find(names.types, syntax.name()) || syntax.name().is("bool") ||
+                          !names.find(names.values, syntax.name())
                     : syntax.kind >= Form::Range;
   if (isType)
-    return ordinal(type(syntax), syntax.location);
+    return build.ordinal(type(syntax), syntax.location);
   std::optional<int64_t> size = constantInteger(syntax);
   if (size && *size < 1)
     diags.report(diag::BadValue, syntax.location, "an array needs at least one element");
-  return size && *size >= 1 ? rangeType(0, *size - 1, syntax.location) : TypeId();
+  return size && *size >= 1 ? build.rangeType(0, *size - 1, syntax.location) : TypeId();
 }
 
-TypeId Checker::ordinal(TypeId type, Location location) {
-  if (!type || model[type].isOrdinal())
-    return type;
-  diags.report(diag::TypeMismatch, location, "expected a range, an enumeration or 'bool', found {}",
-               shown(type));
-  return {};
-}
-
-std::optional<int64_t> Checker::constantInteger(const ast::Expr &syntax) {
+std::optional<int64_t> TypeChecker::constantInteger(const ast::Expr &syntax) {
   llvm::SaveAndRestore constant(context.needsConstant, true);
-  ExprId expr = infer(syntax, IntType);
-  if (expr && dialect == Dialect::Pascal && model[typeOf(expr)].kind == TypeKind::Enum) {
+  ExprId expr = check.exprs.infer(syntax, IntType);
+  if (expr && dialect.hasEnumSubranges && model[build.typeOf(expr)].kind == TypeKind::Enum) {
     diags.report(diag::Unsupported, syntax.location,
                  "a subrange of an enumeration is not supported; use the whole enumeration");
     return std::nullopt;
   }
-  if (!require(expr, IntType) || !fits(expr, {}))
+  if (!build.require(expr, IntType) || !build.fits(expr, {}))
     return std::nullopt;
-  std::optional<int64_t> known = folder.foldScalar(expr);
+  std::optional<int64_t> known = build.folder.foldScalar(expr);
   if (!known)
     diags.report(diag::NotConstant, syntax.location,
                  "this is needed now, so it cannot depend on a constant that is left open");
   return known;
 }
 
-TypeId Checker::rangeType(int64_t low, int64_t high, Location location, bool isHexadecimal) {
-  if (low > high)
-    diags.report(diag::BadValue, location, "the range {}..{} is empty", low, high);
-  else if (low < -MaxBound || high > MaxBound)
-    diags.report(diag::TooLarge, location,
-                 "the range {}..{} passes the limit of {} either side of 0", low, high, MaxBound);
-  else
-    return addType({.kind = TypeKind::Int,
-                    .low = low,
-                    .high = high,
-                    .location = location,
-                    .isHexadecimal = isHexadecimal});
-  return {};
-}
-
-TypeId Checker::arrayType(TypeId index, TypeId element, Location location) {
-  if (!index || !element)
-    return {};
-  return addType(
-      {.kind = TypeKind::Array, .element = element, .index = index, .location = location});
-}
-
-TypeId Checker::setType(TypeId element, Location location) {
-  if (!element)
-    return {};
-  if (model[element].size() <= MaxSetMembers)
-    return addType({.kind = TypeKind::Set, .element = element, .location = location});
-  diags.report(diag::TooLarge, location, "a set can have at most {} possible members; {} has {}",
-               MaxSetMembers, shown(element), model[element].size());
-  return {};
-}
-
-TypeId Checker::addType(Type type) {
-  unsigned below = type.element ? typeHeights[type.element] : 0;
-  for (const Field &field : type.fields) {
-    if (!field.type)
-      return {};
-    below = std::max(below, typeHeights[field.type]);
-  }
-  typeHeights.add(below + 1);
-  TypeId id = model.types.add(std::move(type));
-  if (below >= MaxNesting)
-    reportTooDeep(model[id].location);
-  else if (scalarCount(model, id) > MaxScalars)
-    diags.report(diag::TooLarge, model[id].location,
-                 "this type holds more than the limit of {} values", MaxScalars);
-  else
-    return id;
-  return {};
-}
-
-TypeId Checker::defineType(const ast::Declaration &syntax) {
-  if (syntax.kind == Kind::Enum)
+TypeId TypeChecker::defineType(const ast::Declaration &syntax) {
+  if (syntax.kind == Declares::Enum)
     return defineEnum(syntax);
-  if (syntax.kind == Kind::Opaque)
+  if (syntax.kind == Declares::Opaque)
     return addNamedType({.kind = TypeKind::Opaque}, syntax);
   Type defined{.kind = TypeKind::Record};
-  if (syntax.kind == Kind::Record) {
+  if (syntax.kind == Declares::Record) {
     defined.fields = fields(syntax, "field");
   } else if (TypeId original = type(syntax.type); original && model[original].name.empty()) {
     defined = model[original];
@@ -181,23 +122,23 @@ TypeId Checker::defineType(const ast::Declaration &syntax) {
   return addNamedType(std::move(defined), syntax);
 }
 
-TypeId Checker::addNamedType(Type type, const ast::Declaration &syntax) {
-  type.name = declaredName(syntax.name);
-  if (hidingTypes.contains(&syntax))
+TypeId TypeChecker::addNamedType(Type type, const ast::Declaration &syntax) {
+  type.name = names.declaredName(syntax.name);
+  if (names.hidingTypes.contains(&syntax))
     type.name = model[body].name + "_" + type.name;
   type.location = syntax.name.location;
   type.owner = body;
-  return addType(std::move(type));
+  return build.addType(std::move(type));
 }
 
-TypeId Checker::defineEnum(const ast::Declaration &syntax) {
+TypeId TypeChecker::defineEnum(const ast::Declaration &syntax) {
   Type defined{.kind = TypeKind::Enum};
   UniqueNames taken(diags, "enumerator", dialect);
   for (const ast::Binding &member : syntax.members) {
     if (!taken.claim(member.name))
       continue;
-    std::string name = key(member.name.text);
-    if (const Symbol *outer = find(names.values, member.name);
+    std::string name = names.key(member.name.text);
+    if (const Symbol *outer = names.find(names.values, member.name);
         outer && outer->depth < names.depth) {
       names.shadow(names.values, name);
       names.values.erase(name);
@@ -209,11 +150,11 @@ TypeId Checker::defineEnum(const ast::Declaration &syntax) {
   return addNamedType(std::move(defined), syntax);
 }
 
-TypeId Checker::typeOfMember(const ast::Binding &member) {
-  return typeAndValue(member.name, member.type, {}).first;
+TypeId TypeChecker::typeOfMember(const ast::Binding &member) {
+  return check.decls.typeAndValue(member.name, member.type, {}).first;
 }
 
-std::vector<Field> Checker::fields(const ast::Declaration &syntax, llvm::StringRef noun) {
+std::vector<Field> TypeChecker::fields(const ast::Declaration &syntax, llvm::StringRef noun) {
   std::vector<Field> result;
   UniqueNames taken(diags, noun, dialect);
   for (const ast::Binding &member : syntax.members) {

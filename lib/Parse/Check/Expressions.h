@@ -1,0 +1,36 @@
+// Names, operators and calls.
+#pragma once
+
+#include "Parse/Check/CheckerPart.h"
+
+namespace ambit {
+
+class ExprChecker : CheckerPart {
+public:
+  using CheckerPart::CheckerPart;
+
+  /// An expression that can be assigned to `expected`.
+  ExprId value(const ast::Expr &syntax, TypeId expected);
+  ExprId delay(const ast::Expr &syntax);
+  /// Sets the transition's `delay` and `latest`.
+  void setTimer(const ast::Transition &syntax, Transition &transition);
+  /// `hint` gives a type to what has none of its own.
+  ExprId infer(const ast::Expr &syntax, TypeId hint = {});
+  std::pair<ExprId, ExprId> pair(const ast::Expr &left, const ast::Expr &right, TypeId hint);
+  RoutineId callee(const ast::Name &name, Declares kind);
+  std::vector<ExprId> arguments(RoutineId routine, llvm::ArrayRef<ast::Expr> syntax, Location call);
+
+private:
+  ExprId inferForm(const ast::Expr &syntax, TypeId hint);
+  bool needsHint(const ast::Expr &syntax);
+  ExprId text(const ast::Expr &syntax, TypeId hint);
+  ExprId reference(const ast::Name &name, TypeId hint);
+  ExprId enumerator(const ast::Name &name, TypeId hint);
+  ExprId unary(const ast::Expr &syntax);
+  ExprId binary(const ast::Expr &syntax, TypeId hint);
+  ExprId conditional(const ast::Expr &syntax, TypeId hint);
+  ExprId call(const ast::Expr &syntax, TypeId hint);
+  void reportUnknownValue(const ast::Name &name);
+};
+
+} // namespace ambit

@@ -1,0 +1,167 @@
+#include "Parse/Check/Scopes.h"
+
+#include "IR/Calls.h"
+
+#include <llvm/Support/SaveAndRestore.h>
+
+namespace ambit {
+
+Scopes::Scopes(Diagnostics &diags, Model &model, const llvm::StringSet<> &damaged,
+               const Dialect &dialect, BodyId body)
+    : dialect(dialect), body(body), diags(diags), model(model), damaged(damaged) {
+  indexModel();
+}
+
+void Scopes::indexModel() {
+  auto index = [&](llvm::StringMap<Symbol> &table, auto id, Declares kind) {
+    if (!body || isVisibleIn(model, model[id].owner, body))
+      table[model[id].name] = {.kind = kind,
+                               .location = model[id].location,
+                               .index = id.index,
+                               .owner = model[id].owner};
+  };
+  for (TypeId id : model.types.ids()) {
+    if (!model[id].name.empty())
+      index(model[id].module ? modules : types, id, Declares::Alias);
+    for (auto [position, name] : llvm::enumerate(model[id].enumerators))
+      enumerators[name].push_back({id, static_cast<int64_t>(position)});
+    if (model[id].module)
+      moduleTypes[model[id].module] = id;
+  }
+  for (Symbol &symbol : llvm::make_second_range(modules))
+    symbol.index = model[TypeId(symbol.index)].module.index;
+  for (ConstantId id : model.constants.ids())
+    index(values, id, Declares::Constant);
+  for (RoutineId id : model.routines.ids())
+    index(values, id, model[id].result ? Declares::Function : Declares::Procedure);
+  for (VariableId id : model.variables.ids())
+    if (!model[id].isProse && model[id].storage <= Storage::Sensor && model[id].owner == body)
+      index(values, id, Declares::Variable);
+  if (body) {
+    context.state = model[body].state;
+    enterHeader(model[model[body].module]);
+  }
+}
+
+Symbol *Scopes::find(llvm::StringMap<Symbol> &table, const ast::Name &name) {
+  auto found = table.find(key(name.text));
+  return found == table.end() ? nullptr : &found->second;
+}
+
+uint32_t Scopes::lookUp(llvm::StringMap<Symbol> &table, const ast::Name &name,
+                        llvm::StringRef noun) {
+  if (const Symbol *symbol = find(table, name))
+    return symbol->index;
+  if (!isExcused(name.text)) {
+    std::vector<std::string> known(table.keys().begin(), table.keys().end());
+    llvm::sort(known);
+    diags.report(diag::UnknownName, name.location, "unknown {} '{}'", noun, name.text)
+        .suggest(key(name.text), known);
+  }
+  return TypeId::Absent;
+}
+
+Symbol *Scopes::insert(llvm::StringMap<Symbol> &table, const ast::Name &name, Symbol symbol,
+                       llvm::StringRef noun) {
+  if (const Symbol *earlier = find(table, name); earlier && earlier->depth == depth) {
+    reportDuplicate(diags, noun, name, earlier->location);
+    return nullptr;
+  }
+  symbol.location = name.location;
+  symbol.depth = depth;
+  symbol.owner = body;
+  return &(shadow(table, key(name.text)) = symbol);
+}
+
+void Scopes::withinScope(llvm::function_ref<void()> check) {
+  llvm::SaveAndRestore deeper(depth, depth + 1);
+  llvm::SaveAndRestore outerPrefix(prefix);
+  size_t outerChanges = undo.size();
+  check();
+  for (; undo.size() > outerChanges; undo.pop_back())
+    undo.back()();
+}
+
+VariableId Scopes::declareLocal(const ast::Name &name, TypeId type, Storage storage,
+                                llvm::StringRef readOnlyAs) {
+  if (const Local *earlier = context.locals.find(name.text, dialect, context.scopeStart))
+    reportDuplicate(diags, "name", name, model[earlier->variable].location);
+  VariableId id = model.variables.add(
+      {.name = name.text.str(), .type = type, .storage = storage, .location = name.location});
+  context.locals.push({name.text, id}, dialect);
+  if (!readOnlyAs.empty())
+    readOnlyLocals[id] = readOnlyAs;
+  return id;
+}
+
+/// Past the limit of messages, searching for the nearest name would be wasted too.
+bool Scopes::isExcused(llvm::StringRef name) const {
+  return damaged.contains(name) || diags.saturated();
+}
+
+bool Scopes::allowedHere(Location location, llvm::StringRef what) {
+  if (context.needsConstant)
+    diags.report(diag::NotConstant, location,
+                 "a constant is needed here, so it cannot depend on {}", what);
+  return !context.needsConstant;
+}
+
+/// A body sees the names of the bodies around it, but none of their variables.
+bool Scopes::isInReach(const Symbol &symbol, const ast::Name &name) {
+  if (symbol.isOuterLocal) {
+    diags
+        .report(diag::Unsupported, name.location,
+                "a nested routine cannot use '{}' of the block around it; pass it as a parameter",
+                name.text)
+        .note(symbol.location, "it is declared here");
+    return false;
+  }
+  if (symbol.owner == body)
+    return true;
+  bool isRoutine = symbol.kind >= Declares::Function;
+  if (isRoutine && (statelessRoutines.contains(symbol.index) ||
+                    !usesStateVariables(model, RoutineId(symbol.index)))) {
+    statelessRoutines.insert(symbol.index);
+    return true;
+  }
+  diags
+      .report(diag::IllFormed, name.location, "'{}' {} of '{}', so '{}' cannot use it", name.text,
+              isRoutine ? "uses variables" : "is a variable", model[symbol.owner].name,
+              model[body].name)
+      .note(symbol.location, "it is declared here");
+  return false;
+}
+
+void Scopes::requirePurity(Location location, llvm::StringRef effect) {
+  if (context.isFunction)
+    diags.report(diag::Impure, location, "function '{}' cannot {}; make it a procedure",
+                 model[context.routine].name, effect);
+  else if (context.routine && model[context.routine].isPureProcedure)
+    diags.report(diag::Impure, location, "'{}' is pure, so it cannot {}",
+                 model[context.routine].name, effect);
+}
+
+void Scopes::withinBody(BodyId inner, llvm::function_ref<void()> check) {
+  llvm::SaveAndRestore inside(body, inner);
+  llvm::SaveAndRestore amongItsStates(context, CodeContext{.state = model[inner].state});
+  llvm::StringMap<Symbol> outerPoints = std::exchange(points, {});
+  withinScope([&] {
+    enterHeader(model[model[inner].module]);
+    check();
+  });
+  points = std::move(outerPoints);
+}
+
+void Scopes::enterHeader(const Module &header) {
+  for (VariableId id : llvm::concat<const VariableId>(header.parameters, header.exports))
+    shadow(values, key(model[id].name)) = {.kind = Declares::Variable,
+                                           .location = model[id].location,
+                                           .index = id.index,
+                                           .depth = depth,
+                                           .owner = body};
+  for (PointId id : header.points)
+    points[key(model[id].name)] = {
+        .location = model[id].location, .index = id.index, .depth = depth};
+}
+
+} // namespace ambit
