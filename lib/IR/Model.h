@@ -44,6 +44,10 @@ struct Variable {
   bool isProse = false;
   Location location;
   BodyId owner;
+  /// A condition in a diagram, whose author means the guards of rival arrows to exclude each other.
+  bool isDrawn = false;
+  /// An opaque guard that a reader has added, to tell two arrows apart.
+  bool isMadeUp = false;
 };
 
 /// A function has a result, may read state variables and sensors, and changes only its locals.
@@ -91,6 +95,8 @@ struct Event {
   std::array<bool, 2> isSentBy = {};
   /// Of an Input at the border of a system: the interaction that it delivers.
   EventId delivers;
+  /// An input that a reader has added for an arrow without a label. People never see its name.
+  bool isMadeUp = false;
 };
 
 /// A Normal state with children has one of them active.
@@ -116,6 +122,8 @@ struct State {
   Location location;
   /// Belongs to the modules that play the tester, so tests are not asked to cover it.
   bool isOutside = false;
+  /// A final state that has no name in its file, such as a diagram's `[*]`.
+  bool isUnnamed = false;
 
   bool isHistory() const { return kind >= StateKind::ShallowHistory; }
   bool isBasic() const { return children.empty() && !isHistory(); }

@@ -3,6 +3,7 @@
 #include "Run/Shrinker.h"
 #include "Search/Score.h"
 #include "Suite/Fingerprint.h"
+#include "Suite/Titles.h"
 #include "Support/Text.h"
 
 namespace ambit {
@@ -26,7 +27,8 @@ Campaign::Campaign(TransitionSystem &system, CampaignOptions given, Diagnostics 
 
 void Campaign::runSuite(const Suite &suite, llvm::ArrayRef<Run> runs,
                         llvm::ArrayRef<std::string> ids) {
-  for (auto [test, run, id] : llvm::zip(suite.tests, runs, ids)) {
+  std::vector<std::string> titles = titlesOf(tester.system, runs, ids);
+  for (auto [test, run, id, title] : llvm::zip(suite.tests, runs, ids, titles)) {
     if (!mayGoOn())
       results.tests.push_back({.execution = {TestVerdict::Skipped, Run(tester.system.words())}});
     else if (leavesChoicesOpen(test))
@@ -34,7 +36,7 @@ void Campaign::runSuite(const Suite &suite, llvm::ArrayRef<Run> runs,
     else
       add(tester.perform(run), UINT64_MAX);
     results.tests.back().id = id;
-    results.tests.back().title = test.title;
+    results.tests.back().title = test.title.empty() ? title : test.title;
     results.tests.back().fingerprint = stimulusFingerprint(tester.system.model(), run);
   }
   if (results.count(TestVerdict::Skipped) == 0)
@@ -62,6 +64,10 @@ void Campaign::runOnline(Objective &objective, const OnlineOptions &online,
     test.fingerprint = stimulusFingerprint(tester.system.model(), test.execution.run);
   }
   std::vector<Run> runs = results.allRuns().runs;
+  auto started = llvm::make_filter_range(
+      results.tests, [](const TestResult &test) { return test.execution.run.size() != 0; });
+  for (auto [test, title] : llvm::zip(started, titlesOf(tester.system, runs)))
+    test.title = std::move(title);
   results.coverage = summarise(objective, scoreAll(objective, runs), diags.sources);
 }
 

@@ -228,11 +228,14 @@ void RunResults::writeJUnit(llvm::raw_ostream &out) const {
     set(entry, "classname", system.model().name);
     set(entry, "name", test.id);
     set(entry, "time", fmt::format("{:.3f}", test.seconds));
+    // Scripts know a test by its name, so the title goes where viewers show a test's details.
+    addProperty("title." + test.id, test.title);
+    entry.append_child("system-out").text() = printable(test.title).c_str();
     TestVerdict verdict = test.execution.verdict;
     if (verdict == TestVerdict::Pass)
       continue;
     pugi::xml_node detail =
-        entry.append_child(verdict == TestVerdict::Fail ? "failure" : "skipped");
+        entry.prepend_child(verdict == TestVerdict::Fail ? "failure" : "skipped");
     if (verdict == TestVerdict::Skipped) {
       set(detail, "message", "not run: " + stopReason);
       continue;

@@ -2,6 +2,7 @@
 
 #include "Observe/Reply.h"
 #include "Semantics/StepText.h"
+#include "Suite/Titles.h"
 #include "Support/Text.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -13,7 +14,6 @@ namespace ambit {
 namespace {
 
 constexpr size_t MaxListedReplies = 64;
-constexpr size_t TitleSteps = 6;
 
 SystemOptions withoutProbes(SystemOptions options) {
   options.probes = {};
@@ -21,22 +21,6 @@ SystemOptions withoutProbes(SystemOptions options) {
   options.budget = nullptr;
   options.onlyResponds = true;
   return options;
-}
-
-std::string titleOf(const Test &test) {
-  std::vector<std::string> words;
-  size_t stimuli = 0;
-  for (const TestStep &step : test.steps) {
-    if (step.passive || ++stimuli > TitleSteps)
-      continue;
-    std::vector<std::string> names;
-    for (const Message &input : step.input)
-      names.push_back(input.name);
-    words.push_back(step.waitMs ? "wait" : names.empty() ? "step" : llvm::join(names, "+"));
-  }
-  if (stimuli > TitleSteps)
-    words.push_back(fmt::format("and {} more", stimuli - TitleSteps));
-  return words.empty() ? "start" : llvm::join(words, ", ");
 }
 
 template <typename T>
@@ -129,7 +113,6 @@ Test TestBuilder::build(const Run &run, const std::set<size_t> &undone) {
     if (before)
       progress = std::move(*before);
   }
-  test.title = titleOf(test);
   test.requirements = {tags.begin(), tags.end()};
   return test;
 }
@@ -278,6 +261,8 @@ Suite TestBuilder::build(llvm::ArrayRef<Run> runs, llvm::ArrayRef<std::string> i
   for (auto [test, id] : llvm::zip(suite.tests, ids))
     test.id = id;
   assignIds(suite.tests);
+  for (auto [test, title] : llvm::zip(suite.tests, titlesOf(*system, runs, ids)))
+    test.title = std::move(title);
   return suite;
 }
 

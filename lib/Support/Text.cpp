@@ -2,6 +2,7 @@
 
 #include "Support/Format.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Unicode.h>
 
 namespace ambit {
@@ -49,6 +50,26 @@ std::string quote(llvm::StringRef text) {
     }
   }
   return result + '"';
+}
+
+std::string markdownText(llvm::StringRef text) {
+  std::string escaped;
+  bool mayQuoteOrClose = text.ltrim().starts_with(">") || text.contains('<');
+  for (auto [position, c] : llvm::enumerate(text)) {
+    bool isInWord = position > 0 && llvm::isAlnum(text[position - 1]) &&
+                    position + 1 < text.size() && llvm::isAlnum(text[position + 1]);
+    if (c == '\n')
+      escaped += "<br>";
+    else if (c == '<' || c == '&' || (c == '>' && mayQuoteOrClose))
+      escaped += c == '<' ? "&lt;" : c == '>' ? "&gt;" : "&amp;";
+    else if (static_cast<unsigned char>(c) < ' ')
+      escaped += ' ';
+    else if (llvm::StringRef("\\`*[]|~#$").contains(c) || (c == '_' && !isInWord))
+      escaped += {'\\', c};
+    else
+      escaped += c;
+  }
+  return escaped;
 }
 
 } // namespace ambit

@@ -22,6 +22,9 @@ size_t displayWidth(llvm::StringRef text);
 /// `text` in double quotes, with C's escapes for quotes, backslashes and control characters.
 std::string quote(llvm::StringRef text);
 
+/// `text` for a line or a table cell of Markdown, where none of it is taken for markup.
+std::string markdownText(llvm::StringRef text);
+
 /// The `name` of each row of a table.
 template <typename Table>
 std::vector<std::string> namesOf(const Table &table) {

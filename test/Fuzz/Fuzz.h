@@ -26,6 +26,7 @@ void addModelTargets(std::vector<Target> &targets);
 void addSuiteTargets(std::vector<Target> &targets);
 void addMatrixTargets(std::vector<Target> &targets);
 void addReplyTarget(std::vector<Target> &targets);
+void addRequirementTarget(std::vector<Target> &targets);
 void addVerdictTarget(std::vector<Target> &targets);
 
 /// Unless the property holds, prints it with the evidence and aborts, so that the input is saved.

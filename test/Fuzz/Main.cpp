@@ -77,6 +77,7 @@ extern "C" int LLVMFuzzerInitialize(const int *argc, char ***argv) {
   addMatrixTargets(targets);
   addReplyTarget(targets);
   addVerdictTarget(targets);
+  addRequirementTarget(targets);
   llvm::StringRef name = *argc > 1 ? (*argv)[1] : "";
   if (const Target *target = name.consume_front("--target=") ? findNamed(targets, name) : nullptr) {
     harness.emplace(*target);

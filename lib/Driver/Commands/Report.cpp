@@ -14,6 +14,17 @@ namespace {
 
 const Option resultsOption{"results", OptionKind::Path, "FILE",
                            "Verdicts to show: the JSON of 'run', or JUnit XML"};
+const Option requirementsOption{"requirements", OptionKind::Path, "FILE",
+                                "A CSV list of requirements, to find those that the model lacks"};
+
+std::vector<ListedRequirement> readRequirementList(Session &session) {
+  std::vector<ListedRequirement> list;
+  for (const std::string &path : session.args.list(requirementsOption))
+    if (FileId file = readText(session.diags, path))
+      if (auto more = parseRequirementList(session.diags, file, tagsOf(session.model)))
+        llvm::append_range(list, *more);
+  return list;
+}
 
 std::vector<ReportedVerdict> readVerdicts(Session &session) {
   std::vector<ReportedVerdict> verdicts;
@@ -49,6 +60,7 @@ ExitStatus runReport(Invocation &invocation) {
   if (!session)
     return ExitStatus::BadInput;
   std::vector<ReportedVerdict> verdicts = readVerdicts(*session);
+  std::vector<ListedRequirement> list = readRequirementList(*session);
   bool isGiven = invocation.args.has(option::SuiteFile);
   std::optional<Suite> given = isGiven ? readSuite(*session, option::SuiteFile) : Suite();
   std::unique_ptr<Objective> objective =
@@ -68,11 +80,21 @@ ExitStatus runReport(Invocation &invocation) {
   std::unique_ptr<Objective> elements =
       Objective::create(session->model, {"all-states", "all-transitions"}, {}, session->options,
                         session->budget, diags);
-  ReportPage page{*objective,     *elements,
-                  diags.sources,  shown->runs,
-                  suite,          scores,
-                  shown->invalid, Verdicts(diags, session->model, suite, shown->runs, verdicts)};
-  if (wantsMutation(*session)) {
+  ElementScores elementScores(*elements, shown->runs);
+  ReportPage page{*objective,
+                  elementScores,
+                  diags.sources,
+                  shown->runs,
+                  suite,
+                  scores,
+                  shown->invalid,
+                  Verdicts(diags, session->model, suite, shown->runs, verdicts),
+                  Traceability(diags, objective->system(), shown->runs, elementScores, list)};
+  bool isMatrix = invocation.format == "csv" || invocation.format == "markdown";
+  if (isMatrix && page.traceability.requirements.empty())
+    diags.report(diag::NothingChecked, session->model.location,
+                 "{} has no @requirement tags, so the matrix is empty", session->model.name);
+  if (wantsMutation(*session) && !isMatrix) {
     std::unique_ptr<Mutation> mutation = openMutation(*session);
     if (!mutation)
       return invocation.statusWithoutResult();
@@ -86,9 +108,13 @@ ExitStatus runReport(Invocation &invocation) {
   for (const Diagnostic &diagnostic : diags.all())
     if (diagnostic.name == diag::BrokenInvariant.name || diagnostic.name == diag::RunTimeError.name)
       page.findings.push_back(diagnostic.message);
+  TraceabilityMatrix matrix{page.traceability, suite, page.verdicts, diags.sources};
   return invocation.write(shown->invalid.empty() ? status : ExitStatus::BadInput,
                           [&](llvm::raw_ostream &out) {
-                            invocation.format == "json" ? page.writeJson(out) : page.writeHtml(out);
+                            invocation.format == "csv"        ? matrix.writeCsv(out)
+                            : invocation.format == "markdown" ? matrix.writeMarkdown(out)
+                            : invocation.format == "json"     ? page.writeJson(out)
+                                                              : page.writeHtml(out);
                           });
 }
 
@@ -97,9 +123,10 @@ ExitStatus runReport(Invocation &invocation) {
 Command reportCommand() {
   return {"report",
           "MODEL",
-          "Show coverage, tests and verdicts in one HTML page",
-          {{"html", ".html"}, {"json", ".json"}},
-          withCriterionOptions(withMutationOptions({&option::SuiteFile, &resultsOption})),
+          "Show coverage, tests and verdicts in one HTML page, or trace requirements",
+          {{"html", ".html"}, {"json", ".json"}, {"csv", ".csv"}, {"markdown", ".md"}},
+          withCriterionOptions(
+              withMutationOptions({&option::SuiteFile, &resultsOption, &requirementsOption})),
           runReport};
 }
 

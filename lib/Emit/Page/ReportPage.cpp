@@ -28,13 +28,12 @@ class PageData {
 public:
   PageData(const ReportPage &page, llvm::json::OStream &json)
       : page(page), json(json), system(page.objective.system()), model(system.model()),
-        printer(model), diagram(drawModel(model, PageDiagramLimits, DiagramUse::InPage)),
-        elementScores(scoreAll(page.elements, page.runs)) {}
+        printer(model), diagram(drawModel(model, PageDiagramLimits, DiagramUse::InPage)) {}
 
   void write() {
     json.attribute("model", model.name);
     json.attribute("file", asUtf8(page.suite.modelFile));
-    json.attribute("states", elementScores.front().tally.requirements);
+    json.attribute("states", page.elements.stateCount());
     json.attribute("transitions", model.transitions.size());
     json.attribute("limits", page.suite.summary.limits);
     json.attribute("findings", page.findings);
@@ -57,14 +56,6 @@ public:
   }
 
 private:
-  /// The status of the element that a step with this fact covers.
-  std::optional<Status> statusOf(Fact fact) const {
-    size_t part = fact.kind == FactKind::Fired;
-    llvm::SmallVector<uint32_t, 1> met;
-    page.elements.parts()[part].requirements->asMonitor()->observe(0, {.facts = fact}, met);
-    return met.empty() ? std::nullopt : std::optional(elementScores[part].status(met.front()));
-  }
-
   void writePlace(Location location) {
     if (!location)
       return;
@@ -95,11 +86,11 @@ private:
     };
     for (StateId id : model.states.ids())
       if (model[id].parent && !model[id].isHistory() && !model[id].isOutside)
-        add(shapes[diagram.stateShapes[id]], statusOf({FactKind::Entered, id.index}),
-            model[id].location, [&] { return printer.text(id); });
+        add(shapes[diagram.stateShapes[id]], page.elements.of(id), model[id].location,
+            [&] { return printer.text(id); });
     for (TransitionId id : model.transitions.ids())
-      add(shapes[diagram.transitionShapes[id]], statusOf({FactKind::Fired, id.index}),
-          model[id].location, [&] { return printer.describe(id); });
+      add(shapes[diagram.transitionShapes[id]], page.elements.of(id), model[id].location,
+          [&] { return printer.describe(id); });
     json.attributeArray("shapes", [&] {
       for (const Shape &shape : shapes)
         json.object([&] {
@@ -211,7 +202,7 @@ private:
           for (TransitionId id : tag.first)
             json.object([&] {
               json.attribute("text", printer.describe(id));
-              Status status = statusOf({FactKind::Fired, id.index}).value_or(Status::Unknown);
+              Status status = page.elements.of(id).value_or(Status::Unknown);
               json.attribute("status", llvm::StringRef(statusName(status)));
               writePlace(model[id].location);
             });
@@ -279,7 +270,6 @@ private:
   const Model &model;
   Printer printer;
   ModelDiagram diagram;
-  std::vector<Score> elementScores;
   std::map<FileId, std::set<unsigned>> shownLines;
 };
 

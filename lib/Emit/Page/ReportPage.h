@@ -1,9 +1,9 @@
 // All that is known of a model and its tests, as one HTML page that needs no other file.
 #pragma once
 
-#include "Emit/Page/Verdicts.h"
 #include "Emit/Reports/CoverageReport.h"
 #include "Emit/Reports/MutationReport.h"
+#include "Emit/Traceability/Traceability.h"
 
 namespace ambit {
 
@@ -24,8 +24,8 @@ struct MutationFindings {
 struct ReportPage {
   /// The user's criteria.
   Objective &objective;
-  /// All states and then all transitions, by which the diagram is coloured.
-  Objective &elements;
+  /// What the diagram is coloured by.
+  const ElementScores &elements;
   const Sources &sources;
   llvm::ArrayRef<Run> runs;
   /// The tests of `runs`, and the summary of their `scores`.
@@ -33,6 +33,7 @@ struct ReportPage {
   llvm::ArrayRef<Score> scores;
   llvm::ArrayRef<InvalidTest> invalid;
   Verdicts verdicts;
+  Traceability traceability;
   std::optional<MutationFindings> mutation;
   /// What is wrong with the model, such as an invariant that a test breaks.
   std::vector<std::string> findings;

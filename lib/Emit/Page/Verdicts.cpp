@@ -2,6 +2,7 @@
 
 #include "Emit/Bindings/Identifiers.h"
 #include "Suite/Fingerprint.h"
+#include "Suite/Titles.h"
 #include "Support/Text.h"
 #include "Support/Warnings.h"
 #include "Support/Xml.h"
@@ -29,13 +30,32 @@ llvm::StringMap<size_t> positionsOfTests(const Suite &suite) {
   return positions;
 }
 
+/// The title that earlier releases gave, which test programs that were built then still report.
+std::string outlineOf(const Test &test) {
+  constexpr size_t MaxNamed = 6;
+  std::vector<std::string> words;
+  size_t stimuli = 0;
+  for (const TestStep &step : test.steps) {
+    if (step.passive || ++stimuli > MaxNamed)
+      continue;
+    std::vector<std::string> names = namesOf(step.input);
+    words.push_back(step.waitMs ? "wait" : names.empty() ? "step" : llvm::join(names, "+"));
+  }
+  if (stimuli > MaxNamed)
+    words.push_back(fmt::format("and {} more", stimuli - MaxNamed));
+  return words.empty() ? "start" : llvm::join(words, ", ");
+}
+
 bool isResultOf(const ReportedVerdict &result, const Model &model, const Test &test,
                 const Run &run) {
   // GoogleTest drops what it cannot write in XML, so only a plain title is compared.
+  auto isTitle = [&](llvm::StringRef title) {
+    return result.title == title || !llvm::all_of(title, llvm::isPrint);
+  };
   return (result.model.empty() || xmlText(result.model) == xmlText(model.name) ||
           result.model == identifierOf(model.name)) &&
-         (result.title.empty() || result.title == test.title ||
-          !llvm::all_of(test.title, llvm::isPrint)) &&
+         (result.title.empty() || followsFromStimuli(test.id) || isTitle(test.title) ||
+          isTitle(outlineOf(test))) &&
          (result.fingerprint.empty() || result.fingerprint == stimulusFingerprint(model, run));
 }
 
@@ -49,6 +69,9 @@ Verdicts::Verdicts(Diagnostics &diags, const Model &model, const Suite &suite,
   std::map<FileId, std::vector<llvm::StringRef>> foreignByFile;
   for (const ReportedVerdict &result : reported) {
     auto found = positions.find(result.test);
+    // A scenario is called `ID: TITLE`.
+    if (found == positions.end())
+      found = positions.find(llvm::StringRef(result.test).split(": ").first);
     if (found == positions.end() ||
         !isResultOf(result, model, suite.tests[found->second], runs[found->second])) {
       foreign.push_back(result);

@@ -18,6 +18,7 @@ llvm::ArrayRef<SuiteFormat> suiteFormats() {
        }},
       {"markdown", ".md", writeSuiteMarkdown},
       {"csv", ".csv", writeSuiteCsv},
+      {"gherkin", ".feature", writeSuiteGherkin},
       {"gtest", ".cpp", writeSuiteGoogleTest, companionsOfCpp},
       {"cppunit", "", writeSuiteCppUnit, companionsOfCpp},
       {"ttcn3", ".ttcn", writeSuiteTtcn3, companionsOfTtcn3},

@@ -46,6 +46,7 @@ llvm::ArrayRef<SuiteFormat> suiteFormats();
 void writeSuiteText(llvm::raw_ostream &out, const SuiteJob &job);
 void writeSuiteMarkdown(llvm::raw_ostream &out, const SuiteJob &job);
 void writeSuiteCsv(llvm::raw_ostream &out, const SuiteJob &job);
+void writeSuiteGherkin(llvm::raw_ostream &out, const SuiteJob &job);
 void writeSuiteGoogleTest(llvm::raw_ostream &out, const SuiteJob &job);
 void writeSuiteCppUnit(llvm::raw_ostream &out, const SuiteJob &job);
 void writeSuitePathList(llvm::raw_ostream &out, const SuiteJob &job);

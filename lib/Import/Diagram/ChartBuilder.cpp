@@ -238,6 +238,7 @@ private:
                                                                       : "H*",
                                  at},
                                 kind, region);
+    chart[entry->second].isUnnamed = true;
     return entry->second;
   }
 

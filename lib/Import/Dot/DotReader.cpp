@@ -74,6 +74,8 @@ public:
     }
     for (const Arrow &arrow : arrows)
       spread(arrow);
+    for (Event &event : model.events)
+      event.isMadeUp = event.kind == EventKind::Input && madeUpInputs.contains(event.name);
     chooseStart();
     if (!habits.isGenerated)
       markEnds();
@@ -145,8 +147,10 @@ private:
     habits.isProse = !habits.isGenerated && uml::areProse(labels);
     for (Arrow &arrow : arrows) {
       arrow.exchanges = exchangesOf(arrow.lines, arrow.edge->label.isHtml, habits);
-      if (arrow.exchanges.empty())
+      if (arrow.exchanges.empty()) {
         arrow.exchanges = {{graph.nodes[arrow.tail].name + "_to_" + graph.nodes[arrow.head].name}};
+        madeUpInputs.insert(arrow.exchanges[0].input);
+      }
       if (habits.isProse && !arrow.exchanges[0].output.empty() &&
           !std::exchange(hasSplitProse, true))
         diags.report(diag::Convention, arrow.edge->location,
@@ -283,6 +287,7 @@ private:
   const DotGraph &graph;
   const ReadOptions &options;
   Model &model;
+  std::set<std::string> madeUpInputs;
   LtsBuilder builder;
   Habits habits;
   std::vector<Node> nodes;

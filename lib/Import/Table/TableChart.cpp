@@ -107,6 +107,7 @@ private:
     VertexId &vertex = kind == VertexKind::Initial ? initial : final;
     if (!vertex)
       vertex = chart.add({kind == VertexKind::Initial ? "start" : "end", at}, kind, uml::Top);
+    chart[vertex].isUnnamed = true;
     return vertex;
   }
 

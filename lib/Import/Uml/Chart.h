@@ -52,6 +52,8 @@ struct Vertex {
   std::vector<Trigger> deferred;
   /// Has a `do` activity, whose end only the tester can tell.
   bool isBusy = false;
+  /// The reader has chosen its name.
+  bool isUnnamed = false;
 
   // Chart::index fills these.
   std::vector<VertexId> children;
@@ -129,6 +131,8 @@ struct Chart {
   IdVector<ArrowId, Arrow> arrows;
   std::vector<Property> attributes;
   std::vector<Enumeration> enumerations;
+  /// The triggers that `normalise` has given to arrows without one.
+  std::set<std::string> madeUpInputs;
   /// Drawn to be read, so an arrow may lack the label that says when it is taken.
   bool isSketch = false;
   /// As in the code that JPL's STARS generates, a transition acts before it leaves its source.

@@ -89,6 +89,7 @@ private:
     VertexId target = arrow.targets.empty() ? arrow.source : arrow.targets.front();
     std::string name = chart[arrow.source].name.text + "_to_" + chart[target].name.text;
     arrow.triggers = {{{inputs.claim(name), arrow.location}}};
+    chart.madeUpInputs.insert(arrow.triggers.front().name.text);
   }
 
   /// An `else` that has no guard of its own kind to contradict would fire at once. It is the

@@ -1,6 +1,7 @@
 #include "Import/Uml/Labels.h"
 
 #include "IR/Names.h"
+#include "Support/Text.h"
 #include "Support/Warnings.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -46,14 +47,33 @@ Labels::Labels(Draft &draft, Inference &known, const Chart &chart, const ReadOpt
   }
 }
 
-void Labels::note(Location at, const std::string &message) {
-  constexpr size_t MaxNotes = 20;
-  if (!notes.insert(message).second)
-    return;
-  if (notes.size() <= MaxNotes)
-    draft.diags.report(diag::Opaque, at, "{}", message);
-  else if (notes.size() == MaxNotes + 1)
-    draft.diags.report(diag::Opaque, at, "more text is opaque; 'ambit convert' shows all of it");
+void Labels::noteOpaqueText() const {
+  Texts ties, sensors;
+  for (const Arrow &arrow : chart.arrows)
+    if (!arrow.tieBreak.empty())
+      ties.insert({arrow.tieBreak, arrow.location});
+  for (const TypeSlot *variable : used)
+    if (isSensor(*variable) && !llvm::is_contained(options.sensors, variable->name))
+      sensors.insert({variable->name, variable->location});
+  std::vector<std::string> set, expected;
+  Location first;
+  auto add = [&](std::vector<std::string> &to, const Texts &texts, llvm::StringRef noun,
+                 llvm::StringRef role = "") {
+    if (texts.empty())
+      return;
+    first = first ? first : texts.front().second;
+    to.push_back(fmt::format("{}{} ('{}'{})", counted(texts.size(), noun), role,
+                             texts.front().first, texts.size() > 1 ? ", ..." : ""));
+  };
+  add(set, opaqueGuards, "opaque guard");
+  add(set, ties, "guard", " between arrows that are alike");
+  add(set, sensors, "sensor");
+  add(expected, opaqueActions, "opaque action");
+  if (!set.empty() || !expected.empty())
+    draft.diags.report(diag::Opaque, first, "a test {}{}{}; 'ambit convert' shows them all",
+                       set.empty() ? "" : "sets " + llvm::join(set, " and "),
+                       set.empty() || expected.empty() ? "" : ", and ",
+                       expected.empty() ? "" : "expects " + expected.front());
 }
 
 bool Labels::succeeds(llvm::function_ref<void()> translate) {
@@ -112,7 +132,7 @@ ast::Expr Labels::guard(const Snippet &source) {
     return result;
   std::string prose = singleSpaced(source.view().trim('"'));
   if (!source.view().starts_with("\""))
-    note(source.location, fmt::format("'{}' is an opaque guard, which a test sets", prose));
+    opaqueGuards.insert({prose, source.location});
   return draft.text(prose, source.location);
 }
 
@@ -144,7 +164,7 @@ void Labels::addAction(const Snippet &source, ast::Block &out) {
     known.learn(variableNamed(first.str(), source.location), TypeSlot::External);
   std::string prose = singleSpaced(source.view().trim('"'));
   if (!source.view().starts_with("\""))
-    note(source.location, fmt::format("'{}' is an opaque action, which a test expects", prose));
+    opaqueActions.insert({prose, source.location});
   out.push_back(draft.observe(prose, source.location));
 }
 
@@ -304,11 +324,7 @@ ast::Block Labels::declareAll() {
     declareEvent(raised.contains(name) ? Draft::Kind::Event : Draft::Kind::Input, name, at);
   for (const auto &[name, at] : emitted)
     declareEvent(Draft::Kind::Output, name, at, "!" + name);
-  for (const TypeSlot *variable : used)
-    if (isSensor(*variable) && !llvm::is_contained(options.sensors, variable->name))
-      note(variable->location,
-           fmt::format("'{}' gets its value from outside, so it is a sensor, which a test sets",
-                       variable->name));
+  noteOpaqueText();
   declareVariables();
   return start;
 }

@@ -44,15 +44,16 @@ private:
   void markExternal(const Script &node);
   /// Says whether `translate` worked. If not, it leaves nothing behind.
   bool succeeds(llvm::function_ref<void()> translate);
-  void note(Location at, const std::string &message);
+  /// One note for the whole chart, with counts.
+  void noteOpaqueText() const;
 
   const Chart &chart;
   const ReadOptions &options;
   std::set<std::string> &raised;
   StateFinder findState;
-  using Events = llvm::MapVector<std::string, Location, std::map<std::string, unsigned>>;
-  Events received, emitted;
-  std::set<std::string> notes;
+  /// Each with the place where it first stands.
+  using Texts = llvm::MapVector<std::string, Location, std::map<std::string, unsigned>>;
+  Texts received, emitted, opaqueGuards, opaqueActions;
 };
 
 } // namespace ambit::uml

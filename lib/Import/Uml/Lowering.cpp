@@ -363,6 +363,27 @@ private:
   std::map<Cause, std::vector<ArrowId>> guarded;
 };
 
+/// Tells what the author has written from what the reader has added, for sheets and reports.
+void markOrigins(const Chart &chart, Model &model) {
+  std::set<std::pair<FileId, uint32_t>> unnamed;
+  for (const Vertex &vertex : chart.vertices)
+    if (vertex.isUnnamed)
+      unnamed.emplace(vertex.name.location.file, vertex.name.location.offset);
+  for (State &state : model.states)
+    state.isUnnamed = state.kind == StateKind::Final &&
+                      unnamed.contains({state.location.file, state.location.offset});
+  for (Event &event : model.events)
+    event.isMadeUp = event.kind == EventKind::Input && chart.madeUpInputs.contains(event.name);
+  std::set<std::string> tieBreaks;
+  for (const Arrow &arrow : chart.arrows)
+    tieBreaks.insert(arrow.tieBreak);
+  for (Variable &variable : model.variables) {
+    variable.isMadeUp = variable.isProse && tieBreaks.contains(variable.name);
+    variable.isDrawn = variable.isProse || (chart.isSketch && variable.storage == Storage::Sensor &&
+                                            model[variable.type].kind == TypeKind::Bool);
+  }
+}
+
 } // namespace
 
 std::optional<Model> toModel(Diagnostics &diags, Chart chart, const ReadOptions &options) {
@@ -376,6 +397,8 @@ std::optional<Model> toModel(Diagnostics &diags, Chart chart, const ReadOptions 
   Model model = known.run(diags, chart[Top].name.location, [&](Draft &draft) {
     Lowering(draft, known, chart, options, raised).run();
   });
+  if (diags.errorCount() == errorsBefore)
+    markOrigins(chart, model);
   // The code that STARS generates does decide as it starts.
   if (diags.errorCount() == errorsBefore && !chart.actsFirst)
     postponeFirstDecision(diags, model);

@@ -309,9 +309,6 @@ private:
       Arrow &arrow = chart[id];
       arrow.tieBreak = conditions.claim(fmt::format("{} goes to {}", chart[arrow.source].name.text,
                                                     chart[arrow.targets[0]].name.text));
-      diags.report(diag::Opaque, arrow.location,
-                   "nothing tells this arrow from a later one, so it has the opaque guard '{}'",
-                   arrow.tieBreak);
     }
     chart[rivals.back()].guard = {"else", chart[rivals.back()].location};
   }

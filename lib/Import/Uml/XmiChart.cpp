@@ -161,6 +161,7 @@ private:
                                                             : "start";
     VertexId id =
         chart.add(nameOf(element, otherwise), *kind, word.text == "terminate" ? Top : parent);
+    chart[id].isUnnamed = !index.text(element, "name");
     instance.vertices[element] = id;
     if (kind != VertexKind::State)
       return;

@@ -1,0 +1,102 @@
+#include "Emit/Sheets/Sheet.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace ambit {
+namespace {
+
+bool sheetsNeedRuns(const Model &model) {
+  return llvm::any_of(model.variables, [](auto &v) { return v.storage == Storage::Sensor; }) ||
+         llvm::any_of(model.events, [](const Event &event) { return event.isMadeUp; }) ||
+         llvm::any_of(model.states, [](const State &state) { return state.isUnnamed; });
+}
+
+void addStimulus(SheetRow &row, const TestStep &step, MessageWords &words) {
+  row.line = step.line;
+  row.isIgnored = step.ignored && !step.waitMs;
+  if (!step.waitMs) {
+    row.kind = step.input.empty() ? SheetRow::Kind::Reaction : SheetRow::Kind::Input;
+    row.stimulus =
+        llvm::join(words.describe(EventKind::Input, step.input, row.number), " together with ");
+    return;
+  }
+  row.kind = SheetRow::Kind::Wait;
+  row.stimulus = durationInWords(*step.waitMs);
+  if (step.quietMs > 0) {
+    row.earliest = durationInWords(step.quietMs + 1);
+    row.isWindow = step.quietMs + 1 < *step.waitMs;
+  }
+}
+
+void addReply(SheetRow &row, const TestTurn &turn, MessageWords &words) {
+  const Alternatives &others = turn.last->alternatives;
+  for (const Messages &reply : others.replies)
+    row.otherReplies.push_back(
+        reply.empty() ? "nothing"
+                      : llvm::join(words.describeOther(reply, turn.expected, row.number), ", "));
+  if (others.anything)
+    row.otherReplies = {"anything"};
+  for (const StateNames &states : others.states)
+    row.otherStates.push_back(llvm::join(states, ", "));
+  row.expected = words.describe(EventKind::Output, turn.expected, row.number);
+  row.mayContinue = !others.continuations.empty();
+}
+
+} // namespace
+
+Sheets::Sheets(const SuiteJob &job) : suite(job.suite), wording(job.model) {
+  if (sheetsNeedRuns(job.model))
+    runs = replayTests(job, {}, system);
+}
+
+std::vector<SheetRow> Sheets::rowsOf(size_t position) {
+  constexpr size_t FewStates = 3;
+  const Test &test = suite.tests[position];
+  const Run *run =
+      !runs.empty() && runs[position].size() == test.steps.size() + 1 ? &runs[position] : nullptr;
+  std::vector<TestTurn> turns = turnsOf(test);
+  std::vector<StateNames> states;
+  if (run)
+    states = wording.stateNames(*system, *run);
+  std::vector<std::vector<std::string>> preconditions =
+      preconditionsOf(wording, turns, system.get(), run);
+
+  MessageWords words(wording.vocabulary);
+  std::vector<SheetRow> rows;
+  for (auto [turn, conditions] : llvm::zip(turns, preconditions)) {
+    size_t end = turn.last == &test.start ? 0 : turn.last - test.steps.data() + 1;
+    SheetRow row{.number = turn.number,
+                 .line = turn.last->line,
+                 .preconditions = std::move(conditions),
+                 .states = states.empty() ? turn.last->states : states[end]};
+    if (turn.stimulus)
+      addStimulus(row, *turn.stimulus, words);
+    addReply(row, turn, words);
+    if (std::string action = run ? wording.madeUpAction(run->facts(turn.number)) : "";
+        !action.empty()) {
+      row.kind = SheetRow::Kind::Unlabelled;
+      row.stimulus = action;
+      // An arrow that only marks a state as an end leaves nothing to do, and nothing to see.
+      if (&turn == &turns.back() && system->isFinal(run->end()) && row.expected.empty() &&
+          row.preconditions.empty() && row.states == rows.back().states)
+        break;
+    }
+    if (!rows.empty() && row.states.size() > FewStates) {
+      row.newStates = row.states;
+      std::erase_if(*row.newStates, [&](const std::string &state) {
+        return llvm::is_contained(rows.back().states, state);
+      });
+    }
+    rows.push_back(std::move(row));
+  }
+  return rows;
+}
+
+std::vector<std::string> Sheets::assumptions() const {
+  std::vector<std::string> texts;
+  for (const Assumption &assumption : wording.model.assumptions)
+    texts.push_back(wording.describe(assumption));
+  return texts;
+}
+
+} // namespace ambit

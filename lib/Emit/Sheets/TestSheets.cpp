@@ -1,0 +1,95 @@
+// Suites for a person to carry out, in Markdown or CSV.
+#include "Emit/Sheets/Sheet.h"
+#include "Support/Csv.h"
+#include "Support/Text.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace ambit {
+namespace {
+
+std::string actionCell(const SheetRow &row) {
+  switch (row.kind) {
+  case SheetRow::Kind::Start: return "Start afresh";
+  case SheetRow::Kind::Wait: return "Wait " + row.stimulus;
+  case SheetRow::Kind::Reaction: return "Let the system react";
+  case SheetRow::Kind::Input:
+  case SheetRow::Kind::Unlabelled: break;
+  }
+  return row.stimulus;
+}
+
+std::vector<std::string> expectedLines(const SheetRow &row) {
+  std::vector<std::string> lines;
+  if (!row.earliest.empty() && !row.expected.empty())
+    lines.push_back(row.isWindow ? fmt::format("Between {} and {}:", row.earliest, row.stimulus)
+                                 : fmt::format("Nothing before {}, then:", row.earliest));
+  llvm::append_range(lines, row.expected);
+  if (row.mayContinue)
+    lines.emplace_back("(more may follow)");
+  return lines;
+}
+
+void writeMarkdownRow(llvm::raw_ostream &out, const SheetRow &row) {
+  std::vector<std::string> expected = expectedLines(row);
+  if (row.isIgnored && expected.empty())
+    expected.emplace_back("Nothing happens");
+  for (const std::string &other : row.otherReplies)
+    expected.push_back("Inconclusive if instead: " + other);
+  std::string states = llvm::join(row.newStates.value_or(row.states), ", ");
+  if (row.newStates && row.newStates->size() < row.states.size())
+    states += states.empty() ? "(as before)" : " (others as before)";
+  for (const std::string &other : row.otherStates)
+    states += "\nInconclusive if instead: " + other;
+  print(out, "| {} | {} | {} | {} | {} | |\n", row.number,
+        markdownText(llvm::join(row.preconditions, "\n")), markdownText(actionCell(row)),
+        markdownText(llvm::join(expected, "\n")), markdownText(states));
+}
+
+} // namespace
+
+void writeSuiteMarkdown(llvm::raw_ostream &out, const SuiteJob &job) {
+  Sheets sheets(job);
+  std::string summary;
+  llvm::raw_string_ostream summaryOut(summary);
+  writeSummaryText(summaryOut, job.suite);
+  print(out, "# Tests of {}\n\n", markdownText(job.suite.model));
+  for (llvm::StringRef line : llvm::split(llvm::StringRef(summary).rtrim(), '\n'))
+    print(out, "{}- {}\n", line.starts_with(" ") ? "  " : "", markdownText(line.ltrim()));
+  for (const std::string &assumption : sheets.assumptions())
+    print(out, "- Assumed: {}\n", markdownText(assumption));
+
+  for (auto [position, test] : llvm::enumerate(job.suite.tests)) {
+    print(out, "\n## {}: {}\n\n", markdownText(test.id), markdownText(test.title));
+    if (!test.requirements.empty())
+      print(out, "Requirements: {}\n\n", markdownText(llvm::join(test.requirements, ", ")));
+    out << "| Step | Preconditions | Action | Expected result | State | Verdict |\n"
+           "| --: | --- | --- | --- | --- | --- |\n";
+    for (const SheetRow &row : sheets.rowsOf(position))
+      writeMarkdownRow(out, row);
+  }
+}
+
+void writeSuiteCsv(llvm::raw_ostream &out, const SuiteJob &job) {
+  Sheets sheets(job);
+  const std::vector<std::string> &limits = job.suite.summary.limits;
+  out << "test,step,preconditions,action,expected,also_allowed,states,line,requirements,verdict,"
+         "title";
+  if (!limits.empty())
+    out << ',' << csvCell(fmt::format("{}{}", IncompleteHeading, fmt::join(limits, "; ")));
+  out << '\n';
+  for (auto [position, test] : llvm::enumerate(job.suite.tests))
+    for (SheetRow &row : sheets.rowsOf(position)) {
+      bool isFirst = row.kind == SheetRow::Kind::Start;
+      for (const std::string &other : row.otherStates)
+        row.otherReplies.push_back("in state " + other);
+      print(out, "{},{},{},{},{},{},{},{},{},,{}{}\n", csvCell(test.id), row.number,
+            csvCell(llvm::join(row.preconditions, "\n")), csvCell(actionCell(row)),
+            csvCell(llvm::join(expectedLines(row), "\n")),
+            csvCell(llvm::join(row.otherReplies, "\n")), csvCell(llvm::join(row.states, ", ")),
+            row.line, isFirst ? csvCell(llvm::join(test.requirements, ", ")) : "",
+            isFirst ? csvCell(test.title) : "", limits.empty() ? "" : ",");
+    }
+}
+
+} // namespace ambit
