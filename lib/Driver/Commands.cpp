@@ -19,6 +19,7 @@ llvm::ArrayRef<Command> allCommands() {
       randomLtsCommand(),
       convertCommand(),
       runProgramCommand(),
+      validateCommand(),
       reportCommand(),
       optCommand(),
       // clang-format on

@@ -18,6 +18,7 @@ Command prioritizeCommand();
 Command compareCommand();
 Command convertCommand();
 Command runProgramCommand();
+Command validateCommand();
 Command reportCommand();
 Command optCommand();
 Command randomLtsCommand();

@@ -140,8 +140,10 @@ std::unique_ptr<Objective> makeObjective(Session &session, llvm::ArrayRef<std::s
                          "a purpose has at most {} items", MaxPurposeLength);
     return nullptr;
   }
-  return Objective::create(session.model, criteria, std::move(options), session.options,
-                           session.budget, session.diags, session.searchOptions());
+  SystemOptions forTests = session.options;
+  forTests.avoidsOpenWindows = true;
+  return Objective::create(session.model, criteria, std::move(options), forTests, session.budget,
+                           session.diags, session.searchOptions());
 }
 
 ExitStatus statusOfRefusal(Session &session) {

@@ -1,6 +1,7 @@
 #include "Generate/Simulator.h"
 
 #include "Generate/RunTrie.h"
+#include "IR/Opaque.h"
 #include "Observe/Stimulus.h"
 #include "Search/Guided/Navigator.h"
 #include "Search/Objective.h"
@@ -59,8 +60,7 @@ private:
     for (size_t step = 0; step < steps.size(); ++step) {
       LabelId label = steps.label(step);
       const Fault *fault = labels.fault(label);
-      bool isChoice =
-          fault ? fault->kind != FaultKind::Bound : !hasFact(labels[label], FactKind::Variant);
+      bool isChoice = fault ? !fault->isDisabled() : !hasFact(labels[label], FactKind::Variant);
       isChoice &= !isBarred || !isBarred(labels[label], steps.target(step));
       double weight = isChoice && (acceptsIgnored || !labels.isIgnored(label)) ? Unstated : 0;
       for (const Fact &fired : factsOf(labels[label], FactKind::Fired))
@@ -97,11 +97,14 @@ uint64_t drawGap(const EventSource &source, Random &random) {
   return std::clamp(std::round(gap), 1.0, 1e18);
 }
 
-void addRandomValue(const Model &model, TypeId type, Fact fact, Random &random, FactList &facts) {
+void addRandomValue(const Model &model, TypeId type, Fact fact, Random &random, FactList &facts,
+                    int64_t shownValues = 0) {
   std::vector<TypeId> scalars;
   appendScalarTypes(model, type, scalars);
   for (TypeId scalar : scalars) {
-    fact.value = random.between(valuesOf(model, scalar).low, valuesOf(model, scalar).high);
+    Interval values = model[scalar].kind == TypeKind::Opaque ? Interval{NeverIssued, shownValues}
+                                                             : valuesOf(model, scalar);
+    fact.value = random.between(values.low, values.high);
     facts.push_back(fact);
   }
 }
@@ -248,7 +251,8 @@ Simulation feedAtRandom(TransitionSystem &system, llvm::ArrayRef<EventSource> so
       isIdle = false;
       stimulus.push_back({FactKind::Input, source.input.index});
       for (const Field &parameter : model[source.input].parameters)
-        addRandomValue(model, parameter.type, {FactKind::InputArgument}, random, stimulus);
+        addRandomValue(model, parameter.type, {FactKind::InputArgument}, random, stimulus,
+                       system.shownValues(feed.result.run.end()));
       if (!allowsSimultaneousInputs(model))
         apply();
     }

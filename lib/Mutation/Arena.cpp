@@ -1,5 +1,7 @@
 #include "Mutation/Arena.h"
 
+#include "IR/Opaque.h"
+
 namespace ambit {
 
 SystemOptions forDuels(SystemOptions options) {
@@ -12,8 +14,9 @@ SystemOptions forDuels(SystemOptions options) {
 Arena::Arena(const Model &model, JudgeOptions given)
     : model(model), options(std::move(given)), scratch(model),
       system(makeSystem(model, forDuels(options.system))), variants(*system),
-      hasUncheckedOutputs(
-          llvm::any_of(model.exprs, [](const Expr &each) { return each.kind == ExprKind::Any; })) {}
+      hasUncheckedOutputs(hasOpaqueTypes(model) || llvm::any_of(model.exprs, [](const Expr &each) {
+                            return each.kind == ExprKind::Any;
+                          })) {}
 
 Reference &Arena::reference(const TransitionSystem &opponent) {
   bool listens = hasPassiveSteps(*system) || hasPassiveSteps(opponent);

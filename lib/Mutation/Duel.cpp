@@ -129,7 +129,7 @@ Duel::Comparison Duel::compare(const Observer::Answers &expected, const Observer
   if (expected.hasError || expected.fault)
     return {.isPartial = expected.fault == FaultKind::Limit};
   result.kills = given.hasError && !reader;
-  result.isPartial = given.fault.has_value();
+  result.isPartial = given.fault || expected.isApproximate || given.isApproximate;
   limitsHit += given.fault == FaultKind::Limit;
   bool counts = !reader || llvm::is_contained(expected.fired, reader);
   for (auto [sight, next] : given.list) {
@@ -139,7 +139,9 @@ Duel::Comparison Duel::compare(const Observer::Answers &expected, const Observer
         match = match ? Observer::Answer{match->sight,
                                          reference.observer.unite(match->next, allowed.next)}
                       : allowed;
-    result.kills |= !match;
+    result.kills |= !match && llvm::none_of(expected.patterns, [&, sight = sight](Sight pattern) {
+      return mayBeSameReply(arena.model, reference.sights[pattern], reference.sights[sight]);
+    });
     if (!match)
       continue;
     bool isSame = variant.sharesLayout && reference.observer[match->next] == mutant[next];
@@ -147,7 +149,7 @@ Duel::Comparison Duel::compare(const Observer::Answers &expected, const Observer
     result.shared.push_back({match->sight, {match->next, isSame ? Pair::Same : next}});
   }
   for (const Observer::Answer &allowed : expected.list)
-    result.narrows |= !given.fault && llvm::none_of(given.list, [&](auto &each) {
+    result.narrows |= !result.isPartial && llvm::none_of(given.list, [&](auto &each) {
       return each.sight == allowed.sight;
     });
   return result;
@@ -191,6 +193,7 @@ std::vector<FactList> Duel::stimuliAt(Pair pair) {
   Observer::Openings openings = mutant.openings(own);
   JointStimuli joint({reference.side(pair.model), {mutant, own, openings}}, reference.waits);
   std::vector<FactList> all;
+  joint.avoidSharedWindows();
   while (std::optional<FactList> next = joint.next())
     all.push_back(std::move(*next));
   return all;

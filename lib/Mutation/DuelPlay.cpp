@@ -28,8 +28,8 @@ StimulusId Duel::findEarlyAction(Pair pair, Facts stimulus) {
   int64_t wait = waitOf(stimulus);
   if (wait < 2 || (pair.mutant == Pair::Same && variant.sharesLayout))
     return {};
-  int64_t deadline = reference.node(pair.model).openings.deadline.value_or(INT64_MAX);
-  int64_t own = mutant.deadlineOf(mutantSide(pair)).value_or(INT64_MAX);
+  int64_t deadline = reference.node(pair.model).openings.earliest.value_or(INT64_MAX);
+  int64_t own = mutant.earliestExpiryOf(mutantSide(pair)).value_or(INT64_MAX);
   // Where the model stays quiet for the whole wait, a change of state may yet be undone unseen.
   if (own >= std::min(deadline, wait) || (deadline > wait && reference.sensitivity.seesStates))
     return {};

@@ -20,6 +20,8 @@ JointStimuli::JointStimuli(llvm::ArrayRef<Side> given, PartialWaits chooser)
     longestWaits.insert(openings.longestWaits.begin(), openings.longestWaits.end());
     if (openings.deadline)
       deadline = std::min(*openings.deadline, deadline.value_or(INT64_MAX));
+    if (openings.earliest)
+      earliest = std::min(*openings.earliest, earliest.value_or(INT64_MAX));
   }
   size_t sets = 0;
   hasAllSets = free.forEachSetOfInputs([&](Facts inputs) {
@@ -48,11 +50,21 @@ JointStimuli::JointStimuli(llvm::ArrayRef<Side> given, PartialWaits chooser)
   });
 }
 
+void JointStimuli::avoidSharedWindows() {
+  if (llvm::all_of(sides, [&](const Side &side) { return side.openings.earliest == earliest; }))
+    earliest.reset();
+}
+
 std::optional<FactList> JointStimuli::next() {
-  if (taken == stimuli.size() && !std::exchange(hasPartialWaits, true))
-    for (int64_t wait : waits.waits())
+  if (taken == stimuli.size() && !std::exchange(hasPartialWaits, true)) {
+    std::set<int64_t> lengths = waits.waits();
+    // Once a window is open, this goes through it a millisecond at a time.
+    if (earliest)
+      lengths.insert(*earliest);
+    for (int64_t wait : lengths)
       if (!llvm::is_contained(stimuli, waitingFor(wait)))
         stimuli.push_back(waitingFor(wait));
+  }
   return taken < stimuli.size() ? std::optional(stimuli[taken++]) : std::nullopt;
 }
 

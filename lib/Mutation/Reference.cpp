@@ -59,7 +59,7 @@ const std::vector<Reference::Edge> &Reference::edges(KnowledgeId knowledge) {
   JointStimuli joint(side(knowledge), waits);
   auto add = [&](Facts stimulus, const Observer::Answers &given) {
     joint.noteTried(stimulus);
-    from.isPartial |= given.fault == FaultKind::Limit;
+    from.isPartial |= given.fault == FaultKind::Limit || given.isApproximate;
     for (auto [sight, target] : given.list)
       if (!given.fault && !given.hasError && targets.insert(target).second)
         found.push_back({stimuli.intern(stimulus), sight, target});

@@ -30,6 +30,25 @@ llvm::SmallVector<VariableId, 4> Forecast::sensorsRead() const {
   return sensors;
 }
 
+void Forecast::add(Forecast other) {
+  std::ranges::move(other.responses, std::back_inserter(responses));
+  failures.append(other.failures);
+  isPartial |= other.isPartial;
+  isInferred |= other.isInferred;
+  hasOpenReplies |= other.hasOpenReplies;
+  isApproximate |= other.isApproximate;
+}
+
+bool Forecast::isRedundant(const Response &response,
+                           llvm::ArrayRef<const Response *> rivals) const {
+  // Each is compared with each.
+  constexpr size_t MaxRivals = 1024;
+  return system && rivals.size() <= MaxRivals && llvm::any_of(rivals, [&](const Response *rival) {
+           return rival != &response && rival->targets().includes(*system, response.targets()) &&
+                  (rival < &response || !response.targets().includes(*system, rival->targets()));
+         });
+}
+
 bool Forecast::discardUnlessAll(llvm::function_ref<bool(const Response &)> isRefuted) {
   auto *first = llvm::find_if_not(responses, isRefuted);
   if (first == responses.end())

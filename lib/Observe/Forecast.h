@@ -1,6 +1,7 @@
 // The ways in which a model may answer one stimulus.
 #pragma once
 
+#include "Observe/OpenValue.h"
 #include "Observe/Turn.h"
 
 namespace ambit {
@@ -28,9 +29,17 @@ struct Response {
   Facts unheard;
   /// The target, if there are no steps.
   PackedConfig source;
+  /// Of the target.
+  OpenValues open;
+  /// Among the outcomes of its last step that have a target.
+  uint32_t outcome = 0;
 
   const PackedConfig &target() const { return steps.empty() ? source : steps.back().target; }
+  ConfigSet targets() const { return {target(), open}; }
 };
+
+/// Gives what was seen in place of each fact of a reply, or nothing if it cannot be that reply.
+using ReplyMatcher = llvm::function_ref<std::optional<FactList>(Facts reply)>;
 
 struct Forecast {
   struct Failure {
@@ -46,7 +55,23 @@ struct Forecast {
   /// Responses are missing, now or since the reset, for their number or because the model faults.
   /// So no reply can be called wrong.
   bool isPartial = false;
+  /// It depends on values that the tester does not know.
+  bool isInferred = false;
+  /// Replies leave such values unchecked, until Judge::settle is told what was seen.
+  bool hasOpenReplies = false;
+  /// It allows somewhat more than the model does.
+  bool isApproximate = false;
+  /// Null unless one target may include another.
+  const TransitionSystem *system = nullptr;
 
+  /// Takes in the responses from another configuration.
+  void add(Forecast other);
+  /// Whether another of `rivals` stands for all that this one does. Of equals, the first does not.
+  bool isRedundant(const Response &response, llvm::ArrayRef<const Response *> rivals) const;
+  bool breaksAssumption() const {
+    return llvm::any_of(failures,
+                        [](Failure each) { return each.fault->kind == FaultKind::Assumption; });
+  }
   bool mayBeIgnored() const {
     return llvm::any_of(responses, [](const Response &each) { return each.isIgnored; });
   }

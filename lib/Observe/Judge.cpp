@@ -1,6 +1,11 @@
 #include "Observe/Judge.h"
 
+#include "Observe/Reply.h"
+#include "Observe/ValueInference.h"
+#include "Semantics/Machine.h"
+
 #include <llvm/ADT/Sequence.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace ambit {
 namespace {
@@ -8,6 +13,8 @@ namespace {
 /// Of the unfinished replies to one stimulus.
 constexpr size_t MaxPrefixes = 4096;
 constexpr size_t MaxReplyLength = 256;
+/// Of a value that is not known, over all configurations.
+constexpr size_t MaxListedValues = 256;
 
 template <typename List>
 void appendOutputs(List &reply, Facts step) {
@@ -88,29 +95,34 @@ bool firesSomething(const Forecast &forecast) {
 } // namespace
 
 Judge::Judge(TransitionSystem &system)
-    : system(system), passive(system), outcomes(system.words()) {}
+    : system(system), passive(system), outcomes(system.words()),
+      makesWideChoices(hasWideChoices(system.model())) {}
+
+Judge::~Judge() = default;
 
 void Judge::addOutcomes(const Response &before, const PackedConfig *config, Facts stimulus,
                         Forecast &forecast, Trace *trace) {
   const LabelTable &labels = system.labels();
   outcomes.clear();
-  config ? system.step(config->data(), stimulus, outcomes, trace) : system.start(outcomes);
-  forecast.isPartial |=
-      trace ? system.gaps().contains(Gap::TooManyOutcomes) : lacksOutcomes(config, stimulus);
+  system.allowedSteps(config ? config->data() : nullptr, stimulus, outcomes, trace,
+                      forecast.stimulus.slack);
+  forecast.isPartial |= lacksOutcomes(config, stimulus, forecast, trace);
   auto isIgnored = [&](size_t step) {
     return config && labels.isIgnored(outcomes.label(step)) &&
            outcomes.targetWords(step) == llvm::ArrayRef(*config);
   };
   // A probe reports each transition that refuses the stimulus, even if another one takes it.
   bool isTaken = !llvm::all_of(llvm::seq(outcomes.size()), isIgnored);
-  for (size_t step = 0; step < outcomes.size(); ++step) {
+  for (size_t step = 0, faults = 0; step < outcomes.size(); ++step) {
     Facts facts = labels[outcomes.label(step)];
     if (const Fault *fault = labels.fault(outcomes.label(step))) {
       forecast.failures.push_back({facts, fault});
       forecast.isPartial = true;
+      ++faults;
     } else if (!isTaken || !isIgnored(step)) {
       Response &response = forecast.responses.emplace_back(before);
       response.isIgnored |= before.steps.empty() && !isTaken;
+      response.outcome = step - faults;
       response.steps.push_back({facts, PackedConfig(outcomes.targetWords(step))});
       appendOutputs(response.reply, facts);
     }
@@ -119,22 +131,90 @@ void Judge::addOutcomes(const Response &before, const PackedConfig *config, Fact
 
 /// A system never forgets a gap, and a search may have left this one. Only a system without it can
 /// tell whether this step has it too.
-bool Judge::lacksOutcomes(const PackedConfig *config, Facts stimulus) {
+bool Judge::lacksOutcomes(const PackedConfig *config, Facts stimulus, const Forecast &forecast,
+                          Trace *trace) {
   if (!system.gaps().contains(Gap::TooManyOutcomes))
     return false;
+  if (trace && !trace->keepsOutcomes)
+    return true;
   if (!unsearched || !unsearched->gaps().empty())
     unsearched = makeSystem(system.model(), system.options());
   Steps again(system.words());
-  config ? unsearched->step(config->data(), stimulus, again) : unsearched->start(again);
-  return unsearched->gaps().contains(Gap::TooManyOutcomes) || again.size() != outcomes.size();
+  unsearched->allowedSteps(config ? config->data() : nullptr, stimulus, again, nullptr,
+                           forecast.stimulus.slack);
+  return unsearched->gaps().contains(Gap::TooManyOutcomes) ||
+         (!trace && again.size() != outcomes.size());
 }
 
-void Judge::addFirstSteps(llvm::ArrayRef<PackedConfig> configs, Facts stimulus, Forecast &forecast,
+void Judge::addFirstSteps(const Knowledge &from, size_t count, Facts stimulus, Forecast &forecast,
                           Trace *trace) {
-  if (forecast.stimulus.isReset)
-    return addOutcomes({}, nullptr, {}, forecast);
-  for (auto [origin, config] : llvm::enumerate(configs))
-    addOutcomes({.origin = origin}, &config, stimulus, forecast, trace);
+  const Stimulus &given = forecast.stimulus;
+  bool mayInfer = makesWideChoices || given.hidesSensors;
+  if (mayInfer || system.hasWindows())
+    forecast.system = &system;
+  // The caller's trace is for what a tester chooses.
+  if (trace)
+    trace->follows.picks = false;
+  for (size_t origin = 0; origin < (given.isReset ? 1 : count); ++origin) {
+    const PackedConfig *config = given.isReset ? nullptr : &from.configs()[origin];
+    if (!mayInfer) {
+      addOutcomes({.origin = origin}, config, stimulus, forecast, trace);
+      continue;
+    }
+    Forecast own{given};
+    addOutcomes({.origin = origin}, config, stimulus, own, trace);
+    infer(from, origin, stimulus, own);
+    forecast.add(std::move(own));
+  }
+}
+
+void Judge::infer(const Knowledge &from, size_t origin, Facts stimulus, Forecast &found) {
+  const Stimulus given = found.stimulus;
+  std::optional<ConfigSet> source;
+  if (!given.isReset)
+    source.emplace(from[origin]);
+  bool isOpen = source && !source->open.empty();
+  // A trace may have supplied the values.
+  FactList values(outcomes.empty() ? stimulus : stimulusOf(system.labels()[outcomes.label(0)]));
+  for (size_t step = 0; step < outcomes.size(); ++step) {
+    Facts read = stimulusOf(system.labels()[outcomes.label(step)]);
+    isOpen |=
+        hasFact(read, FactKind::Picked) ||
+        (given.hidesSensors && source && withSensors(stimulus, read).size() != stimulus.size());
+    values = withSensors(values, read);
+  }
+  if (!isOpen)
+    return;
+  if (!inference)
+    inference = std::make_unique<ValueInference>(system);
+  values = given.hidesSensors ? FactList(stimulus) : withSensors(values, stimulus);
+  found = {given};
+  inference->addResponses(
+      {source, values, given.hidesSensors && source, seen,
+       MaxListedValues / std::max(from.configs().size(), askedApart)},
+      [&](const PackedConfig *config, Trace &trace, Forecast &own) {
+        own.stimulus = given;
+        addOutcomes({.origin = origin}, config, values, own, &trace);
+      },
+      found);
+}
+
+Forecast Judge::explain(const Knowledge &from, Stimulus stimulus, ReplyMatcher matcher) {
+  llvm::SaveAndRestore during(seen, matcher);
+  return respond(from, std::move(stimulus));
+}
+
+bool Judge::settle(const Knowledge &from, Facts reply, Forecast &forecast) {
+  if (!forecast.hasOpenReplies)
+    return true;
+  auto align = [&](Facts allowed) { return alignedWith(system.model(), allowed, reply); };
+  Forecast settled = explain(from, forecast.stimulus, align);
+  if (llvm::none_of(settled.responses, [&](const Response &each) { return align(each.reply); })) {
+    forecast.isPartial |= settled.isPartial;
+    return false;
+  }
+  forecast = std::move(settled);
+  return true;
 }
 
 void Judge::extendAll(Facts stimulus, Forecast &forecast) {
@@ -149,11 +229,11 @@ Forecast Judge::respond(const Knowledge &from, Stimulus stimulus, Trace *trace) 
   const Stimulus &given = forecast.stimulus;
   forecast.isPartial = from.isPartial() && !given.isReset;
   // Once no reply can be wrong, one configuration is enough to go on with.
-  llvm::ArrayRef<PackedConfig> configs = from.configs().take_front(from.isPartial() ? 1 : SIZE_MAX);
+  size_t count = from.configs().take_front(from.isPartial() ? 1 : SIZE_MAX).size();
   for (size_t at = 0; at <= given.established; ++at) {
     Fact condition{FactKind::Condition, at < given.established ? given.conditions[at].index : 0};
     Facts facts = at < given.established ? Facts(condition) : Facts(given.facts);
-    at == 0 ? addFirstSteps(configs, facts, forecast, trace) : extendAll(facts, forecast);
+    at == 0 ? addFirstSteps(from, count, facts, forecast, trace) : extendAll(facts, forecast);
   }
   if (system.hasOutputSteps() || !given.conditions.empty())
     completeReplies(forecast);
@@ -263,7 +343,7 @@ void Judge::addIgnoredCondition(const Response &resting, const Fact &condition,
 Forecast Judge::step(const Knowledge &from, Stimulus stimulus) {
   Forecast forecast{std::move(stimulus)};
   forecast.isPartial = from.isPartial() && !forecast.stimulus.isReset;
-  addFirstSteps(from.configs(), forecast.stimulus.facts, forecast);
+  addFirstSteps(from, from.configs().size(), forecast.stimulus.facts, forecast);
   return forecast;
 }
 

@@ -5,12 +5,14 @@ namespace {
 
 /// A configuration, with the outputs that are still to be heard.
 struct Possibility {
-  llvm::ArrayRef<Word> config;
+  ConfigSet configs;
   Facts unheard;
 
   bool operator<(const Possibility &other) const {
-    return config != other.config ? std::ranges::lexicographical_compare(config, other.config)
-                                  : std::ranges::lexicographical_compare(unheard, other.unheard);
+    using std::ranges::lexicographical_compare;
+    return configs.config != other.configs.config ? configs.config < other.configs.config
+           : unheard != other.unheard             ? lexicographical_compare(unheard, other.unheard)
+                                      : lexicographical_compare(configs.open, other.configs.open);
   }
 };
 
@@ -19,10 +21,17 @@ struct Possibility {
 void Knowledge::advance(const Forecast &forecast, llvm::function_ref<void(const Response &)> kept) {
   possible.clear();
   dueOutputs.clear();
+  openValues.clear();
   lacksSome = forecast.isPartial;
   std::set<Possibility> seen;
-  for (const Response &response : forecast.responses) {
-    if (forecast.responses.size() > 1 && !seen.insert({response.target(), response.unheard}).second)
+  llvm::SmallVector<const Response *, 4> distinct;
+  for (const Response &response : forecast.responses)
+    if (forecast.responses.size() == 1 ||
+        seen.insert({response.targets(), response.unheard}).second)
+      distinct.push_back(&response);
+  for (const Response &response : llvm::make_pointee_range(distinct)) {
+    // The likeliest stays, since it is more often a run of the model than one that includes it.
+    if (!possible.empty() && forecast.isRedundant(response, distinct))
       continue;
     if (possible.size() == MaxConfigs) {
       lacksSome = true;
@@ -34,14 +43,23 @@ void Knowledge::advance(const Forecast &forecast, llvm::function_ref<void(const 
   }
 }
 
+void Knowledge::add(ConfigSet configs) {
+  possible.push_back(configs.config);
+  if (configs.open.empty() && openValues.empty())
+    return;
+  openValues.resize(possible.size());
+  openValues.back().assign(configs.open.begin(), configs.open.end());
+}
+
 void Knowledge::add(const Response &response) {
-  possible.push_back(response.target());
+  add(response.targets());
   if (response.isUnfinished)
     dueOutputs.push_back(response.unheard);
 }
 
 void Knowledge::add(const Knowledge &other) {
-  possible.append(other.possible);
+  for (size_t position = 0; position < other.possible.size(); ++position)
+    add(other[position]);
   dueOutputs.append(other.dueOutputs);
   lacksSome |= other.lacksSome;
 }
@@ -52,10 +70,10 @@ void Knowledge::normalise() {
   Knowledge given = std::exchange(*this, {});
   lacksSome = given.lacksSome;
   std::set<Possibility> sorted;
-  for (auto [position, config] : llvm::enumerate(given.possible))
-    sorted.insert({config, given.unheard(position)});
+  for (size_t position = 0; position < given.possible.size(); ++position)
+    sorted.insert({given[position], given.unheard(position)});
   for (const Possibility &each : sorted) {
-    possible.emplace_back(each.config);
+    add(each.configs);
     if (given.isMidReply())
       dueOutputs.push_back(each.unheard);
   }

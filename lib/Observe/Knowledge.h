@@ -13,6 +13,10 @@ public:
 
   /// In the order of the responses that led to them.
   llvm::ArrayRef<PackedConfig> configs() const { return possible; }
+  ConfigSet operator[](size_t position) const {
+    return {possible[position],
+            openValues.empty() ? llvm::ArrayRef<OpenValue>() : openValues[position]};
+  }
   /// Whether possibilities have been dropped since the reset.
   bool isPartial() const { return lacksSome; }
 
@@ -26,6 +30,7 @@ public:
   void advance(const Forecast &forecast, llvm::function_ref<void(const Response &)> kept = {});
 
   // For a set in which order means nothing. All that is added must be in mid-reply, or none.
+  void add(ConfigSet configs);
   void add(const Response &response);
   void add(const Knowledge &other);
   /// Sorts and drops repeats, so that equal sets compare equal. Nothing that is shown may follow
@@ -38,6 +43,8 @@ private:
   llvm::SmallVector<PackedConfig, 1> possible;
   /// In mid-reply, one for each configuration.
   llvm::SmallVector<Facts, 0> dueOutputs;
+  /// One for each configuration, unless none has any.
+  llvm::SmallVector<OpenValues, 0> openValues;
   bool lacksSome = false;
 };
 

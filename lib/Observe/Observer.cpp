@@ -43,9 +43,37 @@ Sight Observer::sightOf(const Knowledge &from, const Response &response) {
   return sights.intern(facts);
 }
 
+void Observer::sampleReplies(const Knowledge &from, Forecast &forecast, Answers &answers) {
+  std::set<FactList> samples;
+  for (const Response &response : forecast.responses) {
+    Facts step = response.steps.back().facts;
+    samples.insert(orderedByPort(model(), outputsOf(step)));
+    answers.patterns.push_back(sightOf(from, response));
+    // A trace may have supplied the values.
+    forecast.stimulus.facts =
+        Stimulus::of(withSensors(stimulusOf(step), forecast.stimulus.facts)).facts;
+  }
+  Forecast sampled{
+      .stimulus = forecast.stimulus, .failures = forecast.failures, .system = forecast.system};
+  for (const FactList &reply : samples) {
+    Forecast own = forecast;
+    if (!judge.settle(from, reply, own))
+      continue;
+    llvm::erase_if(own.responses, [&](const Response &each) {
+      return orderedByPort(model(), each.reply) != reply;
+    });
+    sampled.add(std::move(own));
+  }
+  forecast = std::move(sampled);
+}
+
 Observer::Answers Observer::respond(KnowledgeId from, Facts stimulus, Trace *trace) {
   Forecast forecast = foresee(table[from], stimulus, trace);
-  Answers answers;
+  Answers answers{.isApproximate = forecast.isApproximate};
+  if (forecast.hasOpenReplies)
+    sampleReplies(table[from], forecast, answers);
+  if (forecast.isInferred && forecast.isPartial && forecast.failures.empty())
+    answers.fault = FaultKind::Limit;
   auto noteStep = [&](Facts step) {
     for (const Fact &fact : step)
       if (fact.kind == FactKind::Fired)
@@ -77,9 +105,13 @@ Observer::Answers Observer::respond(KnowledgeId from, Facts stimulus, Trace *tra
   });
   for (size_t at = 0; at < seen.size();) {
     Sight sight = seen[at].first;
-    Knowledge next;
+    llvm::SmallVector<const Response *, 4> alike;
     for (; at < seen.size() && seen[at].first == sight; ++at)
-      next.add(*seen[at].second);
+      alike.push_back(seen[at].second);
+    Knowledge next;
+    for (const Response *response : alike)
+      if (!forecast.isRedundant(*response, alike))
+        next.add(*response);
     next.normalise();
     answers.list.push_back({sight, table.intern(std::move(next))});
   }
@@ -105,7 +137,7 @@ Steps Observer::stepsFrom(KnowledgeId from) {
 Observer::Openings Observer::openings(KnowledgeId from) {
   if (from == BeforeStart || isListening(from))
     return {.listed = {{}}};
-  Openings found{.deadline = deadlineOf(from)};
+  Openings found{.deadline = deadlineOf(from), .earliest = earliestExpiryOf(from)};
   TransitionSystem &system = judge.system;
   if (!allowsPassiveSteps(system.model()) && !dictatesValues(system.model())) {
     for (const PackedConfig &config : table[from].configs()) {
@@ -142,6 +174,13 @@ Observer::Openings Observer::openings(KnowledgeId from) {
   return found;
 }
 
+std::optional<int64_t> Observer::earliestExpiryOf(KnowledgeId id) const {
+  if (!judge.system.hasWindows())
+    return deadlineOf(id);
+  std::optional<Judge::Deadline> deadline = judge.nextDeadline(table[id]);
+  return deadline ? std::optional(deadline->quiet + 1) : std::nullopt;
+}
+
 std::vector<StateId> Observer::activeStates(KnowledgeId from) const {
   std::vector<StateId> states;
   for (const PackedConfig &config : table[from].configs())
@@ -171,7 +210,8 @@ Run Observer::realise(llvm::ArrayRef<Observation> observations) {
     for (const auto &[stimulus, facts] : observation.pieces(sensitivity.listens)) {
       Sight sight = sights.intern(facts);
       Forecast forecast = foresee(history.knowledge(), stimulus, nullptr);
-      if (!forecast.discardUnlessAll([&](const Response &response) {
+      if (!judge.settle(history.knowledge(), outputsOf(facts), forecast) ||
+          !forecast.discardUnlessAll([&](const Response &response) {
             return sightOf(history.knowledge(), response) != sight;
           }))
         return history.run();

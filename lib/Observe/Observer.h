@@ -36,6 +36,10 @@ public:
     /// Why some are missing, other than for an error.
     std::optional<FaultKind> fault;
     bool hasError = false;
+    /// Where replies are too many, `list` is a sample. Any other matches one of these.
+    llvm::SmallVector<Sight, 0> patterns;
+    /// They are a sample, or lead to more configurations than the model can be in.
+    bool isApproximate = false;
     /// In any of them, or in a step that goes wrong. The states are sorted, and come with those
     /// that hold them.
     llvm::SmallVector<TransitionId, 2> fired;
@@ -54,6 +58,8 @@ public:
     /// Those of them that a bound cuts off.
     std::set<FactList> cutOff;
     std::optional<int64_t> deadline;
+    /// When a timer may first expire, which a window makes sooner than the deadline.
+    std::optional<int64_t> earliest;
     /// Of each configuration that a wait changes.
     std::set<int64_t> longestWaits;
   };
@@ -68,6 +74,7 @@ public:
   const Model &model() const { return judge.system.model(); }
   const Knowledge &operator[](KnowledgeId id) const { return table[id]; }
   std::optional<int64_t> deadlineOf(KnowledgeId id) const { return judge.timeLeft(table[id]); }
+  std::optional<int64_t> earliestExpiryOf(KnowledgeId id) const;
   bool isListening(KnowledgeId id) const { return table[id].isMidReply(); }
   KnowledgeId unite(KnowledgeId a, KnowledgeId b);
   /// For the knowledge of another observer, whose system has the same layout.
@@ -78,6 +85,8 @@ public:
 
 private:
   Forecast foresee(const Knowledge &from, Facts stimulus, Trace *trace);
+  /// Replaces open replies by one that each stands for.
+  void sampleReplies(const Knowledge &from, Forecast &forecast, Answers &answers);
   Steps stepsFrom(KnowledgeId from);
   Sight sightOf(const Knowledge &from, const Response &response);
 

@@ -37,6 +37,27 @@ Agreement compareReplies(const Model &model, Facts allowed, Facts given) {
   return compareInOrder(orderedByPort(model, allowed), orderedByPort(model, given));
 }
 
+std::optional<FactList> alignedWith(const Model &model, Facts reply, Facts seen) {
+  if (reply.size() != seen.size())
+    return std::nullopt;
+  FactList aligned;
+  std::map<std::string_view, Facts> unused;
+  for (const Fact &output : factsOf(reply, FactKind::Output)) {
+    const std::string &port = model[output.event()].port;
+    Facts &rest = unused.try_emplace(port, seen).first->second;
+    rest = rest.drop_until([&](const Fact &each) {
+      return each.kind == FactKind::Output && model[each.event()].port == port;
+    });
+    if (rest.empty() || rest.front() != output)
+      return std::nullopt;
+    do {
+      aligned.push_back(rest.front());
+      rest = rest.drop_front();
+    } while (!rest.empty() && rest.front().kind == FactKind::OutputArgument);
+  }
+  return aligned;
+}
+
 FactList orderedByPort(const Model &model, Facts outputs) {
   if (isOrderedByPort(model, outputs))
     return outputs;

@@ -20,6 +20,10 @@ inline bool mayBeSameReply(const Model &model, Facts a, Facts b) {
   return compareReplies(model, a, b) != Agreement::None;
 }
 
+/// For each output of `reply`, the next of `seen` at its port. Absent unless they are the same
+/// events.
+std::optional<FactList> alignedWith(const Model &model, Facts reply, Facts seen);
+
 /// The same for all orders of outputs that mean the same.
 FactList orderedByPort(const Model &model, Facts outputs);
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "IR/Model.h"
-#include "Semantics/Label.h"
+#include "Semantics/TransitionSystem.h"
 
 namespace ambit {
 
@@ -16,6 +16,9 @@ struct Stimulus {
   llvm::SmallVector<EventId, 1> conditions;
   /// How many of the first `conditions` take effect before the facts do.
   size_t established = 0;
+  /// For a log: sensors that are not set may have any values, and timers need not be punctual.
+  bool hidesSensors = false;
+  Slack slack;
 
   static Stimulus of(Facts facts) { return {.facts{facts.begin(), facts.end()}}; }
   static Stimulus reset() { return {.isReset = true}; }

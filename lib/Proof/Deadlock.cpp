@@ -12,8 +12,9 @@ public:
   explicit DeadlockRefiner(Induction &induction)
       : relation(induction.relation), formulas(induction.formulas), solver(induction.solver),
         background(induction.background(induction.whole())),
-        moves(formulas.butNot(formulas.both(relation.moves, relation.choicesFit),
-                              formulas.either(relation.stimulus.isWait, relation.isUnencoded))),
+        moves(
+            formulas.butNot(formulas.all({relation.moves, relation.choicesFit, relation.isAssumed}),
+                            formulas.either(relation.stimulus.isWait, relation.isUnencoded))),
         isStuck(formulas.butNot(relation.isActive[RootState],
                                 formulas.either(relation.isFinal, relation.hasDeadline))) {}
 

@@ -62,7 +62,7 @@ FormulaId differ(const StepRelation &own, const StepRelation &other, FormulaSolv
   // A choice that only the mutant can make may be a reply that the model never gives.
   FormulaId choosesMore = formulas.butNot(other.choicesFit, own.choicesFit);
   return formulas.either(formulas.both(own.succeeds(), formulas.any(differences)),
-                         formulas.both(own.waitFits, choosesMore));
+                         formulas.both(own.stimulusFits, choosesMore));
 }
 
 } // namespace
@@ -73,8 +73,10 @@ bool provesEquivalent(const Model &model, const Model &mutant, const SystemOptio
   std::unique_ptr<FormulaSolver> solver = makeFormulaSolver(formulas, options.budget);
   solver->workLimit = work;
   std::unique_ptr<StepRelation> own = encodeSteps(model, options, {}, formulas, *solver);
+  SystemOptions ofMutant = options;
+  ofMutant.ignoresAssumptions = true;
   std::unique_ptr<StepRelation> other =
-      own ? encodeSteps(mutant, options, {}, formulas, *solver) : nullptr;
+      own ? encodeSteps(mutant, ofMutant, {}, formulas, *solver) : nullptr;
   if (!other)
     return false;
   FormulaId unwanted = formulas.either(own->isUnencoded, differ(*own, *other, *solver, seesStates));

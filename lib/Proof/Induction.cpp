@@ -9,7 +9,7 @@ Induction::Induction(const StepRelation &relation, FormulaSolver &solver)
       inputs(relation.parts.size()) {
   for (const StepRelation::Part &part : relation.parts)
     later.push_back(formulas.freshVariable(formulas[part.now].range));
-  for (FormulaId whole : {relation.isLegal, relation.waitFits, relation.choicesFit})
+  for (FormulaId whole : {relation.isLegal, relation.stimulusFits, relation.choicesFit})
     for (FormulaId rule : formulas.conjunctsOf(whole))
       rules.push_back({rule, partsIn(rule)});
 }
@@ -27,6 +27,9 @@ std::vector<size_t> Induction::partsIn(llvm::ArrayRef<FormulaId> roots) const {
 Cone Induction::coneOf(llvm::ArrayRef<FormulaId> roots) const {
   Cone cone{llvm::BitVector(relation.parts.size())};
   std::vector<size_t> open = partsIn(roots);
+  // What the tester holds back on bears on any part.
+  if (relation.isAssumed != Always)
+    llvm::append_range(open, partsIn(relation.isAssumed));
   while (!open.empty()) {
     size_t part = open.back();
     open.pop_back();

@@ -73,7 +73,7 @@ FormulaId StepRelation::afterStep(FormulaId truth) const {
 
 FormulaId StepRelation::succeeds() const {
   FormulaId isCutShort = formulas.any({fails, passesBound, isUnencoded});
-  return formulas.butNot(formulas.both(waitFits, choicesFit), isCutShort);
+  return formulas.butNot(formulas.both(stimulusFits, choicesFit), isCutShort);
 }
 
 std::vector<int64_t> StepRelation::valuesIn(Config config) const {
@@ -100,6 +100,11 @@ FactList StepRelation::stimulusWith(llvm::function_ref<FormulaId(FormulaId)> val
     for (FormulaId argument : arguments)
       given.push_back({FactKind::InputArgument, 0, evaluate(argument)});
   }
+  size_t firstPick = given.size();
+  for (auto [occurs, value, choice] : stimulus.picks)
+    if (evaluate(occurs))
+      given.push_back({FactKind::Picked, choice.index, evaluate(value)});
+  std::ranges::stable_sort(given.begin() + firstPick, given.end(), {}, &Fact::id);
   for (const auto &[sensor, scalars] : stimulus.sensors)
     for (FormulaId scalar : scalars)
       given.push_back({FactKind::Sensor, sensor.index, evaluate(scalar)});

@@ -48,6 +48,12 @@ struct StepRelation {
     FormulaId isWait, wait;
     std::vector<SymbolicSignal> inputs;
     std::vector<std::pair<VariableId, SymbolicValue>> sensors;
+    /// Each scalar of a wide choice, and whether the step makes it.
+    struct Pick {
+      FormulaId occurs, value;
+      ExprId choice;
+    };
+    std::vector<Pick> picks;
   };
 
   explicit StepRelation(Formulas &formulas) : formulas(formulas) {}
@@ -83,7 +89,10 @@ struct StepRelation {
   std::map<ExprId, Condition> conditions;
 
   // Of the step.
-  FormulaId waitFits;
+  /// The stimulus breaks no assumption.
+  FormulaId isAssumed = Always;
+  /// That, and a wait is not too long.
+  FormulaId stimulusFits;
   /// The implementation's choices make a maximal set of each synchronous conflict.
   FormulaId choicesFit = Always;
   FormulaId fails, passesBound;

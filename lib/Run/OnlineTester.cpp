@@ -152,7 +152,12 @@ bool OnlineTester::carryOut(const Run &plan, bool isUnderWay, Execution &executi
       Facts planned = withoutVariantMark(plan.facts(step));
       if (taken.empty() || taken.front().facts != planned ||
           !areSame(taken.front().target.data(), plan.target(step), tester.system.words())) {
-        refusals.noteDeclined(sourceOf(step), planned);
+        // A wide choice is hardly ever the planned one, which matters only if nothing comes of it.
+        size_t open = navigator.open.count();
+        if (hasFact(planned, FactKind::Picked) && std::exchange(openAtLastPick, open) != open)
+          refusals.noteTaken(sourceOf(step), planned);
+        else
+          refusals.noteDeclined(sourceOf(step), planned);
         return true;
       }
       refusals.noteTaken(sourceOf(step), planned);
@@ -171,7 +176,8 @@ bool OnlineTester::stepAtRandom(Execution &execution) {
     Forecast forecast = tester.foresee(Stimulus::of(stimulus));
     if (forecast.responses.empty() || !forecast.failures.empty() ||
         forecast.responses.front().isIgnored ||
-        refusals.isGivenUp(position().config, forecast.responses.front().steps.front().facts))
+        (!forecast.isInferred &&
+         refusals.isGivenUp(position().config, forecast.responses.front().steps.front().facts)))
       return false;
     goesOn = tester.send(std::move(forecast), execution);
     observeTurn();

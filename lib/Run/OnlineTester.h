@@ -63,6 +63,8 @@ private:
   Goals goals;
   Navigator navigator;
   Refusals refusals;
+  /// How many goals were open when the program last made a wide choice.
+  size_t openAtLastPick = 0;
 
   /// The memory after each step of the history.
   std::vector<Goals::Memory> memories;

@@ -93,6 +93,15 @@ std::string excerpt(llvm::StringRef text) {
   return quote(json::fixUTF8(text.take_front(MaxShown))) + (text.size() > MaxShown ? "..." : "");
 }
 
+std::optional<Messages> messagesOfProgram(json::Value &listed) {
+  spellOutFractions(listed);
+  std::optional<Messages> messages = messagesFromJson(listed);
+  if (messages)
+    for (Message &message : *messages)
+      spellOutNulls(message.args);
+  return messages;
+}
+
 Answer parseReply(llvm::StringRef line) {
   auto bad = [&](llvm::StringRef what) {
     return Answer::brokenOff(Symptom::BadReply, fmt::format("{}: {}", what, excerpt(line)));
@@ -109,8 +118,7 @@ Answer parseReply(llvm::StringRef line) {
   json::Value *listed = reply ? reply->get("output") : nullptr;
   if (!listed)
     return bad(R"(the reply has neither "output" nor "error")");
-  spellOutFractions(*listed);
-  std::optional<Messages> outputs = messagesFromJson(*listed);
+  std::optional<Messages> outputs = messagesOfProgram(*listed);
   if (!outputs)
     return bad(R"("output" must be a list of {"name": ..., "args": [...]})");
   Answer answer;
@@ -119,8 +127,6 @@ Answer parseReply(llvm::StringRef line) {
       states && !json::fromJSON(*states, answer.states, root))
     return bad(R"("states" must be a list of names)");
   answer.outputs = std::move(*outputs);
-  for (Message &output : answer.outputs)
-    spellOutNulls(output.args);
   return answer;
 }
 

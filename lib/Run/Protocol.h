@@ -1,7 +1,7 @@
 // The JSON lines that Ambit and a program under test exchange.
 #pragma once
 
-#include "Suite/Suite.h"
+#include "Suite/SuiteJson.h"
 
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/StringRef.h>
@@ -53,5 +53,9 @@ Answer parseReply(llvm::StringRef line);
 
 /// The start of what a program wrote, in quotes.
 std::string excerpt(llvm::StringRef text);
+
+/// As messagesFromJson, but a null or a fraction is a value that only an unchecked argument may
+/// have.
+std::optional<Messages> messagesOfProgram(llvm::json::Value &listed);
 
 } // namespace ambit

@@ -1,5 +1,6 @@
 #include "Run/Tester.h"
 
+#include "IR/Opaque.h"
 #include "Observe/Reply.h"
 #include "Semantics/StepText.h"
 
@@ -23,12 +24,10 @@ std::string statesText(const StateNames &states) {
                         : "in " + llvm::join(llvm::map_range(states, wordText), ", ");
 }
 
-/// Only a whole argument can be unchecked.
-bool admits(const Message &expected, const Message &observed) {
-  return expected.name == observed.name &&
-         std::ranges::equal(expected.args, observed.args, [](const Value &a, const Value &b) {
-           return a.kind == Value::Kind::Unchecked || a == b;
-         });
+bool admits(const Value &expected, const Value &observed) {
+  if (expected.items.empty())
+    return expected.kind == Value::Kind::Unchecked || expected == observed;
+  return std::ranges::equal(expected.items, observed.items, admits);
 }
 
 } // namespace
@@ -45,7 +44,7 @@ std::string_view verdictName(TestVerdict verdict) {
 
 Tester::Tester(TransitionSystem &system, const Vocabulary &vocabulary, Connection &connection)
     : system(system), connection(connection), vocabulary(vocabulary), judge(system), blame(system),
-      past(system.words()) {}
+      opaque(vocabulary, /*keepsValues=*/true), past(system.words()) {}
 
 Execution Tester::perform(const Run &run) {
   Execution execution{.run = run};
@@ -63,15 +62,41 @@ Execution Tester::perform(const Run &run) {
 
 Execution Tester::feed(llvm::ArrayRef<Turn> turns, bool dropsIgnored) {
   Execution execution{.run = Run(system.words())};
+  // Once steps are dropped, a value is shown sooner than it was when they were planned.
+  std::map<int64_t, int64_t> references = {{NeverIssued, NeverIssued}};
   for (const Turn &turn : turns) {
-    Forecast next = foresee(turn.stimulus());
-    if (dropsIgnored && next.mayBeIgnored() && !hasFact(turn.facts(), FactKind::Ignored))
+    std::optional<Stimulus> stimulus =
+        dropsIgnored ? renumbered(turn, references) : turn.stimulus();
+    if (!stimulus)
+      continue;
+    Forecast next = foresee(std::move(*stimulus));
+    if (dropsIgnored && (next.breaksAssumption() ||
+                         (next.mayBeIgnored() && !hasFact(turn.facts(), FactKind::Ignored))))
       continue;
     if (!send(std::move(next), &turn, execution))
       break;
+    FactList planned = turn.reply();
+    if (std::optional<FactList> given =
+            alignedWith(system.model(), planned, forecast.responses.front().reply))
+      opaque.forEachOpaque(planned, [&](size_t at, TypeId) {
+        if ((*given)[at].value != Unchecked)
+          references.try_emplace(planned[at].value, (*given)[at].value);
+      });
   }
   execution.run = past.run();
   return execution;
+}
+
+std::optional<Stimulus> Tester::renumbered(const Turn &turn,
+                                           const std::map<int64_t, int64_t> &references) const {
+  Stimulus stimulus = turn.stimulus();
+  bool isKnown = true;
+  opaque.forEachOpaque(stimulus.facts, [&](size_t at, TypeId) {
+    auto found = references.find(stimulus.facts[at].value);
+    isKnown &= found != references.end();
+    stimulus.facts[at].value = isKnown ? found->second : NeverIssued;
+  });
+  return isKnown ? std::optional(stimulus) : std::nullopt;
 }
 
 bool Tester::send(Forecast given, const Turn *plan, Execution &execution) {
@@ -88,8 +113,10 @@ bool Tester::send(Forecast given, const Turn *plan, Execution &execution) {
 
 Tester::Reaction Tester::take(Forecast given, const Turn *plan) {
   forecast = std::move(given);
-  if (forecast.stimulus.isReset)
+  if (forecast.stimulus.isReset) {
     past.clear();
+    opaque.clear();
+  }
   Reaction reaction = exchange();
   isExplained = reaction == Reaction::Allowed || reaction == Reaction::Wrong;
   if (plan)
@@ -103,7 +130,7 @@ Tester::Reaction Tester::exchange() {
   answer = {};
   observed.reset();
   brokenQuietMs.reset();
-  if (forecast.responses.empty())
+  if (forecast.responses.empty() || forecast.breaksAssumption())
     return Reaction::Doubtful;
 
   // On a real clock, the time that the program takes to start must not count against its timers.
@@ -122,7 +149,7 @@ Tester::Reaction Tester::exchange() {
     return answer.isCancelled ? Reaction::Cancelled : Reaction::Wrong;
   if (!brokenQuietMs) {
     watchDeadlines(sentAt, modelTimeBefore);
-    observed = vocabulary.encodeOutputs(answer.outputs);
+    observe();
     auto isRefuted = [&](const Response &response) {
       return !hasOutputs(response.reply) || !hasStates(response.target());
     };
@@ -132,8 +159,24 @@ Tester::Reaction Tester::exchange() {
   return forecast.isPartial || mayHaveMissedDeadline ? Reaction::Doubtful : Reaction::Wrong;
 }
 
+void Tester::observe() {
+  auto encode = [&] {
+    return vocabulary.encodeOutputs(opaque.withReferences(EventKind::Output, answer.outputs));
+  };
+  observed = encode();
+  if (!observed || !judge.settle(past.knowledge(), *observed, forecast))
+    return observed.reset();
+  if (!hasOpaqueTypes(system.model()))
+    return;
+  for (const Response &response : forecast.responses)
+    if (std::optional<FactList> seen = alignedWith(system.model(), response.reply, *observed);
+        seen && hasStates(response.target()) && opaque.bind(response.reply, *seen))
+      break;
+  observed = encode();
+}
+
 /// Each sensor that the model may read is set, so no step depends on an earlier one's settings.
-std::string Tester::requestText() const {
+std::string Tester::requestText() {
   const Stimulus &stimulus = forecast.stimulus;
   std::vector<std::string> given;
   for (EventId condition : stimulus.conditions)
@@ -146,8 +189,8 @@ std::string Tester::requestText() const {
   bool isWait = hasFact(stimulus.facts, FactKind::Wait);
   if (isWait && settings.empty())
     return {};
-  return request::input(vocabulary.messages(stimulus.facts, FactKind::Input), settings, given,
-                        !isWait);
+  return request::input(opaque.withValues(vocabulary.messages(stimulus.facts, FactKind::Input)),
+                        settings, given, !isWait);
 }
 
 void Tester::stimulate() {
@@ -166,8 +209,8 @@ bool Tester::wait(int64_t milliseconds) {
   std::optional<uint64_t> tolerance = connection.options.toleranceMs;
   double start = std::exchange(modelTime, modelTime + milliseconds);
   double end = modelTime + latestLag;
-  if (deadline && deadline->due <= milliseconds) {
-    end += tolerance.value_or(0);
+  if (deadline && deadline->quiet < milliseconds) {
+    end += deadline->due <= milliseconds ? tolerance.value_or(0) : 0;
     auto quiet = static_cast<int64_t>(start + earliestLag + deadline->quiet -
                                       tolerance.value_or(0) - connection.clock());
     if (quiet > 0) {
@@ -199,14 +242,15 @@ void Tester::watchDeadlines(double sentAt, double modelTimeBefore) {
     earliestLag = sentAt - modelTimeBefore;
   if (!connection.options.toleranceMs)
     return;
-  auto watch = [&](std::optional<int64_t> due) {
-    mayHaveMissedDeadline |= due && modelTime + earliestLag + *due <=
-                                        connection.clock() + *connection.options.toleranceMs;
+  auto watch = [&](int64_t earliest) {
+    mayHaveMissedDeadline |=
+        modelTime + earliestLag + earliest <= connection.clock() + *connection.options.toleranceMs;
   };
   if (deadline && !isWait)
-    watch(deadline->due);
+    watch(deadline->quiet + 1);
   for (const Response &response : forecast.responses)
-    watch(system.nextDeadline(response.target().data()));
+    if (system.nextDeadline(response.target().data()))
+      watch(system.quietTime(response.target().data()) + 1);
 }
 
 bool Tester::hasOutputs(Facts reply) const {
@@ -254,7 +298,7 @@ void Tester::conclude(const Turn &turn, Reaction reaction, Execution &execution)
                                                            .remark = answer.problem});
   incident.location =
       blame.forStep(turn.facts(), turn.target.empty() ? nullptr : turn.target.data());
-  if (answer.isWhole() && !forecast.responses.empty())
+  if (answer.isWhole() && !forecast.responses.empty() && !forecast.breaksAssumption())
     addComparison(turn, incident);
 
   if (reaction == Reaction::Wrong) {
@@ -264,6 +308,9 @@ void Tester::conclude(const Turn &turn, Reaction reaction, Execution &execution)
   incident.symptom.reset();
   if (reaction == Reaction::Allowed)
     incident.remark = "the model allows this too";
+  else if (forecast.breaksAssumption())
+    incident.remark =
+        "this was not sent, since the program's choices may have made it break an assumption";
   else if (forecast.isPartial || forecast.responses.empty())
     incident.remark = "the model has too many possibilities here, or goes wrong itself";
   else
@@ -276,7 +323,11 @@ void Tester::addComparison(const Turn &turn, Incident &incident) {
     if (incident.expected.size() < MaxAlternatives && !llvm::is_contained(incident.expected, text))
       incident.expected.push_back(std::move(text));
   };
-  Messages outputs = vocabulary.normalise(answer.outputs);
+  Messages outputs = opaque.withoutTokens(
+      vocabulary.normalise(opaque.withReferences(EventKind::Output, answer.outputs)));
+  FactList mentioned(turn.facts());
+  llvm::append_range(mentioned, observed.value_or(FactList()));
+  incident.remark = opaque.legendFor(mentioned);
   if (brokenQuietMs) {
     incident.symptom = Symptom::EarlyOutput;
     expect(fmt::format("nothing in the first {} ms", *brokenQuietMs));
@@ -298,7 +349,8 @@ void Tester::addComparison(const Turn &turn, Incident &incident) {
     expect(
         describe(vocabulary.messages(reply, FactKind::Output), system.stateNames(target.data())));
   };
-  allow(turn.reply(), turn.target);
+  if (!forecast.hasOpenReplies)
+    allow(turn.reply(), turn.target);
   for (const Response &response : forecast.responses)
     allow(response.reply, response.target());
   incident.observed = describe(outputs, answer.states.value_or(StateNames()));
@@ -312,7 +364,8 @@ Location Tester::blameOutputs(const Turn &turn, Messages outputs) {
     for (auto [expected, place] : llvm::zip(vocabulary.messages(step, FactKind::Output), places)) {
       culprit = place;
       auto next = std::ranges::find(outputs, expected.port, &Message::port);
-      if (next == outputs.end() || !admits(expected, *next))
+      if (next == outputs.end() || next->name != expected.name ||
+          !std::ranges::equal(expected.args, next->args, admits))
         return culprit;
       outputs.erase(next);
     }

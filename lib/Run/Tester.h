@@ -5,7 +5,7 @@
 #include "Observe/Judge.h"
 #include "Run/Connection.h"
 #include "Suite/Blame.h"
-#include "Suite/Vocabulary.h"
+#include "Suite/OpaqueTable.h"
 
 namespace ambit {
 
@@ -49,7 +49,7 @@ public:
   /// Ends as inconclusive where the program makes another choice than the run.
   Execution perform(const Run &run);
   /// Gives the stimuli whatever the program chooses. If `dropsIgnored`, leaves out those that the
-  /// model ignores now, but did not when they were planned.
+  /// model ignores now, but did not when they were planned, and those that it assumes are not sent.
   Execution feed(llvm::ArrayRef<Turn> turns, bool dropsIgnored);
 
   // A test that follows the program begins with a reset, and its run is that of history().
@@ -83,11 +83,18 @@ private:
   Reaction take(Forecast given, const Turn *plan);
   Reaction exchange();
   /// Empty for a wait, unless sensors must be set before it.
-  std::string requestText() const;
+  std::string requestText();
   void stimulate();
   /// False if something happened before the first deadline.
   bool wait(int64_t milliseconds);
+  /// Sets `observed`, with the references that the outputs introduce.
+  void observe();
   void watchDeadlines(double sentAt, double modelTimeBefore);
+
+  /// The turn's stimulus, with the references that its values have in the run so far. Absent if one
+  /// of them has not been shown.
+  std::optional<Stimulus> renumbered(const Turn &turn,
+                                     const std::map<int64_t, int64_t> &references) const;
 
   bool hasOutputs(Facts reply) const;
   bool hasStates(const PackedConfig &config) const;
@@ -102,6 +109,7 @@ private:
   const Vocabulary &vocabulary;
   Judge judge;
   Blame blame;
+  OpaqueTable opaque;
   History past;
   bool wereStatesReported = false;
 

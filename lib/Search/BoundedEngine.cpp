@@ -44,7 +44,7 @@ FormulaList BoundedEngine::targetsOf(const Ledger &ledger) {
   if (ledger.seeksDeadlocks() && ledger.deadlocks.empty())
     add(formulas.both(relation.afterStep(symbolic.deadlock()), relation.succeeds()));
   if (ledger.seeksFaults() && ledger.faults.empty())
-    add(formulas.all({relation.fails, relation.waitFits, relation.choicesFit}));
+    add(formulas.all({relation.fails, relation.stimulusFits, relation.choicesFit}));
   return targets;
 }
 
@@ -92,7 +92,9 @@ void BoundedEngine::replay(Run run, llvm::ArrayRef<SolvedStep> steps, Ledger &le
   TransitionSystem &system = symbolic.graph.system();
   for (const SolvedStep &step : steps) {
     Steps outcomes(system.words());
-    run.size() == 0 ? system.start(outcomes) : system.step(run.end(), step.stimulus, outcomes);
+    // Only this way can the start be told its choices.
+    run.size() == 0 ? system.allowedSteps(nullptr, step.stimulus, outcomes, nullptr, {})
+                    : system.step(run.end(), step.stimulus, outcomes);
     std::optional<Run> intended;
     for (size_t at = 0; at < outcomes.size(); ++at) {
       bool hasTarget = !system.labels().fault(outcomes.label(at));

@@ -15,12 +15,7 @@ std::string_view statusName(Status status) {
 Score::Score(Objective &objective, Objective::Part &part, llvm::ArrayRef<Run> runs)
     : part(part), metBy(objective.metBy(part, runs)),
       hasWholeGraph(objective.graph().isComplete()) {
-  for (const std::vector<uint64_t> &met : metBy)
-    llvm::append_range(covered, met);
-  llvm::sort(covered);
-  covered.erase(llvm::unique(covered), covered.end());
-  tally = {.requirements = part.requirements->size(), .covered = covered.size()};
-
+  collect();
   if (!part.requirements->arePaths()) {
     bool isToSettle = part.feasible.empty() && tally.covered < tally.requirements;
     if (isToSettle && part.requirements->asMutants()) {
@@ -32,12 +27,7 @@ Score::Score(Objective &objective, Objective::Part &part, llvm::ArrayRef<Run> ru
       objective.settle(parts, objective.unmetBy(parts, runs), Portfolio::Use::Deciding,
                        objective.scopeFor(parts, runs));
     }
-    llvm::BitVector unmet(tally.requirements, true);
-    for (uint64_t requirement : covered)
-      unmet.reset(requirement);
-    uint64_t withoutWitness = unmet.reset(part.feasible).count();
-    tally.unknown = unmet.reset(part.infeasible).count();
-    tally.infeasible = withoutWitness - tally.unknown;
+    tallyUnmet();
   } else if (!objective.options().components.empty() && part.requirements->size() <= MaxWitnesses) {
     part.requirements->forEachWitness(
         [&](uint64_t index) { return status(index) != Status::Covered; },
@@ -47,6 +37,30 @@ Score::Score(Objective &objective, Objective::Part &part, llvm::ArrayRef<Run> ru
         });
     (hasWholeGraph ? tally.infeasible : tally.unknown) = unwitnessed.size();
   }
+}
+
+Score::Score(Objective &objective, Objective::Part &part, std::vector<std::vector<uint64_t>> met)
+    : part(part), metBy(std::move(met)), hasWholeGraph(objective.graph().isComplete()) {
+  collect();
+  if (tally.covered < tally.requirements)
+    tallyUnmet();
+}
+
+void Score::collect() {
+  for (const std::vector<uint64_t> &met : metBy)
+    llvm::append_range(covered, met);
+  llvm::sort(covered);
+  covered.erase(llvm::unique(covered), covered.end());
+  tally = {.requirements = part.requirements->size(), .covered = covered.size()};
+}
+
+void Score::tallyUnmet() {
+  llvm::BitVector unmet(tally.requirements, true);
+  for (uint64_t requirement : covered)
+    unmet.reset(requirement);
+  uint64_t withoutWitness = unmet.reset(part.feasible).count();
+  tally.unknown = unmet.reset(part.infeasible).count();
+  tally.infeasible = withoutWitness - tally.unknown;
 }
 
 Status Score::status(uint64_t requirement) const {
@@ -67,6 +81,21 @@ std::vector<Score> scoreAll(Objective &objective, llvm::ArrayRef<Run> runs) {
   std::vector<Score> scores;
   for (Objective::Part &part : objective.parts())
     scores.emplace_back(objective, part, runs);
+  return scores;
+}
+
+std::vector<Score> scoreGoals(Objective &objective, const llvm::BitVector &met) {
+  std::vector<Objective::Part *> parts = objective.monitorParts();
+  if (llvm::BitVector unmet = met; unmet.flip().any())
+    objective.settle(parts, unmet, Portfolio::Use::Deciding);
+  std::vector<Score> scores;
+  for (uint32_t goal = 0; Objective::Part * part : parts) {
+    std::vector<std::vector<uint64_t>> own(1);
+    for (uint64_t index = 0; index < part->requirements->size(); ++index)
+      if (met[goal++])
+        own.front().push_back(index);
+    scores.emplace_back(objective, *part, std::move(own));
+  }
   return scores;
 }
 

@@ -14,8 +14,7 @@ std::pair<uint64_t, uint64_t> digestOf(Facts facts, llvm::ArrayRef<Word> target)
 FactList withoutValues(Facts facts) {
   FactList rest(facts);
   std::erase_if(rest, [](const Fact &fact) {
-    return fact.kind == FactKind::InputArgument || fact.kind == FactKind::Sensor ||
-           fact.kind == FactKind::OutputArgument;
+    return fact.isFreeValue() || fact.kind == FactKind::OutputArgument;
   });
   return rest;
 }
@@ -28,6 +27,8 @@ void ArcMerger::reset() {
 }
 
 bool ArcMerger::isWanted(LabelId label) const {
+  if (labels.breaksAssumption(label))
+    return false;
   return !labels.isIgnored(label) || probes.ignoredInputs ||
          hasFact(labels[label], FactKind::Guard);
 }

@@ -33,6 +33,8 @@ enum class Opcode : uint8_t {
   /// Unless they are equal, it applies `op` and 1 to the counter, and takes the Jump after it.
   Count,
   Choose,    ///< count -> any number below it
+  Pick,      ///< -> any of the encoding's values, for a Choice that has `operand` values in all
+  Fresh,     ///< -> an opaque value that is not held and has not been shown
   Enter,     ///< Opens a frame of `operand` bits.
   Call,      ///< Routine `operand`, which pops its arguments.
   Return,    ///< Closes the frame, and leaves any result on the stack.

@@ -60,6 +60,8 @@ void Compiler::value(ExprId id) {
     return emit(Opcode::Contains, {}, layout.encoding(model[model[expr.operands[1]].type].element));
   case ExprKind::InState: emit(Opcode::InState, expr.value); return;
   case ExprKind::NotYet: emit(Opcode::NotYet, expr.value); return;
+  case ExprKind::Choice: return choice(id);
+  case ExprKind::Fresh: emit({.opcode = Opcode::Fresh, .site = id}); return;
   case ExprKind::Unbound: emit({.opcode = Opcode::Stop, .site = id}); return;
   case ExprKind::Exists: return exists(id);
   case ExprKind::Point:
@@ -166,6 +168,22 @@ void Compiler::aggregate(ExprId id) {
     next = next.displaced(layout.size(partType));
   }
   load(whole, expr.type);
+}
+
+void Compiler::choice(ExprId id) {
+  TypeId type = model[id].type;
+  int64_t count = layout.countValues(type);
+  auto pick = [&](Encoding encoding) {
+    emit({.opcode = Opcode::Pick, .site = id, .operand = count, .encoding = encoding});
+  };
+  if (model[type].isScalar())
+    return pick(layout.encoding(type));
+  Place whole = allocate(layout.size(type));
+  for (const Slot &slot : layout.slots(type)) {
+    pick(slot.encoding);
+    emit(Opcode::StoreTo, whole.displaced(slot.offset), slot.encoding, id);
+  }
+  load(whole, type);
 }
 
 void Compiler::call(RoutineId routine, llvm::ArrayRef<ExprId> arguments) {

@@ -78,6 +78,7 @@ private:
   void binary(ExprId id);
   void applyTo(Operator op, ExprId right, ExprId site);
   void aggregate(ExprId id);
+  void choice(ExprId id);
   void call(RoutineId routine, llvm::ArrayRef<ExprId> arguments);
   uint32_t fieldOffset(const Expr &member) const;
 

@@ -230,6 +230,12 @@ int64_t Machine::execute(CodeId entry) {
       if (notesChoices)
         note(FactKind::Chose, 0, top->value);
       break;
+    case Opcode::Pick:
+    case Opcode::Fresh:
+      *++top = instruction.opcode == Opcode::Pick ? pick(instruction) : makeUp(instruction);
+      if (fault)
+        return 0;
+      break;
     case Opcode::Enter:
       frame = frameEnd;
       growTo(frameEnd += operand);

@@ -19,6 +19,7 @@ enum class FactKind : uint32_t {
   InputArgument, ///< A `value`.
   Condition,     ///< The event of an LTS `condition`.
   Wait,          ///< `value` milliseconds pass.
+  Picked, ///< The `value` of one scalar of the wide Choice `id`. It repeats that outcome of a step.
   Sensor, ///< The `value` of a variable, one fact a scalar. A label has those that were read.
 
   // The response, in the order that it happened.
@@ -28,8 +29,6 @@ enum class FactKind : uint32_t {
   Entered,        ///< A state.
   Raised,         ///< An internal event that an action emitted.
   Restored,       ///< A history state that was entered.
-  Picked,         ///< The implementation chose this `value` for a scalar of the Choice `id`.
-  Expired,        ///< The window of a transition, `value` milliseconds into the wait.
 
   // Only in a system of modules.
   Acting,    ///< What follows is done by the instance in this seat. `value` is 1 if it is new.
@@ -68,6 +67,10 @@ struct Fact {
   TransitionId transition() const { return TransitionId(id); }
   VariableId variable() const { return VariableId(id); }
   bool isStimulus() const { return kind <= FactKind::Sensor; }
+  /// Whether it is a value that a trace can follow.
+  bool isFreeValue() const {
+    return kind == FactKind::InputArgument || kind == FactKind::Picked || kind == FactKind::Sensor;
+  }
   bool isProbed() const { return kind >= FactKind::Exited && kind <= FactKind::Chose; }
   bool isOutput() const { return kind == FactKind::Output || kind == FactKind::OutputArgument; }
   friend auto operator<=>(const Fact &, const Fact &) = default;
@@ -107,6 +110,9 @@ struct Fault {
   FaultKind kind;
   Location location;
   std::string message;
+
+  /// The step is none that a tester would take.
+  bool isDisabled() const { return kind == FaultKind::Bound || kind == FaultKind::Assumption; }
 };
 
 using LabelId = Id<struct LabelTag>;
@@ -133,6 +139,9 @@ public:
   /// Of all its labels, each once.
   const std::deque<Fault> &allFaults() const { return faults; }
   bool isIgnored(LabelId label) const { return endsWith(label, FactKind::Ignored); }
+  bool breaksAssumption(LabelId label) const {
+    return fault(label) && fault(label)->kind == FaultKind::Assumption;
+  }
   /// Whether a step with this label counts as an arc of the reachability graph.
   bool isArc(LabelId label) const { return endings[label] < FactKind::Fault; }
 

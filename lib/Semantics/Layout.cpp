@@ -1,5 +1,7 @@
 #include "Semantics/Layout.h"
 
+#include <llvm/Support/MathExtras.h>
+
 namespace ambit {
 namespace {
 constexpr uint32_t Unmeasured = UINT32_MAX;
@@ -40,6 +42,13 @@ uint32_t Layout::size(llvm::ArrayRef<Field> fields) const {
   return bits;
 }
 
+int64_t Layout::countValues(TypeId type) const {
+  uint64_t count = 1;
+  for (const Slot &slot : slots(type))
+    count = llvm::SaturatingMultiply(count, slot.encoding.values.size());
+  return std::min<uint64_t>(count, INT64_MAX);
+}
+
 std::vector<Slot> Layout::slots(TypeId type) const {
   std::vector<Slot> result;
   appendSlots(type, result);
@@ -51,7 +60,8 @@ void Layout::appendSlots(TypeId type, std::vector<Slot> &slots) const {
   appendScalarTypes(model, type, scalars);
   for (TypeId scalar : scalars) {
     uint32_t offset = slots.empty() ? 0 : slots.back().offset + slots.back().encoding.width;
-    slots.push_back({offset, encoding(scalar)});
+    slots.push_back(
+        {offset, encoding(scalar), model[scalar].kind == TypeKind::Opaque ? scalar : TypeId()});
   }
 }
 

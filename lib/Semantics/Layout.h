@@ -28,6 +28,8 @@ struct Encoding {
 struct Slot {
   uint32_t offset;
   Encoding encoding;
+  /// Its type, if that is opaque.
+  TypeId opaque;
 };
 
 class Layout {
@@ -39,6 +41,9 @@ public:
   uint32_t size(llvm::ArrayRef<Field> fields) const;
   uint32_t argumentSize(EventId event) const { return size(model[event].parameters); }
   Encoding encoding(TypeId scalar) const { return Encoding(valuesOf(model, scalar)); }
+
+  /// At most INT64_MAX.
+  int64_t countValues(TypeId type) const;
 
   std::vector<Slot> slots(TypeId type) const;
   llvm::ArrayRef<Slot> argumentSlots(EventId event) const { return arguments[event]; }

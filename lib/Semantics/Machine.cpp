@@ -1,5 +1,7 @@
 #include "Semantics/Machine.h"
 
+#include "IR/Opaque.h"
+
 #include <llvm/Support/SaveAndRestore.h>
 
 namespace ambit {
@@ -69,6 +71,10 @@ void Machine::beginStep(llvm::ArrayRef<Word> config, Facts given, Trace *tracer)
   actorStart = 0;
   received.clear();
   sensed.clear();
+  picked.clear();
+  sampleNumber.reset();
+  opaqueOutputs.clear();
+  freshValues = 0;
   fault.reset();
   scratchEnd = frameEnd = reserved.next;
   refuel();
@@ -90,7 +96,7 @@ void Machine::watchBudget(Location location) {
 void Machine::put(BitAddress address, const Encoding &encoding, Traced traced) {
   write({address, encoding.width}, encoding.encode(traced.value));
   if (trace && encoding.width != 0)
-    trace->setTerm(address, traced);
+    trace->setTerm({address, encoding.width}, traced);
 }
 
 void Machine::receive(EventId event, BitAddress address) {
@@ -98,10 +104,15 @@ void Machine::receive(EventId event, BitAddress address) {
   received.push_back(input);
   Facts given = stimulus.drop_until([&](const Fact &fact) { return fact == input; }).drop_front();
   for (auto [scalar, slot] : llvm::enumerate(layout.argumentSlots(event))) {
-    Traced argument =
-        trace ? trace->argument(event, scalar, slot.encoding.values) : Traced{given[scalar].value};
-    put(address + slot.offset, slot.encoding, argument);
+    Interval values = slot.opaque ? Interval{NeverIssued, shownValues} : slot.encoding.values;
+    Traced argument = trace && trace->follows.arguments ? trace->argument(event, scalar, values)
+                                                        : Traced{given[scalar].value};
     received.push_back({FactKind::InputArgument, 0, argument.value});
+    if (slot.opaque)
+      argument = {storedOpaque(argument.value),
+                  argument.term ? trace->combine(Operator::Add, argument, {storedOpaque(0)})
+                                : TermId()};
+    put(address + slot.offset, slot.encoding, argument);
   }
 }
 
@@ -112,9 +123,11 @@ void Machine::sense(VariableId sensor) {
   if (llvm::any_of(sensed, isThisSensor))
     return;
   Facts given = stimulus.drop_until(isThisSensor);
+  bool isTraced =
+      trace && (given.empty() ? trace->follows.unsetSensors : trace->follows.setSensors);
   for (auto [scalar, slot] : llvm::enumerate(transientSlots[sensor])) {
-    Traced reading = trace ? trace->sensor(sensor, scalar, slot.encoding.values)
-                           : Traced{given.empty() ? slot.encoding.origin : given[scalar].value};
+    Traced reading = isTraced ? trace->sensor(sensor, scalar, slot.encoding.values)
+                              : Traced{given.empty() ? slot.encoding.origin : given[scalar].value};
     put(program.places[sensor].address + slot.offset, slot.encoding, reading);
     sensed.push_back({FactKind::Sensor, sensor.index, reading.value});
   }
@@ -133,9 +146,9 @@ void Machine::suppose(VariableId variable, int64_t value) {
   std::vector<Slot> &slots = transientSlots[variable];
   if (slots.empty())
     slots = layout.slots(model[variable].type);
-  for (const auto &[offset, encoding] : slots)
-    put(program.places[variable].address + offset, encoding,
-        {std::clamp(value, encoding.values.low, encoding.values.high)});
+  for (const Slot &slot : slots)
+    put(program.places[variable].address + slot.offset, slot.encoding,
+        {std::clamp(value, slot.encoding.values.low, slot.encoding.values.high)});
   if (Fact mark{FactKind::Sensor, variable.index}; !llvm::is_contained(sensed, mark))
     sensed.push_back(mark);
 }
@@ -145,9 +158,11 @@ LabelId Machine::finishStep(LabelTable &labels, unsigned configWords, bool ignor
     trace->leaveStep({0, configWords * WordBits});
   label = received;
   llvm::append_range(label, factsOf(stimulus, FactKind::Wait));
-  if (sensed.size() > 1)
-    llvm::stable_sort(sensed, [](const Fact &a, const Fact &b) { return a.id < b.id; });
-  llvm::append_range(label, sensed);
+  for (FactList *values : {&picked, &sensed}) {
+    if (values->size() > 1)
+      llvm::stable_sort(*values, [](const Fact &a, const Fact &b) { return a.id < b.id; });
+    llvm::append_range(label, *values);
+  }
   llvm::append_range(label, facts);
   if (fault)
     label.push_back(labels.describe(*fault));
@@ -157,11 +172,15 @@ LabelId Machine::finishStep(LabelTable &labels, unsigned configWords, bool ignor
   return labels.intern(label);
 }
 
+bool Machine::holdsUnprobed(CodeId condition) {
+  llvm::SaveAndRestore probing(isProbing, true);
+  return run(condition) != 0;
+}
+
 bool Machine::probe(CodeId condition) {
   if (fault)
     return false;
-  llvm::SaveAndRestore probing(isProbing, true);
-  bool holds = run(condition);
+  bool holds = holdsUnprobed(condition);
   if (fault && fault->kind == FaultKind::Error)
     fault.reset();
   return holds;
@@ -200,6 +219,7 @@ void Machine::fail(FaultKind kind, Location location, std::string message) {
     facts.resize(FactsKeptAtLimit);
     while (!facts.empty() && facts.back().isOutput())
       facts.pop_back();
+    std::erase_if(opaqueOutputs, [&](uint32_t position) { return position >= facts.size(); });
   }
 }
 
@@ -212,6 +232,8 @@ void Machine::output(const Stmt &emit, BitAddress address) {
       BitSpan field{address + slot.offset, slot.encoding.width};
       bool unchecked = model[argument].kind == ExprKind::Any;
       int64_t value = unchecked ? Unchecked : slot.encoding.decode(read(field));
+      if (slot.opaque && !unchecked)
+        opaqueOutputs.push_back(facts.size());
       note(FactKind::OutputArgument, 0, value);
       if (trace)
         trace->outputs.push_back({value, field.size ? trace->termAt(field.address) : TermId()});
@@ -247,13 +269,21 @@ bool Machine::same(BitAddress other, BitSpan span) {
   return equal;
 }
 
+bool Machine::compare(BitAddress address, const Encoding &encoding, Operator op, int64_t number) {
+  int64_t value = encoding.decode(read({address, encoding.width}));
+  if (trace)
+    trace->pinComparison(op, {value, trace->termAt(address)}, {number});
+  return apply(op, value, number) == 1;
+}
+
 std::vector<int64_t> Machine::readScalars(const Word *memory, BitAddress address,
                                           TypeId type) const {
   std::vector<int64_t> scalars;
   for (const Slot &slot : layout.slots(type)) {
     unsigned width = slot.encoding.width;
     Word bits = width == 0 ? 0 : readBits(memory, address + slot.offset, width);
-    scalars.push_back(slot.encoding.decode(bits));
+    int64_t value = slot.encoding.decode(bits);
+    scalars.push_back(!slot.opaque ? value : referenceOf(value).value_or(Unchecked));
   }
   return scalars;
 }

@@ -44,6 +44,12 @@ private:
   size_t position = 0;
 };
 
+/// A statechart's choice among more values than this is *wide*: its outcomes are not listed, and
+/// its value is a Picked fact.
+inline constexpr int64_t MaxListedChoice = 16;
+
+bool hasWideChoices(const Model &model);
+
 /// Memory starts with the configuration. The host reserves that, and then whatever else it needs,
 /// before it calls placeTransients; frames follow.
 class Machine {
@@ -66,7 +72,9 @@ public:
   LabelId finishStep(LabelTable &labels, unsigned configWords, bool ignored);
   /// Gives the step its whole allowance of loop rounds and calls again.
   void refuel();
-  bool hasSensed() const { return !sensed.empty(); }
+  /// Whether the step has read a sensor or made a wide choice.
+  bool dependsOnFreeValues() const { return !sensed.empty() || hasPicked(); }
+  bool hasPicked() const { return !picked.empty(); }
   /// What all its steps have cost.
   Work work() const { return pastWork + (StepFuel - fuel); }
 
@@ -78,6 +86,8 @@ public:
   /// Runs a condition that the model itself might not have run, so an error only makes it false.
   /// Its branches and the sensors that it reads are not reported.
   bool probe(CodeId condition);
+  /// Runs a condition that is no part of the model's behaviour, so probes report nothing of it.
+  bool holdsUnprobed(CodeId condition);
   TransitionSystem::Evaluation evaluate(ExprId condition);
   /// Of a scalar expression. Absent after a fault.
   std::optional<int64_t> valueOf(ExprId expr);
@@ -107,6 +117,9 @@ public:
   void copy(BitAddress to, BitSpan from);
   void clear(BitSpan span);
   bool same(BitAddress other, BitSpan span);
+  /// Compares a scalar in memory with a number, as code does.
+  bool compare(BitAddress address, const Encoding &encoding, Operator op, int64_t number);
+  /// An opaque value comes as its reference, or Unchecked if it has none.
   std::vector<int64_t> readScalars(const Word *memory, BitAddress address, TypeId type) const;
   /// Lets the trace choose the value of a variable, to reason about every configuration at once.
   void havoc(VariableId variable, std::optional<Interval> within = {});
@@ -129,6 +142,10 @@ public:
   /// The response so far.
   FactList facts;
   std::optional<Fault> fault;
+  /// Where in `facts` an output's argument is opaque. It is still as it lay in memory.
+  std::vector<uint32_t> opaqueOutputs;
+  /// The highest reference that a trace may give an opaque argument.
+  int64_t shownValues = 0;
 
 private:
   template <bool Tracing>
@@ -147,6 +164,11 @@ private:
   bool mayGoOn(const Instruction &instruction);
   /// Null if the routine has none.
   CallMemo *memoOf(RoutineId routine);
+
+  // ChooseValues.cpp
+  Traced pick(const Instruction &instruction);
+  int64_t sample(Interval values);
+  Traced makeUp(const Instruction &instruction);
 
   // ProbeCode.cpp
   /// Adds a Branch or Value fact, unless the acting instance has it already in this step.
@@ -189,6 +211,10 @@ private:
   Trace *trace = nullptr;
   FactList received;
   FactList sensed;
+  FactList picked;
+  /// Which of a few values each wide choice of this step takes, if nothing else decides that.
+  std::optional<unsigned> sampleNumber;
+  int64_t freshValues = 0;
   FactList label;
   /// Of each sensor, and of each bound argument that has been supposed.
   IdVector<VariableId, std::vector<Slot>> transientSlots;

@@ -9,13 +9,18 @@ namespace {
 
 bool shareTrigger(const Model &model, const Transition &a, const Transition &b) {
   if (a.trigger.empty() || b.trigger.empty())
-    return a.trigger.empty() && b.trigger.empty() && sameExpr(model, a.delay, b.delay);
+    return a.trigger.empty() && b.trigger.empty() && sameDelay(model, a, b);
   return llvm::any_of(a.trigger, [&](const EventPatterns &patterns) {
     return patterns.front().event == b.trigger.front().front().event;
   });
 }
 
 } // namespace
+
+bool sameDelay(const Model &model, const Transition &a, const Transition &b) {
+  // In a system, transitions that become enabled together compete whatever their windows' ends.
+  return sameExpr(model, a.delay, b.delay) && (a.owner || sameExpr(model, a.latest, b.latest));
+}
 
 Precedence::Precedence(const Model &model) : model(model), outgoing(model.states.size()) {
   for (TransitionId id : model.transitions.ids())

@@ -10,6 +10,9 @@ inline bool hasImplicitPriorities(const Model &model) {
   return model.notation == Notation::RunToCompletion;
 }
 
+/// Whether two transitions have the same delay or window, or neither has one.
+bool sameDelay(const Model &model, const Transition &a, const Transition &b);
+
 class Precedence {
 public:
   explicit Precedence(const Model &model);

@@ -36,6 +36,7 @@ std::string scalarText(const Model &model, const Type &type, int64_t value) {
   switch (type.kind) {
   case TypeKind::Bool: return value ? "true" : "false";
   case TypeKind::Enum: return wordText(type.enumerators[value]);
+  case TypeKind::Opaque: return fmt::format("${}", value);
   case TypeKind::String: return quote(model.strings[value]);
   case TypeKind::Set: {
     const Type &element = model[type.element];
@@ -58,9 +59,15 @@ std::string wordText(llvm::StringRef name) {
   return !name.empty() && llvm::all_of(name, isWordCharacter) ? name.str() : quote(name);
 }
 
+bool startsUnchecked(const Model &model, TypeId type, llvm::ArrayRef<int64_t> scalars) {
+  // Nothing can be said of the items of a list whose size is not known.
+  return !scalars.empty() && scalars.front() == Unchecked &&
+         (model[type].isList() || llvm::all_equal(scalars.take_front(scalarCount(model, type))));
+}
+
 std::string valueText(const Model &model, TypeId id, llvm::ArrayRef<int64_t> &scalars) {
   const Type &type = model[id];
-  if (type.isScalar() || (!scalars.empty() && scalars.front() == Unchecked)) {
+  if (type.isScalar() || startsUnchecked(model, id, scalars)) {
     int64_t value = scalars.front();
     scalars = scalars.drop_front(scalarCount(model, id));
     return value == Unchecked ? "any" : scalarText(model, type, value);

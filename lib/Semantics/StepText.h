@@ -6,6 +6,9 @@
 
 namespace ambit {
 
+/// Whether the value at the front of `scalars` is unchecked as a whole.
+bool startsUnchecked(const Model &model, TypeId type, llvm::ArrayRef<int64_t> scalars);
+
 /// An event's or a sensor's name, quoted unless it reads as one word.
 std::string wordText(llvm::StringRef name);
 

@@ -21,6 +21,7 @@ void Stimuli::clear() {
   heeded.clear();
   takesSets = takesEmptyStep = false;
   deadlines.clear();
+  windows.clear();
 }
 
 void Stimuli::add(const Stimuli &other) {
@@ -29,6 +30,14 @@ void Stimuli::add(const Stimuli &other) {
   takesSets |= other.takesSets;
   takesEmptyStep |= other.takesEmptyStep;
   addSorted(deadlines, other.deadlines);
+  llvm::append_range(windows, other.windows);
+}
+
+int64_t waitPastWindows(llvm::ArrayRef<Interval> windows, int64_t wait) {
+  for (int64_t before = -1; std::exchange(before, wait) != wait;)
+    for (Interval window : windows)
+      wait = window.contains(wait) ? window.high : wait;
+  return wait;
 }
 
 bool Stimuli::forEachSetOfInputs(llvm::function_ref<bool(Facts)> visit) const {

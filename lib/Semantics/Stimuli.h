@@ -37,7 +37,12 @@ struct Stimuli {
   /// The milliseconds left on each running timer, ascending. The wait for the first matters, and so
   /// do the PartialWaits.
   std::vector<int64_t> deadlines;
+  /// From when until when each timer with a window may expire.
+  std::vector<Interval> windows;
 };
+
+/// The shortest wait, of at least that length, at whose end no window is open.
+int64_t waitPastWindows(llvm::ArrayRef<Interval> windows, int64_t wait);
 
 /// What a step does to timers, as the milliseconds that are left on them after it.
 struct TimerChanges {

@@ -20,7 +20,7 @@ bool isAmong(const Model &model, StateId state, llvm::ArrayRef<StateId> componen
 std::string_view explain(Gap gap) {
   switch (gap) {
   case Gap::WideValues:
-    return "an argument or sensor with more than 65536 values is stored, so only some values were "
+    return "an argument, sensor or choice with too many values is stored, so only some values were "
            "tried; narrow its range";
   case Gap::HardConstraint: return "the solver could not decide a guard; simplify its arithmetic";
   case Gap::TooManyOutcomes:
@@ -32,6 +32,8 @@ std::string_view explain(Gap gap) {
   case Gap::LargeTester:
     return "the modules that play the tester have too many states; lower --queue-bound, or choose "
            "more modules";
+  case Gap::ManyOpaqueValues:
+    return "there is no end to opaque values, so only runs that show a few were listed";
   case Gap::LongCondition: return "an invariant or a predicate takes too long to evaluate";
   }
   return {};

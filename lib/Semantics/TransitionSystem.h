@@ -119,6 +119,14 @@ struct SystemOptions {
   /// Lets any running timer expire at any time. That admits all real behaviour and more, so it
   /// serves to prove that something cannot happen.
   bool ignoreTime = false;
+  /// Searches end no wait inside a window, since a test cannot know if the timer has then expired.
+  bool avoidsOpenWindows = false;
+  /// Makes room for a window on every timer, as a Slack needs.
+  bool allowsSlack = false;
+  /// As an implementation does, which gets whatever the tester of some other model sends.
+  bool ignoresAssumptions = false;
+  /// Any reference is taken for an opaque argument, since it is known to be of the right type.
+  bool trustsReferences = false;
   /// Watched where a single configuration can take long.
   const Budget *budget = nullptr;
 
@@ -138,6 +146,13 @@ struct SystemOptions {
 
 std::shared_ptr<WorldStore> makeWorldStore();
 
+/// How much later or earlier than the model says the timers that a step starts may expire.
+struct Slack {
+  int64_t tolerance = 0;
+  /// The step itself may come up to so much later.
+  int64_t lateness = 0;
+};
+
 /// A reason why `successors` has not listed every step.
 enum class Gap {
   WideValues,
@@ -145,7 +160,8 @@ enum class Gap {
   TooManyOutcomes,
   TimeOrders,
   LargeTester,
-  LongCondition
+  LongCondition,
+  ManyOpaqueValues
 };
 
 /// Says what was left out, and what the user can do about it.
@@ -188,6 +204,18 @@ public:
   /// the arguments and sensors come from it, and it records how the outcome depends on them.
   virtual void step(Config config, Facts stimulus, Steps &steps, Trace *trace = nullptr) = 0;
 
+  // `step` lets a window expire only at a deadline or at the end of a wait, which a search can
+  // place where it likes. A judge must allow any instant.
+
+  /// The outcomes of `step`, or of `start` if `config` is null, and any others. The timers that a
+  /// window starts get windows of their own, which forget that they started together.
+  virtual void allowedSteps(Config config, Facts stimulus, Steps &steps, Trace *trace, Slack) {
+    config ? step(config, stimulus, steps, trace) : start(steps);
+  }
+  /// Whether a configuration may stand for others, that differ only in having narrower windows.
+  virtual bool hasWindows() const { return false; }
+  virtual bool includes(Config wide, Config narrow) const { return areSame(wide, narrow, words()); }
+
   /// Fills in an empty invitation, which stands in for `successors` where values are too many.
   virtual void invite(Config config, Invitation &invitation) {
     successors(config, invitation.steps);
@@ -209,7 +237,9 @@ public:
   virtual bool isFinal(Config config) const = 0;
   /// Whether they differ at most in the state of a tester.
   virtual bool areAlike(Config a, Config b) const { return areSame(a, b, words()); }
-  /// The milliseconds until a timer expires, if one is running.
+  /// How many opaque values outputs have shown.
+  virtual int64_t shownValues(Config) const { return 0; }
+  /// The milliseconds until a timer must expire, if one is running.
   virtual std::optional<int64_t> nextDeadline(Config config) const;
   /// For how many milliseconds, short of nextDeadline(), an implementation must stay quiet.
   virtual int64_t quietTime(Config config) const { return nextDeadline(config).value_or(1) - 1; }

@@ -25,6 +25,7 @@ Variants::Variant Variants::make(const Model &edited, const ModelEdit &edit) con
   bool sharesLayout = keepsLayout(edit);
   SystemOptions options = original.options();
   options.restartFault = edit.restartFault;
+  options.ignoresAssumptions = true;
   // Within a border the tester's state is part of a configuration, so the two must have one tester.
   options.onlyResponds = !(sharesLayout && edited.harness && edited.harness->whole);
   if (!sharesLayout)

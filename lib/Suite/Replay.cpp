@@ -83,17 +83,8 @@ private:
           "only a synchronous statechart, or a system with processes, takes simultaneous inputs"};
     if (step.waitMs && !step.input.empty())
       return Vocabulary::Misfit{"a step is either an input or a wait"};
-    // A set of inputs has one order, that of their declarations.
-    std::multimap<EventId, const Message *> inputs;
-    for (const Message &input : step.input) {
-      EventId event = vocabulary.find(EventKind::Input, input);
-      if (event && inputs.contains(event) && !allowsRepeatedInputs(model))
-        return Vocabulary::Misfit{fmt::format("'{}' is given twice in one step", input.name)};
-      inputs.emplace(event, &input);
-    }
-    for (auto [event, input] : inputs)
-      if (auto misfit = vocabulary.encodeInput(*input, stimulus))
-        return misfit;
+    if (auto misfit = vocabulary.encodeInputs(step.input, stimulus))
+      return misfit;
     if (step.waitMs)
       stimulus.push_back({FactKind::Wait, 0, *step.waitMs});
     if (stimulus.empty() && !step.precondition.empty() && allowsPassiveSteps(model)) {
@@ -135,6 +126,11 @@ private:
     auto disagrees = [&](const Response &response) {
       return !hasOutputs(expected, reply, response) || !hasStates(expected, response);
     };
+    // A test that expects nothing goes on with the first values that the model could choose.
+    if (!expected.expectsOutput && forecast.hasOpenReplies)
+      reply = outputsOf(forecast.responses.front().steps.back().facts);
+    if (!reply || !judge.settle(history.knowledge(), *reply, forecast))
+      reply.reset();
     if (!forecast.discardUnlessAll(disagrees))
       return explain(forecast, expected, reply);
 
@@ -167,8 +163,10 @@ private:
                const std::optional<FactList> &reply) {
     if (!forecast.failures.empty()) {
       const Fault &fault = *forecast.failures.back().fault;
-      return fail(fault.kind == FaultKind::Error ? Problem::Error : Problem::Limit, fault.location,
-                  fault.message);
+      return fail(fault.kind == FaultKind::Error        ? Problem::Error
+                  : fault.kind == FaultKind::Assumption ? Problem::Mismatch
+                                                        : Problem::Limit,
+                  fault.location, fault.message);
     }
     if (forecast.responses.empty())
       return fail(Problem::Mismatch, expected.location, "the model has no such step");

@@ -45,6 +45,7 @@ std::string text(const Value &value) {
   case Value::Kind::Number: return std::to_string(value.number);
   case Value::Kind::Text: return wordText(value.text);
   case Value::Kind::List: return "[" + joined(value.items, ", ") + "]";
+  case Value::Kind::Opaque: return fmt::format("${}", value.number);
   case Value::Kind::Record: break;
   }
   std::vector<std::string> fields;

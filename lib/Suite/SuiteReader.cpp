@@ -41,11 +41,20 @@ static bool fromJSON(const json::Value &source, Message &message, json::Path pat
          object.mapOptional("args", message.args);
 }
 
+static bool fromJSON(const json::Value &source, std::vector<NamedValue> &settings,
+                     json::Path path) {
+  std::map<std::string, Value> byName;
+  if (!fromJSON(source, byName, path))
+    return false;
+  for (auto &[name, value] : byName)
+    settings.push_back({name, std::move(value)});
+  return true;
+}
+
 static bool fromJSON(const json::Value &source, TestStep &step, json::Path path) {
   json::ObjectMapper object(source, path);
-  std::map<std::string, Value> settings;
   if (!(object && object.mapOptional("input", step.input) && object.map("wait_ms", step.waitMs) &&
-        object.mapOptional("set", settings) &&
+        object.mapOptional("set", step.set) &&
         object.mapOptional("precondition", step.precondition) &&
         object.mapOptional("output", step.output) && object.mapOptional("states", step.states) &&
         object.mapOptional("ignored", step.ignored) && object.mapOptional("choice", step.choice) &&
@@ -56,8 +65,6 @@ static bool fromJSON(const json::Value &source, TestStep &step, json::Path path)
     return false;
   }
   step.expectsOutput = source.getAsObject()->get("output") != nullptr;
-  for (auto &[name, value] : settings)
-    step.set.push_back({name, std::move(value)});
   return true;
 }
 
@@ -126,6 +133,12 @@ bool readSteps(Diagnostics &diags, const SuiteOutline &outline, Suite &suite) {
 
 } // namespace
 
+std::optional<std::vector<NamedValue>> settingsFromJson(const json::Value &source) {
+  std::vector<NamedValue> settings;
+  json::Path::Root root;
+  return fromJSON(source, settings, root) ? std::optional(std::move(settings)) : std::nullopt;
+}
+
 std::optional<Messages> messagesFromJson(const json::Value &source) {
   Messages messages;
   json::Path::Root root;
@@ -156,6 +169,7 @@ std::optional<Suite> parseSuiteJson(Diagnostics &diags, FileId file) {
   json::ObjectMapper object(*document, root);
   if (!object.mapOptional("requires", features))
     return refuse(llvm::toString(root.getError()));
+  std::erase(features, OpaqueValuesFeature);
   if (!features.empty())
     return refuse(
         fmt::format("the suite requires '{}', which this release does not know", features.front()));

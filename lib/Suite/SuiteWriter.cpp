@@ -88,6 +88,19 @@ void writeTest(OStream &json, const Test &test) {
   });
 }
 
+bool isOpaque(const Value &value) {
+  return value.kind == Value::Kind::Opaque || llvm::any_of(value.items, isOpaque);
+}
+
+bool hasOpaqueValues(const Test &test) {
+  for (size_t position = 0; position <= test.steps.size(); ++position)
+    for (const Message &message :
+         llvm::concat<const Message>(test.at(position).input, test.at(position).output))
+      if (llvm::any_of(message.args, isOpaque))
+        return true;
+  return false;
+}
+
 void writeSummary(OStream &json, const Suite &suite) {
   const Summary &summary = suite.summary;
   json.attribute("tests", suite.tests.size());
@@ -113,17 +126,7 @@ void writeSummary(OStream &json, const Suite &suite) {
         json.attribute("steps", stage.steps);
       });
   });
-  json.attributeArray("uncovered", [&] {
-    for (const Summary::Uncovered &each : summary.uncovered)
-      json.object([&] {
-        member(json, "criterion", each.criterion);
-        member(json, "requirement", each.requirement);
-        member(json, "status", each.status);
-        json.attribute("line", each.line);
-        if (!each.reason.empty())
-          member(json, "reason", each.reason);
-      });
-  });
+  writeUncovered(json, summary);
 }
 
 } // namespace
@@ -135,6 +138,7 @@ void writeJson(OStream &json, const Value &value) {
   case Value::Kind::Number: return json.value(value.number);
   case Value::Kind::Text: return writeJson(json, value.text);
   case Value::Kind::List: return writeJson<Value>(json, value.items);
+  case Value::Kind::Opaque: return json.object([&] { json.attribute("ref", value.number); });
   case Value::Kind::Record:
     return json.object([&] {
       for (auto [field, item] : llvm::zip(value.fields, value.items))
@@ -169,9 +173,26 @@ void writeTallyMembers(OStream &json, const Tally &tally) {
   json.attribute("unknown", tally.unknown);
 }
 
+void writeUncovered(OStream &json, const Summary &summary) {
+  json.attributeArray("uncovered", [&] {
+    for (const Summary::Uncovered &each : summary.uncovered)
+      json.object([&] {
+        member(json, "criterion", each.criterion);
+        member(json, "requirement", each.requirement);
+        member(json, "status", each.status);
+        json.attribute("line", each.line);
+        if (!each.reason.empty())
+          member(json, "reason", each.reason);
+      });
+  });
+}
+
 void writeSuiteJson(llvm::raw_ostream &out, const Suite &suite) {
   writeDocument(out, "ambit-suite", [&](OStream &json) {
-    json.attributeArray("requires", [] {});
+    json.attributeArray("requires", [&] {
+      if (llvm::any_of(suite.tests, hasOpaqueValues))
+        json.value(OpaqueValuesFeature);
+    });
     member(json, "model", suite.model);
     json.attributeObject("summary", [&] { writeSummary(json, suite); });
     json.attributeArray("tests", [&] {

@@ -5,6 +5,7 @@
 #include "Suite/Titles.h"
 #include "Support/Text.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Support/Path.h>
@@ -27,6 +28,27 @@ template <typename T>
 void addOnce(std::vector<T> &items, T item) {
   if (!llvm::is_contained(items, item))
     items.push_back(std::move(item));
+}
+
+/// If there are more than `most` beside the expected one, those with the same events become one,
+/// which leaves unchecked the arguments that they differ in.
+std::vector<FactList> repliesOf(const Forecast &forecast, size_t most) {
+  llvm::SetVector<FactList, std::vector<FactList>, std::set<FactList>> replies;
+  for (const Response &response : forecast.responses)
+    replies.insert({response.reply.begin(), response.reply.end()});
+  if (replies.size() <= most + 1)
+    return replies.takeVector();
+  std::vector<FactList> merged;
+  std::map<FactList, size_t> byEvents;
+  for (const FactList &reply : replies) {
+    auto events = factsOf(reply, FactKind::Output);
+    auto [entry, isNew] = byEvents.try_emplace({events.begin(), events.end()}, merged.size());
+    if (isNew)
+      merged.push_back(reply);
+    for (auto [common, own] : llvm::zip(merged[entry->second], reply))
+      common.value = common == own ? own.value : Unchecked;
+  }
+  return merged;
 }
 
 /// Gives each test without an id one that follows from its stimuli and is unique in the suite.
@@ -132,7 +154,8 @@ void TestBuilder::addAlternatives(const Run &run, const Turn &turn, Test &test) 
   if (first.waitMs)
     first.quietMs = quietTime(*first.waitMs);
   FactList expected = turn.reply();
-  auto dropUnexpected = [&](Forecast &forecast) {
+  auto dropUnexpected = [&](const Knowledge &known, Forecast &forecast) {
+    judge.settle(known, expected, forecast);
     llvm::erase_if(forecast.responses, [&](const Response &response) {
       return !mayBeSameReply(model, response.reply, expected);
     });
@@ -144,13 +167,13 @@ void TestBuilder::addAlternatives(const Run &run, const Turn &turn, Test &test) 
   bool knowTheSame = progress.byStates == progress.byOutputs;
   addReplies(forecast, expected, turn.end() == run.size(), last.alternatives);
   last.alternatives.anything |= forecast.isPartial;
-  dropUnexpected(forecast);
+  dropUnexpected(progress.byOutputs, forecast);
   progress.byOutputs.advance(forecast);
 
   if (!knowTheSame) {
     forecast = judge.respond(progress.byStates, std::move(forecast.stimulus));
     last.alternatives.anything |= forecast.isPartial;
-    dropUnexpected(forecast);
+    dropUnexpected(progress.byStates, forecast);
   }
   addOtherStates(forecast, turn, last);
   addChoice(forecast, turn, first);
@@ -165,15 +188,15 @@ void TestBuilder::addAlternatives(const Run &run, const Turn &turn, Test &test) 
 
 void TestBuilder::addReplies(const Forecast &forecast, Facts expected, bool endsTest,
                              Alternatives &alternatives) const {
-  for (const Response &response : forecast.responses) {
-    if (Facts(response.reply) == expected)
+  for (const FactList &reply : repliesOf(forecast, MaxListedReplies)) {
+    if (Facts(reply) == expected)
       continue;
-    bool continues = endsTest && judge.mayContinue(expected, response.reply);
+    bool continues = endsTest && judge.mayContinue(expected, reply);
     auto &list = continues ? alternatives.continuations : alternatives.replies;
     if (list.size() == MaxListedReplies)
       alternatives.anything = true;
     else
-      addOnce(list, vocabulary.messages(response.reply, FactKind::Output));
+      addOnce(list, vocabulary.messages(reply, FactKind::Output));
   }
 }
 
@@ -209,7 +232,8 @@ void TestBuilder::addChoice(Forecast &forecast, const Turn &turn, TestStep &step
 
 int64_t TestBuilder::quietTime(int64_t wait) const {
   std::optional<Judge::Deadline> deadline = judge.nextDeadline(progress.byOutputs);
-  return deadline && deadline->due <= wait && !progress.byOutputs.isPartial() ? deadline->quiet : 0;
+  return deadline && deadline->quiet < wait && !progress.byOutputs.isPartial() ? deadline->quiet
+                                                                               : 0;
 }
 
 void TestBuilder::addSensors(std::set<VariableId> read, Facts facts, TestStep &step) {
@@ -233,14 +257,20 @@ void TestBuilder::addVariables(const PackedConfig &config, TestStep &step) {
     return;
   std::vector<VariableValue> values = system->variables(config.data());
   std::set<std::string> uncertain;
-  if (known.configs().size() > 1 && !values.empty())
-    for (const PackedConfig &possible : known.configs()) {
-      std::vector<VariableValue> others = system->variables(possible.data());
-      for (const VariableValue &value : values)
-        if (const VariableValue *other = findNamed(others, value.name);
-            !other || value.scalars != other->scalars)
-          uncertain.insert(value.name);
-    }
+  std::vector<PackedConfig> rivals;
+  for (size_t at = 0; at < known.configs().size() && !values.empty(); ++at) {
+    if (known.configs().size() > 1 || !known[at].open.empty())
+      rivals.push_back(known[at].config);
+    if (!known[at].open.empty())
+      rivals.push_back(known[at].anotherMember());
+  }
+  for (const PackedConfig &possible : rivals) {
+    std::vector<VariableValue> others = system->variables(possible.data());
+    for (const VariableValue &value : values)
+      if (const VariableValue *other = findNamed(others, value.name);
+          !other || value.scalars != other->scalars)
+        uncertain.insert(value.name);
+  }
   for (const VariableValue &value : values) {
     std::vector<int64_t> &last = lastVariables[value.name];
     if (uncertain.contains(value.name)) {

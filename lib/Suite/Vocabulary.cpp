@@ -1,9 +1,12 @@
 #include "Suite/Vocabulary.h"
 
+#include "IR/Opaque.h"
 #include "IR/Printer.h"
+#include "Observe/Stimulus.h"
 #include "Semantics/StepText.h"
 #include "Support/Text.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>
 
 namespace ambit {
@@ -41,6 +44,18 @@ std::optional<TypedParts> typedParts(const Model &model, TypeId id, const Value 
   return parts;
 }
 
+/// Readers know no types, so they give `$1` as text, and `{"ref": 1}` as a record.
+std::optional<int64_t> referenceIn(const Value &value) {
+  if (value.kind == Value::Kind::Opaque)
+    return value.number;
+  int64_t number = -1;
+  if (llvm::StringRef digits = value.text; digits.consume_front("$"))
+    llvm::to_integer(digits, number, 10);
+  if (value.fields == std::vector<std::string>{"ref"} && value.items[0].kind == Value::Kind::Number)
+    number = value.items[0].number;
+  return number >= 0 && number <= MaxReference ? std::optional(number) : std::nullopt;
+}
+
 void admitStringsIn(Model &model, llvm::StringSet<> &known, TypeId id, const Value &value) {
   const Type &type = model[id];
   if (type.kind == TypeKind::String && known.insert(value.text).second)
@@ -69,15 +84,17 @@ Vocabulary::Vocabulary(const Model &model) : model(model) {
 Value Vocabulary::decode(TypeId id, llvm::ArrayRef<int64_t> &scalars) const {
   const Type &type = model[id];
   int64_t first = scalars.empty() ? 0 : scalars.front();
-  if (type.isScalar() || first == Unchecked)
+  bool isUnchecked = startsUnchecked(model, id, scalars);
+  if (type.isScalar() || isUnchecked)
     scalars = scalars.drop_front(scalarCount(model, id));
-  if (first == Unchecked)
+  if (isUnchecked)
     return {};
   Value value{Value::Kind::List};
   switch (type.kind) {
   case TypeKind::Bool: return {Value::Kind::Bool, first};
   case TypeKind::Module:
   case TypeKind::Int: return {Value::Kind::Number, first};
+  case TypeKind::Opaque: return {Value::Kind::Opaque, first};
   case TypeKind::Enum: return {Value::Kind::Text, 0, type.enumerators[first]};
   case TypeKind::String: return {Value::Kind::Text, 0, model.strings[first]};
   case TypeKind::Set:
@@ -164,7 +181,10 @@ std::optional<Vocabulary::Misfit> Vocabulary::encodeScalar(TypeId id, const Valu
   const Type &type = model[id];
   scalar = value.number;
   bool fits = false;
-  if (type.kind == TypeKind::Bool || type.kind == TypeKind::Int) {
+  if (type.kind == TypeKind::Opaque) {
+    scalar = referenceIn(value).value_or(-1);
+    fits = scalar >= 0;
+  } else if (type.kind == TypeKind::Bool || type.kind == TypeKind::Int) {
     fits = value.kind == Value::Kind::Number ||
            (value.kind == Value::Kind::Bool && type.kind == TypeKind::Bool);
   } else if (type.kind == TypeKind::Set) {
@@ -247,6 +267,21 @@ std::optional<Vocabulary::Misfit> Vocabulary::encodeInput(const Message &message
   facts.push_back({FactKind::Input, id.index});
   for (int64_t scalar : scalars)
     facts.push_back({FactKind::InputArgument, 0, scalar});
+  return std::nullopt;
+}
+
+std::optional<Vocabulary::Misfit> Vocabulary::encodeInputs(const Messages &messages,
+                                                           FactList &facts) const {
+  std::multimap<EventId, const Message *> inputs;
+  for (const Message &input : messages) {
+    EventId event = find(EventKind::Input, input);
+    if (event && inputs.contains(event) && !allowsRepeatedInputs(model))
+      return Misfit{fmt::format("'{}' is given twice in one step", input.name)};
+    inputs.emplace(event, &input);
+  }
+  for (auto [event, input] : inputs)
+    if (auto misfit = encodeInput(*input, facts))
+      return misfit;
   return std::nullopt;
 }
 

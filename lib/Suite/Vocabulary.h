@@ -40,6 +40,8 @@ public:
   std::optional<Misfit> encode(TypeId type, const Value &value,
                                std::vector<int64_t> &scalars) const;
   std::optional<Misfit> encodeInput(const Message &message, FactList &facts) const;
+  /// Simultaneous ones have one order, that of their declarations.
+  std::optional<Misfit> encodeInputs(const Messages &messages, FactList &facts) const;
   std::optional<Misfit> encodeSensor(const NamedValue &setting, FactList &facts) const;
 
   /// A reply to compare with the model's. A value that does not fit its type agrees only with one

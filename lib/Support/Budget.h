@@ -27,6 +27,11 @@ public:
 
   const Limits &limits() const { return allowed; }
   double secondsLeft() const;
+  /// Gives it all its time again.
+  void restart() {
+    start = Clock::now();
+    nextMemoryCheck = 0;
+  }
 
   /// Why work must stop now, if it must. Cheap enough to ask every few microseconds.
   StopReason check() const;

@@ -4,26 +4,28 @@
 
 namespace ambit {
 
-FileId Sources::add(std::string name, std::string text) {
+FileId Sources::add(std::string name, std::string text, unsigned firstLine) {
   std::vector<uint32_t> lineStarts = {0};
   for (size_t end = text.find('\n'); end != std::string::npos; end = text.find('\n', end + 1))
     lineStarts.push_back(end + 1);
-  files.push_back({std::move(name), std::move(text), std::move(lineStarts)});
+  files.push_back({std::move(name), std::move(text), std::move(lineStarts), firstLine});
   return FileId(files.size() - 1);
 }
 
 unsigned Sources::line(Location location) const {
   if (!location)
     return 0;
-  const auto &starts = files[location.file.index].lineStarts;
-  return std::upper_bound(starts.begin(), starts.end(), location.offset) - starts.begin();
+  const File &source = files[location.file.index];
+  auto next = std::ranges::upper_bound(source.lineStarts, location.offset);
+  return source.firstLine + (next - source.lineStarts.begin() - 1);
 }
 
 LineColumn Sources::lineColumn(Location location) const {
   if (!location)
     return {};
   unsigned number = line(location);
-  uint32_t start = files[location.file.index].lineStarts[number - 1];
+  const File &source = files[location.file.index];
+  uint32_t start = source.lineStarts[number - source.firstLine];
   std::string_view before = text(location.file).substr(start, location.offset - start);
   auto startsCharacter = [](char byte) { return (byte & 0xC0) != 0x80; };
   unsigned characters = std::count_if(before.begin(), before.end(), startsCharacter);
@@ -32,9 +34,9 @@ LineColumn Sources::lineColumn(Location location) const {
 
 Location Sources::lineRange(FileId file, unsigned line) const {
   const File &source = files[file.index];
-  if (line == 0 || line > source.lineStarts.size())
+  if (line < source.firstLine || line - source.firstLine >= source.lineStarts.size())
     return {file, static_cast<uint32_t>(source.text.size()), 0};
-  std::string_view content = text(file).substr(source.lineStarts[line - 1]);
+  std::string_view content = text(file).substr(source.lineStarts[line - source.firstLine]);
   content = content.substr(0, content.find('\n'));
   if (content.ends_with('\r'))
     content.remove_suffix(1);

@@ -32,7 +32,8 @@ struct LineColumn {
 
 class Sources {
 public:
-  FileId add(std::string name, std::string text);
+  /// `text` may be a part of a file that is too long to hold.
+  FileId add(std::string name, std::string text, unsigned firstLine = 1);
 
   const std::string &name(FileId file) const { return files[file.index].name; }
   /// Stays valid as long as this object, and is followed by a NUL.
@@ -54,6 +55,7 @@ private:
     std::string name;
     std::string text;
     std::vector<uint32_t> lineStarts;
+    unsigned firstLine;
   };
   std::deque<File> files;
 };

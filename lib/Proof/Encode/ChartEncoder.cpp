@@ -1,6 +1,7 @@
 #include "Proof/Encode/ChartEncoder.h"
 
 #include "IR/Clauses.h"
+#include "Semantics/Precedence.h"
 
 #include <fmt/core.h>
 
@@ -49,6 +50,8 @@ ChartEncoder::ChartEncoder(const ChartRunner &runner, const Probes &probes, Step
       store.addCell(scalar);
     presence.add(std::move(own));
   }
+  if (plan.numbering)
+    opaque.emplace(store, runner.machine.layout, *plan.numbering);
 }
 
 bool ChartEncoder::encode(llvm::ArrayRef<ExprId> conditions) {
@@ -62,6 +65,10 @@ bool ChartEncoder::encode(llvm::ArrayRef<ExprId> conditions) {
 
   // Where inputs come one at a time, each has a way of its own, on which it is certain.
   std::vector<std::vector<SymbolicSignal>> inputSets = {stimulus.inputs};
+  for (SymbolicSignal &input : inputSets.front())
+    input = opaque ? opaque->asStored(input) : input;
+  if (!relation.runner->options.ignoresAssumptions)
+    store.under(hasStarted, [&] { describeAssumptions(inputSets.front()); });
   FormulaList ways = {formulas.butNot(reacts, stimulus.isWait)};
   if (!takesInputSets(model))
     for (const auto &[occurs, event, arguments] : std::exchange(inputSets.front(), {})) {
@@ -79,6 +86,8 @@ bool ChartEncoder::encode(llvm::ArrayRef<ExprId> conditions) {
     comeToRest();
     setPresent({});
   });
+  if (opaque)
+    opaque->renumber();
   store.finishParts();
   relation.moves = formulas.any({relation.moves, relation.fails, relation.passesBound});
   return !store.isExhausted();
@@ -87,7 +96,8 @@ bool ChartEncoder::encode(llvm::ArrayRef<ExprId> conditions) {
 void ChartEncoder::describeConfiguration(llvm::ArrayRef<ExprId> conditions) {
   for (StateId id : model.states.ids())
     relation.isActive.add(states.isActive(id));
-  relation.isLegal = formulas.all({states.isLegal(), deferred.isLegal(), sent.isLegal()});
+  relation.isLegal = formulas.all(
+      {states.isLegal(), deferred.isLegal(), sent.isLegal(), opaque ? opaque->isLegal() : Always});
   relation.isFinal = states.isFinal();
   relation.hasDeadline = sent.has(Never);
   for (auto [id, timer] : states.timers)
@@ -109,7 +119,7 @@ void ChartEncoder::describeStimulus() {
     FormulaId isStopped = formulas.equal(store[timer.left], Never);
     limits.push_back(formulas.either(isStopped, formulas.atMost(stimulus.wait, store[timer.left])));
   }
-  relation.waitFits = formulas.all(limits);
+  relation.stimulusFits = formulas.all(limits);
 
   auto isInput = [](const Event &event) { return event.kind == EventKind::Input; };
   FormulaId which = formulas.variable("input", {0, llvm::count_if(model.events, isInput)});
@@ -124,6 +134,33 @@ void ChartEncoder::describeStimulus() {
       input.arguments.append(store.anyValue(fmt::format("{}.{}", key, position), parameter.type));
     stimulus.inputs.push_back(std::move(input));
   }
+}
+
+void ChartEncoder::describeAssumptions(llvm::ArrayRef<SymbolicSignal> inputs) {
+  FormulaList rules;
+  for (auto [input, given] : llvm::zip_equal(inputs, relation.stimulus.inputs)) {
+    if (opaque)
+      rules.push_back(formulas.implies(store.here(input.occurs), opaque->areShown(given)));
+    for (const AssumptionPlan &each : plan.assumptions[input.event]) {
+      const Assumption &assumption = model[each.assumption];
+      llvm::ArrayRef<FormulaId> rest = input.arguments;
+      for (auto [binder, parameter] :
+           llvm::zip(each.pattern->binders, model[input.event].parameters)) {
+        size_t size = scalarCount(model, parameter.type);
+        if (binder)
+          code.set(binder, SymbolicValue(rest.take_front(size)));
+        rest = rest.drop_front(size);
+      }
+      // One that is not met ends the step before a later one can go wrong.
+      FormulaId applies = formulas.both(input.occurs, states.isActive(assumption.scope));
+      FormulaId holds = store.under(formulas.both(applies, formulas.all(rules)),
+                                    [&] { return code.scalar(assumption.condition); });
+      FormulaId isCutShort = formulas.either(relation.fails, relation.isUnencoded);
+      rules.push_back(formulas.implies(store.here(applies), formulas.either(holds, isCutShort)));
+    }
+  }
+  relation.isAssumed = formulas.all(rules);
+  relation.stimulusFits = formulas.both(relation.stimulusFits, relation.isAssumed);
 }
 
 void ChartEncoder::start() {
@@ -192,7 +229,7 @@ FormulaId ChartEncoder::guardHolds(TransitionId id, bool probing) {
   for (TransitionId other : plan[transition.source].transitions) {
     const Transition &rival = model[other];
     if (!rival.isElse && rival.trigger.empty() == transition.trigger.empty() &&
-        sameExpr(model, rival.delay, transition.delay))
+        sameDelay(model, rival, transition))
       isOpen =
           formulas.butNot(isOpen, store.under(isOpen, [&] { return isEnabled(other, probing); }));
   }
@@ -262,9 +299,9 @@ void ChartEncoder::passTime() {
   store.under(relation.hasDeadline, [&] { store.noteMove(); });
   for (auto [id, timer] : states.timers) {
     FormulaId left = store[timer.left];
-    FormulaId later = formulas.narrowed(formulas.difference(left, wait), {0, INT32_MAX});
-    store[timer.isDue] = formulas.equal(left, wait);
-    store[timer.left] = formulas.choice(formulas.equal(left, Never), Never, later);
+    FormulaId latest = formulas.difference(left, wait);
+    states.setTimer(id, formulas.negation(formulas.equal(left, Never)),
+                    formulas.difference(latest, store[timer.window]), latest);
   }
   sent.passTime(wait);
 }

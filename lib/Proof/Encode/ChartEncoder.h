@@ -1,6 +1,7 @@
 // Runs every step of a statechart at once, on formulas. It follows ChartRunner, method by method.
 #pragma once
 
+#include "Proof/Encode/OpaqueEncoder.h"
 #include "Proof/Encode/StateEncoder.h"
 #include "Proof/Encode/SymbolicQueue.h"
 #include "Semantics/Statechart/ChartRunner.h"
@@ -64,6 +65,7 @@ private:
 
   void describeConfiguration(llvm::ArrayRef<ExprId> conditions);
   void describeStimulus();
+  void describeAssumptions(llvm::ArrayRef<SymbolicSignal> inputs);
   void start();
   void passTime();
   /// Handles deferred events, and deadlines that are due, until there are none.
@@ -74,6 +76,7 @@ private:
   void reactToOneOf(llvm::ArrayRef<SymbolicSignal> signals, bool isRecalled);
 
   SymbolicQueue deferred, sent;
+  std::optional<OpaqueEncoder> opaque;
   IdVector<EventId, Presence> presence;
   /// Since the deferred events were last offered.
   CellId hasFired;

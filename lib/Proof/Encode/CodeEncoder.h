@@ -80,6 +80,7 @@ private:
   FormulaId areEqual(TypeId type, const SymbolicValue &a, const SymbolicValue &b);
   SymbolicValue aggregate(const Expr &expr);
   FormulaId contains(const Expr &expr);
+  SymbolicValue choice(ExprId id);
 
   // EncodeStatements.cpp
   Places placesOf(ExprId id);
@@ -97,6 +98,7 @@ private:
   SymbolicHost &host;
   const Model &model;
   Formulas &formulas;
+  const Layout &layout;
   Folder folder;
   /// Null unless values are probed.
   const ValueSites *valueSites;
@@ -108,6 +110,7 @@ private:
   IdVector<RoutineId, CellId> results;
   CellId hasReturned;
   std::vector<RoutineId> callers;
+  int64_t freshValues = 0;
 };
 
 } // namespace ambit

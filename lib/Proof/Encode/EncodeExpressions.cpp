@@ -1,3 +1,4 @@
+#include "IR/Opaque.h"
 #include "Proof/Encode/Arithmetic.h"
 #include "Proof/Encode/CodeEncoder.h"
 
@@ -41,10 +42,20 @@ SymbolicValue CodeEncoder::value(ExprId id) {
   case ExprKind::Contains: return {contains(expr)};
   case ExprKind::InState: return {(past ? *past : store.cells)[host.activityOf(expr.state())]};
   case ExprKind::NotYet: return {formulas.negation(host.hasOccurred(expr.event()))};
+  case ExprKind::Choice: return choice(id);
+  case ExprKind::Fresh: return {formulas.number(OpaqueValues.low + freshValues++)};
   default: break;
   }
   store.giveUpIf(Always);
   return store.initialValue(expr.type);
+}
+
+SymbolicValue CodeEncoder::choice(ExprId id) {
+  SymbolicValue value = store.choose(model[id].type);
+  if (layout.countValues(model[id].type) > MaxListedChoice)
+    for (FormulaId scalar : value)
+      store.relation.stimulus.picks.push_back({store.here(), scalar, id});
+  return value;
 }
 
 FormulaId CodeEncoder::probe(llvm::function_ref<FormulaId()> condition) {

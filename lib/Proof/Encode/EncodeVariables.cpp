@@ -37,7 +37,8 @@ std::vector<StepRelation::Part> scalarPartsOf(const Machine &machine, const std:
 
 CodeEncoder::CodeEncoder(SymbolicStore &store, SymbolicHost &host, const Machine &machine,
                          const Probes &probes)
-    : store(store), host(host), model(store.model), formulas(store.formulas), folder(model),
+    : store(store), host(host), model(store.model), formulas(store.formulas),
+      layout(machine.layout), folder(model),
       valueSites(machine.valueSites ? &*machine.valueSites : nullptr),
       notesBranches(probes.branches), hasReturned(store.addCell(Never)) {
   auto addCells = [&](const SymbolicValue &value) {

@@ -19,12 +19,18 @@ StateEncoder::StateEncoder(SymbolicStore &store, CodeEncoder &code, const ChartP
       auto readLeft = [bits = plan[timed].timer](Config config) {
         return std::max<Word>(readBits(config, bits.address, bits.size), 1) - 1;
       };
+      auto readWindow = [bits = plan[timed].window](Config config) {
+        return readBits(config, bits.address, bits.size);
+      };
       std::string name = fmt::format(
           "timer({}{})", printer.text(id),
           plan[id].timed.size() == 1 ? "" : " after " + printer.text(model[timed].delay));
       timers[timed] = {store.addPart(fmt::format("timer {}.{}", id.index, position), {0, INT32_MAX},
                                      {.name = name, .read = readLeft}),
-                       store.addCell(Never)};
+                       store.addCell(Never),
+                       store.addPart(fmt::format("window {}.{}", id.index, position),
+                                     {0, model[timed].latest ? INT32_MAX : 0},
+                                     {.name = "the window of " + name, .read = readWindow})};
     }
   }
 }
@@ -86,9 +92,11 @@ FormulaId StateEncoder::isLegal() {
     }
     if (!plan[id].isParallel && !plan[id].children.empty())
       rules.push_back(formulas.equal(hasChild, isActive(id)));
-    for (TransitionId timed : plan[id].timed)
-      rules.push_back(
-          formulas.either(isActive(id), formulas.equal(store[timers[timed].left], Never)));
+    for (TransitionId timed : plan[id].timed) {
+      FormulaId left = store[timers[timed].left], window = store[timers[timed].window];
+      rules.push_back(formulas.either(isActive(id), formulas.equal(left, Never)));
+      rules.push_back(formulas.either(formulas.equal(window, Never), formulas.less(window, left)));
+    }
   }
   return formulas.all(rules);
 }
@@ -248,9 +256,32 @@ void StateEncoder::activate(StateId state) {
   code.run(model[state].entry);
   for (TransitionId timed : plan[state].timed) {
     FormulaId delay = store.checked(code.scalar(model[timed].delay), {0, INT32_MAX});
-    store[timers[timed].left] = delay;
-    store[timers[timed].isDue] = formulas.equal(delay, Never);
+    ExprId end = model[timed].latest;
+    FormulaId latest = end ? store.checked(code.scalar(end), {0, INT32_MAX}) : delay;
+    if (end)
+      store.failUnless(formulas.atMost(delay, latest));
+    setTimer(timed, Always, delay, latest);
   }
+}
+
+void StateEncoder::setTimer(TransitionId id, FormulaId isRunning, FormulaId earliest,
+                            FormulaId latest) {
+  FormulaId isDue = formulas.equal(latest, Never);
+  if (model[id].latest) {
+    FormulaId &isEarly = expiresEarly[plan[id].leader];
+    if (plan[id].leader == id)
+      isEarly = store.choose();
+    FormulaId isOpen = formulas.atMost(earliest, Never);
+    isDue = formulas.either(isDue, formulas.both(isOpen, isEarly));
+    FormulaId window = formulas.difference(latest, formulas.choice(isOpen, Always, earliest));
+    FormulaId goesOn = formulas.butNot(isRunning, isDue);
+    store[timers[id].window] =
+        formulas.choice(goesOn, formulas.narrowed(window, {0, INT32_MAX}), Never);
+    latest = formulas.choice(isDue, Never, latest);
+  }
+  store[timers[id].isDue] = formulas.both(isRunning, isDue);
+  store[timers[id].left] =
+      formulas.choice(isRunning, formulas.narrowed(latest, {0, INT32_MAX}), Never);
 }
 
 void StateEncoder::enter(StateId state) {

@@ -37,9 +37,16 @@ public:
     CellId left;
     /// It has run out, and is still to be handled.
     CellId isDue;
+    /// By how much it may expire sooner.
+    CellId window;
   };
   std::map<TransitionId, Timer> timers;
-  void stopTimer(TransitionId id) { store[timers[id].left] = store[timers[id].isDue] = Never; }
+  void stopTimer(TransitionId id) {
+    store[timers[id].left] = store[timers[id].isDue] = store[timers[id].window] = Never;
+  }
+  /// Sets a timer, which is due if it must expire now, or if it may and the implementation chooses
+  /// so.
+  void setTimer(TransitionId id, FormulaId isRunning, FormulaId earliest, FormulaId latest);
 
 private:
   struct History {
@@ -47,6 +54,9 @@ private:
     /// Whether each state was active, of those that are alternatives.
     std::map<StateId, CellId> states;
   };
+
+  /// The last choice of each timer, which those that expire with it share.
+  std::map<TransitionId, FormulaId> expiresEarly;
 
   void addHistory(StateId id, const Printer &printer);
   /// Runs `body` for each in turn, or side by side where they exclude each other.

@@ -1,7 +1,7 @@
 #include "Proof/Encode/SymbolicQueue.h"
 
 #include "Proof/Encode/CodeEncoder.h"
-#include "Semantics/Statechart/ChartPlan.h"
+#include "Semantics/Statechart/ChartRunner.h"
 
 #include <fmt/core.h>
 
@@ -32,15 +32,16 @@ void SymbolicQueue::addEntry(const Machine &machine, const PackedQueue &packed,
     store.addPart(whole, {0, high}, {.name = whole, .read = std::move(read)});
   };
   BitSpan extra = packed.extra(position);
+  ChartPlan::SentFields fields = store.relation.runner->plan.sentFields(position);
   add("used", 1, [=](Config config) { return static_cast<bool>(eventIn(config)); });
   add("event", events.size() - 1, [eventIn, all = events](Config config) {
     return eventIn(config) ? llvm::find(all, eventIn(config)) - all.begin() : 0;
   });
-  add("time", isTimed ? INT32_MAX : 0,
-      [=](Config config) { return readBits(config, extra.address, ChartPlan::SentTimeBits); });
-  add("tag", isTimed ? model.strings.size() - 1 : 0, [=](Config config) {
-    return readBits(config, extra.address, extra.size) >> ChartPlan::SentTimeBits;
+  add("time", isTimed ? INT32_MAX : 0, [bits = fields.timeLeft](Config config) {
+    return readBits(config, bits.address, bits.size);
   });
+  add("tag", isTimed ? model.strings.size() - 1 : 0,
+      [bits = fields.tag](Config config) { return readBits(config, bits.address, bits.size); });
   for (EventId event : events) {
     BitAddress address = extra.end();
     for (const Field &parameter : model[event].parameters) {

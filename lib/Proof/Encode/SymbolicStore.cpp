@@ -1,5 +1,6 @@
 #include "Proof/Encode/SymbolicStore.h"
 
+#include "IR/Opaque.h"
 #include "Semantics/StepText.h"
 
 #include <fmt/core.h>
@@ -17,7 +18,7 @@ constexpr Work FormulaWork = 2, CellsPerWork = 32;
 SymbolicStore::SymbolicStore(const Model &model, StepRelation &relation, FormulaSolver &solver)
     : model(model), relation(relation), formulas(relation.formulas), solver(solver),
       formulasBefore(formulas.size()), formulasPaidFor(formulas.size()) {
-  relation.isLegal = relation.waitFits = Always;
+  relation.isLegal = relation.stimulusFits = Always;
   relation.fails = relation.passesBound = relation.isUnencoded = Never;
 }
 
@@ -63,8 +64,9 @@ SymbolicValue SymbolicStore::anyValue(const std::string &key, TypeId type) {
     if (model[scalar].kind == TypeKind::Set)
       for (unsigned bit = 0; bit < model[model[scalar].element].size(); ++bit)
         members.push_back(formulas.variable(fmt::format("{}.{}", own, bit), {0, 1}));
-    value.push_back(members.empty() ? formulas.variable(own, valuesOf(model, scalar))
-                                    : formulas.fromBits(members));
+    Interval values = model[scalar].kind == TypeKind::Opaque ? Interval{NeverIssued, MaxReference}
+                                                             : valuesOf(model, scalar);
+    value.push_back(members.empty() ? formulas.variable(own, values) : formulas.fromBits(members));
   }
   return value;
 }
@@ -76,6 +78,14 @@ SymbolicValue SymbolicStore::initialValue(TypeId type) {
   for (TypeId scalar : scalars)
     value.push_back(formulas.number(valuesOf(model, scalar).initial()));
   return value;
+}
+
+std::vector<CellId> SymbolicStore::partsOfKind(TypeKind kind) const {
+  std::vector<CellId> found;
+  for (auto [home, part] : llvm::zip_equal(homes, relation.parts))
+    if (part.type && model[part.type].kind == kind)
+      found.push_back(home.cell);
+  return found;
 }
 
 void SymbolicStore::resetParts() {
@@ -133,12 +143,16 @@ void SymbolicStore::repeat(unsigned rounds, llvm::function_ref<FormulaId()> cond
 
 bool SymbolicStore::mayHold(FormulaId condition) {
   return condition == Always ||
-         solver.checkAlone({here(condition), relation.isLegal, relation.waitFits}) !=
+         solver.checkAlone({here(condition), relation.isLegal, relation.stimulusFits}) !=
              FormulaSolver::Answer::Impossible;
 }
 
 FormulaId SymbolicStore::choose() {
   return formulas.variable(fmt::format("choice {}", choices++), {0, 1});
+}
+
+SymbolicValue SymbolicStore::choose(TypeId type) {
+  return anyValue(fmt::format("choice {}", choices++), type);
 }
 
 void SymbolicStore::note(Fact fact, FormulaId condition) {

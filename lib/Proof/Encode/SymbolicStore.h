@@ -19,9 +19,11 @@ public:
   CellId addPart(const std::string &key, Interval values, StepRelation::Part part);
   /// The same for a scalar of the part's type. A set has a part for each member.
   CellId addScalarPart(const std::string &key, const StepRelation::Part &part);
-  /// Any value of the type, for the environment to choose.
+  /// Any value of the type, for the environment to choose. An opaque one is a reference.
   SymbolicValue anyValue(const std::string &key, TypeId type);
   SymbolicValue initialValue(TypeId type);
+  /// The cells of the parts that have such a type, in order.
+  std::vector<CellId> partsOfKind(TypeKind kind) const;
   /// Gives each part the value that it has before the start.
   void resetParts();
   /// Makes the present values of the parts their `next`.
@@ -49,6 +51,7 @@ public:
   bool mayHold(FormulaId condition);
   /// A choice of the implementation.
   FormulaId choose();
+  SymbolicValue choose(TypeId type);
 
   /// Holds where the code has come here, and the condition holds.
   FormulaId here(FormulaId condition = Always) { return formulas.both(path, condition); }

@@ -90,7 +90,7 @@ bool Navigator::offerAtRandom(Config given, llvm::function_ref<bool(Facts)> take
   size_t choices = listed + StimulusPicker::countShapes(invitation);
   auto takeStep = [&](const LabelTable &labels, LabelId label) {
     const Fault *fault = labels.fault(label);
-    return !labels.isIgnored(label) && !(fault && fault->kind == FaultKind::Bound) &&
+    return !labels.isIgnored(label) && !(fault && fault->isDisabled()) &&
            take(stimulusOf(labels[label]));
   };
   for (size_t draw = 0; draw < DrawsPerChoice * choices; ++draw)

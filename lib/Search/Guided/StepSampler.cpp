@@ -16,10 +16,6 @@ SystemOptions withinBounds(SystemOptions options) {
   return options;
 }
 
-bool carriesValue(const Fact &fact) {
-  return fact.kind == FactKind::InputArgument || fact.kind == FactKind::Sensor;
-}
-
 /// Without the fact by which a table numbers a fault, or a graph marks a variant.
 Facts withoutMark(Facts step) {
   return step.drop_back(!step.empty() && (step.back().kind == FactKind::Fault ||
@@ -31,7 +27,7 @@ Facts withoutMark(Facts step) {
 Likeness likenessOf(Facts step, Facts original) {
   auto behaviour = [](Facts facts) {
     return llvm::make_filter_range(facts, [](const Fact &fact) {
-      return !carriesValue(fact) && fact.kind != FactKind::OutputArgument &&
+      return !fact.isFreeValue() && fact.kind != FactKind::OutputArgument &&
              fact.kind != FactKind::Value && fact.kind != FactKind::Wait;
     });
   };
@@ -104,10 +100,11 @@ void StepSampler::addSteps(Config config, Facts shape, bool isThorough, Steps &s
     size_t first = steps.size();
     for (uint64_t number = 0; number < count; ++number)
       scratch->step(config, picker.withArguments(shape, number), steps);
-    bool readsSensors = false;
+    bool hasOtherValues = false;
     for (size_t at = first; at < steps.size(); ++at)
-      readsSensors |= hasFact(stimulusOf(facts(steps.label(at))), FactKind::Sensor);
-    if (!readsSensors)
+      for (FactKind kind : {FactKind::Sensor, FactKind::Picked})
+        hasOtherValues |= hasFact(stimulusOf(facts(steps.label(at))), kind);
+    if (!hasOtherValues)
       return;
   } else {
     scratch->step(config, picker.withValues(shape, Lowest), steps);
@@ -131,7 +128,7 @@ Steps StepSampler::sampleOneOfEach(Config config) {
   std::map<FactList, std::vector<size_t>> alike;
   for (size_t at = 0; at < all.size(); ++at)
     if (Facts step = facts(all.label(at)); invitation.deadlines.empty() || waitOf(step) == 0 ||
-                                           waitOf(step) == invitation.deadlines.front())
+                                           waitOf(step) == picker.firstWait(invitation))
       alike[shapeOf(step)].push_back(at);
   for (const std::vector<size_t> &steps : llvm::make_second_range(alike)) {
     size_t at = random.pick(steps);
@@ -175,12 +172,12 @@ std::optional<StepSampler::Step> StepSampler::reenact(Config config, Facts origi
     // A wait for a deadline is still one, whenever that deadline now is.
     auto wait = std::ranges::find(stimulus, FactKind::Wait, &Fact::kind);
     if (wait != stimulus.end() && hasFact(original, FactKind::Fired)) {
-      int64_t own = std::exchange(wait->value, invitation.deadlines.front());
+      int64_t own = std::exchange(wait->value, picker.firstWait(invitation));
       if (own != wait->value && attempt(stimulus))
         return;
       wait->value = own;
     }
-    if (attempt(stimulus) || llvm::none_of(stimulus, carriesValue) ||
+    if (attempt(stimulus) || llvm::none_of(stimulus, std::mem_fn(&Fact::isFreeValue)) ||
         (!guess.empty() && attempt(guess)))
       return;
     // The solver keeps near the original values, which the steps that follow may rely on.

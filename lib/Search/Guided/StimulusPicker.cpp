@@ -1,5 +1,6 @@
 #include "Search/Guided/StimulusPicker.h"
 
+#include "IR/Opaque.h"
 #include "Semantics/Symbolic/CaseSplitter.h"
 
 #include <cmath>
@@ -27,13 +28,8 @@ FactList sending(llvm::ArrayRef<EventId> inputs) {
 } // namespace
 
 StimulusPicker::StimulusPicker(const Model &model, Random &random)
-    : random(random), arguments(model.events.size()),
-      landmarks(landmarksOf(model, MaxPickedLandmarks)) {
+    : random(random), layout(model), landmarks(landmarksOf(model, MaxPickedLandmarks)) {
   llvm::sort(landmarks);
-  Layout layout(model);
-  for (EventId event : model.events.ids())
-    for (const Slot &slot : layout.argumentSlots(event))
-      arguments[event].push_back(slot.encoding.values);
   for (VariableId id : model.variables.ids())
     if (model[id].storage == Storage::Sensor)
       for (const Slot &slot : layout.slots(model[id].type))
@@ -57,6 +53,10 @@ void StimulusPicker::turnTo(TransitionSystem &owner, Config next) {
   stored.reset();
 }
 
+llvm::ArrayRef<ScalarReader::Scalar> StimulusPicker::storedValues() {
+  return stored ? *stored : stored.emplace(reader.read(*system, config));
+}
+
 /// The result may lie outside the range.
 int64_t StimulusPicker::pickLikely(Interval range) {
   int64_t offset = random.chance(0.6) ? 0 : random.chance(0.5) ? 1 : -1;
@@ -74,11 +74,9 @@ int64_t StimulusPicker::pickLikely(Interval range) {
     return range.initial() + (range.low < 0 && random.chance(0.5) ? -magnitude : magnitude);
   }
   default:
-    if (!stored)
-      stored = reader.read(*system, config);
     constexpr unsigned MaxLooks = 4;
-    for (unsigned look = 1; !stored->empty(); ++look)
-      if (const ScalarReader::Scalar &scalar = random.pick(*stored);
+    for (unsigned look = 1; !storedValues().empty(); ++look)
+      if (const ScalarReader::Scalar &scalar = random.pick(storedValues());
           look == MaxLooks || (scalar.range.high == range.high && range.contains(scalar.value)))
         return scalar.value + offset;
     return range.low - 1;
@@ -95,14 +93,32 @@ int64_t StimulusPicker::pick(Interval range, Values values) {
   return random.between(range.low, range.high);
 }
 
+Interval StimulusPicker::rangeOf(const Slot &argument) const {
+  return argument.opaque ? Interval{NeverIssued, system->shownValues(config)}
+                         : argument.encoding.values;
+}
+
+/// Mostly one that the model holds, since all others do much the same.
+int64_t StimulusPicker::pickReference(Values values) {
+  Interval all{NeverIssued, system->shownValues(config)};
+  std::vector<int64_t> held;
+  if (values == Values::Varied && random.chance(0.7))
+    for (const ScalarReader::Scalar &scalar : storedValues())
+      if (std::optional<int64_t> reference = referenceOf(scalar.value);
+          reference && scalar.range.low == OpaqueValues.low && all.contains(*reference))
+        held.push_back(*reference);
+  return held.empty() ? pick(all, values) : random.pick(held);
+}
+
 FactList StimulusPicker::withValues(Facts shape, Values values) {
   FactList stimulus;
   for (const Fact &fact : stimulusOf(shape)) {
     if (fact.kind == FactKind::Input || fact.kind == FactKind::Wait)
       stimulus.push_back(fact);
     if (fact.kind == FactKind::Input)
-      for (Interval range : arguments[fact.event()])
-        stimulus.push_back({FactKind::InputArgument, 0, pick(range, values)});
+      for (const Slot &slot : layout.argumentSlots(fact.event()))
+        stimulus.push_back({FactKind::InputArgument, 0,
+                            slot.opaque ? pickReference(values) : pick(rangeOf(slot), values)});
   }
   for (auto [sensor, range] : sensors)
     stimulus.push_back({FactKind::Sensor, sensor.index, pick(range, values)});
@@ -113,15 +129,15 @@ void StimulusPicker::forEachArgument(Facts step,
                                      llvm::function_ref<void(size_t, Interval)> visit) const {
   for (auto [at, fact] : llvm::enumerate(stimulusOf(step)))
     if (fact.kind == FactKind::Input)
-      for (auto [scalar, range] : llvm::enumerate(arguments[fact.event()]))
-        visit(at + 1 + scalar, range);
+      for (auto [scalar, slot] : llvm::enumerate(layout.argumentSlots(fact.event())))
+        visit(at + 1 + scalar, rangeOf(slot));
 }
 
 double StimulusPicker::countArguments(Facts shape) const {
   double count = 1;
   for (const Fact &input : factsOf(shape, FactKind::Input))
-    for (Interval range : arguments[input.event()])
-      count *= range.size();
+    for (const Slot &slot : layout.argumentSlots(input.event()))
+      count *= rangeOf(slot).size();
   return count;
 }
 
@@ -130,7 +146,8 @@ FactList StimulusPicker::withArguments(Facts shape, uint64_t number) const {
   for (const Fact &fact : shape) {
     stimulus.push_back(fact);
     if (fact.kind == FactKind::Input)
-      for (Interval range : arguments[fact.event()]) {
+      for (const Slot &slot : layout.argumentSlots(fact.event())) {
+        Interval range = rangeOf(slot);
         auto offset = static_cast<int64_t>(number % range.size());
         stimulus.push_back({FactKind::InputArgument, 0, range.low + offset});
         number /= range.size();
@@ -167,15 +184,26 @@ void StimulusPicker::addSets(llvm::ArrayRef<EventId> inputs, std::vector<FactLis
     shapes.push_back(anySet(inputs));
 }
 
-void StimulusPicker::addWaits(llvm::ArrayRef<int64_t> deadlines, std::vector<FactList> &shapes) {
+int64_t StimulusPicker::allowed(const Invitation &invitation, int64_t wait) const {
+  return system->options().avoidsOpenWindows ? waitPastWindows(invitation.windows, wait) : wait;
+}
+
+void StimulusPicker::addWaits(const Invitation &invitation, std::vector<FactList> &shapes) {
+  llvm::ArrayRef<int64_t> deadlines = invitation.deadlines;
   int64_t first = deadlines.front();
-  std::vector<int64_t> waits = {first};
+  std::vector<int64_t> waits = {firstWait(invitation)};
   auto add = [&](int64_t wait) {
+    wait = allowed(invitation, wait);
     if (wait > 0 && wait / MaxWaitRatio <= first && !llvm::is_contained(waits, wait))
       waits.push_back(wait);
   };
   // Stopping just short of a deadline leaves it for a step of its own, in which a test times it.
   add(first - 1);
+  for (Interval window : invitation.windows)
+    if (window.low <= first) {
+      add(window.low - 1);
+      add(window.low);
+    }
   for (size_t count = 0; count < SampledDeadlines && deadlines.size() > 1; ++count)
     add(random.pick(deadlines.drop_front()) - 1);
   // A timer that is started after such a wait expires with a running one, or just beside it.
@@ -198,7 +226,7 @@ std::vector<FactList> StimulusPicker::shapes(const Invitation &invitation) {
   if (invitation.needsEmptyStep())
     all.emplace_back();
   if (!invitation.deadlines.empty())
-    addWaits(invitation.deadlines, all);
+    addWaits(invitation, all);
   return all;
 }
 

@@ -26,6 +26,10 @@ public:
 
   /// The stimuli of an invitation, without values. Of waits and sets of inputs there is a sample.
   std::vector<FactList> shapes(const Invitation &invitation);
+  /// The wait for the next deadline, or past it if the system avoids open windows.
+  int64_t firstWait(const Invitation &invitation) const {
+    return allowed(invitation, invitation.deadlines.front());
+  }
   /// Any one stimulus of an invitation, without values. Each input is as likely as waiting.
   FactList anyShape(const Invitation &invitation);
   /// Among how many kinds of stimulus anyShape chooses.
@@ -33,14 +37,19 @@ public:
 
 private:
   int64_t pick(Interval range, Values values);
+  /// The values that an argument may have now.
+  Interval rangeOf(const Slot &argument) const;
+  int64_t pickReference(Values values);
+  int64_t allowed(const Invitation &invitation, int64_t wait) const;
+  llvm::ArrayRef<ScalarReader::Scalar> storedValues();
   int64_t pickLikely(Interval range);
   int64_t anyWait(llvm::ArrayRef<int64_t> deadlines);
-  void addWaits(llvm::ArrayRef<int64_t> deadlines, std::vector<FactList> &shapes);
+  void addWaits(const Invitation &invitation, std::vector<FactList> &shapes);
   void addSets(llvm::ArrayRef<EventId> inputs, std::vector<FactList> &shapes);
   FactList anySet(llvm::ArrayRef<EventId> inputs);
 
   Random &random;
-  IdVector<EventId, std::vector<Interval>> arguments;
+  Layout layout;
   std::vector<std::pair<VariableId, Interval>> sensors;
   /// Sorted.
   std::vector<int64_t> landmarks;

@@ -1,5 +1,6 @@
 #include "Search/Guided/ValueChooser.h"
 
+#include "IR/Opaque.h"
 #include "Observe/Stimulus.h"
 #include "Search/Guided/RunEditor.h"
 
@@ -33,7 +34,7 @@ public:
     uint64_t valued = 0;
     for (const Run &run : runs)
       for (size_t step = 1; step < run.size(); ++step)
-        valued += !freeValuesOf(stimulusOf(run.facts(step))).empty();
+        valued += llvm::any_of(stimulusOf(run.facts(step)), std::mem_fn(&Fact::isFreeValue));
     if (valued == 0 || dictatesValues(model))
       return std::nullopt;
     for (const Run &run : runs)
@@ -47,7 +48,8 @@ public:
   }
 
 private:
-  std::vector<FreeValue> freeValuesOf(Facts stimulus) const {
+  std::vector<FreeValue> freeValuesOf(const Test &test, size_t at) const {
+    Facts stimulus = stimulusOf(test[at].facts);
     std::vector<FreeValue> values;
     std::vector<TypeId> scalars;
     Fact owner{FactKind::Wait};
@@ -67,7 +69,10 @@ private:
         continue;
       TypeId type = scalars[number];
       bool isNumber = model[type].kind == TypeKind::Int || model[type].kind == TypeKind::Set;
-      values.push_back({position, valuesOf(model, type), {owner, number++}, isNumber});
+      Interval range = model[type].kind == TypeKind::Opaque
+                           ? Interval{NeverIssued, system.shownValues(test[at - 1].target.data())}
+                           : valuesOf(model, type);
+      values.push_back({position, range, {owner, number++}, isNumber});
     }
     return values;
   }
@@ -77,9 +82,9 @@ private:
     uses.clear();
     for (Test &test : tests)
       for (size_t at = 1; at < test.size() && !mustStop(); ++at) {
-        for (size_t number = 0; number < freeValuesOf(stimulusOf(test[at].facts)).size(); ++number)
+        for (size_t number = 0; number < freeValuesOf(test, at).size(); ++number)
           hasChanged |= improve(test, at, number, maxReplays);
-        for (const FreeValue &free : freeValuesOf(stimulusOf(test[at].facts)))
+        for (const FreeValue &free : freeValuesOf(test, at))
           ++uses[{free.owner, test[at].facts[free.position].value}];
       }
     return hasChanged;
@@ -114,7 +119,7 @@ private:
 
   bool improve(Test &test, size_t at, size_t number, unsigned maxReplays) {
     FactList stimulus(stimulusOf(test[at].facts));
-    std::vector<FreeValue> all = freeValuesOf(stimulus);
+    std::vector<FreeValue> all = freeValuesOf(test, at);
     const FreeValue &free = all[number];
     // Two values that are the same may be mixed up unseen.
     std::vector<int64_t> nearby;

@@ -188,7 +188,7 @@ void PairSearch::expand(uint32_t node, Scope scope) {
     shapes.resize(MaxShapes);
   }
   // A timer that is started again differs from one that is not only once some time has passed.
-  if (int64_t due = reference.node(pair.model).openings.deadline.value_or(0); due > 1)
+  if (int64_t due = reference.node(pair.model).openings.earliest.value_or(0); due > 1)
     shapes.push_back({{FactKind::Wait, 0, due - 1}});
   for (const FactList &shape : shapes) {
     if (kill)

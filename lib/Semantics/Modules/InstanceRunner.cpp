@@ -150,7 +150,8 @@ MessageId InstanceRunner::internMessage(EventId interaction, BitAddress argument
 }
 
 void InstanceRunner::addArguments(MessageId message, FactKind kind, FactList &facts) const {
-  for (const auto &[offset, encoding] : machine.layout.argumentSlots(store.interactionOf(message)))
+  for (const auto &[offset, encoding, opaque] :
+       machine.layout.argumentSlots(store.interactionOf(message)))
     facts.push_back(
         {kind, 0, encoding.decode(readPieces(store.argumentsOf(message), offset, encoding.width))});
 }
@@ -158,7 +159,7 @@ void InstanceRunner::addArguments(MessageId message, FactKind kind, FactList &fa
 std::vector<int64_t> InstanceRunner::scalars(llvm::ArrayRef<uint32_t> bits, BitAddress start,
                                              TypeId type) const {
   std::vector<int64_t> values;
-  for (const auto &[offset, encoding] : machine.layout.slots(type))
+  for (const auto &[offset, encoding, opaque] : machine.layout.slots(type))
     values.push_back(encoding.decode(readPieces(bits, start + offset, encoding.width)));
   return values;
 }

@@ -1,10 +1,13 @@
 #include "Semantics/Statechart/ChartPlan.h"
 
+#include "Semantics/Precedence.h"
+
 namespace ambit {
 namespace {
 
 constexpr unsigned DefaultDeferredBound = 3;
 constexpr unsigned DefaultSentBound = 8;
+constexpr unsigned TimeBits = 31;
 
 unsigned queueBound(const SystemOptions &options, const std::string &queue, unsigned otherwise) {
   for (const std::string &name : {queue, std::string()})
@@ -24,8 +27,10 @@ llvm::ArrayRef<Reaction> StatePlan::reactionsTo(EventId event) const {
 }
 
 ChartPlan::ChartPlan(Machine &machine, const SystemOptions &options)
-    : machine(machine), model(machine.model), states(model.states.size()),
-      transitions(model.transitions.size()) {
+    : hasWindows(options.allowsSlack ||
+                 llvm::any_of(machine.model.transitions, [](auto &each) { return each.latest; })),
+      assumptions(machine.model.events.size()), machine(machine), model(machine.model),
+      states(model.states.size()), transitions(model.transitions.size()) {
   placeStates(RootState, 0, 0);
   machine.reserved.take(states[RootState].span.size);
   placeHistories();
@@ -42,6 +47,8 @@ ChartPlan::ChartPlan(Machine &machine, const SystemOptions &options)
     return model[a].location.offset < model[b].location.offset;
   });
   placeQueues(options);
+  if (hasOpaqueTypes(model))
+    numbering.emplace(machine, deferred, sent);
   configWords = std::max(1U, wordsFor(machine.reserved.next));
   machine.reserved.next = configWords * WordBits;
   machine.placeTransients();
@@ -95,7 +102,13 @@ void ChartPlan::placeQueues(const SystemOptions &options) {
     if (stmt.kind == StmtKind::Send)
       events.push_back(stmt.event());
   sent = PackedQueue(machine, events, queueBound(options, SentQueue, DefaultSentBound),
-                     SentTimeBits + std::bit_width(model.strings.size()));
+                     TimeBits + std::bit_width(model.strings.size()) + hasWindows * TimeBits);
+}
+
+ChartPlan::SentFields ChartPlan::sentFields(unsigned position) const {
+  BitAllocator fields{sent.extra(position).address};
+  return {fields.take(TimeBits), fields.take(std::bit_width(model.strings.size())),
+          fields.take(hasWindows * TimeBits)};
 }
 
 StateId ChartPlan::domainOf(const Transition &transition) const {
@@ -125,10 +138,15 @@ void ChartPlan::planTransition(TransitionId id) {
     hasEventless = true;
   }
   if (transition.delay) {
-    int64_t longest = folder.foldScalar(transition.delay).value_or(INT32_MAX);
+    int64_t longest =
+        hasWindows ? INT32_MAX : folder.foldScalar(transition.delay).value_or(INT32_MAX);
     plan.timer =
         machine.reserved.take(std::bit_width(std::clamp<uint64_t>(longest, 1, INT32_MAX) + 1));
+    plan.window = machine.reserved.take(hasWindows * TimeBits);
     source.timed.push_back(id);
+    plan.leader = *llvm::find_if(source.timed, [&](TransitionId other) {
+      return other == id || (hasWindows && sameDelay(model, model[other], transition));
+    });
     timed.push_back(id);
   }
 }
@@ -150,7 +168,14 @@ void ChartPlan::compileCode(const Probes &probes) {
     plan.action = compiler.compile(transition.action);
     if (transition.delay)
       plan.delay = compiler.compile(transition.delay, {0, INT32_MAX});
+    if (transition.latest)
+      plan.latest = compiler.compile(transition.latest, {0, INT32_MAX});
     plan.probe = GuardProbe(machine, probes, id);
+  }
+  for (AssumptionId id : model.assumptions.ids()) {
+    CodeId condition = compiler.compile(model[id].condition);
+    for (const EventPattern &pattern : model[id].inputs)
+      assumptions[pattern.event].push_back({id, &pattern, condition});
   }
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "Semantics/GuardProbe.h"
-#include "Semantics/Statechart/PackedQueue.h"
+#include "Semantics/Statechart/OpaqueNumbering.h"
 
 namespace ambit {
 
@@ -47,11 +47,21 @@ struct StatePlan {
 struct TransitionPlan {
   /// The state whose active descendants the transition leaves. Absent for an internal one.
   StateId domain;
-  CodeId guard, action, delay;
+  CodeId guard, action, delay, latest;
   /// 0 if the timer is not running, and otherwise 1 more than the milliseconds left.
   BitSpan timer;
+  /// By how much it may expire sooner. Empty unless the chart has windows.
+  BitSpan window;
+  /// The first transition of the same source with the same delay. They expire together.
+  TransitionId leader;
 
   GuardProbe probe;
+};
+
+struct AssumptionPlan {
+  AssumptionId assumption;
+  const EventPattern *pattern;
+  CodeId condition;
 };
 
 class ChartPlan {
@@ -99,10 +109,20 @@ public:
   std::vector<TransitionId> timed;
   std::vector<CodeId> initialisers;
   bool hasEventless = false;
+  /// If one timer has a window, so may any that it starts.
+  bool hasWindows;
+  /// For each input.
+  IdVector<EventId, std::vector<AssumptionPlan>> assumptions;
   PackedQueue deferred;
-  /// Ordered by deadline. An entry's extra bits hold the milliseconds left, and then the tag.
+  /// Ordered by deadline.
   PackedQueue sent;
-  static constexpr unsigned SentTimeBits = 31;
+  /// The extra bits of an entry of `sent`.
+  struct SentFields {
+    BitSpan timeLeft, tag, window;
+  };
+  SentFields sentFields(unsigned position) const;
+  /// Absent without opaque types.
+  std::optional<OpaqueNumbering> numbering;
 
 private:
   uint32_t placeStates(StateId id, BitAddress address, uint32_t order);

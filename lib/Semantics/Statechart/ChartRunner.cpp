@@ -1,6 +1,6 @@
 #include "Semantics/Statechart/ChartRunner.h"
 
-#include "IR/Clauses.h"
+#include "Semantics/Precedence.h"
 
 #include <fmt/core.h>
 
@@ -15,35 +15,42 @@ constexpr size_t MaxPendingEvents = 1000;
 } // namespace
 
 ChartRunner::ChartRunner(const Model &model, const SystemOptions &options)
-    : machine(model, *this, options), plan(machine, options), model(model), options(options),
-      changer(machine, plan, options, *this) {}
+    : options(options), machine(model, *this, options), plan(machine, options),
+      clocks(machine, plan, options), model(model), changer(machine, plan, options, clocks, *this) {
+}
 
-void ChartRunner::begin(llvm::ArrayRef<Word> config, Facts stimulus, Trace *trace) {
-  machine.beginStep(config, stimulus, trace);
+void ChartRunner::respond(Config config, Facts stimulus, Trace *trace, std::optional<Slack> slack) {
+  PackedConfig blank(config ? 0 : plan.configWords);
+  Config source = config ? config : blank.data();
+  machine.beginStep({source, plan.configWords}, stimulus, trace);
   changer.beginStep();
+  clocks.beginStep(slack);
   forgetEvents();
   discarded = false;
   firings = firingsAtLastRecall = rounds = 0;
-  freshlySent.clear();
+  config ? takeStimulus(config, stimulus) : start();
+  if (plan.numbering)
+    plan.numbering->renumber(machine, source);
 }
 
 void ChartRunner::start() {
-  begin(std::vector<Word>(plan.configWords), {}, nullptr);
   for (CodeId initialiser : plan.initialisers)
     machine.run(initialiser);
   changer.enterInitialStates();
   reactToStart();
-  comeToRest();
+  passTime(0);
 }
 
-void ChartRunner::respond(llvm::ArrayRef<Word> config, Facts stimulus, Trace *trace) {
-  begin(config, stimulus, trace);
+void ChartRunner::takeStimulus(Config config, Facts stimulus) {
   inputs.clear();
+  if (plan.numbering)
+    machine.shownValues = plan.numbering->shownValues(config);
   for (const Fact &fact : stimulus) {
     if (fact.kind == FactKind::Wait) {
       // Where time is ignored, the fact tells which deadline comes.
-      options.ignoreTime ? expire(fact.id) : passTime(fact.value);
-      return comeToRest();
+      if (options.ignoreTime)
+        expire(fact.id);
+      return passTime(options.ignoreTime ? 0 : fact.value);
     }
     if (fact.kind == FactKind::Input) {
       BitSpan arguments = machine.takeScratch(machine.layout.argumentSize(fact.event()));
@@ -51,11 +58,28 @@ void ChartRunner::respond(llvm::ArrayRef<Word> config, Facts stimulus, Trace *tr
       inputs.push_back({fact.event(), arguments.address});
     }
   }
+  if (!options.ignoresAssumptions)
+    for (Signal input : inputs)
+      checkAssumptions(input);
   if (isRunning())
     react(inputs, {});
-  comeToRest();
+  passTime(0);
   if (options.restartFault)
-    commit(*options.restartFault, config.data());
+    commit(*options.restartFault, config);
+}
+
+void ChartRunner::checkAssumptions(Signal input) {
+  if (plan.numbering && !options.trustsReferences)
+    plan.numbering->checkArguments(machine, input);
+  for (auto [id, pattern, condition] : plan.assumptions[input.event]) {
+    if (!changer.isActive(model[id].scope))
+      continue;
+    bind(*pattern, input.arguments);
+    if (!machine.holdsUnprobed(condition))
+      machine.fail(
+          FaultKind::Assumption, model[id].location,
+          fmt::format("the model assumes that '{}' is not sent here", model[input.event].name));
+  }
 }
 
 void ChartRunner::commit(const RestartFault &fault, Config source) {
@@ -68,18 +92,25 @@ void ChartRunner::commit(const RestartFault &fault, Config source) {
        !llvm::is_contained(machine.facts, Fact{FactKind::Fired, fault.cause.index})) ||
       fault.isSilent == hasFact(machine.facts, FactKind::Output))
     return;
-  bool isRestarted = llvm::is_contained(changer.startedTimers, fault.timer);
-  if (!isRestarted && fault.restartsKept) {
+  bool isRestarted = clocks.wasStarted(fault.timer);
+  if (!isRestarted && fault.restartsKept)
     changer.startTimer(fault.timer);
-  } else if (isRestarted && fault.keepsRestarted) {
-    machine.write(timer, before);
-    llvm::erase(changer.startedTimers, fault.timer);
-  }
+  else if (isRestarted && fault.keepsRestarted)
+    clocks.restore(fault.timer, source);
 }
 
 bool ChartRunner::isActive(StateId state, bool present) const {
   return present ? changer.isActive(state)
                  : plan.isActive(machine.memory(), machine.readBase, state);
+}
+
+void ChartRunner::bind(const EventPattern &pattern, BitAddress arguments) {
+  for (auto [binder, parameter] : llvm::zip(pattern.binders, model[pattern.event].parameters)) {
+    uint32_t size = machine.layout.size(parameter.type);
+    if (binder)
+      machine.copy(machine.program.places[binder].address, {arguments, size});
+    arguments += size;
+  }
 }
 
 bool ChartRunner::isTriggered(TransitionId id) {
@@ -88,15 +119,8 @@ bool ChartRunner::isTriggered(TransitionId id) {
   for (const EventPatterns &patterns : transition.trigger) {
     if (!llvm::all_of(patterns, occurred))
       continue;
-    for (const EventPattern &pattern : patterns) {
-      BitAddress address = findSignal(pattern.event)->arguments;
-      for (auto [binder, parameter] : llvm::zip(pattern.binders, model[pattern.event].parameters)) {
-        uint32_t size = machine.layout.size(parameter.type);
-        if (binder)
-          machine.copy(machine.program.places[binder].address, {address, size});
-        address += size;
-      }
-    }
+    for (const EventPattern &pattern : patterns)
+      bind(pattern, findSignal(pattern.event)->arguments);
     return true;
   }
   return transition.trigger.empty();
@@ -108,7 +132,7 @@ bool ChartRunner::guardHolds(TransitionId id, bool probing) {
     return llvm::none_of(plan[transition.source].transitions, [&](TransitionId other) {
       const Transition &rival = model[other];
       return !rival.isElse && rival.trigger.empty() == transition.trigger.empty() &&
-             sameExpr(model, rival.delay, transition.delay) && isTriggered(other) &&
+             sameDelay(model, rival, transition) && isTriggered(other) &&
              guardHolds(other, probing);
     });
   CodeId guard = plan[id].guard;
@@ -141,10 +165,13 @@ void ChartRunner::probeInputs(llvm::ArrayRef<TransitionId> firing) {
 void ChartRunner::perform(StmtId id, llvm::ArrayRef<int64_t> operands) {
   const Stmt &stmt = model[id];
   if (stmt.kind == StmtKind::Cancel)
-    return cancel(stmt.tag);
+    return clocks.cancel(stmt.tag);
   BitAddress arguments = operands[0];
-  if (stmt.kind == StmtKind::Send)
-    return send(stmt, arguments, operands[1]);
+  if (stmt.kind == StmtKind::Send) {
+    if (hasRoom(plan.sent, SentQueue, stmt.location))
+      clocks.send({stmt.event(), arguments}, operands[1], stmt.tag);
+    return;
+  }
   if (model[stmt.event()].kind == EventKind::Output)
     return machine.output(stmt, arguments);
   machine.note(FactKind::Raised, stmt.subject);
@@ -162,93 +189,22 @@ bool ChartRunner::hasRoom(const PackedQueue &queue, std::string_view name, Locat
   return false;
 }
 
-void ChartRunner::send(const Stmt &stmt, BitAddress arguments, int64_t delay) {
-  if (!hasRoom(plan.sent, SentQueue, stmt.location))
-    return;
-  Word left = options.ignoreTime ? std::min<int64_t>(delay, 1) : delay;
-  unsigned position = plan.sent.size(machine.memory());
-  while (position > 0 && machine.read(sentTime(position - 1)) > left)
-    --position;
-  plan.sent.insert(machine, position, {stmt.event(), arguments});
-  machine.write(plan.sent.extra(position), Word{stmt.tag} << ChartPlan::SentTimeBits | left);
-  freshlySent.push_back(machine.read(plan.sent.extra(position)));
-}
-
-void ChartRunner::cancel(uint32_t tag) {
-  std::erase_if(freshlySent, [&](Word extra) { return extra >> ChartPlan::SentTimeBits == tag; });
-  for (unsigned position = plan.sent.size(machine.memory()); position-- > 0;)
-    if (machine.read(plan.sent.extra(position)) >> ChartPlan::SentTimeBits == tag)
-      plan.sent.erase(machine, position);
-}
-
-void ChartRunner::deadlines(const Word *memory, std::vector<int64_t> &timeLeft) const {
-  timeLeft.clear();
-  for (TransitionId timed : plan.timed) {
-    BitSpan timer = plan[timed].timer;
-    timeLeft.push_back(static_cast<int64_t>(readBits(memory, timer.address, timer.size)) - 1);
-  }
-  for (unsigned position = 0, size = plan.sent.size(memory); position < size; ++position)
-    timeLeft.push_back(readBits(memory, sentTime(position).address, ChartPlan::SentTimeBits));
-}
-
-TimerChanges ChartRunner::timerChanges() const {
-  TimerChanges changes;
-  for (TransitionId timed : plan.timed)
-    if (auto left = static_cast<int64_t>(machine.read(plan[timed].timer)) - 1; left > 0)
-      (llvm::is_contained(changer.startedTimers, timed) ? changes.started : changes.kept)
-          .push_back(left);
-  // Pending events change places, so one is known by its time and its tag.
-  std::vector<Word> fresh = freshlySent;
-  for (unsigned position = 0, size = plan.sent.size(machine.memory()); position < size;
-       ++position) {
-    auto found = llvm::find(fresh, machine.read(plan.sent.extra(position)));
-    (found != fresh.end() ? changes.started : changes.kept)
-        .push_back(machine.read(sentTime(position)));
-    if (found != fresh.end())
-      fresh.erase(found);
-  }
-  return changes;
-}
-
 void ChartRunner::passTime(int64_t milliseconds) {
-  for (uint64_t expiries = 0; milliseconds > 0 && isRunning(); ++expiries) {
-    if (expiries == MaxRounds)
-      return machine.fail(FaultKind::Limit, model.location,
-                          fmt::format("more than {} deadlines pass in one wait", MaxRounds));
-    deadlines(machine.memory(), clocks);
-    int64_t passing = milliseconds;
-    for (int64_t left : clocks)
-      passing = left > 0 ? std::min(passing, left) : passing;
-    for (auto [clock, left] : llvm::enumerate(clocks))
-      if (clock >= plan.timed.size())
-        machine.write(sentTime(clock - plan.timed.size()), left - passing);
-      else if (left > 0)
-        machine.write(plan[plan.timed[clock]].timer, left - passing + 1);
-    milliseconds -= passing;
-    rounds = 0;
-    comeToRest();
-    if (expiries >= UnwatchedRounds)
-      machine.watchBudget(model.location);
-  }
-}
-
-void ChartRunner::expire(size_t clock) {
-  if (clock < plan.timed.size()) {
-    machine.write(plan[plan.timed[clock]].timer, 0);
-    return react({}, plan.timed[clock]);
-  }
-  Signal signal = plan.sent.peek(machine, clock - plan.timed.size());
-  plan.sent.erase(machine, clock - plan.timed.size());
-  react(signal, {});
-}
-
-void ChartRunner::comeToRest() {
+  uint64_t instants = 0;
   for (recallDeferred(); isRunning(); recallDeferred()) {
-    deadlines(machine.memory(), clocks);
-    auto due = llvm::find(clocks, 0);
-    if (due == clocks.end())
+    int64_t before = milliseconds;
+    std::optional<size_t> clock = clocks.advance(milliseconds);
+    if (!clock)
       return;
-    expire(due - clocks.begin());
+    if (milliseconds != before) {
+      rounds = 0;
+      if (++instants > MaxRounds)
+        return machine.fail(FaultKind::Limit, model.location,
+                            fmt::format("more than {} deadlines pass in one wait", MaxRounds));
+      if (instants > UnwatchedRounds)
+        machine.watchBudget(model.location);
+    }
+    expire(*clock);
     watchProgress({});
   }
   if (!plan.hasEnded(machine.memory()))
@@ -256,7 +212,17 @@ void ChartRunner::comeToRest() {
   plan.sent.clear(machine);
   plan.deferred.clear(machine);
   for (TransitionId timed : plan.timed)
-    machine.write(plan[timed].timer, 0);
+    clocks.stop(timed);
+}
+
+void ChartRunner::expire(size_t clock) {
+  if (clock < plan.timed.size()) {
+    clocks.stop(plan.timed[clock]);
+    return react({}, plan.timed[clock]);
+  }
+  Signal signal = plan.sent.peek(machine, clock - plan.timed.size());
+  plan.sent.erase(machine, clock - plan.timed.size());
+  react(signal, {});
 }
 
 void ChartRunner::deferIfAsked(Signal signal) {

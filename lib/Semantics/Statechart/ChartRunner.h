@@ -9,9 +9,9 @@ class ChartRunner : public Host, protected StateChanger::Listener {
 public:
   virtual ~ChartRunner() = default;
 
-  // Each of these leaves the outcome in `machine`, for one sequence of its choices.
-  void start();
-  void respond(llvm::ArrayRef<Word> config, Facts stimulus, Trace *trace);
+  /// Leaves the outcome in `machine`, for one sequence of its choices. A null `config` starts the
+  /// model. With a `slack`, it is one of TransitionSystem::allowedSteps.
+  void respond(Config config, Facts stimulus, Trace *trace, std::optional<Slack> slack = {});
 
   /// Prepares `machine` to run code on a configuration.
   void load(Config config, Trace *trace = nullptr) {
@@ -19,14 +19,12 @@ public:
     changer.beginStep();
   }
 
-  /// The milliseconds left on each running timer and pending event. The other timers give -1.
-  void deadlines(const Word *memory, std::vector<int64_t> &timeLeft) const;
-  /// Of the last step, unless it was a wait.
-  TimerChanges timerChanges() const;
   bool hasFired() const { return firings != 0; }
 
+  const SystemOptions &options;
   Machine machine;
   const ChartPlan plan;
+  Clocks clocks;
   /// Whether the last sequence of choices turned out to describe no real step.
   bool discarded = false;
 
@@ -62,36 +60,30 @@ protected:
   bool hasOccurred(EventId event) const override { return findSignal(event) != nullptr; }
 
   const Model &model;
-  const SystemOptions &options;
 
 private:
-  void begin(llvm::ArrayRef<Word> config, Facts stimulus, Trace *trace);
+  void start();
+  void takeStimulus(Config config, Facts stimulus);
+  void bind(const EventPattern &pattern, BitAddress arguments);
+  /// Fails the step if the tester would not send this input.
+  void checkAssumptions(Signal input);
   void perform(StmtId id, llvm::ArrayRef<int64_t> operands) override;
   bool guardHolds(TransitionId id, bool probing);
   void probeInputs(llvm::ArrayRef<TransitionId> firing);
   bool hasRoom(const PackedQueue &queue, std::string_view name, Location location);
 
-  void send(const Stmt &stmt, BitAddress arguments, int64_t delay);
-  void cancel(uint32_t tag);
-  BitSpan sentTime(unsigned position) const {
-    return {plan.sent.extra(position).address, ChartPlan::SentTimeBits};
-  }
   /// At the end of a step from `source`.
   void commit(const RestartFault &fault, Config source);
+  /// Handles deferred events and the deadlines within that time, its end included.
   void passTime(int64_t milliseconds);
   void expire(size_t clock);
-  /// Handles deferred events, and deadlines that are due, until there are none.
-  void comeToRest();
   void recallDeferred();
 
   StateChanger changer;
   uint64_t firings = 0;
   uint64_t firingsAtLastRecall = 0;
   TransitionId lastFired;
-  /// The extra bits of the events that this step has sent, and not cancelled.
-  std::vector<Word> freshlySent;
   std::vector<Signal> inputs;
-  std::vector<int64_t> clocks;
   /// The deferred event that is being offered again, and whether it is to stay in the queue.
   std::optional<Signal> recalled;
   bool keepRecalled = false;

@@ -6,6 +6,8 @@
 #include "Semantics/Symbolic/CaseSplitter.h"
 #include "Support/Budget.h"
 
+#include <llvm/ADT/SetVector.h>
+
 namespace ambit {
 namespace {
 
@@ -14,6 +16,7 @@ constexpr size_t MaxOutcomes = 1 << 16;
 /// Over the outcomes of one stimulus: a choice in an endless loop makes many, and each is long.
 constexpr size_t MaxOutcomesPastLimit = 4;
 constexpr size_t MaxFactsOfOutcomes = 1 << 22;
+constexpr int64_t MaxListedOpaqueValues = 16;
 constexpr Work UnwatchedWork = secondsOfWork(0.001);
 
 class ChartSystem final : public TransitionSystem {
@@ -40,7 +43,28 @@ public:
 
   void start(Steps &steps) override {
     grace.restart();
-    collectOutcomes(steps, nullptr, [&] { runner->start(); });
+    collectOutcomes(steps, nullptr, [&] {
+      runner->respond(nullptr, {}, nullptr);
+      if (machine.hasPicked())
+        foundGaps.insert(Gap::WideValues);
+    });
+  }
+
+  void allowedSteps(Config config, Facts stimulus, Steps &steps, Trace *trace,
+                    Slack slack) override {
+    grace.restart();
+    // The plain outcomes come first, since each of them is a run of the model.
+    bool hasPlainOutcomes = slack.tolerance == 0 && slack.lateness == 0;
+    auto run = [&] {
+      bool isPlain = !plan.hasWindows || (hasPlainOutcomes && machine.choices.choose(2) == 0);
+      runner->respond(config, stimulus, trace, isPlain ? std::nullopt : std::optional(slack));
+    };
+    collectOutcomes(steps, config, run, /*keepsRepeats=*/trace && trace->keepsOutcomes);
+  }
+
+  bool hasWindows() const override { return plan.hasWindows; }
+  bool includes(Config wide, Config narrow) const override {
+    return plan.hasWindows ? runner->clocks.includes(wide, narrow) : areSame(wide, narrow, words());
   }
 
   void step(Config config, Facts stimulus, Steps &steps, Trace *trace) override {
@@ -53,15 +77,16 @@ public:
       return;
     outcomes.clear();
     collectOutcomes(outcomes, config, [&] {
-      runner->respond({config, configWords}, stimulus, nullptr);
+      runner->respond(config, stimulus, nullptr);
       if (!machine.fault && !runner->discarded)
-        visit(machine.facts, runner->timerChanges());
+        visit(machine.facts, runner->clocks.changes());
     });
   }
 
   void successors(Config config, Steps &steps) override {
     if (plan.hasEnded(config) && !options().probes.ignoredInputs)
       return;
+    size_t first = steps.size();
     std::optional<int64_t> deadline = hasClocks ? nextDeadline(config) : std::nullopt;
     if (deadline)
       waits.begin(*deadline);
@@ -71,14 +96,19 @@ public:
     watchingTimers = false;
     if (deadline)
       addWaits(config, *deadline, steps);
+    if (plan.numbering)
+      dropManyOpaqueValues(steps, first);
   }
 
   void invite(Config config, Invitation &invitation) override {
     if (plan.hasEnded(config) && !options().probes.ignoredInputs)
       return;
     findInputs(config, invitation);
-    runner->deadlines(config, invitation.deadlines);
-    std::erase(invitation.deadlines, -1);
+    for (Interval clock : runningClocks(config)) {
+      invitation.deadlines.push_back(clock.high);
+      if (clock.size() > 1)
+        invitation.windows.push_back(clock);
+    }
     llvm::sort(invitation.deadlines);
   }
 
@@ -108,11 +138,19 @@ public:
            });
   }
 
+  int64_t shownValues(Config config) const override {
+    return plan.numbering ? plan.numbering->shownValues(config) : 0;
+  }
+
   std::optional<int64_t> nextDeadline(Config config) const override {
-    std::vector<int64_t> left;
-    runner->deadlines(config, left);
-    std::erase(left, -1);
-    return left.empty() ? std::nullopt : std::optional(*llvm::min_element(left));
+    std::vector<Interval> clocks = runningClocks(config);
+    return clocks.empty() ? std::nullopt
+                          : std::optional(std::ranges::min(clocks, {}, &Interval::high).high);
+  }
+
+  int64_t quietTime(Config config) const override {
+    std::vector<Interval> clocks = runningClocks(config);
+    return clocks.empty() ? 0 : std::ranges::min(clocks, {}, &Interval::low).low - 1;
   }
 
   Evaluation evaluate(ExprId condition, Config config) override {
@@ -144,13 +182,34 @@ public:
     for (const Variable &variable : model().variables)
       if (variable.storage == Storage::Sensor)
         values *= combinations(machine.layout.slots(variable.type));
-    return values <= MaxEnumerated;
+    return values <= MaxEnumerated && !plan.numbering && !hasWideChoices(model());
   }
 
 private:
+  std::vector<Interval> runningClocks(Config config) const {
+    std::vector<Interval> clocks;
+    runner->clocks.readAll(config, clocks);
+    std::erase_if(clocks, [](Interval clock) { return clock.high == Clocks::Stopped.high; });
+    return clocks;
+  }
+
+  /// Each value that is shown makes all configurations new, so the graph would have no end.
+  void dropManyOpaqueValues(Steps &steps, size_t first) {
+    int64_t most = std::min<int64_t>(plan.numbering->countScalars(), MaxListedOpaqueValues) + 2;
+    outcomes.clear();
+    for (size_t step = first; step < steps.size(); ++step)
+      if (table.fault(steps.label(step)) || shownValues(steps.target(step)) <= most)
+        outcomes.add(steps.label(step), steps.target(step));
+      else
+        foundGaps.insert(Gap::ManyOpaqueValues);
+    steps.truncate(first);
+    for (size_t step = 0; step < outcomes.size(); ++step)
+      steps.add(outcomes.label(step), outcomes.target(step));
+  }
+
   /// Calls `run` with each sequence of choices, and adds each outcome once.
   template <typename Run>
-  void collectOutcomes(Steps &steps, Config source, Run run) {
+  void collectOutcomes(Steps &steps, Config source, Run run, bool keepsRepeats = false) {
     size_t first = steps.size();
     size_t runs = 0;
     size_t pastLimit = 0;
@@ -167,7 +226,7 @@ private:
           source && !runner->hasFired() && llvm::equal(target, llvm::ArrayRef(source, configWords));
       LabelId label = machine.finishStep(table, configWords, ignored);
       bool isNew = true;
-      for (size_t step = first; step < steps.size() && isNew; ++step)
+      for (size_t step = first; step < steps.size() && isNew && !keepsRepeats; ++step)
         isNew = steps.label(step) != label || steps.targetWords(step) != target;
       if (isNew)
         steps.add(label, target.data());
@@ -177,10 +236,10 @@ private:
 
   void addOutcomes(Config config, Facts stimulus, Steps &steps, Trace *trace) {
     collectOutcomes(steps, config, [&] {
-      runner->respond({config, configWords}, stimulus, trace);
-      readsSensors |= machine.hasSensed();
+      runner->respond(config, stimulus, trace);
+      hasFreeValues |= machine.dependsOnFreeValues();
       if (watchingTimers && !machine.fault)
-        waits.add(runner->timerChanges());
+        waits.add(runner->clocks.changes());
     });
   }
 
@@ -191,16 +250,16 @@ private:
     return false;
   }
 
-  /// Adds the arcs of a stimulus, over all values of its arguments and of the sensors.
+  /// Adds the arcs of a stimulus, over all values of its arguments, sensors and wide choices.
   void addArcs(Config config, Facts stimulus, Steps &steps) {
     bool hasArguments = llvm::any_of(factsOf(stimulus, FactKind::Input), [&](const Fact &input) {
       return !machine.layout.argumentSlots(input.event()).empty();
     });
     if (!hasArguments) {
       outcomes.clear();
-      readsSensors = false;
+      hasFreeValues = false;
       addOutcomes(config, stimulus, outcomes, nullptr);
-      if (!readsSensors)
+      if (!hasFreeValues)
         return merger.mergeOnly(outcomes, steps);
     }
     merger.reset();
@@ -259,18 +318,40 @@ private:
 
   void addWaits(Config config, int64_t deadline, Steps &steps) {
     if (options().ignoreTime) {
-      std::vector<int64_t> clocks;
-      runner->deadlines(config, clocks);
+      std::vector<Interval> clocks;
+      runner->clocks.readAll(config, clocks);
       for (uint32_t clock = 0; clock < clocks.size(); ++clock)
-        if (clocks[clock] > 0)
+        if (clocks[clock].high > 0)
           addArcs(config, Fact{FactKind::Wait, clock, 1}, steps);
       return;
     }
-    addArcs(config, Fact{FactKind::Wait, 0, deadline}, steps);
-    for (int64_t wait : waits.waits())
+    llvm::SmallVector<int64_t> lengths = {deadline};
+    llvm::append_range(lengths, waits.waits());
+    if (plan.hasWindows)
+      adaptToWindows(config, lengths);
+    for (int64_t wait : lengths)
       addArcs(config, Fact{FactKind::Wait, 0, wait}, steps);
     if (waits.leavesOrdersUntried())
       foundGaps.insert(Gap::TimeOrders);
+  }
+
+  /// When a window expires matters only beside other timers. The first wait is the longest.
+  void adaptToWindows(Config config, llvm::SmallVectorImpl<int64_t> &lengths) {
+    std::vector<Interval> clocks = runningClocks(config);
+    llvm::SmallSetVector<int64_t, 8> adapted;
+    bool isStepwise = options().timeStep == 1;
+    bool avoids = options().avoidsOpenWindows && !isStepwise;
+    for (int64_t wait : lengths)
+      adapted.insert(avoids ? waitPastWindows(clocks, wait) : wait);
+    for (Interval window : clocks) {
+      if (window.size() == 1 || window.low > lengths.front() || clocks.size() == 1)
+        continue;
+      if (!avoids)
+        adapted.insert(isStepwise ? 1 : window.low);
+      if (!isStepwise)
+        foundGaps.insert(Gap::TimeOrders);
+    }
+    lengths.assign(adapted.begin(), adapted.end());
   }
 
   std::unique_ptr<ChartRunner> runner;
@@ -289,7 +370,7 @@ private:
   std::vector<VariableId> stateVariables;
   bool hasClocks = false;
   bool watchingTimers = false;
-  bool readsSensors = false;
+  bool hasFreeValues = false;
 };
 
 } // namespace

@@ -33,6 +33,7 @@ IdVector<StateId, std::vector<EventId>> heededInputsOf(const Model &model) {
     addAskedAbout(transition.guard, transition.source);
     addAskedAbout(transition.action, transition.source);
     addAskedAbout(transition.delay, RootState);
+    addAskedAbout(transition.latest, RootState);
   }
   for (std::vector<EventId> &events : heeded)
     std::erase_if(events, [&](EventId event) { return model[event].kind != EventKind::Input; });

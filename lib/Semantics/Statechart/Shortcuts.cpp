@@ -11,6 +11,7 @@ Shortcuts::Shortcuts(ChartRunner &runner, const SystemOptions &options)
   // Only a contested input can hide a transition, and such an input is always run in full.
   bool watchesHiding = std::exchange(probes.hiding, false);
   allowed = !probes.any() && !plan.hasEventless && plan.deferred.capacity() == 0 &&
+            model.assumptions.empty() && !hasOpaqueTypes(model) &&
             llvm::none_of(model.exprs, [](const Expr &e) { return e.kind == ExprKind::NotYet; });
   for (uint32_t index = model.states.size(); --index > 0;) {
     StateId id(index);
@@ -110,7 +111,8 @@ bool Shortcuts::hasPlainAction(const Block &action) const {
           {StmtKind::Either, StmtKind::Send, StmtKind::Cancel, StmtKind::Call}, stmt.kind);
   });
   walkExprs(model, action, [&](ExprId id) {
-    plain &= model[id].kind != ExprKind::InState && model[id].kind != ExprKind::Call;
+    plain &=
+        !llvm::is_contained({ExprKind::InState, ExprKind::Call, ExprKind::Choice}, model[id].kind);
   });
   return plain;
 }
@@ -167,7 +169,7 @@ bool Shortcuts::tryGuarded(Config config, Arrow &first, Steps &steps) {
     return false;
   runner.load(config);
   while (arrow->guard && !machine.run(arrow->guard)) {
-    if (machine.fault || machine.hasSensed())
+    if (machine.fault || machine.dependsOnFreeValues())
       return false;
     if (arrow->isLast)
       return remember(nullptr);
@@ -177,7 +179,7 @@ bool Shortcuts::tryGuarded(Config config, Arrow &first, Steps &steps) {
   if (!arrow->label)
     return false;
   machine.run(arrow->action);
-  if (machine.fault || machine.hasSensed())
+  if (machine.fault || machine.dependsOnFreeValues())
     return false;
   Word &changed = steps.add(arrow->label, machine.memory())[arrow->patch.word];
   changed = (changed & arrow->patch.keep) | arrow->patch.set;

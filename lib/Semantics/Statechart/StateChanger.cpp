@@ -1,11 +1,8 @@
 #include "Semantics/Statechart/StateChanger.h"
 
-namespace ambit {
+#include <fmt/core.h>
 
-void StateChanger::beginStep() {
-  startedTimers.clear();
-  ++step;
-}
+namespace ambit {
 
 bool StateChanger::isActive(StateId state) const {
   for (StateId above = state; above; above = plan[above].parent)
@@ -75,7 +72,7 @@ void StateChanger::exit(StateId state) {
     machine.note(FactKind::Exited, state.index);
   machine.run(plan[state].exit);
   for (TransitionId timed : plan[state].timed)
-    machine.write(plan[timed].timer, 0);
+    clocks.stop(timed);
   announce(plan[state].exited);
 }
 
@@ -163,9 +160,14 @@ void StateChanger::activate(StateId state) {
 }
 
 void StateChanger::startTimer(TransitionId timed) {
-  int64_t delay = machine.run(plan[timed].delay);
-  machine.write(plan[timed].timer, (options.ignoreTime ? std::min<int64_t>(delay, 1) : delay) + 1);
-  startedTimers.push_back(timed);
+  Interval window;
+  window.low = machine.run(plan[timed].delay);
+  window.high = plan[timed].latest ? machine.run(plan[timed].latest) : window.low;
+  if (window.high < window.low)
+    return machine.fail(FaultKind::Error, model[model[timed].latest].location,
+                        fmt::format("this window ends after {} ms, before it begins after {} ms",
+                                    window.high, window.low));
+  clocks.start(timed, window);
 }
 
 void StateChanger::enter(StateId state) {

@@ -1,7 +1,7 @@
 // Leaves and enters states, with their actions, histories and timers.
 #pragma once
 
-#include "Semantics/Statechart/ChartPlan.h"
+#include "Semantics/Statechart/Clocks.h"
 
 namespace ambit {
 
@@ -17,11 +17,11 @@ public:
   };
 
   StateChanger(Machine &machine, const ChartPlan &plan, const SystemOptions &options,
-               Listener &listener)
-      : machine(machine), model(machine.model), plan(plan), options(options), listener(listener),
-        ways(model.states.size()), leftAt(model.states.size()) {}
+               Clocks &clocks, Listener &listener)
+      : machine(machine), model(machine.model), plan(plan), options(options), clocks(clocks),
+        listener(listener), ways(model.states.size()), leftAt(model.states.size()) {}
 
-  void beginStep();
+  void beginStep() { ++step; }
   void enterInitialStates();
   /// Fires conflict-free transitions together: all exits, then their actions, then all entries.
   void fire(llvm::ArrayRef<TransitionId> transitions);
@@ -29,8 +29,6 @@ public:
   bool isActive(StateId state) const;
 
   void startTimer(TransitionId timed);
-  /// The transitions whose timers have been started in this step.
-  std::vector<TransitionId> startedTimers;
 
 private:
   void remember(StateId state);
@@ -54,6 +52,7 @@ private:
   const Model &model;
   const ChartPlan &plan;
   const SystemOptions &options;
+  Clocks &clocks;
   Listener &listener;
 
   struct Way {

@@ -65,13 +65,21 @@ void CaseSplitter::renewSolver() {
     return;
   terms = {};
   solver.emplace(terms, landmarksOf(model, MaxLandmarks), solverWork, budget);
+  solver->guessesFirst = guessesFirst;
 }
 
-bool CaseSplitter::forEachCase(llvm::function_ref<bool(Trace &)> run, size_t maxCases) {
+const SolverAnswer &CaseSplitter::valuesOf(Traced traced) {
+  std::vector<Constraint> path = trace.path();
+  path.push_back({traced.term, traced.value});
+  return solver->alternatives(path);
+}
+
+bool CaseSplitter::forEachCase(llvm::function_ref<bool(Trace &)> run, size_t maxCases,
+                               Valuation first) {
   renewSolver();
   trace.spansSteps = false;
   trace.isSought = nullptr;
-  llvm::SmallVector<Case, 8> cases(1);
+  llvm::SmallVector<Case, 8> cases = {{std::move(first)}};
   bool complete = true;
   auto miss = [&](Gap gap) {
     gaps.insert(gap);

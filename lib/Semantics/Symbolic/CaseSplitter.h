@@ -23,7 +23,13 @@ public:
 
   /// `run` must do the same whenever the values that it draws from the trace are the same. It
   /// returns whether to go on. The result tells whether every case was run.
-  bool forEachCase(llvm::function_ref<bool(Trace &)> run, size_t maxCases = 4 * MaxEnumerated);
+  bool forEachCase(llvm::function_ref<bool(Trace &)> run, size_t maxCases = 4 * MaxEnumerated,
+                   Valuation first = {});
+  /// During a run: the values that a term has on the path so far.
+  const SolverAnswer &valuesOf(Traced traced);
+  const Terms &allTerms() const { return terms; }
+  /// See Solver::guessesFirst.
+  bool guessesFirst = false;
   /// Once the solver has worked this much, forEachCase gives up, and notes no gap.
   Work solverLimit = EndlessWork;
 

@@ -27,6 +27,7 @@ public:
     for (Unknown &unknown : unknowns) {
       // Values near zero come first, since they make the plainest tests.
       int64_t middle = unknown.range.initial();
+      unknown.candidates.clear();
       for (int64_t value = middle; value <= unknown.range.high; ++value)
         unknown.candidates.push_back(value);
       for (int64_t value = middle - 1; value >= unknown.range.low; --value)
@@ -157,12 +158,15 @@ const SolverAnswer &Solver::alternatives(llvm::ArrayRef<Constraint> path) {
 SolverAnswer Solver::solve(const Query &query) {
   SolverAnswer answer;
   Enumerator enumerator(terms, query);
+  uint64_t possible = terms[query.term].range.size();
   if (enumerator.canTryAll()) {
-    enumerator.tryAll(answer);
+    if (guessesFirst && possible == 2)
+      enumerator.tryLikely({}, answer);
+    if (answer.witnesses.size() != possible || answer.witnesses.empty())
+      enumerator.tryAll(answer);
     work += enumerator.work() + 2 * answer.witnesses.size();
     return answer;
   }
-  uint64_t possible = terms[query.term].range.size();
   enumerator.tryLikely(llvm::ArrayRef(landmarks).take_front(possible == 2 ? 0 : landmarks.size()),
                        answer);
   work += enumerator.work();

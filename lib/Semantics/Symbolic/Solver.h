@@ -42,6 +42,9 @@ public:
   /// only the unknowns that are tied to that term. The answer lives as long as the solver.
   const SolverAnswer &alternatives(llvm::ArrayRef<Constraint> path);
 
+  /// Whether a truth is first tried on likely values. That is quick, but witnesses are less plain.
+  bool guessesFirst = false;
+
   size_t storedWitnesses() const { return witnessCount; }
 
 private:

@@ -53,7 +53,11 @@ std::optional<Interval> rangeOfResult(Operator op, Interval a, Interval b) {
 TermId Terms::intern(Term term) {
   uint32_t head = static_cast<uint32_t>(term.kind) << 8 | static_cast<uint32_t>(term.op);
   uint64_t operands = uint64_t{term.left.index} << 32 | term.right.index;
-  auto [entry, isNew] = index.try_emplace({head, operands, term.value});
+  // The values of an unknown may depend on the configuration.
+  auto [entry, isNew] = index.try_emplace(
+      term.kind == TermKind::Unknown
+          ? std::tuple(head, static_cast<uint64_t>(term.range.low), term.range.high, term.value)
+          : std::tuple(head, operands, int64_t{0}, term.value));
   if (isNew) {
     if (term.left)
       term.unknowns = terms[term.left].unknowns | terms[term.right].unknowns;

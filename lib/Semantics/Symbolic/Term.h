@@ -9,7 +9,7 @@
 namespace ambit {
 
 using TermId = Id<struct TermTag>;
-/// One scalar of an argument or a sensor.
+/// One scalar of an argument, a sensor or a wide choice.
 using UnknownId = uint64_t;
 
 enum class TermKind : uint8_t {
@@ -54,7 +54,7 @@ private:
   TermId intern(Term term);
 
   IdVector<TermId, Term> terms;
-  llvm::DenseMap<std::tuple<uint32_t, uint64_t, int64_t>, TermId> index;
+  llvm::DenseMap<std::tuple<uint32_t, uint64_t, int64_t, int64_t>, TermId> index;
 };
 
 /// On the path that a run took, `term` had `value`.

@@ -8,8 +8,10 @@ namespace {
 
 constexpr size_t MaxOperations = 1 << 16, MaxConstraints = 1 << 13;
 
-uint64_t ownerOf(EventId event) { return uint64_t{event.index} * 2; }
-uint64_t ownerOf(VariableId variable) { return uint64_t{variable.index} * 2 + 1; }
+uint64_t ownerOf(EventId event) { return uint64_t{event.index} * 4; }
+uint64_t ownerOf(VariableId variable) { return uint64_t{variable.index} * 4 + 1; }
+uint64_t ownerOf(ExprId choice) { return uint64_t{choice.index} * 4 + 2; }
+constexpr uint64_t OwnerOfStored = 3;
 
 UnknownId unknownId(uint64_t step, uint64_t owner, uint32_t scalar) {
   return step << 46 | owner << 20 | scalar;
@@ -22,6 +24,8 @@ void Trace::begin(const Valuation &values) {
   constraints.clear();
   watched.clear();
   shadows.clear();
+  brought.clear();
+  outcomes.clear();
   carried.clear();
   saved.clear();
   outputs.clear();
@@ -41,7 +45,7 @@ Traced Trace::unknown(uint64_t owner, uint32_t scalar, Interval values) {
   UnknownId id = unknownId(stepNumber, owner, scalar);
   Traced traced{values.initial(), values.size() > 1 ? terms.unknown(id, values) : TermId()};
   for (auto [known, value] : *valuation)
-    if (known == id)
+    if (known == id && values.contains(value))
       traced.value = value;
   if (traced.term)
     unknowns.push_back(traced);
@@ -58,16 +62,32 @@ Traced Trace::sensor(VariableId variable, uint32_t scalar, Interval values) {
   return unknown(ownerOf(variable), scalar, values);
 }
 
+Traced Trace::pick(ExprId choice, uint32_t scalar, Interval values) {
+  return unknown(ownerOf(choice), scalar, values);
+}
+
+Traced Trace::stored(uint32_t number, Interval values) {
+  return unknown(OwnerOfStored, number, values);
+}
+
+UnknownId Trace::storedId(uint32_t number) { return unknownId(0, OwnerOfStored, number); }
+
+void Trace::bringIn(BitSpan field, Traced traced) {
+  if (traced.term)
+    brought.push_back({field.address, field.size, traced});
+}
+
 void Trace::addValues(Facts stimulus, uint64_t step, Valuation &values) {
   uint64_t owner = UINT64_MAX;
   uint32_t scalar = 0;
   for (const Fact &fact : stimulus) {
     uint64_t next = fact.kind == FactKind::Input    ? ownerOf(fact.event())
+                    : fact.kind == FactKind::Picked ? ownerOf(ExprId(fact.id))
                     : fact.kind == FactKind::Sensor ? ownerOf(fact.variable())
                                                     : owner;
     if (std::exchange(owner, next) != next)
       scalar = 0;
-    if (fact.kind == FactKind::InputArgument || fact.kind == FactKind::Sensor)
+    if (fact.isFreeValue())
       values.emplace_back(unknownId(step, owner, scalar++), fact.value);
   }
 }
@@ -125,17 +145,17 @@ TermId Trace::termAt(BitAddress address) const {
   return {};
 }
 
-void Trace::setTerm(BitAddress address, Traced traced) {
-  forget({address, 1});
+void Trace::setTerm(BitSpan field, Traced traced) {
+  forget({field.address, 1});
   if (traced.term)
-    shadows.push_back({address, traced});
+    shadows.push_back({field.address, field.size, traced});
 }
 
 void Trace::copy(BitAddress to, BitSpan from) {
   llvm::SmallVector<Shadow, 8> moved;
   for (const Shadow &shadow : shadows)
     if (from.contains(shadow.address))
-      moved.push_back({shadow.address - from.address + to, shadow.traced});
+      moved.push_back({shadow.address - from.address + to, shadow.width, shadow.traced});
   forget({to, from.size});
   llvm::append_range(shadows, moved);
 }
@@ -154,23 +174,31 @@ void Trace::save(uint64_t key, BitSpan span) {
   std::vector<Shadow> &kept = saved[key] = {};
   for (const Shadow &shadow : shadows)
     if (span.contains(shadow.address))
-      kept.push_back({shadow.address - span.address, shadow.traced});
+      kept.push_back({shadow.address - span.address, shadow.width, shadow.traced});
 }
 
 void Trace::restore(uint64_t key, BitSpan span) {
   forget(span);
   if (auto found = saved.find(key); found != saved.end())
     for (const Shadow &shadow : found->second)
-      shadows.push_back({shadow.address + span.address, shadow.traced});
+      shadows.push_back({shadow.address + span.address, shadow.width, shadow.traced});
 }
 
 void Trace::enterStep() {
-  shadows.clear();
+  shadows = brought;
+  if (keepsOutcomes)
+    outputs.clear();
   if (stepNumber > 0 && stepNumber <= carried.size())
     shadows = carried[stepNumber - 1];
 }
 
 void Trace::leaveStep(BitSpan configuration) {
+  if (keepsOutcomes) {
+    std::erase_if(shadows,
+                  [&](const Shadow &each) { return !configuration.contains(each.address); });
+    outcomes.push_back({outputs, shadows});
+    return;
+  }
   if (!spansSteps)
     return pinAll(configuration);
   if (carried.size() > stepNumber)

@@ -47,6 +47,18 @@ public:
   /// Scalar number `scalar` of the arguments of an event or of a sensor, in the present step.
   Traced argument(EventId event, uint32_t scalar, Interval values);
   Traced sensor(VariableId variable, uint32_t scalar, Interval values);
+  /// The same for the scalars that a wide choice has taken in this step, counted on.
+  Traced pick(ExprId choice, uint32_t scalar, Interval values);
+  /// An unknown that the configuration brings with it. It has the same number in every run.
+  Traced stored(uint32_t number, Interval values);
+  static UnknownId storedId(uint32_t number);
+  /// Makes a field of the first step's configuration follow from the unknowns.
+  void bringIn(BitSpan field, Traced traced);
+
+  /// Which values are unknowns. The stimulus gives the others.
+  struct Scope {
+    bool arguments = true, setSensors = true, unsetSensors = true, picks = true;
+  } follows;
 
   /// Adds the values that make step number `step` of a run take this stimulus.
   static void addValues(Facts stimulus, uint64_t step, Valuation &values);
@@ -64,7 +76,7 @@ public:
 
   // Which scalars in memory follow from the unknowns.
   TermId termAt(BitAddress address) const;
-  void setTerm(BitAddress address, Traced traced);
+  void setTerm(BitSpan field, Traced traced);
   void copy(BitAddress to, BitSpan from);
   void forget(BitSpan span);
   void pinAll(BitSpan span);
@@ -83,12 +95,22 @@ public:
   /// The arguments of the outputs, in the order that they were emitted.
   std::vector<Traced> outputs;
 
-private:
   struct Shadow {
     BitAddress address;
+    uint32_t width;
     Traced traced;
   };
+  /// What follows from the unknowns in one outcome of a step.
+  struct Outcome {
+    std::vector<Traced> outputs;
+    std::vector<Shadow> stored;
+  };
+  /// With this, each outcome that has a target is listed, in order, and stored values are not
+  /// pinned.
+  bool keepsOutcomes = false;
+  std::vector<Outcome> outcomes;
 
+private:
   Traced unknown(uint64_t owner, uint32_t scalar, Interval values);
   void pinUnknowns();
   TermId termOf(Traced traced) { return traced.term ? traced.term : terms.constant(traced.value); }
@@ -97,7 +119,7 @@ private:
   const Valuation *valuation = nullptr;
   std::vector<Constraint> constraints;
   std::vector<Watch> watched;
-  std::vector<Shadow> shadows;
+  std::vector<Shadow> shadows, brought;
   /// For each step of the run, the shadows in the configuration that it first produced.
   std::vector<std::vector<Shadow>> carried;
   std::map<uint64_t, std::vector<Shadow>> saved;

@@ -71,7 +71,7 @@ private:
       fix(part.now, value);
     if (source)
       compareConfiguration(source, stimulus);
-    solver->require(formulas.both(relation->waitFits, relation->choicesFit));
+    solver->require(formulas.both(relation->stimulusFits, relation->choicesFit));
     if (solver->check(relation->isUnencoded) == FormulaSolver::Answer::Possible) {
       ++counts.unencoded;
       return false;
@@ -170,7 +170,7 @@ private:
       fixScalars({FactKind::Sensor, sensor.index}, scalars);
 
     FormulaList claims = {
-        relation->isLegal, relation->waitFits,
+        relation->isLegal, relation->stimulusFits,
         formulas.equal(relation->isFinal, system->isFinal(config)),
         formulas.equal(relation->hasDeadline, system->nextDeadline(config).has_value())};
     for (auto [expr, condition] : relation->conditions)

@@ -1,0 +1,172 @@
+#include "Semantics/Statechart/Clocks.h"
+
+namespace ambit {
+
+void Clocks::beginStep(std::optional<Slack> given) {
+  slack = given;
+  lateness = slack ? slack->lateness : 0;
+  started.clear();
+  sent.clear();
+}
+
+Interval Clocks::read(const Word *memory, size_t clock) const {
+  auto field = [&](BitSpan bits) {
+    return bits.size == 0 ? 0 : static_cast<int64_t>(readBits(memory, bits.address, bits.size));
+  };
+  if (clock < plan.timed.size()) {
+    const TransitionPlan &timed = plan[plan.timed[clock]];
+    int64_t left = field(timed.timer) - 1;
+    return {left - field(timed.window), left};
+  }
+  ChartPlan::SentFields entry = plan.sentFields(clock - plan.timed.size());
+  return {field(entry.timeLeft) - field(entry.window), field(entry.timeLeft)};
+}
+
+void Clocks::readAll(const Word *memory, std::vector<Interval> &all) const {
+  all.resize(plan.timed.size() + plan.sent.size(memory));
+  for (auto [clock, value] : llvm::enumerate(all))
+    value = read(memory, clock);
+}
+
+void Clocks::writeTimer(TransitionId timed, Interval value) {
+  machine.write(plan[timed].timer, value.high + 1);
+  machine.write(plan[timed].window, value.high - value.low);
+}
+
+void Clocks::write(size_t clock, Interval value) {
+  if (clock < plan.timed.size())
+    return writeTimer(plan.timed[clock], value);
+  ChartPlan::SentFields entry = plan.sentFields(clock - plan.timed.size());
+  machine.write(entry.timeLeft, value.high);
+  machine.write(entry.window, value.high - value.low);
+}
+
+bool Clocks::includes(Config wide, Config narrow) const {
+  PackedConfig widened(narrow, narrow + plan.configWords);
+  auto adopt = [&](BitSpan bits) {
+    writeBits(widened.data(), bits.address, bits.size, readBits(wide, bits.address, bits.size));
+  };
+  for (size_t clock = 0; clock < plan.timed.size() + plan.sent.size(wide); ++clock) {
+    if (!read(wide, clock).contains(read(narrow, clock)))
+      return false;
+    if (clock < plan.timed.size()) {
+      adopt(plan[plan.timed[clock]].timer);
+      adopt(plan[plan.timed[clock]].window);
+    } else {
+      adopt(plan.sentFields(clock - plan.timed.size()).timeLeft);
+      adopt(plan.sentFields(clock - plan.timed.size()).window);
+    }
+  }
+  return areSame(wide, widened.data(), plan.configWords);
+}
+
+Interval Clocks::valueFor(Interval delay) const {
+  if (ignoresTime)
+    return {std::min<int64_t>(delay.low, 1), std::min<int64_t>(delay.high, 1)};
+  // What has no delay is part of the present reaction, whenever that is.
+  if (!slack || !plan.hasWindows || delay.high == 0)
+    return delay;
+  return {std::max(delay.low - slack->tolerance, std::min<int64_t>(delay.low, 1)),
+          std::min<int64_t>(delay.high + slack->tolerance + lateness, INT32_MAX)};
+}
+
+void Clocks::start(TransitionId timed, Interval delay) {
+  writeTimer(timed, valueFor(delay));
+  started.push_back(timed);
+}
+
+void Clocks::restore(TransitionId timed, Config source) {
+  writeTimer(timed, read(source, llvm::find(plan.timed, timed) - plan.timed.begin()));
+  llvm::erase(started, timed);
+}
+
+void Clocks::send(Signal signal, int64_t delay, uint32_t tag) {
+  Interval value = valueFor({delay, delay});
+  unsigned position = plan.sent.size(machine.memory());
+  while (position > 0 && read(machine.memory(), plan.timed.size() + position - 1).high > value.high)
+    --position;
+  plan.sent.insert(machine, position, signal);
+  write(plan.timed.size() + position, value);
+  machine.write(plan.sentFields(position).tag, tag);
+  sent.emplace_back(tag, value.high);
+}
+
+void Clocks::cancel(uint32_t tag) {
+  std::erase_if(sent, [&](auto each) { return each.first == tag; });
+  for (unsigned position = plan.sent.size(machine.memory()); position-- > 0;)
+    if (machine.read(plan.sentFields(position).tag) == tag)
+      plan.sent.erase(machine, position);
+}
+
+TimerChanges Clocks::changes() const {
+  TimerChanges changes;
+  for (auto [clock, timed] : llvm::enumerate(plan.timed))
+    if (int64_t left = read(machine.memory(), clock).high; left > 0)
+      (wasStarted(timed) ? changes.started : changes.kept).push_back(left);
+  // Pending events change places, so one is known by its tag and its time.
+  std::vector<std::pair<Word, Word>> fresh = sent;
+  for (unsigned position = 0, size = plan.sent.size(machine.memory()); position < size;
+       ++position) {
+    ChartPlan::SentFields entry = plan.sentFields(position);
+    Word left = machine.read(entry.timeLeft);
+    auto found = llvm::find(fresh, std::pair(machine.read(entry.tag), left));
+    (found != fresh.end() ? changes.started : changes.kept).push_back(left);
+    if (found != fresh.end())
+      fresh.erase(found);
+  }
+  return changes;
+}
+
+bool Clocks::expiresWith(size_t clock, size_t leader) const {
+  return leader < clock && clock < plan.timed.size() &&
+         plan[plan.timed[clock]].leader == plan.timed[leader] &&
+         values[clock].low == values[leader].low && values[clock].high == values[leader].high;
+}
+
+std::optional<Clocks::Expiry> Clocks::chooseExpiry(int64_t milliseconds) {
+  int64_t deadline = INT64_MAX;
+  for (Interval value : values)
+    deadline = value.high < 0 ? deadline : std::min(deadline, value.high);
+  int64_t horizon = std::min(deadline, milliseconds);
+
+  // The first choice leaves each window open for as long as it can be.
+  llvm::SmallVector<std::optional<Expiry>, 4> candidates(1);
+  int64_t last = horizon;
+  for (size_t clock = 0; clock < values.size() && (slack || last == horizon); ++clock) {
+    Interval value = values[clock];
+    if (value.high < 0 || value.low > last)
+      continue;
+    Expiry expiry{clock, {slack ? value.low : last, last}};
+    if (value.high == last && last == horizon)
+      candidates.front() = expiry;
+    else if (llvm::none_of(candidates,
+                           [&](auto &each) { return each && expiresWith(clock, each->clock); }))
+      candidates.push_back(expiry);
+    // A later clock can go first only at an earlier instant.
+    last = std::min(last, value.high - 1);
+  }
+  return candidates[candidates.size() == 1 ? 0 : machine.choices.choose(candidates.size())];
+}
+
+std::optional<size_t> Clocks::advance(int64_t &milliseconds) {
+  readAll(machine.memory(), values);
+  std::optional<Expiry> next = chooseExpiry(milliseconds);
+  int64_t passing = next ? next->instants.low : milliseconds;
+  milliseconds -= passing;
+  if (next && values[next->clock].high != 0)
+    lateness = next->instants.high - next->instants.low;
+  if (passing == 0 && !plan.hasWindows)
+    return next ? std::optional(next->clock) : std::nullopt;
+  for (auto [clock, value] : llvm::enumerate(values)) {
+    if (value.high < 0)
+      continue;
+    // A clock that has had its turn at this instant cannot expire before the next.
+    int64_t soonest = !next || clock < next->clock;
+    bool isDue = next && expiresWith(clock, next->clock);
+    write(clock, isDue ? Interval()
+                       : Interval{std::max(value.low - passing, soonest), value.high - passing});
+  }
+  return next ? std::optional(next->clock) : std::nullopt;
+}
+
+} // namespace ambit

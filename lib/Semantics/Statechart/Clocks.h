@@ -1,0 +1,66 @@
+// The timers and pending sends of a statechart, and the order in which they expire.
+#pragma once
+
+#include "Semantics/Statechart/ChartPlan.h"
+
+namespace ambit {
+
+/// Clocks are numbered as deadlines of one instant are handled: the timed transitions, then the
+/// pending sends. A clock's value is the span of milliseconds in which it will expire.
+class Clocks {
+public:
+  static constexpr Interval Stopped{-1, -1};
+
+  Clocks(Machine &machine, const ChartPlan &plan, const SystemOptions &options)
+      : machine(machine), plan(plan), ignoresTime(options.ignoreTime) {}
+
+  /// With a slack, the step is one of TransitionSystem::allowedSteps.
+  void beginStep(std::optional<Slack> slack = {});
+
+  void readAll(const Word *memory, std::vector<Interval> &values) const;
+  bool includes(Config wide, Config narrow) const;
+
+  void start(TransitionId timed, Interval delay);
+  void stop(TransitionId timed) {
+    machine.write(plan[timed].timer, 0);
+    machine.write(plan[timed].window, 0);
+  }
+  /// Undoes what this step has done to a timer.
+  void restore(TransitionId timed, Config source);
+  bool wasStarted(TransitionId timed) const { return llvm::is_contained(started, timed); }
+  /// The queue must have room.
+  void send(Signal signal, int64_t delay, uint32_t tag);
+  void cancel(uint32_t tag);
+  /// Of this step, unless it was a wait.
+  TimerChanges changes() const;
+
+  /// Lets time pass, and takes it off `milliseconds`, until a clock expires. Absent if none does.
+  std::optional<size_t> advance(int64_t &milliseconds);
+
+private:
+  /// The instants at which a clock can be the next to expire.
+  struct Expiry {
+    size_t clock;
+    Interval instants;
+  };
+
+  Interval read(const Word *memory, size_t clock) const;
+  void write(size_t clock, Interval value);
+  void writeTimer(TransitionId timed, Interval value);
+  Interval valueFor(Interval delay) const;
+  bool expiresWith(size_t clock, size_t leader) const;
+  std::optional<Expiry> chooseExpiry(int64_t milliseconds);
+
+  Machine &machine;
+  const ChartPlan &plan;
+  bool ignoresTime;
+  std::optional<Slack> slack;
+  /// The present reaction takes place up to so long after the instant that the clocks count from.
+  int64_t lateness = 0;
+  std::vector<TransitionId> started;
+  /// The tag and the time left of each event that this step has sent, and not cancelled.
+  std::vector<std::pair<Word, Word>> sent;
+  std::vector<Interval> values;
+};
+
+} // namespace ambit
