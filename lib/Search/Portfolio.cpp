@@ -1,5 +1,6 @@
 #include "Search/Portfolio.h"
 
+#include "Proof/Reinitiability.h"
 #include "Search/BoundedEngine.h"
 #include "Search/Growth.h"
 #include "Search/Guided/GuidedEngine.h"
@@ -152,6 +153,26 @@ void Portfolio::finishListing(Work allowance) {
   while (total < end && options.lists && exhaustive.canGoOn() && exhaustive.mayFinish() &&
          !graph.budget().exhausted())
     total += exhaustive.listMore(ledger, std::min(end - total, total + LeastShare));
+}
+
+Portfolio::Return Portfolio::decideReturn() {
+  constexpr Work ReturnWork = secondsOfWork(0.5);
+  constexpr uint32_t MaxTrapsTried = 16;
+  if (!options.induces || graph.starts().empty() || graph.budget().exhausted() || !symbolic->prepare())
+    return {};
+  const StepRelation &relation = *symbolic->relation;
+  symbolic->allow(ReturnWork);
+  if (symbolic->prover->refute(symbolic->formulas.either(relation.isUnencoded, relation.passesBound),
+                               Prover::Method::Ranges) != FormulaSolver::Answer::Impossible)
+    return {};
+  Induction &induction = symbolic->prover->induction;
+  Config start = graph.config(graph.starts().front().target);
+  symbolic->allow(ReturnWork);
+  for (uint32_t node = 0; node < std::min<size_t>(graph.nodes().size(), MaxTrapsTried); ++node)
+    if (provesNoReturn(induction, start, graph.config(NodeId(node))))
+      return {.trap = NodeId(node)};
+  symbolic->allow(ReturnWork);
+  return {.isProved = provesReturn(induction, start)};
 }
 
 std::vector<Run> Portfolio::shorten(std::vector<Run> runs, const llvm::BitVector &wanted,

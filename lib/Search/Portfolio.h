@@ -40,6 +40,14 @@ public:
   /// Lists more of the graph, if that may finish it.
   void finishListing(Work allowance);
 
+  /// Whether the start can be reached again from everywhere, for a graph that is incomplete.
+  struct Return {
+    bool isProved = false;
+    /// A node from which it cannot.
+    NodeId trap;
+  };
+  Return decideReturn();
+
   bool canGoOn() { return next() != nullptr; }
 
   /// For a goal that has been reached.

@@ -20,6 +20,8 @@ public:
   /// and, for a Send, the delay. A module's statement gets each of its children and indices, or for
   /// `init` the variable's address, and then the address of any arguments.
   virtual void perform(StmtId, llvm::ArrayRef<int64_t>) {}
+  /// As they are stored.
+  virtual std::vector<int64_t> heldOpaqueValues() const { return {}; }
   virtual BitAddress exportsOf(int64_t /*child*/, Location) { return 0; }
   /// A cursor starts as 0 and ends as 0. In between, its low bits are a child's number.
   virtual int64_t nextChild(ModuleId, int64_t /*cursor*/) { return 0; }
@@ -177,6 +179,7 @@ private:
   /// For a value that lies at `address`, with a site for each of its scalars.
   void probeScalars(llvm::ArrayRef<ValueSiteId> sites, llvm::ArrayRef<Slot> slots,
                     BitAddress address);
+  bool isStale(Traced opaque);
   /// `other` is the right side of a comparison.
   void probeScalar(ValueSiteId site, Traced value, std::optional<Traced> other = {});
 

@@ -1,4 +1,5 @@
 // What the Machine reports of the branches that code takes, and of the values that it handles.
+#include "IR/Opaque.h"
 #include "Semantics/Machine.h"
 
 namespace ambit {
@@ -47,6 +48,16 @@ void Machine::probeScalars(llvm::ArrayRef<ValueSiteId> sites, llvm::ArrayRef<Slo
   }
 }
 
+bool Machine::isStale(Traced opaque) {
+  std::vector<int64_t> others = host.heldOpaqueValues();
+  others.push_back(storedOpaque(NeverIssued));
+  return llvm::none_of(others, [&](int64_t other) {
+    if (trace)
+      trace->pinComparison(Operator::Equal, opaque, {other});
+    return opaque.value == other;
+  });
+}
+
 void Machine::probeScalar(ValueSiteId site, Traced value, std::optional<Traced> other) {
   if (other && trace && (value.term || other->term))
     trace->pinComparison(Operator::Equal, value, *other);
@@ -54,6 +65,11 @@ void Machine::probeScalar(ValueSiteId site, Traced value, std::optional<Traced> 
     return;
   for (auto [number, each] : llvm::enumerate((*valueSites)[site].cases)) {
     Fact fact{FactKind::Value, site.index, static_cast<int64_t>(number)};
+    if (each.kind == ValueCase::Kind::IsStale) {
+      if (isStale(value))
+        noteOnce(fact);
+      continue;
+    }
     MaskedEquality equality{value, other.value_or(Traced{each.pattern()}), each.mask()};
     if (equality.holds())
       noteOnce(fact);

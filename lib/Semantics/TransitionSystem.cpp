@@ -32,8 +32,6 @@ std::string_view explain(Gap gap) {
   case Gap::LargeTester:
     return "the modules that play the tester have too many states; lower --queue-bound, or choose "
            "more modules";
-  case Gap::ManyOpaqueValues:
-    return "there is no end to opaque values, so only runs that show a few were listed";
   case Gap::LongCondition: return "an invariant or a predicate takes too long to evaluate";
   }
   return {};

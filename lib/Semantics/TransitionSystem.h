@@ -38,6 +38,7 @@ public:
       copy[word] = target[word];
     return copy;
   }
+  void relabel(size_t step, LabelId label) { labels[step] = label; }
   void truncate(size_t size) { count = size; }
   void clear() { count = 0; }
 
@@ -160,8 +161,7 @@ enum class Gap {
   TooManyOutcomes,
   TimeOrders,
   LargeTester,
-  LongCondition,
-  ManyOpaqueValues
+  LongCondition
 };
 
 /// Says what was left out, and what the user can do about it.

@@ -2,6 +2,7 @@
 
 #include "IR/Clauses.h"
 #include "IR/Harness.h"
+#include "IR/Opaque.h"
 #include "Semantics/ExprRanges.h"
 #include "Semantics/ValueRanges.h"
 
@@ -37,6 +38,8 @@ ValueCases casesOfInput(TypeKind kind, Interval values) {
     return eachValueOf(values);
   if (kind == TypeKind::Int || kind == TypeKind::Set)
     return {{ValueCase::Kind::Is, values.low}, {ValueCase::Kind::Is, values.high}};
+  if (kind == TypeKind::Opaque)
+    return {{ValueCase::Kind::Is, storedOpaque(NeverIssued)}, {ValueCase::Kind::IsStale}};
   return {};
 }
 
@@ -120,7 +123,8 @@ private:
   void addEquality(TransitionId transition, ExprId clause) {
     Interval left = ranges.of(model[clause].operands[0]);
     Interval right = ranges.of(model[clause].operands[1]);
-    if (hullOf(left, right).size() <= ByteValues)
+    if (hullOf(left, right).size() <= ByteValues ||
+        model[model[model[clause].operands[0]].type].kind == TypeKind::Opaque)
       return;
     ValueSite site{.kind = ValueSite::Kind::Equality, .subject = transition.index, .expr = clause};
     for (int64_t byte : llvm::seq(MaxMissedBytes))

@@ -147,6 +147,10 @@ private:
       llvm::ArrayRef scalars(scalar);
       return valueText(model, type, scalars);
     };
+    if (wanted.kind == ValueCase::Kind::IsStale)
+      return site.name + " no longer in use";
+    if (wanted.kind == ValueCase::Kind::Is && model[site.type].kind == TypeKind::Opaque)
+      return site.name + " never issued";
     if (wanted.kind == ValueCase::Kind::Is)
       return fmt::format("{} = {}", site.name, textOf(site.type, wanted.number));
     if (wanted.kind == ValueCase::Kind::MissesInByte)

@@ -1,5 +1,6 @@
 // The Branch and Value facts of code that is run on formulas.
 #include "IR/Clauses.h"
+#include "IR/Opaque.h"
 #include "Proof/Encode/CodeEncoder.h"
 
 namespace ambit {
@@ -18,13 +19,23 @@ FormulaId encodeNearMiss(Formulas &formulas, FormulaId left, FormulaId right, in
                       formulas.product(rest, formulas.number(Exact{1} << 8 * byte)))});
 }
 
+FormulaId encodeStaleness(SymbolicStore &store, FormulaId value) {
+  Formulas &formulas = store.formulas;
+  FormulaId isKnown = formulas.equal(value, storedOpaque(NeverIssued));
+  for (CellId cell : store.partsOfKind(TypeKind::Opaque))
+    isKnown = formulas.either(isKnown, formulas.equal(value, store[cell]));
+  return formulas.negation(isKnown);
+}
+
 /// `other` is the right side of a comparison.
-FormulaId encodeValueCase(Formulas &formulas, ValueCase wanted, FormulaId value, FormulaId other) {
+FormulaId encodeValueCase(SymbolicStore &store, ValueCase wanted, FormulaId value, FormulaId other) {
+  Formulas &formulas = store.formulas;
   switch (wanted.kind) {
   case ValueCase::Kind::Is: return formulas.equal(value, wanted.number);
   case ValueCase::Kind::HasBit: return formulas.bit(value, wanted.number);
   case ValueCase::Kind::LacksBit: return formulas.negation(formulas.bit(value, wanted.number));
   case ValueCase::Kind::MissesInByte: return encodeNearMiss(formulas, value, other, wanted.number);
+  case ValueCase::Kind::IsStale: return encodeStaleness(store, value);
   }
   llvm_unreachable("every case is handled");
 }
@@ -52,7 +63,7 @@ void CodeEncoder::probeScalar(ValueSiteId site, FormulaId value, FormulaId other
     return;
   for (int64_t number = 0; ValueCase each : (*valueSites)[site].cases)
     store.note({FactKind::Value, site.index, number++},
-               encodeValueCase(formulas, each, value, other));
+               encodeValueCase(store, each, value, other));
 }
 
 void CodeEncoder::probeScalars(llvm::ArrayRef<ValueSiteId> sites, const SymbolicValue &scalars) {

@@ -61,7 +61,9 @@ void OpaqueEncoder::showOutputs() {
     if (store.isExhausted(1))
       return;
   }
-  store.passBoundIf(formulas.less(formulas.number(MaxReference), store[shown]));
+  // No claim is about runs that show more.
+  FormulaId &fits = store.relation.stimulusFits;
+  fits = formulas.both(fits, formulas.atMost(store[shown], formulas.number(MaxReference)));
 }
 
 void OpaqueEncoder::renumber() {

@@ -68,6 +68,7 @@ private:
   /// Fails the step if the tester would not send this input.
   void checkAssumptions(Signal input);
   void perform(StmtId id, llvm::ArrayRef<int64_t> operands) override;
+  std::vector<int64_t> heldOpaqueValues() const override { return plan.numbering->held(machine); }
   bool guardHolds(TransitionId id, bool probing);
   void probeInputs(llvm::ArrayRef<TransitionId> firing);
   bool hasRoom(const PackedQueue &queue, std::string_view name, Location location);

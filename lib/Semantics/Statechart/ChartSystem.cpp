@@ -6,6 +6,7 @@
 #include "Semantics/Symbolic/CaseSplitter.h"
 #include "Support/Budget.h"
 
+#include <fmt/core.h>
 #include <llvm/ADT/SetVector.h>
 
 namespace ambit {
@@ -97,7 +98,7 @@ public:
     if (deadline)
       addWaits(config, *deadline, steps);
     if (plan.numbering)
-      dropManyOpaqueValues(steps, first);
+      limitOpaqueValues(steps, first);
   }
 
   void invite(Config config, Invitation &invitation) override {
@@ -194,17 +195,19 @@ private:
   }
 
   /// Each value that is shown makes all configurations new, so the graph would have no end.
-  void dropManyOpaqueValues(Steps &steps, size_t first) {
+  void limitOpaqueValues(Steps &steps, size_t first) {
     int64_t most = std::min<int64_t>(plan.numbering->countScalars(), MaxListedOpaqueValues) + 2;
-    outcomes.clear();
-    for (size_t step = first; step < steps.size(); ++step)
+    for (size_t step = first; step < steps.size(); ++step) {
       if (table.fault(steps.label(step)) || shownValues(steps.target(step)) <= most)
-        outcomes.add(steps.label(step), steps.target(step));
-      else
-        foundGaps.insert(Gap::ManyOpaqueValues);
-    steps.truncate(first);
-    for (size_t step = 0; step < outcomes.size(); ++step)
-      steps.add(outcomes.label(step), outcomes.target(step));
+        continue;
+      FactList facts(table[steps.label(step)]);
+      if (facts.back().kind == FactKind::Variant)
+        facts.pop_back();
+      facts.push_back(table.describe(
+          {FaultKind::Limit, model().location,
+           fmt::format("opaque values have no end, so runs were listed only until they show {}", most)}));
+      steps.relabel(step, table.intern(facts));
+    }
   }
 
   /// Calls `run` with each sequence of choices, and adds each outcome once.

@@ -52,6 +52,13 @@ std::set<int64_t> OpaqueNumbering::heldIn(const Machine &machine, const Word *me
   return held;
 }
 
+std::vector<int64_t> OpaqueNumbering::held(const Machine &machine) const {
+  std::vector<int64_t> values;
+  for (const Slot &slot : slotsIn(machine, machine.memory()))
+    values.push_back(valueIn(machine.memory(), slot));
+  return values;
+}
+
 void OpaqueNumbering::checkArguments(Machine &machine, Signal input) const {
   std::vector<Slot> arguments;
   addOpaqueSlots(machine.layout.argumentSlots(input.event), input.arguments, arguments);

@@ -18,6 +18,9 @@ public:
   /// Of the variables.
   size_t countScalars() const { return variables.size(); }
 
+  /// What the variables and queues hold now.
+  std::vector<int64_t> held(const Machine &machine) const;
+
   /// Fails the step unless a tester can have each reference among an input's arguments.
   void checkArguments(Machine &machine, Signal input) const;
   /// At the end of a step from `source`: gives a reference to each value that its outputs show
