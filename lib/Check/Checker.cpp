@@ -1,5 +1,6 @@
 #include "Check/Checker.h"
 
+#include "Check/Assumptions.h"
 #include "Check/CheckGoals.h"
 #include "Check/QueueChecks.h"
 #include "Explore/GraphText.h"
@@ -96,7 +97,7 @@ public:
       if (shown.size() < MaxDeadlocksShown && shown.insert(system.activeStates(config)).second)
         property.findings.push_back({&diag::Deadlock, locate(config),
                                      fmt::format("deadlock in {}", configText(system, config)),
-                                     witness()});
+                                     witness(), blockingAssumption(system, config)});
     };
     for (NodeId node : stuckIn(graph))
       add(graph.config(node), [&] { return witnessOf(graph, graph.shortestPath(node)); });
@@ -217,10 +218,17 @@ public:
   }
 
   /// A model that can properly end is not meant to restart, so it gets no warning.
-  Property reinitiability() const {
+  Property reinitiability() {
     Property property{"reinitiable"};
-    if (!graph.isComplete())
-      return decide(property, false);
+    if (!graph.isComplete()) {
+      // Without the graph it is not known whether the model is meant to end, so there is no warning.
+      auto [isProved, trap] = search.decideReturn();
+      if (!trap)
+        return decide(property, isProved);
+      property.verdict = Verdict::Violated;
+      property.evidence = witnessOf(graph, graph.shortestPath(trap));
+      return property;
+    }
     IdVector<NodeId, uint8_t> restartable(graph.nodes().size());
     for (const Arc &start : graph.starts())
       restartable[start.target] = true;

@@ -1,5 +1,6 @@
 #include "Driver/Session.h"
 
+#include "Check/Assumptions.h"
 #include "Check/Checker.h"
 #include "Driver/ModelInput.h"
 #include "Support/Files.h"
@@ -161,6 +162,8 @@ ExitStatus Session::conclude(const Graph &graph, bool leftQuestionsOpen, llvm::A
   std::vector<Finding> errors = runTimeErrors(graph, faults);
   for (const Finding &error : errors)
     report(diags, graph.system(), error);
+  for (const Finding &warning : assumptionsLeavingNoInput(graph))
+    report(diags, graph.system(), warning);
   if (leftQuestionsOpen)
     reportLimits(diags, graph, limits);
   return !errors.empty()     ? ExitStatus::Finding

@@ -33,7 +33,7 @@ bool provesReturn(Induction &induction, Config start) {
   known.push_back(relation.isActive[RootState]);
   auto check = [&](FormulaId more) {
     FormulaList truths = known;
-    truths.append({formulas.negation(returns), more});
+    truths.insert(truths.end(), {formulas.negation(returns), more});
     return solver.checkAlone(truths);
   };
 
@@ -48,7 +48,8 @@ bool provesReturn(Induction &induction, Config start) {
       solution[variable] = solver.valueOf(variable);
     for (const StepRelation::Part &part : relation.parts)
       solution[part.now] = solver.valueOf(part.now);
-    returns = formulas.either(returns, formulas.any(holdsByStimulus(relation, solver, comesNearer, solution)));
+    returns = formulas.either(
+        returns, formulas.any(holdsByStimulus(relation, solver, comesNearer, solution)));
     if (solver.mustStop())
       return false;
   }

@@ -12,7 +12,8 @@ endif()
 # Naming these readers' files spares building the rest of their layers.
 foreach(file Emit/Bindings/Signature.cpp Emit/Reports/JudgementsReader.cpp
              Emit/Reports/MutationReport.cpp Emit/Robustness/Fixture.cpp
-             Emit/Traceability/RequirementList.cpp Run/Protocol.cpp Run/ResultsReader.cpp)
+             Emit/Traceability/RequirementList.cpp Run/Logs/LogReader.cpp Run/Protocol.cpp
+             Run/ResultsReader.cpp)
   target_sources(ambit-fuzz PRIVATE ${PROJECT_SOURCE_DIR}/lib/${file})
 endforeach()
 # The generated parsers take a minute longer to compile if they are optimised.

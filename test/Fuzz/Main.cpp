@@ -76,6 +76,7 @@ extern "C" int LLVMFuzzerInitialize(const int *argc, char ***argv) {
   addSuiteTargets(targets);
   addMatrixTargets(targets);
   addReplyTarget(targets);
+  addLogTarget(targets);
   addVerdictTarget(targets);
   addRequirementTarget(targets);
   llvm::StringRef name = *argc > 1 ? (*argv)[1] : "";

@@ -70,15 +70,25 @@ private:
     for (auto [part, value] : llvm::zip(relation->parts, relation->valuesIn(source)))
       fix(part.now, value);
     if (source)
-      compareConfiguration(source, stimulus);
+      fixStimulus(stimulus);
+    addRandomPicks(stimulus);
+    Steps steps(system->words());
+    source ? system->step(source, stimulus, steps)
+           : system->allowedSteps(nullptr, stimulus, steps, nullptr, {});
+    if (system->labels().breaksAssumption(steps.label(0))) {
+      expect(solver->check(formulas.butNot(relation->stimulusFits, relation->isUnencoded)) ==
+                 FormulaSolver::Answer::Impossible,
+             "what is assumed");
+      return true;
+    }
+    if (source)
+      compareConfiguration(source);
     solver->require(formulas.both(relation->stimulusFits, relation->choicesFit));
     if (solver->check(relation->isUnencoded) == FormulaSolver::Answer::Possible) {
       ++counts.unencoded;
       return false;
     }
 
-    Steps steps(system->words());
-    source ? system->step(source, stimulus, steps) : system->start(steps);
     std::set<Outcome> expected;
     for (size_t at = 0; at < steps.size(); ++at)
       expected.insert(outcomeOf(steps, at));
@@ -111,12 +121,32 @@ private:
         continue;
       stimulus.push_back({FactKind::Input, input.index});
       for (const Field &parameter : model[input].parameters)
-        addRandomValue({FactKind::InputArgument}, parameter.type, stimulus);
+        addRandomValue({FactKind::InputArgument}, parameter.type, stimulus, config);
     }
     for (VariableId id : model.variables.ids())
       if (model[id].storage == Storage::Sensor)
-        addRandomValue({FactKind::Sensor, id.index}, model[id].type, stimulus);
+        addRandomValue({FactKind::Sensor, id.index}, model[id].type, stimulus, config);
     return stimulus;
+  }
+
+  /// Each wide choice takes one value, however often it is made.
+  void addRandomPicks(FactList &stimulus) {
+    std::map<ExprId, std::vector<FormulaId>> byChoice;
+    for (auto [occurs, value, choice] : relation->stimulus.picks)
+      byChoice[choice].push_back(value);
+    FactList picks;
+    for (const auto &[choice, scalars] : byChoice) {
+      std::vector<TypeId> types;
+      appendScalarTypes(model, model[choice].type, types);
+      FactList one;
+      for (TypeId type : types)
+        one.push_back({FactKind::Picked, choice.index, randomIn(valuesOf(model, type))});
+      for (auto [position, scalar] : llvm::enumerate(scalars)) {
+        picks.push_back(one[position % one.size()]);
+        fix(scalar, picks.back().value);
+      }
+    }
+    stimulus.insert(std::ranges::find(stimulus, FactKind::Sensor, &Fact::kind), picks.begin(), picks.end());
   }
 
   int64_t randomIn(Interval values) {
@@ -126,11 +156,14 @@ private:
                       : values.low + random.below(values.size());
   }
 
-  void addRandomValue(Fact fact, TypeId type, FactList &stimulus) {
+  void addRandomValue(Fact fact, TypeId type, FactList &stimulus, Config config) {
     std::vector<TypeId> scalars;
     appendScalarTypes(model, type, scalars);
+    // With several types, the relation allows more references than Machine does.
+    bool isMixed = std::ranges::count(model.types, TypeKind::Opaque, &Type::kind) > 1;
+    Interval references{0, isMixed ? 0 : system->shownValues(config) + 1};
     for (TypeId scalar : scalars)
-      stimulus.push_back({fact.kind, fact.id, randomIn(valuesOf(model, scalar))});
+      stimulus.push_back({fact.kind, fact.id, randomIn(model[scalar].kind == TypeKind::Opaque ? references : valuesOf(model, scalar))});
   }
 
   Outcome outcomeOf(const Steps &steps, size_t at) const {
@@ -151,7 +184,7 @@ private:
 
   void fix(FormulaId formula, int64_t value) { solver->require(formulas.equal(formula, value)); }
 
-  void compareConfiguration(Config config, Facts stimulus) {
+  void fixStimulus(Facts stimulus) {
     const StepRelation::Stimulus &given = relation->stimulus;
     fix(given.isWait, waitOf(stimulus) != 0);
     fix(given.wait, std::max<int64_t>(waitOf(stimulus), 1));
@@ -168,7 +201,9 @@ private:
       fix(occurs, fixScalars({FactKind::Input, event.index}, arguments));
     for (const auto &[sensor, scalars] : given.sensors)
       fixScalars({FactKind::Sensor, sensor.index}, scalars);
+  }
 
+  void compareConfiguration(Config config) {
     FormulaList claims = {
         relation->isLegal, relation->stimulusFits,
         formulas.equal(relation->isFinal, system->isFinal(config)),
@@ -274,5 +309,5 @@ int main(int argc, char **argv) {
   }
   fmt::print("{} models\n{} steps\n{} steps that go wrong\n{} steps not encoded\n{} differences\n",
              counts.models, counts.steps, counts.faults, counts.unencoded, counts.differences);
-  return counts.differences != 0;
+  return counts.differences != 0 || counts.steps == 0;
 }
