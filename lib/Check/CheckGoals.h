@@ -26,7 +26,7 @@ private:
 };
 
 /// A requirement for each condition that some configuration is to give a truth.
-class ConditionMonitor final : public Monitor {
+class ConditionMonitor : public Monitor {
 public:
   ConditionMonitor(TransitionSystem &system, std::vector<Aim::Condition> conditions)
       : system(system), conditions(std::move(conditions)) {}

@@ -2,6 +2,7 @@
 
 #include "Check/Assumptions.h"
 #include "Check/CheckGoals.h"
+#include "Check/PropertyChecker.h"
 #include "Check/QueueChecks.h"
 #include "Explore/GraphText.h"
 #include "Explore/Predecessors.h"
@@ -345,12 +346,18 @@ std::string_view verdictName(Verdict verdict) {
                                         : "unknown";
 }
 
-const Run *Property::firstRun() const {
+const Witness *Property::firstWitness() const {
   const std::optional<Witness> &witness = findings.empty() ? evidence : findings.front().witness;
-  return witness ? &witness->run : nullptr;
+  return witness ? &*witness : nullptr;
 }
 
 CheckResult checkModel(Graph &graph, const CheckOptions &options) {
+  // Each temporal property first gets a share of the work, so that no hard search starves another.
+  IdVector<PropertyId, std::optional<Property>> temporal;
+  Work share =
+      secondsOfWork(graph.budget().limits().seconds / (2 * graph.model().properties.size() + 2));
+  for (PropertyId id : graph.model().properties.ids())
+    temporal.add(checkProperty(graph, id, options.search, share));
   Checker checker(graph, options);
   std::vector<std::string> limits = checker.solve(options);
   std::vector<Property> properties = {checker.deadlocks(), checker.errors()};
@@ -359,6 +366,9 @@ CheckResult checkModel(Graph &graph, const CheckOptions &options) {
     properties.push_back(checker.queues());
   for (InvariantId invariant : graph.model().invariants.ids())
     properties.push_back(checker.invariant(invariant));
+  for (PropertyId id : temporal.ids())
+    properties.push_back(temporal[id] ? std::move(*temporal[id])
+                                      : *checkProperty(graph, id, options.search, EndlessWork));
   if (options.reach)
     properties.push_back(checker.reaches(options.reach));
   for (Property &property : properties)

@@ -1,4 +1,4 @@
-// The properties that every model should have, and its own invariants.
+// The properties that every model should have, and its own invariants and temporal properties.
 #pragma once
 
 #include "Check/Findings.h"
@@ -9,6 +9,7 @@ namespace ambit {
 namespace diag {
 inline constexpr DiagnosticKind Deadlock{"deadlock"};
 inline constexpr DiagnosticKind BrokenInvariant{"invariant"};
+inline constexpr DiagnosticKind BrokenProperty{"property"};
 inline constexpr DiagnosticKind StuckQueue{"stuck-queue"};
 inline constexpr DiagnosticKind Unreachable{"unreachable"};
 } // namespace diag
@@ -34,7 +35,7 @@ struct Property {
   std::vector<Explanation> explanations;
 
   /// The evidence, or the witness of the first finding. Null if there is neither.
-  const Run *firstRun() const;
+  const Witness *firstWitness() const;
 };
 
 struct CheckOptions {

@@ -58,6 +58,8 @@ void report(Diagnostics &diags, const TransitionSystem &system, const Finding &f
   for (size_t step = skipped + 1; step <= steps; ++step)
     diagnostic.note({}, "  {}. {}{}", step, stepText(system.model(), run.facts(step)),
                     hasTarget(step) ? " -> " + configText(system, run.target(step)) : "");
+  if (std::optional<size_t> loop = finding.witness->loop)
+    diagnostic.note({}, "the loop begins at step {}, and is repeated for ever", *loop);
 }
 
 void reportLimits(Diagnostics &diags, const Graph &graph, llvm::ArrayRef<std::string> further) {

@@ -30,7 +30,8 @@ constexpr Criterion Criteria[] = {
     {"all-states", OnModel, allStates},
     {"all-transitions", OnModel, allTransitions, {}, "all-states"},
     {"all-transition-pairs", OnModel, pairs<Logic::Fires>},
-    {"all-requirements", OnModel, allTags},
+    {"all-requirements", OnModel, allTags, {.properties = true}},
+    {"all-properties", OnModel, allProperties, {.properties = true}},
 
     {"all-configurations", OnGraph, allConfigurations},
     {"all-arcs", OnGraph, allArcs},
@@ -85,7 +86,7 @@ std::vector<const Criterion *> criteriaNamed(std::string_view name, const Model 
   auto add = [&](std::string_view each) { criteria.push_back(findNamed(Criteria, each)); };
   if (name == ThoroughCriterion) {
     for (const char *part : {"all-transitions", "mcdc", "boundary-values", "all-branches",
-                             "all-values", "robustness", "deadlines"})
+                             "all-values", "robustness", "deadlines", "all-properties"})
       add(part);
     return criteria;
   }

@@ -84,7 +84,10 @@ bool isStrategy(std::string_view name);
 
 MadeRequirements allStates(const CoverageSubject &);
 MadeRequirements allTransitions(const CoverageSubject &);
+
 MadeRequirements allTags(const CoverageSubject &);
+
+MadeRequirements allProperties(const CoverageSubject &);
 
 MadeRequirements allConfigurations(const CoverageSubject &);
 MadeRequirements allArcs(const CoverageSubject &);

@@ -1,5 +1,6 @@
 #include "Driver/SuiteMatrixInput.h"
 
+#include "Check/TestFindings.h"
 #include "Driver/CriterionInput.h"
 #include "Driver/ModelInput.h"
 #include "Driver/MutationInput.h"
@@ -201,7 +202,7 @@ SuiteMatrixInput::pick(llvm::ArrayRef<uint32_t> tests) const {
 }
 
 ExitStatus SuiteMatrixInput::check(ExitStatus status, llvm::ArrayRef<uint32_t> tests) {
-  if (session->model.invariants.empty())
+  if (!hasClaims(session->model))
     return status;
   auto [kept, ids] = pick(tests);
   return checkInvariants(*session, status, kept, ids);

@@ -90,14 +90,14 @@ std::vector<std::string> companionsOf(const Invocation &invocation, const Option
 
 ExitStatus checkInvariants(Session &session, ExitStatus status, llvm::ArrayRef<Run> runs,
                            llvm::ArrayRef<std::string> ids) {
-  if (session.model.invariants.empty())
+  if (!hasClaims(session.model))
     return status;
   Stretch checking(Stretch::Kind::Delivering, "checking the invariants");
   SystemOptions options = session.options;
   // The search may have used up the budget, and its tests are checked all the same.
   options.budget = nullptr;
   std::unique_ptr<TransitionSystem> system = makeSystem(session.model, std::move(options));
-  std::vector<Finding> findings = brokenInvariants(*system, runs, ids);
+  std::vector<Finding> findings = brokenClaims(*system, runs, ids);
   for (const Finding &finding : findings)
     report(session.diags, *system, finding);
   return findings.empty() || status == ExitStatus::BadInput ? status : ExitStatus::Finding;

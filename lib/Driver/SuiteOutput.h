@@ -29,8 +29,8 @@ bool wantsRobustness(const Invocation &invocation);
 std::vector<std::string> companionsOf(const Invocation &invocation, const Option &output,
                                       const Model &model);
 
-/// Reports each invariant that a test breaks, which makes a finding of `status`. The first runs
-/// have the given ids.
+/// Reports each invariant or property that a test breaks, which makes a finding of `status`. The
+/// first runs have the given ids.
 ExitStatus checkInvariants(Session &session, ExitStatus status, llvm::ArrayRef<Run> runs,
                            llvm::ArrayRef<std::string> ids);
 /// For the runs of a suite's tests.

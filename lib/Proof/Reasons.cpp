@@ -40,6 +40,10 @@ public:
             [&](const sign::EndsWhere &each) {
               return claim(shown, fmt::format("no step makes it {}", each.truth));
             },
+            [&](const sign::Reports &each) {
+              return claim(shown, each.fact.kind == FactKind::Breached ? "no step violates it"
+                                                                       : "no step does that");
+            },
             [&](const auto &) { return claim(shown, "no step does that"); }),
         sign);
   }

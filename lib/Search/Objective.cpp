@@ -9,7 +9,8 @@ namespace {
 void include(Probes &probes, const Probes &more) {
   for (bool Probes::*probe :
        {&Probes::exits, &Probes::guards, &Probes::clauses, &Probes::boundaries, &Probes::hiding,
-        &Probes::statements, &Probes::branches, &Probes::values, &Probes::ignoredInputs})
+        &Probes::statements, &Probes::branches, &Probes::values, &Probes::ignoredInputs,
+        &Probes::properties})
     probes.*probe |= more.*probe;
 }
 
@@ -50,6 +51,9 @@ std::unique_ptr<Objective> Objective::create(const Model &model, llvm::ArrayRef<
         criteria.push_back(criterion);
         include(systemOptions.probes, criterion->probes);
       }
+  // A property counts an input even where it is ignored.
+  systemOptions.probes.properties &= !model.properties.empty();
+  systemOptions.probes.ignoredInputs |= systemOptions.probes.properties;
   std::unique_ptr<Objective> self(
       new Objective(model, std::move(options), std::move(systemOptions), budget));
   self->searchOptions = search;

@@ -10,6 +10,8 @@ struct Witness {
   Run run;
   /// Whether no stimuli at all make a shorter one.
   bool isShortest;
+  /// If the run goes on for ever: the first of the last steps, which are repeated.
+  std::optional<size_t> loop;
 };
 
 /// For a run that breadth-first search has found first. It is shortest if no step is left out.

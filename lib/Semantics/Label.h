@@ -30,6 +30,12 @@ enum class FactKind : uint32_t {
   Raised,         ///< An internal event that an action emitted.
   Restored,       ///< A history state that was entered.
 
+  // Only in a statechart with properties.
+  Occurred, ///< The event of the Mention `id`, with `value` milliseconds of the wait to come.
+  Seen,     ///< A `value` that this Mention needs. `id` is 1 for an opaque one.
+  Breached, ///< The step violates the property that is watched.
+  Untimed,  ///< The length of the wait means nothing, since time is ignored.
+
   // Only in a system of modules.
   Acting,    ///< What follows is done by the instance in this seat. `value` is 1 if it is new.
   Consumed,  ///< An interaction, from the queue that WaitingHead calls `value`.

@@ -177,6 +177,20 @@ bool Machine::holdsUnprobed(CodeId condition) {
   return run(condition) != 0;
 }
 
+std::optional<bool> Machine::runAside(CodeId condition) {
+  if (!condition)
+    return true;
+  // Its frames go above those of the code that is under way.
+  llvm::SaveAndRestore scratch(scratchEnd, std::max(scratchEnd, frameEnd));
+  llvm::SaveAndRestore frames(frameEnd);
+  llvm::SaveAndRestore callers(activations, {});
+  bool holds = holdsUnprobed(condition);
+  if (!fault || fault->kind != FaultKind::Error)
+    return holds;
+  fault.reset();
+  return std::nullopt;
+}
+
 bool Machine::probe(CodeId condition) {
   if (fault)
     return false;
@@ -220,6 +234,26 @@ void Machine::fail(FaultKind kind, Location location, std::string message) {
     while (!facts.empty() && facts.back().isOutput())
       facts.pop_back();
     std::erase_if(opaqueOutputs, [&](uint32_t position) { return position >= facts.size(); });
+  }
+}
+
+void Machine::noteSeen(VariableId variable, bool isPinned) {
+  if (model[variable].storage == Storage::Sensor)
+    sense(variable);
+  BitSpan whole(program.places[variable].address, layout.size(model[variable].type));
+  if (trace && isPinned)
+    trace->pinAll(whole);
+  for (const Slot &slot : layout.slots(model[variable].type))
+    note(FactKind::Seen, slot.opaque ? 1 : 0,
+         slot.encoding.decode(read({whole.address + slot.offset, slot.encoding.width})));
+}
+
+void Machine::bind(const EventPattern &pattern, BitAddress arguments) {
+  for (auto [binder, parameter] : llvm::zip(pattern.binders, model[pattern.event].parameters)) {
+    uint32_t size = layout.size(parameter.type);
+    if (binder)
+      copy(program.places[binder].address, {arguments, size});
+    arguments += size;
   }
 }
 

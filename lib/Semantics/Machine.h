@@ -90,6 +90,8 @@ public:
   bool probe(CodeId condition);
   /// Runs a condition that is no part of the model's behaviour, so probes report nothing of it.
   bool holdsUnprobed(CodeId condition);
+  /// The same in the midst of other code. An error there is none of the step's, and gives nothing.
+  std::optional<bool> runAside(CodeId condition);
   TransitionSystem::Evaluation evaluate(ExprId condition);
   /// Of a scalar expression. Absent after a fault.
   std::optional<int64_t> valueOf(ExprId expr);
@@ -108,6 +110,10 @@ public:
   void probeInput(EventId input, BodyId body, BitAddress arguments);
   /// The same for a sensor or an `any` variable.
   void probeVariable(VariableId variable);
+  /// Adds a Seen fact for each scalar. If they are pinned, each of their values is a case.
+  void noteSeen(VariableId variable, bool isPinned);
+  /// Gives the binders of a pattern the arguments that lie at an address.
+  void bind(const EventPattern &pattern, BitAddress arguments);
   /// Records the output of an Emit whose arguments lie at `address`.
   void output(const Stmt &emit, BitAddress address);
 

@@ -14,6 +14,10 @@ public:
     steps.push_back(step);
     targets.insert(targets.end(), target, target + words);
   }
+  /// For facts that would not outlive the run.
+  void addCopy(Facts step, Config target) {
+    add(*amended.emplace_back(std::make_shared<FactList>(step)), target);
+  }
   /// Makes a step also set these sensors. The model may not read them, but an implementation can.
   void addSensors(size_t step, Facts sensors) {
     Facts stimulus = stimulusOf(steps[step]);

@@ -5,6 +5,7 @@
 #include "IR/Model.h"
 #include "Semantics/Bits.h"
 #include "Semantics/Label.h"
+#include "Semantics/Properties/PropertyWatch.h"
 #include "Semantics/Stimuli.h"
 #include "Support/Work.h"
 
@@ -87,6 +88,8 @@ struct Probes {
   bool values = false;
   /// Try every input in every configuration, and keep the ignored ones.
   bool ignoredInputs = false;
+  /// Keep steps apart that differ only to a property, and try the stimuli that matter only to one.
+  bool properties = false;
 
   /// Whether steps report Chose facts.
   bool choices() const { return guards || boundaries || statements; }
@@ -113,6 +116,7 @@ struct RestartFault {
 struct SystemOptions {
   Probes probes;
   std::optional<RestartFault> restartFault;
+  std::optional<PropertyWatch> watch;
   /// The capacity of each queue, by name; the empty name stands for all others.
   std::map<std::string, unsigned> queueBounds;
   /// If not 0, partial waits are tried in multiples of this many milliseconds.
@@ -241,6 +245,8 @@ public:
   virtual int64_t shownValues(Config) const { return 0; }
   /// The milliseconds until a timer must expire, if one is running.
   virtual std::optional<int64_t> nextDeadline(Config config) const;
+  /// The transitions of a statechart whose timers run.
+  virtual std::vector<TransitionId> runningTimers(Config) const { return {}; }
   /// For how many milliseconds, short of nextDeadline(), an implementation must stay quiet.
   virtual int64_t quietTime(Config config) const { return nextDeadline(config).value_or(1) - 1; }
   /// Where a wait is among the successors: the longest that is taken, since a longer one is refused

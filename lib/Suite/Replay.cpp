@@ -3,6 +3,7 @@
 #include "Observe/History.h"
 #include "Observe/Judge.h"
 #include "Observe/Reply.h"
+#include "Semantics/Machine.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -28,8 +29,9 @@ bool nameSameStates(const StateNames &a, const StateNames &b) {
 
 class Replayer {
 public:
-  Replayer(TransitionSystem &system, const Vocabulary &vocabulary)
-      : model(system.model()), vocabulary(vocabulary), judge(system), history(system.words()) {}
+  Replayer(TransitionSystem &system, const Vocabulary &vocabulary, Choices &guesses)
+      : model(system.model()), vocabulary(vocabulary), guesses(guesses), judge(system),
+        history(system.words()) {}
 
   Replay run(const Test &test) {
     advance(judge.step({}, Stimulus::reset()), test.start);
@@ -120,15 +122,24 @@ private:
            nameSameStates(judge.system.stateNames(response.target().data()), expected.states);
   }
 
+  FactList guessReply(const Forecast &forecast) {
+    std::vector<FactList> replies;
+    for (const Response &response : forecast.responses)
+      if (FactList reply = outputsOf(response.steps.back().facts);
+          !llvm::is_contained(replies, reply))
+        replies.push_back(std::move(reply));
+    return replies[guesses.choose(replies.size())];
+  }
+
   /// Goes on from the responses that agree with `expected`.
   void advance(Forecast forecast, const TestStep &expected) {
     std::optional<FactList> reply = vocabulary.encodeOutputs(expected.output);
     auto disagrees = [&](const Response &response) {
       return !hasOutputs(expected, reply, response) || !hasStates(expected, response);
     };
-    // A test that expects nothing goes on with the first values that the model could choose.
+    // A test that expects nothing goes on with some values that the model could choose.
     if (!expected.expectsOutput && forecast.hasOpenReplies)
-      reply = outputsOf(forecast.responses.front().steps.back().facts);
+      reply = guessReply(forecast);
     if (!reply || !judge.settle(history.knowledge(), *reply, forecast))
       reply.reset();
     if (!forecast.discardUnlessAll(disagrees))
@@ -187,6 +198,7 @@ private:
 
   const Model &model;
   const Vocabulary &vocabulary;
+  Choices &guesses;
   Judge judge;
   History history;
   /// How many of the first configurations are no last resort.
@@ -199,7 +211,14 @@ private:
 } // namespace
 
 Replay replay(TransitionSystem &system, const Vocabulary &vocabulary, const Test &test) {
-  return Replayer(system, vocabulary).run(test);
+  // A later step may need another reply than the first, to keep an assumption.
+  constexpr unsigned MaxGuesses = 64;
+  Choices guesses;
+  Replay first = Replayer(system, vocabulary, guesses).run(test);
+  for (unsigned count = 0; first.failure && count < MaxGuesses && guesses.advance(); ++count)
+    if (Replay other = Replayer(system, vocabulary, guesses).run(test); !other.failure)
+      return other;
+  return first;
 }
 
 } // namespace ambit

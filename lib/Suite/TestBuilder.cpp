@@ -78,7 +78,7 @@ void assignIds(std::vector<Test> &tests) {
 
 TestBuilder::TestBuilder(const Model &model, SystemOptions options, const Sources &sources)
     : model(model), sources(sources), system(makeSystem(model, withoutProbes(std::move(options)))),
-      judge(*system), blame(*system), vocabulary(model),
+      judge(*system), blame(*system), exercises(model), vocabulary(model),
       hasOutputs(llvm::any_of(model.events, [](auto &e) { return e.kind == EventKind::Output; })) {}
 
 TestStep TestBuilder::describeStep(const Run &run, size_t position) {
@@ -125,6 +125,9 @@ Test TestBuilder::build(const Run &run, const std::set<size_t> &undone) {
     if (position != 0)
       test.steps.push_back(describeStep(run, position));
   }
+  for (const Exercise &exercise : exercises.find(run))
+    for (const std::string &tag : exercise.requirements(model))
+      tags.insert(tag);
   progress = {};
   lastVariables.clear();
   for (const Turn &turn : turnsOf(*system, run)) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "Observe/Judge.h"
+#include "Semantics/Properties/Exercises.h"
 #include "Suite/Blame.h"
 #include "Suite/Vocabulary.h"
 
@@ -48,6 +49,7 @@ private:
   std::unique_ptr<TransitionSystem> system;
   Judge judge;
   Blame blame;
+  ExerciseFinder exercises;
   Vocabulary vocabulary;
   /// Without outputs, every tester sees the states.
   bool hasOutputs;

@@ -68,54 +68,6 @@ private:
   const Printer &printer;
 };
 
-/// A tag is covered by firing any one transition that carries it.
-class TagMonitor final : public Monitor {
-public:
-  explicit TagMonitor(const Model &model) : model(model), tagsOf(model.transitions.size()) {
-    std::map<std::string, std::vector<TransitionId>> carriers;
-    for (TransitionId id : model.transitions.ids())
-      for (const std::string &tag : model[id].requirements)
-        carriers[tag].push_back(id);
-    tags = {carriers.begin(), carriers.end()};
-    for (uint32_t index = 0; index < tags.size(); ++index)
-      for (TransitionId carrier : tags[index].second)
-        tagsOf[carrier].push_back(index);
-  }
-
-  uint64_t size() const override { return tags.size(); }
-  Requirement describe(uint32_t index) const override {
-    return {tags[index].first, model[focus(index)].location};
-  }
-  Memory observe(Memory, const Move &move, Met &met) override {
-    for (const Fact &fired : factsOf(move.facts, FactKind::Fired))
-      llvm::append_range(met, tagsOf[fired.transition()]);
-    return 0;
-  }
-  Reads reads() const override { return Reads::Facts; }
-  TransitionId focus(uint32_t index) const override { return tags[index].second.front(); }
-  void addAims(uint32_t index, std::vector<Aim> &aims) const override {
-    for (TransitionId carrier : tags[index].second)
-      aims.push_back({carrier});
-  }
-  std::vector<Prerequisite> prerequisites(uint32_t index) const override {
-    Prerequisite firings;
-    for (TransitionId carrier : tags[index].second)
-      firings.emplace_back(sign::Fires{carrier});
-    return {firings};
-  }
-  /// A tag that several bodies carry is met by any of them.
-  BodyId owner(uint32_t index) const {
-    BodyId first = model[focus(index)].owner;
-    auto isThere = [&](TransitionId carrier) { return model[carrier].owner == first; };
-    return llvm::all_of(tags[index].second, isThere) ? first : BodyId();
-  }
-
-private:
-  const Model &model;
-  std::vector<std::pair<std::string, std::vector<TransitionId>>> tags;
-  IdVector<TransitionId, std::vector<uint32_t>> tagsOf;
-};
-
 } // namespace
 
 MadeRequirements allStates(const CoverageSubject &subject) {
@@ -124,14 +76,6 @@ MadeRequirements allStates(const CoverageSubject &subject) {
 
 MadeRequirements allTransitions(const CoverageSubject &subject) {
   return forEachInstance(subject, std::make_unique<TransitionMonitor>(subject));
-}
-
-MadeRequirements allTags(const CoverageSubject &subject) {
-  auto monitor = std::make_unique<TagMonitor>(subject.model);
-  if (monitor->size() == 0)
-    return subject.refuse(
-        "all-requirements needs transitions with @requirement tags, and this model has none");
-  return forEachInstance(subject, std::move(monitor));
 }
 
 } // namespace ambit

@@ -101,7 +101,7 @@ ExitStatus runCheck(Invocation &invocation) {
 Command checkCommand() {
   return {"check",
           "MODEL",
-          "Find errors, deadlocks, broken invariants and dead transitions",
+          "Find errors, deadlocks, broken invariants or properties, and dead transitions",
           {{"text"}, {"json", ".json"}, {"sarif", ".sarif"}, {"mermaid", ".mmd"}},
           withSessionOptions({&reachOption, &option::Engines, &option::Explain}),
           runCheck};

@@ -77,9 +77,11 @@ ExitStatus runReport(Invocation &invocation) {
   std::vector<Score> scores = scoreAll(*objective, shown->runs);
   Suite suite = buildSuite(*session, shown->runs, shown->ids);
   suite.summary = summarise(*objective, scores, diags.sources);
+  std::vector<std::string> kinds = {"all-states", "all-transitions"};
+  if (!session->model.properties.empty())
+    kinds.emplace_back("all-properties");
   std::unique_ptr<Objective> elements =
-      Objective::create(session->model, {"all-states", "all-transitions"}, {}, session->options,
-                        session->budget, diags);
+      Objective::create(session->model, kinds, {}, session->options, session->budget, diags);
   ElementScores elementScores(*elements, shown->runs);
   ReportPage page{*objective,
                   elementScores,

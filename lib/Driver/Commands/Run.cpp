@@ -124,7 +124,7 @@ private:
     else if (status == ExitStatus::Done &&
              (results.count(TestVerdict::Pass) == 0 || !results.stopReason.empty()))
       status = ExitStatus::Undecided;
-    if (!session.model.invariants.empty()) {
+    if (hasClaims(session.model)) {
       auto [runs, ids] = results.allRuns();
       status = checkInvariants(session, status, runs, ids);
     }

@@ -27,26 +27,31 @@ constexpr size_t MaxStepsInAllFlows = 200'000;
 void forEachWitness(llvm::ArrayRef<Property> properties,
                     llvm::function_ref<void(const std::string &, const Run &)> visit) {
   for (const Property &property : properties)
-    if (const Run *run = property.firstRun(); !run || run->length() == 0)
+    if (const Witness *witness = property.firstWitness(); !witness || witness->run.length() == 0)
       continue;
     else if (property.evidence)
-      visit(property.name, *run);
+      visit(property.name, witness->run);
     else if (property.findings.front().kind != &diag::NotReinitiable)
-      visit(fmt::format("against '{}'", property.name), *run);
+      visit(fmt::format("against '{}'", property.name), witness->run);
 }
 
-std::string witnessText(const Model &model, const Run &run) {
+std::string witnessText(const Model &model, const Witness &witness) {
+  const Run &run = witness.run;
   if (run.length() == 0)
     return "at the start";
-  return "after " +
-         (run.size() > MaxStepsInText ? counted(run.length(), "step") : inputsText(model, run));
+  std::string text =
+      run.size() > MaxStepsInText ? counted(run.length(), "step") : inputsText(model, run);
+  return "after " + text +
+         (witness.loop ? fmt::format(", and for ever again from step {}", *witness.loop) : "");
 }
 
-json::Array witnessJson(const Model &model, const Run &run) {
-  json::Array steps;
-  for (size_t step = 1; step < run.size(); ++step)
-    steps.push_back(stimulusText(model, run.facts(step)));
-  return steps;
+void writeWitness(json::OStream &json, const Model &model, const Witness &witness) {
+  json.attributeArray("witness", [&] {
+    for (size_t step = 1; step < witness.run.size(); ++step)
+      json.value(stimulusText(model, witness.run.facts(step)));
+  });
+  if (witness.loop)
+    json.attribute("loop", *witness.loop - 1);
 }
 
 /// The finding that each diagnostic reports, for those that report one.
@@ -54,7 +59,7 @@ class FindingIndex {
 public:
   struct Entry {
     const Model &model;
-    const Run &run;
+    const Witness &witness;
   };
 
   explicit FindingIndex(llvm::ArrayRef<CheckedModel> models) {
@@ -63,7 +68,7 @@ public:
         for (const Finding &finding : property.findings)
           if (finding.witness)
             witnesses.try_emplace({finding.location.offset, finding.message},
-                                  Entry{checked.graph->model(), finding.witness->run});
+                                  Entry{checked.graph->model(), *finding.witness});
   }
   const Entry *witnessOf(const Diagnostic &diagnostic) const {
     auto found = witnesses.find({diagnostic.location.offset, diagnostic.message});
@@ -109,7 +114,8 @@ public:
   }
 
   /// A witness of more than `room` steps loses its middle.
-  json::Array codeFlows(const Model &model, const Run &witness, size_t room) const {
+  json::Array codeFlows(const Model &model, const Witness &whole, size_t room) const {
+    const Run &witness = whole.run;
     json::Array steps;
     auto add = [&](Location where, const std::string &text) {
       steps.push_back(json::Object{{"location", location(where, text)}});
@@ -122,7 +128,9 @@ public:
       }
       auto fired = factsOf(witness.facts(step), FactKind::Fired);
       add(fired.empty() ? model.location : model[fired.begin()->transition()].location,
-          step == 0 ? "start" : stepText(model, witness.facts(step)));
+          step == 0 ? "start"
+                    : (step == whole.loop ? "the loop begins: " : "") +
+                          stepText(model, witness.facts(step)));
     }
     json::Array threads;
     threads.push_back(json::Object{{"locations", std::move(steps)}});
@@ -156,11 +164,11 @@ void writeVerdicts(llvm::raw_ostream &out, const CheckedModel &checked) {
   writeGraphCounts(out, *graph);
   TableRows rows;
   for (const Property &property : properties) {
-    const Run *run = property.firstRun();
+    const Witness *witness = property.firstWitness();
     std::string verdict(property.verdict == Verdict::Violated && !property.isRequired
                             ? "no"
                             : verdictName(property.verdict));
-    rows.push_back({verdict, property.name, run ? witnessText(graph->model(), *run) : ""});
+    rows.push_back({verdict, property.name, witness ? witnessText(graph->model(), *witness) : ""});
   }
   printTable(out, rows, 2);
   const char *before = "\n";
@@ -186,7 +194,7 @@ void writeVerdicts(json::OStream &json, const CheckedModel &checked) {
         json.attribute("name", property.name);
         json.attribute("verdict", llvm::StringRef(verdictName(property.verdict)));
         if (property.evidence)
-          json.attribute("witness", witnessJson(checked.graph->model(), property.evidence->run));
+          writeWitness(json, checked.graph->model(), *property.evidence);
         if (!property.explanations.empty())
           json.attributeArray("explanations", [&] {
             for (const auto &[subject, reason] : property.explanations)
@@ -237,8 +245,8 @@ void CheckReport::writeJson(llvm::raw_ostream &out) const {
             json.attribute("line", line);
             json.attribute("column", column);
           }
-          if (const auto *witness = index.witnessOf(diagnostic))
-            json.attribute("witness", witnessJson(witness->model, witness->run));
+          if (const auto *entry = index.witnessOf(diagnostic))
+            writeWitness(json, entry->model, entry->witness);
         });
     });
   });
@@ -265,8 +273,8 @@ void CheckReport::writeSarif(llvm::raw_ostream &out, llvm::StringRef modelPath) 
                         {"message", json::Object{{"text", json::fixUTF8(diagnostic.message)}}},
                         {"locations", std::move(locations)},
                         {"relatedLocations", std::move(related)}};
-    if (const auto *witness = index.witnessOf(diagnostic))
-      result["codeFlows"] = places.codeFlows(witness->model, witness->run, room);
+    if (const auto *entry = index.witnessOf(diagnostic))
+      result["codeFlows"] = places.codeFlows(entry->model, entry->witness, room);
     results.push_back(std::move(result));
   }
   json::Array rules, runs;

@@ -7,13 +7,16 @@ namespace ambit {
 
 class ElementScores {
 public:
-  /// The parts of `elements` are all-states and all-transitions.
+  /// The parts of `elements` are all-states, all-transitions and, if it applies, all-properties.
   ElementScores(Objective &elements, llvm::ArrayRef<Run> runs)
       : elements(elements), scores(scoreAll(elements, runs)) {}
 
   /// Absent for what no test is asked to cover.
   std::optional<Status> of(StateId id) const { return of({FactKind::Entered, id.index}); }
   std::optional<Status> of(TransitionId id) const { return of({FactKind::Fired, id.index}); }
+  /// The best among the ways to exercise it.
+  Status of(PropertyId id) const;
+  Status of(const Invariant &invariant) const;
   uint64_t stateCount() const { return scores.front().tally.requirements; }
 
 private:

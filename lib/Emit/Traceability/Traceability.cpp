@@ -1,6 +1,7 @@
 #include "Emit/Traceability/Traceability.h"
 
 #include "Observe/Turn.h"
+#include "Semantics/Properties/Exercises.h"
 #include "Suite/Wording.h"
 #include "Support/Text.h"
 #include "Support/Warnings.h"
@@ -47,14 +48,22 @@ void traceTransitions(TracedElements &elements, const TransitionSystem &system,
           addVisit(elements[place->second], system, runs, test, position);
 }
 
-void traceClaims(TracedElements &elements, TransitionSystem &system, llvm::ArrayRef<Run>) {
+void traceClaims(TracedElements &elements, TransitionSystem &system, llvm::ArrayRef<Run> runs,
+                 const ElementScores &scores) {
   const Model &model = system.model();
-  for (const TemporalProperty &property : model.properties)
+  size_t firstProperty = elements.size(), firstInvariant = firstProperty + model.properties.size();
+  for (PropertyId id : model.properties.ids())
     elements.push_back(
-        {"property", property.name, property.location, Status::Missed, property.requirements});
+        {"property", model[id].name, model[id].location, scores.of(id), model[id].requirements});
   for (const Invariant &invariant : model.invariants)
-    elements.push_back(
-        {"invariant", invariant.name, invariant.location, Status::Missed, invariant.requirements});
+    elements.push_back({"invariant", invariant.name, invariant.location, scores.of(invariant),
+                        invariant.requirements});
+  ExerciseFinder finder(model);
+  for (size_t test = 0; test < runs.size(); ++test)
+    for (auto [property, invariant, position] : finder.find(runs[test]))
+      addVisit(
+          elements[property ? firstProperty + property.index : firstInvariant + invariant.index],
+          system, runs, test, position);
 }
 
 std::string someOf(llvm::ArrayRef<std::string> names) {
@@ -83,7 +92,7 @@ std::vector<std::string> tagsOf(const Model &model) {
 Traceability::Traceability(Diagnostics &diags, TransitionSystem &system, llvm::ArrayRef<Run> runs,
                            const ElementScores &scores, llvm::ArrayRef<ListedRequirement> list) {
   traceTransitions(elements, system, runs, scores);
-  traceClaims(elements, system, runs);
+  traceClaims(elements, system, runs, scores);
 
   // A tag finds its row as it is written, or else in any case.
   llvm::StringMap<size_t> byName, byLowerCase;

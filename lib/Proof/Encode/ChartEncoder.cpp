@@ -37,6 +37,7 @@ ChartEncoder::ChartEncoder(const ChartRunner &runner, const Probes &probes, Step
       formulas(relation.formulas), store(model, relation, solver),
       code(store, *this, runner.machine, probes),
       states(store, code, plan, [this](EventId event) { raise(event, {}); }),
+      properties(runner.properties, store, code),
       deferred(store, runner.machine, plan.deferred, DeferredQueue, /*isTimed=*/false),
       sent(store, runner.machine, plan.sent, SentQueue, /*isTimed=*/true),
       hasFired(store.addCell(Never)), recalledPosition(store.addCell()),
@@ -69,6 +70,11 @@ bool ChartEncoder::encode(llvm::ArrayRef<ExprId> conditions) {
     input = opaque ? opaque->asStored(input) : input;
   if (!relation.runner->options.ignoresAssumptions)
     store.under(hasStarted, [&] { describeAssumptions(inputSets.front()); });
+  if (!model.properties.empty())
+    store.when(hasStarted, [&] {
+      properties.see(inputSets.front());
+      store.when(stimulus.isWait, [&] { properties.elapse(stimulus.wait); });
+    });
   FormulaList ways = {formulas.butNot(reacts, stimulus.isWait)};
   if (!takesInputSets(model))
     for (const auto &[occurs, event, arguments] : std::exchange(inputSets.front(), {})) {
@@ -292,6 +298,8 @@ void ChartEncoder::perform(const Stmt &stmt, const SymbolicValue &arguments, For
     relation.outputs.push_back({store.here(), stmt.event(), arguments});
   else
     raise(stmt.event(), arguments);
+  if (stmt.kind == StmtKind::Emit)
+    properties.see(SymbolicSignal{Always, stmt.event(), arguments});
 }
 
 void ChartEncoder::passTime() {

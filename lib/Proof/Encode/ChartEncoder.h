@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Proof/Encode/OpaqueEncoder.h"
+#include "Proof/Encode/PropertyEncoder.h"
 #include "Proof/Encode/StateEncoder.h"
 #include "Proof/Encode/SymbolicQueue.h"
 #include "Semantics/Statechart/ChartRunner.h"
@@ -75,6 +76,7 @@ private:
   /// They exclude each other.
   void reactToOneOf(llvm::ArrayRef<SymbolicSignal> signals, bool isRecalled);
 
+  PropertyEncoder properties;
   SymbolicQueue deferred, sent;
   std::optional<OpaqueEncoder> opaque;
   IdVector<EventId, Presence> presence;

@@ -30,6 +30,7 @@ public:
               const Probes &probes);
 
   SymbolicValue value(ExprId id);
+  SymbolicValue variable(VariableId id);
   FormulaId scalar(ExprId id) { return value(id).front(); }
   /// For a condition that the model itself might not have run, so that an error makes it false.
   FormulaId probe(llvm::function_ref<FormulaId()> condition);
@@ -71,7 +72,6 @@ private:
   SymbolicValue select(FormulaId condition, SymbolicValue ifTrue, const SymbolicValue &ifFalse);
   /// The value, which is an error unless it suits the type. Without an expression, the initial one.
   SymbolicValue valueAs(ExprId id, TypeId type);
-  SymbolicValue variable(VariableId id);
   /// The position of an Index's element.
   FormulaId positionOf(const Expr &index);
   SymbolicValue element(const Expr &index);

@@ -28,7 +28,8 @@ Likeness likenessOf(Facts step, Facts original) {
   auto behaviour = [](Facts facts) {
     return llvm::make_filter_range(facts, [](const Fact &fact) {
       return !fact.isFreeValue() && fact.kind != FactKind::OutputArgument &&
-             fact.kind != FactKind::Value && fact.kind != FactKind::Wait;
+             fact.kind != FactKind::Value && fact.kind != FactKind::Seen &&
+             fact.kind != FactKind::Wait;
     });
   };
   if (llvm::equal(behaviour(step), behaviour(original)))

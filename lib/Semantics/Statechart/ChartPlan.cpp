@@ -31,14 +31,14 @@ ChartPlan::ChartPlan(Machine &machine, const SystemOptions &options)
                  llvm::any_of(machine.model.transitions, [](auto &each) { return each.latest; })),
       assumptions(machine.model.events.size()), machine(machine), model(machine.model),
       states(model.states.size()), transitions(model.transitions.size()) {
-  placeStates(RootState, 0, 0);
+  uint32_t ownVariables = options.watch ? options.watch->pending.index : model.variables.size();
+  placeVariables({ownVariables, static_cast<uint32_t>(model.variables.size())});
+  unsigned watchWords = wordsFor(machine.reserved.next);
+  machine.reserved.next = watchWords * WordBits;
+  placeStates(RootState, machine.reserved.next, 0);
   machine.reserved.take(states[RootState].span.size);
   placeHistories();
-  for (VariableId id : model.variables.ids())
-    if (model[id].storage == Storage::State) {
-      BitSpan bits = machine.reserved.take(machine.layout.size(model[id].type));
-      machine.program.places[id] = {Space::State, bits.address};
-    }
+  placeVariables({0, ownVariables});
   for (TransitionId id : model.transitions.ids())
     planTransition(id);
   for (StatePlan &state : states)
@@ -49,7 +49,7 @@ ChartPlan::ChartPlan(Machine &machine, const SystemOptions &options)
   placeQueues(options);
   if (hasOpaqueTypes(model))
     numbering.emplace(machine, deferred, sent);
-  configWords = std::max(1U, wordsFor(machine.reserved.next));
+  configWords = std::max(watchWords + 1, wordsFor(machine.reserved.next));
   machine.reserved.next = configWords * WordBits;
   machine.placeTransients();
   compileCode(options.probes);
@@ -80,6 +80,14 @@ uint32_t ChartPlan::placeStates(StateId id, BitAddress address, uint32_t order) 
     plan.span.size = std::max(plan.span.end(), states[child].span.end()) - address;
   }
   return plan.lastOrder = order;
+}
+
+void ChartPlan::placeVariables(IdRange<VariableId> variables) {
+  for (VariableId id : variables)
+    if (model[id].storage == Storage::State) {
+      BitSpan bits = machine.reserved.take(machine.layout.size(model[id].type));
+      machine.program.places[id] = {Space::State, bits.address};
+    }
 }
 
 void ChartPlan::placeHistories() {

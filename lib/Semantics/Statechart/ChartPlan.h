@@ -126,6 +126,7 @@ public:
 
 private:
   uint32_t placeStates(StateId id, BitAddress address, uint32_t order);
+  void placeVariables(IdRange<VariableId> variables);
   void placeHistories();
   void placeQueues(const SystemOptions &options);
   void planTransition(TransitionId id);

@@ -16,8 +16,8 @@ constexpr size_t MaxPendingEvents = 1000;
 
 ChartRunner::ChartRunner(const Model &model, const SystemOptions &options)
     : options(options), machine(model, *this, options), plan(machine, options),
-      clocks(machine, plan, options), model(model), changer(machine, plan, options, clocks, *this) {
-}
+      clocks(machine, plan, options), properties(machine, *this, options), model(model),
+      changer(machine, plan, options, clocks, *this) {}
 
 void ChartRunner::respond(Config config, Facts stimulus, Trace *trace, std::optional<Slack> slack) {
   PackedConfig blank(config ? 0 : plan.configWords);
@@ -25,10 +25,12 @@ void ChartRunner::respond(Config config, Facts stimulus, Trace *trace, std::opti
   machine.beginStep({source, plan.configWords}, stimulus, trace);
   changer.beginStep();
   clocks.beginStep(slack);
+  properties.beginStep(stimulus);
   forgetEvents();
   discarded = false;
   firings = firingsAtLastRecall = rounds = 0;
   config ? takeStimulus(config, stimulus) : start();
+  properties.endWait();
   if (plan.numbering)
     plan.numbering->renumber(machine, source);
 }
@@ -48,7 +50,7 @@ void ChartRunner::takeStimulus(Config config, Facts stimulus) {
   for (const Fact &fact : stimulus) {
     if (fact.kind == FactKind::Wait) {
       // Where time is ignored, the fact tells which deadline comes.
-      if (options.ignoreTime)
+      if (options.ignoreTime && fact.id != PropertyRunner::Clock)
         expire(fact.id);
       return passTime(options.ignoreTime ? 0 : fact.value);
     }
@@ -61,6 +63,7 @@ void ChartRunner::takeStimulus(Config config, Facts stimulus) {
   if (!options.ignoresAssumptions)
     for (Signal input : inputs)
       checkAssumptions(input);
+  properties.see(inputs);
   if (isRunning())
     react(inputs, {});
   passTime(0);
@@ -74,7 +77,7 @@ void ChartRunner::checkAssumptions(Signal input) {
   for (auto [id, pattern, condition] : plan.assumptions[input.event]) {
     if (!changer.isActive(model[id].scope))
       continue;
-    bind(*pattern, input.arguments);
+    machine.bind(*pattern, input.arguments);
     if (!machine.holdsUnprobed(condition))
       machine.fail(
           FaultKind::Assumption, model[id].location,
@@ -104,15 +107,6 @@ bool ChartRunner::isActive(StateId state, bool present) const {
                  : plan.isActive(machine.memory(), machine.readBase, state);
 }
 
-void ChartRunner::bind(const EventPattern &pattern, BitAddress arguments) {
-  for (auto [binder, parameter] : llvm::zip(pattern.binders, model[pattern.event].parameters)) {
-    uint32_t size = machine.layout.size(parameter.type);
-    if (binder)
-      machine.copy(machine.program.places[binder].address, {arguments, size});
-    arguments += size;
-  }
-}
-
 bool ChartRunner::isTriggered(TransitionId id) {
   const Transition &transition = model[id];
   auto occurred = [&](const EventPattern &pattern) { return hasOccurred(pattern.event); };
@@ -120,7 +114,7 @@ bool ChartRunner::isTriggered(TransitionId id) {
     if (!llvm::all_of(patterns, occurred))
       continue;
     for (const EventPattern &pattern : patterns)
-      bind(pattern, findSignal(pattern.event)->arguments);
+      machine.bind(pattern, findSignal(pattern.event)->arguments);
     return true;
   }
   return transition.trigger.empty();
@@ -172,8 +166,10 @@ void ChartRunner::perform(StmtId id, llvm::ArrayRef<int64_t> operands) {
       clocks.send({stmt.event(), arguments}, operands[1], stmt.tag);
     return;
   }
-  if (model[stmt.event()].kind == EventKind::Output)
-    return machine.output(stmt, arguments);
+  if (model[stmt.event()].kind == EventKind::Output) {
+    machine.output(stmt, arguments);
+    return properties.see(Signal{stmt.event(), arguments});
+  }
   machine.note(FactKind::Raised, stmt.subject);
   BitSpan kept = machine.takeScratch(machine.layout.argumentSize(stmt.event()));
   machine.copy(kept.address, {arguments, kept.size});
@@ -197,6 +193,7 @@ void ChartRunner::passTime(int64_t milliseconds) {
     if (!clock)
       return;
     if (milliseconds != before) {
+      properties.elapse(before - milliseconds);
       rounds = 0;
       if (++instants > MaxRounds)
         return machine.fail(FaultKind::Limit, model.location,

@@ -1,6 +1,7 @@
 // Runs one step of a statechart: what both semantics share about guards, time and queued events.
 #pragma once
 
+#include "Semantics/Properties/PropertyRunner.h"
 #include "Semantics/Statechart/StateChanger.h"
 
 namespace ambit {
@@ -20,11 +21,18 @@ public:
   }
 
   bool hasFired() const { return firings != 0; }
+  /// Of the last step, unless it was a wait.
+  TimerChanges timerChanges() const {
+    TimerChanges changes = clocks.changes();
+    properties.addTimerChanges(changes);
+    return changes;
+  }
 
   const SystemOptions &options;
   Machine machine;
   const ChartPlan plan;
   Clocks clocks;
+  PropertyRunner properties;
   /// Whether the last sequence of choices turned out to describe no real step.
   bool discarded = false;
 
@@ -64,7 +72,6 @@ protected:
 private:
   void start();
   void takeStimulus(Config config, Facts stimulus);
-  void bind(const EventPattern &pattern, BitAddress arguments);
   /// Fails the step if the tester would not send this input.
   void checkAssumptions(Signal input);
   void perform(StmtId id, llvm::ArrayRef<int64_t> operands) override;

@@ -33,13 +33,14 @@ public:
     configWords = plan.configWords;
     if (const std::optional<RestartFault> &fault = options().restartFault)
       heeded[model[fault->timer].source].push_back(fault->input);
+    llvm::append_range(heeded[RootState], runner->properties.heededInputs());
     for (EventId event : model.events.ids())
       if (model[event].kind == EventKind::Input)
         allInputs.push_back(event);
     for (VariableId variable : model.variables.ids())
       if (model[variable].storage == Storage::State)
         stateVariables.push_back(variable);
-    hasClocks = !plan.timed.empty() || plan.sent.capacity() != 0;
+    hasClocks = !plan.timed.empty() || plan.sent.capacity() != 0 || options().watch;
   }
 
   void start(Steps &steps) override {
@@ -80,12 +81,12 @@ public:
     collectOutcomes(outcomes, config, [&] {
       runner->respond(config, stimulus, nullptr);
       if (!machine.fault && !runner->discarded)
-        visit(machine.facts, runner->clocks.changes());
+        visit(machine.facts, runner->timerChanges());
     });
   }
 
   void successors(Config config, Steps &steps) override {
-    if (plan.hasEnded(config) && !options().probes.ignoredInputs)
+    if (plan.hasEnded(config) && !options().probes.ignoredInputs && !options().watch)
       return;
     size_t first = steps.size();
     std::optional<int64_t> deadline = hasClocks ? nextDeadline(config) : std::nullopt;
@@ -97,12 +98,17 @@ public:
     watchingTimers = false;
     if (deadline)
       addWaits(config, *deadline, steps);
+    else
+      for (int64_t wait : runner->properties.idleWaits())
+        addArcs(config,
+                Fact{FactKind::Wait, options().ignoreTime ? PropertyRunner::Clock : 0, wait},
+                steps);
     if (plan.numbering)
       limitOpaqueValues(steps, first);
   }
 
   void invite(Config config, Invitation &invitation) override {
-    if (plan.hasEnded(config) && !options().probes.ignoredInputs)
+    if (plan.hasEnded(config) && !options().probes.ignoredInputs && !options().watch)
       return;
     findInputs(config, invitation);
     for (Interval clock : runningClocks(config)) {
@@ -111,6 +117,8 @@ public:
         invitation.windows.push_back(clock);
     }
     llvm::sort(invitation.deadlines);
+    if (invitation.deadlines.empty())
+      invitation.deadlines = runner->properties.idleWaits();
   }
 
   std::vector<StateId> activeStates(Config config) const override {
@@ -147,6 +155,16 @@ public:
     std::vector<Interval> clocks = runningClocks(config);
     return clocks.empty() ? std::nullopt
                           : std::optional(std::ranges::min(clocks, {}, &Interval::high).high);
+  }
+
+  std::vector<TransitionId> runningTimers(Config config) const override {
+    std::vector<Interval> clocks;
+    runner->clocks.readAll(config, clocks);
+    std::vector<TransitionId> running;
+    for (auto [timed, clock] : llvm::zip(plan.timed, clocks))
+      if (clock.high != Clocks::Stopped.high)
+        running.push_back(timed);
+    return running;
   }
 
   int64_t quietTime(Config config) const override {
@@ -191,6 +209,8 @@ private:
     std::vector<Interval> clocks;
     runner->clocks.readAll(config, clocks);
     std::erase_if(clocks, [](Interval clock) { return clock.high == Clocks::Stopped.high; });
+    if (std::optional<int64_t> left = runner->properties.deadline(config))
+      clocks.push_back({*left, *left});
     return clocks;
   }
 
@@ -242,7 +262,7 @@ private:
       runner->respond(config, stimulus, trace);
       hasFreeValues |= machine.dependsOnFreeValues();
       if (watchingTimers && !machine.fault)
-        waits.add(runner->clocks.changes());
+        waits.add(runner->timerChanges());
     });
   }
 
@@ -287,7 +307,7 @@ private:
       return true;
     };
     if (!takesInputSets() && plan.deferred.capacity() == 0 && !options().probes.ignoredInputs &&
-        !hasEventlessWaiting(config))
+        !options().watch && !hasEventlessWaiting(config))
       return shortcuts.addSteps(config, steps, table,
                                 [&](EventId input) { add(Fact{FactKind::Input, input.index}); });
     findInputs(config, stimuli);
@@ -326,6 +346,8 @@ private:
       for (uint32_t clock = 0; clock < clocks.size(); ++clock)
         if (clocks[clock].high > 0)
           addArcs(config, Fact{FactKind::Wait, clock, 1}, steps);
+      if (runner->properties.deadline(config))
+        addArcs(config, Fact{FactKind::Wait, PropertyRunner::Clock, 1}, steps);
       return;
     }
     llvm::SmallVector<int64_t> lengths = {deadline};
@@ -347,7 +369,8 @@ private:
     for (int64_t wait : lengths)
       adapted.insert(avoids ? waitPastWindows(clocks, wait) : wait);
     for (Interval window : clocks) {
-      if (window.size() == 1 || window.low > lengths.front() || clocks.size() == 1)
+      if (window.size() == 1 || window.low > lengths.front() ||
+          (clocks.size() == 1 && !runner->properties.isTiming(config)))
         continue;
       if (!avoids)
         adapted.insert(isStepwise ? 1 : window.low);

@@ -94,6 +94,9 @@ void OpaqueNumbering::renumber(Machine &machine, Config source) const {
     }
     value = referenceOf(value).value_or(Unchecked);
   }
+  for (Fact &fact : machine.facts)
+    if (fact.kind == FactKind::Seen && fact.id != 0 && numbers.contains(fact.value))
+      fact.value = numbers[fact.value];
   if (count > MaxReference)
     return machine.fail(FaultKind::Bound, machine.model.location,
                         fmt::format("more than {} opaque values are shown", MaxReference));

@@ -11,7 +11,9 @@ Shortcuts::Shortcuts(ChartRunner &runner, const SystemOptions &options)
   // Only a contested input can hide a transition, and such an input is always run in full.
   bool watchesHiding = std::exchange(probes.hiding, false);
   allowed = !probes.any() && !plan.hasEventless && plan.deferred.capacity() == 0 &&
-            model.assumptions.empty() && !hasOpaqueTypes(model) &&
+            model.assumptions.empty() &&
+            llvm::none_of(runner.properties.mentions, [](auto &each) { return each.guard; }) &&
+            !hasOpaqueTypes(model) &&
             llvm::none_of(model.exprs, [](const Expr &e) { return e.kind == ExprKind::NotYet; });
   for (uint32_t index = model.states.size(); --index > 0;) {
     StateId id(index);

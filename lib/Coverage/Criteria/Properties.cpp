@@ -1,0 +1,129 @@
+#include "Coverage/Criteria/Properties.h"
+
+#include "Coverage/Criteria/EventSources.h"
+
+namespace ambit {
+namespace {
+
+/// Of one trigger, with different arguments.
+constexpr size_t MaxObligations = 4;
+
+bool isExpectation(const TemporalProperty &property) {
+  return property.kind == TemporalProperty::Kind::Expect;
+}
+
+std::set<EventId> temptationsOf(const Model &model, const TemporalProperty &property) {
+  std::set<EventId> inputs;
+  if (isExpectation(property) || boundOf(model, property) == 0)
+    return inputs;
+  for (const EventPattern &pattern : property.subject.events)
+    if (model[pattern.event].kind == EventKind::Output)
+      inputs.merge(inputsLeadingTo(model, pattern.event));
+  for (const Occurrence *ending : {&property.subject, &property.release})
+    for (const EventPattern &pattern : ending->events)
+      if (!ending->guard)
+        inputs.erase(pattern.event);
+  return inputs;
+}
+
+} // namespace
+
+PropertyMonitor::PropertyMonitor(const CoverageSubject &subject, bool temptations)
+    : model(subject.model), system(subject.system), tracker(model) {
+  for (uint32_t index = 0; index < tracker.mentions.size(); ++index) {
+    if (tracker.mentions[index].role != EventRole::Trigger)
+      continue;
+    cases.push_back({index});
+    if (temptations)
+      for (EventId input : temptationsOf(model, tracker.propertyOf(index)))
+        cases.push_back({index, input});
+  }
+}
+
+Requirement PropertyMonitor::describe(uint32_t index) const {
+  auto [trigger, temptation] = cases[index];
+  const TemporalProperty &property = tracker.propertyOf(trigger);
+  std::string text = fmt::format("property {}: {}", property.name,
+                                 model[tracker.mentions[trigger].pattern.event].name);
+  if (temptation)
+    text += fmt::format(", then {} while {} is barred", model[temptation].name,
+                        eventsText(model, property.subject));
+  else if (isExpectation(property) || !property.release.events.empty())
+    text += ", then " +
+            eventsText(model, isExpectation(property) ? property.subject : property.release);
+  else if (property.bound)
+    text += fmt::format(", then {}ms pass", *boundOf(model, property));
+  return {text, property.location};
+}
+
+Monitor::Memory PropertyMonitor::observe(Memory memory, const Move &move, Met &met) {
+  if (memory == 0 && !hasFact(move.facts, FactKind::Occurred))
+    return 0;
+  auto meet = [&](uint32_t trigger, EventId temptation) {
+    for (const Case &each : std::ranges::equal_range(cases, trigger, {}, &Case::trigger))
+      if (each.temptation == temptation)
+        met.push_back(&each - cases.data());
+  };
+  Obligations obligations = memories[memory];
+  for (const Fact &input : factsOf(move.facts, FactKind::Input))
+    for (const Obligation &obligation : obligations)
+      meet(obligation.trigger, input.event());
+  tracker.advance(obligations, move.facts, [&](uint32_t trigger, auto outcome) {
+    if (outcome == PropertyTracker::Outcome::Settled)
+      meet(trigger, {});
+  });
+  forgetDetails(obligations);
+  return memories.intern(obligations);
+}
+
+void PropertyMonitor::forgetDetails(Obligations &obligations) {
+  for (size_t at = 0; at < obligations.size(); ++at) {
+    if (isExpectation(tracker.propertyOf(obligations[at].trigger)))
+      obligations[at].oldest = 0;
+    while (at + MaxObligations < obligations.size() &&
+           obligations[at + MaxObligations].trigger == obligations[at].trigger) {
+      obligations.erase(obligations.begin() + at + 1);
+      // It might have been the only one that is ever settled.
+      system.noteGap(Gap::WideValues);
+    }
+  }
+}
+
+std::vector<uint32_t> PropertyMonitor::endingsOf(const Case &wanted) const {
+  const TemporalProperty &property = tracker.propertyOf(wanted.trigger);
+  std::vector<uint32_t> endings;
+  if (wanted.temptation || (!isExpectation(property) && property.bound))
+    return endings;
+  for (auto [index, mention] : llvm::enumerate(tracker.mentions))
+    if (mention.property == tracker.mentions[wanted.trigger].property &&
+        mention.role == (isExpectation(property) ? EventRole::Subject : EventRole::Release))
+      endings.push_back(index);
+  return endings;
+}
+
+void PropertyMonitor::addAims(uint32_t index, std::vector<Aim> &aims) const {
+  std::vector<uint32_t> mentions = endingsOf(cases[index]);
+  mentions.push_back(cases[index].trigger);
+  for (uint32_t mention : mentions)
+    for (TransitionId id : transitionsBringing(model, tracker.mentions[mention].pattern.event))
+      aims.push_back({id});
+}
+
+std::vector<Prerequisite> PropertyMonitor::prerequisites(uint32_t index) const {
+  std::vector<Prerequisite> needed;
+  Prerequisite endings;
+  for (uint32_t mention : endingsOf(cases[index]))
+    endings.emplace_back(sign::Reports{{FactKind::Occurred, mention}});
+  if (!endings.empty())
+    needed.push_back(std::move(endings));
+  needed.push_back({sign::Reports{{FactKind::Occurred, cases[index].trigger}}});
+  return needed;
+}
+
+MadeRequirements allProperties(const CoverageSubject &subject) {
+  if (subject.model.properties.empty())
+    return subject.refuse("all-properties needs properties, and this model has none");
+  return std::make_unique<PropertyMonitor>(subject, /*temptations=*/true);
+}
+
+} // namespace ambit
