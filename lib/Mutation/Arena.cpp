@@ -7,6 +7,7 @@ namespace ambit {
 SystemOptions forDuels(SystemOptions options) {
   options.mergesDeadVariables = false;
   options.probes = {};
+  options.avoidsOpenWindows = true;
   options.store = makeWorldStore();
   return options;
 }

@@ -48,14 +48,24 @@ std::optional<PairSearch::Kill> PairSearch::run() {
       workLimit += duel.work() + work() - before - task.allowance;
     }
   const Budget &budget = *reference.observer.system().options().budget;
+  // The model's sample lacks the values that only the mutant's guards ask for.
+  std::deque<uint32_t> unsolved;
   for (uint64_t turn = 0; !mustStop() && !budget.exhausted(); ++turn) {
+    if (queues[true].empty() && !unsolved.empty()) {
+      expand(unsolved.front(), Scope::Solved);
+      unsolved.pop_front();
+      continue;
+    }
     bool takesApart = !queues[true].empty() && (turn % 3 != 2 || queues[false].empty());
     Queue &queue = queues[takesApart];
     if (queue.empty())
       break;
     uint32_t node = queue.top().back(), firstChild = nodes.size();
     queue.pop();
-    expand(node, takesApart && turn % 6 == 1 ? Scope::Solved : Scope::Sampled);
+    bool solves = takesApart && turn % 6 == 1;
+    expand(node, solves ? Scope::Solved : Scope::Sampled);
+    if (takesApart && !solves)
+      unsolved.push_back(node);
     if (turn % 4 == 3)
       repeatSomeMove(firstChild);
   }

@@ -1,5 +1,6 @@
 #include "Search/Mutants/Seeds.h"
 
+#include "IR/Opaque.h"
 #include "Search/Guided/GuidedEngine.h"
 #include "Search/Objective.h"
 
@@ -72,7 +73,7 @@ Seeds::Listing Seeds::listing() {
   Graph graph(*system, *options.system.budget);
   graph.explore(UINT64_MAX, QuickArcs);
   if (llvm::any_of(system->gaps(), [](Gap gap) { return gap != Gap::TimeOrders; }) ||
-      graph.expandedCount() < 2 * graph.canGrow())
+      (hasOpaqueTypes(model) && !graph.isComplete()) || graph.expandedCount() < 2 * graph.canGrow())
     return *(foundListing = Listing::Hopeless);
   return *(foundListing = graph.canGrow() ? Listing::Slow : Listing::Quick);
 }
