@@ -161,6 +161,7 @@ strings : 'strings' Text (',' Text)* ';' ;
 type
   : kind='array' '[' type ']' 'of' type
   | kind='set' 'of' type
+  | kind='list' '[' expression ']' 'of' type
   | 'enum' enumerators
   | 'record' fields
   | expression ('..' expression)?
@@ -218,7 +219,7 @@ primary
   | 'in' '(' path ')'
   | 'not_yet' '(' pattern ')'
   | '(' expression (':' type)? ')'
-  | '[' elements ']'
+  | '[' elements? ']'
   | '{' elements? '}'
   ;
 elements : element (',' element)* ','? ;
@@ -242,7 +243,7 @@ valueName
   | 'local' | 'lts' | 'of' | 'on' | 'or' | 'output' | 'parallel' | 'procedure' | 'purpose'
   | 'record' | 'region' | 'reject' | 'semantics' | 'send' | 'sensor' | 'set' | 'shallow' | 'state'
   | 'statechart' | 'step' | 'strings' | 'type' | 'var'
-  | 'assume' | 'never' | 'opaque' | 'property' | 'until' | 'within'
+  | 'assume' | 'list' | 'never' | 'opaque' | 'property' | 'until' | 'within'
   | 'activity' | 'all' | 'any' | 'attach' | 'body' | 'by' | 'channel' | 'common' | 'connect'
   | 'delay' | 'detach' | 'disconnect' | 'exist' | 'export' | 'fail' | 'forone' | 'from'
   | 'individual' | 'init' | 'initialize' | 'ip' | 'module' | 'modvar' | 'otherwise' | 'priority'

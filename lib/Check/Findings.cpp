@@ -56,7 +56,8 @@ void report(Diagnostics &diags, const TransitionSystem &system, const Finding &f
   size_t skipped = steps - std::min(steps, MaxWitnessStepsShown);
   diagnostic.note({}, "{}{}", size, skipped ? ", and ends:" : ":");
   for (size_t step = skipped + 1; step <= steps; ++step)
-    diagnostic.note({}, "  {}. {}{}", step, stepText(system.model(), run.facts(step)),
+    diagnostic.note({}, "  {}. {}{}", step,
+                    stepText(system.model(), run.facts(step), Radix::Declared),
                     hasTarget(step) ? " -> " + configText(system, run.target(step)) : "");
   if (std::optional<size_t> loop = finding.witness->loop)
     diagnostic.note({}, "the loop begins at step {}, and is repeated for ever", *loop);

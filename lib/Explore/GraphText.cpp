@@ -24,7 +24,8 @@ std::string configText(const TransitionSystem &system, Config config) {
   for (const VariableValue &variable : system.variables(config)) {
     llvm::ArrayRef<int64_t> scalars = variable.scalars;
     if (scalars.size() <= MaxShownScalars)
-      parts.push_back(variable.name + "=" + valueText(system.model(), variable.type, scalars));
+      parts.push_back(variable.name + "=" +
+                      valueText(system.model(), variable.type, scalars, Radix::Declared));
     else if (!hasLongConfigurations(system.model()))
       parts.push_back(variable.name + "=...");
   }

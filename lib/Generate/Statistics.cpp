@@ -72,18 +72,18 @@ void Statistics::printStep(llvm::raw_ostream &out, const Run &run, size_t step) 
   if (step == 0)
     out << "start\n";
   else
-    print(out, "step {}: {}{}\n", step, stimulusText(model, facts),
+    print(out, "step {}: {}{}\n", step, stimulusText(model, facts, Radix::Declared),
           hasFact(facts, FactKind::Ignored) ? " (ignored)" : "");
   TableRows rows = {{"fired", namesIn(facts, FactKind::Fired)},
                     {"internal", namesIn(facts, FactKind::Raised)},
-                    {"output", outputsText(model, facts)},
+                    {"output", outputsText(model, facts, Radix::Declared)},
                     {"left", namesIn(facts, FactKind::Exited)},
                     {"entered", namesIn(facts, FactKind::Entered)},
                     {"active", llvm::join(system.stateNames(run.target(step)), ", ")}};
   std::erase_if(rows, [](const auto &row) { return row.back().empty(); });
   for (const VariableValue &variable : system.variables(run.target(step))) {
     llvm::ArrayRef<int64_t> scalars = variable.scalars;
-    std::string value = "= " + valueText(model, variable.type, scalars);
+    std::string value = "= " + valueText(model, variable.type, scalars, Radix::Declared);
     if (auto sum = sums.find(variable.name); sum != sums.end())
       value += fmt::format(" (mean {:.2f})", perStep(sum->second));
     rows.push_back({variable.name, value});

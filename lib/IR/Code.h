@@ -16,11 +16,14 @@ enum class ExprKind : uint8_t {
   Unary,       ///< `op`, on one operand.
   Binary,      ///< `op`, on two. `&&` and `||` short-circuit; `==` and `!=` take any type.
   Conditional, ///< Condition, value if true, value if false.
-  Index,       ///< Array, index.
+  Index,       ///< Array, index. IR/Lists.h has that of a list.
   Member,      ///< Field number `value` of its operand.
   Call,        ///< A function, on its operands.
-  Aggregate,   ///< Every element of an array or field of a record, or the members of a set.
-  Contains,    ///< `x in s`: element, set. False for a value outside the element type.
+  Aggregate,   ///< Every element of an array or field of a record, or all in a set or list.
+  Contains,    ///< `x in s`: element, set or list. False for a value outside the element type.
+  Count,       ///< `size(s)`: the number of members of a set.
+  Join,        ///< The items of two lists, or of one, as a list of `type`. Too many are an error.
+  Remove,      ///< List, index: the list without that item.
   InState,     ///< `in(S)`.
   NotYet,      ///< `not_yet(e)`. Under run-to-completion: e is not the event being handled.
   Any,         ///< An unchecked argument of an output.
@@ -56,7 +59,7 @@ using Block = std::vector<StmtId>;
 enum class StmtKind : uint8_t {
   Declare, ///< Sets the local `variable()` to its operand, or without one to its initial value.
   Assign,  ///< Place, value. A place is a variable, or an Index or Member of a place.
-  Update,  ///< `place op= value`.
+  Update,  ///< `place op= value`. With Add, a list takes the items of another.
   If,      ///< A condition; a block for true, and one for false, which may be empty.
   While,   ///< A condition and a block.
   For,     ///< Runs a block with the local `variable()` from the first operand up to the second.

@@ -1,8 +1,11 @@
 #include "IR/Fold.h"
 
+#include "IR/Lists.h"
 #include "Support/Format.h"
 
 #include <llvm/ADT/STLExtras.h>
+
+#include <bit>
 
 namespace ambit {
 
@@ -13,8 +16,16 @@ std::optional<Scalars> Folder::fold(ExprId id) {
   case ExprKind::Constant: return foldConstant(expr.constant());
   case ExprKind::Current: return fold(expr.operands[0]);
   case ExprKind::Unary:
-  case ExprKind::Binary:
-  case ExprKind::Contains: return foldOperator(expr);
+  case ExprKind::Binary: return foldOperator(expr);
+  case ExprKind::Contains:
+    return model[model[expr.operands[1]].type].isList() ? foldListOperation(expr)
+                                                        : foldOperator(expr);
+  case ExprKind::Count: {
+    std::optional<int64_t> set = foldScalar(expr.operands[0]);
+    return set ? std::optional(Scalars{std::popcount(static_cast<uint64_t>(*set))}) : std::nullopt;
+  }
+  case ExprKind::Join:
+  case ExprKind::Remove: return foldListOperation(expr);
   case ExprKind::Conditional: {
     std::optional<int64_t> condition = foldScalar(expr.operands[0]);
     return condition ? fold(expr.operands[*condition ? 1 : 2]) : std::nullopt;
@@ -87,7 +98,8 @@ std::optional<Scalars> Folder::foldOperator(const Expr &expr) {
 }
 
 std::optional<Scalars> Folder::foldPart(const Expr &expr) {
-  std::optional<Scalars> whole = fold(expr.operands.front());
+  ExprId list = listOfItem(model, expr);
+  std::optional<Scalars> whole = fold(list ? list : expr.operands.front());
   if (!whole)
     return std::nullopt;
   const Type &type = model[model[expr.operands.front()].type];
@@ -96,6 +108,11 @@ std::optional<Scalars> Folder::foldPart(const Expr &expr) {
   if (expr.kind == ExprKind::Member) {
     for (int64_t field = 0; field < expr.value; ++field)
       offset += scalarCount(model, type.fields[field].type);
+  } else if (list) {
+    std::optional<int64_t> index = itemIndex(whole->front(), expr.operands.back());
+    if (!index)
+      return std::nullopt;
+    offset = 1 + *index * size;
   } else if (std::optional<Scalars> index = foldAs(expr.operands.back(), type.index)) {
     offset = (index->front() - model[type.index].low) * size;
   } else {
@@ -108,18 +125,69 @@ std::optional<Scalars> Folder::foldAggregate(const Expr &expr) {
   const Type &type = model[expr.type];
   Scalars scalars;
   for (auto [position, operand] : llvm::enumerate(expr.operands)) {
-    std::optional<Scalars> part =
-        foldAs(operand, type.kind == TypeKind::Record ? type.fields[position].type : type.element);
+    std::optional<Scalars> part = foldAs(operand, type.partType(position));
     if (!part)
       return std::nullopt;
     scalars.append(*part);
   }
+  if (type.isList())
+    return listOf(expr.type, std::move(scalars), expr.location);
   if (type.kind != TypeKind::Set)
     return scalars;
   int64_t mask = 0;
   for (int64_t member : scalars)
     mask |= int64_t{1} << (member - model[type.element].low);
   return Scalars{mask};
+}
+
+std::optional<Scalars> Folder::foldListOperation(const Expr &expr) {
+  bool isSearch = expr.kind == ExprKind::Contains;
+  size_t stride = scalarCount(model, model[model[expr.operands[isSearch]].type].element);
+  Scalars items;
+  for (ExprId operand : llvm::ArrayRef(expr.operands)
+                            .drop_front(isSearch)
+                            .drop_back(expr.kind == ExprKind::Remove)) {
+    std::optional<Scalars> list = fold(operand);
+    if (!list)
+      return std::nullopt;
+    items.append(list->begin() + 1, list->begin() + 1 + list->front() * stride);
+  }
+  if (isSearch) {
+    std::optional<Scalars> sought = fold(expr.operands[0]);
+    bool isFound = false;
+    for (size_t at = 0; sought && at < items.size(); at += stride)
+      isFound |= llvm::ArrayRef(items).slice(at, stride) == llvm::ArrayRef(*sought);
+    return sought ? std::optional(Scalars{isFound}) : std::nullopt;
+  }
+  if (expr.kind == ExprKind::Remove) {
+    std::optional<int64_t> index = itemIndex(items.size() / stride, expr.operands[1]);
+    if (!index)
+      return std::nullopt;
+    items.erase(items.begin() + *index * stride, items.begin() + (*index + 1) * stride);
+  }
+  return listOf(expr.type, std::move(items), expr.location);
+}
+
+std::optional<Scalars> Folder::listOf(TypeId type, Scalars items, Location location) {
+  auto count = static_cast<int64_t>(items.size() / scalarCount(model, model[type].element));
+  if (count > model[type].capacity) {
+    failure = {location, tooManyItems(count, model[type].capacity)};
+    return std::nullopt;
+  }
+  items.insert(items.begin(), count);
+  std::vector<TypeId> scalars;
+  appendScalarTypes(model, type, scalars);
+  for (TypeId unused : llvm::drop_begin(scalars, items.size()))
+    items.push_back(valuesOf(model, unused).initial());
+  return items;
+}
+
+std::optional<int64_t> Folder::itemIndex(int64_t size, ExprId index) {
+  std::optional<int64_t> known = foldScalar(index);
+  if (!known || (*known >= 0 && *known < size))
+    return known;
+  failure = {model[index].location, noSuchItem(*known, size)};
+  return std::nullopt;
 }
 
 } // namespace ambit

@@ -35,6 +35,12 @@ private:
   std::optional<Scalars> foldPart(const Expr &expr);
   std::optional<Scalars> foldAggregate(const Expr &expr);
 
+  std::optional<Scalars> foldListOperation(const Expr &expr);
+  /// The list of `type` that has these scalars as its items.
+  std::optional<Scalars> listOf(TypeId type, Scalars items, Location location);
+  /// Fails unless a list of this size has an item there.
+  std::optional<int64_t> itemIndex(int64_t size, ExprId index);
+
   const Model &model;
   llvm::DenseMap<uint32_t, std::optional<Scalars>> constants;
   std::optional<Failure> failure;

@@ -61,8 +61,6 @@ struct Routine {
   /// A procedure that changes only its locals and `var` parameters, so a function may call it.
   bool isPureProcedure = false;
   BodyId owner;
-  /// Stands for an operation of the language, so it is not the user's code to cover or mutate.
-  bool isBuiltIn = false;
 
   bool isPure() const { return result || isPureProcedure; }
 };

@@ -29,7 +29,7 @@ std::vector<StateId> restingStatesOf(const Model &model, BodyId body) {
 uint64_t elementCount(const Model &model, const Point &point) {
   uint64_t count = 1;
   for (TypeId dimension : point.dimensions)
-    count = std::min(count * model[dimension].size(), MaxPoints + 1);
+    count = std::min(count * std::min(model[dimension].size(), MaxPoints + 1), MaxPoints + 1);
   return count;
 }
 

@@ -26,6 +26,15 @@ Interval valuesOf(const Model &model, TypeId scalar) {
   return {type.low, type.high};
 }
 
+bool isWide(const Model &model, TypeId type) {
+  return model[type].kind == TypeKind::Int &&
+         !valuesOf(model, IntType).contains(valuesOf(model, type));
+}
+
+Interval loopBoundsOf(const Model &model, TypeId counter) {
+  return isWide(model, counter) ? Interval{-MaxBound, MaxBound} : valuesOf(model, IntType);
+}
+
 uint64_t scalarCount(const Model &model, TypeId id) {
   const Type &type = model[id];
   uint64_t count = type.isScalar();

@@ -45,12 +45,14 @@ struct Type {
   /// Of an Int that was written in hexadecimal, and is shown so.
   bool isHexadecimal = false;
   /// Makes a Record a list of up to so many items. Its two fields are the size, and an array from 0
-  /// whose unused elements have their initial value.
+  /// whose unused elements have their initial value. See IR/Lists.h.
   uint32_t capacity = 0;
 
   bool isList() const { return capacity != 0; }
   bool isScalar() const { return kind != TypeKind::Array && kind != TypeKind::Record; }
   bool isOrdinal() const { return kind <= TypeKind::Enum; }
+  /// Of the operand at this position of an Aggregate.
+  TypeId partType(size_t position) const { return element ? element : fields[position].type; }
   /// The number of values of an ordinal type.
   uint64_t size() const { return high - low + 1; }
 };
@@ -71,6 +73,13 @@ struct Interval {
 };
 
 Interval valuesOf(const Model &model, TypeId scalar);
+
+/// Whether it is a range with values that `int` lacks.
+bool isWide(const Model &model, TypeId type);
+
+/// What the bounds of a loop over this type may be. Those of an empty loop may lie outside the
+/// type.
+Interval loopBoundsOf(const Model &model, TypeId counter);
 
 /// How many scalars make up a value; anything above MaxScalars comes back as MaxScalars + 1.
 uint64_t scalarCount(const Model &model, TypeId type);

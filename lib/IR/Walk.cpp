@@ -47,6 +47,12 @@ bool readsLocals(const Model &model, ExprId root) {
   return found;
 }
 
+bool hasWidePart(const Model &model, ExprId root) {
+  bool found = false;
+  walkExprs(model, root, [&](ExprId id) { found |= isWide(model, model[id].type); });
+  return found;
+}
+
 VariableId variableOfPlace(const Model &model, ExprId place) {
   while (model[place].kind == ExprKind::Index || model[place].kind == ExprKind::Member)
     place = model[place].operands.front();

@@ -19,6 +19,9 @@ void walkBodyStmts(const Model &model, BodyId body, bool initializersToo,
 /// Whether it reads a local or a parameter, and so has no value outside its code.
 bool readsLocals(const Model &model, ExprId root);
 
+/// Whether some part of it has a wide range as its type.
+bool hasWidePart(const Model &model, ExprId root);
+
 /// The variable that a place is, or is a part of. Absent if the expression is no place.
 VariableId variableOfPlace(const Model &model, ExprId place);
 

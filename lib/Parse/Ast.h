@@ -58,6 +58,7 @@ struct Expr {
     Range,
     ArrayOf, ///< Index, element.
     SetOf,
+    ListOf, ///< Capacity, element.
   };
   Kind kind = Kind::Absent;
   Location location;

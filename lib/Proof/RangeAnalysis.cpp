@@ -49,7 +49,7 @@ void RangeAnalysis::findThresholds() {
     roots.push_back(relation.parts[part].next);
   for (FormulaId id : formulas.closure(roots))
     if (std::optional<Exact> value = formulas.valueOf(id);
-        value && ExactRange(INT32_MIN, INT32_MAX).contains({*value, *value}))
+        value && ExactRange(-MaxBound, MaxBound).contains({*value, *value}))
       for (int64_t neighbour : {-1, 0, 1})
         thresholds.insert({int64_t(*value + neighbour), int64_t(neighbour - *value)});
 }

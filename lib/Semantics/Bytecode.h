@@ -27,6 +27,11 @@ enum class Opcode : uint8_t {
   Binary,     ///< a, b -> a op b
   BinaryWith, ///< a -> a op operand
   Contains,   ///< element, set -> bool
+  // On a list of the type whose index is `operand`.
+  Item,       ///< address, index -> the item's address
+  Append,     ///< address, another list's address, that one's type ->
+  Remove,     ///< address, index ->
+  Find,       ///< value, address -> whether that is an item
   Jump,       ///< To instruction `operand`.
   JumpUnless, ///< bool ->
   /// Ends a round of a `for` loop, whose counter and then last value lie at `operand` in `space`.

@@ -14,9 +14,9 @@ bool dependsOnlyOnVariables(const Model &model, const Expr &expr) {
   using enum ExprKind;
   if (expr.kind == Variable)
     return llvm::is_contained({Storage::State, Storage::Local}, model[expr.variable()].storage);
-  return llvm::is_contained(
-      {Literal, Constant, Unary, Binary, Conditional, Index, Member, Aggregate, Contains},
-      expr.kind);
+  return llvm::is_contained({Literal, Constant, Unary, Binary, Conditional, Index, Member,
+                             Aggregate, Contains, Count, Join, Remove},
+                            expr.kind);
 }
 
 } // namespace

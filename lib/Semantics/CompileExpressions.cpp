@@ -1,3 +1,4 @@
+#include "IR/Lists.h"
 #include "Semantics/Compiler.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -53,10 +54,15 @@ void Compiler::value(ExprId id) {
       load(kept, expr.type);
     }
     return;
-  case ExprKind::Aggregate: return aggregate(id);
+  case ExprKind::Aggregate: return model[expr.type].isList() ? makeList(id) : aggregate(id);
+  case ExprKind::Join:
+  case ExprKind::Remove: return makeList(id);
+  case ExprKind::Count: return countMembers(expr.operands[0]);
   case ExprKind::Contains:
     value(expr.operands[0]);
     value(expr.operands[1]);
+    if (model[model[expr.operands[1]].type].isList())
+      return emitOnList(Opcode::Find, expr.operands[1], id);
     return emit(Opcode::Contains, {}, layout.encoding(model[model[expr.operands[1]].type].element));
   case ExprKind::InState: emit(Opcode::InState, expr.value); return;
   case ExprKind::NotYet: emit(Opcode::NotYet, expr.value); return;
@@ -163,7 +169,7 @@ void Compiler::aggregate(ExprId id) {
   Place whole = allocate(layout.size(expr.type));
   Place next = whole;
   for (auto [position, part] : llvm::enumerate(expr.operands)) {
-    TypeId partType = type.kind == TypeKind::Array ? type.element : type.fields[position].type;
+    TypeId partType = type.partType(position);
     initialise(next, partType, part);
     next = next.displaced(layout.size(partType));
   }
@@ -217,7 +223,8 @@ std::optional<Place> Compiler::fixedPlace(ExprId id) {
   uint32_t offset = 0;
   if (expr.kind == ExprKind::Member) {
     offset = fieldOffset(expr);
-  } else if (expr.kind == ExprKind::Index && model[expr.operands[1]].kind == ExprKind::Literal) {
+  } else if (expr.kind == ExprKind::Index && !listOfItem(model, expr) &&
+             model[expr.operands[1]].kind == ExprKind::Literal) {
     Interval indices = valuesOf(model, model[model[expr.operands[0]].type].index);
     int64_t index = model[expr.operands[1]].value;
     if (!indices.contains(index))
@@ -240,6 +247,11 @@ void Compiler::address(ExprId id) {
       return emit(Opcode::LoadFrom, place, addressEncoding());
     emit(Opcode::Sense, expr.value);
     return emit(Opcode::Address, place);
+  }
+  if (ExprId list = listOfItem(model, expr)) {
+    value(list);
+    value(expr.operands[1]);
+    return emitOnList(Opcode::Item, list, expr.operands[1]);
   }
   value(expr.operands[0]);
   if (expr.kind == ExprKind::Exported) {

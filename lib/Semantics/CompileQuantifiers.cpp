@@ -3,37 +3,38 @@
 
 namespace ambit {
 
-void Compiler::add(Place counter, int64_t amount) {
-  load(counter, IntType);
+void Compiler::add(Place counter, int64_t amount, TypeId type) {
+  load(counter, type);
   emit({.opcode = Opcode::BinaryWith, .op = Operator::Add, .operand = amount});
-  store(counter, IntType, {});
+  store(counter, type, {});
 }
 
 void Compiler::forEach(VariableId id, ExprId site, llvm::function_ref<void()> body) {
   TypeId type = model[id].type;
   ModuleId module = model[type].module;
   Place variable = program.places[id] = allocate(layout.size(type));
-  Place cursor = allocate(layout.size(IntType));
+  TypeId counting = isWide(model, type) ? type : IntType;
+  Place cursor = allocate(layout.size(counting));
   emit(Opcode::Push, module ? 0 : model[type].low);
-  store(cursor, IntType, {});
+  store(cursor, counting, {});
   int64_t top = program.code.size();
-  load(cursor, IntType);
+  load(cursor, counting);
   size_t whenDone = 0;
   if (module) {
     emit(Opcode::NextChild, module.index);
-    store(cursor, IntType, {});
-    load(cursor, IntType);
+    store(cursor, counting, {});
+    load(cursor, counting);
     whenDone = emit(Opcode::JumpUnless);
-    load(cursor, IntType);
+    load(cursor, counting);
     emit({.opcode = Opcode::BinaryWith, .op = Operator::BitAnd, .operand = MaxChildren});
   }
   store(variable, type, {});
   body();
   if (!module) {
-    load(cursor, IntType);
+    load(cursor, counting);
     emit({.opcode = Opcode::BinaryWith, .op = Operator::NotEqual, .operand = model[type].high});
     whenDone = emit(Opcode::JumpUnless);
-    add(cursor, 1);
+    add(cursor, 1, counting);
   }
   emit({.opcode = Opcode::Jump, .site = site, .operand = top});
   land(whenDone);

@@ -24,6 +24,10 @@ void Compiler::statement(StmtId id) {
   }
   case StmtKind::Assign: value(stmt.operands[1]); return assign(stmt.operands[0]);
   case StmtKind::Update:
+    if (model[model[stmt.operands[0]].type].isList()) {
+      address(stmt.operands[0]);
+      return appendItems(stmt.operands[0], stmt.operands[1]);
+    }
     value(stmt.operands[0]);
     applyTo(stmt.op, stmt.operands[1], stmt.operands[0]);
     return assign(stmt.operands[0]);
@@ -114,23 +118,24 @@ void Compiler::initialise(Place place, TypeId type, ExprId initial) {
 void Compiler::loop(const Stmt &stmt) {
   bool down = stmt.kind == StmtKind::ForDown;
   TypeId type = model[stmt.variable()].type;
-  Place counter = allocate(layout.size(IntType));
-  Place last = allocate(layout.size(IntType));
-  // Another type may have no room for the bounds of an empty range.
+  Encoding counting(loopBoundsOf(model, type));
+  Place counter = allocate(counting.width), last = allocate(counting.width);
   bool isCopied = type != IntType;
   Place variable = program.places[stmt.variable()] =
       isCopied ? allocate(layout.size(type)) : counter;
-  initialise(counter, IntType, stmt.operands[0]);
-  initialise(last, IntType, stmt.operands[1]);
+  for (auto [place, bound] : {std::pair(counter, stmt.operands[0]), {last, stmt.operands[1]}}) {
+    value(bound);
+    emit(Opcode::StoreTo, place, counting, bound);
+  }
   openLoop(stmt.operands[0]);
-  load(counter, IntType);
-  load(last, IntType);
+  emit(Opcode::LoadFrom, counter, counting);
+  emit(Opcode::LoadFrom, last, counting);
   emit({.opcode = Opcode::Binary, .op = down ? Operator::GreaterEqual : Operator::LessEqual});
   size_t whenEmpty = emit(Opcode::JumpUnless);
   int64_t top = program.code.size();
   countRound();
   if (isCopied) {
-    load(counter, IntType);
+    emit(Opcode::LoadFrom, counter, counting);
     store(variable, type, stmt.operands[1]);
   }
   statements(stmt.blocks[0]);
@@ -138,7 +143,7 @@ void Compiler::loop(const Stmt &stmt) {
         .op = down ? Operator::Subtract : Operator::Add,
         .space = counter.space,
         .operand = counter.address,
-        .encoding = layout.encoding(IntType)});
+        .encoding = counting});
   emit({.opcode = Opcode::Jump, .site = stmt.operands[1], .operand = top});
   land(whenEmpty);
   closeLoop();

@@ -66,7 +66,15 @@ private:
   void forEach(VariableId variable, ExprId site, llvm::function_ref<void()> body);
   void exists(ExprId id);
   void forOne(const Stmt &stmt);
-  void add(Place counter, int64_t amount);
+  void add(Place counter, int64_t amount, TypeId type = IntType);
+
+  // CompileLists.cpp
+  /// An Aggregate, Join or Remove.
+  void makeList(ExprId id);
+  /// Adds the items of `other` to the list whose address is on the stack.
+  void appendItems(ExprId list, ExprId other);
+  void emitOnList(Opcode opcode, ExprId list, ExprId site);
+  void countMembers(ExprId set);
 
   // CompileExpressions.cpp
   /// Leaves a scalar's value, or another value's address.

@@ -61,7 +61,9 @@ Interval ExprRanges::of(ExprId id) {
     Interval right = expr.kind == ExprKind::Unary ? left : of(expr.operands.back());
     // An operator on bits may give any number at all, whose size is 0.
     std::optional<Interval> result = rangeOfResult(expr.op, left, right);
-    return result && result->size() != 0 ? *result : all;
+    if (result && result->size() != 0)
+      return *result;
+    return hasWidePart(model, id) ? Interval{-MaxBound, MaxBound} : all;
   }
   default: return all;
   }

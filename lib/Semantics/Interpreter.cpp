@@ -196,6 +196,14 @@ int64_t Machine::execute(CodeId entry) {
       }
       break;
     }
+    case Opcode::Item:
+    case Opcode::Append:
+    case Opcode::Remove:
+    case Opcode::Find:
+      top = runOnList(instruction, top);
+      if (fault)
+        return 0;
+      break;
     case Opcode::Jump:
       // Only the jump that closes a loop has a site.
       if (instruction.site && !burnFuel(instruction))

@@ -1,5 +1,7 @@
 #include "Semantics/Layout.h"
 
+#include "IR/Lists.h"
+
 #include <llvm/Support/MathExtras.h>
 
 namespace ambit {
@@ -63,6 +65,12 @@ void Layout::appendSlots(TypeId type, std::vector<Slot> &slots) const {
     slots.push_back(
         {offset, encoding(scalar), model[scalar].kind == TypeKind::Opaque ? scalar : TypeId()});
   }
+  llvm::MutableArrayRef<Slot> own = llvm::MutableArrayRef(slots).take_back(scalars.size());
+  for (size_t scalar = 0; std::optional<ItemPosition> item : itemPositionsOf(model, type))
+    if (Slot &slot = own[scalar++]; item) {
+      slot.listSize = {own[item->size].offset, own[item->size].encoding.width};
+      slot.itemIndex = item->index;
+    }
 }
 
 } // namespace ambit

@@ -30,6 +30,9 @@ struct Slot {
   Encoding encoding;
   /// Its type, if that is opaque.
   TypeId opaque;
+  /// Within an item of a list: where that list's size lies in the value, and the item's index.
+  BitSpan listSize;
+  uint32_t itemIndex = 0;
 };
 
 class Layout {

@@ -104,6 +104,11 @@ void Machine::receive(EventId event, BitAddress address) {
   received.push_back(input);
   Facts given = stimulus.drop_until([&](const Fact &fact) { return fact == input; }).drop_front();
   for (auto [scalar, slot] : llvm::enumerate(layout.argumentSlots(event))) {
+    if (isUnused(address, slot)) {
+      clear({address + slot.offset, slot.encoding.width});
+      received.push_back({FactKind::InputArgument, 0, slot.encoding.origin});
+      continue;
+    }
     Interval values = slot.opaque ? Interval{NeverIssued, shownValues} : slot.encoding.values;
     Traced argument = trace && trace->follows.arguments ? trace->argument(event, scalar, values)
                                                         : Traced{given[scalar].value};
@@ -126,6 +131,11 @@ void Machine::sense(VariableId sensor) {
   bool isTraced =
       trace && (given.empty() ? trace->follows.unsetSensors : trace->follows.setSensors);
   for (auto [scalar, slot] : llvm::enumerate(transientSlots[sensor])) {
+    if (BitAddress address = program.places[sensor].address; isUnused(address, slot)) {
+      clear({address + slot.offset, slot.encoding.width});
+      sensed.push_back({FactKind::Sensor, sensor.index, slot.encoding.origin});
+      continue;
+    }
     Traced reading = isTraced ? trace->sensor(sensor, scalar, slot.encoding.values)
                               : Traced{given.empty() ? slot.encoding.origin : given[scalar].value};
     put(program.places[sensor].address + slot.offset, slot.encoding, reading);

@@ -129,6 +129,11 @@ public:
   bool compare(BitAddress address, const Encoding &encoding, Operator op, int64_t number);
   /// An opaque value comes as its reference, or Unchecked if it has none.
   std::vector<int64_t> readScalars(const Word *memory, BitAddress address, TypeId type) const;
+  /// Whether a slot of the value at `address` lies in a list, past its last item.
+  bool isUnused(BitAddress address, const Slot &slot) {
+    return slot.listSize.size != 0 &&
+           sizeAt(address + slot.listSize.address, slot.listSize.size) <= slot.itemIndex;
+  }
   /// Lets the trace choose the value of a variable, to reason about every configuration at once.
   void havoc(VariableId variable, std::optional<Interval> within = {});
 
@@ -177,6 +182,19 @@ private:
   Traced pick(const Instruction &instruction);
   int64_t sample(Interval values);
   Traced makeUp(const Instruction &instruction);
+
+  // ListOperations.cpp
+  struct StoredList;
+  /// Returns the new top of the stack.
+  Traced *runOnList(const Instruction &instruction, Traced *top);
+  StoredList listAt(BitAddress address, TypeId type);
+  /// Fails the step unless the list has an item there.
+  bool hasItem(const StoredList &list, Traced index, ExprId site);
+  bool holdsItem(const StoredList &list, Traced sought);
+  void appendItems(const StoredList &list, const StoredList &other, ExprId site);
+  void removeItem(const StoredList &list, int64_t index);
+  /// Reads the size of a list, on which the rest of the run then relies.
+  int64_t sizeAt(BitAddress address, uint32_t width);
 
   // ProbeCode.cpp
   /// Adds a Branch or Value fact, unless the acting instance has it already in this step.

@@ -42,6 +42,8 @@ void Machine::probeVariable(VariableId variable) {
 void Machine::probeScalars(llvm::ArrayRef<ValueSiteId> sites, llvm::ArrayRef<Slot> slots,
                            BitAddress address) {
   for (auto [site, slot] : llvm::zip(sites, slots)) {
+    if (isUnused(address, slot))
+      continue;
     BitSpan field{address + slot.offset, slot.encoding.width};
     probeScalar(site, {slot.encoding.decode(read(field)),
                        trace && field.size != 0 ? trace->termAt(field.address) : TermId()});

@@ -2,6 +2,7 @@
 
 #include "IR/Clauses.h"
 #include "IR/Harness.h"
+#include "IR/Lists.h"
 #include "IR/Opaque.h"
 #include "Semantics/ExprRanges.h"
 #include "Semantics/ValueRanges.h"
@@ -152,6 +153,13 @@ private:
       inner.type = part;
       addValue(std::move(inner), isFixed ? source : own);
     };
+    if (type.isList()) {
+      ValueSite size = site;
+      size.name = "size(" + site.name + ")";
+      size.type = type.fields[SizeField].type;
+      addValue(std::move(size), isFixed ? source : ExprId());
+      return addPart("", type.fields[ItemsField].type, {});
+    }
     bool isSpelledOut = source && model[source].kind == ExprKind::Aggregate;
     for (auto [position, field] : llvm::enumerate(type.fields))
       addPart("." + field.name, field.type,

@@ -119,6 +119,10 @@ private:
         return {Value::Kind::Bool, text == "true"};
       if (!isQuoted && !llvm::StringRef(text).getAsInteger(10, result.number))
         return {Value::Kind::Number, result.number};
+      // It keeps its spelling, since it may be an enumerator or a string all the same.
+      if (!isQuoted && llvm::StringRef(text).ltrim('-').starts_with_insensitive("0x") &&
+          !llvm::StringRef(text).getAsInteger(0, result.number))
+        return {Value::Kind::Number, result.number, text};
       return {Value::Kind::Text, 0, text};
     }
     return result;

@@ -1,5 +1,6 @@
 #include "Suite/Suite.h"
 
+#include "IR/Names.h"
 #include "Semantics/StepText.h"
 #include "Support/Format.h"
 
@@ -42,7 +43,8 @@ std::string text(const Value &value) {
   switch (value.kind) {
   case Value::Kind::Unchecked: return "any";
   case Value::Kind::Bool: return value.number ? "true" : "false";
-  case Value::Kind::Number: return std::to_string(value.number);
+  case Value::Kind::Number:
+    return value.isHexadecimal ? hexadecimal(value.number) : std::to_string(value.number);
   case Value::Kind::Text: return wordText(value.text);
   case Value::Kind::List: return "[" + joined(value.items, ", ") + "]";
   case Value::Kind::Opaque: return fmt::format("${}", value.number);

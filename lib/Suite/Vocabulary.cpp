@@ -25,10 +25,18 @@ std::string withHint(std::string message, llvm::StringRef written,
 
 using TypedParts = llvm::SmallVector<std::pair<TypeId, const Value *>, 8>;
 
-/// The items of an array or the fields of a record, in the type's order. Absent if the value has
-/// another shape.
+/// The items of an array or list, or the fields of a record, in the type's order. Absent if the
+/// value has another shape.
 std::optional<TypedParts> typedParts(const Model &model, TypeId id, const Value &value) {
   const Type &type = model[id];
+  if (type.isList()) {
+    if (value.kind != Value::Kind::List || value.items.size() > type.capacity)
+      return std::nullopt;
+    TypedParts items;
+    for (const Value &item : value.items)
+      items.emplace_back(type.element, &item);
+    return items;
+  }
   bool isArray = type.kind == TypeKind::Array;
   if (value.kind != (isArray ? Value::Kind::List : Value::Kind::Record) ||
       value.items.size() != (isArray ? model[type.index].size() : type.fields.size()))
@@ -56,11 +64,33 @@ std::optional<int64_t> referenceIn(const Value &value) {
   return number >= 0 && number <= MaxReference ? std::optional(number) : std::nullopt;
 }
 
+/// The scalars that follow the last of so many items of a list. Other types have none.
+std::vector<int64_t> unusedScalars(const Model &model, TypeId id, size_t items) {
+  std::vector<TypeId> types;
+  for (; items < model[id].capacity; ++items)
+    appendScalarTypes(model, model[id].element, types);
+  auto initial =
+      llvm::map_range(types, [&](TypeId each) { return valuesOf(model, each).initial(); });
+  return {initial.begin(), initial.end()};
+}
+
+void markHexadecimalIn(const Model &model, TypeId id, Value &value) {
+  const Type &type = model[id];
+  value.isHexadecimal = type.isHexadecimal;
+  for (auto [position, item] : llvm::enumerate(value.items))
+    if (value.kind == Value::Kind::List && type.element)
+      markHexadecimalIn(model, type.element, item);
+    else if (const Field *field = value.kind == Value::Kind::Record
+                                      ? findNamed(type.fields, value.fields[position])
+                                      : nullptr)
+      markHexadecimalIn(model, field->type, item);
+}
+
 void admitStringsIn(Model &model, llvm::StringSet<> &known, TypeId id, const Value &value) {
   const Type &type = model[id];
   if (type.kind == TypeKind::String && known.insert(value.text).second)
     model.strings.push_back(value.text);
-  if (type.kind == TypeKind::Array)
+  if (type.kind == TypeKind::Array || type.isList())
     for (const Value &item : value.items)
       admitStringsIn(model, known, type.element, item);
   for (const Field &field : type.fields)
@@ -110,6 +140,13 @@ Value Vocabulary::decode(TypeId id, llvm::ArrayRef<int64_t> &scalars) const {
       value.items.push_back(decode(type.element, scalars));
     break;
   case TypeKind::Record:
+    if (type.isList()) {
+      llvm::ArrayRef<int64_t> items = scalars.drop_front();
+      for (int64_t count = first; count > 0; --count)
+        value.items.push_back(decode(type.element, items));
+      scalars = scalars.drop_front(scalarCount(model, id));
+      break;
+    }
     value.kind = Value::Kind::Record;
     for (const Field &field : type.fields) {
       value.fields.push_back(field.name);
@@ -196,7 +233,8 @@ std::optional<Vocabulary::Misfit> Vocabulary::encodeScalar(TypeId id, const Valu
       scalar |= int64_t{1} << (member - model[type.element].low);
     }
   } else {
-    std::string written = value.kind == Value::Kind::Text ? value.text : text(value);
+    std::string written =
+        value.kind == Value::Kind::Text || !value.text.empty() ? value.text : text(value);
     bool isEnum = type.kind == TypeKind::Enum;
     scalar = isEnum ? llvm::find(type.enumerators, written) - type.enumerators.begin()
                     : strings.lookup(written);
@@ -213,9 +251,12 @@ std::optional<Vocabulary::Misfit> Vocabulary::encode(TypeId id, const Value &val
   std::optional<TypedParts> parts = typedParts(model, id, value);
   if (!parts)
     return mismatch(id, value);
+  if (model[id].isList())
+    scalars.push_back(parts->size());
   for (auto [type, part] : *parts)
     if (auto misfit = encode(type, *part, scalars))
       return misfit;
+  llvm::append_range(scalars, unusedScalars(model, id, parts->size()));
   return std::nullopt;
 }
 
@@ -228,8 +269,12 @@ void Vocabulary::encodeOutputArgument(TypeId id, const Value &value, FactList &f
       if (encodeScalar(id, value, scalar))
         scalar = Foreign;
     } else if (std::optional<TypedParts> parts = typedParts(model, id, value)) {
+      if (model[id].isList())
+        facts.push_back({FactKind::OutputArgument, 0, static_cast<int64_t>(parts->size())});
       for (auto [type, part] : *parts)
         encodeOutputArgument(type, *part, facts);
+      for (int64_t unused : unusedScalars(model, id, parts->size()))
+        facts.push_back({FactKind::OutputArgument, 0, unused});
       return;
     } else {
       scalar = Foreign;
@@ -321,6 +366,22 @@ Messages Vocabulary::normalise(Messages outputs) const {
     }
   }
   return outputs;
+}
+
+void Vocabulary::markHexadecimal(TestStep &step) const {
+  auto mark = [&](EventKind kind, Messages &messages) {
+    for (Message &message : messages)
+      if (EventId id = find(kind, message))
+        for (auto [parameter, argument] : llvm::zip(model[id].parameters, message.args))
+          markHexadecimalIn(model, parameter.type, argument);
+  };
+  mark(EventKind::Input, step.input);
+  mark(EventKind::Output, step.output);
+  for (Messages &other : step.alternatives.replies)
+    mark(EventKind::Output, other);
+  for (NamedValue &setting : step.set)
+    if (VariableId sensor = findSensor(setting.name))
+      markHexadecimalIn(model, model[sensor].type, setting.value);
 }
 
 void admitStrings(Model &model, const Suite &suite) {

@@ -51,6 +51,8 @@ public:
   /// Outputs as messages() would give them: sets sorted, fields in order, and ports split off.
   /// What does not fit the model comes back as it is.
   Messages normalise(Messages outputs) const;
+  /// Makes `text` show the step's numbers as their types were declared.
+  void markHexadecimal(TestStep &step) const;
 
   const Model &model;
 

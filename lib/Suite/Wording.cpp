@@ -223,9 +223,7 @@ std::string MessageWords::describe(TypeId id, const Value &value) {
   case Value::Kind::Unchecked: return "any value";
   case Value::Kind::Bool: return text(value);
   case Value::Kind::Number:
-    return type.isHexadecimal
-               ? fmt::format("{}0x{:X}", value.number < 0 ? "-" : "", std::abs(value.number))
-               : std::to_string(value.number);
+    return type.isHexadecimal ? hexadecimal(value.number) : std::to_string(value.number);
   case Value::Kind::Text: return type.kind == TypeKind::String ? quote(value.text) : value.text;
   case Value::Kind::Opaque: return describeOpaque(id, value.number);
   case Value::Kind::List:

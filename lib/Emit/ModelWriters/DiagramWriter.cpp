@@ -154,7 +154,7 @@ private:
     std::vector<std::string> parameters;
     for (auto [position, parameter] : llvm::enumerate(model[pattern.event].parameters)) {
       VariableId binder = pattern.binders.empty() ? VariableId() : pattern.binders[position];
-      bool isNumber = model[parameter.type].kind == TypeKind::Int;
+      bool isNumber = model[parameter.type].kind == TypeKind::Int && !isWide(model, parameter.type);
       parameters.push_back(fmt::format("{}: {}", binder ? model[binder].name : "_" + parameter.name,
                                        isNumber ? "int" : code.type(parameter.type)));
     }

@@ -2,6 +2,7 @@
 
 #include "Emit/ModelWriters/ModelWriters.h"
 #include "IR/Print/CodePrinter.h"
+#include "IR/Walk.h"
 #include "Support/Text.h"
 
 namespace ambit {
@@ -135,6 +136,10 @@ std::pair<std::string, Precedence> EcmaScriptPrinter::operation(Operator op, Exp
     op = op == Operator::BitAnd  ? Operator::And
          : op == Operator::BitOr ? Operator::Or
                                  : Operator::NotEqual;
+  // ECMAScript cuts the operands of these to 32 bits.
+  if (op >= Operator::ShiftLeft && op <= Operator::BitXor &&
+      (hasWidePart(model, left) || hasWidePart(model, right)))
+    throw NotInScxml{model[left].location, "operators on the bits of numbers wider than 'int'"};
   Precedence level = precedence(op);
   auto side = [&](ExprId id, Precedence place) {
     return !type.isScalar()                ? fmt::format("JSON.stringify({})", value(id))
@@ -166,6 +171,8 @@ std::pair<std::string, Precedence> EcmaScriptPrinter::bare(const Expr &expr) con
   case ExprKind::Variable: return tight(variables[expr.variable()]);
   case ExprKind::Current: return bare(model[parts[0]]);
   case ExprKind::Unary:
+    if (expr.op == Operator::Complement && hasWidePart(model, parts[0]))
+      return {"-1 - " + value(parts[0], Precedence::Product), Precedence::Sum};
     return {std::string(spelling(expr.op)) + value(parts[0], Precedence::Postfix),
             Precedence::Prefix};
   case ExprKind::Binary: return operation(expr.op, parts[0], parts[1]);
@@ -191,6 +198,9 @@ std::pair<std::string, Precedence> EcmaScriptPrinter::bare(const Expr &expr) con
                 " || "),
             Precedence::Or};
   case ExprKind::InState: return tight("In(" + singleQuoted(states[expr.state()]) + ")");
+  case ExprKind::Count: throw NotInScxml{expr.location, "sets"};
+  case ExprKind::Join:
+  case ExprKind::Remove: throw NotInScxml{expr.location, "lists"};
   case ExprKind::Unbound:
   case ExprKind::Exists:
   case ExprKind::Exported:

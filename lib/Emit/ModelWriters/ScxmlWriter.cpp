@@ -38,6 +38,9 @@ public:
     for (const Transition &transition : model.transitions)
       if (transition.latest)
         throw NotInScxml{transition.location, "a window of time"};
+    for (const Type &type : model.types)
+      if (type.isList())
+        throw NotInScxml{type.location, "lists"};
     Element root = add(document, "scxml",
                        {{"xmlns", "http://www.w3.org/2005/07/scxml"},
                         {"version", "1.0"},

@@ -1,6 +1,7 @@
 // A suite for reading in a terminal.
 #include "Emit/Suites/SuiteFormat.h"
 #include "Semantics/StepText.h"
+#include "Suite/Vocabulary.h"
 #include "Support/Table.h"
 
 namespace ambit {
@@ -23,7 +24,11 @@ std::vector<std::string> stepRow(std::string number, std::string stimulus, const
 } // namespace
 
 void writeSuiteText(llvm::raw_ostream &out, const SuiteJob &job) {
-  for (const Test &test : job.suite.tests) {
+  Vocabulary vocabulary(job.model);
+  for (Test test : job.suite.tests) {
+    vocabulary.markHexadecimal(test.start);
+    for (TestStep &step : test.steps)
+      vocabulary.markHexadecimal(step);
     print(out, "test {}\n", wordText(test.id));
     TableRows rows = {stepRow("", "(start)", test.start)};
     for (const TestStep &step : test.steps)

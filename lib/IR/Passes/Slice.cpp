@@ -51,6 +51,8 @@ private:
     if (type.isScalar())
       return literal(id, valuesOf(model, id).initial());
     Expr whole{.kind = ExprKind::Aggregate, .type = id};
+    if (type.isList())
+      return model.exprs.add(std::move(whole));
     for (const Field &field : type.fields)
       whole.operands.push_back(initialValue(field.type));
     while (type.kind == TypeKind::Array && whole.operands.size() < model[type.index].size())

@@ -69,6 +69,8 @@ private:
   std::string literal(TypeId id, int64_t value) const;
   std::string unary(const Expr &expr) const;
   std::string binary(const Expr &expr) const;
+  std::string part(const Expr &expr) const;
+  std::string join(const Expr &expr) const;
   std::string contains(const Expr &expr) const;
   std::string aggregate(const Expr &expr) const;
   std::string arguments(llvm::ArrayRef<ExprId> operands) const;

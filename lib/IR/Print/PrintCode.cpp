@@ -1,4 +1,5 @@
 // Expressions and statements.
+#include "IR/Lists.h"
 #include "IR/Print/CodePrinter.h"
 #include "Support/Format.h"
 #include "Support/Text.h"
@@ -11,6 +12,9 @@ std::string CodePrinter::value(ExprId id, Precedence place) const {
 }
 
 std::string CodePrinter::operand(ExprId id, Precedence place) const {
+  // The reader fits a list to its place by itself.
+  while (model[id].kind == ExprKind::Join && model[id].operands.size() == 1)
+    id = model[id].operands[0];
   if (needsContext(model[id]))
     return fmt::format("({} : {})", bare(model[id]), type(model[id].type));
   return value(id, place);
@@ -22,7 +26,10 @@ bool CodePrinter::needsContext(const Expr &expr) const {
   case ExprKind::Aggregate: return true;
   case ExprKind::Literal: return model[expr.type].kind == TypeKind::Set;
   case ExprKind::Variable: return model[expr.variable()].isProse;
+  case ExprKind::Remove:
   case ExprKind::Current: return needsContext(model[expr.operands[0]]);
+  case ExprKind::Join:
+    return llvm::all_of(expr.operands, [&](ExprId each) { return needsContext(model[each]); });
   case ExprKind::Conditional: return needsContext(model[expr.operands[1]]);
   default: return false;
   }
@@ -33,6 +40,8 @@ Precedence CodePrinter::binding(const Expr &expr) const {
   case ExprKind::Unary:
   case ExprKind::Binary: return precedence(expr.op);
   case ExprKind::Contains: return Precedence::Relation;
+  case ExprKind::Join:
+    return expr.operands.size() == 1 ? binding(model[expr.operands[0]]) : Precedence::Sum;
   case ExprKind::Conditional: return Precedence::Conditional;
   default: return Precedence::Postfix;
   }
@@ -54,10 +63,10 @@ std::string CodePrinter::bare(const Expr &expr) const {
     return fmt::format("{} ? {} : {}", value(operands[0], Precedence::Or), value(operands[1]),
                        value(operands[2]));
   case ExprKind::Index:
-    return fmt::format("{}[{}]", operand(operands[0], Precedence::Postfix), value(operands[1]));
-  case ExprKind::Member:
-    return operand(operands[0], Precedence::Postfix) + "." +
-           spellCodeName(model[model[operands[0]].type].fields[expr.value].name);
+  case ExprKind::Member: return part(expr);
+  case ExprKind::Count: return "size(" + operand(operands[0], Precedence::Conditional) + ")";
+  case ExprKind::Join: return join(expr);
+  case ExprKind::Remove: return "remove" + arguments(operands);
   case ExprKind::Call: return spellCodeName(model[expr.routine()].name) + arguments(operands);
   case ExprKind::Aggregate: return aggregate(expr);
   case ExprKind::Contains: return contains(expr);
@@ -113,6 +122,23 @@ std::string CodePrinter::binary(const Expr &expr) const {
                      spelling(expr.op), value(expr.operands[1], above(level)));
 }
 
+std::string CodePrinter::part(const Expr &expr) const {
+  if (ExprId list = listOfSize(model, expr))
+    return "size(" + operand(list, Precedence::Conditional) + ")";
+  std::string whole = operand(expr.operands[0], Precedence::Postfix);
+  if (expr.kind == ExprKind::Index)
+    return fmt::format("{}[{}]", whole, value(expr.operands[1]));
+  const Type &record = model[model[expr.operands[0]].type];
+  return record.isList() ? whole : whole + "." + spellCodeName(record.fields[expr.value].name);
+}
+
+std::string CodePrinter::join(const Expr &expr) const {
+  if (expr.operands.size() == 1)
+    return bare(model[expr.operands[0]]);
+  return value(expr.operands[0], Precedence::Sum) + " + " +
+         value(expr.operands[1], Precedence::Product);
+}
+
 std::string CodePrinter::contains(const Expr &expr) const {
   ExprId element = expr.operands[0];
   ExprId set = expr.operands[1];
@@ -120,8 +146,8 @@ std::string CodePrinter::contains(const Expr &expr) const {
   const Expr &tested = model[element];
   bool keepsType = model[tested.type].kind != TypeKind::Int || tested.kind == ExprKind::Variable ||
                    tested.kind == ExprKind::Index || tested.kind == ExprKind::Member;
-  bool implied = keepsType && model[set].kind != ExprKind::Conditional &&
-                 model[set].kind != ExprKind::Current &&
+  bool implied = keepsType && !model[model[set].type].isList() &&
+                 model[set].kind != ExprKind::Conditional && model[set].kind != ExprKind::Current &&
                  sameType(model, tested.type, model[model[set].type].element);
   return operand(element, Precedence::Relation) + " in " +
          (implied ? value(set, Precedence::Shift) : operand(set, Precedence::Shift));
@@ -137,10 +163,11 @@ std::string CodePrinter::aggregate(const Expr &expr) const {
     return quote(joined(expr.operands, character, ""));
   size_t position = 0;
   std::string elements = joined(expr.operands, [&](ExprId element) {
-    bool named = shown.kind == TypeKind::Record;
+    bool named = !shown.element;
     return (named ? spellCodeName(shown.fields[position++].name) + ": " : "") + value(element);
   });
-  return shown.kind == TypeKind::Array ? "[" + elements + "]" : "{" + elements + "}";
+  return shown.kind == TypeKind::Array || shown.isList() ? "[" + elements + "]"
+                                                         : "{" + elements + "}";
 }
 
 std::string CodePrinter::arguments(llvm::ArrayRef<ExprId> operands) const {

@@ -29,7 +29,7 @@ void ModelLayout::printTypes(BodyId owner) {
       continue;
     if (kind == TypeKind::Opaque)
       line("opaque type {};", code.type(id));
-    else if (kind == TypeKind::Enum || kind == TypeKind::Record)
+    else if (kind == TypeKind::Enum || (kind == TypeKind::Record && !model[id].isList()))
       line("{} {} {}", kind == TypeKind::Enum ? "enum" : "record", code.type(id),
            code.definition(id));
     else if (!model[id].name.empty())

@@ -98,6 +98,8 @@ std::string CodePrinter::definition(TypeId id) const {
   case TypeKind::Array:
     return fmt::format("array[{}] of {}", type(shown.index), type(shown.element));
   case TypeKind::Record:
+    if (shown.isList())
+      return fmt::format("list[{}] of {}", shown.capacity, type(shown.element));
     return "{ " + joined(shown.fields, [&](const Field &each) { return field(each); }) + " }";
   }
   llvm_unreachable("every kind of type is printed");

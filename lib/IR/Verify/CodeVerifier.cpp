@@ -1,5 +1,6 @@
 #include "IR/Verify/CodeVerifier.h"
 
+#include "IR/Lists.h"
 #include "IR/Walk.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -12,7 +13,9 @@ namespace {
 std::optional<size_t> operandCount(ExprKind kind) {
   switch (kind) {
   case ExprKind::Call:
+  case ExprKind::Join:
   case ExprKind::Aggregate: return std::nullopt;
+  case ExprKind::Count:
   case ExprKind::Current:
   case ExprKind::Unary:
   case ExprKind::Exists:
@@ -20,6 +23,7 @@ std::optional<size_t> operandCount(ExprKind kind) {
   case ExprKind::Member: return 1;
   case ExprKind::Binary:
   case ExprKind::Index:
+  case ExprKind::Remove:
   case ExprKind::Contains: return 2;
   case ExprKind::Conditional: return 3;
   default: return 0;
@@ -59,7 +63,7 @@ void CodeVerifier::assigned(ExprId id, TypeId expected, Location parent) {
          node.location, "'any' and 'fresh' suit their type, and stand outside pure routines");
 }
 
-const Expr &CodeVerifier::expr(ExprId id, Location parent) {
+const Expr &CodeVerifier::expr(ExprId id, Location parent, bool isIndexed) {
   llvm::SaveAndRestore deeper(exprDepth, exprDepth + 1);
   ensure(exprDepth <= MaxNesting, parent, "expressions nest within the limit");
   ensure(model.exprs.contains(id) && !std::exchange(seenExprs[id], true), parent,
@@ -87,7 +91,14 @@ const Expr &CodeVerifier::expr(ExprId id, Location parent) {
   case ExprKind::Unary:
   case ExprKind::Binary: operation(node); break;
   case ExprKind::Index:
-  case ExprKind::Member: part(node); break;
+  case ExprKind::Member: part(node, isIndexed); break;
+  case ExprKind::Count:
+    require(model[node.type].kind == TypeKind::Int &&
+                model[expr(node.operands[0], node.location).type].kind == TypeKind::Set,
+            "only a set has its members counted");
+    break;
+  case ExprKind::Join:
+  case ExprKind::Remove: listOperation(node); break;
   case ExprKind::Call:
     call(node.routine(), node.operands, node.location);
     require(model[node.routine()].result &&
@@ -97,7 +108,7 @@ const Expr &CodeVerifier::expr(ExprId id, Location parent) {
   case ExprKind::Aggregate: aggregate(node); break;
   case ExprKind::Contains: {
     const Type &set = model[expr(node.operands[1], node.location).type];
-    require(isBool && set.kind == TypeKind::Set, "'in' tests a set");
+    require(isBool && (set.kind == TypeKind::Set || set.isList()), "'in' tests a set or a list");
     value(node.operands[0], set.element, node.location);
     break;
   }
@@ -165,9 +176,11 @@ void CodeVerifier::operation(const Expr &node) {
          node.location, "an operator suits its operands and its result");
 }
 
-void CodeVerifier::part(const Expr &node) {
-  const Type &whole = model[expr(node.operands[0], node.location).type];
+void CodeVerifier::part(const Expr &node, bool isIndexed) {
   bool isIndex = node.kind == ExprKind::Index;
+  const Type &whole = model[expr(node.operands[0], node.location, isIndex).type];
+  ensure(!whole.isList() || node.value == SizeField || isIndexed, node.location,
+         "the array within a list is only indexed");
   ensure(isIndex ? whole.kind == TypeKind::Array
                  : static_cast<uint64_t>(node.value) < whole.fields.size(),
          node.location, "an index applies to an array, and a field to its record");
@@ -177,16 +190,28 @@ void CodeVerifier::part(const Expr &node) {
          node.location, "a part has its declared type");
 }
 
+void CodeVerifier::listOperation(const Expr &node) {
+  ensure(model[node.type].isList() && !node.operands.empty() && node.operands.size() <= 2,
+         node.location, "an operation on lists has one or two operands, and gives a list");
+  if (node.kind == ExprKind::Remove) {
+    value(node.operands[0], node.type, node.location);
+    return value(node.operands[1], IntType, node.location);
+  }
+  for (ExprId operand : node.operands)
+    ensure(haveSameItems(model, node.type, expr(operand, node.location).type), node.location,
+           "lists that are joined have one type of item");
+}
+
 void CodeVerifier::aggregate(const Expr &node) {
   const Type &type = model[node.type];
   size_t count = node.operands.size();
   ensure(type.kind == TypeKind::Set ||
              (type.kind == TypeKind::Array && count == model[type.index].size()) ||
-             (type.kind == TypeKind::Record && count == type.fields.size()),
+             (type.kind == TypeKind::Record &&
+              (type.isList() ? count <= type.capacity : count == type.fields.size())),
          node.location, "an aggregate has all its parts");
   for (auto [position, operand] : llvm::enumerate(node.operands))
-    value(operand, type.kind == TypeKind::Record ? type.fields[position].type : type.element,
-          node.location);
+    value(operand, type.partType(position), node.location);
 }
 
 void CodeVerifier::call(RoutineId callee, llvm::ArrayRef<ExprId> arguments, Location location) {
@@ -207,6 +232,7 @@ void CodeVerifier::ensureWritable(ExprId place, Location location) {
   ensure(id && model[id].storage != Storage::Sensor && model[id].storage != Storage::Bound &&
              !counters.contains(id),
          location, "what is changed is a writable variable");
+  ensure(!listOfSize(model, model[place]), location, "the size of a list is not assigned");
   ensure(!body || !llvm::is_contained(model[model[body].module].parameters, id), location,
          "a module's parameter is not changed");
   ensure(!routine || !routine->isPure() || model[id].storage != Storage::State, location,
@@ -293,6 +319,10 @@ void CodeVerifier::stmt(const Stmt &node) {
   case StmtKind::Update: {
     TypeId type = expr(node.operands[0], node.location).type;
     ensureWritable(node.operands[0], node.location);
+    if (node.kind == StmtKind::Update && model[type].isList())
+      return ensure(node.op == Operator::Add &&
+                        haveSameItems(model, type, expr(node.operands[1], node.location).type),
+                    node.location, "a list is updated by adding items of its type");
     if (node.kind == StmtKind::Assign)
       assigned(node.operands[1], type, node.location);
     else

@@ -36,14 +36,15 @@ public:
   void enterBody(BodyId owner) { body = owner; }
 
 private:
-  const Expr &expr(ExprId id, Location parent);
+  const Expr &expr(ExprId id, Location parent, bool isIndexed = false);
   void value(ExprId id, TypeId expected, Location parent);
   /// Like `value`, but this one may be chosen or made up.
   void assigned(ExprId id, TypeId expected, Location parent);
   void literal(const Expr &node);
   void variable(const Expr &node);
   void operation(const Expr &node);
-  void part(const Expr &node);
+  void part(const Expr &node, bool isIndexed);
+  void listOperation(const Expr &node);
   void aggregate(const Expr &node);
   void call(RoutineId callee, llvm::ArrayRef<ExprId> arguments, Location location);
   void ensureVisible(llvm::StringRef name, VariableId meant, Location location);

@@ -1,6 +1,7 @@
 #include "IR/Verifier.h"
 
 #include "IR/Calls.h"
+#include "IR/Lists.h"
 #include "IR/LtsBuilder.h"
 #include "IR/Regions.h"
 #include "IR/Verify/CodeVerifier.h"
@@ -64,6 +65,16 @@ private:
              "fields have distinct names, and types that come before their record");
   }
 
+  bool isListOfItsItems(const Type &list) const {
+    if (list.fields.size() != 2 || list.capacity > MaxListItems)
+      return false;
+    const Type &size = model[list.fields[SizeField].type],
+               &items = model[list.fields[ItemsField].type];
+    return size.low == 0 && size.high == list.capacity && items.kind == TypeKind::Array &&
+           items.element == list.element && model[items.index].low == 0 &&
+           model[items.index].size() == list.capacity;
+  }
+
   void verifyType(TypeId id) {
     const Type &type = model[id];
     auto require = [&](bool holds, llvm::StringRef rule) { ensure(holds, type.location, rule); };
@@ -89,6 +100,7 @@ private:
             "an array has an ordinal index, and comes after its parts");
     require((type.kind == TypeKind::Record) == !type.fields.empty(), "a record has fields");
     verifyFields(type.fields, id.index, type.location);
+    require(!type.isList() || isListOfItsItems(type), "a list is its size and an array of items");
     require(scalarCount(model, id) <= MaxScalars, "a type's size is within the limit");
   }
 

@@ -155,7 +155,7 @@ void maskValue(const Survey &survey, Propose propose) {
 
 void truncateValue(const Survey &survey, Propose propose) {
   for (const ExprSite &site : survey.exprs)
-    for (unsigned bits : {8, 16})
+    for (unsigned bits : {8, 16, 32})
       if (bits < carriedBitsOf(survey, site))
         keepLowBits(survey, site, bits, propose);
 }

@@ -7,6 +7,8 @@ namespace ambit {
 
 ExprId AggregateChecker::index(const ast::Expr &syntax) {
   ExprId array = check.exprs.infer(syntax.operands[0]);
+  if (check.lists.isList(build.typeOf(array)))
+    return check.lists.item(array, syntax);
   if (array && model[build.typeOf(array)].kind == TypeKind::Array) {
     ExprId position = check.exprs.value(syntax.operands[1], model[build.typeOf(array)].index);
     return build.add(ExprKind::Index, model[build.typeOf(array)].element, syntax.location,
@@ -63,7 +65,8 @@ ExprId AggregateChecker::member(const ast::Expr &syntax) {
   if (model[owner].kind == TypeKind::Module)
     return check.modules.exported(record, syntax);
   // An enumeration's value has no members, though its type has.
-  bool hasMembers = enumeration || model[owner].kind == TypeKind::Record;
+  bool hasMembers =
+      enumeration || (model[owner].kind == TypeKind::Record && !model[owner].isList());
   std::optional<size_t> position = hasMembers ? findMember(owner, name.text) : std::nullopt;
   if (position && enumeration)
     return build.add(ExprKind::Literal, owner, syntax.location, {}, *position);
@@ -79,6 +82,8 @@ ExprId AggregateChecker::member(const ast::Expr &syntax) {
 }
 
 ExprId AggregateChecker::aggregate(const ast::Expr &syntax, TypeId id) {
+  if (model[id].isList())
+    return check.lists.literal(syntax, id);
   Type type = model[id];
   if (type.isScalar() && type.kind != TypeKind::Set) {
     diags.report(diag::TypeMismatch, syntax.location, "expected {}, found a list", build.shown(id));
@@ -148,6 +153,7 @@ ExprId AggregateChecker::untypedAggregate(const ast::Expr &syntax) {
   Location location = syntax.location;
   if (llvm::is_contained(operands, ExprId()))
     return {};
+  element = build.typeToHold(operands, element);
   if (syntax.kind == ast::Expr::Kind::Brackets)
     return build.add(
         ExprKind::Aggregate,
@@ -173,8 +179,9 @@ ExprId AggregateChecker::contains(const ast::Expr &syntax) {
   if (within.kind == ast::Expr::Kind::Braces || within.kind == ast::Expr::Kind::Brackets)
     return listedMembership(syntax, check.exprs.infer(sought));
   ExprId set = check.exprs.infer(within);
-  if (set && model[build.typeOf(set)].kind != TypeKind::Set) {
-    diags.report(diag::TypeMismatch, within.location, "expected a set, found {}",
+  if (set && model[build.typeOf(set)].kind != TypeKind::Set &&
+      !check.lists.isList(build.typeOf(set))) {
+    diags.report(diag::TypeMismatch, within.location, "expected a set or a list, found {}",
                  build.shown(build.typeOf(set)));
     set = {};
   }

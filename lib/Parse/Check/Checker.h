@@ -6,6 +6,7 @@
 #include "Parse/Check/Declarations.h"
 #include "Parse/Check/Expressions.h"
 #include "Parse/Check/Headers.h"
+#include "Parse/Check/Lists.h"
 #include "Parse/Check/ModuleCode.h"
 #include "Parse/Check/Pascal.h"
 #include "Parse/Check/Statements.h"
@@ -32,6 +33,7 @@ struct Checker {
   TypeChecker types{*this};
   ExprChecker exprs{*this};
   AggregateChecker aggregates{*this};
+  ListChecker lists{*this};
   StmtChecker stmts{*this};
   ClaimChecker claims{*this};
   HeaderChecker headers{*this};

@@ -98,7 +98,9 @@ std::pair<TypeId, ExprId> DeclarationChecker::typeAndValue(const ast::Name &name
     return {};
   }
   ExprId inferred = check.exprs.infer(valueSyntax);
-  return {build.typeOf(inferred), inferred};
+  // A constant is never stored, so `int` will do for any number.
+  TypeId type = build.typeOf(inferred);
+  return {context.needsConstant ? type : build.typeToHold(inferred, type), inferred};
 }
 
 ConstantId DeclarationChecker::defineConstant(const ast::Declaration &syntax) {

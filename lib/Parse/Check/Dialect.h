@@ -35,6 +35,8 @@ struct Dialect {
   bool testsStates = false;
   /// `x = any` and `x = fresh`.
   bool hasChoices = false;
+  /// `size` and `remove`.
+  bool hasLists = false;
 
   /// The same text for all spellings of one name.
   std::string keyOf(llvm::StringRef name) const { return ignoresCase ? name.lower() : name.str(); }
@@ -43,7 +45,8 @@ struct Dialect {
 inline constexpr Dialect AmbitDialect{.typeNames = {"bool", "int", "string"},
                                       .qualifiesEnumerators = true,
                                       .testsStates = true,
-                                      .hasChoices = true};
+                                      .hasChoices = true,
+                                      .hasLists = true};
 
 inline constexpr Dialect PascalDialect{.ignoresCase = true,
                                        .hasPascalNames = true,

@@ -128,6 +128,7 @@ ExprId ExprChecker::inferForm(const ast::Expr &syntax, TypeId hint) {
   case Form::Pattern:
   case Form::Range:
   case Form::ArrayOf:
+  case Form::ListOf:
   case Form::SetOf: break;
   }
   diags.report(diag::TypeMismatch, location, "expected a value");
@@ -226,11 +227,21 @@ ExprId ExprChecker::unary(const ast::Expr &syntax) {
 /// Checks two expressions that should be alike, starting with one that has a type of its own.
 std::pair<ExprId, ExprId> ExprChecker::pair(const ast::Expr &left, const ast::Expr &right,
                                             TypeId hint) {
-  bool swapped = !hint && needsHint(left) && !needsHint(right);
-  ExprId first = infer(swapped ? right : left, hint);
-  const ast::Expr &other = swapped ? left : right;
+  size_t side = 0;
+  ExprId first = leader(left, right, hint, side);
+  return follow(first, side, side == 0 ? right : left);
+}
+
+ExprId ExprChecker::leader(const ast::Expr &left, const ast::Expr &right, TypeId hint,
+                           size_t &side) {
+  side = !hint && needsHint(left) && !needsHint(right);
+  return infer(side == 0 ? left : right, hint);
+}
+
+std::pair<ExprId, ExprId> ExprChecker::follow(ExprId first, size_t side, const ast::Expr &other) {
   ExprId second = first || !needsHint(other) ? infer(other, build.typeOf(first)) : ExprId();
-  return swapped ? std::pair(second, first) : std::pair(first, second);
+  build.equalise(first, second);
+  return side == 0 ? std::pair(first, second) : std::pair(second, first);
 }
 
 ExprId ExprChecker::binary(const ast::Expr &syntax, TypeId hint) {
@@ -239,7 +250,13 @@ ExprId ExprChecker::binary(const ast::Expr &syntax, TypeId hint) {
                      {value(syntax.operands[0], BoolType), value(syntax.operands[1], BoolType)}, 0,
                      syntax.op);
   bool compares = isComparison(syntax.op);
-  auto [left, right] = pair(syntax.operands[0], syntax.operands[1], compares ? TypeId() : hint);
+  if (check.lists.joins(syntax, hint))
+    return check.lists.join(syntax, hint);
+  size_t side = 0;
+  ExprId first = leader(syntax.operands[0], syntax.operands[1], compares ? TypeId() : hint, side);
+  if (check.lists.joins(syntax, build.typeOf(first)))
+    return check.lists.join(syntax, build.typeOf(first), first, side);
+  auto [left, right] = follow(first, side, syntax.operands[1 - side]);
   bool isInclusive = syntax.op == Operator::LessEqual || syntax.op == Operator::GreaterEqual;
   if (isInclusive && dialect.ordersSets && left && model[build.typeOf(left)].kind == TypeKind::Set)
     return syntax.op == Operator::LessEqual ? check.pascal.subset(left, right, syntax.location)
@@ -271,6 +288,8 @@ ExprId ExprChecker::call(const ast::Expr &syntax, TypeId hint) {
     ExprId operand = infer(syntax.operands[0], hint);
     return build.add(ExprKind::Current, build.typeOf(operand), syntax.location, {operand});
   }
+  if (check.lists.isBuiltIn(syntax))
+    return check.lists.builtIn(syntax, hint);
   if (!names.find(names.values, syntax.name()))
     if (std::optional<ExprId> builtIn =
             check.pascal.standardValue(syntax.name(), syntax.operands, syntax.location))
@@ -304,7 +323,9 @@ RoutineId ExprChecker::callee(const ast::Name &name, Declares kind) {
     llvm::sort(known);
     Diagnostic &error =
         diags.report(diag::UnknownName, name.location, "unknown {} '{}'", noun, name.text);
-    if (EventId event = chart.emittableNamed(name.text))
+    if (name.is("remove") && dialect.hasLists)
+      error.note({}, "'remove' gives a new list; write 'list = remove(list, index);'");
+    else if (EventId event = chart.emittableNamed(name.text))
       error.note(model[event].location, "to send this, write 'emit {}'", name.text);
     else
       error.suggest(names.key(name.text), known);

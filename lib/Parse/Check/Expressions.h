@@ -27,6 +27,10 @@ private:
   ExprId reference(const ast::Name &name, TypeId hint);
   ExprId enumerator(const ast::Name &name, TypeId hint);
   ExprId unary(const ast::Expr &syntax);
+  /// Sets `side` to that of the operand that has a type of its own, and checks it.
+  ExprId leader(const ast::Expr &left, const ast::Expr &right, TypeId hint, size_t &side);
+  /// Checks the other one, and returns both in their order.
+  std::pair<ExprId, ExprId> follow(ExprId first, size_t side, const ast::Expr &other);
   ExprId binary(const ast::Expr &syntax, TypeId hint);
   ExprId conditional(const ast::Expr &syntax, TypeId hint);
   ExprId call(const ast::Expr &syntax, TypeId hint);

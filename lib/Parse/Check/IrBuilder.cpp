@@ -1,6 +1,8 @@
 #include "Parse/Check/IrBuilder.h"
 
+#include "IR/Lists.h"
 #include "IR/Printer.h"
+#include "IR/Walk.h"
 #include "Support/Text.h"
 
 namespace ambit {
@@ -21,6 +23,17 @@ uint32_t IrBuilder::intern(llvm::StringRef text) {
 
 std::string IrBuilder::shown(TypeId type) const {
   return diags.saturated() ? "" : "'" + Printer(model).text(type) + "'";
+}
+
+TypeId IrBuilder::typeToHold(llvm::ArrayRef<ExprId> values, TypeId narrow) {
+  for (ExprId each : values) {
+    if (!each || narrow != IntType || model[typeOf(each)].kind != TypeKind::Int)
+      continue;
+    if (hasWidePart(model, each) ||
+        !valuesOf(model, IntType).contains(folder.foldScalar(each).value_or(0)))
+      return rangeType(-MaxBound, MaxBound, model[each].location);
+  }
+  return narrow;
 }
 
 /// Reports an error that is certain. Without a `type`, any value fits.
@@ -62,6 +75,16 @@ TypeId IrBuilder::arrayType(TypeId index, TypeId element, Location location) {
     return {};
   return addType(
       {.kind = TypeKind::Array, .element = element, .index = index, .location = location});
+}
+
+TypeId IrBuilder::listType(uint32_t capacity, TypeId element, Location location) {
+  return addType(
+      {.kind = TypeKind::Record,
+       .element = element,
+       .fields = {{"size", rangeType(0, capacity, location)},
+                  {"items", arrayType(rangeType(0, capacity - 1, location), element, location)}},
+       .location = location,
+       .capacity = capacity});
 }
 
 TypeId IrBuilder::setType(TypeId element, Location location) {
@@ -108,9 +131,24 @@ ExprId IrBuilder::add(ExprKind kind, TypeId type, Location location, std::vector
   return model.exprs.add({kind, op, type, value, std::move(operands), location});
 }
 
+void IrBuilder::equalise(ExprId &left, ExprId &right) {
+  if (!left || !right || !haveSameItems(model, typeOf(left), typeOf(right)))
+    return;
+  if (model[typeOf(left)].capacity < model[typeOf(right)].capacity)
+    left = require(left, typeOf(right));
+  else
+    right = require(right, typeOf(left));
+}
+
 ExprId IrBuilder::require(ExprId expr, TypeId expected) {
   if (!expr || compatible(model, typeOf(expr), expected))
     return expr;
+  if (haveSameItems(model, typeOf(expr), expected)) {
+    if (model[expr].kind != ExprKind::Join)
+      return add(ExprKind::Join, expected, model[expr].location, {expr});
+    model[expr].type = expected;
+    return expr;
+  }
   Diagnostic &error = diags.report(diag::TypeMismatch, model[expr].location,
                                    "expected {}, found {}", shown(expected), shown(typeOf(expr)));
   if (model[expected].kind == TypeKind::Opaque && model[expr].kind == ExprKind::Literal)

@@ -21,8 +21,14 @@ public:
   ExprId operation(Operator op, ExprId left, ExprId right, Location location);
   ExprId copy(ExprId original);
   TypeId typeOf(ExprId expr) const { return expr ? model[expr].type : TypeId(); }
+  /// Reports a value that cannot be assigned to `expected`. A list takes on its capacity.
   ExprId require(ExprId expr, TypeId expected);
+  /// Of two lists with one type of item, gives the smaller the capacity of the other.
+  void equalise(ExprId &left, ExprId &right);
   std::optional<Operator> operatorOn(Operator op, ExprId left, ExprId right, Location location);
+  /// The type of a variable that has only these values to tell it. Arithmetic is `int`, unless it
+  /// is on wide numbers.
+  TypeId typeToHold(llvm::ArrayRef<ExprId> values, TypeId narrow);
   bool fits(ExprId expr, TypeId type);
   uint32_t intern(llvm::StringRef text);
   std::string shown(TypeId type) const;
@@ -32,6 +38,7 @@ public:
   TypeId addType(Type type);
   TypeId rangeType(int64_t low, int64_t high, Location location, bool isHexadecimal = false);
   TypeId arrayType(TypeId index, TypeId element, Location location);
+  TypeId listType(uint32_t capacity, TypeId element, Location location);
   TypeId setType(TypeId element, Location location);
   TypeId ordinal(TypeId type, Location location);
 

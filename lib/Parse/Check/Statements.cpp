@@ -1,5 +1,6 @@
 #include "Parse/Check/Statements.h"
 
+#include "IR/Lists.h"
 #include "IR/Walk.h"
 #include "Parse/Check/Checker.h"
 
@@ -105,6 +106,10 @@ void StmtChecker::assignment(const ast::Stmt &syntax, Stmt &stmt) {
     stmt.operands = {target, assigned(syntax.operands[1], build.typeOf(target))};
     return;
   }
+  if (syntax.op == Operator::Add && check.lists.isList(build.typeOf(target))) {
+    stmt.operands = {target, check.lists.operand(syntax.operands[1], build.typeOf(target))};
+    return;
+  }
   ExprId change = check.exprs.infer(syntax.operands[1], build.typeOf(target));
   stmt.op = build.operatorOn(syntax.op, target, change, syntax.location).value_or(syntax.op);
   stmt.operands = {target, change};
@@ -147,7 +152,7 @@ ExprId StmtChecker::place(const ast::Expr &syntax) {
   if (!expr)
     return {};
   VariableId id = variableOfPlace(model, expr);
-  if (!id) {
+  if (!id || listOfSize(model, model[expr])) {
     diags.report(diag::ReadOnly, syntax.location, "only a variable can be changed");
     return {};
   }
@@ -185,7 +190,7 @@ void StmtChecker::loop(const ast::Stmt &syntax, Stmt &stmt) {
   } else if (auto [first, last] = check.exprs.pair(syntax.operands[0], syntax.operands[1], {});
              first) {
     counter = model[build.typeOf(first)].kind == TypeKind::Int
-                  ? IntType
+                  ? build.typeToHold({first, last}, IntType)
                   : build.ordinal(build.typeOf(first), syntax.operands[0].location);
     stmt.operands = {first, counter ? build.require(last, counter) : ExprId()};
   }

@@ -26,6 +26,7 @@ TypeId TypeChecker::type(const ast::Expr &syntax) {
   }
   case Form::SetOf:
     return build.setType(build.ordinal(type(parts[0]), parts[0].location), syntax.location);
+  case Form::ListOf: return check.lists.type(syntax);
   case Form::ArrayOf: {
     TypeId index = indexType(parts[0]);
     return build.arrayType(index, type(parts[1]), syntax.location);

@@ -336,6 +336,9 @@ ast::Expr CodeReader::type(Rules::TypeContext *context, const ast::Name &owner) 
     scope->declarations.push_back(std::move(*declared));
     return {.kind = Form::Name, .location = location, .path = {{made}}};
   }
+  if (spellingOf(context->kind) == "list")
+    return makeNode(Form::ListOf, location,
+                    moved(expression(context->expression(0)), type(context->type(0), owner)));
   if (context->kind)
     return makeNode(spellingOf(context->kind) == "set" ? Form::SetOf : Form::ArrayOf, location,
                     readEach(context->type(), [&](auto *each) { return type(each, owner); }));

@@ -62,7 +62,8 @@ private:
   // EncodeProbes.cpp
   void noteWays(ExprId condition, FormulaId truth);
   void noteRounds(const Stmt &loop, Rounds rounds);
-  void probeScalars(llvm::ArrayRef<ValueSiteId> sites, const SymbolicValue &scalars);
+  void probeScalars(llvm::ArrayRef<ValueSiteId> sites, llvm::ArrayRef<Field> parts,
+                    const SymbolicValue &scalars);
   /// `other` is the right side of a comparison.
   void probeScalar(ValueSiteId site, FormulaId value, FormulaId other = {});
 
@@ -81,6 +82,15 @@ private:
   SymbolicValue aggregate(const Expr &expr);
   FormulaId contains(const Expr &expr);
   SymbolicValue choice(ExprId id);
+
+  // EncodeLists.cpp
+  /// A list of `type` that holds the items of the others. More than it has room for are an error.
+  SymbolicValue join(TypeId type, llvm::ArrayRef<ExprId> lists);
+  SymbolicValue remove(const Expr &expr);
+  FormulaId find(const Expr &contains);
+  FormulaId countMembers(ExprId set);
+  /// The index, which is an error unless a list of this size and type has an item there.
+  FormulaId itemIndex(ExprId index, FormulaId size, TypeId list);
 
   // EncodeStatements.cpp
   Places placesOf(ExprId id);

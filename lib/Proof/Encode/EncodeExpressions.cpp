@@ -1,3 +1,4 @@
+#include "IR/Lists.h"
 #include "IR/Opaque.h"
 #include "Proof/Encode/Arithmetic.h"
 #include "Proof/Encode/CodeEncoder.h"
@@ -39,7 +40,11 @@ SymbolicValue CodeEncoder::value(ExprId id) {
   }
   case ExprKind::Call: return call(expr.routine(), expr.operands);
   case ExprKind::Aggregate: return aggregate(expr);
-  case ExprKind::Contains: return {contains(expr)};
+  case ExprKind::Contains:
+    return {model[model[expr.operands[1]].type].isList() ? find(expr) : contains(expr)};
+  case ExprKind::Count: return {countMembers(expr.operands[0])};
+  case ExprKind::Join: return join(expr.type, expr.operands);
+  case ExprKind::Remove: return remove(expr);
   case ExprKind::InState: return {(past ? *past : store.cells)[host.activityOf(expr.state())]};
   case ExprKind::NotYet: return {formulas.negation(host.hasOccurred(expr.event()))};
   case ExprKind::Choice: return choice(id);
@@ -100,7 +105,8 @@ SymbolicValue CodeEncoder::variable(VariableId id) {
   if (model[id].storage == Storage::State && past)
     return {past->begin() + homes[id].index, past->begin() + homes[id].index + size};
   if (model[id].storage == Storage::Sensor && valueSites && !isProbing)
-    probeScalars(valueSites->ofVariable(id), store.read(homes[id], size));
+    probeScalars(valueSites->ofVariable(id), Field{{}, model[id].type},
+                 store.read(homes[id], size));
   if (model[id].storage != Storage::Reference)
     return store.read(homes[id], size);
   const Places &places = references.at(id);
@@ -111,6 +117,8 @@ SymbolicValue CodeEncoder::variable(VariableId id) {
 }
 
 FormulaId CodeEncoder::positionOf(const Expr &index) {
+  if (ExprId list = listOfItem(model, index))
+    return itemIndex(index.operands[1], value(list).front(), model[list].type);
   Interval indices = valuesOf(model, model[model[index.operands[0]].type].index);
   FormulaId given = store.checked(scalar(index.operands[1]), indices);
   return formulas.narrowed(formulas.difference(given, formulas.number(indices.low)),
@@ -118,11 +126,13 @@ FormulaId CodeEncoder::positionOf(const Expr &index) {
 }
 
 SymbolicValue CodeEncoder::element(const Expr &index) {
-  SymbolicValue whole = value(index.operands[0]);
-  FormulaId position = positionOf(index);
+  ExprId list = listOfItem(model, index);
+  SymbolicValue whole = value(list ? list : index.operands[0]);
+  FormulaId position =
+      list ? itemIndex(index.operands[1], whole.front(), model[list].type) : positionOf(index);
   size_t size = sizeOf(index.type);
   auto at = [&](size_t each) {
-    return SymbolicValue(llvm::ArrayRef(whole).slice(each * size, size));
+    return SymbolicValue(llvm::ArrayRef(whole).slice((list ? 1 : 0) + each * size, size));
   };
   ExactRange positions = formulas[position].range;
   SymbolicValue result = at(positions.low);
@@ -155,9 +165,10 @@ FormulaId CodeEncoder::areEqual(TypeId type, const SymbolicValue &a, const Symbo
   std::vector<TypeId> scalars;
   appendScalarTypes(model, type, scalars);
   FormulaList equalities;
-  for (auto [scalar, left, right] : llvm::zip_equal(scalars, a, b)) {
+  // Unused items are equal anyway, but a proof should not need a lemma for that.
+  for (auto [scalar, left, right, isUsed] : llvm::zip_equal(scalars, a, b, store.usesOf(type, a))) {
     if (model[scalar].kind != TypeKind::Set) {
-      equalities.push_back(formulas.equal(left, right));
+      equalities.push_back(formulas.either(formulas.negation(isUsed), formulas.equal(left, right)));
       continue;
     }
     // A set is made of truths, which a solver compares faster than their sums.
@@ -182,9 +193,12 @@ SymbolicValue CodeEncoder::aggregate(const Expr &expr) {
     return {formulas.fromBits(members)};
   }
   SymbolicValue whole;
+  if (type.isList())
+    whole.push_back(formulas.number(expr.operands.size()));
   for (auto [position, part] : llvm::enumerate(expr.operands))
-    whole.append(
-        valueAs(part, type.kind == TypeKind::Array ? type.element : type.fields[position].type));
+    whole.append(valueAs(part, type.partType(position)));
+  for (size_t position = expr.operands.size(); position < type.capacity; ++position)
+    whole.append(store.initialValue(type.element));
   return whole;
 }
 

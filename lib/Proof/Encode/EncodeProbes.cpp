@@ -28,7 +28,8 @@ FormulaId encodeStaleness(SymbolicStore &store, FormulaId value) {
 }
 
 /// `other` is the right side of a comparison.
-FormulaId encodeValueCase(SymbolicStore &store, ValueCase wanted, FormulaId value, FormulaId other) {
+FormulaId encodeValueCase(SymbolicStore &store, ValueCase wanted, FormulaId value,
+                          FormulaId other) {
   Formulas &formulas = store.formulas;
   switch (wanted.kind) {
   case ValueCase::Kind::Is: return formulas.equal(value, wanted.number);
@@ -62,18 +63,19 @@ void CodeEncoder::probeScalar(ValueSiteId site, FormulaId value, FormulaId other
   if (store.here() == Never)
     return;
   for (int64_t number = 0; ValueCase each : (*valueSites)[site].cases)
-    store.note({FactKind::Value, site.index, number++},
-               encodeValueCase(store, each, value, other));
+    store.note({FactKind::Value, site.index, number++}, encodeValueCase(store, each, value, other));
 }
 
-void CodeEncoder::probeScalars(llvm::ArrayRef<ValueSiteId> sites, const SymbolicValue &scalars) {
-  for (auto [site, scalar] : llvm::zip(sites, scalars))
-    probeScalar(site, scalar);
+void CodeEncoder::probeScalars(llvm::ArrayRef<ValueSiteId> sites, llvm::ArrayRef<Field> parts,
+                               const SymbolicValue &scalars) {
+  FormulaList uses = store.usesOf(parts, scalars);
+  for (size_t at = 0; at < sites.size(); ++at)
+    store.under(uses[at], [&] { probeScalar(sites[at], scalars[at]); });
 }
 
 void CodeEncoder::probeInput(EventId input, const SymbolicValue &arguments) {
   if (valueSites)
-    probeScalars(valueSites->ofInput(input, {}), arguments);
+    probeScalars(valueSites->ofInput(input, {}), model[input].parameters, arguments);
 }
 
 void CodeEncoder::probeEqualities(TransitionId id) {

@@ -89,6 +89,8 @@ void CodeEncoder::statement(StmtId id) {
                                         model[stmt.variable()].type));
   case StmtKind::Assign: return assign(stmt.operands[0], value(stmt.operands[1]));
   case StmtKind::Update: {
+    if (TypeId type = model[stmt.operands[0]].type; model[type].isList())
+      return assign(stmt.operands[0], join(type, stmt.operands));
     FormulaId old = scalar(stmt.operands[0]);
     return assign(stmt.operands[0], {operate(stmt.op, old, scalar(stmt.operands[1]))});
   }
@@ -143,8 +145,9 @@ void CodeEncoder::runRound(const Stmt &loop, Rounds &rounds) {
 void CodeEncoder::count(const Stmt &loop, Rounds &rounds) {
   // Counting down is counting up on negated values.
   FormulaId direction = formulas.number(loop.kind == StmtKind::For ? 1 : -1);
-  FormulaId first = formulas.product(valueAs(loop.operands[0], IntType).front(), direction);
-  FormulaId last = formulas.product(valueAs(loop.operands[1], IntType).front(), direction);
+  Interval bounds = loopBoundsOf(model, model[loop.variable()].type);
+  FormulaId first = formulas.product(store.checked(scalar(loop.operands[0]), bounds), direction);
+  FormulaId last = formulas.product(store.checked(scalar(loop.operands[1]), bounds), direction);
   ExactRange span(formulas[first].range.low, formulas[last].range.high);
   FormulaId counter = first;
   auto isDue = [&] { return formulas.both(goesOn(), formulas.atMost(counter, last)); };
@@ -176,8 +179,8 @@ void CodeEncoder::perform(StmtId id) {
          llvm::zip_equal(parameters, llvm::ArrayRef(stmt.operands).take_back(parameters.size())))
       arguments.append(valueAs(argument, parameter.type));
   }
-  if (valueSites)
-    probeScalars(valueSites->ofOutput(id), arguments);
+  if (valueSites && stmt.kind == StmtKind::Emit)
+    probeScalars(valueSites->ofOutput(id), model[stmt.event()].parameters, arguments);
   bool isDelayed = stmt.kind == StmtKind::Send;
   host.perform(stmt, arguments,
                isDelayed ? store.checked(scalar(stmt.operands[0]), {0, INT32_MAX}) : Never);

@@ -1,3 +1,4 @@
+#include "IR/Lists.h"
 #include "Proof/Encode/CodeEncoder.h"
 #include "Semantics/StepText.h"
 
@@ -11,6 +12,10 @@ void nameScalars(const Model &model, const std::string &name, TypeId id,
   const Type &type = model[id];
   if (type.isScalar())
     parts.push_back({.name = name, .type = id});
+  if (type.isList()) {
+    nameScalars(model, "size(" + name + ")", type.fields[SizeField].type, parts);
+    return nameScalars(model, name, type.fields[ItemsField].type, parts);
+  }
   for (const Field &field : type.fields)
     nameScalars(model, name + "." + field.name, field.type, parts);
   if (type.kind != TypeKind::Array)

@@ -29,9 +29,12 @@ FormulaId OpaqueEncoder::areShown(const SymbolicSignal &input) {
 }
 
 SymbolicSignal OpaqueEncoder::asStored(SymbolicSignal input) {
-  for (auto [slot, argument] : llvm::zip_equal(layout.argumentSlots(input.event), input.arguments))
+  FormulaList uses = store.usesOf(store.model[input.event].parameters, input.arguments);
+  for (auto [slot, argument, isUsed] :
+       llvm::zip_equal(layout.argumentSlots(input.event), input.arguments, uses))
     if (slot.opaque)
-      argument = formulas.sum(argument, formulas.number(storedOpaque(0)));
+      argument = formulas.choice(isUsed, formulas.sum(argument, formulas.number(storedOpaque(0))),
+                                 argument);
   return input;
 }
 

@@ -1,5 +1,6 @@
 #include "Proof/Encode/SymbolicStore.h"
 
+#include "IR/Lists.h"
 #include "IR/Opaque.h"
 #include "Semantics/StepText.h"
 
@@ -68,7 +69,27 @@ SymbolicValue SymbolicStore::anyValue(const std::string &key, TypeId type) {
                                                              : valuesOf(model, scalar);
     value.push_back(members.empty() ? formulas.variable(own, values) : formulas.fromBits(members));
   }
+  for (auto [own, isUsed, initial] :
+       llvm::zip_equal(value, usesOf(type, value), initialValue(type)))
+    own = formulas.choice(isUsed, own, initial);
   return value;
+}
+
+FormulaList SymbolicStore::usesOf(TypeId type, llvm::ArrayRef<FormulaId> value) {
+  FormulaList uses;
+  for (std::optional<ItemPosition> item : itemPositionsOf(model, type))
+    uses.push_back(
+        !item ? Always
+              : formulas.butNot(uses[item->size],
+                                formulas.atMost(value[item->size], formulas.number(item->index))));
+  return uses;
+}
+
+FormulaList SymbolicStore::usesOf(llvm::ArrayRef<Field> parts, llvm::ArrayRef<FormulaId> values) {
+  FormulaList uses;
+  for (const Field &part : parts)
+    llvm::append_range(uses, usesOf(part.type, values.drop_front(uses.size())));
+  return uses;
 }
 
 SymbolicValue SymbolicStore::initialValue(TypeId type) {

@@ -24,6 +24,9 @@ public:
   SymbolicValue initialValue(TypeId type);
   /// The cells of the parts that have such a type, in order.
   std::vector<CellId> partsOfKind(TypeKind kind) const;
+  /// For each scalar of a value, where it lies in no list past the last item.
+  FormulaList usesOf(TypeId type, llvm::ArrayRef<FormulaId> value);
+  FormulaList usesOf(llvm::ArrayRef<Field> parts, llvm::ArrayRef<FormulaId> values);
   /// Gives each part the value that it has before the start.
   void resetParts();
   /// Makes the present values of the parts their `next`.

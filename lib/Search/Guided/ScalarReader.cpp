@@ -22,10 +22,10 @@ const std::vector<ScalarReader::Field> &ScalarReader::fieldsOf(const Machine &ma
   for (VariableId id : stateVariablesOf(machine.model, body)) {
     std::vector<Slot> slots = machine.layout.slots(machine.model[id].type);
     for (uint32_t index = 0; index < slots.size(); ++index)
-      if (const auto &[offset, encoding, opaque] = slots[index]; encoding.width != 0)
+      if (const Slot &slot = slots[index]; slot.encoding.width != 0)
         entry->second.push_back(
-            {{0, id, index, static_cast<uint32_t>(slots.size()), encoding.values, 0},
-             {machine.program.places[id].address + offset, encoding}});
+            {{0, id, index, static_cast<uint32_t>(slots.size()), slot.encoding.values, 0},
+             {machine.program.places[id].address + slot.offset, slot.encoding}});
   }
   llvm::stable_sort(entry->second,
                     [](auto &a, auto &b) { return a.scalar.count < b.scalar.count; });

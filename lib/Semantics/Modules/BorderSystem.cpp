@@ -259,10 +259,15 @@ private:
       splitter.forEachCase(
           [&](Trace &trace) {
             FactList arguments;
+            std::map<BitAddress, int64_t> byOffset;
             for (auto [scalar, slot] :
                  llvm::enumerate(runner.machine.layout.argumentSlots(input))) {
-              Traced argument = trace.argument(input, scalar, slot.encoding.values);
+              bool isUnused =
+                  slot.listSize.size != 0 && byOffset[slot.listSize.address] <= slot.itemIndex;
+              Traced argument = isUnused ? Traced{slot.encoding.origin}
+                                         : trace.argument(input, scalar, slot.encoding.values);
               trace.pin(argument);
+              byOffset[slot.offset] = argument.value;
               arguments.push_back({FactKind::InputArgument, 0, argument.value});
             }
             free->push_back({input, runner.message(model()[input].delivers, arguments)});

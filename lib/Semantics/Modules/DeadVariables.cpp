@@ -91,6 +91,11 @@ private:
       read(expr.operands[1]);
     if (!whole.isExact)
       return whole;
+    // Whether a list has an item depends on its size, and its unused items must stay as they are.
+    if (type.isList()) {
+      expose(whole.bits);
+      return {whole.bits, false};
+    }
     if (expr.kind == ExprKind::Member)
       return {{whole.bits.address + layout.size(llvm::ArrayRef(type.fields).take_front(expr.value)),
                size},

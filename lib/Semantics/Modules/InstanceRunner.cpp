@@ -1,5 +1,7 @@
 #include "Semantics/Modules/InstanceRunner.h"
 
+#include "Support/Format.h"
+
 #include "Semantics/Modules/DeadVariables.h"
 #include "Support/Budget.h"
 
@@ -129,7 +131,7 @@ MessageId InstanceRunner::message(EventId interaction, Facts arguments) {
   BitSpan span = machine.takeScratch(machine.layout.argumentSize(interaction));
   for (auto [slot, argument] : llvm::zip(machine.layout.argumentSlots(interaction), arguments))
     machine.write({span.address + slot.offset, slot.encoding.width},
-                  slot.encoding.encode(argument.value));
+                  machine.isUnused(span.address, slot) ? 0 : slot.encoding.encode(argument.value));
   return internMessage(interaction, span.address);
 }
 
@@ -150,17 +152,18 @@ MessageId InstanceRunner::internMessage(EventId interaction, BitAddress argument
 }
 
 void InstanceRunner::addArguments(MessageId message, FactKind kind, FactList &facts) const {
-  for (const auto &[offset, encoding, opaque] :
-       machine.layout.argumentSlots(store.interactionOf(message)))
-    facts.push_back(
-        {kind, 0, encoding.decode(readPieces(store.argumentsOf(message), offset, encoding.width))});
+  for (const Slot &slot : machine.layout.argumentSlots(store.interactionOf(message)))
+    facts.push_back({kind, 0,
+                     slot.encoding.decode(readPieces(store.argumentsOf(message), slot.offset,
+                                                     slot.encoding.width))});
 }
 
 std::vector<int64_t> InstanceRunner::scalars(llvm::ArrayRef<uint32_t> bits, BitAddress start,
                                              TypeId type) const {
   std::vector<int64_t> values;
-  for (const auto &[offset, encoding, opaque] : machine.layout.slots(type))
-    values.push_back(encoding.decode(readPieces(bits, start + offset, encoding.width)));
+  for (const Slot &slot : machine.layout.slots(type))
+    values.push_back(
+        slot.encoding.decode(readPieces(bits, start + slot.offset, slot.encoding.width)));
   return values;
 }
 
@@ -185,7 +188,8 @@ void InstanceRunner::addOffers(TransitionId id, std::vector<Offer> &found) {
   const TransitionCode &code = transitionCode[id];
   uint64_t copies = 1;
   for (VariableId variable : transition.any)
-    copies = std::min(copies * model[model[variable].type].size(), MaxVariants + 1);
+    copies = std::min(llvm::SaturatingMultiply(copies, model[model[variable].type].size()),
+                      MaxVariants + 1);
   for (uint32_t copy = 0; copy < copies; ++copy) {
     Offer offer{.transition = id, .copy = copy};
     for (uint64_t rest = copy; VariableId variable : llvm::reverse(transition.any)) {

@@ -63,6 +63,9 @@ void OpaqueNumbering::checkArguments(Machine &machine, Signal input) const {
   std::vector<Slot> arguments;
   addOpaqueSlots(machine.layout.argumentSlots(input.event), input.arguments, arguments);
   for (const Slot &slot : arguments) {
+    // It is past the last item of a list.
+    if (valueIn(machine.memory(), slot) == 0)
+      continue;
     int64_t reference = *referenceOf(valueIn(machine.memory(), slot));
     Location location = machine.model[input.event].location;
     if (reference > shownValues(machine.memory()))

@@ -3,6 +3,7 @@
 // Takes random steps of each statechart on Machine, and asks Z3 for every outcome that the step
 // relation allows there. The two must be the same. Value facts are compared only on request, since
 // Z3 is slow to find the bits of a wide product.
+#include "IR/Lists.h"
 #include "Parse/Parser.h"
 #include "Proof/StepRelation.h"
 #include "Semantics/StepText.h"
@@ -162,8 +163,13 @@ private:
     // With several types, the relation allows more references than Machine does.
     bool isMixed = std::ranges::count(model.types, TypeKind::Opaque, &Type::kind) > 1;
     Interval references{0, isMixed ? 0 : system->shownValues(config) + 1};
-    for (TypeId scalar : scalars)
-      stimulus.push_back({fact.kind, fact.id, randomIn(model[scalar].kind == TypeKind::Opaque ? references : valuesOf(model, scalar))});
+    size_t first = stimulus.size();
+    for (auto [scalar, item] : llvm::zip(scalars, itemPositionsOf(model, type))) {
+      Interval values =
+          model[scalar].kind == TypeKind::Opaque ? references : valuesOf(model, scalar);
+      bool isUnused = item && stimulus[first + item->size].value <= item->index;
+      stimulus.push_back({fact.kind, fact.id, isUnused ? values.initial() : randomIn(values)});
+    }
   }
 
   Outcome outcomeOf(const Steps &steps, size_t at) const {
