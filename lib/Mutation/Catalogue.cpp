@@ -109,6 +109,17 @@ private:
            });
   }
 
+  StateId scopeOf(Unit unit) const {
+    BodyId body = unit.kind == Unit::Kind::Initializer ? BodyId(unit.index)
+                  : unit.kind == Unit::Kind::Routine   ? model[RoutineId(unit.index)].owner
+                                                       : BodyId();
+    StateId state = unit.kind == Unit::Kind::Transition ? scratch[TransitionId(unit.index)].source
+                    : unit.kind == Unit::Kind::State    ? StateId(unit.index)
+                    : body                              ? model[body].state
+                                                        : StateId();
+    return !state || model.states.contains(state) ? state : scratch[state].parent;
+  }
+
   uint64_t addDiff(const Editor &editor, Mutant &mutant) const {
     std::string effect;
     for (Unit unit : editor.units()) {
@@ -116,6 +127,7 @@ private:
       std::string after = editor.isRemoved(unit) ? "" : unitText(scratch, *scratchCode, unit);
       if (before == after)
         continue;
+      mutant.scope = mutant.scope ? mutant.scope : scopeOf(unit);
       mutant.removed += before.empty() ? "" : before + '\n';
       mutant.added += after.empty() ? "" : after + '\n';
       effect += fmt::format("{} {} {} {}\n", static_cast<int>(unit.kind), unit.index, unit.position,

@@ -73,6 +73,8 @@ public:
     Fate fate = Fate::Alive;
     /// Every run of the mutant shows it.
     bool isCertain = false;
+    /// The turn that has decided the fate.
+    size_t turn = 0;
     /// Where a trial that has gone as planned ends.
     std::optional<Pair> end;
   };

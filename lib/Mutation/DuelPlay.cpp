@@ -1,6 +1,8 @@
 // A mutant under a given test.
 #include "Mutation/Duel.h"
 
+#include <llvm/ADT/ScopeExit.h>
+
 namespace ambit {
 
 void Duel::advance(std::vector<Pair> &pairs, Facts facts, const FactList *planned,
@@ -94,6 +96,9 @@ Duel::Outcome Duel::play(const Trial &trial, bool asPlanned, bool isLasting) {
     }
     if (at == trial.size())
       break;
+    Fate before = outcome.fate;
+    auto noteTurn =
+        llvm::make_scope_exit([&] { outcome.turn = outcome.fate == before ? outcome.turn : at; });
     if (StimulusId part =
             pairs.size() == 1 ? findEarlyAction(pairs[0], trial[at].stimulus) : StimulusId()) {
       advance(pairs, reference.stimuli[part], nullptr, outcome);

@@ -21,6 +21,8 @@ struct Mutant {
   std::optional<RestartFault> restartFault;
   /// If it is given, only another reply to a step in which the model fires this kills the mutant.
   TransitionId reader;
+  /// The state or body that holds the first change. Absent for one outside all of them.
+  StateId scope;
 };
 
 inline std::vector<const Mutant *> addressesOf(llvm::ArrayRef<Mutant> mutants) {

@@ -4,6 +4,7 @@
 #include "Support/Xml.h"
 
 #include <llvm/ADT/StringMap.h>
+#include <llvm/Support/Regex.h>
 
 namespace ambit {
 
@@ -16,7 +17,8 @@ static bool fromJSON(const llvm::json::Value &source, ReportedVerdict &result,
   llvm::json::ObjectMapper object(source, path);
   if (!(object && object.map("id", result.test) && object.map("verdict", result.verdict) &&
         object.map("step", result.step) && object.mapOptional("explanation", result.explanation) &&
-        object.mapOptional("fingerprint", result.fingerprint)))
+        object.mapOptional("fingerprint", result.fingerprint) &&
+        object.mapOptional("line", result.line)))
     return false;
   if (llvm::is_contained({"pass", "fail", "inconclusive", "skipped"}, result.verdict))
     return true;
@@ -47,6 +49,10 @@ ReportedVerdict verdictOfCase(pugi::xml_node entry) {
                          .explanation = llvm::json::fixUTF8(explanation.trim())};
   if (int64_t step = 0; !explanation.split("step ").second.consumeInteger(10, step))
     result.step = step;
+  // `step 3 (Lift.amb:27)`
+  if (llvm::SmallVector<llvm::StringRef, 2> groups;
+      llvm::Regex("step [0-9]+ \\([^\n]*:([0-9]+)\\)").match(explanation, &groups))
+    groups[1].getAsInteger(10, result.line);
   return result;
 }
 

@@ -96,12 +96,16 @@ std::unique_ptr<Objective> Objective::create(const Model &model, llvm::ArrayRef<
   return hasOthers || refusals.empty() ? std::move(self) : nullptr;
 }
 
-std::vector<std::vector<uint64_t>> Objective::metBy(Part &part, llvm::ArrayRef<Run> runs) {
+std::vector<Walk> Objective::walksOf(const Part &part, llvm::ArrayRef<Run> runs) {
   ArcFinder arcs(explored);
   std::vector<Walk> walks;
   for (const Run &run : runs)
     walks.push_back(walkOf(run, explored, arcs, part.criterion->basis == Criterion::Basis::Graph));
-  return part.requirements->metBy(walks);
+  return walks;
+}
+
+std::vector<std::vector<uint64_t>> Objective::metBy(Part &part, llvm::ArrayRef<Run> runs) {
+  return part.requirements->metBy(walksOf(part, runs));
 }
 
 std::vector<Objective::Part *> Objective::monitorParts() {

@@ -42,6 +42,8 @@ public:
   TransitionSystem &system() { return *source; }
   Graph &graph() { return explored; }
 
+  /// The runs as the requirements of `part` see them.
+  std::vector<Walk> walksOf(const Part &part, llvm::ArrayRef<Run> runs);
   /// For each run, the requirements of `part` that it meets.
   std::vector<std::vector<uint64_t>> metBy(Part &part, llvm::ArrayRef<Run> runs);
 

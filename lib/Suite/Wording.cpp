@@ -44,11 +44,13 @@ bool Wording::marksEnd(TransitionId id) const {
   return endsUnnamed(model[id]) && isUnlabelled(model[id]);
 }
 
-bool Wording::hasMadeUpName(TransitionId id) const {
+std::string Wording::precisely(TransitionId id) const {
   const Transition &transition = model[id];
-  return endsUnnamed(transition) ||
-         (!transition.trigger.empty() && model[transition.trigger[0][0].event].isMadeUp) ||
-         (transition.guard && condition(transition.guard).empty());
+  bool hasMadeUpName =
+      endsUnnamed(transition) ||
+      (!transition.trigger.empty() && model[transition.trigger[0][0].event].isMadeUp) ||
+      (transition.guard && condition(transition.guard).empty());
+  return hasMadeUpName ? describe(id) : printer.describe(id);
 }
 
 std::string Wording::duration(ExprId expr) const {
@@ -75,6 +77,10 @@ std::string Wording::cause(const Transition &transition) const {
   if (transition.delay)
     return "after " + duration(transition.delay) +
            (transition.latest ? " to " + duration(transition.latest) : "");
+  return effect(transition);
+}
+
+std::string Wording::effect(const Transition &transition) const {
   for (StmtId id : transition.action)
     if (model[id].kind == StmtKind::Emit && model[model[id].event()].kind == EventKind::Output)
       return "with " + printer.text(model[id].event());
@@ -115,7 +121,37 @@ std::string Wording::describe(TransitionId id, size_t maxGuard) const {
     text += why.empty() ? "" : " " + why;
   }
   std::string guard = transition.guard ? condition(transition.guard) : "";
-  return guard.empty() || guard.size() > maxGuard ? text : text + " if " + guard;
+  if (!guard.empty() && guard.size() <= maxGuard)
+    return text + " if " + guard;
+  // Without its guard, only its output may tell it from its rivals.
+  std::string output = transition.guard || transition.isElse ? effect(transition) : "";
+  return output.empty() || output == why ? text : text + " " + output;
+}
+
+std::string Wording::label(TransitionId id) const {
+  const Transition &transition = model[id];
+  std::string guard = transition.guard ? condition(transition.guard) : "";
+  if (!transition.trigger.empty() && model[transition.trigger[0][0].event].isMadeUp)
+    return guard.empty() ? "" : "[" + guard + "]";
+  std::string text = printer.label(id);
+  auto statements = llvm::map_range(transition.action, [&](StmtId s) { return printer.text(s); });
+  llvm::StringRef rest = text;
+  rest.consume_back("/ " + llvm::join(statements, "; "));
+  rest = rest.rtrim();
+  if (transition.guard && guard.empty())
+    rest.consume_back("[" + printer.text(transition.guard) + "]");
+  text = rest.rtrim().str();
+  auto unquote = [&](EventId event) {
+    std::string quoted = quote(model[event].name);
+    if (size_t at = text.find(quoted); at != std::string::npos)
+      text.replace(at, quoted.size(), model[event].name);
+  };
+  for (const EventPatterns &patterns : transition.trigger)
+    unquote(patterns.front().event);
+  for (StmtId statement : transition.action)
+    if (model[statement].kind == StmtKind::Emit)
+      unquote(model[statement].event());
+  return text;
 }
 
 std::string Wording::describe(const Assumption &assumption) const {

@@ -18,10 +18,12 @@ public:
 
   /// `Paid to Refunded on refund if the card is valid`. A guard longer than `maxGuard` is left out.
   std::string describe(TransitionId id, size_t maxGuard = SIZE_MAX) const;
+  /// What a diagram writes on its arrow, without the action.
+  std::string label(TransitionId id) const;
   /// `In Cart, add is sent only if size(items) < 8`
   std::string describe(const Assumption &assumption) const;
-  /// Whether the model's own description of it has a name that its file lacks.
-  bool hasMadeUpName(TransitionId id) const;
+  /// As the printer describes it, unless that has a made-up name.
+  std::string precisely(TransitionId id) const;
   /// Whether it is an arrow without a label into an unnamed final state. That only says that its
   /// source is an end.
   bool marksEnd(TransitionId id) const;
@@ -39,6 +41,7 @@ private:
   bool isUnlabelled(const Transition &transition) const;
   bool endsUnnamed(const Transition &transition) const;
   std::string cause(const Transition &transition) const;
+  std::string effect(const Transition &transition) const;
   std::string condition(ExprId guard) const;
   std::string duration(ExprId expr) const;
 

@@ -96,8 +96,9 @@ ExitStatus runReport(Invocation &invocation) {
   if (isMatrix && page.traceability.requirements.empty())
     diags.report(diag::NothingChecked, session->model.location,
                  "{} has no @requirement tags, so the matrix is empty", session->model.name);
+  std::unique_ptr<Mutation> mutation;
   if (wantsMutation(*session) && !isMatrix) {
-    std::unique_ptr<Mutation> mutation = openMutation(*session);
+    mutation = openMutation(*session);
     if (!mutation)
       return invocation.statusWithoutResult();
     mutation->judge(objective->system(), &shown->runs);

@@ -1,6 +1,6 @@
 #include "Emit/Diagrams/ModelDiagram.h"
 
-#include "IR/Printer.h"
+#include "Suite/Wording.h"
 #include "Support/Format.h"
 #include "Support/Text.h"
 
@@ -39,10 +39,16 @@ std::vector<std::string> wrapped(llvm::StringRef text, size_t width, size_t maxL
   return lines;
 }
 
+Folding foldFor(const Model &model, DiagramLimits limits, DiagramUse use) {
+  std::optional<Folding> split =
+      use == DiagramUse::InPage ? splitIntoPanels(model, limits) : std::nullopt;
+  return split ? std::move(*split) : fold(model, limits);
+}
+
 class Drawing {
 public:
   Drawing(const Model &model, DiagramLimits limits, DiagramUse use)
-      : model(model), printer(model), folding(fold(model, limits)), use(use), out(diagram.dot),
+      : model(model), wording(model), folding(foldFor(model, limits, use)), use(use), out(dot),
         rows(folding.boxes.size()) {}
 
   ModelDiagram draw() && {
@@ -50,30 +56,16 @@ public:
     diagram.note = folding.note;
     for (BoxId box : folding.boxOf)
       diagram.stateShapes.add(box.index);
-    out << "digraph {\n  graph [compound=true, newrank=true, fontname=Helvetica, fontsize=13, "
-           "labelloc=t, "
-           "nodesep=0.3, ranksep=0.35];\n"
-           "  node [shape=box, style=rounded, fontname=Helvetica, fontsize=13, height=0.4];\n"
-           "  edge [fontname=Helvetica, fontsize=11, arrowsize=0.7];\n";
     for (BoxId box : folding.boxes.ids())
       addOwnRows(box);
     std::vector<Bundle> arrows = placeTransitions();
-    BoxId root(0);
     if (use == DiagramUse::Alone && !folding.note.empty())
-      rows[root].push_back({folding.note});
-    if (use == DiagramUse::Alone || !rows[root].empty())
-      print(out, "  label={};\n", caption(root));
-    drawChildren(root, 2);
-    for (BoxId box : folding.boxes.ids())
-      drawInitialArrows(box);
-    for (const Bundle &arrow : arrows) {
-      std::string label = text(arrow);
-      for (auto [position, target] : llvm::enumerate(arrow.targets))
-        drawArrow(arrow.source, target, /*isInitial=*/false, label,
-                  fmt::format("shape{}{}", arrow.shape,
-                              position == 0 ? "" : fmt::format("_{}", position)));
-    }
-    out << "}\n";
+      rows[BoxId(0)].push_back({folding.note});
+    for (panel = 0; panel < folding.panels.size(); ++panel)
+      if (folding.panels.size() == 1 || saysAnything()) {
+        drawPanel(arrows);
+        diagram.graphs.push_back(std::exchange(dot, {}));
+      }
     return std::move(diagram);
   }
 
@@ -91,7 +83,60 @@ private:
     std::optional<uint32_t> shape;
   };
 
-  bool isCluster(BoxId box) const { return !folding.boxes[box].children.empty(); }
+  /// One that only names the panels below it is left out.
+  bool saysAnything() const {
+    return llvm::any_of(folding.boxes,
+                        [&](const Folding::Box &box) {
+                          return box.panel == panel && box.children.empty();
+                        }) ||
+           llvm::any_of(model.transitions, [&](const Transition &transition) {
+             return folding.boxes[folding.boxOf[transition.source]].panel == panel;
+           });
+  }
+
+  void drawPanel(llvm::ArrayRef<Bundle> arrows) {
+    out << "digraph {\n  graph [compound=true, newrank=true, fontname=Helvetica, fontsize=13, "
+           "labelloc=t, "
+           "nodesep=0.3, ranksep=0.35];\n"
+           "  node [shape=box, style=rounded, fontname=Helvetica, fontsize=13, height=0.4];\n"
+           "  edge [fontname=Helvetica, fontsize=11, arrowsize=0.7];\n";
+    if (folding.panels.size() > 1)
+      print(out, "  id=panel{}; labeljust=l;\n", panel);
+    BoxId frame = folding.panels[panel];
+    if (panel == 0 && (use == DiagramUse::Alone || !rows[frame].empty()))
+      print(out, "  label={};\n", caption(frame));
+    panel == 0 ? drawChildren(frame, 2) : drawBox(frame, 2);
+    for (BoxId box : folding.boxes.ids())
+      if (isCluster(box))
+        drawInitialArrows(box);
+    for (const Bundle &arrow : arrows) {
+      if (folding.boxes[arrow.source].panel != panel)
+        continue;
+      std::string label = text(arrow);
+      for (auto [position, target] : llvm::enumerate(arrow.targets))
+        drawArrow(arrow.source, target, /*isInitial=*/false, label,
+                  fmt::format("shape{}{}", arrow.shape,
+                              position == 0 ? "" : fmt::format("_{}", position)));
+    }
+    for (BoxId box : std::exchange(elsewhere, {}))
+      print(out, "  s{} [id={}, class=elsewhere, style=\"rounded,dotted\", label=<{}>];\n",
+            box.index, idOf(box), markup(wording.printer.text(folding.boxes[box].state), RowWidth));
+    out << "}\n";
+  }
+
+  bool isHere(BoxId box) const {
+    return folding.boxes[box].panel == panel || box == folding.panels[panel];
+  }
+  std::string idOf(BoxId box) const {
+    return folding.boxes[box].panel == panel ? fmt::format("shape{}", box.index)
+                                             : fmt::format("shape{}_{}", box.index, panel);
+  }
+  bool isComposite(BoxId box) const { return !folding.boxes[box].children.empty(); }
+  /// Whether this panel draws it with its children.
+  bool isCluster(BoxId box) const {
+    return isComposite(box) && isHere(box) &&
+           folding.boxes[folding.boxes[box].children.front()].panel == panel;
+  }
   bool isWithin(BoxId box, BoxId outer) const {
     while (box && box != outer)
       box = folding.boxes[box].parent;
@@ -111,22 +156,27 @@ private:
   }
 
   std::string actionText(const Block &block) const {
-    return llvm::join(llvm::map_range(block, [&](StmtId stmt) { return printer.text(stmt); }),
-                      "; ");
+    return llvm::join(
+        llvm::map_range(block, [&](StmtId stmt) { return wording.printer.text(stmt); }), "; ");
   }
 
   void addOwnRows(BoxId id) {
     const Folding::Box &box = folding.boxes[id];
+    diagram.hidesStates |= box.hiddenStates != 0;
     if (box.hiddenStates != 0)
       rows[id].push_back({counted(box.hiddenStates, "state")});
-    if (!box.state || folding.bundles || use == DiagramUse::InPage)
+    if (box.parent && isComposite(id) && folding.boxes[box.children.front()].panel != box.panel)
+      rows[id].push_back(
+          {counted(box.children.size(), kindOf(id) == StateKind::Parallel ? "region" : "state") +
+           ", drawn apart"});
+    if (!box.state || box.bundles || use == DiagramUse::InPage)
       return;
     const State &state = model[box.state];
     for (auto [name, block] : {std::pair("entry", &state.entry), {"exit", &state.exit}})
       if (!block->empty())
         rows[id].push_back({fmt::format("{} / {}", name, actionText(*block))});
     for (EventId event : state.deferred)
-      rows[id].push_back({"defer " + printer.text(event)});
+      rows[id].push_back({"defer " + wording.printer.text(event)});
   }
 
   /// Makes rows of the transitions that stay within their box, and returns the others.
@@ -135,12 +185,12 @@ private:
     std::map<std::pair<BoxId, std::vector<BoxId>>, size_t> positions;
     for (TransitionId id : model.transitions.ids()) {
       Bundle own{folding.boxOf[model[id].source], boxesOf(model[id].targets), id};
-      if (folding.bundles || isCluster(own.source))
+      bool isShared = folding.boxes[own.source].bundles;
+      if (isShared || isComposite(own.source))
         std::erase_if(own.targets, [&](BoxId box) { return isWithin(box, own.source); });
       size_t position =
-          folding.bundles
-              ? positions.try_emplace({own.source, own.targets}, bundles.size()).first->second
-              : bundles.size();
+          isShared ? positions.try_emplace({own.source, own.targets}, bundles.size()).first->second
+                   : bundles.size();
       if (position == bundles.size()) {
         own.shape = diagram.shapeCount++;
         bundles.push_back(own);
@@ -159,10 +209,8 @@ private:
   std::string text(const Bundle &bundle) const {
     if (bundle.count > 1)
       return counted(bundle.count, "transition") + (bundle.targets.empty() ? " within" : "");
-    std::string label = printer.label(bundle.first);
-    if (std::string action = " / " + actionText(model[bundle.first].action);
-        use == DiagramUse::InPage && label.ends_with(action))
-      label.resize(label.size() - action.size());
+    std::string label = use == DiagramUse::InPage ? wording.label(bundle.first)
+                                                  : wording.printer.label(bundle.first);
     if (const std::vector<StateId> &from = model[bundle.first].from; from.size() > 1)
       label = fmt::format(
           "from {}: {}",
@@ -191,7 +239,7 @@ private:
 
   std::string caption(BoxId box) const {
     std::string title = markup(folding.boxes[box].title, RowWidth);
-    if (rows[box].empty())
+    if (rows[box].empty() || folding.boxes[box].panel != panel)
       return "<" + title + ">";
     std::string table = fmt::format(
         R"(<<table border="0" cellspacing="0" cellpadding="2"><tr><td>{}</td></tr>)", title);
@@ -218,21 +266,31 @@ private:
   void drawChildren(BoxId parent, unsigned indent) {
     print(out.indent(indent), "s{} [shape=point, width=0.12, height=0.12, style={}];\n",
           parent.index, initialBoxes(parent).empty() ? "invis" : "filled");
-    for (BoxId id : folding.boxes[parent].children) {
-      StateKind kind = kindOf(id);
-      if (isCluster(id)) {
-        print(out.indent(indent), "subgraph cluster{} {{\n", id.index);
-        print(out.indent(indent + 2), "id=shape{}; label={}; margin=14; style=\"rounded{}\";\n",
-              id.index, caption(id), kindOf(parent) == StateKind::Parallel ? ",dashed" : "");
-        drawChildren(id, indent + 2);
-        out.indent(indent) << "}\n";
-      } else if (kind >= StateKind::ShallowHistory) {
-        print(out.indent(indent), "s{0} [id=shape{0}, shape=circle, margin=0, label=\"H{1}\"];\n",
-              id.index, kind == StateKind::DeepHistory ? "*" : "");
-      } else {
-        print(out.indent(indent), "s{0} [id=shape{0}, label={1}{2}];\n", id.index, caption(id),
-              kind == StateKind::Final ? ", peripheries=2" : "");
-      }
+    for (BoxId id : folding.boxes[parent].children)
+      if (folding.boxes[id].panel == panel)
+        drawBox(id, indent);
+  }
+
+  void drawBox(BoxId id, unsigned indent) {
+    StateKind kind = kindOf(id);
+    StateId state = folding.boxes[id].state;
+    if (isCluster(id)) {
+      print(out.indent(indent), "subgraph cluster{} {{\n", id.index);
+      print(out.indent(indent + 2), "id={}; label={}; margin=14; style=\"rounded{}\";\n", idOf(id),
+            caption(id), kindOf(folding.boxes[id].parent) == StateKind::Parallel ? ",dashed" : "");
+      drawChildren(id, indent + 2);
+      out.indent(indent) << "}\n";
+    } else if (kind >= StateKind::ShallowHistory) {
+      print(out.indent(indent), "s{0} [id=shape{0}, shape=circle, margin=0, label=\"H{1}\"];\n",
+            id.index, kind == StateKind::DeepHistory ? "*" : "");
+    } else if (use == DiagramUse::InPage && state && model[state].isUnnamed && rows[id].empty()) {
+      print(out.indent(indent),
+            "s{0} [id=shape{0}, class=end, shape=doublecircle, width=0.16, height=0.16, "
+            "label=\"\"];\n",
+            id.index);
+    } else {
+      print(out.indent(indent), "s{0} [id=shape{0}, label={1}{2}];\n", id.index, caption(id),
+            kind == StateKind::Final ? ", peripheries=2" : "");
     }
   }
 
@@ -252,6 +310,8 @@ private:
       attributes.push_back(fmt::format(
           R"(label=<<table border="0" cellpadding="2"><tr><td balign="left">{}</td></tr></table>>)",
           markup(label, ArrowLabelWidth)));
+    if (!isHere(to))
+      elsewhere.insert(to);
     if (!isInitial && isCluster(from))
       attributes.push_back(fmt::format("ltail=cluster{}", from.index));
     if (isCluster(to) && !isWithin(from, to))
@@ -260,10 +320,14 @@ private:
   }
 
   const Model &model;
-  Printer printer;
+  Wording wording;
   Folding folding;
   DiagramUse use;
   ModelDiagram diagram;
+  /// The one that is being drawn, and the boxes of others that its arrows lead to.
+  size_t panel = 0;
+  std::set<BoxId> elsewhere;
+  std::string dot;
   llvm::raw_string_ostream out;
   IdVector<BoxId, std::vector<Row>> rows;
 };

@@ -6,19 +6,22 @@
 namespace ambit {
 
 /// Each box, arrow and row within a box is a numbered shape. In SVG its id is `shapeN`, which
-/// Graphviz prefixes with `a_` for a row; a transition's further arrows are `shapeN_K`.
+/// Graphviz prefixes with `a_` for a row; a shape's further parts are `shapeN_K`.
 struct ModelDiagram {
-  std::string dot;
+  /// A graph for each panel. One that is drawn Alone has only one.
+  std::vector<std::string> graphs;
   size_t shapeCount = 0;
   IdVector<StateId, uint32_t> stateShapes;
   IdVector<TransitionId, uint32_t> transitionShapes;
   std::string note;
+  /// Some states have no box of their own.
+  bool hidesStates = false;
 };
 
 enum class DiagramUse {
   /// Has a heading, and whole labels.
   Alone,
-  /// Has no actions and shortened labels, for a page that shows the rest.
+  /// Has panels, no actions, no made-up names and shortened labels, for a page that shows the rest.
   InPage
 };
 

@@ -69,7 +69,7 @@ void drawLts(const Model &model, llvm::raw_ostream &out) {
 
 void writeModelAsDot(Diagnostics & /*diags*/, const Model &model, llvm::raw_ostream &out) {
   if (model.notation != Notation::Lts) {
-    out << drawModel(model, {}, DiagramUse::Alone).dot;
+    out << drawModel(model, {}, DiagramUse::Alone).graphs.front();
     return;
   }
   print(out, "digraph {} {{\n", dotString(model.name));
@@ -79,7 +79,7 @@ void writeModelAsDot(Diagnostics & /*diags*/, const Model &model, llvm::raw_ostr
 
 void writeModelAsSvg(Diagnostics &diags, const Model &model, llvm::raw_ostream &out) {
   constexpr DiagramLimits Limits{.boxes = 150, .arrows = 200};
-  writeAsSvg(diags, drawModel(model, Limits, DiagramUse::Alone).dot, out);
+  writeAsSvg(diags, drawModel(model, Limits, DiagramUse::Alone).graphs.front(), out);
 }
 
 } // namespace ambit

@@ -10,15 +10,9 @@ namespace ambit {
 struct MutationFindings {
   MutationFindings(llvm::ArrayRef<const Mutant *> mutants, llvm::ArrayRef<Judgement> judgements);
 
-  struct Survivor {
-    std::string operatorName;
-    std::string description;
-    /// Such as "alive" or "undecided".
-    std::string status;
-    Location location;
-  };
+  llvm::ArrayRef<const Mutant *> mutants;
+  llvm::ArrayRef<Judgement> judgements;
   MutantCounts counts;
-  std::vector<Survivor> survivors;
 };
 
 struct ReportPage {

@@ -17,6 +17,8 @@ struct ReportedVerdict {
   /// Each of these tells the test from others of its id, and is empty if the file does not say.
   std::string model, title, fingerprint;
   FileId file;
+  /// In the model, of what went wrong. 0 if the file does not say.
+  int64_t line = 0;
 };
 
 class Verdicts {

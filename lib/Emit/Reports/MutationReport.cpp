@@ -14,12 +14,6 @@ constexpr Fate ShownFates[] = {Fate::Killed, Fate::Narrowed, Fate::Alive, Fate::
                                Fate::Undecided};
 constexpr size_t MaxShownSurvivors = 20;
 
-llvm::SmallVector<llvm::StringRef> diffLines(llvm::StringRef text) {
-  llvm::SmallVector<llvm::StringRef> lines;
-  text.split(lines, '\n', -1, /*KeepEmpty=*/false);
-  return lines;
-}
-
 void writeMutantCounts(llvm::json::OStream &json, const MutantCounts &counts, uint64_t invalid) {
   json.attribute("generated", counts.generated);
   for (Fate fate : ShownFates)
@@ -28,6 +22,12 @@ void writeMutantCounts(llvm::json::OStream &json, const MutantCounts &counts, ui
 }
 
 } // namespace
+
+llvm::SmallVector<llvm::StringRef> diffLines(llvm::StringRef text) {
+  llvm::SmallVector<llvm::StringRef> lines;
+  text.split(lines, '\n', -1, /*KeepEmpty=*/false);
+  return lines;
+}
 
 double MutantCounts::score() const {
   uint64_t possible = generated - (*this)[Fate::Equivalent];

@@ -18,6 +18,9 @@ struct MutantCounts {
   bool isEmpty() const { return generated == (*this)[Fate::Equivalent]; }
 };
 
+/// Of a mutant's `removed` or `added`.
+llvm::SmallVector<llvm::StringRef> diffLines(llvm::StringRef text);
+
 struct MutationReport {
   const Model &model;
   const Sources &sources;

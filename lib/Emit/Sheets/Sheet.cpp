@@ -44,22 +44,37 @@ void addReply(SheetRow &row, const TestTurn &turn, MessageWords &words) {
 
 } // namespace
 
-Sheets::Sheets(const SuiteJob &job) : suite(job.suite), wording(job.model) {
-  if (sheetsNeedRuns(job.model))
-    runs = replayTests(job, {}, system);
+std::string SheetRow::action() const {
+  switch (kind) {
+  case Kind::Start: return "Start afresh";
+  case Kind::Wait: return "Wait " + stimulus;
+  case Kind::Reaction: return "Let the system react";
+  case Kind::Input:
+  case Kind::Unlabelled: break;
+  }
+  return stimulus;
 }
 
-std::vector<SheetRow> Sheets::rowsOf(size_t position) {
+std::vector<std::string> SheetRow::result() const {
+  std::vector<std::string> lines;
+  if (!earliest.empty() && !expected.empty())
+    lines.push_back(isWindow ? fmt::format("Between {} and {}:", earliest, stimulus)
+                             : fmt::format("Nothing before {}, then:", earliest));
+  llvm::append_range(lines, expected);
+  if (mayContinue)
+    lines.emplace_back("(more may follow)");
+  return lines;
+}
+
+std::vector<SheetRow> sheetOf(const Wording &wording, const Test &test, TransitionSystem *system,
+                              const Run *run) {
   constexpr size_t FewStates = 3;
-  const Test &test = suite.tests[position];
-  const Run *run =
-      !runs.empty() && runs[position].size() == test.steps.size() + 1 ? &runs[position] : nullptr;
   std::vector<TestTurn> turns = turnsOf(test);
   std::vector<StateNames> states;
   if (run)
     states = wording.stateNames(*system, *run);
   std::vector<std::vector<std::string>> preconditions =
-      preconditionsOf(wording, turns, system.get(), run);
+      preconditionsOf(wording, turns, system, run);
 
   MessageWords words(wording.vocabulary);
   std::vector<SheetRow> rows;
@@ -76,10 +91,9 @@ std::vector<SheetRow> Sheets::rowsOf(size_t position) {
         !action.empty()) {
       row.kind = SheetRow::Kind::Unlabelled;
       row.stimulus = action;
-      // An arrow that only marks a state as an end leaves nothing to do, and nothing to see.
-      if (&turn == &turns.back() && system->isFinal(run->end()) && row.expected.empty() &&
-          row.preconditions.empty() && row.states == rows.back().states)
-        break;
+      row.marksEnd = &turn == &turns.back() && system->isFinal(run->end()) &&
+                     row.expected.empty() && row.preconditions.empty() &&
+                     row.states == rows.back().states;
     }
     if (!rows.empty() && row.states.size() > FewStates) {
       row.newStates = row.states;
@@ -89,6 +103,21 @@ std::vector<SheetRow> Sheets::rowsOf(size_t position) {
     }
     rows.push_back(std::move(row));
   }
+  return rows;
+}
+
+Sheets::Sheets(const SuiteJob &job) : suite(job.suite), wording(job.model) {
+  if (sheetsNeedRuns(job.model))
+    runs = replayTests(job, {}, system);
+}
+
+std::vector<SheetRow> Sheets::rowsOf(size_t position) {
+  const Test &test = suite.tests[position];
+  bool isWhole = !runs.empty() && runs[position].size() == test.steps.size() + 1;
+  std::vector<SheetRow> rows =
+      sheetOf(wording, test, system.get(), isWhole ? &runs[position] : nullptr);
+  if (rows.back().marksEnd)
+    rows.pop_back();
   return rows;
 }
 

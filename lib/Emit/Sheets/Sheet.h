@@ -30,7 +30,18 @@ struct SheetRow {
 
   /// Whole replies, and whole lists of states, that end the test as inconclusive.
   std::vector<std::string> otherReplies, otherStates;
+  /// Its arrow only says that the state before is an end, so there is nothing to do or to see.
+  bool marksEnd = false;
+
+  /// `Wait 30 min`
+  std::string action() const;
+  /// The outputs, after a line on when they come.
+  std::vector<std::string> result() const;
 };
+
+/// Without the test's `run` on `system`, it names every sensor that is set, and made-up names stay.
+std::vector<SheetRow> sheetOf(const Wording &wording, const Test &test, TransitionSystem *system,
+                              const Run *run);
 
 class Sheets {
 public:

@@ -8,30 +8,8 @@
 namespace ambit {
 namespace {
 
-std::string actionCell(const SheetRow &row) {
-  switch (row.kind) {
-  case SheetRow::Kind::Start: return "Start afresh";
-  case SheetRow::Kind::Wait: return "Wait " + row.stimulus;
-  case SheetRow::Kind::Reaction: return "Let the system react";
-  case SheetRow::Kind::Input:
-  case SheetRow::Kind::Unlabelled: break;
-  }
-  return row.stimulus;
-}
-
-std::vector<std::string> expectedLines(const SheetRow &row) {
-  std::vector<std::string> lines;
-  if (!row.earliest.empty() && !row.expected.empty())
-    lines.push_back(row.isWindow ? fmt::format("Between {} and {}:", row.earliest, row.stimulus)
-                                 : fmt::format("Nothing before {}, then:", row.earliest));
-  llvm::append_range(lines, row.expected);
-  if (row.mayContinue)
-    lines.emplace_back("(more may follow)");
-  return lines;
-}
-
 void writeMarkdownRow(llvm::raw_ostream &out, const SheetRow &row) {
-  std::vector<std::string> expected = expectedLines(row);
+  std::vector<std::string> expected = row.result();
   if (row.isIgnored && expected.empty())
     expected.emplace_back("Nothing happens");
   for (const std::string &other : row.otherReplies)
@@ -42,7 +20,7 @@ void writeMarkdownRow(llvm::raw_ostream &out, const SheetRow &row) {
   for (const std::string &other : row.otherStates)
     states += "\nInconclusive if instead: " + other;
   print(out, "| {} | {} | {} | {} | {} | |\n", row.number,
-        markdownText(llvm::join(row.preconditions, "\n")), markdownText(actionCell(row)),
+        markdownText(llvm::join(row.preconditions, "\n")), markdownText(row.action()),
         markdownText(llvm::join(expected, "\n")), markdownText(states));
 }
 
@@ -84,10 +62,10 @@ void writeSuiteCsv(llvm::raw_ostream &out, const SuiteJob &job) {
       for (const std::string &other : row.otherStates)
         row.otherReplies.push_back("in state " + other);
       print(out, "{},{},{},{},{},{},{},{},{},,{}{}\n", csvCell(test.id), row.number,
-            csvCell(llvm::join(row.preconditions, "\n")), csvCell(actionCell(row)),
-            csvCell(llvm::join(expectedLines(row), "\n")),
-            csvCell(llvm::join(row.otherReplies, "\n")), csvCell(llvm::join(row.states, ", ")),
-            row.line, isFirst ? csvCell(llvm::join(test.requirements, ", ")) : "",
+            csvCell(llvm::join(row.preconditions, "\n")), csvCell(row.action()),
+            csvCell(llvm::join(row.result(), "\n")), csvCell(llvm::join(row.otherReplies, "\n")),
+            csvCell(llvm::join(row.states, ", ")), row.line,
+            isFirst ? csvCell(llvm::join(test.requirements, ", ")) : "",
             isFirst ? csvCell(test.title) : "", limits.empty() ? "" : ",");
     }
 }

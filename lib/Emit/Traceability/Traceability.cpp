@@ -36,10 +36,8 @@ void traceTransitions(TracedElements &elements, const TransitionSystem &system,
   for (TransitionId id : model.transitions.ids())
     if (!model[id].requirements.empty()) {
       places[id] = elements.size();
-      elements.push_back(
-          {"transition",
-           wording.hasMadeUpName(id) ? wording.describe(id) : wording.printer.describe(id),
-           model[id].location, scores.of(id).value_or(Status::Unknown), model[id].requirements});
+      elements.push_back({"transition", wording.precisely(id), model[id].location,
+                          scores.of(id).value_or(Status::Unknown), model[id].requirements});
     }
   for (size_t test = 0; test < runs.size() && !places.empty(); ++test)
     for (size_t position = 0; position < runs[test].size(); ++position)
@@ -94,6 +92,9 @@ Traceability::Traceability(Diagnostics &diags, TransitionSystem &system, llvm::A
   traceTransitions(elements, system, runs, scores);
   traceClaims(elements, system, runs, scores);
 
+  for (auto [place, element] : llvm::enumerate(elements))
+    starts.try_emplace({element.location.file, element.location.offset}, place);
+
   // A tag finds its row as it is written, or else in any case.
   llvm::StringMap<size_t> byName, byLowerCase;
   std::vector<Location> rows;
@@ -138,6 +139,16 @@ Traceability::Traceability(Diagnostics &diags, TransitionSystem &system, llvm::A
     diags.report(diag::UnlistedRequirement, firstUnlisted,
                  "the list of requirements lacks {} of the model: {}",
                  counted(unlisted.size(), "tag"), someOf(unlisted));
+}
+
+std::vector<std::string> Traceability::tagsAt(Location place) const {
+  auto next = starts.upper_bound({place.file, place.offset});
+  if (!place || next == starts.begin())
+    return {};
+  const Element &element = elements[std::prev(next)->second];
+  bool isWithin = element.location.file == place.file &&
+                  place.offset < element.location.offset + element.location.length;
+  return isWithin ? element.tags : std::vector<std::string>();
 }
 
 llvm::StringRef Traceability::statusOf(const Entry &entry) const {

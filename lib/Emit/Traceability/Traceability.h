@@ -44,11 +44,17 @@ struct Traceability {
 
   /// "covered", "partly covered", "missed", "infeasible", "unknown" or "not in the model".
   llvm::StringRef statusOf(const Entry &entry) const;
+  /// Those of the element that holds this place.
+  std::vector<std::string> tagsAt(Location place) const;
 
   /// The transitions that have tags, and all properties and invariants.
   std::vector<Element> elements;
   /// In the order of the list, and then the model's other tags.
   std::vector<Entry> requirements;
+
+private:
+  /// Elements by where they start.
+  std::map<std::pair<FileId, uint32_t>, size_t> starts;
 };
 
 /// A row for each requirement, element and test.

@@ -68,6 +68,9 @@ private:
     Judgement result{Fate::Alive, /*isFinal=*/true};
     for (uint32_t test = 0; suite && test < suite->size(); ++test) {
       Duel::Outcome outcome = duel.play((*suite)[test], /*asPlanned=*/false);
+      if (outcome.fate > result.fate ||
+          (outcome.fate == result.fate && result.soonest && outcome.turn < result.soonest->second))
+        result.soonest = {test, outcome.turn};
       result.fate = std::max(result.fate, outcome.fate);
       result.isCertain |= outcome.isCertain;
       if (outcome.fate == Fate::Killed)

@@ -20,6 +20,8 @@ struct Judgement {
   uint32_t witnessLength = 0;
   /// The same test, if a guided search has found it in this run.
   Trial killer;
+  /// If the given suite kills or narrows it: the test that does so soonest, and its turn.
+  std::optional<std::pair<uint32_t, size_t>> soonest;
 };
 
 struct JudgingTask {
