@@ -1,6 +1,7 @@
 #include "Coverage/Criteria/EventSources.h"
 
 #include "IR/Calls.h"
+#include "IR/Fold.h"
 #include "Mutation/Survey.h"
 
 namespace ambit {
@@ -61,24 +62,41 @@ std::vector<TransitionId> transitionsBringing(const Model &model, EventId event)
   return found;
 }
 
-std::set<EventId> inputsLeadingTo(const Model &model, EventId output) {
-  std::set<EventId> inputs, seenEvents = {output};
+std::map<EventId, int64_t> inputsLeadingTo(const Model &model, EventId output) {
+  Folder folder(model);
+  auto constant = [&](ExprId delay) { return delay ? folder.foldScalar(delay).value_or(0) : 0; };
+  std::map<EventId, int64_t> inputs;
+  std::set<EventId> seenEvents;
   std::set<TransitionId> seen;
-  for (std::vector<TransitionId> open = transitionsBringing(model, output); !open.empty();) {
-    TransitionId id = open.back();
-    open.pop_back();
+  // Backwards, nearest first: a transition, and the time from its firing to the output.
+  std::set<std::pair<int64_t, TransitionId>> open;
+  auto addCausesOf = [&](EventId event, int64_t time) {
+    if (!seenEvents.insert(event).second)
+      return;
+    int64_t longest = 0;
+    for (const Stmt &stmt : model.stmts)
+      if (stmt.kind == StmtKind::Send && stmt.event() == event)
+        longest = std::max(longest, constant(stmt.operands.front()));
+    for (TransitionId id : transitionsBringing(model, event))
+      open.emplace(time + longest, id);
+  };
+  for (addCausesOf(output, 0); !open.empty();) {
+    auto [time, id] = open.extract(open.begin()).value();
     if (!seen.insert(id).second)
       continue;
-    for (const EventPatterns &patterns : model[id].trigger)
+    const Transition &transition = model[id];
+    for (const EventPatterns &patterns : transition.trigger)
       for (const EventPattern &pattern : patterns)
         if (model[pattern.event].kind == EventKind::Input)
-          inputs.insert(pattern.event);
-        else if (seenEvents.insert(pattern.event).second)
-          llvm::append_range(open, transitionsBringing(model, pattern.event));
-    if (model[id].trigger.empty())
-      for (TransitionId before : model.transitions.ids())
-        if (mayEnterState(model, model[before], model[id].source))
-          open.push_back(before);
+          inputs.try_emplace(pattern.event, time);
+        else
+          addCausesOf(pattern.event, time);
+    if (!transition.trigger.empty())
+      continue;
+    time += constant(transition.latest ? transition.latest : transition.delay);
+    for (TransitionId before : model.transitions.ids())
+      if (mayEnterState(model, model[before], transition.source))
+        open.emplace(time, before);
   }
   return inputs;
 }

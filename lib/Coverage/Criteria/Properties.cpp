@@ -12,8 +12,8 @@ bool isExpectation(const TemporalProperty &property) {
   return property.kind == TemporalProperty::Kind::Expect;
 }
 
-std::set<EventId> temptationsOf(const Model &model, const TemporalProperty &property) {
-  std::set<EventId> inputs;
+std::map<EventId, int64_t> temptationsOf(const Model &model, const TemporalProperty &property) {
+  std::map<EventId, int64_t> inputs;
   if (isExpectation(property) || boundOf(model, property) == 0)
     return inputs;
   for (const EventPattern &pattern : property.subject.events)
@@ -35,13 +35,13 @@ PropertyMonitor::PropertyMonitor(const CoverageSubject &subject, bool temptation
       continue;
     cases.push_back({index});
     if (temptations)
-      for (EventId input : temptationsOf(model, tracker.propertyOf(index)))
-        cases.push_back({index, input});
+      for (auto [input, delay] : temptationsOf(model, tracker.propertyOf(index)))
+        cases.push_back({index, input, delay});
   }
 }
 
 Requirement PropertyMonitor::describe(uint32_t index) const {
-  auto [trigger, temptation] = cases[index];
+  auto [trigger, temptation, patience] = cases[index];
   const TemporalProperty &property = tracker.propertyOf(trigger);
   std::string text = fmt::format("property {}: {}", property.name,
                                  model[tracker.mentions[trigger].pattern.event].name);
@@ -59,21 +59,38 @@ Requirement PropertyMonitor::describe(uint32_t index) const {
 Monitor::Memory PropertyMonitor::observe(Memory memory, const Move &move, Met &met) {
   if (memory == 0 && !hasFact(move.facts, FactKind::Occurred))
     return 0;
-  auto meet = [&](uint32_t trigger, EventId temptation) {
-    for (const Case &each : std::ranges::equal_range(cases, trigger, {}, &Case::trigger))
-      if (each.temptation == temptation)
-        met.push_back(&each - cases.data());
-  };
-  Obligations obligations = memories[memory];
-  for (const Fact &input : factsOf(move.facts, FactKind::Input))
-    for (const Obligation &obligation : obligations)
-      meet(obligation.trigger, input.event());
-  tracker.advance(obligations, move.facts, [&](uint32_t trigger, auto outcome) {
+  std::vector<int64_t> kept = memories[memory];
+  kept.resize(1 + cases.size());
+  const Obligations &before = pending[kept.front()];
+  Obligations after = before;
+  tracker.advance(after, move.facts, [&](uint32_t trigger, auto outcome) {
     if (outcome == PropertyTracker::Outcome::Settled)
-      meet(trigger, {});
+      met.push_back(std::ranges::find(cases, trigger, &Case::trigger) - cases.begin());
   });
-  forgetDetails(obligations);
-  return memories.intern(obligations);
+
+  int64_t wait = waitOf(move.facts);
+  for (auto [index, each, left] : llvm::enumerate(cases, llvm::drop_begin(kept))) {
+    auto isPendingIn = [trigger = each.trigger](const Obligations &obligations) {
+      return std::ranges::binary_search(obligations, trigger, {}, &Obligation::trigger);
+    };
+    if (!each.temptation || !isPendingIn(before))
+      continue;
+    if (left == 0 && llvm::is_contained(move.facts, Fact{FactKind::Input, each.temptation.index})) {
+      left = each.patience;
+      if (left == 0)
+        met.push_back(index);
+    } else if (left != 0 && wait != 0) {
+      left = hasFact(move.facts, FactKind::Untimed) ? 0 : left - std::min(left, wait);
+      if (left == 0 || !isPendingIn(after))
+        met.push_back(index);
+    }
+    left = isPendingIn(after) ? left : 0;
+  }
+  forgetDetails(after);
+  kept.front() = pending.intern(after);
+  while (!kept.empty() && kept.back() == 0)
+    kept.pop_back();
+  return memories.intern(kept);
 }
 
 void PropertyMonitor::forgetDetails(Obligations &obligations) {

@@ -29,6 +29,8 @@ private:
     uint32_t trigger;
     /// An input that is to be sent in the meantime. Without one, the trigger is to be settled.
     EventId temptation;
+    /// How long the trigger is then to stay pending, unless a wait settles it.
+    int64_t patience = 0;
   };
 
   /// The mentions of which one must occur to settle the trigger. Empty if time can do that.
@@ -39,7 +41,9 @@ private:
   TransitionSystem &system;
   PropertyTracker tracker;
   std::vector<Case> cases;
-  Memories<Obligations> memories;
+  Memories<Obligations> pending;
+  /// A number of `pending`, and then for each case what is left of its patience, or 0.
+  Memories<std::vector<int64_t>> memories;
 };
 
 } // namespace ambit

@@ -1,5 +1,7 @@
 #include "Semantics/Properties/PropertyRunner.h"
 
+#include <numeric>
+
 namespace ambit {
 
 PropertyRunner::PropertyRunner(Machine &machine, const Host &host, const SystemOptions &options)
@@ -9,10 +11,14 @@ PropertyRunner::PropertyRunner(Machine &machine, const Host &host, const SystemO
     guards.push_back(machine.compiler.compile(mention.guard));
     isMentioned[mention.pattern.event] |= isFollowed(mention);
   }
-  std::set<int64_t> bounds;
+  // A `never` is tested to the end of its time, or until any timer could have expired.
+  std::set<int64_t> bounds, delays;
+  if (options.probes.properties)
+    delays = constantDelaysOf(machine.model);
+  int64_t longEnough = std::min<int64_t>(std::reduce(delays.begin(), delays.end()), INT32_MAX);
   for (const TemporalProperty &property : machine.model.properties)
     if (options.probes.properties && !watch && property.kind == TemporalProperty::Kind::Never)
-      bounds.insert(boundOf(machine.model, property).value_or(0));
+      bounds.insert(boundOf(machine.model, property).value_or(longEnough));
   quietSpells = {bounds.upper_bound(0), bounds.end()};
 }
 
