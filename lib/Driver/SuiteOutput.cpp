@@ -11,7 +11,7 @@ namespace ambit {
 
 namespace option {
 const Option AdapterFile{"adapter", OptionKind::OutputPath, "FILE",
-                         "Where the skeleton of a C++ adapter or Titan test port goes"};
+                         "Where the skeleton of an adapter or Titan test port goes"};
 } // namespace option
 
 namespace {
@@ -33,6 +33,12 @@ std::optional<RobustnessOptions> readRobustnessOptions(Session &session, const S
                          "only gtest and cppunit suites can undo probes; for '{}', "
                          "--criterion robustness makes the same calls",
                          session.invocation.format);
+    return std::nullopt;
+  }
+  if (session.invocation.format != "pathlist" && !Signature(session.model).opaqueTypes.empty()) {
+    session.diags.report(diag::Usage, {},
+                         "probes cannot be undone in a model with opaque types; "
+                         "--criterion robustness makes the same calls");
     return std::nullopt;
   }
   std::string where = args.text(probeOption);

@@ -23,6 +23,8 @@ if(nlohmann_json_FOUND)
   target_link_libraries(lift-server PRIVATE lift-controller nlohmann_json::nlohmann_json)
 endif()
 
+add_subdirectory(c)
+
 option(LIFT_TITAN "Also build the TTCN-3 tests, which need Eclipse Titan" OFF)
 if(LIFT_TITAN)
   add_subdirectory(titan)

@@ -6,9 +6,8 @@
 #include <llvm/Support/ConvertUTF.h>
 
 namespace ambit {
-namespace {
 
-constexpr llvm::StringLiteral CppKeywords =
+const llvm::StringLiteral CppWords =
     "alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t "
     "char32_t class co_await co_return co_yield compl concept const const_cast consteval constexpr "
     "constinit continue contract_assert decltype default delete do double dynamic_cast else enum "
@@ -16,12 +15,12 @@ constexpr llvm::StringLiteral CppKeywords =
     "mutable namespace new noexcept not not_eq nullptr operator or or_eq override private "
     "protected public register reinterpret_cast requires return short signed sizeof static "
     "static_assert static_cast std struct switch template this thread_local throw true try typedef "
-    "typeid typename typeof union unsigned using virtual void volatile wchar_t while xor xor_eq";
-
-constexpr llvm::StringLiteral CommonMacros =
+    "typeid typename typeof union unsigned using virtual void volatile wchar_t while xor xor_eq "
     "alloca assert errno howmany i386 isclr isset linux main major minor offsetof roundup "
     "sched_priority setbit clrbit setjmp stderr stdin stdout strdupa strndupa timeradd timerclear "
     "timercmp timerisset timersub unix va_arg va_copy va_end va_start";
+
+namespace {
 
 /// Words of ASCII letters and digits. Any other letter is spelt as its code point, and so is
 /// punctuation if there is nothing else.
@@ -65,12 +64,17 @@ std::string identifierOf(llvm::StringRef name) {
 }
 
 std::string prefixedIdentifier(llvm::StringRef prefix, llvm::StringRef name) {
-  return prefix.str() + withCapital(identifierOf(name));
+  return prefix.str() + capitalisedIdentifier(name);
 }
 
-IdentifierScope::IdentifierScope(llvm::StringRef reservedWords) {
-  for (llvm::StringRef words :
-       std::initializer_list<llvm::StringRef>{CppKeywords, CommonMacros, reservedWords})
+std::string capitalisedIdentifier(llvm::StringRef name) { return withCapital(identifierOf(name)); }
+
+std::string snakeIdentifier(llvm::StringRef name) {
+  return llvm::convertToSnakeFromCamelCase(identifierOf(name));
+}
+
+IdentifierScope::IdentifierScope(llvm::ArrayRef<llvm::StringRef> reservedWords) {
+  for (llvm::StringRef words : reservedWords)
     for (llvm::StringRef word : llvm::split(words, ' '))
       taken.insert(word);
 }
@@ -83,19 +87,19 @@ bool IdentifierScope::take(llvm::StringRef identifier) {
 }
 
 std::vector<std::string> IdentifierScope::declare(llvm::ArrayRef<std::string> names,
-                                                  llvm::StringRef avoidedWords) {
+                                                  llvm::StringRef avoidedWords, Spelling spell) {
   auto claim = [&](llvm::StringRef identifier) {
     return !llvm::is_contained(llvm::split(avoidedWords, ' '), identifier) && take(identifier);
   };
   std::vector<std::string> identifiers(names.size());
   for (auto [name, identifier] : llvm::zip(names, identifiers))
-    if (identifierOf(name) == name && claim(name))
+    if (spell(name) == name && claim(name))
       identifier = name;
   llvm::StringMap<unsigned> repeats;
   for (auto [name, identifier] : llvm::zip(names, identifiers)) {
     if (!identifier.empty())
       continue;
-    std::string stem = identifier = identifierOf(name);
+    std::string stem = identifier = spell(name);
     while (!claim(identifier)) {
       unsigned repeat = ++repeats[stem];
       identifier = repeat == 1 ? stem + "_" : fmt::format("{}_{}", stem, repeat);

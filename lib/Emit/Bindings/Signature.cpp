@@ -56,6 +56,8 @@ Signature::Signature(const Model &model)
   allTypes = messageTypes;
   for (const auto &[name, id] : variables)
     collectNamedTypes(model, model[id].type, seen, allTypes);
+  llvm::copy_if(allTypes, std::back_inserter(opaqueTypes),
+                [&](TypeId id) { return model[id].kind == TypeKind::Opaque; });
 
   hasTime = llvm::any_of(model.transitions, [](const Transition &t) { return bool(t.delay); }) ||
             llvm::any_of(model.stmts, [&](const Stmt &s) { return isDelayedSend(model, s); });

@@ -22,6 +22,8 @@ struct Signature {
   std::vector<TypeId> messageTypes;
   /// The same, followed by those that only variables have.
   std::vector<TypeId> allTypes;
+  /// Those among `allTypes`.
+  std::vector<TypeId> opaqueTypes;
   bool hasTime = false;
   /// A step is more than one call of an input: it may have several inputs, or none.
   bool hasSteps = false;

@@ -1,5 +1,6 @@
 #include "Emit/Cpp/CppInterface.h"
 
+#include "Emit/Templates.h"
 #include "Support/Text.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -7,10 +8,22 @@
 namespace ambit {
 namespace {
 
-/// What the templates declare in the model's namespace, or in classes that derive from its own.
-constexpr llvm::StringLiteral CppTemplateNames =
-    "Adapter Connection Outputs Recorder Terms advance makeAdapter outputs reset states step "
-    "toTerm";
+const Language &languageCpp() {
+  static const Language language{
+      .keywords = CppWords,
+      .templateWords = "Adapter Connection Outputs Recorder Terms advance makeAdapter outputs "
+                       "reset states step toTerm",
+      .opaqueWords = "Opaque",
+      .boolean = "bool",
+      .int32 = "int",
+      .uint32 = "std::uint32_t",
+      .int64 = "std::int64_t",
+      .string = "std::string",
+      .set = "std::set<{0}>",
+      .array = "std::array<{0}, {1}>",
+      .list = "std::vector<{0}>"};
+  return language;
+}
 
 std::string stringViewLiteral(llvm::StringRef text) { return cppString(text) + "sv"; }
 
@@ -20,17 +33,8 @@ std::string stringValue(llvm::StringRef text) {
                              : cppString(text);
 }
 
-std::string lacks(llvm::StringRef function) {
-  return fmt::format("throw std::logic_error(\"the adapter lacks {}\");", function);
-}
-
-std::string stub(llvm::StringRef declaration) {
-  return fmt::format("  {} override {{\n    {}\n  }}\n", declaration,
-                     lacks(declaration.split(' ').second.split('(').first));
-}
-
 std::vector<std::string> enumeratorNames(const Type &type) {
-  return IdentifierScope("").declare(type.enumerators);
+  return IdentifierScope({CppWords}).declare(type.enumerators);
 }
 
 /// Any header may define any name as a macro, so no list of names to avoid could be complete.
@@ -64,31 +68,7 @@ std::string cppString(llvm::StringRef text) {
   return literal + '"';
 }
 
-CppInterface::CppInterface(const Model &model)
-    : signature(model), model(model), globals(CppTemplateNames) {
-  std::vector<std::string> names = typeNamesOf(model, signature.allTypes);
-  for (auto [id, name] : llvm::zip(signature.allTypes, globals.declare(names)))
-    typeNames[id] = name;
-
-  addEvents(signature.outputs, outputs);
-  addEvents(signature.inputs, methods);
-  for (VariableId id : signature.sensors)
-    methods.push_back(
-        {.key = "set " + model[id].name,
-         .name = prefixedIdentifier("set", model[id].name),
-         .comment = fmt::format("The sensor {} has this value from now on.", quote(model[id].name)),
-         .parameters = {{"value", model[id].type}}});
-  for (EventId id : signature.conditions)
-    methods.push_back({.key = "given " + model[id].name,
-                       .name = prefixedIdentifier("given", model[id].name),
-                       .comment = fmt::format("Makes {} hold for the next input, or reset.",
-                                              quote(model[id].name))});
-  for (const auto &[name, id] : signature.variables)
-    methods.push_back(
-        {.key = "get " + name, .name = prefixedIdentifier("get", name), .result = model[id].type});
-  nameMethods(outputs);
-  nameMethods(methods);
-
+CppInterface::CppInterface(const Model &model) : AdapterApi(model, languageCpp()) {
   auto note = [&](llvm::ArrayRef<std::string> more) {
     identifiers.insert(more.begin(), more.end());
   };
@@ -97,8 +77,8 @@ CppInterface::CppInterface(const Model &model)
     note(enumeratorNames(model[id]));
     note(fieldNames(model[id].fields));
   }
-  for (const Method &method : llvm::concat<Method>(outputs, methods)) {
-    note(method.name);
+  for (const AdapterFunction &method : llvm::concat<AdapterFunction>(outputs, functions)) {
+    note(method.identifier);
     note(fieldNames(method.parameters));
   }
   // It can be no macro, and it is an error to undefine it.
@@ -122,49 +102,7 @@ std::string CppInterface::withoutMacros(const std::string &code) const {
   return suspendMacros(names) + code + restoreMacros(names);
 }
 
-void CppInterface::addEvents(llvm::ArrayRef<EventId> events, std::vector<Method> &list) const {
-  for (EventId id : events) {
-    std::string name = portAndName(model[id].port, model[id].name);
-    list.push_back(
-        {.key = "input " + name, .name = name, .parameters = model[id].parameters, .event = id});
-  }
-}
-
-void CppInterface::nameMethods(llvm::MutableArrayRef<Method> list) const {
-  for (auto [method, name] : llvm::zip(list, globals.inner().declare(namesOf(list)))) {
-    if (method.event && name != method.name)
-      method.comment = quote(method.name);
-    method.name = name;
-  }
-}
-
-std::string CppInterface::typeText(TypeId id, llvm::StringRef scope) const {
-  auto named = typeNames.find(id);
-  return named == typeNames.end() ? structureText(id, scope) : scope.str() + named->second;
-}
-
-std::string CppInterface::structureText(TypeId id, llvm::StringRef scope) const {
-  const Type &type = model[id];
-  switch (type.kind) {
-  case TypeKind::Bool: return "bool";
-  case TypeKind::Module:
-  case TypeKind::Int: return "int";
-  case TypeKind::String: return "std::string";
-  case TypeKind::Set: return fmt::format("std::set<{}>", typeText(type.element, scope));
-  case TypeKind::Array:
-    return fmt::format("std::array<{}, {}>", typeText(type.element, scope),
-                       model[type.index].size());
-  case TypeKind::Enum:
-  case TypeKind::Record: break;
-  }
-  return scope.str() + typeNames.at(id);
-}
-
-std::vector<std::string> CppInterface::fieldNames(llvm::ArrayRef<Field> fields) const {
-  return globals.inner().declare(namesOf(fields));
-}
-
-std::string CppInterface::declaration(const Method &method, Parameters style) const {
+std::string CppInterface::declaration(const AdapterFunction &method, Parameters style) const {
   std::vector<std::string> parameters = fieldNames(method.parameters);
   for (auto [position, field, text] : llvm::enumerate(method.parameters, parameters)) {
     std::string type = typeText(field.type, style == Parameters::Numbered ? "model::" : "");
@@ -173,7 +111,7 @@ std::string CppInterface::declaration(const Method &method, Parameters style) co
                                                      : text;
     text = model[field.type].isOrdinal() ? type + " " + name : "const " + type + " &" + name;
   }
-  return fmt::format("void {}({})", method.name, fmt::join(parameters, ", "));
+  return fmt::format("void {}({})", method.identifier, fmt::join(parameters, ", "));
 }
 
 std::string CppInterface::typeDefinition(TypeId id) const {
@@ -181,8 +119,10 @@ std::string CppInterface::typeDefinition(TypeId id) const {
   if (type.kind == TypeKind::Enum)
     return fmt::format("enum class {} {{ {} }};\n\n", typeText(id),
                        fmt::join(enumeratorNames(type), ", "));
-  if (type.kind != TypeKind::Record)
-    return fmt::format("using {} = {};\n\n", typeText(id), structureText(id, ""));
+  if (type.kind == TypeKind::Opaque)
+    return fmt::format("struct {} : Opaque {{\n  using Opaque::Opaque;\n}};\n\n", typeText(id));
+  if (type.kind != TypeKind::Record || type.isList())
+    return fmt::format("using {} = {};\n\n", typeText(id), structureText(id));
   std::string members;
   for (auto [field, name] : llvm::zip(type.fields, fieldNames(type.fields)))
     members += fmt::format("  {} {}{{}};\n", typeText(field.type), name);
@@ -197,7 +137,11 @@ std::string CppInterface::codec(TypeId id) const {
                        "  static constexpr std::string_view Names[] = {{{1}}};\n}};\n",
                        name,
                        llvm::join(llvm::map_range(type.enumerators, stringViewLiteral), ", "));
-  if (type.kind != TypeKind::Record)
+  if (type.kind == TypeKind::Opaque)
+    return fmt::format("\ntemplate <> struct Codec<{0}> : OpaqueCodec<{0}> {{\n"
+                       "  static constexpr std::string_view Name = {1};\n}};\n",
+                       name, stringViewLiteral(type.name));
+  if (type.kind != TypeKind::Record || type.isList())
     return "";
   std::vector<std::string> reads, writes;
   for (auto [field, member] : llvm::zip(type.fields, fieldNames(type.fields))) {
@@ -213,40 +157,38 @@ std::string CppInterface::codec(TypeId id) const {
                      name, fmt::join(reads, ", "), fmt::join(writes, ", "));
 }
 
-std::string CppInterface::recorder(const Method &output) const {
+std::string CppInterface::recorder(const AdapterFunction &output) const {
   std::vector<std::string> arguments(output.parameters.size());
   for (auto [position, argument] : llvm::enumerate(arguments))
     argument = fmt::format("toTerm(a_{}_)", position);
-  const Event &event = model[output.event];
   return fmt::format("  {} override {{\n    outputs.push_back({{{}, '(', {{{}}}, {}}});\n  }}\n",
-                     declaration(output, Parameters::Numbered), stringValue(event.name),
-                     fmt::join(arguments, ", "), stringValue(event.port));
+                     declaration(output, Parameters::Numbered), stringValue(output.name),
+                     fmt::join(arguments, ", "), stringValue(output.port));
 }
 
-std::string CppInterface::invocation(const Method &method) const {
+std::string CppInterface::invocation(const AdapterFunction &method) const {
   if (method.result)
-    return fmt::format("return toOptionalTerm(adapter.{}());", method.name);
+    return fmt::format("return toOptionalTerm(adapter.{}());", method.identifier);
   std::vector<std::string> arguments;
   for (auto [position, parameter] : llvm::enumerate(method.parameters))
     arguments.push_back(
         fmt::format("fromTerm<{}>(term.items[{}])", typeText(parameter.type, "model::"), position));
-  return fmt::format("adapter.{}({}); break;", method.name, fmt::join(arguments, ", "));
+  return fmt::format("adapter.{}({}); break;", method.identifier, fmt::join(arguments, ", "));
 }
 
 Fillings CppInterface::fillings() const {
-  Fillings text = {{"MODEL", quote(model.name)},
-                   {"NAMESPACE", identifierOf(model.name) + "Model"},
-                   {"HAS_OUTPUTS", outputs.empty() ? "false" : "true"}};
-  for (const char *list : {"TYPES", "CODECS", "OUTPUTS", "RECORDERS", "OBSERVERS"})
+  Fillings text = AdapterApi::fillings();
+  text["NAMESPACE"] = identifierOf(model.name) + "Model";
+  for (const char *list : {"TYPES", "CODECS", "OUTPUTS", "RECORDERS", "OBSERVERS", "STUBS"})
     text[list] = "";
-  auto declarePure = [](llvm::StringRef comment, const std::string &function) {
-    return (comment.empty() ? "" : fmt::format("  /// {}\n", comment)) +
-           fmt::format("  virtual {} = 0;\n", function);
+  text["ACTIONS"] = functions.empty() ? "" : "\n";
+  text["REFERENCES"] = signature.opaqueTypes.empty() ? "" : templates::References_cpp;
+  auto commentOf = [](const AdapterFunction &method) {
+    return method.comment.empty() ? "" : fmt::format("  /// {}\n", method.comment);
   };
-  auto addAction = [&](llvm::StringRef comment, const std::string &named,
-                       const std::string &unused) {
-    text["ACTIONS"] += declarePure(comment, named);
-    text["STUBS"] += stub(unused);
+  auto declarePure = [&](const AdapterFunction &method) {
+    return fmt::format("{}  virtual {} = 0;\n", commentOf(method),
+                       declaration(method, Parameters::Named));
   };
   size_t cases = 0;
   auto addCase = [&](llvm::StringRef key, llvm::StringRef code) {
@@ -258,38 +200,27 @@ Fillings CppInterface::fillings() const {
     text["TYPES"] += typeDefinition(id);
     text["CODECS"] += codec(id);
   }
-  for (const Method &output : outputs) {
-    text["OUTPUTS"] += declarePure(output.comment, declaration(output, Parameters::Named));
+  for (const AdapterFunction &output : outputs) {
+    text["OUTPUTS"] += declarePure(output);
     text["RECORDERS"] += recorder(output);
   }
-  addAction("Starts the implementation afresh.", "void reset()", "void reset()");
   addCase("do reset", "adapter.reset(); break;");
-  if (signature.hasTime) {
-    addAction("Lets this much time pass, and fires the timers that fall due, its end included.",
-              "void advance(std::int64_t milliseconds)",
-              "void advance(std::int64_t /*milliseconds*/)");
+  if (signature.hasTime)
     addCase("do advance", "adapter.advance(term.number()); break;");
-  }
-  if (signature.isStepOptional)
-    text["ACTIONS"] +=
-        "  /// Reacts without an input.\n  virtual void step() { " + lacks("step") + " }\n";
-  else if (signature.hasSteps)
-    addAction(signature.isSynchronous
-                  ? "Reacts to the inputs since the last step, which are simultaneous."
-                  : "Reacts to the sensors, without an input.",
-              "void step()", "void step()");
   if (signature.hasSteps)
     addCase("do react", "adapter.step(); break;");
-  text["ACTIONS"] += methods.empty() ? "" : "\n";
-  for (const Method &method : methods) {
-    addCase(method.key, invocation(method));
-    if (method.result)
+  for (const AdapterFunction &method : functions) {
+    addCase(method.key(), invocation(method));
+    if (method.result) {
       text["OBSERVERS"] +=
-          fmt::format("  virtual std::optional<{}> {}() {{ return std::nullopt; }}\n",
-                      typeText(method.result), method.name);
-    else
-      addAction(method.comment, declaration(method, Parameters::Named),
-                declaration(method, Parameters::Unused));
+          fmt::format("{}  virtual std::optional<{}> {}() {{ return std::nullopt; }}\n",
+                      commentOf(method), typeText(method.result), method.identifier);
+      continue;
+    }
+    text["ACTIONS"] += declarePure(method);
+    text["STUBS"] += fmt::format(
+        "  {} override {{\n    throw std::logic_error(\"the adapter lacks {}\");\n  }}\n",
+        declaration(method, Parameters::Unused), method.identifier);
   }
   std::set<std::string> names(identifiers.keys().begin(), identifiers.keys().end());
   text["SUSPEND_MACROS"] = suspendMacros(names);

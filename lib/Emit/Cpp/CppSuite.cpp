@@ -11,9 +11,22 @@ namespace ambit {
 namespace {
 
 std::string term(const std::string &name) { return wordText(name); }
-/// Only a whole argument can be unchecked.
 std::string term(const Value &value) {
-  return value.kind == Value::Kind::Unchecked ? "?" : text(value);
+  switch (value.kind) {
+  case Value::Kind::Unchecked: return "?";
+  case Value::Kind::Bool:
+  case Value::Kind::Text: return text(value);
+  case Value::Kind::Number: return std::to_string(value.number);
+  case Value::Kind::Opaque: return fmt::format("${}", value.number);
+  case Value::Kind::List:
+  case Value::Kind::Record: break;
+  }
+  std::vector<std::string> items;
+  for (auto [position, item] : llvm::enumerate(value.items))
+    items.push_back((value.fields.empty() ? "" : wordText(value.fields[position]) + ": ") +
+                    term(item));
+  return value.kind == Value::Kind::List ? fmt::format("[{}]", fmt::join(items, ", "))
+                                         : fmt::format("{{{}}}", fmt::join(items, ", "));
 }
 std::string term(unsigned line) { return std::to_string(line); }
 std::string term(const Message &message);
@@ -21,24 +34,32 @@ std::string term(const NamedValue &named) {
   return wordText(named.name) + "(" + term(named.value) + ")";
 }
 template <typename Item>
-std::string term(const std::vector<Item> &items, char open = '[', char close = ']') {
-  std::string list(1, open);
-  for (const Item &item : items)
+std::string term(const std::vector<Item> &items);
+
+template <typename Items>
+std::string terms(const Items &items) {
+  std::string list;
+  for (const auto &item : items)
     list += (&item == &items.front() ? "" : ", ") + term(item);
-  return list + close;
+  return list;
+}
+
+template <typename Item>
+std::string term(const std::vector<Item> &items) {
+  return "[" + terms(items) + "]";
 }
 
 std::string term(const Message &message) {
   return (message.port.empty() ? "" : wordText(message.port) + ": ") + wordText(message.name) +
-         term(message.args, '(', ')');
+         "(" + terms(message.args) + ")";
 }
 
 std::vector<CppTest> plainTests(const Suite &suite, const Signature &signature) {
   std::vector<CppTest> tests;
   for (const Test &test : suite.tests) {
     tests.push_back({test.id, test.title, test.requirements});
-    for (const TestTurn &turn : turnsOf(test))
-      tests.back().lines.push_back(dataLine(turn, signature));
+    for (const TestExchange &exchange : exchangesOf(test, signature))
+      tests.back().lines.push_back(dataLine(exchange));
   }
   return tests;
 }
@@ -48,7 +69,7 @@ std::string testData(llvm::ArrayRef<CppTest> suite) {
   ids.reserve(suite.size());
   for (const CppTest &test : suite)
     ids.push_back(test.id);
-  ids = IdentifierScope("").declare(ids);
+  ids = IdentifierScope({CppWords}).declare(ids);
   std::string steps, tests;
   for (auto [position, test] : llvm::enumerate(suite)) {
     steps +=
@@ -62,37 +83,25 @@ std::string testData(llvm::ArrayRef<CppTest> suite) {
   return fmt::format("{}\nconst Test Tests[] = {{\n{}    {{}}}};\n", steps, tests);
 }
 
-struct CppCompanions {
-  std::string header, skeleton, gdbScript;
-};
+std::optional<AdapterFiles> filesOfCpp(const Model &model, const SuitePlace &place) {
+  return headerAndSkeleton(place, identifierOf(model.name) + "Adapter.cpp");
+}
 
-std::optional<CppCompanions> cppCompanions(const Model &model, const SuitePlace &place) {
+/// Absent unless the suite has probes, and goes to a file.
+std::optional<std::string> gdbScriptPath(const SuitePlace &place) {
   std::optional<std::string> folder = companionFolder(place.path);
-  if (!folder)
+  if (!folder || !place.hasProbes)
     return std::nullopt;
-  std::string skeleton = place.adapterPath.empty()
-                             ? pathIn(*folder, identifierOf(model.name) + "Adapter.cpp")
-                             : place.adapterPath;
-  return CppCompanions{pathIn(*folder, llvm::sys::path::stem(skeleton) + ".h"), skeleton,
-                       pathIn(*folder, llvm::sys::path::stem(place.path) + ".gdb")};
+  return pathIn(*folder, llvm::sys::path::stem(place.path) + ".gdb");
 }
 
 void writeCppSuite(llvm::raw_ostream &out, const SuiteJob &job, std::string_view framework) {
   CppInterface interface(job.model);
   Fillings fillings = interface.fillings();
-  std::string header = fillTemplate(templates::Adapter_h, fillings);
-  if (std::optional<CppCompanions> files = cppCompanions(job.model, job.place)) {
-    std::string headerName = llvm::sys::path::filename(files->header).str();
-    fillings["HEADER"] = headerName;
-    size_t errors = job.diags.errorCount();
-    regenerateFile(job.diags, files->header, header);
-    if (job.diags.errorCount() == errors)
-      writeSkeleton(job.diags, files->skeleton, fillTemplate(templates::Skeleton_cpp, fillings));
-    if (job.robustness)
-      regenerateFile(job.diags, files->gdbScript, gdbScript(job, fillings));
-    header = fmt::format("#include \"{}\"\n", headerName);
-  }
-  fillings["INTERFACE"] = header;
+  addHeader(job, filesOfCpp(job.model, job.place), templates::Adapter_h, templates::Skeleton_cpp,
+            fillings);
+  if (std::optional<std::string> path = gdbScriptPath(job.place))
+    regenerateFile(job.diags, *path, gdbScript(job, fillings));
   fillings["SUMMARY"] = summaryComment(job.suite);
   fillings["SUITE"] = cppString(identifierOf(job.model.name));
   fillings["FILE"] = cppString(job.suite.modelFile);
@@ -109,42 +118,34 @@ void writeCppSuite(llvm::raw_ostream &out, const SuiteJob &job, std::string_view
 
 } // namespace
 
-std::string dataLine(const TestTurn &turn, const Signature &signature) {
-  const TestStep *stimulus = turn.stimulus;
-  const TestStep &last = *turn.last;
-  std::string line = fmt::format("step({}) line({})", turn.number, turn.line);
+std::string dataLine(const TestExchange &exchange) {
+  std::string line = fmt::format("step({}) line({})", exchange.number, exchange.line);
   auto add = [&](const char *name, const auto &items) {
     if (!items.empty())
-      line += fmt::format(" {}{}", name, term(items, '(', ')'));
+      line += fmt::format(" {}({})", name, terms(items));
   };
-  add("given", turn.conditions);
-  add("set", (stimulus ? *stimulus : last).set);
-  if (!stimulus) {
-    line += " reset";
-  } else if (stimulus->waitMs) {
-    line += fmt::format(" wait({}) quiet({})", *stimulus->waitMs, stimulus->quietMs);
-  } else {
-    add("input", stimulus->input);
-    line += signature.endsWithStep(stimulus->input.size()) ? " react" : "";
-  }
-  add("output", turn.expected);
-  add("states", last.states);
-  add("variables", last.variables);
-  add("output_lines", turn.expectedLines);
-  add("state_lines", last.stateLines);
-  add("also_allowed", last.alternatives.replies);
-  add("may_continue", last.alternatives.continuations);
-  add("other_states", last.alternatives.states);
-  return last.alternatives.anything ? line + " anything_allowed" : line;
+  add("given", exchange.conditions);
+  add("set", exchange.settings);
+  line += exchange.isReset ? " reset" : "";
+  add("input", exchange.inputs);
+  line += exchange.callsStep ? " react" : "";
+  if (exchange.waitMs)
+    line += fmt::format(" wait({}) quiet({})", *exchange.waitMs, exchange.quietMs);
+  add("output", exchange.outputs);
+  add("states", exchange.states);
+  add("variables", exchange.variables);
+  add("output_lines", exchange.outputLines);
+  add("state_lines", exchange.stateLines);
+  add("also_allowed", exchange.alternatives.replies);
+  add("may_continue", exchange.alternatives.continuations);
+  add("other_states", exchange.alternatives.states);
+  return exchange.alternatives.anything ? line + " anything_allowed" : line;
 }
 
 std::vector<std::string> companionsOfCpp(const Model &model, const SuitePlace &place) {
-  std::optional<CppCompanions> files = cppCompanions(model, place);
-  if (!files)
-    return {};
-  std::vector<std::string> paths = {files->header, files->skeleton};
-  if (place.hasProbes)
-    paths.push_back(files->gdbScript);
+  std::vector<std::string> paths = filesToWrite(filesOfCpp(model, place), place);
+  if (std::optional<std::string> path = gdbScriptPath(place))
+    paths.push_back(*path);
   return paths;
 }
 

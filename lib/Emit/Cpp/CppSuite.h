@@ -1,8 +1,8 @@
 // Tests as the lines of data that Suite.cpp.in reads.
 #pragma once
 
+#include "Emit/Bindings/Exchanges.h"
 #include "Emit/Cpp/CppInterface.h"
-#include "Suite/TestTurn.h"
 
 namespace ambit {
 
@@ -13,6 +13,6 @@ struct CppTest {
   std::vector<std::string> lines;
 };
 
-std::string dataLine(const TestTurn &turn, const Signature &signature);
+std::string dataLine(const TestExchange &exchange);
 
 } // namespace ambit

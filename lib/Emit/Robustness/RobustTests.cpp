@@ -51,7 +51,7 @@ std::vector<Stop> stopsOf(const SuiteJob &job, const Signature &signature, const
     std::string snippets = snippetsBefore(job, run, turn);
     // Steps that are undone do not count, so that a failure's inputs can be given as they stand.
     turn.number -= probes;
-    std::string line = dataLine(turn, signature) + snippets;
+    std::string line = dataLine({turn, signature}) + snippets;
     if (role == ProbedSuite::Role::Step) {
       stops.push_back({line});
       continue;

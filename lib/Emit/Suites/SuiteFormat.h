@@ -49,11 +49,17 @@ void writeSuiteCsv(llvm::raw_ostream &out, const SuiteJob &job);
 void writeSuiteGherkin(llvm::raw_ostream &out, const SuiteJob &job);
 void writeSuiteGoogleTest(llvm::raw_ostream &out, const SuiteJob &job);
 void writeSuiteCppUnit(llvm::raw_ostream &out, const SuiteJob &job);
+void writeSuiteC(llvm::raw_ostream &out, const SuiteJob &job);
+void writeSuitePytest(llvm::raw_ostream &out, const SuiteJob &job);
+void writeSuiteJavaScript(llvm::raw_ostream &out, const SuiteJob &job);
 void writeSuitePathList(llvm::raw_ostream &out, const SuiteJob &job);
 void writeSuiteTtcn3(llvm::raw_ostream &out, const SuiteJob &job);
 void writeSuiteGraphWalker(llvm::raw_ostream &out, const SuiteJob &job);
 
 std::vector<std::string> companionsOfCpp(const Model &model, const SuitePlace &place);
+std::vector<std::string> companionsOfC(const Model &model, const SuitePlace &place);
+std::vector<std::string> companionsOfPytest(const Model &model, const SuitePlace &place);
+std::vector<std::string> companionsOfJavaScript(const Model &model, const SuitePlace &place);
 std::vector<std::string> companionsOfTtcn3(const Model &model, const SuitePlace &place);
 
 /// A few lines on the suite's size, what it covers, and whether it is minimal.

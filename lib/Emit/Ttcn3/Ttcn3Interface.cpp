@@ -34,11 +34,18 @@ constexpr llvm::StringLiteral Ttcn3Words =
     // What the templates declare.
     "Command Empty Input Output Reply Tester sut c_flood c_year f_begin f_collect f_end f_expect "
     "f_perform f_play f_step f_wait p_allowed p_count p_delay p_expected p_kind p_line p_ms "
-    "p_observed p_patience p_quiet p_silence p_step p_steps p_verdict v_at v_clock v_count "
+    "p_patience p_quiet p_silence p_step p_steps p_verdict v_at v_clock v_count "
     "v_delay v_early v_field v_line v_numbers v_output v_port v_queues v_quiet v_reply v_silence "
     "v_start v_step v_time v_timer v_verdict CitedLines f_cite p_lines v_cited v_lines "
+    "f_judge f_listen f_pass v_heard "
     // What Titan's C++ refers to.
     "PreGenRecordOf RuntimeVersionChecker TitanLoggerApiSimple strcmp";
+
+/// What the templates declare for a model with opaque types.
+constexpr llvm::StringLiteral Ttcn3OpaqueWords =
+    "Binding Bindings Opaque c_distance f_find f_keep f_make_up f_matches f_owner f_refers f_value "
+    "f_within p_at p_bindings p_high p_low p_reference p_text p_value v_binding v_issued v_kept "
+    "v_others v_point v_conflict v_reused v_text v_unissued v_value";
 
 /// Titan makes a function of each field, and these are macros that take arguments.
 constexpr llvm::StringLiteral TitanMacros =
@@ -65,6 +72,11 @@ std::vector<std::string> declareFields(IdentifierScope scope, llvm::ArrayRef<Fie
 
 std::string braced(llvm::ArrayRef<std::string> items) {
   return items.empty() ? "{}" : fmt::format("{{ {} }}", fmt::join(items, ", "));
+}
+
+/// The order of a Reply.
+void sortByPort(Messages &outputs) {
+  llvm::stable_sort(outputs, [](const Message &a, const Message &b) { return a.port < b.port; });
 }
 
 std::string switchCase(llvm::StringRef type, llvm::StringRef variant) {
@@ -96,12 +108,16 @@ std::string ttcn3String(llvm::StringRef text) {
 }
 
 Ttcn3Interface::Ttcn3Interface(const Model &model, const std::string &wantedName)
-    : signature(model), model(model), globals(Ttcn3Words),
+    : signature(model), model(model),
+      // TTCN-3 too is compiled to C++.
+      globals({CppWords, Ttcn3Words, signature.opaqueTypes.empty() ? "" : Ttcn3OpaqueWords}),
       moduleName(globals.declareOne(wantedName)),
       portType(globals.declareOne(identifierOf(model.name) + "Port")) {
   std::vector<std::string> names = typeNamesOf(model, signature.messageTypes);
   for (auto [id, name] : llvm::zip(signature.messageTypes, globals.declare(names, TitanContainer)))
     typeNames[id] = name;
+  llvm::copy_if(signature.opaqueTypes, std::back_inserter(opaqueTypes),
+                [&](TypeId id) { return typeNames.contains(id); });
   portNames[""] = "sut";
   llvm::ArrayRef<std::string> ports = llvm::ArrayRef(signature.ports).drop_front();
   for (auto [port, name] : llvm::zip(ports, globals.declare(ports)))
@@ -153,8 +169,12 @@ std::string Ttcn3Interface::declaration(TypeId id, llvm::StringRef name, bool is
     return fmt::format("record length({}) of {}", model[type.index].size(),
                        declaration(type.element, name));
   case TypeKind::Enum: return fmt::format("enumerated {} {}", name, braced(memberNames.at(id)));
+  case TypeKind::Opaque: return fmt::format("Opaque {}", name);
   case TypeKind::Record: break;
   }
+  if (type.isList())
+    return fmt::format("record length(0 .. {}) of {}", type.capacity,
+                       declaration(type.element, name));
   return recordDefinition(name, type.fields, memberNames.at(id));
 }
 
@@ -166,45 +186,53 @@ std::string Ttcn3Interface::recordDefinition(llvm::StringRef name, llvm::ArrayRe
   return fmt::format("record {} {}", name, braced(members));
 }
 
-std::string Ttcn3Interface::value(TypeId id, const Value &given) const {
+std::string Ttcn3Interface::value(TypeId id, const Value &given, Form form) const {
   const Type &type = model[id];
   if (given.kind == Value::Kind::Unchecked)
     return "?";
   switch (type.kind) {
-  case TypeKind::Bool:
+  case TypeKind::Bool: return text(given);
   case TypeKind::Module:
-  case TypeKind::Int: return text(given);
+  case TypeKind::Int: return std::to_string(given.number);
+  case TypeKind::Opaque:
+    return form == Form::Template ? "?"
+                                  : fmt::format("f_value({}, {})", opaqueKind(id), given.number);
   case TypeKind::String: return ttcn3String(given.text);
   case TypeKind::Enum:
     return memberNames.at(id)[llvm::find(type.enumerators, given.text) - type.enumerators.begin()];
-  case TypeKind::Record: return recordValue(type.fields, memberNames.at(id), given.items);
+  case TypeKind::Record:
+    if (!type.isList())
+      return recordValue(type.fields, memberNames.at(id), given.items, form);
+    break;
   case TypeKind::Set:
   case TypeKind::Array: break;
   }
   std::vector<std::string> items;
   items.reserve(given.items.size());
   for (const Value &item : given.items)
-    items.push_back(value(type.element, item));
+    items.push_back(value(type.element, item, form));
   return braced(items);
 }
 
 std::string Ttcn3Interface::recordValue(llvm::ArrayRef<Field> fields,
                                         llvm::ArrayRef<std::string> names,
-                                        llvm::ArrayRef<Value> values) const {
+                                        llvm::ArrayRef<Value> values, Form form) const {
   std::vector<std::string> members;
   for (auto [field, name, given] : llvm::zip(fields, names, values))
-    members.push_back(name + " := " + value(field.type, given));
+    members.push_back(name + " := " + value(field.type, given, form));
   return braced(members);
 }
 
-std::string Ttcn3Interface::message(const Union &messages, const Message &given) const {
-  const Variant &variant = messages.variants[messages.positions.at({given.port, given.name})];
-  return fmt::format("{{ {} := {} }}", variant.name,
-                     recordValue(model[variant.event].parameters, variant.fields, given.args));
+std::string Ttcn3Interface::message(const Union &messages, const Message &given, Form form) const {
+  const Variant &variant = messages.of(given);
+  return fmt::format(
+      "{{ {} := {} }}", variant.name,
+      recordValue(model[variant.event].parameters, variant.fields, given.args, form));
 }
 
 std::string Ttcn3Interface::send(const Message &input) const {
-  return fmt::format("{}.send(Input:{});", portNames.at(input.port), message(inputs, input));
+  return fmt::format("{}.send(Input:{});", portNames.at(input.port),
+                     message(inputs, input, Form::Value));
 }
 
 std::string Ttcn3Interface::command(const std::string &name, const std::string &value) {
@@ -213,7 +241,7 @@ std::string Ttcn3Interface::command(const std::string &name, const std::string &
 
 std::string Ttcn3Interface::set(const NamedValue &sensor) const {
   const auto &[name, type] = sensors.at(sensor.name);
-  return command(name, value(type, sensor.value));
+  return command(name, value(type, sensor.value, Form::Value));
 }
 
 std::string Ttcn3Interface::establish(const std::string &condition) const {
@@ -221,11 +249,42 @@ std::string Ttcn3Interface::establish(const std::string &condition) const {
 }
 
 std::string Ttcn3Interface::reply(Messages expected) const {
-  llvm::stable_sort(expected, [](const Message &a, const Message &b) { return a.port < b.port; });
+  sortByPort(expected);
   std::vector<std::string> items;
   for (const Message &output : expected)
-    items.push_back(message(outputs, output));
+    items.push_back(message(outputs, output, Form::Template));
   return braced(items);
+}
+
+size_t Ttcn3Interface::opaqueKind(TypeId id) const {
+  return llvm::find(opaqueTypes, id) - opaqueTypes.begin();
+}
+
+void Ttcn3Interface::addReferences(TypeId id, const Value &given, const std::string &place,
+                                   std::vector<std::string> &list) const {
+  const Type &type = model[id];
+  if (given.kind == Value::Kind::Opaque)
+    list.push_back(fmt::format("f_refers({}, {}, {})", opaqueKind(id), given.number, place));
+  for (auto [at, item] : llvm::enumerate(given.items))
+    if (type.element)
+      addReferences(type.element, item, fmt::format("{}[{}]", place, at), list);
+    else
+      addReferences(type.fields[at].type, item, place + "." + memberNames.at(id)[at], list);
+}
+
+std::vector<std::string> Ttcn3Interface::references(Messages expected) const {
+  std::vector<std::string> list;
+  if (opaqueTypes.empty())
+    return list;
+  sortByPort(expected);
+  for (auto [at, output] : llvm::enumerate(expected)) {
+    const Variant &variant = outputs.of(output);
+    for (auto [parameter, field, argument] :
+         llvm::zip(model[variant.event].parameters, variant.fields, output.args))
+      addReferences(parameter.type, argument,
+                    fmt::format("v_heard[{}].{}.{}", at, variant.name, field), list);
+  }
+  return list;
 }
 
 std::vector<std::string> Ttcn3Interface::testNames(const Suite &suite) const {
@@ -277,6 +336,17 @@ void Ttcn3Interface::addPorts(Fillings &text) const {
   }
 }
 
+void Ttcn3Interface::addNeverIssued(Fillings &text) const {
+  std::vector<std::string> parameters;
+  for (TypeId id : opaqueTypes) {
+    std::string name = "PX_NEVER_ISSUED_" + typeNames.at(id);
+    parameters.push_back(fmt::format("modulepar Opaque {};", name));
+    text["OVERRIDES"] += fmt::format("  if (p_kind == {0} and isbound({1})) {{ return {1}; }}\n",
+                                     opaqueKind(id), name);
+  }
+  text["OPAQUE"] = text["NEVER_ISSUED"] = llvm::join(parameters, "\n");
+}
+
 Fillings Ttcn3Interface::fillings() const {
   Fillings text = {{"MODEL", quote(model.name)},
                    {"MODULE", moduleName},
@@ -292,6 +362,7 @@ Fillings Ttcn3Interface::fillings() const {
   addUnion(text, inputs, "INPUTS");
   addUnion(text, outputs, "OUTPUTS");
   addPorts(text);
+  addNeverIssued(text);
   for (const Variant &variant : inputs.variants)
     text["INPUT_CASES"] += switchCase("Input", variant.name);
   if (inputs.variants.empty())

@@ -24,6 +24,8 @@ public:
 
   /// A template of the type Reply.
   std::string reply(Messages outputs) const;
+  /// What must hold of the opaque values in `v_heard`, once it matches that template.
+  std::vector<std::string> references(Messages outputs) const;
   /// Identifiers that no definition of the module has.
   std::vector<std::string> testNames(const Suite &suite) const;
 
@@ -42,6 +44,10 @@ private:
     std::vector<Variant> variants;
     /// By port and name.
     std::map<std::pair<std::string, std::string>, size_t> positions;
+
+    const Variant &of(const Message &message) const {
+      return variants[positions.at({message.port, message.name})];
+    }
   };
 
   Union makeUnion(llvm::ArrayRef<EventId> events, llvm::StringRef suffix);
@@ -49,10 +55,16 @@ private:
   std::string declaration(TypeId id, llvm::StringRef name, bool isDefinition = false) const;
   std::string recordDefinition(llvm::StringRef name, llvm::ArrayRef<Field> fields,
                                llvm::ArrayRef<std::string> names) const;
-  std::string value(TypeId id, const Value &value) const;
+  /// A template has `?` for each opaque value.
+  enum class Form { Value, Template };
+  std::string value(TypeId id, const Value &value, Form form) const;
   std::string recordValue(llvm::ArrayRef<Field> fields, llvm::ArrayRef<std::string> names,
-                          llvm::ArrayRef<Value> values) const;
-  std::string message(const Union &messages, const Message &message) const;
+                          llvm::ArrayRef<Value> values, Form form) const;
+  std::string message(const Union &messages, const Message &message, Form form) const;
+  size_t opaqueKind(TypeId id) const;
+  void addReferences(TypeId id, const Value &value, const std::string &place,
+                     std::vector<std::string> &list) const;
+  void addNeverIssued(Fillings &text) const;
   void addUnion(Fillings &text, const Union &messages, const char *key) const;
   void addPorts(Fillings &text) const;
 
@@ -69,6 +81,8 @@ private:
   /// The alternatives of the union Command, by the model's names.
   std::map<std::string, std::pair<std::string, TypeId>> sensors;
   std::map<std::string, std::string> conditions;
+  /// Of messages. A type's position is its kind.
+  std::vector<TypeId> opaqueTypes;
 };
 
 } // namespace ambit

@@ -1,7 +1,7 @@
 // A suite as one TTCN-3 module, with a test port for Eclipse Titan.
+#include "Emit/Bindings/Exchanges.h"
 #include "Emit/Templates.h"
 #include "Emit/Ttcn3/Ttcn3Interface.h"
-#include "Suite/TestTurn.h"
 #include "Support/Text.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -19,10 +19,10 @@ std::string anyOf(llvm::ArrayRef<std::string> templates) {
                                : fmt::format("({})", fmt::join(templates, ", "));
 }
 
-/// The arguments of f_expect.
-std::string expectation(const TestTurn &turn, const Ttcn3Interface &interface) {
-  const Alternatives &others = turn.last->alternatives;
-  std::vector<std::string> passing = {interface.reply(turn.expected)}, allowed;
+/// Hears and judges a reply in which no value is opaque.
+std::string expectation(const TestExchange &exchange, const Ttcn3Interface &interface) {
+  const Alternatives &others = exchange.alternatives;
+  std::vector<std::string> passing = {interface.reply(exchange.outputs)}, allowed;
   for (const Messages &reply : others.continuations)
     passing.push_back(interface.reply(reply));
   allowed.reserve(others.replies.size());
@@ -30,51 +30,76 @@ std::string expectation(const TestTurn &turn, const Ttcn3Interface &interface) {
     allowed.push_back(interface.reply(reply));
   if (others.anything)
     allowed = {"?"};
-  return fmt::format("{}, {}{}", turn.expected.size(), anyOf(passing),
-                     allowed.empty() ? "" : ", " + anyOf(allowed));
+  return fmt::format(
+      "{}{}, {}{});",
+      exchange.waitMs ? fmt::format("f_wait({}, {}, ", *exchange.waitMs, exchange.quietMs)
+                      : "f_expect(",
+      exchange.outputs.size(), anyOf(passing), allowed.empty() ? "" : ", " + anyOf(allowed));
+}
+
+/// A template cannot bind a reference, so each reply is a condition.
+std::string expectationWithReferences(const TestExchange &exchange,
+                                      const Ttcn3Interface &interface) {
+  auto isAmong = [&](llvm::ArrayRef<Messages> replies) {
+    std::vector<std::string> conditions;
+    for (const Messages &reply : replies) {
+      conditions.push_back(fmt::format("f_matches({})", interface.reply(reply)));
+      for (const std::string &reference : interface.references(reply))
+        conditions.back() += " and " + reference;
+    }
+    return conditions.empty() ? "false" : llvm::join(conditions, " or ");
+  };
+  const Alternatives &others = exchange.alternatives;
+  std::vector<Messages> passing = {exchange.outputs};
+  llvm::append_range(passing, others.continuations);
+  return fmt::format("{}; if ({}) {{ f_keep(); }} else {{ f_end({}, {}); }}",
+                     exchange.waitMs
+                         ? fmt::format("f_pass({}, {}, {}, {})", *exchange.waitMs, exchange.quietMs,
+                                       exchange.outputs.size(), others.anything ? "inconc" : "fail")
+                         : fmt::format("f_listen({})", exchange.outputs.size()),
+                     isAmong(passing), others.anything ? "true" : isAmong(others.replies),
+                     interface.reply(exchange.outputs));
 }
 
 /// The lines are in the order of a Reply, which is sorted by port.
-std::string citation(const TestTurn &turn, const Ttcn3Interface &interface) {
+std::string citation(const TestExchange &exchange, const Ttcn3Interface &interface) {
   std::multimap<std::string, unsigned> lines;
-  for (auto [output, line] : llvm::zip(turn.expected, turn.expectedLines))
+  for (auto [output, line] : llvm::zip(exchange.outputs, exchange.outputLines))
     lines.emplace(output.port, line);
-  return fmt::format("f_cite({}, {{ {} }});", interface.reply(turn.expected),
+  return fmt::format("f_cite({}, {{ {} }});", interface.reply(exchange.outputs),
                      fmt::join(llvm::to_vector(llvm::make_second_range(lines)), ", "));
 }
 
-std::vector<std::string> statementsOf(const TestTurn &turn, const Ttcn3Interface &interface) {
+std::vector<std::string> statementsOf(const TestExchange &exchange,
+                                      const Ttcn3Interface &interface) {
   std::vector<std::string> statements;
-  statements.reserve(turn.conditions.size());
-  const TestStep *stimulus = turn.stimulus;
-  if (!turn.expectedLines.empty())
-    statements.push_back(citation(turn, interface));
-  for (const std::string &condition : turn.conditions)
+  statements.reserve(exchange.conditions.size());
+  if (!exchange.outputLines.empty())
+    statements.push_back(citation(exchange, interface));
+  for (const std::string &condition : exchange.conditions)
     statements.push_back(interface.establish(condition));
-  for (const NamedValue &sensor : (stimulus ? stimulus : turn.last)->set)
+  for (const NamedValue &sensor : exchange.settings)
     statements.push_back(interface.set(sensor));
-  if (stimulus && stimulus->waitMs) {
-    statements.push_back(fmt::format("f_wait({}, {}, {});", *stimulus->waitMs, stimulus->quietMs,
-                                     expectation(turn, interface)));
-    return statements;
-  }
-  if (stimulus) {
-    for (const Message &input : stimulus->input)
-      statements.push_back(interface.send(input));
-    if (interface.signature.endsWithStep(stimulus->input.size()))
-      statements.push_back(Ttcn3Interface::command("step"));
-  } else {
+  if (exchange.isReset)
     statements.push_back(Ttcn3Interface::command("reset"));
-  }
-  statements.push_back(fmt::format("f_expect({});", expectation(turn, interface)));
+  for (const Message &input : exchange.inputs)
+    statements.push_back(interface.send(input));
+  if (exchange.callsStep)
+    statements.push_back(Ttcn3Interface::command("step"));
+  auto refers = [&](const Messages &reply) { return !interface.references(reply).empty(); };
+  bool hasReferences = refers(exchange.outputs) ||
+                       llvm::any_of(exchange.alternatives.replies, refers) ||
+                       llvm::any_of(exchange.alternatives.continuations, refers);
+  statements.push_back(hasReferences ? expectationWithReferences(exchange, interface)
+                                     : expectation(exchange, interface));
   return statements;
 }
 
 std::string stepsAsCode(const Test &test, const Ttcn3Interface &interface) {
   std::string code;
-  for (const TestTurn &turn : turnsOf(test))
-    code += fmt::format("\n  f_step({}, {});\n  {}\n", turn.number, turn.line,
-                        fmt::join(statementsOf(turn, interface), "\n  "));
+  for (const TestExchange &exchange : exchangesOf(test, interface.signature))
+    code += fmt::format("\n  f_step({}, {});\n  {}\n", exchange.number, exchange.line,
+                        fmt::join(statementsOf(exchange, interface), "\n  "));
   return code;
 }
 
@@ -83,14 +108,14 @@ class StepKinds {
 public:
   std::string stepsAsData(const Test &test, const Ttcn3Interface &interface) {
     std::vector<std::string> lines;
-    for (auto [position, turn] : llvm::enumerate(turnsOf(test))) {
-      std::string code = llvm::join(statementsOf(turn, interface), " ");
+    for (auto [position, exchange] : llvm::enumerate(exchangesOf(test, interface.signature))) {
+      std::string code = llvm::join(statementsOf(exchange, interface), " ");
       auto [kind, isNew] = numbers.try_emplace(code, numbers.size());
       if (isNew)
         cases += fmt::format("    case ({}) {{ {} }}\n", kind->second, code);
       if (position % StepsPerLine == 0)
         lines.emplace_back();
-      lines.back() += fmt::format("{}:{}:{} ", turn.number, turn.line, kind->second);
+      lines.back() += fmt::format("{}:{}:{} ", exchange.number, exchange.line, kind->second);
     }
     return fmt::format("  f_play(\"{}\");\n", fmt::join(lines, "\");\n  f_play(\""));
   }
@@ -153,6 +178,8 @@ void writeSuiteTtcn3(llvm::raw_ostream &out, const SuiteJob &job) {
     writeSkeleton(job.diags, path, fillTemplate(text, fillings));
   fillings["SUMMARY"] = summaryComment(job.suite);
   fillings["FILE"] = ttcn3String(job.suite.modelFile);
+  fillings["REFERENCES"] =
+      fillings["OPAQUE"].empty() ? "" : fillTemplate(templates::References_ttcn, fillings);
   addTestCases(fillings, job.suite, interface);
   out << fillTemplate(templates::Suite_ttcn, fillings);
 }
