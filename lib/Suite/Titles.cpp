@@ -1,6 +1,7 @@
 #include "Suite/Titles.h"
 
 #include "Observe/Turn.h"
+#include "Semantics/Properties/Exercises.h"
 #include "Suite/Wording.h"
 #include "Support/Text.h"
 
@@ -12,19 +13,26 @@ namespace {
 class Titler {
 public:
   explicit Titler(const TransitionSystem &system)
-      : system(system), wording(system.model()), subjects(system.model().transitions.size()) {}
+      : system(system), wording(system.model()), exercises(system.model()),
+        subjects(system.model().transitions.size()) {}
 
   void count(const Run &run) {
     for (const Sighting &each : sightingsIn(run))
       ++subjects[each.subject].tests;
+    for (PropertyId property : propertiesIn(run))
+      ++testsOfProperty[property];
   }
 
   std::string titleOf(const Run &run, bool isAlone) {
     constexpr size_t MaxPairLength = 90;
     std::vector<Sighting> own = sightingsIn(run);
     std::erase_if(own, [&](Sighting each) { return !isAlone && subjects[each.subject].tests > 1; });
-    if (own.empty())
+    if (own.empty()) {
+      for (PropertyId property : propertiesIn(run))
+        if (isAlone || testsOfProperty[property] == 1)
+          return fmt::format("Property {}: {}", wording.model[property].name, ending(run));
       return ending(run);
+    }
     // A test ends when its work is done, so the last of what the tester causes says most.
     std::ranges::stable_partition(own, [](Sighting each) { return !each.isCaused; });
     std::string last = text(own.back().subject);
@@ -103,6 +111,15 @@ private:
     return found;
   }
 
+  std::vector<PropertyId> propertiesIn(const Run &run) {
+    std::vector<PropertyId> found;
+    if (!wording.model.properties.empty())
+      for (const Exercise &exercise : exercises.find(run))
+        if (exercise.property)
+          found.push_back(exercise.property);
+    return found;
+  }
+
   /// For a test that is there for an order of steps or for their values: its last two subjects.
   std::string ending(const Run &run) {
     std::vector<std::string> last;
@@ -134,7 +151,9 @@ private:
 
   const TransitionSystem &system;
   Wording wording;
+  ExerciseFinder exercises;
   std::vector<Subject> subjects;
+  std::map<PropertyId, size_t> testsOfProperty;
   std::map<std::pair<EventId, std::vector<StateId>>, size_t> ignored;
   size_t runsSeen = 0;
 };

@@ -74,9 +74,11 @@ std::string Wording::cause(const Transition &transition) const {
   }
   if (!alternatives.empty())
     return word.str() + llvm::join(alternatives, " or ");
-  if (transition.delay)
-    return "after " + duration(transition.delay) +
-           (transition.latest ? " to " + duration(transition.latest) : "");
+  if (transition.delay) {
+    std::string first = duration(transition.delay);
+    std::string last = transition.latest ? duration(transition.latest) : first;
+    return "after " + first + (last == first ? "" : " to " + last);
+  }
   return effect(transition);
 }
 
@@ -88,6 +90,10 @@ std::string Wording::effect(const Transition &transition) const {
 }
 
 std::string Wording::condition(ExprId guard) const {
+  bool isDenied = model[guard].kind == ExprKind::Unary && model[guard].op == Operator::Not;
+  if (const Expr &claim = model[isDenied ? model[guard].operands.front() : guard];
+      claim.kind == ExprKind::InState)
+    return (isDenied ? "not in " : "in ") + printer.text(claim.state());
   if (model[guard].kind != ExprKind::Variable)
     return printer.text(guard);
   const Variable &variable = model[model[guard].variable()];
@@ -120,6 +126,9 @@ std::string Wording::describe(TransitionId id, size_t maxGuard) const {
                                    : source + " to " + target;
     text += why.empty() ? "" : " " + why;
   }
+  // A module's transitions are often alike but for their points, and tests call them by name.
+  if (transition.owner && !transition.name.empty() && !why.empty())
+    text += " (" + transition.name + ")";
   std::string guard = transition.guard ? condition(transition.guard) : "";
   if (!guard.empty() && guard.size() <= maxGuard)
     return text + " if " + guard;
@@ -138,9 +147,9 @@ std::string Wording::label(TransitionId id) const {
   llvm::StringRef rest = text;
   rest.consume_back("/ " + llvm::join(statements, "; "));
   rest = rest.rtrim();
-  if (transition.guard && guard.empty())
-    rest.consume_back("[" + printer.text(transition.guard) + "]");
-  text = rest.rtrim().str();
+  bool isProse = transition.guard && model[transition.guard].kind == ExprKind::Variable &&
+                 rest.consume_back("[" + printer.text(transition.guard) + "]");
+  text = isProse && !guard.empty() ? fmt::format("{}[{}]", rest, guard) : rest.rtrim().str();
   auto unquote = [&](EventId event) {
     std::string quoted = quote(model[event].name);
     if (size_t at = text.find(quoted); at != std::string::npos)

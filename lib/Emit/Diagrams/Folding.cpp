@@ -118,7 +118,7 @@ std::optional<IdVector<BoxId, bool>> closedBoxes(const Model &model, const Foldi
     for (BoxId child : children)
       size += sizes[child];
     if (model[folding.boxes[id].state].kind == StateKind::Parallel &&
-        size > (children.size() > MaxRegionsInline ? SmallSize : comfortable)) {
+        size > (children.size() > MaxRegionsInline ? SmallSize / 2 : comfortable)) {
       isClosed[id] = true;
       size = 1;
     }

@@ -62,7 +62,8 @@ public:
     if (use == DiagramUse::Alone && !folding.note.empty())
       rows[BoxId(0)].push_back({folding.note});
     for (panel = 0; panel < folding.panels.size(); ++panel)
-      if (folding.panels.size() == 1 || saysAnything()) {
+      if (bool isLast = panel + 1 == folding.panels.size();
+          (isLast && diagram.graphs.empty()) || saysAnything()) {
         drawPanel(arrows);
         diagram.graphs.push_back(std::exchange(dot, {}));
       }
@@ -83,11 +84,13 @@ private:
     std::optional<uint32_t> shape;
   };
 
-  /// One that only names the panels below it is left out.
+  /// One that only names the panels below it, or a body that does nothing, is left out.
   bool saysAnything() const {
     return llvm::any_of(folding.boxes,
                         [&](const Folding::Box &box) {
-                          return box.panel == panel && box.children.empty();
+                          return box.panel == panel && box.children.empty() &&
+                                 (box.parent != BoxId(0) ||
+                                  kindOf(box.parent) != StateKind::Parallel);
                         }) ||
            llvm::any_of(model.transitions, [&](const Transition &transition) {
              return folding.boxes[folding.boxOf[transition.source]].panel == panel;

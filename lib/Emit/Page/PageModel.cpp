@@ -6,8 +6,13 @@
 namespace ambit {
 namespace {
 
-Tally tallyOfOne(std::optional<Status> status) {
-  return {1, status == Status::Covered, status == Status::Infeasible, status == Status::Unknown};
+/// For something that several instances of a body may have.
+llvm::StringRef statusText(const Tally &tally) {
+  bool hasGap = tally.missed() + tally.unknown != 0;
+  return tally.covered != 0    ? (hasGap ? "partly" : "covered")
+         : tally.missed() != 0 ? "missed"
+         : hasGap              ? "unknown"
+                               : "infeasible";
 }
 
 /// For each state, the innermost body, region or outermost composite state that holds it.
@@ -43,25 +48,25 @@ void PageData::writeDiagram() {
     Tally tally;
     std::string text;
     Location location;
+    size_t elements = 0;
   };
   std::vector<Shape> shapes(diagram.shapeCount);
-  auto add = [&](Shape &shape, std::optional<Status> status, Location location, auto describe) {
-    if (shape.tally.requirements == 0)
-      shape = {{}, describe(), location};
-    shape.tally += tallyOfOne(status);
+  auto add = [&](Shape &shape, auto id, auto describe) {
+    const Tally &tally = page.elements.tallyOf(id);
+    if (tally.requirements != 0 && shape.elements++ == 0)
+      shape = {{}, describe(), model[id].location, 1};
+    shape.tally += tally;
   };
   for (StateId id : model.states.ids())
-    if (model[id].parent && !model[id].isHistory() && !model[id].isOutside)
-      add(shapes[diagram.stateShapes[id]], page.elements.of(id), model[id].location,
-          [&] { return nameOf(id); });
+    add(shapes[diagram.stateShapes[id]], id, [&] { return nameOf(id); });
   for (TransitionId id : model.transitions.ids())
-    add(shapes[diagram.transitionShapes[id]], page.elements.of(id), model[id].location,
-        [&] { return wording.precisely(id); });
+    add(shapes[diagram.transitionShapes[id]], id, [&] { return wording.precisely(id); });
   json.attributeArray("shapes", [&] {
     for (const Shape &shape : shapes)
       json.object([&] {
         writeTallyMembers(json, shape.tally);
         json.attribute("text", shape.text);
+        json.attribute("elements", shape.elements);
         writePlace(shape.location);
       });
   });
@@ -99,9 +104,9 @@ void PageData::writeGraph() {
         json.value(id.index);
     });
   };
-  auto writeStatus = [&](std::optional<Status> status) {
-    if (status)
-      json.attribute("status", llvm::StringRef(statusName(*status)));
+  auto writeStatus = [&](const Tally &tally) {
+    if (tally.requirements != 0)
+      json.attribute("status", statusText(tally));
   };
   writeIds("initial", model[RootState].initial);
   json.attributeArray("states", [&] {
@@ -113,7 +118,7 @@ void PageData::writeGraph() {
           json.attribute("parent", model[id].parent.index);
         json.attribute("shape", diagram.stateShapes[id]);
         json.attribute("leaving", leaving[id]);
-        writeStatus(page.elements.of(id));
+        writeStatus(page.elements.tallyOf(id));
         writePlace(model[id].location, /*isNeeded=*/false);
       });
   });
@@ -125,7 +130,7 @@ void PageData::writeGraph() {
         writeIds("targets", model[id].targets);
         json.attribute("label", wording.label(id));
         json.attribute("shape", diagram.transitionShapes[id]);
-        writeStatus(page.elements.of(id));
+        writeStatus(page.elements.tallyOf(id));
         writePlace(model[id].location, /*isNeeded=*/false);
       });
   });
@@ -140,11 +145,10 @@ void PageData::writeModules() {
   IdVector<StateId, StateId> moduleOf = modulesOfStates(model);
   std::map<StateId, Counts> modules;
   for (StateId id : model.states.ids())
-    if (std::optional<Status> status = page.elements.of(id); status && model[id].isBasic())
-      modules[moduleOf[id]].states += tallyOfOne(status);
+    if (page.elements.tallyOf(id).requirements != 0 && model[id].isBasic() && moduleOf[id] != id)
+      modules[moduleOf[id]].states += page.elements.tallyOf(id);
   for (TransitionId id : model.transitions.ids())
-    if (std::optional<Status> status = page.elements.of(id))
-      modules[moduleOf[model[id].source]].transitions += tallyOfOne(status);
+    modules[moduleOf[model[id].source]].transitions += page.elements.tallyOf(id);
   if (page.mutation)
     for (auto [mutant, judgement] : llvm::zip(page.mutation->mutants, page.mutation->judgements))
       modules[mutant->scope ? moduleOf[mutant->scope] : RootState].mutants.add(judgement.fate);

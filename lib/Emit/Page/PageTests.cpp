@@ -33,7 +33,10 @@ std::vector<StepWords> wordsOfSteps(const Wording &wording, TransitionSystem &sy
       row.earliest.clear();
     const TestStep &step = test.at(row.number);
     StepWords &each = words[row.number];
-    each = {llvm::join(row.preconditions, "; "), row.action(), llvm::join(row.result(), "\n"),
+    std::vector<std::string> result = row.result();
+    for (const std::string &other : row.otherReplies)
+      result.push_back("or " + other);
+    each = {llvm::join(row.preconditions, "; "), row.action(), llvm::join(result, "\n"),
             llvm::join(row.newStates.value_or(row.states), ", ")};
     if (row.number + 1 < run.size() && test.at(row.number + 1).passive) {
       each.result = llvm::join(messages.describe(EventKind::Output, step.output, row.number), ", ");

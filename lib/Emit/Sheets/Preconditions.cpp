@@ -94,11 +94,16 @@ private:
     return judge->respond(knowledge, std::move(stimulus));
   }
 
+  /// Other transitions with the same effect would not do: the test is there to cover these.
   static bool areAlike(const Forecast &a, const Forecast &b) {
+    auto outcome = [](const Response &response) {
+      FactList facts(response.reply.begin(), response.reply.end());
+      for (const RunStep &step : response.steps)
+        llvm::append_range(facts, factsOf(step.facts, FactKind::Fired));
+      return std::pair(facts, response.target());
+    };
     return !a.isPartial && !b.isPartial &&
-           std::ranges::equal(a.responses, b.responses, [](const Response &x, const Response &y) {
-             return x.reply == y.reply && x.target() == y.target();
-           });
+           std::ranges::equal(a.responses, b.responses, {}, outcome, outcome);
   }
 
   /// Drops the sensors that keep their values, if no values of theirs would change the outcome. A

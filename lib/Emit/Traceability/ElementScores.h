@@ -8,27 +8,23 @@ namespace ambit {
 class ElementScores {
 public:
   /// The parts of `elements` are all-states, all-transitions and, if it applies, all-properties.
-  ElementScores(Objective &elements, llvm::ArrayRef<Run> runs)
-      : elements(elements), scores(scoreAll(elements, runs)) {}
+  ElementScores(Objective &elements, llvm::ArrayRef<Run> runs);
 
-  /// Absent for what no test is asked to cover.
-  std::optional<Status> of(StateId id) const { return of({FactKind::Entered, id.index}); }
-  std::optional<Status> of(TransitionId id) const { return of({FactKind::Fired, id.index}); }
+  /// One requirement for each instance of its body, and none if no test is asked to cover it.
+  const Tally &tallyOf(StateId id) const { return states[id]; }
+  const Tally &tallyOf(TransitionId id) const { return transitions[id]; }
+  /// The best among its instances.
+  Status of(TransitionId id) const;
   /// The best among the ways to exercise it.
   Status of(PropertyId id) const;
   Status of(const Invariant &invariant) const;
   uint64_t stateCount() const { return scores.front().tally.requirements; }
 
 private:
-  std::optional<Status> of(Fact fact) const {
-    size_t part = fact.kind == FactKind::Fired;
-    llvm::SmallVector<uint32_t, 1> met;
-    elements.parts()[part].requirements->asMonitor()->observe(0, {.facts = fact}, met);
-    return met.empty() ? std::nullopt : std::optional(scores[part].status(met.front()));
-  }
-
-  Objective &elements;
+  const Model &model;
   std::vector<Score> scores;
+  IdVector<StateId, Tally> states;
+  IdVector<TransitionId, Tally> transitions;
 };
 
 } // namespace ambit

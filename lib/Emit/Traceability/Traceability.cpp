@@ -36,8 +36,8 @@ void traceTransitions(TracedElements &elements, const TransitionSystem &system,
   for (TransitionId id : model.transitions.ids())
     if (!model[id].requirements.empty()) {
       places[id] = elements.size();
-      elements.push_back({"transition", wording.precisely(id), model[id].location,
-                          scores.of(id).value_or(Status::Unknown), model[id].requirements});
+      elements.push_back({"transition", wording.precisely(id), model[id].location, scores.of(id),
+                          model[id].requirements});
     }
   for (size_t test = 0; test < runs.size() && !places.empty(); ++test)
     for (size_t position = 0; position < runs[test].size(); ++position)
