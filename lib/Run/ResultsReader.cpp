@@ -70,10 +70,16 @@ std::optional<std::vector<ReportedVerdict>> parseJUnit(Diagnostics &diags, FileI
     ReportedVerdict &result = verdicts.emplace_back(verdictOfCase(entry.node()));
     result.file = file;
     result.fingerprint = fingerprints.lookup("fingerprint." + result.test);
-    result.title = propertiesOf(entry.node()).lookup("title");
+    llvm::StringMap<std::string> properties = propertiesOf(entry.node());
+    result.title = properties.lookup("title");
     // Only in the files of `run` and of generated tests is the class known to be the model.
     if (!result.fingerprint.empty() || !result.title.empty())
       result.model = entry.node().attribute("classname").value();
+    // pytest makes up both the name and the class.
+    if (properties.contains("ambit_test")) {
+      result.test = properties["ambit_test"];
+      result.model = properties["ambit_model"];
+    }
   }
   return verdicts;
 }

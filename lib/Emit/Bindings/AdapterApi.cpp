@@ -41,8 +41,8 @@ std::string purposeOf(const AdapterFunction &function) {
 
 } // namespace
 
-std::string AdapterFunction::keyOf(Kind kind, llvm::StringRef name) {
-  return fmt::format("{} {}", verbOf(kind), name);
+std::string AdapterFunction::keyOf(Kind kind, llvm::StringRef name, const std::string &port) {
+  return portAndName(port, fmt::format("{} {}", verbOf(kind), name));
 }
 
 AdapterApi::AdapterApi(const Model &model, const Language &language)

@@ -38,9 +38,9 @@ struct AdapterFunction {
   /// Empty where the identifier says all.
   std::string comment;
 
-  /// What the tests' data calls it, such as `input left.put`.
-  std::string key() const { return keyOf(kind, portAndName(port, name)); }
-  static std::string keyOf(Kind kind, llvm::StringRef name);
+  /// What the tests' data calls it, such as `left.input put`. A name may have dots of its own.
+  std::string key() const { return keyOf(kind, name, port); }
+  static std::string keyOf(Kind kind, llvm::StringRef name, const std::string &port);
 };
 
 class AdapterApi {

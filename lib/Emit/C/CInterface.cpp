@@ -139,11 +139,6 @@ std::string CInterface::nameOfStructure(TypeId id) const {
                        : fmt::format("Array{}_{}", model[type.index].size(), item);
 }
 
-const CInterface::NumberedFunction &CInterface::find(AdapterFunction::Kind kind,
-                                                     llvm::StringRef name) const {
-  return numbered.at(AdapterFunction::keyOf(kind, name));
-}
-
 size_t CInterface::stateNumber(llvm::StringRef name) const { return stateNumbers.at(name); }
 
 size_t CInterface::stringNumber(llvm::StringRef text) const {

@@ -23,7 +23,7 @@ public:
     /// Of its parameters, or of its result.
     std::vector<TypeId> types;
   };
-  const NumberedFunction &find(AdapterFunction::Kind kind, llvm::StringRef name) const;
+  const NumberedFunction &find(const std::string &key) const { return numbered.at(key); }
   size_t stateNumber(llvm::StringRef name) const;
   size_t stringNumber(llvm::StringRef text) const;
 

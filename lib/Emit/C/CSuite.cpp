@@ -144,8 +144,8 @@ private:
       addValue(code, type.element ? type.element : type.fields[position].type, item);
   }
 
-  void addCall(ByteCode &code, Kind kind, llvm::StringRef name, llvm::ArrayRef<Value> values) {
-    const CInterface::NumberedFunction &function = interface.find(kind, name);
+  void addCall(ByteCode &code, Kind kind, llvm::StringRef name, llvm::ArrayRef<Value> values, const std::string &port = "") {
+    const CInterface::NumberedFunction &function = interface.find(AdapterFunction::keyOf(kind, name, port));
     code.add(function.number);
     for (auto [type, value] : llvm::zip_equal(function.types, values))
       addValue(code, type, value);
@@ -164,7 +164,7 @@ private:
     code.add(outputs.size());
     measure(code, [&] {
       for (const Message &output : outputs)
-        addCall(code, Kind::Output, portAndName(output.port, output.name), output.args);
+        addCall(code, Kind::Output, output.name, output.args, output.port);
     });
   }
 
@@ -180,7 +180,7 @@ private:
     if (exchange.isReset)
       code.add(CInterface::Reset);
     for (const Message &input : exchange.inputs)
-      addCall(code, Kind::Input, portAndName(input.port, input.name), input.args);
+      addCall(code, Kind::Input, input.name, input.args, input.port);
     if (exchange.callsStep)
       code.add(CInterface::Step);
     if (exchange.waitMs) {

@@ -69,7 +69,7 @@ Verdicts::Verdicts(Diagnostics &diags, const Model &model, const Suite &suite,
   std::map<FileId, std::vector<llvm::StringRef>> foreignByFile;
   for (const ReportedVerdict &result : reported) {
     auto found = positions.find(result.test);
-    // A scenario is called `ID: TITLE`.
+    // A scenario, or a test in JavaScript, is called `ID: TITLE`.
     if (found == positions.end())
       found = positions.find(llvm::StringRef(result.test).split(": ").first);
     if (found == positions.end() ||

@@ -128,6 +128,7 @@ void writeSuitePytest(llvm::raw_ostream &out, const SuiteJob &job) {
   }
   fillings["FOLDER"] = jsonString(llvm::sys::path::parent_path(adapter));
   fillings["ADAPTER"] = jsonString(llvm::sys::path::stem(adapter));
+  fillings["IDENTIFIER"] = jsonString(identifierOf(job.model.name));
   fillings["FUNCTION"] = "test_" + pythonName(job.model, "");
   // After a bare #, the model's name could make a directive for a type checker.
   fillings["SUMMARY"] = summaryComment(job.suite, "#:");
