@@ -7,14 +7,16 @@
 // lib/Parse/Syntax/Scanner.cpp makes the tokens. It takes keywords and punctuation from this file.
 grammar Ambit;
 
-tokens { Word, QuotedName, Text, Number }
+// A Subscript is a '[' whose ']' has '.' or ')' after it. It tells `on Rear[1].open` from
+// `on open [ok]` without looking past every guard.
+tokens { Word, QuotedName, Text, Number, Subscript }
 
 // Entry points
 
 topLevel
   : notation=('lts' | 'statechart') name '{'
   | notation='system' name moduleClass? '{'
-  | importFile | declaration
+  | componentHead | importFile | declaration
   ;
 
 ltsMember : edge=ltsTransition | ltsStates | events | purpose | ofCharts ;
@@ -22,6 +24,7 @@ ltsMember : edge=ltsTransition | ltsStates | events | purpose | ofCharts ;
 chartMember
   : stateHead | history | initial | stateAction | defer | transition
   | semantics | importFile | declaration | invariant | purpose | assumption | property
+  | componentHead | instance
   ;
 
 bodyMember
@@ -30,7 +33,7 @@ bodyMember
   ;
 
 // Read in the other notations too, so that a message can say where they belong.
-ofCharts : assumption | property ;
+ofCharts : assumption | property | componentHead | instance ;
 
 wholeExpression : expression EOF ;
 
@@ -78,6 +81,11 @@ stateHead
   : isInitial='initial'? (kind=('parallel' | 'final') 'state'? | kind=('state' | 'region'))
     name ('{' | ';')
   ;
+componentHead : 'component' name parameters? '{' ;
+instance
+  : isInitial='initial'? ('region' | 'state') title=name ('[' index=name 'in' type ']')?
+    ':' component=name arguments? ';'
+  ;
 history
   : isInitial='initial'? depth=('shallow' | 'deep')? 'history' name ('->' targets action | ';')
   ;
@@ -92,7 +100,7 @@ transition
 cause : 'on' alternative ('or' alternative)* | 'after' window | 'always' ;
 window : delay ('..' delay)? ;
 alternative : pattern ('and' pattern)* ;
-pattern : event=path ('(' (parts+=path (',' parts+=path)*)? ')')? ;
+pattern : event=path ('(' (parts+=statePath (',' parts+=statePath)*)? ')')? ;
 delay : Number | valueName | '(' expression ')' ;
 guard : '[' ('else' | expression) ']' ;
 targets : path (',' path)* ;
@@ -123,7 +131,7 @@ moduleTransition : annotation* (name ':')? clause+ annotation* action ;
 clause
   : kind='any' '(' field (',' field)* ')'
   | kind='from' name (',' name)*
-  | kind='on' valueName ('[' expression ']')* '.' pattern
+  | kind='on' valueName (('[' | Subscript) expression ']')* '.' pattern
   | kind='delay' '(' expression (',' (expression | isOpenEnded='*'))? ')'
   | kind='after' window
   | kind='priority' delay
@@ -211,15 +219,15 @@ expression
     ('?' ifTrue=expression ':' ifFalse=expression)?
   ;
 operand : prefixes+=('-' | '!' | '~')* primary suffix* ;
-suffix : '[' expression ']' | '.' name ;
+suffix : ('[' | Subscript) expression ']' | '.' name ;
 primary
   : Number | Text | 'true' | 'false' | '...'
   | 'exist' quantifier 'suchthat' '(' expression ')'
   | valueName arguments?
-  | 'in' '(' path ')'
+  | 'in' '(' statePath ')'
   | 'not_yet' '(' pattern ')'
   | '(' expression (':' type)? ')'
-  | '[' elements? ']'
+  | ('[' | Subscript) elements? ']'
   | '{' elements? '}'
   ;
 elements : element (',' element)* ','? ;
@@ -228,7 +236,9 @@ arguments : '(' (expression (',' expression)*)? ')' ;
 
 // Names. Any keyword can be a name; a few need backquotes to name a value in code.
 
-path : absolute='.'? name ('.' name)* ;
+path : absolute='.'? name pathStep* ;
+pathStep : (Subscript expression ']')? '.' name ;
+statePath : path (Subscript expression ']')? ;
 
 name
   : valueName | Text
@@ -243,7 +253,7 @@ valueName
   | 'local' | 'lts' | 'of' | 'on' | 'or' | 'output' | 'parallel' | 'procedure' | 'purpose'
   | 'record' | 'region' | 'reject' | 'semantics' | 'send' | 'sensor' | 'set' | 'shallow' | 'state'
   | 'statechart' | 'step' | 'strings' | 'type' | 'var'
-  | 'assume' | 'list' | 'never' | 'opaque' | 'property' | 'until' | 'within'
+  | 'assume' | 'component' | 'list' | 'never' | 'opaque' | 'property' | 'until' | 'within'
   | 'activity' | 'all' | 'any' | 'attach' | 'body' | 'by' | 'channel' | 'common' | 'connect'
   | 'delay' | 'detach' | 'disconnect' | 'exist' | 'export' | 'fail' | 'forone' | 'from'
   | 'individual' | 'init' | 'initialize' | 'ip' | 'module' | 'modvar' | 'otherwise' | 'priority'

@@ -20,11 +20,15 @@ struct Name {
   bool is(llvm::StringRef word) const { return !isQuoted && text == word; }
 };
 
-/// `Serving.Menu`, or `port.event`.
+struct Expr;
+
+/// `Serving.Menu`, `port.event` or `Rear[1].Shut`.
 struct Path {
   llvm::SmallVector<Name, 1> names;
   /// Starts with a dot, and so among the top-level states.
   bool isAbsolute = false;
+  /// For the first so many names, each one's index, which may be absent.
+  std::vector<Expr> subscripts;
 
   Location location() const { return names.front().location.through(names.back().location); }
 };
@@ -189,7 +193,15 @@ struct Initial {
   Block action;
 };
 
-/// Packed.cpp lists the members, and leaves out the transitions and children.
+/// What follows the name in `region Rear[i in 1..2]: Door(i);`.
+struct Instantiation {
+  Name component;
+  std::vector<Expr> arguments;
+  /// Without a name for a single instance.
+  Binding index;
+};
+
+/// Packed.cpp lists the members, and leaves out the transitions, children and instantiation.
 struct State {
   Name name;
   StateKind kind = StateKind::Normal;
@@ -203,6 +215,8 @@ struct State {
   /// A syntax error has hidden some of its members.
   bool isDamaged = false;
   std::vector<Occurrence> assumptions;
+  /// Null unless a component gives the state its members.
+  std::shared_ptr<const Instantiation> instantiation;
 };
 
 /// A transition of an LTS. Events are `name` or `port.name`.
@@ -225,10 +239,13 @@ struct Purpose {
   std::vector<Name> pattern;
 };
 
+struct Component;
+
 /// The declarations of a file or a model.
 struct Scope {
   std::vector<Name> imports;
   std::vector<Declaration> declarations;
+  std::vector<Component> components;
 };
 
 struct Channel {
@@ -292,15 +309,25 @@ struct System : Body {
   ModuleClass kind = ModuleClass::None;
 };
 
-struct Model : Scope {
+/// What a statechart and a component both have.
+struct Chart : Scope {
+  /// Has the chart's name. The children of an LTS's root are the states that it lists.
+  State root;
+  std::vector<Invariant> invariants;
+  std::vector<Property> properties;
+};
+
+struct Component : Chart {
+  std::vector<Binding> parameters;
+  /// The length of its text.
+  size_t bytes = 0;
+};
+
+struct Model : Chart {
   bool isLts = false;
   /// Of a system, which uses nothing else here but the name and the purposes.
   std::optional<System> system;
-  /// Has the model's name. The children of an LTS's root are the states that it lists.
-  State root;
   std::vector<Name> semantics;
-  std::vector<Invariant> invariants;
-  std::vector<Property> properties;
   Packed<Edge> edges;
   std::vector<Purpose> purposes;
 };

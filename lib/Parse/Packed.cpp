@@ -14,7 +14,7 @@ namespace {
     return std::tie(__VA_ARGS__);                                                                  \
   }
 AMBIT_MEMBERS(Name, text, location, isQuoted)
-AMBIT_MEMBERS(Path, names, isAbsolute)
+AMBIT_MEMBERS(Path, names, isAbsolute, subscripts)
 AMBIT_MEMBERS(Expr, kind, location, op, value, path, operands, height, isHexadecimal)
 AMBIT_MEMBERS(Binding, name, type, value, isReference)
 AMBIT_MEMBERS(Stmt, kind, location, op, subject, type, delay, tag, isProse, isConstant, operands,

@@ -26,9 +26,12 @@ public:
       root.isAbandoned |= !follow(import);
     for (const ast::Declaration &declaration : scope.declarations)
       declarations.push_back(&declaration);
+    for (const ast::Component &component : scope.components)
+      components.push_back(&component);
   }
 
   std::vector<const ast::Declaration *> declarations;
+  std::vector<const ast::Component *> components;
 
 private:
   struct OpenFile {
@@ -147,11 +150,11 @@ std::optional<Model> parseModel(Diagnostics &diags, FileId file, llvm::StringRef
     imports.gather(chosen->system ? static_cast<const ast::Scope &>(*chosen->system) : *chosen);
   if (!chosen || syntax.isAbandoned)
     return std::nullopt;
-  Model model =
-      chosen->isLts ? lowerLts(diags, *chosen, syntax.damaged)
-      : chosen->system
-          ? lowerSystem(diags, *chosen, imports.declarations, syntax.damaged, AmbitDialect)
-          : lowerStatechart(diags, *chosen, imports.declarations, syntax.damaged);
+  Model model = chosen->isLts    ? lowerLts(diags, *chosen, syntax.damaged)
+                : chosen->system ? lowerSystem(diags, *chosen, imports.declarations, syntax.damaged,
+                                               AmbitDialect)
+                                 : lowerStatechart(diags, *chosen, imports.declarations,
+                                                   syntax.damaged, imports.components);
   return diags.errorCount() == errorsBefore ? std::optional(std::move(model)) : std::nullopt;
 }
 

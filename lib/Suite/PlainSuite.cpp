@@ -78,7 +78,7 @@ private:
   }
 
   NamedValue setting() {
-    std::string name = word();
+    std::string name = eventName();
     expect("=");
     return {name, value(0)};
   }

@@ -72,14 +72,17 @@ Diagnostic &Diagnostic::suggest(llvm::StringRef written, llvm::ArrayRef<std::str
 }
 
 Diagnostic &Diagnostics::add(const DiagnosticKind &kind, Location location, std::string message) {
-  Severity severity = kind.severity;
+  Diagnostic added{kind.name, kind.severity, location, std::move(message), {}};
+  if (screen && !screen(added))
+    return dropped = std::move(added);
+  Severity &severity = added.severity;
   errors += severity == Severity::Error;
   if (severity == Severity::Warning &&
       (llvm::is_contained(promoted, "") || llvm::is_contained(promoted, kind.name))) {
     severity = Severity::Error;
     anyPromoted = true;
   }
-  reported.push_back({kind.name, severity, location, std::move(message), {}});
+  reported.push_back(std::move(added));
   return reported.back();
 }
 

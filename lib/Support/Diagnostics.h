@@ -6,6 +6,8 @@
 
 #include <llvm/ADT/ArrayRef.h>
 
+#include <functional>
+
 namespace ambit {
 
 enum class Severity { Note, Warning, Error };
@@ -59,6 +61,9 @@ public:
   void flush(llvm::raw_ostream &out);
 
   Sources sources;
+  /// If it is set, it sees each new message, and may add notes. A message that it refuses is
+  /// dropped.
+  std::function<bool(Diagnostic &)> screen;
 
 private:
   static constexpr size_t MaxShown = 100;
@@ -66,6 +71,7 @@ private:
   Diagnostic &add(const DiagnosticKind &kind, Location location, std::string message);
 
   std::deque<Diagnostic> reported;
+  Diagnostic dropped;
   std::vector<std::string> promoted;
   size_t errors = 0;
   size_t flushed = 0;

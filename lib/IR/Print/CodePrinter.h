@@ -31,6 +31,8 @@ public:
 
   std::string state(StateId id) const;
   std::string event(EventId id) const;
+  /// As its declaration has it, where a port is one name.
+  std::string declaredEvent(EventId id) const;
   std::string type(TypeId id) const;
   /// What a type is made of, even if it has a name.
   std::string definition(TypeId id) const;
@@ -63,6 +65,12 @@ public:
 private:
   /// An expression in a place that does not tell its type.
   std::string operand(ExprId id, Precedence place) const;
+  /// Whether the reader takes `Rear[1]` for this very name, before a dot.
+  bool readsAsQualifier(llvm::StringRef name) const;
+  /// Whether it is such names with dots between them, starting with that of a state.
+  bool namesInstance(llvm::StringRef name) const;
+  /// `Rear[1].slams` needs no quotes where it is used.
+  std::string valueName(llvm::StringRef name) const;
   bool needsContext(const Expr &expr) const;
   Precedence binding(const Expr &expr) const;
   std::string bare(const Expr &expr) const;
@@ -89,6 +97,7 @@ private:
   std::optional<StateIndex> states;
   /// How many values and enumerators have each name.
   llvm::StringMap<unsigned> valueNames;
+  llvm::StringMap<unsigned> enumeratorNames;
 };
 
 } // namespace ambit

@@ -51,10 +51,10 @@ std::string CodePrinter::bare(const Expr &expr) const {
   const std::vector<ExprId> &operands = expr.operands;
   switch (expr.kind) {
   case ExprKind::Literal: return literal(expr.type, expr.value);
-  case ExprKind::Constant: return spellCodeName(model[expr.constant()].name);
+  case ExprKind::Constant: return valueName(model[expr.constant()].name);
   case ExprKind::Variable: {
     const Variable &variable = model[expr.variable()];
-    return variable.isProse ? quote(variable.name) : spellCodeName(variable.name);
+    return variable.isProse ? quote(variable.name) : valueName(variable.name);
   }
   case ExprKind::Current: return "current" + arguments(operands);
   case ExprKind::Unary: return unary(expr);
@@ -177,7 +177,8 @@ std::string CodePrinter::arguments(llvm::ArrayRef<ExprId> operands) const {
 std::string CodePrinter::delay(ExprId id) const {
   const Expr &expr = model[id];
   if (expr.kind == ExprKind::Constant || expr.kind == ExprKind::Variable)
-    return bare(expr);
+    if (std::string name = bare(expr); isIdentifier(name) || name.starts_with('`'))
+      return name;
   if (expr.kind == ExprKind::Literal && expr.value >= 0)
     for (auto [unit, length] : TimeUnits)
       if (expr.value % length == 0 && (expr.value != 0 || length == 1))

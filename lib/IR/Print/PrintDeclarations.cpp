@@ -23,7 +23,12 @@ void ModelLayout::printDeclarations(BodyId owner) {
 }
 
 void ModelLayout::printTypes(BodyId owner) {
-  for (TypeId id : contents[owner].types) {
+  // The reader takes these first.
+  std::vector<TypeId> types = contents[owner].types;
+  std::ranges::stable_partition(types, [&](TypeId id) {
+    return model[id].kind == TypeKind::Enum || model[id].kind == TypeKind::Opaque;
+  });
+  for (TypeId id : types) {
     TypeKind kind = model[id].kind;
     if (kind == TypeKind::Module)
       continue;
@@ -59,7 +64,7 @@ void ModelLayout::printEvents() {
          event.kind == EventKind::Input    ? "input"
          : event.kind == EventKind::Output ? "output"
                                            : "event",
-         code.event(id), parameters.empty() ? "" : "(" + parameters + ")");
+         code.declaredEvent(id), parameters.empty() ? "" : "(" + parameters + ")");
   }
 }
 

@@ -50,23 +50,63 @@ CodePrinter::CodePrinter(const Model &model) : model(model) {
   for (const Routine &routine : model.routines)
     ++valueNames[routine.name];
   for (const Type &type : model.types)
-    for (const std::string &enumerator : type.enumerators)
+    for (const std::string &enumerator : type.enumerators) {
       ++valueNames[enumerator];
+      ++enumeratorNames[enumerator];
+    }
+}
+
+bool CodePrinter::readsAsQualifier(llvm::StringRef name) const {
+  auto [base, index] = name.split('[');
+  if (!name.contains('[') || !index.consume_back("]"))
+    return isIdentifier(name);
+  int64_t number = 0;
+  bool isNumber = !index.getAsInteger(10, number) && std::to_string(number) == index;
+  bool isEnumerator = spellCodeName(index) == index &&
+                      enumeratorNames.lookup(index) == valueNames.lookup(index) &&
+                      enumeratorNames.contains(index);
+  return isIdentifier(base) && (isNumber || isEnumerator || index == "true" || index == "false");
+}
+
+bool CodePrinter::namesInstance(llvm::StringRef name) const {
+  return states && !states->endingWith(name.split('.').first, 1).empty() &&
+         llvm::all_of(llvm::split(name, '.'),
+                      [&](llvm::StringRef part) { return readsAsQualifier(part); });
+}
+
+std::string CodePrinter::valueName(llvm::StringRef name) const {
+  auto [instance, own] = name.rsplit('.');
+  llvm::StringRef head = name.take_front(name.find_first_of(".["));
+  bool isPlain = isIdentifier(own) && spellCodeName(head) == head && !valueNames.contains(head) &&
+                 !enumeratorNames.contains(own) && namesInstance(instance);
+  return isPlain ? name.str() : spellCodeName(name);
 }
 
 std::string CodePrinter::state(StateId id) const {
   if (!states)
     return isNumeral(model[id].name) ? model[id].name : spellName(model[id].name);
   llvm::SmallVector<llvm::StringRef> path;
+  auto spelled = [&] {
+    auto qualifier = [&](llvm::StringRef name) {
+      return (readsAsQualifier(name) ? name.str() : spellName(name)) + ".";
+    };
+    return joined(llvm::ArrayRef(path).drop_back(), qualifier, "") + spellName(path.back());
+  };
   for (; id != RootState; id = model[id].parent) {
     path.insert(path.begin(), model[id].name);
     if (states->endingWith(path, 2).size() == 1)
-      return joined(path, spellName, ".");
+      return spelled();
   }
-  return "." + joined(path, spellName, ".");
+  return "." + spelled();
 }
 
 std::string CodePrinter::event(EventId id) const {
+  const Event &event = model[id];
+  return !event.port.empty() && namesInstance(event.port) ? event.port + "." + spellName(event.name)
+                                                          : declaredEvent(id);
+}
+
+std::string CodePrinter::declaredEvent(EventId id) const {
   const Event &event = model[id];
   if (event.state)
     return fmt::format("{}({})",

@@ -57,6 +57,8 @@ TypeId AggregateChecker::qualifyingEnum(const ast::Expr &syntax) {
 
 ExprId AggregateChecker::member(const ast::Expr &syntax) {
   const ast::Name &name = syntax.name();
+  if (std::optional<ExprId> ofInstance = check.components.member(syntax))
+    return *ofInstance;
   TypeId enumeration = qualifyingEnum(syntax);
   ExprId record = enumeration ? ExprId() : check.exprs.infer(syntax.operands[0]);
   TypeId owner = enumeration ? enumeration : build.typeOf(record);

@@ -2,9 +2,12 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSwitch.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace ambit {
 namespace {
+
+constexpr size_t MostListedStates = 4;
 
 llvm::SmallVector<llvm::StringRef> textsOf(const ast::Path &path) {
   llvm::SmallVector<llvm::StringRef> texts;
@@ -60,18 +63,36 @@ void ChartNames::addEvent(Event event, const ast::Name &name) {
   indexEvent(model.events.add(std::move(event)));
 }
 
-EventId ChartNames::observation(llvm::StringRef text, Location location) {
+std::string ChartNames::portWithin(llvm::StringRef port) const {
+  return context.instance && port.empty() ? context.instance->name : names.qualified(port);
+}
+
+EventId ChartNames::lookUp(const EventTable &table, llvm::StringRef port,
+                           llvm::StringRef name) const {
+  if (EventId own = context.instance ? table.find(portWithin(port), name) : EventId())
+    return own;
+  EventId found = table.find(port, name);
+  return found && names.sees(model[found].location) ? found : EventId();
+}
+
+std::string ChartNames::proseName(llvm::StringRef text) const {
+  return context.instance ? fmt::format("{}: {}", context.instance->name, text) : text.str();
+}
+
+EventId ChartNames::observation(llvm::StringRef written, Location location) {
+  std::string text = proseName(written);
   EventId &id = proseOutputs[text];
   if (!id)
     id = model.events.add(
-        {.name = text.str(), .kind = EventKind::Output, .isProse = true, .location = location});
+        {.name = text, .kind = EventKind::Output, .isProse = true, .location = location});
   return id;
 }
 
-VariableId ChartNames::proseSensor(llvm::StringRef text, Location location) {
+VariableId ChartNames::proseSensor(llvm::StringRef written, Location location) {
+  std::string text = proseName(written);
   VariableId &id = proseSensors[text];
   if (!id)
-    id = model.variables.add({text.str(), BoolType, Storage::Sensor, {}, true, location});
+    id = model.variables.add({text, BoolType, Storage::Sensor, {}, true, location});
   return id;
 }
 
@@ -80,19 +101,37 @@ StateId ChartNames::stateNamed(llvm::StringRef name) const {
   return found.empty() ? StateId() : found.front();
 }
 
-StateId ChartNames::state(const ast::Path &path) {
+std::vector<StateId> ChartNames::ownStates(const ast::Path &path) const {
   llvm::SmallVector<llvm::StringRef> parts = textsOf(path);
-  for (StateId scope = path.isAbsolute ? RootState : context.state; scope;
+  StateId top = context.instance ? context.instance->state : RootState;
+  for (StateId scope = path.isAbsolute ? top : context.state; scope != model[top].parent;
        scope = model[scope].parent)
     if (StateId found = states.descend(scope, parts))
-      return found;
-  constexpr size_t MostListed = 4;
+      return {found};
+  if (path.isAbsolute)
+    return {};
+  if (!context.instance)
+    return states.endingWith(parts, MostListedStates);
   std::vector<StateId> matches;
-  if (!path.isAbsolute)
-    matches = states.endingWith(parts, MostListed);
+  for (StateId scope = top; scope <= context.instance->lastState; ++scope.index)
+    if (StateId found = states.descend(scope, parts); found && matches.size() < MostListedStates)
+      matches.push_back(found);
+  return matches;
+}
+
+StateId ChartNames::state(const ast::Path &path) {
+  if (!path.subscripts.empty()) {
+    std::optional<ast::Path> plain = spellOut(path);
+    return plain ? state(*plain) : StateId();
+  }
+  std::vector<StateId> matches = ownStates(path);
+  if (matches.empty() && context.instance && context.instance->seesChart) {
+    llvm::SaveAndRestore outside(context, CodeContext());
+    matches = ownStates(path);
+  }
   if (matches.size() == 1)
     return matches.front();
-  if (llvm::none_of(parts, [&](llvm::StringRef name) { return names.isExcused(name); }))
+  if (llvm::none_of(textsOf(path), [&](llvm::StringRef name) { return names.isExcused(name); }))
     reportUnknownState(path, matches);
   return {};
 }
@@ -107,6 +146,11 @@ void ChartNames::reportUnknownState(const ast::Path &path, llvm::ArrayRef<StateI
       error.note(model[match].location, "write '{}' for this one", qualified[match]);
     return;
   }
+  if (std::vector<StateId> hidden = states.endingWith(textsOf(path), 1);
+      !hidden.empty() && !names.sees(model[hidden[0]].location))
+    return names.noteHidden(
+        diags.report(diag::UnknownName, path.location(), "unknown state '{}'", written),
+        model[hidden[0]].location);
   std::vector<std::string> known = namesOf(model.states);
   for (const State &state : llvm::drop_begin(model.states))
     if (path.names.size() > 1 && state.parent != RootState)
@@ -119,14 +163,18 @@ void ChartNames::reportUnknownState(const ast::Path &path, llvm::ArrayRef<StateI
 EventId ChartNames::received(const ast::Path &path) { return findEvent(path, /*isEmitted=*/false); }
 
 EventId ChartNames::findEvent(const ast::Path &path, bool isEmitted) {
+  if (!path.subscripts.empty()) {
+    std::optional<ast::Path> plain = spellOut(path);
+    return plain ? findEvent(*plain, isEmitted) : EventId();
+  }
   const EventTable &table = isEmitted ? emittable : receivable;
   const EventTable &opposite = isEmitted ? receivable : emittable;
   std::string port = portOf(path);
   llvm::StringRef name = path.names.back().text;
-  if (EventId found = table.find(port, name))
+  if (EventId found = lookUp(table, port, name))
     return found;
   std::string written = llvm::join(textsOf(path), ".");
-  if (EventId found = opposite.find(port, name)) {
+  if (EventId found = lookUp(opposite, port, name)) {
     diags
         .report(diag::TypeMismatch, path.location(), "'{}' is {}", written,
                 isEmitted ? "an input, so it cannot be emitted"
@@ -146,11 +194,16 @@ void ChartNames::reportUnknownEvent(const ast::Path &path, llvm::StringRef noun,
   for (const EventTable *table : tables)
     for (const auto &[port, events] : table->events)
       for (llvm::StringRef event : events.keys())
-        known.push_back(port.empty() ? event.str() : fmt::format("{}.{}", port, event));
+        known.push_back(port.empty() || port == portWithin("") ? event.str()
+                                                               : fmt::format("{}.{}", port, event));
   llvm::sort(known);
   std::string written = llvm::join(textsOf(path), ".");
-  diags.report(diag::UnknownName, path.location(), "unknown {} '{}'", noun, written)
-      .suggest(written, known);
+  Diagnostic &error =
+      diags.report(diag::UnknownName, path.location(), "unknown {} '{}'", noun, written);
+  for (const EventTable *table : tables)
+    if (EventId hidden = table->find(portOf(path), path.names.back().text))
+      return names.noteHidden(error, model[hidden].location);
+  error.suggest(written, known);
 }
 
 EventId ChartNames::matchedEvent(const ast::Expr &pattern) {
@@ -159,9 +212,10 @@ EventId ChartNames::matchedEvent(const ast::Expr &pattern) {
   if (!kind)
     return received(pattern.path);
   // A model may have an input of the same name.
-  bool namesState =
-      !pattern.operands.empty() && !states.endingWith(textsOf(pattern.operands[0].path), 1).empty();
-  if (!namesState && receivable.find("", name.text))
+  bool namesState = !pattern.operands.empty() &&
+                    (!pattern.operands[0].path.subscripts.empty() ||
+                     !states.endingWith(textsOf(pattern.operands[0].path), 1).empty());
+  if (!namesState && lookUp(receivable, "", name.text))
     return received(pattern.path);
   return stateEvent(*kind, pattern);
 }
@@ -217,7 +271,7 @@ EventPattern ChartNames::bind(EventId matched, const ast::Expr &pattern, llvm::S
     event = nullptr;
   for (auto [position, argument] : llvm::enumerate(pattern.operands)) {
     const ast::Name &name = argument.name();
-    if (argument.path.names.size() > 1)
+    if (argument.path.names.size() > 1 || !argument.path.subscripts.empty())
       diags.report(diag::Syntax, argument.location, "expected a new name for the argument");
     if (name.is("_")) {
       result.binders.emplace_back();
@@ -252,11 +306,14 @@ EventId ChartNames::assumedInput(const ast::Expr &pattern) {
 
 /// After an error, one absent id.
 std::vector<EventId> ChartNames::observedEvents(const ast::Expr &pattern) {
-  std::string port = portOf(pattern.path);
+  std::optional<ast::Path> path = spellOut(pattern.path);
+  if (!path)
+    return {EventId()};
+  std::string port = portOf(*path);
   llvm::StringRef name = pattern.path.names.back().text;
-  std::vector<EventId> found = {receivable.find(port, name), emittable.find(port, name)};
+  std::vector<EventId> found = {lookUp(receivable, port, name), lookUp(emittable, port, name)};
   if (!found[0] && !found[1] && port.empty())
-    found = {proseOutputs.lookup(name)};
+    found = {proseOutputs.lookup(proseName(name))};
   std::erase(found, EventId());
   bool isOfState = found.empty() && stateEventKind(pattern);
   if (isOfState || (!found.empty() && model[found[0]].kind == EventKind::Internal)) {
@@ -265,7 +322,7 @@ std::vector<EventId> ChartNames::observedEvents(const ast::Expr &pattern) {
     return {EventId()};
   }
   if (found.empty()) {
-    reportUnknownEvent(pattern.path, "input or output", {&receivable, &emittable});
+    reportUnknownEvent(*path, "input or output", {&receivable, &emittable});
     return {EventId()};
   }
   // An input and an output of one name may differ in their arguments.

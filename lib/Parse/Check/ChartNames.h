@@ -9,8 +9,14 @@ namespace ambit {
 
 class ChartNames {
 public:
-  /// The model's states must be complete.
   ChartNames(Diagnostics &diags, Model &model, Scopes &names, IrBuilder &build);
+
+  /// Takes in the states that have been added.
+  void indexStates() { states = StateIndex(model); }
+  /// The port that the model has for one of the present instance.
+  std::string portWithin(llvm::StringRef port) const;
+  /// Makes each subscript a part of its name. Nothing after an error.
+  std::function<std::optional<ast::Path>(const ast::Path &)> spellOut;
 
   StateId state(const ast::Path &path);
   /// An input or internal event.
@@ -31,7 +37,7 @@ public:
   VariableId proseSensor(llvm::StringRef text, Location location);
   /// Any one state of this name.
   StateId stateNamed(llvm::StringRef name) const;
-  EventId emittableNamed(llvm::StringRef name) const { return emittable.find("", name); }
+  EventId emittableNamed(llvm::StringRef name) const { return lookUp(emittable, "", name); }
 
 private:
   struct EventTable {
@@ -44,6 +50,11 @@ private:
     }
   };
 
+  EventId lookUp(const EventTable &table, llvm::StringRef port, llvm::StringRef name) const;
+  /// Among the states of the present instance. More than one are ambiguous.
+  std::vector<StateId> ownStates(const ast::Path &path) const;
+  /// Prose is about the instance that it is written in.
+  std::string proseName(llvm::StringRef text) const;
   void indexEvent(EventId event);
   void reportUnknownState(const ast::Path &path, llvm::ArrayRef<StateId> matches);
   void reportUnknownEvent(const ast::Path &path, llvm::StringRef noun,

@@ -3,6 +3,7 @@
 
 #include "Parse/Check/Aggregates.h"
 #include "Parse/Check/Claims.h"
+#include "Parse/Check/Components.h"
 #include "Parse/Check/Declarations.h"
 #include "Parse/Check/Expressions.h"
 #include "Parse/Check/Headers.h"
@@ -16,7 +17,7 @@ namespace ambit {
 
 /// An absent id stands for an error that has been reported; whatever uses it stays silent.
 struct Checker {
-  /// What `model` already holds is in scope. Its states must be complete.
+  /// What `model` already holds is in scope.
   /// In a system, that is what the code of `body` can see.
   Checker(Diagnostics &diags, Model &model, const llvm::StringSet<> &damaged,
           const Dialect &dialect = AmbitDialect, BodyId body = {})
@@ -36,6 +37,7 @@ struct Checker {
   ListChecker lists{*this};
   StmtChecker stmts{*this};
   ClaimChecker claims{*this};
+  ComponentChecker components{*this};
   HeaderChecker headers{*this};
   ModuleChecker modules{*this};
   PascalChecker pascal{*this};

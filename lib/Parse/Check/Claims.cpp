@@ -11,10 +11,11 @@ void ClaimChecker::addInvariants(llvm::ArrayRef<ast::Invariant> invariants) {
   UniqueNames taken(diags, "invariant");
   for (const auto &[name, condition, annotations] : invariants) {
     taken.claim(name);
-    model.invariants.add(
-        {name ? name.text.str() : fmt::format("invariant {}", model.invariants.size() + 1),
-         predicate(condition, "an invariant"), name ? name.location : condition.location, body,
-         requirementsOf(diags, annotations, "an invariant")});
+    model.invariants.add({name ? names.qualified(name.text)
+                               : fmt::format("invariant {}", model.invariants.size() + 1),
+                          predicate(condition, "an invariant"),
+                          name ? name.location : condition.location, body,
+                          requirementsOf(diags, annotations, "an invariant")});
   }
 }
 
@@ -40,7 +41,7 @@ void ClaimChecker::addProperties(llvm::ArrayRef<ast::Property> properties) {
   UniqueNames taken(diags, "property");
   for (const ast::Property &syntax : properties) {
     taken.claim(syntax.name);
-    TemporalProperty property{.name = syntax.name.text.str(),
+    TemporalProperty property{.name = names.qualified(syntax.name.text),
                               .kind = syntax.kind,
                               .requirements =
                                   requirementsOf(diags, syntax.annotations, "a property"),

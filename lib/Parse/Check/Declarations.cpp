@@ -7,31 +7,45 @@
 
 namespace ambit {
 
-void DeclarationChecker::declare(llvm::ArrayRef<const ast::Declaration *> declarations,
-                                 llvm::function_ref<void()> afterConstants) {
-  std::vector<Symbol *> symbols;
+void DeclarationChecker::introduce(llvm::ArrayRef<const ast::Declaration *> declarations) {
   for (const ast::Declaration *syntax : declarations)
-    if (Symbol *symbol = enter(*syntax))
-      symbols.push_back(symbol);
+    introduced.push_back({syntax, enter(*syntax), context.instance});
+  // Nothing would ask for an enumeration by the name of an enumerator.
+  for (const auto &[syntax, symbol, instance] :
+       llvm::ArrayRef(introduced).take_back(declarations.size()))
+    if (symbol && (syntax->kind == Declares::Enum || syntax->kind == Declares::Opaque))
+      resolve(*symbol, symbol->location);
+}
+
+void DeclarationChecker::defineAll(llvm::function_ref<void()> afterConstants) {
+  std::vector<Introduced> all = std::exchange(introduced, {});
   // Kind by kind, so that ids do not depend on how the kinds are interleaved in the text.
   auto resolveAll = [&](std::initializer_list<Declares> kinds) {
-    for (Symbol *symbol : symbols)
-      if (llvm::is_contained(kinds, symbol->kind))
-        resolve(*symbol, symbol->location);
+    for (const Introduced &each : all)
+      if (each.symbol && llvm::is_contained(kinds, each.syntax->kind))
+        resolve(*each.symbol, each.symbol->location);
   };
-  resolveAll({Declares::Enum, Declares::Opaque});
   resolveAll({Declares::Alias, Declares::Record});
   resolveAll({Declares::Constant});
   if (afterConstants)
     afterConstants();
-  for (const ast::Declaration *syntax : declarations)
-    if (syntax->kind >= Declares::Input && syntax->kind <= Declares::Event)
-      defineEvent(*syntax);
+  for (const Introduced &each : all)
+    if (each.syntax->kind >= Declares::Input && each.syntax->kind <= Declares::Event) {
+      llvm::SaveAndRestore atModelLevel(context, levelOf(each.instance));
+      defineEvent(*each.syntax);
+    }
   resolveAll({Declares::Function, Declares::Procedure});
   resolveAll({Declares::Variable, Declares::Sensor});
-  for (Symbol *symbol : symbols)
-    if (symbol->kind == Declares::Function || symbol->kind == Declares::Procedure)
-      defineBody(RoutineId(symbol->index), *symbol->syntax);
+  for (const auto &[syntax, symbol, instance] : all)
+    if (symbol && (syntax->kind == Declares::Function || syntax->kind == Declares::Procedure))
+      defineBody(*symbol);
+}
+
+CodeContext DeclarationChecker::levelOf(const ComponentInstance *instance) const {
+  return {.state = instance ? instance->state
+                   : body   ? model[body].state
+                            : RootState,
+          .instance = instance};
 }
 
 Symbol *DeclarationChecker::enter(const ast::Declaration &syntax) {
@@ -67,7 +81,7 @@ uint32_t DeclarationChecker::resolve(Symbol &symbol, Location use) {
     diags.report(diag::Cycle, use, "'{}' depends on itself", symbol.syntax->name.text)
         .note(symbol.location, "it is declared here");
   } else if (symbol.progress == Symbol::Progress::Waiting) {
-    llvm::SaveAndRestore atModelLevel(context, CodeContext());
+    llvm::SaveAndRestore atModelLevel(context, levelOf(symbol.instance));
     symbol.progress = Symbol::Progress::Open;
     symbol.index = define(*symbol.syntax);
     symbol.progress = Symbol::Progress::Done;
@@ -149,7 +163,7 @@ VariableId DeclarationChecker::defineVariable(const ast::Declaration &syntax) {
     diags.report(diag::TooLarge, name.location,
                  "the variables together hold more than the limit of {} values", MaxScalars);
   return model.variables.add(
-      {.name = name.text.str(),
+      {.name = names.qualified(name.text),
        .type = type,
        .storage = syntax.kind == Declares::Sensor ? Storage::Sensor : Storage::State,
        .initial = initial,
@@ -175,11 +189,12 @@ RoutineId DeclarationChecker::defineSignature(const ast::Declaration &syntax) {
   return model.routines.add(std::move(routine));
 }
 
-void DeclarationChecker::defineBody(RoutineId id, const ast::Declaration &syntax) {
-  llvm::SaveAndRestore inRoutine(context,
-                                 CodeContext{.state = body ? model[body].state : RootState,
-                                             .routine = id,
-                                             .isFunction = syntax.kind == Declares::Function});
+void DeclarationChecker::defineBody(const Symbol &routine) {
+  RoutineId id(routine.index);
+  const ast::Declaration &syntax = *routine.syntax;
+  llvm::SaveAndRestore inRoutine(context, levelOf(routine.instance));
+  context.routine = id;
+  context.isFunction = syntax.kind == Declares::Function;
   for (auto [parameter, written] : llvm::zip(model[id].parameters, syntax.members))
     context.locals.push({written.name.text, parameter}, dialect);
   Block code = check.stmts.block(syntax.body);
@@ -196,7 +211,7 @@ void DeclarationChecker::defineEvent(const ast::Declaration &syntax) {
                       : syntax.kind == Declares::Output ? EventKind::Output
                                                         : EventKind::Internal,
               .parameters = check.types.fields(syntax, "parameter"),
-              .port = syntax.port.text.str(),
+              .port = chart.portWithin(syntax.port.text),
               .location = syntax.name.location};
   chart.addEvent(std::move(event), syntax.name);
 }

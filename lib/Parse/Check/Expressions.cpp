@@ -29,8 +29,8 @@ void ExprChecker::reportUnknownValue(const ast::Name &name) {
   } else {
     std::vector<std::string> known = {"true", "false"};
     llvm::append_range(known, namesOf(context.locals.all()));
-    for (llvm::StringRef other : names.values.keys())
-      known.push_back(other.str());
+    llvm::append_range(known, names.visibleNames(names.values));
+    names.noteHidden(error, names.values, name);
     for (llvm::StringRef other : names.enumerators.keys())
       known.push_back(other.str());
     llvm::sort(known);
@@ -96,18 +96,9 @@ ExprId ExprChecker::inferForm(const ast::Expr &syntax, TypeId hint) {
     return hint ? check.aggregates.aggregate(syntax, hint)
                 : check.aggregates.untypedAggregate(syntax);
   case Form::Typed: return value(syntax.operands[0], check.types.type(syntax.operands[1]));
-  case Form::InState: {
-    StateId subject =
-        names.allowedHere(location, "the active state") ? chart.state(syntax.path) : StateId();
-    if (subject && model[subject].isHistory())
-      diags.report(diag::IllFormed, location, "history '{}' is never active", model[subject].name);
-    if (subject && body && model[subject].parent != model[body].state) {
-      diags.report(diag::IllFormed, location, "'{}' is not a state of '{}'", model[subject].name,
-                   model[body].name);
-      return {};
-    }
-    return subject ? build.add(ExprKind::InState, BoolType, location, {}, subject.index) : ExprId();
-  }
+  case Form::InState:
+    return check.components.forInstanceOf(
+        syntax.path, location, [&](const ast::Path &path) { return inState(path, location); });
   case Form::NotYet: {
     const ast::Expr &pattern = syntax.operands[0];
     EventId event =
@@ -135,14 +126,29 @@ ExprId ExprChecker::inferForm(const ast::Expr &syntax, TypeId hint) {
   return {};
 }
 
+ExprId ExprChecker::inState(const ast::Path &path, Location location) {
+  StateId subject = names.allowedHere(location, "the active state") ? chart.state(path) : StateId();
+  if (subject && model[subject].isHistory())
+    diags.report(diag::IllFormed, location, "history '{}' is never active", model[subject].name);
+  if (subject && body && model[subject].parent != model[body].state) {
+    diags.report(diag::IllFormed, location, "'{}' is not a state of '{}'", model[subject].name,
+                 model[body].name);
+    return {};
+  }
+  return subject ? build.add(ExprKind::InState, BoolType, location, {}, subject.index) : ExprId();
+}
+
+bool ExprChecker::namesEnumerator(const ast::Expr &syntax) {
+  return syntax.kind == ast::Expr::Kind::Name && !names.findLocal(syntax.name().text) &&
+         !names.find(names.values, syntax.name()) &&
+         names.enumerators.contains(names.key(syntax.name().text));
+}
+
 /// Whether the expression's type depends on where it stands.
 bool ExprChecker::needsHint(const ast::Expr &syntax) {
   using Form = ast::Expr::Kind;
-  if (syntax.kind == Form::Name) {
-    const ast::Name &name = syntax.name();
-    return !names.findLocal(name.text) && !names.find(names.values, name) &&
-           names.enumerators.lookup(names.key(name.text)).size() > 1;
-  }
+  if (namesEnumerator(syntax))
+    return names.enumerators.lookup(names.key(syntax.name().text)).size() > 1;
   if (syntax.kind == Form::Text)
     return dialect.textIsCharacters;
   return syntax.kind == Form::Braces || syntax.kind == Form::Brackets;
@@ -177,7 +183,8 @@ ExprId ExprChecker::reference(const ast::Name &name, TypeId hint) {
                  name.text);
     return {};
   }
-  if (!names.allowedHere(name.location, fmt::format("variable '{}'", name.text)) ||
+  bool isFixed = local && local->field && model[local->field].kind == ExprKind::Literal;
+  if ((!isFixed && !names.allowedHere(name.location, fmt::format("variable '{}'", name.text))) ||
       (global && !names.isInReach(*global, name)))
     return {};
   if (local && local->field) {
@@ -316,13 +323,13 @@ RoutineId ExprChecker::callee(const ast::Name &name, Declares kind) {
     diags.report(diag::TypeMismatch, name.location, "'{}' is not a {}", name.text, noun)
         .note(found->location, "it is declared here");
   } else if (!names.isExcused(name.text)) {
-    std::vector<std::string> known;
-    for (const auto &entry : names.values)
-      if (entry.second.kind == kind)
-        known.push_back(entry.first().str());
-    llvm::sort(known);
+    std::vector<std::string> known = names.visibleNames(names.values);
+    std::erase_if(known, [&](const std::string &each) {
+      return names.find(names.values, {each})->kind != kind;
+    });
     Diagnostic &error =
         diags.report(diag::UnknownName, name.location, "unknown {} '{}'", noun, name.text);
+    names.noteHidden(error, names.values, name);
     if (name.is("remove") && dialect.hasLists)
       error.note({}, "'remove' gives a new list; write 'list = remove(list, index);'");
     else if (EventId event = chart.emittableNamed(name.text))

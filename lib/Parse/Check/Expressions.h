@@ -17,6 +17,9 @@ public:
   /// `hint` gives a type to what has none of its own.
   ExprId infer(const ast::Expr &syntax, TypeId hint = {});
   std::pair<ExprId, ExprId> pair(const ast::Expr &left, const ast::Expr &right, TypeId hint);
+  /// Whether it is the bare name of an enumerator, which no value hides.
+  bool namesEnumerator(const ast::Expr &syntax);
+  ExprId reference(const ast::Name &name, TypeId hint);
   RoutineId callee(const ast::Name &name, Declares kind);
   std::vector<ExprId> arguments(RoutineId routine, llvm::ArrayRef<ast::Expr> syntax, Location call);
 
@@ -24,7 +27,6 @@ private:
   ExprId inferForm(const ast::Expr &syntax, TypeId hint);
   bool needsHint(const ast::Expr &syntax);
   ExprId text(const ast::Expr &syntax, TypeId hint);
-  ExprId reference(const ast::Name &name, TypeId hint);
   ExprId enumerator(const ast::Name &name, TypeId hint);
   ExprId unary(const ast::Expr &syntax);
   /// Sets `side` to that of the operand that has a type of its own, and checks it.
@@ -34,6 +36,7 @@ private:
   ExprId binary(const ast::Expr &syntax, TypeId hint);
   ExprId conditional(const ast::Expr &syntax, TypeId hint);
   ExprId call(const ast::Expr &syntax, TypeId hint);
+  ExprId inState(const ast::Path &path, Location location);
   void reportUnknownValue(const ast::Name &name);
 };
 

@@ -36,6 +36,10 @@ public:
                   Location declaration);
   void reportTooDeep(Location location);
   TypeId addType(Type type);
+  void dropLastType() {
+    model.types.resize(model.types.size() - 1);
+    typeHeights.resize(model.types.size());
+  }
   TypeId rangeType(int64_t low, int64_t high, Location location, bool isHexadecimal = false);
   TypeId arrayType(TypeId index, TypeId element, Location location);
   TypeId listType(uint32_t capacity, TypeId element, Location location);

@@ -8,7 +8,8 @@ namespace ambit {
 struct Local {
   llvm::StringRef name;
   VariableId variable;
-  /// Instead of a variable, a field that Pascal's `with` has brought into scope.
+  /// Instead of a variable, a field that Pascal's `with` has brought into scope, or the index of an
+  /// instance.
   ExprId field;
 };
 

@@ -9,11 +9,12 @@ namespace ambit {
 
 Model lowerLts(Diagnostics &diags, const ast::Model &syntax, const llvm::StringSet<> &damaged);
 
-/// `declarations` are all those in scope: the model's own, its file's, and imported ones. The
-/// states and declarations are taken out of `syntax`, so that their memory serves again.
+/// `declarations` and `components` are all those in scope: its own, its file's, and imported ones.
+/// The states and declarations are taken out of `syntax`, so that their memory serves again.
 Model lowerStatechart(Diagnostics &diags, ast::Model &syntax,
                       llvm::ArrayRef<const ast::Declaration *> declarations,
-                      const llvm::StringSet<> &damaged);
+                      const llvm::StringSet<> &damaged,
+                      llvm::ArrayRef<const ast::Component *> components = {});
 
 /// `declarations` are those in scope at the top of the system.
 Model lowerSystem(Diagnostics &diags, const ast::Model &syntax,

@@ -2,6 +2,8 @@
 #include "Parse/Check/Checker.h"
 #include "Parse/Check/Lower.h"
 
+#include <llvm/Support/SaveAndRestore.h>
+
 #include <set>
 
 namespace ambit {
@@ -9,29 +11,64 @@ namespace {
 
 class ChartLowering {
 public:
-  ChartLowering(Diagnostics &diags, ast::Model &syntax, Model &model)
-      : diags(diags), syntax(syntax), model(model), titles(diags, "transition") {}
+  ChartLowering(Diagnostics &diags, ast::Model &syntax, Model &model,
+                const llvm::StringSet<> &damaged)
+      : diags(diags), syntax(syntax), model(model), titles(diags, "transition"),
+        instanceNames(diags, "instance"), checker(diags, model, damaged) {}
 
-  void lower(llvm::ArrayRef<const ast::Declaration *> declarations,
-             const llvm::StringSet<> &damaged) {
+  /// False if it stopped early, after an error.
+  bool lower(llvm::ArrayRef<const ast::Declaration *> declarations,
+             llvm::ArrayRef<const ast::Component *> components) {
+    llvm::SaveAndRestore screening(diags.screen, {[&](Diagnostic &each) { return isNews(each); }});
     setSemantics();
+    for (const ast::Declaration *each : declarations.drop_back(syntax.declarations.size()))
+      checker.names.fileLevel.emplace(each->name.location.file, each->name.location.offset);
+    checker.decls.introduce(declarations);
+    checker.components.introduce(components, syntax.components);
     takeState(RootState, std::move(syntax.root));
-    checker.emplace(diags, model, damaged);
-    checker->decls.declare(declarations);
+    // What is missing would only cause more messages.
+    if (lacksInstances)
+      return false;
+    checker.chart.indexStates();
+    checker.decls.defineAll();
     syntax.declarations = std::vector<ast::Declaration>();
-    checker->decls.checkAcrossRoutines();
-    checker->claims.addInvariants(syntax.invariants);
+    checker.decls.checkAcrossRoutines();
+    forEachChart([&](const ast::Chart &chart) { checker.claims.addInvariants(chart.invariants); });
     model.transitions.reserve(transitionCount);
     for (StateId id = RootState; const ast::State &state : states) {
       lowerState(id, state);
       ++id.index;
     }
-    checker->names.enterState(RootState);
-    checker->claims.addProperties(syntax.properties);
-    addPurposes(diags, model, syntax.purposes, damaged);
+    forEachChart([&](const ast::Chart &chart) { checker.claims.addProperties(chart.properties); });
+    return true;
   }
 
 private:
+  /// A mistake in a component is reported once, for the first instance that has it.
+  bool isNews(Diagnostic &diagnostic) {
+    const ComponentInstance *instance = checker.names.context.instance;
+    if (checker.components.instances().empty())
+      return true;
+    if (instance && instance != &*std::ranges::find(checker.components.instances(),
+                                                    instance->syntax, &ComponentInstance::syntax))
+      diagnostic.note({}, "this is in instance '{}'", instance->name);
+    return reported.emplace(diagnostic.location.file, diagnostic.location.offset, diagnostic.name)
+        .second;
+  }
+
+  /// Visits the statechart and each instance, with its names in scope.
+  void forEachChart(llvm::function_ref<void(const ast::Chart &)> visit) {
+    checker.names.context = {};
+    visit(syntax);
+    for (const ComponentInstance &instance : checker.components.instances()) {
+      checker.names.context = {.state = instance.state, .instance = &instance};
+      visit(*instance.syntax);
+    }
+  }
+
+  /// Whether the state is the body of the statechart, or of an instance.
+  bool isTop(StateId id) const { return id == (instances[id] ? instances[id]->state : RootState); }
+
   void setSemantics() {
     for (const ast::Name &name : syntax.semantics) {
       if (&name != &syntax.semantics.front())
@@ -47,7 +84,8 @@ private:
   }
 
   /// Adds the states inside to the model, and keeps the rest of the tree in less memory.
-  void takeState(StateId id, ast::State state) {
+  void takeState(StateId id, ast::State state, unsigned depth = 0) {
+    instances.add(checker.names.context.instance);
     std::vector<ast::State> children = std::move(state.children);
     if (model[id].isHistory() && state.initials.empty())
       historiesWithoutDefault.insert(id);
@@ -55,31 +93,52 @@ private:
     transitions.add(std::move(state.transitions));
     states.push_back(std::move(state));
     UniqueNames siblings(diags, "state");
-    for (ast::State &child : children) {
-      if (!siblings.claim(child.name))
-        continue;
+    auto addChild = [&](ast::State child) {
+      if (depth >= MaxNesting)
+        checker.build.reportTooDeep(child.name.location);
       StateId added = model.addState({.name = child.name.text.str(),
                                       .kind = child.kind,
                                       .parent = id,
                                       .location = child.name.location});
-      takeState(added, std::move(child));
+      takeState(added, std::move(child), depth + 1);
+    };
+    for (ast::State &child : children) {
+      if (!siblings.claim(child.name))
+        continue;
+      if (!child.instantiation) {
+        addChild(std::move(child));
+        continue;
+      }
+      lacksInstances |=
+          checker.build.reportedTooDeep || !claimInstance(child.name) ||
+          !checker.components.instantiate(child, [&](const ast::Name &name, ast::State body) {
+            if (child.instantiation->index.name)
+              siblings.claim(name);
+            body.name = name;
+            addChild(std::move(body));
+          });
     }
   }
 
+  /// Unlike those of other states, the names of instances are the start of other names.
+  bool claimInstance(const ast::Name &name) {
+    return instanceNames.claim(checker.names.qualified(name));
+  }
+
   void lowerState(StateId id, const ast::State &state) {
-    checker->names.enterState(id);
+    checker.names.context = {.state = id, .instance = instances[id]};
     checkShape(id, state);
     setInitial(id, state);
     for (const ast::Block &block : state.entries)
-      llvm::append_range(model[id].entry, checker->stmts.block(block));
+      llvm::append_range(model[id].entry, checker.stmts.block(block));
     for (const ast::Block &block : state.exits)
-      llvm::append_range(model[id].exit, checker->stmts.block(block));
+      llvm::append_range(model[id].exit, checker.stmts.block(block));
     std::set<EventId> deferred;
     for (const ast::Path &path : state.deferred)
-      if (EventId event = checker->chart.received(path); event && deferred.insert(event).second)
+      if (EventId event = checker.chart.received(path); event && deferred.insert(event).second)
         model[id].deferred.push_back(event);
     for (const ast::Occurrence &assumption : state.assumptions)
-      checker->claims.addAssumption(assumption);
+      checker.claims.addAssumption(assumption);
     for (const ast::Transition &transition : std::exchange(transitions[id], {}))
       addTransition(id, transition);
   }
@@ -124,7 +183,7 @@ private:
           .note(location, "the first is here");
     StateId owner = model[id].isHistory() ? model[id].parent : id;
     model[id].initial = targets(first.targets);
-    model[id].initialAction = checker->stmts.block(first.action);
+    model[id].initialAction = checker.stmts.block(first.action);
     for (StateId target : model[id].initial) {
       if (!isInside(model, target, owner))
         diags
@@ -163,7 +222,7 @@ private:
     std::vector<StateId> found;
     OrthogonalStates entered(model);
     for (const ast::Path &path : paths) {
-      StateId state = checker->chart.state(path);
+      StateId state = checker.chart.state(path);
       if (!state)
         continue;
       if (StateId clash = entered.add(state); !clash)
@@ -177,23 +236,24 @@ private:
   }
 
   void addTransition(StateId source, const ast::Transition &written) {
-    titles.claim(written.name);
-    LocalScope binders(checker->names);
-    Transition transition{.name = written.name.text.str(), .source = source};
+    ast::Name title = checker.names.qualified(written.name);
+    titles.claim(title);
+    LocalScope binders(checker.names);
+    Transition transition{.name = title.text.str(), .source = source};
     transition.location = written.location;
     for (const std::vector<ast::Expr> &events : written.trigger)
       if (events.size() > 1 && model.notation != Notation::Synchronous)
         diags.report(diag::IllFormed, events[1].location,
                      "events arrive one at a time, so 'and' needs 'semantics synchronous;'");
-    transition.trigger = checker->chart.trigger(written.trigger);
-    checker->exprs.setTimer(written, transition);
+    transition.trigger = checker.chart.trigger(written.trigger);
+    checker.exprs.setTimer(written, transition);
     if (written.guard)
-      transition.guard = checker->exprs.value(written.guard, BoolType);
+      transition.guard = checker.exprs.value(written.guard, BoolType);
     transition.isElse = written.isElse;
     transition.targets = targets(written.targets);
-    // The root is never left.
-    transition.isLocal = written.isLocal || (source == RootState && !written.targets.empty());
-    transition.action = checker->stmts.block(written.action);
+    // The root is never left, and a component's transitions mean what a statechart's would.
+    transition.isLocal = written.isLocal || (isTop(source) && !written.targets.empty());
+    transition.action = checker.stmts.block(written.action);
     annotate(diags, transition, written.annotations);
     model.transitions.add(std::move(transition));
   }
@@ -201,25 +261,29 @@ private:
   Diagnostics &diags;
   ast::Model &syntax;
   Model &model;
-  UniqueNames titles;
+  UniqueNames titles, instanceNames;
   /// In the order of their ids.
   ast::Packed<ast::State> states;
   IdVector<StateId, ast::Packed<ast::Transition>> transitions;
   size_t transitionCount = 0;
   std::set<StateId> historiesWithoutDefault;
-  /// Made once the states exist.
-  std::optional<Checker> checker;
+  IdVector<StateId, const ComponentInstance *> instances;
+  bool lacksInstances = false;
+  std::set<std::tuple<FileId, uint32_t, std::string_view>> reported;
+  Checker checker;
 };
 
 } // namespace
 
 Model lowerStatechart(Diagnostics &diags, ast::Model &syntax,
                       llvm::ArrayRef<const ast::Declaration *> declarations,
-                      const llvm::StringSet<> &damaged) {
+                      const llvm::StringSet<> &damaged,
+                      llvm::ArrayRef<const ast::Component *> components) {
   Model model;
   model.name = syntax.root.name.text;
   model.location = model[RootState].location = syntax.root.name.location;
-  ChartLowering(diags, syntax, model).lower(declarations, damaged);
+  if (ChartLowering(diags, syntax, model, damaged).lower(declarations, components))
+    addPurposes(diags, model, syntax.purposes, damaged);
   return model;
 }
 

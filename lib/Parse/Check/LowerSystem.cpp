@@ -244,7 +244,8 @@ private:
   void lowerBody(BodyId id, llvm::ArrayRef<const ast::Declaration *> declarations) {
     const ast::Body &syntax = *written[id].syntax;
     checker->names.withinBody(id, [&] {
-      checker->decls.declare(declarations, [&] {
+      checker->decls.introduce(declarations);
+      checker->decls.defineAll([&] {
         for (const ast::Channel &channel : syntax.channels)
           checker->headers.defineChannel(channel);
         for (const ast::Module &module : syntax.modules)

@@ -255,7 +255,8 @@ void PascalChecker::openDeclarations(const ast::Stmt &syntax, Block &result) {
     for (const ast::Stmt &stmt : syntax.blocks[0])
       if (stmt.kind == StmtKind::Declare)
         hide(stmt.subject.names.front().text, stmt.location);
-    check.decls.declare(addressesOf(syntax.declarations));
+    check.decls.introduce(addressesOf(syntax.declarations));
+    check.decls.defineAll();
     check.stmts.append(syntax.blocks[0], result);
   });
 }

@@ -14,6 +14,7 @@ Scopes::Scopes(Diagnostics &diags, Model &model, const llvm::StringSet<> &damage
 
 void Scopes::indexModel() {
   auto index = [&](llvm::StringMap<Symbol> &table, auto id, Declares kind) {
+    addQualifiers(model[id].name);
     if (!body || isVisibleIn(model, model[id].owner, body))
       table[model[id].name] = {.kind = kind,
                                .location = model[id].location,
@@ -44,8 +45,43 @@ void Scopes::indexModel() {
 }
 
 Symbol *Scopes::find(llvm::StringMap<Symbol> &table, const ast::Name &name) {
+  if (context.instance)
+    if (auto own = table.find(qualified(name.text)); own != table.end())
+      return &own->second;
   auto found = table.find(key(name.text));
-  return found == table.end() ? nullptr : &found->second;
+  return found == table.end() || !sees(found->second.location) ? nullptr : &found->second;
+}
+
+bool Scopes::sees(Location declaration) const {
+  return !context.instance || context.instance->seesChart ||
+         fileLevel.contains({declaration.file, declaration.offset});
+}
+
+std::vector<std::string> Scopes::visibleNames(const llvm::StringMap<Symbol> &table) const {
+  std::vector<std::string> known;
+  std::string own = qualified("");
+  for (const auto &entry : table)
+    if (llvm::StringRef name = entry.first();
+        (context.instance && name.consume_front(own)) || sees(entry.second.location))
+      known.push_back(name.str());
+  llvm::sort(known);
+  return known;
+}
+
+void Scopes::noteHidden(Diagnostic &error, Location declaration) const {
+  error.note(declaration, "component '{}' stands outside the statechart, so it cannot see this one",
+             context.instance->syntax->root.name.text);
+}
+
+void Scopes::noteHidden(Diagnostic &error, const llvm::StringMap<Symbol> &table,
+                        const ast::Name &name) const {
+  if (auto found = table.find(name.text); found != table.end() && !sees(found->second.location))
+    noteHidden(error, found->second.location);
+}
+
+void Scopes::addQualifiers(llvm::StringRef name) {
+  for (; name.contains('.'); name = name.split('.').second)
+    qualifiers.insert(name.take_front(name.find_first_of(".[")));
 }
 
 uint32_t Scopes::lookUp(llvm::StringMap<Symbol> &table, const ast::Name &name,
@@ -63,14 +99,17 @@ uint32_t Scopes::lookUp(llvm::StringMap<Symbol> &table, const ast::Name &name,
 
 Symbol *Scopes::insert(llvm::StringMap<Symbol> &table, const ast::Name &name, Symbol symbol,
                        llvm::StringRef noun) {
-  if (const Symbol *earlier = find(table, name); earlier && earlier->depth == depth) {
-    reportDuplicate(diags, noun, name, earlier->location);
+  std::string whole = key(qualified(name.text));
+  if (auto earlier = table.find(whole); earlier != table.end() && earlier->second.depth == depth) {
+    reportDuplicate(diags, noun, name, earlier->second.location);
     return nullptr;
   }
   symbol.location = name.location;
   symbol.depth = depth;
   symbol.owner = body;
-  return &(shadow(table, key(name.text)) = symbol);
+  symbol.instance = context.instance;
+  addQualifiers(whole);
+  return &(shadow(table, whole) = symbol);
 }
 
 void Scopes::withinScope(llvm::function_ref<void()> check) {

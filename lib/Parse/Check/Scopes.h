@@ -7,8 +7,21 @@
 
 #include <functional>
 #include <map>
+#include <set>
 
 namespace ambit {
+
+/// One use of a component. All that it declares joins the statechart, under longer names.
+struct ComponentInstance {
+  const ast::Component *syntax;
+  /// `Rear[1]`, or `Rear[1].Window` for one within that.
+  std::string name;
+  StateId state;
+  /// Its states have the ids from that one up to this.
+  StateId lastState;
+  /// The component is declared inside the statechart, and so sees the names there.
+  bool seesChart = false;
+};
 
 /// A name at model level. `index` is absent until the declaration is checked, or if that failed.
 struct Symbol {
@@ -23,6 +36,8 @@ struct Symbol {
   BodyId owner;
   /// Stands for a local of an enclosing routine, which a nested one cannot reach.
   bool isOuterLocal = false;
+  /// The instance that declares it, if one does.
+  const ComponentInstance *instance = nullptr;
 };
 
 struct Enumerator {
@@ -32,6 +47,7 @@ struct Enumerator {
 
 /// Where the code that is being checked stands.
 struct CodeContext {
+  /// State names are looked up from this state outwards.
   StateId state = RootState;
   RoutineId routine;
   bool isFunction = false;
@@ -41,6 +57,8 @@ struct CodeContext {
   size_t scopeStart = 0;
   /// The events whose arguments the present trigger does not name.
   std::vector<EventId> unboundEvents;
+  /// Null outside components.
+  const ComponentInstance *instance = nullptr;
 };
 
 class Scopes {
@@ -52,6 +70,24 @@ public:
   std::string key(llvm::StringRef name) const { return dialect.keyOf(name); }
   bool isSame(llvm::StringRef a, llvm::StringRef b) const { return key(a) == key(b); }
   Symbol *find(llvm::StringMap<Symbol> &table, const ast::Name &name);
+  /// Whether the code here can use what is declared at this place, outside its own component.
+  bool sees(Location declaration) const;
+  /// Sorted, and as they are written here.
+  std::vector<std::string> visibleNames(const llvm::StringMap<Symbol> &table) const;
+  /// Explains an unknown name that is declared out of the component's sight.
+  void noteHidden(Diagnostic &error, Location declaration) const;
+  void noteHidden(Diagnostic &error, const llvm::StringMap<Symbol> &table,
+                  const ast::Name &name) const;
+  /// The name that the model has for something of the present instance.
+  std::string qualified(llvm::StringRef name) const {
+    return context.instance ? context.instance->name + "." + name.str() : name.str();
+  }
+  ast::Name qualified(const ast::Name &name) {
+    return {name && context.instance ? keep(qualified(name.text)) : name.text, name.location,
+            name.isQuoted};
+  }
+  /// Whether some value has this before a dot in its name, as `Rear[1].slams` has `Rear`.
+  bool isQualifier(llvm::StringRef name) const { return qualifiers.contains(name); }
   /// Reports a name that is not there.
   uint32_t lookUp(llvm::StringMap<Symbol> &table, const ast::Name &name, llvm::StringRef noun);
   /// Reports a name that this scope has already.
@@ -62,16 +98,14 @@ public:
   VariableId declareLocal(const ast::Name &name, TypeId type, Storage storage,
                           llvm::StringRef readOnlyAs = {});
   bool isExcused(llvm::StringRef name) const;
-  std::string declaredName(const ast::Name &name) const { return prefix + name.text.str(); }
+  std::string declaredName(const ast::Name &name) const { return prefix + qualified(name.text); }
   bool allowedHere(Location location, llvm::StringRef what);
   void requirePurity(Location location, llvm::StringRef effect);
   bool isInReach(const Symbol &symbol, const ast::Name &name);
   /// Runs `check` inside a body, whose declarations hide outer ones and then go out of scope.
   void withinBody(BodyId inner, llvm::function_ref<void()> check);
-  /// For the name of a local that the source does not spell out.
+  /// For a name that the source does not spell out.
   llvm::StringRef keep(llvm::StringRef name) { return keptNames.insert(name).first->first(); }
-  /// State names are looked up from this state outwards.
-  void enterState(StateId state) { context.state = state; }
 
   /// Gives a copy of the entry, or a new one, that lasts until the innermost scope ends. The
   /// original then comes back at its old address.
@@ -104,9 +138,12 @@ public:
   std::map<VariableId, llvm::StringRef> readOnlyLocals;
   std::map<ModuleId, TypeId> moduleTypes;
   llvm::DenseSet<const ast::Declaration *> hidingTypes;
+  /// Where the names are declared that stand outside the statechart.
+  std::set<std::pair<FileId, uint32_t>> fileLevel;
 
 private:
   void indexModel();
+  void addQualifiers(llvm::StringRef name);
   void enterHeader(const Module &header);
 
   Diagnostics &diags;
@@ -116,7 +153,7 @@ private:
   std::vector<std::function<void()>> undo;
   /// Routines that are known to use no state variable, and so may be called from an inner body.
   llvm::DenseSet<uint32_t> statelessRoutines;
-  llvm::StringSet<> keptNames;
+  llvm::StringSet<> keptNames, qualifiers;
 };
 
 /// Locals that are declared while this lives go out of scope with it.

@@ -43,8 +43,9 @@ StmtId StmtChecker::statement(const ast::Stmt &syntax) {
                                                                        : "send or cancel an event");
   if (syntax.kind == StmtKind::Either || syntax.kind == StmtKind::ForOne)
     names.requirePurity(syntax.location, "make a choice");
-  if (syntax.tag)
-    stmt.tag = build.intern(syntax.tag.text);
+  // An instance withdraws only its own sends, with a tag or without.
+  if (syntax.kind == StmtKind::Send || syntax.kind == StmtKind::Cancel)
+    stmt.tag = build.intern(names.qualified(syntax.tag.text));
   switch (syntax.kind) {
   case StmtKind::Declare: declaration(syntax, stmt); break;
   case StmtKind::Assign:

@@ -67,11 +67,12 @@ TypeId TypeChecker::namedType(const ast::Name &name) {
     return {};
   }
   std::vector<std::string> known(dialect.typeNames.begin(), dialect.typeNames.end());
-  for (llvm::StringRef other : (context.admitsModules ? names.modules : names.types).keys())
-    known.push_back(other.str());
+  llvm::append_range(known,
+                     names.visibleNames(context.admitsModules ? names.modules : names.types));
   llvm::sort(known);
-  diags.report(diag::UnknownName, name.location, "unknown type '{}'", name.text)
-      .suggest(names.key(name.text), known);
+  names.noteHidden(diags.report(diag::UnknownName, name.location, "unknown type '{}'", name.text)
+                       .suggest(names.key(name.text), known),
+                   names.types, name);
   return {};
 }
 
@@ -108,6 +109,11 @@ std::optional<int64_t> TypeChecker::constantInteger(const ast::Expr &syntax) {
 }
 
 TypeId TypeChecker::defineType(const ast::Declaration &syntax) {
+  // No parameter can change these, and instances must be able to compare their values.
+  if (auto shared = componentTypes.find(&syntax);
+      shared != componentTypes.end() &&
+      (syntax.kind == Declares::Enum || syntax.kind == Declares::Opaque))
+    return shared->second;
   if (syntax.kind == Declares::Enum)
     return defineEnum(syntax);
   if (syntax.kind == Declares::Opaque)
@@ -129,7 +135,18 @@ TypeId TypeChecker::addNamedType(Type type, const ast::Declaration &syntax) {
     type.name = model[body].name + "_" + type.name;
   type.location = syntax.name.location;
   type.owner = body;
-  return build.addType(std::move(type));
+  TypeId id = build.addType(std::move(type));
+  if (!id || !context.instance)
+    return id;
+  auto [first, isNew] = componentTypes.try_emplace(&syntax, id);
+  if (!isNew && sameType(model, first->second, id)) {
+    build.dropLastType();
+    return first->second;
+  }
+  model[id].name = componentTypeNames.claim(
+      isNew ? fmt::format("{}.{}", context.instance->syntax->root.name.text, syntax.name.text)
+            : model[id].name);
+  return id;
 }
 
 TypeId TypeChecker::defineEnum(const ast::Declaration &syntax) {

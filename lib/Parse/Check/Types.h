@@ -20,6 +20,10 @@ private:
   TypeId defineEnum(const ast::Declaration &syntax);
   TypeId addNamedType(Type type, const ast::Declaration &syntax);
   TypeId namedType(const ast::Name &name);
+
+  /// What each type of a component is in its first instance.
+  std::map<const ast::Declaration *, TypeId> componentTypes;
+  NamePool componentTypeNames;
 };
 
 } // namespace ambit

@@ -31,10 +31,25 @@ ast::Name CodeReader::name(const antlr4::ParserRuleContext *context) {
 }
 
 ast::Path CodeReader::path(Rules::PathContext *context) {
-  ast::Path result{.isAbsolute = context->absolute != nullptr};
-  for (Rules::NameContext *part : context->name())
-    result.names.push_back(name(part));
+  ast::Path result{{name(context->name())}, context->absolute != nullptr};
+  for (Rules::PathStepContext *step : context->pathStep()) {
+    addSubscript(step->expression(), result);
+    result.names.push_back(name(step->name()));
+  }
   return result;
+}
+
+ast::Path CodeReader::path(Rules::StatePathContext *context) {
+  ast::Path result = path(context->path());
+  addSubscript(context->expression(), result);
+  return result;
+}
+
+void CodeReader::addSubscript(Rules::ExpressionContext *index, ast::Path &path) {
+  if (!index)
+    return;
+  path.subscripts.resize(path.names.size());
+  path.subscripts.back() = expression(index);
 }
 
 ast::Expr CodeReader::number(const antlr4::Token *token, const antlr4::Token *minus) {
@@ -135,7 +150,7 @@ ast::Expr CodeReader::primary(Rules::PrimaryContext *context) {
     return exists;
   }
   if (first == "in")
-    return {.kind = Form::InState, .location = location, .path = path(context->path())};
+    return {.kind = Form::InState, .location = location, .path = path(context->statePath())};
   if (first == "not_yet")
     return makeNode(Form::NotYet, location, moved(pattern(context->pattern())));
   if (first == "[" || first == "{")
@@ -174,7 +189,7 @@ std::vector<ast::Expr> CodeReader::arguments(Rules::ArgumentsContext *context) {
 }
 
 ast::Expr CodeReader::pattern(Rules::PatternContext *context) {
-  auto argument = [&](Rules::PathContext *each) {
+  auto argument = [&](Rules::StatePathContext *each) {
     return ast::Expr{.kind = Form::Name, .location = locationOf(each), .path = path(each)};
   };
   return {.kind = Form::Pattern,

@@ -21,8 +21,10 @@ public:
   ast::Name name(const antlr4::Token *token);
   ast::Name name(const antlr4::ParserRuleContext *context);
   ast::Path path(Rules::PathContext *context);
+  ast::Path path(Rules::StatePathContext *context);
   ast::Expr expression(Rules::ExpressionContext *context);
   ast::Expr pattern(Rules::PatternContext *context);
+  std::vector<ast::Expr> arguments(Rules::ArgumentsContext *context);
   ast::Expr delay(Rules::DelayContext *context);
   void readWindow(Rules::WindowContext *context, ast::Transition &transition);
   ast::Invariant invariant(Rules::InvariantContext *context);
@@ -39,6 +41,8 @@ public:
   void declare(Rules::EventsContext *context);
 
 private:
+  /// Gives the last name of the path its index, if there is one.
+  void addSubscript(Rules::ExpressionContext *index, ast::Path &path);
   ast::Expr number(const antlr4::Token *token, const antlr4::Token *minus = nullptr);
   ast::Expr reference(const antlr4::ParserRuleContext *context);
   ast::Expr binary(Rules::ExpressionContext *context, size_t &next, Precedence least);
@@ -47,7 +51,6 @@ private:
   ast::Expr place(Rules::PlaceContext *context);
   ast::Expr primary(Rules::PrimaryContext *context);
   std::vector<ast::Expr> elements(Rules::ElementsContext *context);
-  std::vector<ast::Expr> arguments(Rules::ArgumentsContext *context);
 
   ast::Block body(Rules::BodyContext *context);
   void addStatement(Rules::StatementContext *context, ast::Block &block);

@@ -3,6 +3,8 @@
 #include "Parse/Syntax/BodyReader.h"
 #include "Parse/Syntax/MemberParser.h"
 
+#include <llvm/Support/SaveAndRestore.h>
+
 namespace ambit {
 namespace {
 
@@ -35,6 +37,7 @@ public:
       : diags(diags), file(file), scanner(diags, range, lexicon), code(diags, file),
         members(diags, parser, window, lexicon, AmbitNouns, file.damaged) {
     addFixedTokens(parser, lexicon);
+    lexicon.subscript = Rules::Subscript;
   }
 
   void readFile() {
@@ -45,6 +48,8 @@ public:
       code.enter(file);
       if (item->notation)
         readModel(item);
+      else if (item->componentHead())
+        readComponent(item->componentHead(), file);
       else if (item->importFile())
         file.imports.push_back(code.name(item->importFile()->Text()->getSymbol()));
       else
@@ -98,9 +103,10 @@ private:
     return false;
   }
 
-  void readMembers(ast::Model &model, ast::State &state, Lexeme opening, unsigned depth) {
+  void readMembers(ast::Chart &chart, ast::State &state, Lexeme opening, unsigned depth) {
     state.isDamaged = !readBraced(opening, [&] {
-      return model.isLts ? readLtsMember(model) : readChartMember(model, state, depth);
+      return !openComponents && file.models.back().isLts ? readLtsMember(file.models.back())
+                                                         : readChartMember(chart, state, depth);
     });
   }
 
@@ -135,7 +141,13 @@ private:
 
   void refuseOutsideChart(Rules::OfChartsContext *context) {
     diags.report(diag::Unsupported, locationOf(context), "only a statechart can have {}",
-                 context->assumption() ? "assumptions" : "properties");
+                 context->assumption() ? "assumptions"
+                 : context->property() ? "properties"
+                                       : "components");
+    if (context->componentHead()) {
+      readComponent(context->componentHead(), file);
+      code.enter(file.models.back());
+    }
   }
 
   bool readLtsMember(ast::Model &model) {
@@ -196,14 +208,16 @@ private:
         readEach(context->purposeItem(), [&](auto *item) { return code.name(item->ltsName()); })};
   }
 
-  bool readChartMember(ast::Model &model, ast::State &state, unsigned depth) {
+  bool readChartMember(ast::Chart &chart, ast::State &state, unsigned depth) {
     Rules::ChartMemberContext *member = next(&Rules::chartMember);
     if (!member)
       return false;
     if (member->transition()) {
       state.transitions.push_back(transition(member->transition()));
     } else if (member->stateHead()) {
-      readState(member->stateHead(), model, state, depth + 1);
+      readState(member->stateHead(), chart, state, depth + 1);
+    } else if (member->instance()) {
+      readInstance(member->instance(), state, depth + 1);
     } else if (member->history()) {
       readHistory(member->history(), state, depth + 1);
     } else if (Rules::InitialContext *initial = member->initial()) {
@@ -219,29 +233,67 @@ private:
     } else {
       if (depth > 0)
         diags.report(diag::Syntax, lexemeOf(member->start).location,
-                     "'{}' belongs to the whole statechart; move it out of state '{}'",
-                     member->invariant()  ? "invariant"
-                     : member->property() ? "property"
-                                          : spellingOf(member->start),
-                     state.name.text);
-      readModelMember(member, model);
+                     "'{}' belongs to the whole {}; move it out of state '{}'", keywordOf(member),
+                     openComponents ? "component" : "statechart", state.name.text);
+      readChartLevelMember(member, chart);
     }
     return true;
   }
 
-  void readModelMember(Rules::ChartMemberContext *member, ast::Model &model) {
+  static llvm::StringRef keywordOf(Rules::ChartMemberContext *member) {
+    return member->invariant()  ? "invariant"
+           : member->property() ? "property"
+                                : spellingOf(member->start);
+  }
+
+  void readChartLevelMember(Rules::ChartMemberContext *member, ast::Chart &chart) {
     if (member->declaration())
-      code.declare(member->declaration());
-    else if (member->importFile())
+      return code.declare(member->declaration());
+    if (member->invariant())
+      return chart.invariants.push_back(code.invariant(member->invariant()));
+    if (member->property())
+      return chart.properties.push_back(property(member->property()));
+    if (openComponents)
+      diags.report(diag::Syntax, lexemeOf(member->start).location,
+                   "'{}' cannot stand in a component; move it out of '{}'", keywordOf(member),
+                   chart.root.name.text);
+    if (member->componentHead())
+      return readComponent(member->componentHead(), chart);
+    if (openComponents)
+      return;
+    ast::Model &model = file.models.back();
+    if (member->importFile())
       model.imports.push_back(code.name(member->importFile()->Text()->getSymbol()));
     else if (member->semantics())
       model.semantics.push_back(code.name(member->semantics()->name()));
-    else if (member->invariant())
-      model.invariants.push_back(code.invariant(member->invariant()));
-    else if (member->property())
-      model.properties.push_back(property(member->property()));
     else
       model.purposes.push_back(purpose(member->purpose()));
+  }
+
+  void readComponent(Rules::ComponentHeadContext *head, ast::Scope &owner) {
+    ast::Component component;
+    component.root.name = code.name(head->name());
+    llvm::SaveAndRestore inside(openComponents, openComponents + 1);
+    if (openComponents > MaxNesting)
+      throw PastLimit::nesting(component.root.name.location);
+    code.enter(component);
+    component.parameters = code.parameters(head->parameters());
+    readMembers(component, component.root, lexemeOf(head->stop), 0);
+    component.bytes = members.peek().location.offset - component.root.name.location.offset;
+    owner.components.push_back(std::move(component));
+    code.enter(owner);
+  }
+
+  void readInstance(Rules::InstanceContext *context, ast::State &parent, unsigned depth) {
+    ast::Name name = code.name(context->title), index = code.name(context->index);
+    if (index && context->isInitial)
+      diags.report(diag::IllFormed, name.location,
+                   "'{}' is several states, so it cannot be initial", name.text);
+    addChild(parent, name, context->isInitial && !index, depth).instantiation =
+        std::make_shared<ast::Instantiation>(
+            ast::Instantiation{code.name(context->component),
+                               code.arguments(context->arguments()),
+                               {index, code.type(context->type(), name)}});
   }
 
   template <typename Context>
@@ -271,7 +323,7 @@ private:
     return parent.children.emplace_back(ast::State{name});
   }
 
-  void readState(Rules::StateHeadContext *head, ast::Model &model, ast::State &parent,
+  void readState(Rules::StateHeadContext *head, ast::Chart &chart, ast::State &parent,
                  unsigned depth) {
     ast::State &state = addChild(parent, code.name(head->name()), head->isInitial, depth);
     llvm::StringRef keyword = spellingOf(head->kind);
@@ -279,7 +331,7 @@ private:
                  : keyword == "final"  ? StateKind::Final
                                        : StateKind::Normal;
     if (spellingOf(head->stop) == "{")
-      readMembers(model, state, lexemeOf(head->stop), depth);
+      readMembers(chart, state, lexemeOf(head->stop), depth);
   }
 
   void readHistory(Rules::HistoryContext *context, ast::State &parent, unsigned depth) {
@@ -326,6 +378,8 @@ private:
   BoundedParser<Rules> parser{&window};
   CodeReader code;
   MemberParser members;
+  /// How many components are being read. More than one is an error.
+  unsigned openComponents = 0;
 };
 
 } // namespace

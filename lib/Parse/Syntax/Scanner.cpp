@@ -15,6 +15,8 @@ Lexeme Scanner::next() {
       return take(lexicon.number, numberLength());
     if (rest.front() == '"' || rest.front() == '`')
       return quoted();
+    if (rest.front() == '[' && lexicon.subscript && startsSubscript())
+      return take(lexicon.subscript, 1);
     if (size_t length = wordLength(rest)) {
       size_t keyword = lexicon.fixed.lookup(rest.take_front(length));
       return take(keyword ? keyword : lexicon.word, length);
@@ -64,6 +66,21 @@ size_t Scanner::numberLength() const {
   if (!isHex && llvm::toLower(rest[length - 1]) == 'e' && continuesWith("+-"))
     length += 1 + wordLength(rest.drop_front(length + 1));
   return length;
+}
+
+/// Gives up on what no instance has as its index, since code takes either kind of '['.
+bool Scanner::startsSubscript() const {
+  constexpr size_t LongestSubscript = 200;
+  int depth = 0;
+  for (auto [at, c] : llvm::enumerate(rest.take_front(LongestSubscript))) {
+    llvm::StringRef after = rest.drop_front(at + 1);
+    if (c == '"' || c == '`' || (c == '/' && (after.starts_with("/") || after.starts_with("*"))))
+      return false;
+    depth += (c == '[') - (c == ']');
+    if (depth == 0)
+      return after.ltrim().starts_with(")") || (after.starts_with(".") && !after.starts_with(".."));
+  }
+  return false;
 }
 
 Lexeme Scanner::quoted() {

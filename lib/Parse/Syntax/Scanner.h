@@ -12,6 +12,8 @@ struct Lexicon {
   size_t word, quotedName, text, number, end;
   /// Keywords and punctuation.
   llvm::StringMap<size_t> fixed;
+  /// For a '[' whose ']' has '.' or ')' after it, if the grammar tells that from others.
+  size_t subscript = 0;
 };
 
 struct Lexeme {
@@ -33,6 +35,7 @@ private:
   Lexeme take(size_t type, size_t length);
   void skipSpace();
   size_t numberLength() const;
+  bool startsSubscript() const;
   Lexeme quoted();
   void skipStrayCharacter();
   Location locate(llvm::StringRef part) const { return diags.sources.locate(file, part); }
