@@ -79,6 +79,7 @@ private:
     if (!isNew)
       return entry->second;
     std::vector<std::string> names;
+    names.reserve(states.size());
     for (StateId state : states)
       names.push_back(wording.model[state].isUnnamed ? "the end" : wording.printer.text(state));
     subjects.push_back({fmt::format(

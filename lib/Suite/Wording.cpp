@@ -165,6 +165,7 @@ std::string Wording::label(TransitionId id) const {
 
 std::string Wording::describe(const Assumption &assumption) const {
   std::vector<std::string> inputs;
+  inputs.reserve(assumption.inputs.size());
   for (const EventPattern &pattern : assumption.inputs)
     inputs.push_back(printer.text(pattern.event));
   std::string last = inputs.back();

@@ -99,14 +99,9 @@ private:
 
 void writeSuiteGherkin(llvm::raw_ostream &out, const SuiteJob &job) {
   Sheets sheets(job);
-  std::string summary;
-  llvm::raw_string_ostream summaryOut(summary);
-  writeSummaryText(summaryOut, job.suite);
   print(out, "Feature: {}\n", gherkinText(job.suite.model));
-  for (llvm::StringRef line : llvm::split(llvm::StringRef(summary).rtrim(), '\n'))
-    print(out, "  # - {}\n", gherkinText(line.ltrim()));
-  for (const std::string &assumption : sheets.assumptions())
-    print(out, "  # - Assumed: {}\n", gherkinText(assumption));
+  for (const std::string &line : sheets.preamble())
+    print(out, "  # {}\n", gherkinText(line));
 
   for (auto [position, test] : llvm::enumerate(job.suite.tests)) {
     out << '\n';

@@ -121,11 +121,16 @@ std::vector<SheetRow> Sheets::rowsOf(size_t position) {
   return rows;
 }
 
-std::vector<std::string> Sheets::assumptions() const {
-  std::vector<std::string> texts;
+std::vector<std::string> Sheets::preamble() const {
+  std::string summary;
+  llvm::raw_string_ostream out(summary);
+  writeSummaryText(out, suite);
+  std::vector<std::string> lines;
+  for (llvm::StringRef line : llvm::split(llvm::StringRef(summary).rtrim(), '\n'))
+    lines.push_back(line.str());
   for (const Assumption &assumption : wording.model.assumptions)
-    texts.push_back(wording.describe(assumption));
-  return texts;
+    lines.push_back("Assumed: " + wording.describe(assumption));
+  return lines;
 }
 
 } // namespace ambit

@@ -49,8 +49,8 @@ public:
 
   /// Of the test at this position in the suite.
   std::vector<SheetRow> rowsOf(size_t test);
-  /// What the model says that a tester never does, and so what no test shows.
-  std::vector<std::string> assumptions() const;
+  /// The suite's summary and the model's assumptions, a line each. A detail starts with a space.
+  std::vector<std::string> preamble() const;
 
 private:
   const Suite &suite;

@@ -28,14 +28,9 @@ void writeMarkdownRow(llvm::raw_ostream &out, const SheetRow &row) {
 
 void writeSuiteMarkdown(llvm::raw_ostream &out, const SuiteJob &job) {
   Sheets sheets(job);
-  std::string summary;
-  llvm::raw_string_ostream summaryOut(summary);
-  writeSummaryText(summaryOut, job.suite);
   print(out, "# Tests of {}\n\n", markdownText(job.suite.model));
-  for (llvm::StringRef line : llvm::split(llvm::StringRef(summary).rtrim(), '\n'))
+  for (llvm::StringRef line : sheets.preamble())
     print(out, "{}- {}\n", line.starts_with(" ") ? "  " : "", markdownText(line.ltrim()));
-  for (const std::string &assumption : sheets.assumptions())
-    print(out, "- Assumed: {}\n", markdownText(assumption));
 
   for (auto [position, test] : llvm::enumerate(job.suite.tests)) {
     print(out, "\n## {}: {}\n\n", markdownText(test.id), markdownText(test.title));
