@@ -34,7 +34,7 @@ std::string stringValue(llvm::StringRef text) {
 }
 
 std::vector<std::string> enumeratorNames(const Type &type) {
-  return IdentifierScope({CppWords}).declare(type.enumerators);
+  return IdentifierScope(llvm::StringRef(CppWords)).declare(type.enumerators);
 }
 
 /// Any header may define any name as a macro, so no list of names to avoid could be complete.

@@ -69,7 +69,7 @@ std::string testData(llvm::ArrayRef<CppTest> suite) {
   ids.reserve(suite.size());
   for (const CppTest &test : suite)
     ids.push_back(test.id);
-  ids = IdentifierScope({CppWords}).declare(ids);
+  ids = IdentifierScope(llvm::StringRef(CppWords)).declare(ids);
   std::string steps, tests;
   for (auto [position, test] : llvm::enumerate(suite)) {
     steps +=

@@ -25,7 +25,8 @@ llvm::StringMap<size_t> positionsOfTests(const Suite &suite) {
   llvm::StringMap<size_t> positions;
   for (auto [position, id] : llvm::enumerate(ids))
     positions.try_emplace(id, position);
-  for (auto [position, name] : llvm::enumerate(IdentifierScope({CppWords}).declare(ids)))
+  for (auto [position, name] :
+       llvm::enumerate(IdentifierScope(llvm::StringRef(CppWords)).declare(ids)))
     positions.try_emplace(name, position);
   return positions;
 }
