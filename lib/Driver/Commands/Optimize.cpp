@@ -112,10 +112,11 @@ void checkFeasible(const Invocation &invocation, const Matrix &matrix, const Met
                             method.name);
 }
 
-/// For a model, `text` and `json` are those of a suite.
+/// For a model, `text` and `json` are those of a suite, but `pytest` is still a list of tests.
 ExitStatus writeSelection(const Invocation &invocation, ExitStatus status,
                           const SelectionReport &report, SuiteMatrixInput *suite) {
-  if (!suite || !findNamed(suiteOutputFormats(), invocation.format))
+  if (!suite || invocation.format == "pytest" ||
+      !findNamed(suiteOutputFormats(), invocation.format))
     return invocation.write(suite ? suite->check(status, report.selection.tests) : status,
                             [&](llvm::raw_ostream &out) {
                               findNamed(resultFormats(), invocation.format)->write(out, report);

@@ -312,7 +312,8 @@ void CInterface::addTables(Fillings &text) const {
     text["STATE_NAMES"] += fmt::format("    {},\n", cText(wordText(name)));
   text["STATE_NAMES"] += "    NULL";
   text["FIRST_SETTER"] = std::to_string(FixedFunctions + signature.inputs.size());
-  text["SIZES"] = fmt::format("enum {{ PortCount = {}, StateCount = {} }};\n", signature.ports.size(), states.size());
+  text["SIZES"] = fmt::format("enum {{ PortCount = {}, StateCount = {} }};\n",
+                              signature.ports.size(), states.size());
 }
 
 Fillings CInterface::fillings() const {

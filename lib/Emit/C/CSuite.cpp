@@ -144,8 +144,10 @@ private:
       addValue(code, type.element ? type.element : type.fields[position].type, item);
   }
 
-  void addCall(ByteCode &code, Kind kind, llvm::StringRef name, llvm::ArrayRef<Value> values, const std::string &port = "") {
-    const CInterface::NumberedFunction &function = interface.find(AdapterFunction::keyOf(kind, name, port));
+  void addCall(ByteCode &code, Kind kind, llvm::StringRef name, llvm::ArrayRef<Value> values,
+               const std::string &port = "") {
+    const CInterface::NumberedFunction &function =
+        interface.find(AdapterFunction::keyOf(kind, name, port));
     code.add(function.number);
     for (auto [type, value] : llvm::zip_equal(function.types, values))
       addValue(code, type, value);
@@ -274,8 +276,8 @@ void writeSuiteC(llvm::raw_ostream &out, const SuiteJob &job) {
   for (const Test &test : job.suite.tests)
     encoder.addTest(test);
   encoder.fill(fillings);
-  for (std::string_view part :
-       {templates::Tables_c, templates::Values_c, templates::Explain_c, templates::Judge_c, templates::Main_c})
+  for (std::string_view part : {templates::Tables_c, templates::Values_c, templates::Explain_c,
+                                templates::Judge_c, templates::Main_c})
     out << fillTemplate(part, fillings);
 }
 

@@ -33,7 +33,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 HERE = Path(__file__).parent
-# In a runner's output: how a test starts, and how it shows each verdict. The first that fits counts.
+# How a test starts in a runner's output, and how each verdict shows. The first that fits counts.
 TAP = (r"^(?=(?:not )?ok \d+ - )", {"fail": r"^not ok", "inconclusive": r"# SKIP", "pass": r"^ok"})
 RUNTIMES = {
     "c": TAP,
