@@ -28,6 +28,8 @@ transition : clause* (local+ ('name' title=id ':')?)? compound ';'? ;
 bodyEnd : 'end' ';' ;
 fileEnd : 'end' '.' EOF ;
 
+// A file that binds what a specification leaves open is a sequence of `local`s.
+
 // Modules
 
 channel : 'channel' id '(' id ',' id ')' ';' messages+ ;

@@ -28,11 +28,14 @@ const Option OutputNames{"outputs", OptionKind::List, "A,B",
                          "Events of an imported model that are outputs"};
 const Option SensorNames{"sensors", OptionKind::List, "A,B",
                          "Variables of an imported model that a test sets"};
+const Option Bindings{"bind", OptionKind::Path, "FILE",
+                      "Declarations for what an Estelle specification leaves open"};
 } // namespace option
 
 std::vector<const Option *> withModelOptions(std::vector<const Option *> own) {
-  own.insert(own.end(), {&option::From, &option::ModelName, &option::StartState,
-                         &option::OutputNames, &option::SensorNames, &option::Depfile});
+  own.insert(own.end(),
+             {&option::From, &option::ModelName, &option::StartState, &option::OutputNames,
+              &option::SensorNames, &option::Bindings, &option::Depfile});
   return own;
 }
 
@@ -45,7 +48,8 @@ const ModelFormat *modelFormatOf(const Arguments &args) {
 
 ReadOptions readOptionsOf(const Arguments &args) {
   return {args.text(option::ModelName), args.text(option::StartState),
-          args.list(option::OutputNames), args.list(option::SensorNames)};
+          args.list(option::OutputNames), args.list(option::SensorNames),
+          args.list(option::Bindings)};
 }
 
 std::vector<Model> loadModels(Invocation &invocation, bool mayBeSeveral) {

@@ -13,10 +13,17 @@ namespace {
 
 using enum ReadOptions::Heeds;
 
-/// For the languages in which a model says everything itself.
-template <auto Parse>
-std::optional<Model> readNative(Diagnostics &diags, FileId file, const ReadOptions &options) {
-  return Parse(diags, file, options.model);
+std::optional<Model> readAmbit(Diagnostics &diags, FileId file, const ReadOptions &options) {
+  return parseModel(diags, file, options.model);
+}
+
+std::optional<Model> readEstelle(Diagnostics &diags, FileId file, const ReadOptions &options) {
+  std::vector<FileId> bindings;
+  bindings.reserve(options.bindings.size());
+  for (const std::string &path : options.bindings)
+    bindings.push_back(readText(diags, path));
+  return llvm::is_contained(bindings, FileId()) ? std::nullopt
+                                                : parseEstelle(diags, file, bindings);
 }
 
 void checkHeeded(Diagnostics &diags, FileId file, const ModelFormat &format,
@@ -29,6 +36,7 @@ void checkHeeded(Diagnostics &diags, FileId file, const ModelFormat &format,
   check("start", Start, !options.start.empty());
   check("outputs", Outputs, !options.outputs.empty());
   check("sensors", Sensors, !options.sensors.empty());
+  check("bind", Bind, !options.bindings.empty());
 }
 
 /// Reports each of `wanted` that is not among the `items` that `qualify`.
@@ -54,8 +62,8 @@ void checkNamed(Diagnostics &diags, const Model &model, llvm::StringRef option,
 llvm::ArrayRef<ModelFormat> modelFormats() {
   constexpr unsigned All = Start | Outputs | Sensors;
   static const ModelFormat formats[] = {
-      {"amb", {".amb"}, readNative<parseModel>},
-      {"estelle", {".stl", ".est"}, readNative<parseEstelle>},
+      {"amb", {".amb"}, readAmbit},
+      {"estelle", {".stl", ".est"}, readEstelle, Bind},
       {"aut", {".aut"}, readAut},
       {"dot", {".dot", ".gv"}, readDot, Start | Outputs},
       {"scxml", {".scxml"}, readScxml, All, /*isXml=*/true, scxmlInputsFor, /*takesAnyEvent=*/true},

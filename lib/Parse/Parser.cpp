@@ -158,9 +158,10 @@ std::optional<Model> parseModel(Diagnostics &diags, FileId file, llvm::StringRef
   return diags.errorCount() == errorsBefore ? std::optional(std::move(model)) : std::nullopt;
 }
 
-std::optional<Model> parseEstelle(Diagnostics &diags, FileId file, llvm::StringRef /*modelName*/) {
+std::optional<Model> parseEstelle(Diagnostics &diags, FileId file,
+                                  llvm::ArrayRef<FileId> bindings) {
   size_t errorsBefore = diags.errorCount();
-  ast::File syntax = readEstelleSyntax(diags, file);
+  ast::File syntax = readEstelleSyntax(diags, file, bindings);
   if (syntax.isAbandoned)
     return std::nullopt;
   const ast::Model &specification = syntax.models.front();

@@ -9,8 +9,9 @@ namespace ambit {
 /// Reads `file` and its imports. `modelName` may be empty if the file holds only one model.
 std::optional<Model> parseModel(Diagnostics &diags, FileId file, llvm::StringRef modelName = {});
 
-/// Reads an ISO 9074 specification.
-std::optional<Model> parseEstelle(Diagnostics &diags, FileId file, llvm::StringRef modelName = {});
+/// Reads an ISO 9074 specification, with files of declarations that bind what it leaves open.
+std::optional<Model> parseEstelle(Diagnostics &diags, FileId file,
+                                  llvm::ArrayRef<FileId> bindings = {});
 
 /// Adds to `model` a Boolean expression over its state variables and `in(S)`; in a system, over
 /// those of one body. Absent after an error.
@@ -28,6 +29,7 @@ inline constexpr DiagnosticKind Cycle{"cycle"};
 inline constexpr DiagnosticKind IllFormed{"ill-formed"};
 inline constexpr DiagnosticKind WrongRole{"wrong-role"};
 inline constexpr DiagnosticKind WrongClass{"wrong-class"};
+inline constexpr DiagnosticKind PascalLibrary{"pascal-library", Severity::Note};
 } // namespace diag
 
 } // namespace ambit

@@ -10,6 +10,7 @@
 #include "Parse/Check/Lists.h"
 #include "Parse/Check/ModuleCode.h"
 #include "Parse/Check/Pascal.h"
+#include "Parse/Check/RandomCalls.h"
 #include "Parse/Check/Statements.h"
 #include "Parse/Check/Types.h"
 
@@ -41,6 +42,7 @@ struct Checker {
   HeaderChecker headers{*this};
   ModuleChecker modules{*this};
   PascalChecker pascal{*this};
+  RandomCallChecker random{*this};
 };
 
 } // namespace ambit

@@ -169,6 +169,8 @@ ExprId ExprChecker::text(const ast::Expr &syntax, TypeId hint) {
 ExprId ExprChecker::reference(const ast::Name &name, TypeId hint) {
   const Local *local = names.findLocal(name.text);
   Symbol *global = local ? nullptr : names.find(names.values, name);
+  if (!local && !global && check.random.isRandom(name) && !names.enumerators.contains("random"))
+    return check.random.call(name, {}, hint, name.location);
   if (!local && !global)
     return enumerator(name, hint);
   if (global && global->kind == Declares::Constant) {
@@ -295,6 +297,8 @@ ExprId ExprChecker::call(const ast::Expr &syntax, TypeId hint) {
     ExprId operand = infer(syntax.operands[0], hint);
     return build.add(ExprKind::Current, build.typeOf(operand), syntax.location, {operand});
   }
+  if (check.random.isRandom(syntax.name()))
+    return check.random.call(syntax.name(), syntax.operands, hint, syntax.location);
   if (check.lists.isBuiltIn(syntax))
     return check.lists.builtIn(syntax, hint);
   if (!names.find(names.values, syntax.name()))

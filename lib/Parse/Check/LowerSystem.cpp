@@ -120,6 +120,7 @@ private:
     Initializer initializer{guardOf(written, syntax.initializers, guardedInitializers),
                             targetOf(written), checker.stmts.block(written.action),
                             written.location};
+    checker.random.refuse("the guard of 'initialize'");
     std::vector<StateId> &initial = model[model[id].state].initial;
     if (initializer.target && !llvm::is_contained(initial, initializer.target))
       initial.push_back(initializer.target);
@@ -164,9 +165,11 @@ private:
     for (const ast::Binding &variable : written.any)
       transition.any.push_back(checker.modules.bindAny(variable));
     setDelay(written, transition);
+    checker.random.refuse("a delay; write 'delay(EARLIEST, LATEST)'");
     LocalScope binders(checker.names);
     checker.modules.reception(written, transition);
     transition.guard = guardOf(written, syntax.transitions, guardedTransitions);
+    checker.random.chooseIn(transition);
     if (std::optional<int64_t> level =
             written.priority ? checker.types.constantInteger(written.priority) : std::nullopt) {
       if (*level < 0 || *level > INT32_MAX)

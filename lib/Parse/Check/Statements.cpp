@@ -22,11 +22,13 @@ Block StmtChecker::block(const ast::Block &syntax) {
 
 void StmtChecker::append(const ast::Block &syntax, Block &result) {
   for (const ast::Stmt &stmt : syntax) {
+    size_t waiting = check.random.waiting(), position = result.size();
     switch (stmt.opens) {
     case ast::Stmt::Opens::Nothing: result.push_back(statement(stmt)); break;
     case ast::Stmt::Opens::Record: check.pascal.openRecord(stmt, result); break;
     case ast::Stmt::Opens::Declarations: check.pascal.openDeclarations(stmt, result); break;
     }
+    check.random.chooseBefore(waiting, result, position);
   }
 }
 

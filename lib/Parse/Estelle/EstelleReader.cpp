@@ -13,6 +13,7 @@ namespace {
 constexpr RuleNoun EstelleNouns[] = {
     {Iso::RuleHeading, "'specification'"},
     {Iso::RulePart, "a declaration, 'initialize', 'trans' or 'end'"},
+    {Iso::RuleLocal, "'const', 'type', 'function' or 'procedure'"},
     {Iso::RuleTransition, "a transition"},
     {Iso::RuleCompound, "'begin'"},
     {Iso::RuleType, "a type"},
@@ -33,8 +34,8 @@ constexpr Timescale Timescales[] = {{"hours", 3'600'000},
 
 class SpecificationReader {
 public:
-  SpecificationReader(Diagnostics &diags, FileId source, ast::File &file)
-      : diags(diags), file(file), scanner(diags, source, lexicon), code(diags, file),
+  SpecificationReader(Diagnostics &diags, FileId source, ast::File &file, PascalReader &code)
+      : diags(diags), file(file), scanner(diags, source, lexicon), code(code),
         members(diags, parser, window, lexicon, EstelleNouns, file.damaged) {
     addFixedTokens(parser, lexicon);
   }
@@ -50,6 +51,17 @@ public:
       readOption(option);
     if (readContents(system, 0))
       next(&Iso::fileEnd);
+    if (!file.isAbandoned)
+      code.openParts.addRest(system.declarations);
+  }
+
+  void readBindings(std::vector<ast::Declaration> &declarations) {
+    PascalReader::Scope scope{declarations};
+    code.enter(scope);
+    while (!file.isAbandoned && members.peek().type != EndOfInput)
+      if (Iso::LocalContext *local = next(&Iso::local))
+        code.declare(local);
+    code.closeForwards(scope);
   }
 
 private:
@@ -61,6 +73,12 @@ private:
       return context;
     file.isAbandoned = true;
     return nullptr;
+  }
+
+  Lexeme scan() {
+    Lexeme lexeme = scanner.next();
+    code.openParts.mention(lexeme.spelling);
+    return lexeme;
   }
 
   static ModuleClass classOf(Iso::ModuleClassContext *context) {
@@ -116,7 +134,7 @@ private:
         group.reset();
       }
     }
-    PascalReader::closeForwards(scope);
+    code.closeForwards(scope);
     return true;
   }
 
@@ -193,9 +211,9 @@ private:
   ast::File &file;
   Lexicon lexicon{Iso::Word, 0, Iso::Text, Iso::Number, EndOfInput};
   PascalScanner scanner;
-  TokenWindow window{[this] { return scanner.next(); }};
+  TokenWindow window{[this] { return scan(); }};
   BoundedParser<Iso> parser{&window};
-  PascalReader code;
+  PascalReader &code;
   MemberParser members;
   std::optional<bool> isCommonByDefault;
   int64_t unit = 1000;
@@ -203,9 +221,17 @@ private:
 
 } // namespace
 
-ast::File readEstelleSyntax(Diagnostics &diags, FileId source) {
+ast::File readEstelleSyntax(Diagnostics &diags, FileId source, llvm::ArrayRef<FileId> bindings) {
   ast::File file;
-  readWithinLimits(diags, file, [&] { SpecificationReader(diags, source, file).read(); });
+  PascalReader code(diags, file);
+  readWithinLimits(diags, file, [&] {
+    std::vector<ast::Declaration> given;
+    for (FileId each : bindings)
+      SpecificationReader(diags, each, file, code).readBindings(given);
+    code.openParts.add(std::move(given));
+    if (!file.isAbandoned)
+      SpecificationReader(diags, source, file, code).read();
+  });
   return file;
 }
 

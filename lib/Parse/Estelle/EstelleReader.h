@@ -7,6 +7,6 @@
 namespace ambit {
 
 /// Unless it is abandoned, the file holds one model.
-ast::File readEstelleSyntax(Diagnostics &diags, FileId source);
+ast::File readEstelleSyntax(Diagnostics &diags, FileId source, llvm::ArrayRef<FileId> bindings);
 
 } // namespace ambit

@@ -4,13 +4,18 @@
 
 namespace ambit {
 
+void PascalReader::add(ast::Declaration declaration, Scope &to, bool isOpen) {
+  openParts.apply(declaration, isOpen);
+  to.declarations.push_back(std::move(declaration));
+}
+
 void PascalReader::declare(Iso::LocalContext *context) {
   for (Iso::ConstantContext *each : context->constant()) {
     ast::Name declared = name(each->id());
     ast::Binding constant{declared, type(each->type(), declared), expression(each->expression())};
     if (constant.type)
       constant.value = {Form::Unbound, locationOf(each)};
-    scope->declarations.push_back({std::move(constant), Declares::Constant});
+    add({std::move(constant), Declares::Constant}, *scope, /*isOpen=*/each->type());
   }
   for (Iso::TypeDefinitionContext *each : context->typeDefinition()) {
     ast::Name declared = name(each->id());
@@ -25,7 +30,7 @@ void PascalReader::declare(Iso::LocalContext *context) {
     if (!defined)
       defined = {{{}, type(each->type(), declared)}, Declares::Alias};
     defined->name = declared;
-    scope->declarations.push_back(std::move(*defined));
+    add(std::move(*defined), *scope, /*isOpen=*/!each->type());
   }
   declare(context->variables(), /*areModules=*/false);
   if (context->routine())
@@ -134,6 +139,7 @@ void PascalReader::declare(Iso::RoutineContext *context) {
   defined.members = parameters(signature->parameters());
   defined.isPure = signature->isPure;
   std::string key = declared.text.lower();
+  routineNames.insert(key);
   if (wordOf(context->directive) == "forward") {
     scope->forwards[key] = std::move(defined);
     return;
@@ -152,7 +158,7 @@ void PascalReader::declare(Iso::RoutineContext *context) {
     defined.body = {{.kind = StmtKind::Unbound, .location = locationOf(signature)}};
   else
     defined.body = block(declared, context->local(), context->compound(), &defined);
-  scope->declarations.push_back(std::move(defined));
+  add(std::move(defined), *scope, /*isOpen=*/context->directive);
 }
 
 /// One that never gets its block stays open, like a `primitive` one.
@@ -164,7 +170,7 @@ void PascalReader::closeForwards(Scope &ended) {
              [](auto &a, auto &b) { return a.name.location.offset < b.name.location.offset; });
   for (ast::Declaration &each : open) {
     each.body = {{.kind = StmtKind::Unbound, .location = each.name.location}};
-    ended.declarations.push_back(std::move(each));
+    add(std::move(each), ended, /*isOpen=*/true);
   }
 }
 

@@ -1,6 +1,7 @@
 // Builds the syntax tree of Pascal code from ANTLR's contexts.
 #pragma once
 
+#include "Parse/Estelle/Bindings.h"
 #include "Parse/Syntax/Contexts.h"
 
 #pragma push_macro("EOF")
@@ -30,7 +31,9 @@ inline ast::Expr binaryNode(Operator op, Location location, ast::Expr left, ast:
 /// A function that takes a context gives an absent or empty result for null.
 class PascalReader {
 public:
-  PascalReader(Diagnostics &diags, ast::File &file) : diags(diags), file(file) {}
+  PascalReader(Diagnostics &diags, ast::File &file) : openParts(diags), diags(diags), file(file) {}
+
+  OpenPartBindings openParts;
 
   /// The declarations of a body or a block.
   struct Scope {
@@ -40,7 +43,7 @@ public:
   };
   /// Declarations go to this scope from now on.
   void enter(Scope &next) { scope = &next; }
-  static void closeForwards(Scope &ended);
+  void closeForwards(Scope &ended);
   llvm::StringRef keep(llvm::StringRef text) { return file.keep(text); }
 
   // PascalExpressions.cpp
@@ -79,12 +82,15 @@ private:
   std::optional<ast::Declaration> definition(Iso::TypeContext *context);
   void addFields(Iso::FieldsContext *context, std::vector<ast::Binding> &fields);
   void declare(Iso::RoutineContext *context);
+  void add(ast::Declaration declaration, Scope &to, bool isOpen);
   void finishFunction(ast::Block &code, Location end);
 
   // PascalStatements.cpp
   void append(Iso::StatementsContext *context, ast::Block &block);
   void append(Iso::StatementContext *context, ast::Block &block);
   ast::Block nested(Iso::StatementContext *context);
+  /// Whether it calls the standard `write` or `writeln`, and so changes nothing that a test sees.
+  bool onlyWrites(Iso::ActionContext *context);
   ast::Stmt statement(Iso::ActionContext *context);
   ast::Stmt choice(Iso::ActionContext *context);
   ast::Stmt quantified(Iso::ActionContext *context);
@@ -100,6 +106,9 @@ private:
   const ast::Declaration *routine = nullptr;
   llvm::StringRef endLabel;
   llvm::StringMap<unsigned> inlineTypes;
+  /// In lower case.
+  llvm::StringSet<> routineNames;
+  bool hasWritten = false;
   unsigned repeats = 0;
 };
 

@@ -1,4 +1,5 @@
 #include "Parse/Estelle/PascalReader.h"
+#include "Parse/Parser.h"
 
 namespace ambit {
 
@@ -15,8 +16,18 @@ void PascalReader::append(Iso::StatementContext *context, ast::Block &block) {
     append(action->compound()->statements(), block);
   else if (wordOf(action->kind) == "repeat")
     appendRepeat(action, block);
-  else
+  else if (!onlyWrites(action))
     block.push_back(statement(action));
+}
+
+bool PascalReader::onlyWrites(Iso::ActionContext *context) {
+  std::string word = context->kind ? "" : wordOf(context->start);
+  if ((word != "write" && word != "writeln") || routineNames.contains(word))
+    return false;
+  if (!std::exchange(hasWritten, true))
+    diags.report(diag::PascalLibrary, locationOf(context->id()),
+                 "'write' and 'writeln' have no effect, and their arguments are not evaluated");
+  return true;
 }
 
 ast::Block PascalReader::nested(Iso::StatementContext *context) {
