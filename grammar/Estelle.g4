@@ -2,6 +2,7 @@
 //
 // A file is a `heading` and then `part`s and `transition`s up to `end.`; a `bodyHead` opens the
 // same again up to `end;`. The reader asks for them one at a time, as it does for Ambit.g4.
+// A file that binds what a specification leaves open is a sequence of `local`s.
 // What Ambit leaves out of Pascal is still parsed, so that the message can name it.
 //
 // lib/Parse/Estelle/PascalScanner.cpp makes the tokens, from keywords in any letter case.
@@ -27,8 +28,6 @@ transition : clause* (local+ ('name' title=id ':')?)? compound ';'? ;
 
 bodyEnd : 'end' ';' ;
 fileEnd : 'end' '.' EOF ;
-
-// A file that binds what a specification leaves open is a sequence of `local`s.
 
 // Modules
 

@@ -345,7 +345,3 @@ struct File : Scope {
 };
 
 } // namespace ambit::ast
-
-namespace ambit {
-using Declares = ast::Declaration::Kind;
-}

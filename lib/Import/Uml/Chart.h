@@ -42,6 +42,8 @@ struct Trigger {
   std::vector<Property> parameters;
   /// Of a Time trigger. If absent, `name` is an expression for it.
   std::optional<int64_t> milliseconds;
+  /// The end of a window that starts then.
+  std::optional<int64_t> latest;
 };
 
 struct Vertex {

@@ -52,6 +52,10 @@ std::optional<Trigger> readTrigger(const Snippet &source, const LabelParts &part
   auto [name, rest] = text.split('(');
   if (text.consume_front_insensitive("after") && wordLength(text) == 0 && !text.empty()) {
     Snippet length = source.slice(text.trim().starts_with("(") ? text.trim("() ") : text);
+    if (auto [first, last] = length.view().split("..");
+        parseDuration(first.trim()) && parseDuration(last.trim()))
+      return Trigger{
+          length, Trigger::Kind::Time, {}, parseDuration(first.trim()), parseDuration(last.trim())};
     if (std::optional<int64_t> fixed = parseDuration(length.text); fixed || rest.ends_with(")"))
       return Trigger{length, Trigger::Kind::Time, {}, fixed};
   }

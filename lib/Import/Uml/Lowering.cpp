@@ -158,6 +158,8 @@ private:
     for (Trigger trigger : triggers) {
       if (trigger.kind == Trigger::Kind::Time) {
         transition.delay = labels.delay(trigger);
+        if (trigger.latest)
+          transition.latest = ast::number(*trigger.latest, trigger.name.location);
         // How long is not known, so the tester says when it is time.
         trigger.name.text = "after " + trigger.name.text;
       }

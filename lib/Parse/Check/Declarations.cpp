@@ -197,7 +197,9 @@ void DeclarationChecker::defineBody(const Symbol &routine) {
   context.isFunction = syntax.kind == Declares::Function;
   for (auto [parameter, written] : llvm::zip(model[id].parameters, syntax.members))
     context.locals.push({written.name.text, parameter}, dialect);
+  size_t waiting = check.random.waiting();
   Block code = check.stmts.block(syntax.body);
+  check.random.leaveToCallers(waiting, id);
   model[id].body = std::move(code);
   if (syntax.kind == Declares::Function && !build.reportedTooDeep &&
       !alwaysReturns(model, model[id].body))

@@ -347,8 +347,9 @@ RoutineId ExprChecker::callee(const ast::Name &name, Declares kind) {
 /// Holds an absent id after any error.
 std::vector<ExprId> ExprChecker::arguments(RoutineId id, llvm::ArrayRef<ast::Expr> syntax,
                                            Location call) {
-  if (!id || !build.checkCount(syntax.size(), model[id].parameters.size(), model[id].name, call,
-                               model[id].location)) {
+  std::vector<ExprId> choices = id ? check.random.choicesFor(id, call) : std::vector<ExprId>();
+  if (!id || !build.checkCount(syntax.size(), model[id].parameters.size() - choices.size(),
+                               model[id].name, call, model[id].location)) {
     for (const ast::Expr &argument : syntax)
       value(argument, {});
     return {ExprId()};
@@ -366,6 +367,7 @@ std::vector<ExprId> ExprChecker::arguments(RoutineId id, llvm::ArrayRef<ast::Exp
           .note(parameter.location, "'{}' is a 'var' parameter", parameter.name);
     operands.push_back(operand);
   }
+  llvm::append_range(operands, choices);
   return operands;
 }
 

@@ -22,7 +22,6 @@ ExprId RandomCallChecker::call(const ast::Name &name, llvm::ArrayRef<ast::Expr> 
                                TypeId hint, Location location) {
   if (!names.allowedHere(location, "a call"))
     return {};
-  names.requirePurity(location, "call 'random', which makes a choice");
   if (calls == 0)
     diags.report(diag::PascalLibrary, location,
                  "'random' is a free choice, in which each value can occur");
@@ -71,6 +70,11 @@ ExprId RandomCallChecker::choice(TypeId type, Location location) {
   ++calls;
   if (!type)
     return {};
+  // Functions that each call the next twice would gain exponentially many parameters.
+  if (variables.size() >= MaxNesting) {
+    build.reportTooDeep(location);
+    return {};
+  }
   if (model[type].size() > MaxRandomValues) {
     diags
         .report(diag::TooLarge, location, "this 'random' may have more than the limit of {} values",
@@ -86,6 +90,13 @@ ExprId RandomCallChecker::choice(TypeId type, Location location) {
 }
 
 void RandomCallChecker::chooseBefore(size_t first, Block &block, size_t position) {
+  if (context.isFunction || (context.routine && model[context.routine].isPureProcedure)) {
+    using enum StmtKind;
+    if (position < block.size() &&
+        llvm::is_contained({While, For, ForDown}, model[block.back()].kind))
+      refuse("a loop of a function or a pure procedure", first);
+    return;
+  }
   for (; variables.size() > first; variables.pop_back()) {
     VariableId id = variables.back();
     Location location = model[id].location;
@@ -109,9 +120,31 @@ void RandomCallChecker::chooseIn(Transition &transition) {
   }
 }
 
-void RandomCallChecker::refuse(llvm::StringRef where) {
-  for (VariableId id : std::exchange(variables, {}))
+void RandomCallChecker::leaveToCallers(size_t first, RoutineId routine) {
+  if (called.contains(routine))
+    refuse("a function or a pure procedure that is called before its block ends", first);
+  if (variables.size() > first)
+    gainedParameters[routine] = variables.size() - first;
+  llvm::append_range(model[routine].parameters, llvm::drop_begin(variables, first));
+  variables.resize(first);
+}
+
+std::vector<ExprId> RandomCallChecker::choicesFor(RoutineId routine, Location call) {
+  auto gained = gainedParameters.find(routine);
+  if (gained == gainedParameters.end()) {
+    called.insert(routine);
+    return {};
+  }
+  std::vector<ExprId> choices;
+  for (VariableId parameter : llvm::ArrayRef(model[routine].parameters).take_back(gained->second))
+    choices.push_back(choice(model[parameter].type, call));
+  return choices;
+}
+
+void RandomCallChecker::refuse(llvm::StringRef where, size_t first) {
+  for (VariableId id : llvm::drop_begin(variables, first))
     diags.report(diag::Unsupported, model[id].location, "'random' cannot be used in {}", where);
+  variables.resize(first);
 }
 
 } // namespace ambit

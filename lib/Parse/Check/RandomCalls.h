@@ -1,5 +1,6 @@
 // Pascal's `random` as a free choice. The IR makes choices in statements and in `any` clauses, so a
-// call reads a new variable, which the statement or the transition around it then chooses.
+// call reads a new variable, which the statement or the transition around it then chooses. A pure
+// routine cannot choose, so there the variable is one more parameter, and each caller chooses.
 #pragma once
 
 #include "Parse/Check/CheckerPart.h"
@@ -21,8 +22,12 @@ public:
   /// `while` that stands there.
   void chooseBefore(size_t first, Block &block, size_t position);
   void chooseIn(Transition &transition);
+  /// Makes those from the `first` on parameters of the routine whose body has just been checked.
+  void leaveToCallers(size_t first, RoutineId routine);
+  /// A choice for each parameter that the routine has gained in that way.
+  std::vector<ExprId> choicesFor(RoutineId routine, Location call);
   /// Reports those that are waiting. `where` completes "cannot be used in".
-  void refuse(llvm::StringRef where);
+  void refuse(llvm::StringRef where, size_t first = 0);
 
 private:
   ExprId choice(TypeId type, Location location);
@@ -30,6 +35,9 @@ private:
   Interval spanOf(ExprId number);
 
   std::vector<VariableId> variables;
+  std::map<RoutineId, size_t> gainedParameters;
+  /// The routines that have been called without such parameters.
+  std::set<RoutineId> called;
   unsigned calls = 0;
 };
 

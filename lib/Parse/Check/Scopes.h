@@ -11,6 +11,8 @@
 
 namespace ambit {
 
+using Declares = ast::Declaration::Kind;
+
 /// One use of a component. All that it declares joins the statechart, under longer names.
 struct ComponentInstance {
   const ast::Component *syntax;

@@ -1,6 +1,7 @@
 #include "Parse/Estelle/Bindings.h"
 
 #include "Parse/Parser.h"
+#include "Parse/Syntax/Contexts.h"
 
 namespace ambit {
 namespace {

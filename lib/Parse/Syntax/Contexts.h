@@ -7,6 +7,7 @@
 namespace ambit {
 
 using Form = ast::Expr::Kind;
+using Declares = ast::Declaration::Kind;
 
 inline Location locationOf(const antlr4::ParserRuleContext *context) {
   return lexemeOf(context->start).location.through(lexemeOf(context->stop).location);
