@@ -50,7 +50,7 @@ Bounds boundsOf(const Terms &terms, std::vector<Constraint> path, Traced traced)
 } // namespace
 
 ValueInference::ValueInference(const TransitionSystem &system)
-    : splitter(system.model(), system.options().budget, gaps) {
+    : hasWindows(system.hasWindows()), splitter(system.model(), system.options().budget, gaps) {
   splitter.guessesFirst = true;
 }
 
@@ -71,15 +71,28 @@ void ValueInference::addResponses(const Question &question, Stepper step, Foreca
       each.write(source, value.value);
       trace.bringIn({each.address, each.width}, value);
     }
-    Forecast own;
-    step(question.source ? &source : nullptr, trace, own);
-    forecast.failures.append(own.failures);
-    forecast.isPartial |= own.isPartial;
+    auto run = [&](bool opensDelays) {
+      Forecast own;
+      trace.opensDelays = opensDelays;
+      trace.outcomes.clear();
+      step(question.source ? &source : nullptr, trace, own);
+      for (Response &response : std::exchange(own.responses, {}))
+        if (explains(question, trace, response, own))
+          own.responses.push_back(std::move(response));
+      return own;
+    };
+    // A delay that is not known becomes a window, unless the reply has settled it.
+    Forecast own = run(hasWindows);
+    auto isSettled = [&](Traced delay) { return isFixed(trace, delay); };
+    if (!own.responses.empty() && !trace.openDelays.empty()) {
+      if (llvm::all_of(trace.openDelays, isSettled))
+        own = run(false);
+      else
+        own.isApproximate = true;
+    }
     for (Response &response : own.responses)
-      if (explains(question, trace, response, forecast)) {
-        leaveOpen(question, trace, response, forecast);
-        forecast.responses.push_back(std::move(response));
-      }
+      leaveOpen(question, trace, response, own);
+    forecast.add(std::move(own));
     return true;
   };
   forecast.isInferred = true;

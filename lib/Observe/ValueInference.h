@@ -33,6 +33,7 @@ private:
   /// Whether the path so far leaves it one value.
   bool isFixed(Trace &trace, Traced traced);
 
+  bool hasWindows;
   std::set<Gap> gaps;
   CaseSplitter splitter;
 };

@@ -23,6 +23,7 @@ enum class Opcode : uint8_t {
   Clear,      ///< address -> ; `operand` bits
   Same,       ///< address, address -> whether `operand` bits are equal
   Check,      ///< value -> value; faults outside the encoding's values
+  Delay,      ///< The same for the milliseconds of a timer, which also sets Machine::lastDelay.
   Unary,      ///< a -> op a
   Binary,     ///< a, b -> a op b
   BinaryWith, ///< a -> a op operand

@@ -192,10 +192,8 @@ void Compiler::perform(StmtId id) {
     for (ExprId operand : llvm::ArrayRef(stmt.operands).drop_back(types.size()))
       stmt.kind == StmtKind::Init ? address(operand) : value(operand);
   emit(Opcode::Address, arguments);
-  if (stmt.kind == StmtKind::Send) {
-    value(stmt.operands.front());
-    emit(Opcode::Check, {}, Encoding(Interval{0, INT32_MAX}), stmt.operands.front());
-  }
+  if (stmt.kind == StmtKind::Send)
+    delay(stmt.operands.front());
   emit(Opcode::Perform, id.index);
 }
 

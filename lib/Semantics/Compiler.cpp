@@ -53,6 +53,15 @@ CodeId Compiler::compile(ExprId expr, Interval allowed) {
   });
 }
 
+CodeId Compiler::compileDelay(ExprId expr) {
+  return expr ? unit([&] { delay(expr); }) : CodeId();
+}
+
+void Compiler::delay(ExprId expr) {
+  value(expr);
+  emit(Opcode::Delay, {}, Encoding(Interval{0, INT32_MAX}), expr);
+}
+
 CodeId Compiler::compile(const Block &block) {
   return block.empty() ? CodeId() : unit([&] { statements(block); });
 }

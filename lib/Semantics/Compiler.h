@@ -20,6 +20,8 @@ public:
   CodeId compile(ExprId expr);
   /// The same, with a fault for a value outside `allowed`.
   CodeId compile(ExprId expr, Interval allowed);
+  /// The same for the milliseconds of a timer.
+  CodeId compileDelay(ExprId expr);
   CodeId compile(const Block &block);
   /// The code gives a variable its initial value. Absent where zeroed memory already holds it.
   CodeId compileInitial(VariableId variable);
@@ -40,6 +42,7 @@ private:
   template <typename Body>
   CodeId unit(Body body);
   void compileRoutine(RoutineId id);
+  void delay(ExprId expr);
 
   // CompileBranches.cpp. These emit nothing unless branches are reported.
   void noteWay(ExprId condition, bool truth);

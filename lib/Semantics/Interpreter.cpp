@@ -170,6 +170,11 @@ int64_t Machine::execute(CodeId entry) {
       if (!check(*top, instruction))
         return 0;
       break;
+    case Opcode::Delay:
+      if (!check(*top, instruction))
+        return 0;
+      lastDelay = Tracing ? trace->valuesOfDelay(*top) : Interval{top->value, top->value};
+      break;
     case Opcode::Unary:
     case Opcode::Binary:
     case Opcode::BinaryWith: {

@@ -157,6 +157,8 @@ public:
   std::optional<Fault> fault;
   /// Where in `facts` an output's argument is opaque. It is still as it lay in memory.
   std::vector<uint32_t> opaqueOutputs;
+  /// All that the last delay may have been, as far as the trace knows.
+  Interval lastDelay;
   /// The highest reference that a trace may give an opaque argument.
   int64_t shownValues = 0;
 

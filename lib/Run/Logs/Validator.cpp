@@ -7,17 +7,20 @@ namespace {
 constexpr int64_t EarliestDate = 100'000'000'000;
 constexpr size_t MaxLabelsKept = 20'000;
 
+bool hasSensors(const Model &model) {
+  return std::ranges::count(model.variables, Storage::Sensor, &Variable::storage) != 0;
+}
+
 /// Whether an eventless transition may be waiting between two lines.
 bool mayStepUnlogged(const Model &model) {
-  bool hasSensors = std::ranges::count(model.variables, Storage::Sensor, &Variable::storage) != 0;
-  return (hasSensors || allowsSimultaneousInputs(model)) &&
+  return (hasSensors(model) || allowsSimultaneousInputs(model)) &&
          llvm::any_of(model.transitions, std::mem_fn(&Transition::isEventless));
 }
 
 } // namespace
 
 bool needsSlack(const Model &model, int64_t tolerance) {
-  return tolerance != 0 || mayStepUnlogged(model);
+  return tolerance != 0 || hasSensors(model) || mayStepUnlogged(model);
 }
 
 Validator::Validator(const TransitionSystem &original, Goals &goals, std::istream &stream,

@@ -194,6 +194,9 @@ void StimulusPicker::addWaits(const Invitation &invitation, std::vector<FactList
   std::vector<int64_t> waits = {firstWait(invitation)};
   auto add = [&](int64_t wait) {
     wait = allowed(invitation, wait);
+    // A longer wait could end in a window that is not yet running.
+    if (system->hasWindows() && system->options().avoidsOpenWindows && wait > waits.front())
+      return;
     if (wait > 0 && wait / MaxWaitRatio <= first && !llvm::is_contained(waits, wait))
       waits.push_back(wait);
   };

@@ -62,11 +62,9 @@ void InstanceRunner::compile() {
   }
   for (TransitionId id : model.transitions.ids()) {
     const Transition &transition = model[id];
-    auto time = [&](ExprId bound) {
-      return bound ? compiler.compile(bound, {0, INT32_MAX}) : CodeId();
-    };
     TransitionCode code{compiler.compile(transition.guard), compiler.compile(transition.action),
-                        time(transition.delay), time(transition.latest)};
+                        compiler.compileDelay(transition.delay),
+                        compiler.compileDelay(transition.latest)};
     code.probe = GuardProbe(machine, options.probes, id);
     if (transition.point)
       for (auto [index, type] : llvm::zip(model[transition.point].operands,

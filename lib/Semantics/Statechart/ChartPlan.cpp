@@ -16,6 +16,18 @@ unsigned queueBound(const SystemOptions &options, const std::string &queue, unsi
   return otherwise;
 }
 
+/// To a tester, a delay that follows from a wide choice is a window too.
+bool mayHaveWindows(const Model &model) {
+  Folder folder(model);
+  auto isComputed = [&](ExprId delay) { return delay && !folder.foldScalar(delay); };
+  return llvm::any_of(model.transitions, [](const Transition &each) { return each.latest; }) ||
+         (hasWideChoices(model) &&
+          (llvm::any_of(model.transitions, [&](auto &each) { return isComputed(each.delay); }) ||
+           llvm::any_of(model.stmts, [&](const Stmt &each) {
+             return each.kind == StmtKind::Send && isComputed(each.operands.front());
+           })));
+}
+
 bool byEvent(const Reaction &a, const Reaction &b) { return a.event < b.event; }
 
 } // namespace
@@ -27,8 +39,7 @@ llvm::ArrayRef<Reaction> StatePlan::reactionsTo(EventId event) const {
 }
 
 ChartPlan::ChartPlan(Machine &machine, const SystemOptions &options)
-    : hasWindows(options.allowsSlack ||
-                 llvm::any_of(machine.model.transitions, [](auto &each) { return each.latest; })),
+    : hasWindows(options.allowsSlack || mayHaveWindows(machine.model)),
       assumptions(machine.model.events.size()), machine(machine), model(machine.model),
       states(model.states.size()), transitions(model.transitions.size()) {
   uint32_t ownVariables = options.watch ? options.watch->pending.index : model.variables.size();
@@ -174,10 +185,8 @@ void ChartPlan::compileCode(const Probes &probes) {
     TransitionPlan &plan = transitions[id];
     plan.guard = compiler.compile(transition.guard);
     plan.action = compiler.compile(transition.action);
-    if (transition.delay)
-      plan.delay = compiler.compile(transition.delay, {0, INT32_MAX});
-    if (transition.latest)
-      plan.latest = compiler.compile(transition.latest, {0, INT32_MAX});
+    plan.delay = compiler.compileDelay(transition.delay);
+    plan.latest = compiler.compileDelay(transition.latest);
     plan.probe = GuardProbe(machine, probes, id);
   }
   for (AssumptionId id : model.assumptions.ids()) {

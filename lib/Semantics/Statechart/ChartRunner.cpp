@@ -163,7 +163,7 @@ void ChartRunner::perform(StmtId id, llvm::ArrayRef<int64_t> operands) {
   BitAddress arguments = operands[0];
   if (stmt.kind == StmtKind::Send) {
     if (hasRoom(plan.sent, SentQueue, stmt.location))
-      clocks.send({stmt.event(), arguments}, operands[1], stmt.tag);
+      clocks.send({stmt.event(), arguments}, operands[1], machine.lastDelay, stmt.tag);
     return;
   }
   if (model[stmt.event()].kind == EventKind::Output) {

@@ -70,8 +70,8 @@ Interval Clocks::valueFor(Interval delay) const {
           std::min<int64_t>(delay.high + slack->tolerance + lateness, INT32_MAX)};
 }
 
-void Clocks::start(TransitionId timed, Interval delay) {
-  writeTimer(timed, valueFor(delay));
+void Clocks::start(TransitionId timed, Interval delay, Interval possible) {
+  writeTimer(timed, valueFor(slack ? possible : delay));
   started.push_back(timed);
 }
 
@@ -80,8 +80,8 @@ void Clocks::restore(TransitionId timed, Config source) {
   llvm::erase(started, timed);
 }
 
-void Clocks::send(Signal signal, int64_t delay, uint32_t tag) {
-  Interval value = valueFor({delay, delay});
+void Clocks::send(Signal signal, int64_t delay, Interval possible, uint32_t tag) {
+  Interval value = valueFor(slack ? possible : Interval{delay, delay});
   unsigned position = plan.sent.size(machine.memory());
   while (position > 0 && read(machine.memory(), plan.timed.size() + position - 1).high > value.high)
     --position;

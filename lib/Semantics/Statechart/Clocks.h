@@ -20,7 +20,8 @@ public:
   void readAll(const Word *memory, std::vector<Interval> &values) const;
   bool includes(Config wide, Config narrow) const;
 
-  void start(TransitionId timed, Interval delay);
+  /// `possible` holds all that the delay may be, where it depends on values that are not known.
+  void start(TransitionId timed, Interval delay, Interval possible);
   void stop(TransitionId timed) {
     machine.write(plan[timed].timer, 0);
     machine.write(plan[timed].window, 0);
@@ -29,7 +30,7 @@ public:
   void restore(TransitionId timed, Config source);
   bool wasStarted(TransitionId timed) const { return llvm::is_contained(started, timed); }
   /// The queue must have room.
-  void send(Signal signal, int64_t delay, uint32_t tag);
+  void send(Signal signal, int64_t delay, Interval possible, uint32_t tag);
   void cancel(uint32_t tag);
   /// Of this step, unless it was a wait.
   TimerChanges changes() const;

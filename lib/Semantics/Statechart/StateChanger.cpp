@@ -162,12 +162,13 @@ void StateChanger::activate(StateId state) {
 void StateChanger::startTimer(TransitionId timed) {
   Interval window;
   window.low = machine.run(plan[timed].delay);
+  int64_t earliest = machine.lastDelay.low;
   window.high = plan[timed].latest ? machine.run(plan[timed].latest) : window.low;
   if (window.high < window.low)
     return machine.fail(FaultKind::Error, model[model[timed].latest].location,
                         fmt::format("this window ends after {} ms, before it begins after {} ms",
                                     window.high, window.low));
-  clocks.start(timed, window);
+  clocks.start(timed, window, {earliest, machine.lastDelay.high});
 }
 
 void StateChanger::enter(StateId state) {

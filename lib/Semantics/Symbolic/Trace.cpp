@@ -25,6 +25,7 @@ void Trace::begin(const Valuation &values) {
   watched.clear();
   shadows.clear();
   brought.clear();
+  openDelays.clear();
   outcomes.clear();
   carried.clear();
   saved.clear();
@@ -136,6 +137,14 @@ void Trace::watch(Fact fact, MaskedEquality equality) {
     watched.push_back({fact, equality, truth, constraints.size()});
   if (watched.size() > MaxConstraints)
     pinUnknowns();
+}
+
+Interval Trace::valuesOfDelay(Traced &delay) {
+  if (!opensDelays || !delay.term)
+    return {delay.value, delay.value};
+  openDelays.push_back(delay);
+  Interval range = terms[std::exchange(delay.term, {})].range;
+  return {std::max<int64_t>(range.low, 0), std::min<int64_t>(range.high, INT32_MAX)};
 }
 
 TermId Trace::termAt(BitAddress address) const {

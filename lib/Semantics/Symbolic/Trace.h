@@ -95,6 +95,12 @@ public:
   /// The arguments of the outputs, in the order that they were emitted.
   std::vector<Traced> outputs;
 
+  /// With this, a delay that follows from the unknowns is not pinned, but noted in `openDelays`.
+  bool opensDelays = false;
+  std::vector<Traced> openDelays;
+  /// Takes the term off a delay that stays open.
+  Interval valuesOfDelay(Traced &delay);
+
   struct Shadow {
     BitAddress address;
     uint32_t width;
