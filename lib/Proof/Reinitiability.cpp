@@ -31,6 +31,11 @@ bool provesReturn(Induction &induction, Config start) {
     returns = formulas.both(returns, formulas.equal(part.now, first));
   FormulaList known = induction.background(induction.whole());
   known.push_back(relation.isActive[RootState]);
+  // A shorter wait would say something of only a few values of a timer.
+  FormulaId isWholeWait = formulas.negation(relation.stimulus.isWait);
+  for (const StepRelation::Part &part : relation.parts)
+    if (part.isTimer)
+      isWholeWait = formulas.either(isWholeWait, formulas.equal(relation.stimulus.wait, part.now));
   auto check = [&](FormulaId more) {
     FormulaList truths = known;
     truths.insert(truths.end(), {formulas.negation(returns), more});
@@ -40,8 +45,7 @@ bool provesReturn(Induction &induction, Config start) {
   // Each round adds the configurations from which one more kind of step leads to those so far.
   for (;;) {
     FormulaId comesNearer = formulas.both(relation.succeeds(), relation.afterStep(returns));
-    FormulaSolver::Answer answer = check(comesNearer);
-    if (answer != FormulaSolver::Answer::Possible)
+    if (check(formulas.both(comesNearer, isWholeWait)) != FormulaSolver::Answer::Possible)
       break;
     Solution solution;
     for (FormulaId variable : formulas.variablesIn(comesNearer))

@@ -33,6 +33,8 @@ struct StepRelation {
     /// If it is a scalar of a variable.
     TypeId type;
     std::function<int64_t(Config)> read;
+    /// It is the time left on a timer.
+    bool isTimer = false;
   };
   /// An evaluation of a guard.
   struct Trial {

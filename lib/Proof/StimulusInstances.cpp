@@ -7,7 +7,7 @@ constexpr size_t MaxStoredValues = 4;
 
 bool mayStandFor(const StepRelation &relation, const StepRelation::Part &part, FormulaId variable) {
   if (variable == relation.stimulus.wait)
-    return !part.type && !part.state;
+    return part.isTimer;
   return part.type && relation.formulas[variable].range.contains(relation.formulas[part.now].range) &&
          llvm::any_of(relation.stimulus.inputs, [&](const SymbolicSignal &input) {
            return llvm::is_contained(input.arguments, variable);

@@ -26,7 +26,7 @@ StateEncoder::StateEncoder(SymbolicStore &store, CodeEncoder &code, const ChartP
           "timer({}{})", printer.text(id),
           plan[id].timed.size() == 1 ? "" : " after " + printer.text(model[timed].delay));
       timers[timed] = {store.addPart(fmt::format("timer {}.{}", id.index, position), {0, INT32_MAX},
-                                     {.name = name, .read = readLeft}),
+                                     {.name = name, .read = readLeft, .isTimer = true}),
                        store.addCell(Never),
                        store.addPart(fmt::format("window {}.{}", id.index, position),
                                      {0, model[timed].latest ? INT32_MAX : 0},

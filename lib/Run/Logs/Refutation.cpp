@@ -9,6 +9,15 @@ namespace {
 
 constexpr size_t MaxAllowedShown = 8;
 
+/// Within a wait, a longer reply only adds what further timers may give.
+void keepShortestReplies(Forecast &forecast) {
+  size_t least = SIZE_MAX;
+  auto outputsIn = [](const Response &each) -> size_t { return std::ranges::count(each.reply, FactKind::Output, &Fact::kind); };
+  for (const Response &response : forecast.responses)
+    least = response.reply.empty() ? least : std::min(least, outputsIn(response));
+  llvm::erase_if(forecast.responses, [&](const Response &each) { return outputsIn(each) != least; });
+}
+
 } // namespace
 
 void Validator::refute(Hypothesis hypothesis, std::optional<Step> step) {
@@ -80,6 +89,8 @@ void Validator::explainStep(const Hypothesis &hypothesis, const Step &step) {
   for (const Forecast::Failure &failure : forecast.failures)
     if (failure.fault->kind == FaultKind::Assumption)
       allow("other inputs, since " + failure.fault->message, failure.fault->location);
+  if (waitOf(step.stimulus.facts) != 0)
+    keepShortestReplies(forecast);
   for (const Response &response : forecast.responses) {
     const RunStep &last = response.steps.back();
     std::vector<Location> places = blame.forOutputs(last.facts);
@@ -102,8 +113,9 @@ void Validator::explainOutput(const Hypothesis &hypothesis, const LogEvent &even
   if (std::optional<int64_t> deadline = system->nextDeadline(config)) {
     int64_t earliest = event.time + system->quietTime(config) + 1, latest = event.time + *deadline;
     Step wait = stepFor(Fact{FactKind::Wait, 0, *deadline}, position);
-    for (const Response &response : respond(hypothesis, wait.stimulus).responses)
-      if (!response.reply.empty())
+    Forecast forecast = respond(hypothesis, wait.stimulus);
+    keepShortestReplies(forecast);
+    for (const Response &response : forecast.responses)
         allow(fmt::format("nothing yet, and {} {}", outputsText(model, response.reply),
                           earliest == latest
                               ? fmt::format("at {} ms", latest)

@@ -182,9 +182,9 @@ private:
     for (const Fact &fact : step)
       if (llvm::is_contained({FactKind::Fired, FactKind::Entered, FactKind::Guard,
                               FactKind::Boundary, FactKind::Hidden, FactKind::Branch,
-                              FactKind::Value},
+                              FactKind::Value, FactKind::Occurred},
                              fact.kind))
-        outcome.facts.insert({fact.kind, fact.id, fact.kind == FactKind::Hidden ? 0 : fact.value});
+        outcome.facts.insert({fact.kind, fact.id, fact.kind == FactKind::Hidden || fact.kind == FactKind::Occurred ? 0 : fact.value});
     return outcome;
   }
 
