@@ -3,6 +3,76 @@
 #include "Proof/StimulusInstances.h"
 
 namespace ambit {
+namespace {
+
+/// Goes backwards from the start. Each set holds the configurations from which one kind of step
+/// leads to an earlier set.
+class ReturnProver {
+public:
+  ReturnProver(Induction &induction, Config start)
+      : relation(induction.relation), formulas(induction.formulas), solver(induction.solver),
+        outside(induction.background(induction.whole())) {
+    outside.push_back(relation.isActive[RootState]);
+    FormulaId isStart = Always;
+    for (auto [part, first] : llvm::zip_equal(relation.parts, relation.valuesIn(start)))
+      if (part.now != relation.shownValues)
+      isStart = formulas.both(isStart, formulas.equal(part.now, first));
+    add(isStart);
+  }
+
+  bool run() {
+    // A shorter wait would say something of only a few values of a timer.
+    FormulaId isWhole = formulas.negation(relation.stimulus.isWait), hasArguments = Never;
+    for (const StepRelation::Part &part : relation.parts)
+      if (part.isTimer)
+        isWhole = formulas.either(isWhole, formulas.equal(relation.stimulus.wait, part.now));
+    for (const SymbolicSignal &input : relation.stimulus.inputs)
+      if (!input.arguments.empty())
+        hasArguments = formulas.either(hasArguments, input.occurs);
+    // Arguments make for hard queries, and most ways back need none.
+    return reachesAll(formulas.butNot(isWhole, hasArguments)) ||
+           (hasArguments != Never && reachesAll(isWhole));
+  }
+
+private:
+  void add(FormulaId set) {
+    sets.push_back(set);
+    outside.push_back(formulas.negation(set));
+  }
+
+  bool reachesAll(FormulaId stimuli) {
+    for (size_t next = 0; next < sets.size() && !solver.mustStop();)
+      if (!addSetBefore(sets[next], stimuli))
+        ++next;
+      else if (solver.checkAlone(outside) == FormulaSolver::Answer::Impossible)
+        return true;
+    return solver.checkAlone(outside) == FormulaSolver::Answer::Impossible;
+  }
+
+  bool addSetBefore(FormulaId set, FormulaId stimuli) {
+    FormulaId leadsThere = formulas.both(relation.succeeds(), relation.afterStep(set));
+    FormulaList truths = outside;
+    truths.push_back(formulas.both(leadsThere, stimuli));
+    if (solver.checkAlone(truths) != FormulaSolver::Answer::Possible)
+      return false;
+    Solution solution;
+    for (FormulaId variable : formulas.variablesIn(leadsThere))
+      solution[variable] = solver.valueOf(variable);
+    for (const StepRelation::Part &part : relation.parts)
+      solution[part.now] = solver.valueOf(part.now);
+    add(formulas.any(holdsByStimulus(relation, solver, leadsThere, solution)));
+    return true;
+  }
+
+  const StepRelation &relation;
+  Formulas &formulas;
+  FormulaSolver &solver;
+  FormulaList sets;
+  /// Holds in each reachable configuration that is in none of them.
+  FormulaList outside;
+};
+
+} // namespace
 
 bool provesNoReturn(Induction &induction, Config start, Config config) {
   const StepRelation &relation = induction.relation;
@@ -23,41 +93,7 @@ bool provesNoReturn(Induction &induction, Config start, Config config) {
 }
 
 bool provesReturn(Induction &induction, Config start) {
-  const StepRelation &relation = induction.relation;
-  Formulas &formulas = induction.formulas;
-  FormulaSolver &solver = induction.solver;
-  FormulaId returns = Always;
-  for (auto [part, first] : llvm::zip_equal(relation.parts, relation.valuesIn(start)))
-    returns = formulas.both(returns, formulas.equal(part.now, first));
-  FormulaList known = induction.background(induction.whole());
-  known.push_back(relation.isActive[RootState]);
-  // A shorter wait would say something of only a few values of a timer.
-  FormulaId isWholeWait = formulas.negation(relation.stimulus.isWait);
-  for (const StepRelation::Part &part : relation.parts)
-    if (part.isTimer)
-      isWholeWait = formulas.either(isWholeWait, formulas.equal(relation.stimulus.wait, part.now));
-  auto check = [&](FormulaId more) {
-    FormulaList truths = known;
-    truths.insert(truths.end(), {formulas.negation(returns), more});
-    return solver.checkAlone(truths);
-  };
-
-  // Each round adds the configurations from which one more kind of step leads to those so far.
-  for (;;) {
-    FormulaId comesNearer = formulas.both(relation.succeeds(), relation.afterStep(returns));
-    if (check(formulas.both(comesNearer, isWholeWait)) != FormulaSolver::Answer::Possible)
-      break;
-    Solution solution;
-    for (FormulaId variable : formulas.variablesIn(comesNearer))
-      solution[variable] = solver.valueOf(variable);
-    for (const StepRelation::Part &part : relation.parts)
-      solution[part.now] = solver.valueOf(part.now);
-    returns = formulas.either(
-        returns, formulas.any(holdsByStimulus(relation, solver, comesNearer, solution)));
-    if (solver.mustStop())
-      return false;
-  }
-  return check(Always) == FormulaSolver::Answer::Impossible;
+  return ReturnProver(induction, start).run();
 }
 
 } // namespace ambit

@@ -88,6 +88,8 @@ struct StepRelation {
   /// What the chart's structure guarantees, such as that no two siblings are active.
   FormulaId isLegal;
   FormulaId isFinal, hasDeadline;
+  /// The part that counts opaque values. It only numbers them, and is no state of the model.
+  FormulaId shownValues;
   std::map<ExprId, Condition> conditions;
 
   // Of the step.

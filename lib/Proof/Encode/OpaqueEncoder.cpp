@@ -9,6 +9,7 @@ OpaqueEncoder::OpaqueEncoder(SymbolicStore &store, const Layout &layout,
       shown(store.addPart("shown", {0, MaxReference},
                           {.name = "the number of opaque values shown",
                            .read = [&](Config config) { return numbering.shownValues(config); }})) {
+  store.relation.shownValues = store[shown];
 }
 
 FormulaId OpaqueEncoder::isLegal() {
