@@ -181,6 +181,7 @@ std::string CodePrinter::assumption(const Assumption &assumption) const {
 
 std::string CodePrinter::occurrence(const Occurrence &occurrence) const {
   std::vector<std::string> names;
+  names.reserve(occurrence.events.size());
   for (const EventPattern &each : occurrence.events)
     names.push_back(pattern(each));
   // One name stands for both an input and an output.

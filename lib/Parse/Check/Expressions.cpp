@@ -149,6 +149,9 @@ bool ExprChecker::needsHint(const ast::Expr &syntax) {
   using Form = ast::Expr::Kind;
   if (namesEnumerator(syntax))
     return names.enumerators.lookup(names.key(syntax.name().text)).size() > 1;
+  // Only lists can be added, among what brackets hold.
+  if (syntax.kind == Form::Binary && syntax.op == Operator::Add)
+    return syntax.operands[1].kind == Form::Brackets && needsHint(syntax.operands[0]);
   if (syntax.kind == Form::Text)
     return dialect.textIsCharacters;
   return syntax.kind == Form::Braces || syntax.kind == Form::Brackets;
@@ -212,6 +215,11 @@ ExprId ExprChecker::enumerator(const ast::Name &name, TypeId hint) {
   for (auto [type, position] : matches)
     if (type == hint || matches.size() == 1)
       return build.add(ExprKind::Literal, type, name.location, {}, position);
+  auto isOwn = [&](const Enumerator &match) { return check.types.isOfThisComponent(match.type); };
+  if (llvm::count_if(matches, isOwn) == 1) {
+    auto [type, position] = *llvm::find_if(matches, isOwn);
+    return build.add(ExprKind::Literal, type, name.location, {}, position);
+  }
   if (!matches.empty() && !dialect.qualifiesEnumerators)
     return build.add(ExprKind::Literal, matches.back().type, name.location, {},
                      matches.back().position);

@@ -149,6 +149,14 @@ TypeId TypeChecker::addNamedType(Type type, const ast::Declaration &syntax) {
   return id;
 }
 
+bool TypeChecker::isOfThisComponent(TypeId type) const {
+  return context.instance &&
+         llvm::any_of(context.instance->syntax->declarations, [&](const ast::Declaration &each) {
+           auto found = componentTypes.find(&each);
+           return found != componentTypes.end() && found->second == type;
+         });
+}
+
 TypeId TypeChecker::defineEnum(const ast::Declaration &syntax) {
   Type defined{.kind = TypeKind::Enum};
   UniqueNames taken(diags, "enumerator", dialect);

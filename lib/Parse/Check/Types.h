@@ -15,6 +15,8 @@ public:
   TypeId typeOfMember(const ast::Binding &member);
   std::vector<Field> fields(const ast::Declaration &syntax, llvm::StringRef noun);
   std::optional<int64_t> constantInteger(const ast::Expr &syntax);
+  /// Whether the component whose code is being checked declares the type.
+  bool isOfThisComponent(TypeId type) const;
 
 private:
   TypeId defineEnum(const ast::Declaration &syntax);
