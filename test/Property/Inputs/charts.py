@@ -102,17 +102,19 @@ class Outline:
 
 
 class RandomChart:
+    table = FEATURES
+
     def __init__(self, rng, features, transitions=(1, 2), invariants=0):
-        self.rng, self.features = rng, with_needs(features, FEATURES)
+        self.rng, self.features = rng, with_needs(features, self.table)
         self.transitions_per_state, self.numbers = transitions, itertools.count()
-        self.templates = Templates(rng, CHART_PLAIN, [FEATURES[name] for name in self.features])
+        self.templates = Templates(rng, CHART_PLAIN, [self.table[name] for name in self.features])
         semantics = "synchronous" if "synchronous" in self.features else "run-to-completion"
         self.kind = f"{semantics} statecharts"
         self.root = Outline("", "state", None)
         self.add_top_states()
         self.states = self.root.descendants()
         self.templates.plain = {**CHART_PLAIN, "S": [state.name for state in self.states]}
-        declarations = [FEATURES[name].declarations for name in self.features]
+        declarations = [self.table[name].declarations for name in self.features]
         self.text = "\n".join(filter(None, [
             "statechart Random {", "input a, b; output p, q(n: 0..2);", "var x: 0..2;",
             *declarations, *self.body(self.root),

@@ -22,6 +22,7 @@ SHARDS = {"fsm": 1, "efsm": 4, "statechart": 1, "module": 8, "interface": 3, "st
 PASSES = ["fold-constants", "remove-unreachable-states", "remove-unused-declarations"]
 # The oracles see only what some instance of a body does.
 ONE_INSTANCE = re.compile(r", in (a later )?instance")
+SETTLING = re.compile(r"property (\w+): ([^,]+)(?:, then (?!.* is barred).*)?")
 RUNS, SUITE, KILLING_SUITE = "runs.lines", "suite.json", "killing.json"
 
 
@@ -37,7 +38,8 @@ class Checks:
         self.has_runs = bool(lines)
 
     def all(self):
-        return [self.simulation, self.properties, self.requirements, self.mutants, self.passes]
+        return [self.simulation, self.properties, self.requirements, self.mutants, self.passes,
+                self.printing] + [self.exercises] * bool(self.oracle.watchers)
 
     def search_options(self):
         """A search that is cut short must leave its questions open, or prove them otherwise."""
@@ -70,19 +72,27 @@ class Checks:
                 self.deny("properties that hold", f"'{name}' holds", (HOLDS[name],))
             elif each["verdict"] == "holds" and words[0] == "invariant":
                 self.deny("invariants that hold", f"{name} holds", ("broken", words[1]))
+            elif each["verdict"] == "holds" and words[0] == "property":
+                self.deny("temporal properties that hold", f"{name} holds", ("violated", words[1]))
             elif each["verdict"] == "violated" and words[0] == "reaches":
                 self.deny("unreachable predicates", f"no run {name}", ("reached",))
-            elif "witness" in each:
+            elif "witness" in each and words[0] == "reaches":
                 self.confirm(name, ("reached",), each["witness"])
         for finding in report["findings"]:
             self.finding(**finding)
 
-    def finding(self, name, message, line=0, witness=None, **_):
+    def finding(self, name, message, line=0, witness=None, loop=None, **_):
         subject = message.split()[1].split(".")[-1]
         if name == "dead-transition":
             self.deny("dead transitions", message, ("fired", line))
         elif name == "dead-state":
             self.deny("dead states", message, ("entered", subject))
+        elif name == "vacuous-property":
+            self.deny("vacuous properties", message, ("triggered", subject))
+        elif name == "property":
+            self.counts["witnesses with a loop" if loop is not None else "violations"] += 1
+            assert self.oracle.confirm_violation(subject, witness, loop), (
+                f"{witness} does not show: {message}")
         elif witness is not None and (fact := {
                 "invariant": ("broken", subject), "run-time-error": ("error",),
                 "hidden-transition": ("hidden",)}.get(name)):
@@ -111,6 +121,32 @@ class Checks:
                 self.coverage_agrees(suite, criteria, search)
                 if self.is_in_scope(suite["summary"].get("cut_off")):
                     self.infeasible_is_unmet(suite["summary"], criteria)
+
+    def exercises(self):
+        """Tests settle the triggers that they are said to, and violate what they are said to."""
+        search = self.search_options()
+        result = self.trial.run("generate", "--criterion", "all-properties", *search,
+                                "--format", "json")
+        suite = json.loads(result.stdout)
+        self.trial.write(SUITE, result.stdout)
+        self.replays(suite)
+        self.coverage_agrees(suite, "all-properties", search)
+        if not self.is_in_scope(suite["summary"].get("cut_off")):
+            return
+        self.infeasible_is_unmet(suite["summary"], "all-properties")
+        shown, statuses = self.oracle.shown_by_tests(suite), {
+            match.groups(): each["status"] for each in suite["summary"]["uncovered"]
+            if (match := SETTLING.fullmatch(each["requirement"]))}
+        for name, watcher in self.oracle.watchers.items():
+            for event, _ in watcher.claim.trigger.patterns:
+                fact, status = ("settled", name, event), statuses.get((name, event), "covered")
+                if status == "infeasible" and not self.oracle.has_unchecked_outputs:
+                    self.deny("infeasible requirements", f"{fact} is infeasible", fact)
+                elif status == "covered" and shown is not None:
+                    self.counts["triggers settled"] += 1
+                    assert fact in shown, f"no test shows {fact}"
+        for name in re.findall(r"step \d+: property (\w+) does not hold", result.stderr):
+            assert shown is None or ("violated", name) in shown, f"no test violates {name}"
 
     def replays(self, suite):
         self.counts["suites replayed"] += 1
@@ -197,6 +233,12 @@ class Checks:
         passes = ",".join(self.rng.sample(PASSES, self.rng.randint(2, len(PASSES))))
         text = self.trial.run("opt", f"--passes={passes}", statuses=(0,), is_plain=True).stdout
         self.is_alike("results of passes", passes, text, self.oracle.can_see_states)
+
+    def printing(self):
+        text = self.trial.run("convert", "--format", "amb", statuses=(0,), is_plain=True).stdout
+        again = self.trial.run("convert", "--format", "amb", statuses=(0,), is_plain=True,
+                               model=self.trial.write("printed.amb", text)).stdout
+        assert again == text, "the printed model prints otherwise"
 
     def is_alike(self, kind, name, text, sees_states):
         self.counts[kind] += 1

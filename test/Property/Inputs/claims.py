@@ -10,6 +10,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from additions import random_extended_chart
 from charts import IMPORTED, IMPORTED_FILE, random_chart
 from checks import Checks
 from naive_oracle import NaiveOracle, is_lively
@@ -19,17 +20,21 @@ from transition_systems import random_lts
 from trial import GivenUp, Trial
 
 MAKERS = 7 * [random_chart] + 2 * [random_system] + [random_lts]
+ADDITIONS = {"never": MAKERS, "sometimes": MAKERS + len(MAKERS) * [random_extended_chart],
+             "always": [random_extended_chart]}
 CLAIMS = ["properties that hold", "invariants that hold", "unreachable predicates",
           "dead transitions", "dead states", "witnesses", "infeasible requirements",
           "equivalent mutants", "mutation operators among them",
-          "results of passes", "suites replayed", "scores compared"]
+          "results of passes", "suites replayed", "scores compared",
+          "temporal properties that hold", "vacuous properties", "violations",
+          "witnesses with a loop", "triggers settled"]
 KINDS = ["LTSs", "run-to-completion statecharts", "synchronous statecharts", "whole systems",
-         "systems with chosen modules"]
+         "systems with chosen modules", "statecharts with additions"]
 
 
-def try_model(seed, folder, keep, counts, operators):
+def try_model(seed, makers, folder, keep, counts, operators):
     rng = random.Random(seed)
-    make = MAKERS[seed % len(MAKERS)]
+    make = makers[seed % len(makers)]
     model = make(rng)
     while make is not random_system and not is_lively(model.text) and rng.random() < 0.9:
         model = make(rng)
@@ -66,12 +71,15 @@ def main():
                         help="of the first model; each further model takes the next")
     parser.add_argument("--keep", type=Path, required=True, metavar="FOLDER",
                         help="where the models with faults go")
+    parser.add_argument("--additions", choices=ADDITIONS, default="sometimes",
+                        help="whether models have lists, assumptions, properties and the like")
     options = parser.parse_args()
     counts, operators, start = collections.Counter(), set(), time.monotonic()
     for seed in itertools.islice(itertools.count(options.seed), options.models):
         with tempfile.TemporaryDirectory() as folder:
             try:
-                try_model(seed, Path(folder), options.keep.resolve(), counts, operators)
+                try_model(seed, ADDITIONS[options.additions], Path(folder), options.keep.resolve(),
+                          counts, operators)
             except Exception:
                 print(f"seed {seed}: the oracle itself has failed", file=sys.stderr)
                 raise

@@ -1,9 +1,11 @@
 """Executes expressions and statements, as docs/language.md describes them."""
 import operator
 
-from values import (Compound, Product, SetOf, equal, fit, members, nearest_to_zero, require)
+from values import (Compound, Items, ListOf, OpaqueType, Product, SetOf, equal, fit, members,
+                    nearest_to_zero, require)
 
 MOST_LOOP_ROUNDS = 300
+ANY = ("literal", None)
 ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 BITWISE = {"&": operator.and_, "|": operator.or_, "^": operator.xor}
 ON_SETS = {**BITWISE, "*": operator.and_, "+": operator.or_, "-": operator.sub}
@@ -44,9 +46,10 @@ class Part:
     """An element or a field of what another place keeps."""
 
     def __init__(self, whole, key):
-        require(key in whole.kind.keys)
-        self.whole, self.at = whole, whole.kind.keys.index(key)
-        self.kind = whole.kind.types[self.at]
+        require(key in whole.value.keys)
+        self.whole, self.at = whole, whole.value.keys.index(key)
+        is_list = isinstance(whole.kind, ListOf)
+        self.kind = whole.kind.element if is_list else whole.kind.types[self.at]
 
     @property
     def value(self):
@@ -54,8 +57,9 @@ class Part:
 
     @value.setter
     def value(self, new):
-        keys, items = self.whole.value
-        self.whole.value = Compound(keys, items[:self.at] + (new,) + items[self.at + 1:])
+        old = self.whole.value
+        items = old.items[:self.at] + (new,) + old.items[self.at + 1:]
+        self.whole.value = Items(items) if isinstance(old, Items) else Compound(old.keys, items)
 
 
 class Evaluator:
@@ -84,6 +88,10 @@ class Evaluator:
                 return values
             case "range", low, high:
                 return self.between(self.run(low), self.run(high))
+            case "opaque", name:
+                return OpaqueType(name)
+            case "list of", capacity, element:
+                return ListOf(self.run(capacity), self.type(element))
             case "set", member:
                 return SetOf(self.type(member))
             case "record", fields:
@@ -107,7 +115,10 @@ class Evaluator:
 
     def new_cell(self, written_type, value):
         kind = self.type(written_type)
-        return Cell(self.run(value) if value else nearest_to_zero(kind), kind)
+        return Cell(self.value_for(kind, value) if value else nearest_to_zero(kind), kind)
+
+    def value_for(self, kind, node):
+        return self.any_value(kind) if node == ANY else self.run(node)
 
     def place(self, node):
         if node[0] == "part":
@@ -130,9 +141,9 @@ class Evaluator:
     def do_part(self, whole, key):
         if whole[0] == "name" and whole[1] in self.model.types:
             return self.run(key)
-        (keys, items), key = self.run(whole), self.run(key)
-        require(key in keys)
-        return items[keys.index(key)]
+        value, key = self.run(whole), self.run(key)
+        require(key in value.keys)
+        return value.items[value.keys.index(key)]
 
     def do_list(self, elements):
         return Compound(tuple(key for key, _ in elements),
@@ -161,13 +172,26 @@ class Evaluator:
             return ORDERINGS[symbol](self.ordinal(left), self.ordinal(right))
         if symbol == "in":
             return left in members(right)
+        if isinstance(left, Items) or isinstance(right, Items):
+            return Items(left.items + right.items)
         if not isinstance(left, int):
             return ON_SETS[symbol](members(left), members(right))
         result = ON_NUMBERS[symbol](left, right)
         require(-2 ** 63 <= result < 2 ** 63)
         return result
 
+    def do_size(self, whole):
+        value = self.run(whole)
+        return len(value.items if isinstance(value, Compound) else value)
+
+    def do_remove(self, whole, position):
+        items, at = self.run(whole).items, self.run(position)
+        require(0 <= at < len(items))
+        return Items(items[:at] + items[at + 1:])
+
     def do_call(self, name, arguments):
+        if name not in self.model.routines:
+            return self.run((name, *arguments))
         parameters, result_type, body = self.model.routines[name]
         names = {parameter: self.place(argument) if is_reference else self.new_cell(kind, argument)
                  for (parameter, kind, is_reference), argument in zip(parameters, arguments)}
@@ -194,7 +218,7 @@ class Evaluator:
 
     def do_assign(self, target, value):
         place = self.place(target)
-        place.value = fit(self.run(value), place.kind)
+        place.value = fit(self.value_for(place.kind, value), place.kind)
 
     do_if = do_choice
 

@@ -4,19 +4,25 @@ import itertools
 
 from evaluation import Cell, CutOff, Evaluator
 from stimuli import Interface, Stimulus
-from values import RunTimeError, fit, require
+from values import (NEVER_ISSUED, UNASSIGNED, Made, Reference, RunTimeError, all_values, fit,
+                    require)
 
 MOST_OUTCOMES = 64
 MOST_WAITING_EVENTS = 30
 MOST_ROUNDS = 100
 MOST_DEADLINES = 40
 LONGEST_DELAY = 2 ** 31 - 1
-Config = collections.namedtuple("Config", "active values memory timers sent deferred")
+# `made` counts the opaque values, and `shown` has those that outputs have shown, in that order.
+Config = collections.namedtuple("Config", "active values memory timers sent deferred made shown",
+                                defaults=(0, ()))
+# Inputs that come together, or one output, and all that a guard can read at that moment.
+Happening = collections.namedtuple("Happening", "events active values sensors")
 Send = collections.namedtuple("Send", "left event tag")
-# A step without a target has ERROR or CUT_OFF for its configuration.
-Outcome = collections.namedtuple("Outcome", "config outputs fired entered hidden",
-                                 defaults=((), (), (), ()))
-ERROR, CUT_OFF = "run-time error", "cut off"
+# A step without a target has ERROR, CUT_OFF or UNSENT for its configuration. If the model has
+# properties, its history has each Happening, and the milliseconds that pass between them.
+Outcome = collections.namedtuple("Outcome", "config outputs fired entered hidden history",
+                                 defaults=((), (), (), (), ()))
+ERROR, CUT_OFF, UNSENT = "run-time error", "cut off", "no tester sends this"
 
 
 def is_history(state):
@@ -35,6 +41,7 @@ class Step(Evaluator):
         self.active, self.memory = set(config.active), dict(config.memory)
         self.timers, self.sent = dict(config.timers), list(config.sent)
         self.deferred = list(config.deferred)
+        self.made, self.shown, self.history = config.made, list(config.shown), []
         self.choices, self.asked = choices, []
         self.outputs, self.fired, self.entered, self.hidden = [], [], [], []
         self.raised, self.occurred, self.situations = [], {}, set()
@@ -43,9 +50,11 @@ class Step(Evaluator):
     def config(self):
         return Config(frozenset(self.active), tuple(cell.value for cell in self.present.values()),
                       frozenset(self.memory.items()), frozenset(self.timers.items()),
-                      tuple(self.sent), tuple(self.deferred))
+                      tuple(self.sent), tuple(self.deferred), self.made, tuple(self.shown))
 
     def choose(self, options):
+        if len(options) > MOST_OUTCOMES:
+            raise CutOff
         position = len(self.asked)
         self.asked.append(len(options))
         return options[self.choices[position] if position < len(self.choices) else 0]
@@ -56,6 +65,34 @@ class Step(Evaluator):
 
     def do_either(self, blocks):
         self.run(self.choose(blocks))
+
+    def any_value(self, kind):
+        return self.choose(all_values(kind))
+
+    def do_fresh(self):
+        self.made += 1
+        return Made(self.made)
+
+    def show(self, value):
+        if not isinstance(value, Made):
+            return value
+        if value.number > 0 and value not in self.shown:
+            self.shown.append(value)
+        return reference_to(value, self.shown)
+
+    def receive(self, value):
+        return [NEVER_ISSUED, *self.shown][value.number] if isinstance(value, Reference) else value
+
+    def record(self, events):
+        if self.model.properties:
+            self.history.append(Happening(tuple(events), frozenset(self.active),
+                                          self.config().values, tuple(self.sensors.items())))
+
+    def is_assumed(self, events):
+        return all(self.run_in(state, condition, zip(names, values))
+                   for state in self.model.states if state in self.active
+                   for patterns, condition in state.assumptions for event, names in patterns
+                   for name, values in events if name == event)
 
     def do_is_active(self, path):
         return self.scope.find(path) in self.active
@@ -78,7 +115,11 @@ class Step(Evaluator):
     def do_emit(self, name, arguments):
         outputs, events = self.model.events["output"], self.model.events["event"]
         if name in outputs:
-            self.outputs.append(self.message(name, arguments, outputs[name]))
+            _, values = self.message(name, arguments, outputs[name])
+            self.outputs.append((name, tuple(map(self.show, values))))
+            if self.model.properties:
+                self.record([(name, tuple(self.any_value(kind) if value is None else value
+                                          for value, kind in zip(values, outputs[name])))])
         else:
             self.raise_event(self.message(name, arguments, events[name]))
 
@@ -139,12 +180,22 @@ class Step(Evaluator):
             self.timers.pop(transition, None)
         self.announce("exited", state)
 
+    def start_timers(self, transitions):
+        """The instant at which a window ends is chosen in secret, when it begins."""
+        instants = {}
+        for each in transitions:
+            earliest, latest = self.duration(each.delay), self.duration(each.latest or each.delay)
+            require(earliest <= latest)
+            if (window := (each.delay, each.latest)) not in instants:
+                instants[window] = self.choose(range(earliest, latest + 1))
+            self.timers[each] = instants[window]
+
     def enter(self, state, targets):
         self.active.add(state)
-        self.entered.append(state.name)
+        self.entered.append(state)
         for block in state.blocks["entry"]:
             self.run_in(state, block)
-        self.timers.update({t: self.duration(t.delay) for t in state.transitions if t.delay})
+        self.start_timers([transition for transition in state.transitions if transition.delay])
         self.announce("entered", state)
         if state.kind == "final":
             self.finish(state.parent)
@@ -263,11 +314,13 @@ class Step(Evaluator):
         for _ in range(MOST_DEADLINES):
             passed = min([left, *self.timers.values(), *(send.left for send in self.sent)])
             left -= passed
+            self.history += [passed] * bool(self.model.properties)
             self.timers = {timer: rest - passed for timer, rest in self.timers.items()}
             self.sent = [send._replace(left=send.left - passed) for send in self.sent]
             self.situations.clear()
             self.handle_all_due()
             if not left or self.has_ended():
+                self.history += [left] * bool(self.model.properties)
                 return
         raise CutOff
 
@@ -277,19 +330,35 @@ class Step(Evaluator):
             self.settle_start()
         elif stimulus.wait is not None:
             self.pass_time(stimulus.wait)
-        elif not self.has_ended():
-            self.handle(stimulus.inputs)
+        elif any(isinstance(value, Reference) and value.number > len(self.shown)
+                 for _, values in stimulus.inputs for value in values):
+            return Outcome(UNSENT)
+        else:
+            inputs = [(name, tuple(map(self.receive, values))) for name, values in stimulus.inputs]
+            if not self.is_assumed(inputs):
+                return Outcome(UNSENT)
+            self.record(inputs)
+            if not self.has_ended():
+                self.handle(inputs)
         self.handle_all_due()
         if self.has_ended():
             self.timers, self.sent, self.deferred = {}, [], []
         return Outcome(self.config(), *map(tuple, (self.outputs, self.fired, self.entered,
-                                                   self.hidden)))
+                                                   self.hidden, self.history)))
+
+
+def reference_to(value, shown):
+    """None if the value has not been shown."""
+    if value == UNASSIGNED or value not in [NEVER_ISSUED, *shown]:
+        return None
+    return Reference([NEVER_ISSUED, *shown].index(value))
 
 
 def rivals(transition):
     """The transitions whose guards an [else] negates, if their triggers are met."""
     return [other for other in transition.source.transitions if other.guard != "else"
-            and (bool(other.trigger), other.delay) == (bool(transition.trigger), transition.delay)]
+            and bool(other.trigger) == bool(transition.trigger)
+            and (other.delay, other.latest) == (transition.delay, transition.latest)]
 
 
 def is_eventless(transition):
@@ -455,7 +524,28 @@ class ChartMachine:
         return sorted([left for _, left in config.timers] + [send.left for send in config.sent])
 
     def state_names(self, config):
-        return [s.name for s in self.model.states if s in config.active and not s.children]
+        return [self.short_name(state) for state in self.model.states
+                if state in config.active and not state.children]
+
+    def short_name(self, state):
+        """The shortest end of its path that no other state shares."""
+        def path(each, length):
+            return ".".join(reversed([part.name for part in [each, *each.ancestors][:length]]))
+        return next(path(state, n) for n in itertools.count(1) if not any(
+            path(other, n) == path(state, n) for other in self.model.states if other is not state))
+
+    def variables(self, config):
+        """As a test states them."""
+        return {(name, reference_to(value, config.shown) if isinstance(value, Made) else value)
+                for name, value in zip(self.model.variables, config.values)}
+
+    def constant(self, expression):
+        return Evaluator(self.model).run(expression)
+
+    def holds_at(self, happening, guard, arguments):
+        step = Step(self, Config(happening.active, happening.values, (), (), (), ()),
+                    Stimulus(sensors=happening.sensors), ())
+        return step.run_in(self.model.root, guard, arguments)
 
     def visible(self, config):
         return config.active, config.values

@@ -9,6 +9,7 @@ from replay import replay, replay_lts
 from search import Exploration, difference, has_target, outcomes_along, random_run
 from stimuli import run_text
 from syntax import Parser
+from temporal import Watcher
 
 QUEUE_BOUND = 2
 MOST_STEPS, STEPS_OF_A_GLANCE = 1500, 60
@@ -30,7 +31,8 @@ def is_lively(text):
 class NaiveOracle:
     """`seen` has a run for each thing that can happen, such as ("fired", LINE)."""
     can_see_states = can_confirm = keeps_bounds = True
-    can_see = ("error", "deadlock", "broken", "reached", "fired", "entered", "hidden", "no restart")
+    can_see = ("error", "deadlock", "broken", "reached", "fired", "entered", "hidden", "no restart",
+               "violated", "triggered", "settled")
     operator_groups = ["fsm", "fsm", "efsm", "efsm", "statechart", "statechart", "extensions",
                        "module", "interface", "slips", "slips"]
     mutated_part, most_mutants = (), 8
@@ -41,6 +43,7 @@ class NaiveOracle:
         self.replier = ReplyingLts(self.machine.model) if self.is_lts else self.machine
         trial.options = () if self.is_lts else ("--queue-bound", str(QUEUE_BOUND),
                                                 *["--time-step", "1"] * (rng.random() < 0.2))
+        self.has_unchecked_outputs = "(any)" in model.text
         self.reach = None if self.is_lts else model.predicate()
         self.goal = self.reach and Parser(self.reach).expression()
         self.graph = Exploration(self.machine, MOST_STEPS)
@@ -49,10 +52,31 @@ class NaiveOracle:
         for outcome, run in self.distinct_outcomes().items():
             self.seen.update((fact, run_text(run)) for fact in self.facts(outcome)
                              if fact not in self.seen)
+        self.watchers = {} if self.is_lts else {
+            claim.name: Watcher(self.machine, claim) for claim in self.machine.model.properties}
+        for watcher in self.watchers.values():
+            self.watch(watcher)
+        if not self.is_lts:
+            self.forget_single_instances()
         for config in filter(self.is_deadlock, self.graph.steps):
             self.seen.setdefault(("deadlock",), run_text(self.graph.runs[config]))
         if (run := self.cannot_restart()) is not None:
             self.seen["no restart",] = run
+
+    def watch(self, watcher):
+        runs = watcher.explore(MOST_STEPS)
+        for run in self.random_runs:
+            for length, facts in enumerate(watcher.along(run)[1]):
+                runs.update((fact, run[:length]) for fact in facts if fact not in runs)
+        self.seen.update((fact, run_text(run)) for fact, run in runs.items())
+
+    def forget_single_instances(self):
+        """The instances of a component share their lines and names, by which claims are known."""
+        outcomes, model = self.distinct_outcomes(), self.machine.model
+        for each in set(model.transitions).difference(*(each.fired for each in outcomes)):
+            self.seen.pop(("fired", each.line), None)
+        for each in set(model.states).difference(*(each.entered for each in outcomes)):
+            self.seen.pop(("entered", each.name), None)
 
     def playable_runs(self):
         """The random runs, and short ones that end in steps of every kind."""
@@ -76,7 +100,7 @@ class NaiveOracle:
         if outcome.config == ERROR:
             yield ("error",)
         yield from (("fired", transition.line) for transition in outcome.fired)
-        yield from (("entered", name) for name in outcome.entered)
+        yield from (("entered", getattr(state, "name", state)) for state in outcome.entered)
         if outcome.hidden:
             yield ("hidden",)
         if has_target(outcome) and not self.is_lts:
@@ -125,9 +149,34 @@ class NaiveOracle:
 
     def confirm_witness(self, fact, witness):
         run = self.machine.interface.run_of_line(" ".join(witness))
-        outcomes = outcomes_along(self.machine, run)[-1]
-        return any(fact in self.facts(each) or each.config == CUT_OFF for each in outcomes)
+        return self.is_cut_off(run) or any(
+            fact in self.facts(each) for each in outcomes_along(self.machine, run)[-1])
+
+    def is_cut_off(self, run):
+        """Whether the run may pass a bound, or a limit of the interpreter."""
+        return any(each.config == CUT_OFF for step in outcomes_along(self.machine, run)
+                   for each in step)
+
+    def confirm_violation(self, name, witness, loop):
+        run, watcher = self.machine.interface.run_of_line(" ".join(witness)), self.watchers[name]
+        if self.is_cut_off(run):
+            return True
+        if loop is not None:
+            return watcher.is_liveness and watcher.repeats_for_ever(run[:loop], run[loop:])
+        return ("violated", name) in watcher.along(run)[1][-1]
+
+    def shown_by_tests(self, suite):
+        """What the tests may show of the properties, or None if that is not known."""
+        runs = [self.machine.interface.run_of_test(test) for test in suite["tests"]]
+        if any(map(self.is_cut_off, runs)):
+            return None
+        return {fact for watcher in self.watchers.values() for run in runs
+                for facts in watcher.along(run)[1] for fact in facts}
 
     def difference(self, text, sees_states):
-        run = difference(self.replier, machine_of(text, ReplyingLts), sees_states, self.random_runs)
+        other = machine_of(text, ReplyingLts)
+        # An implementation gets whatever the model's tester sends.
+        for state in () if self.is_lts else other.model.states:
+            state.assumptions = []
+        run = difference(self.replier, other, sees_states, self.random_runs)
         return None if run is None else run_text(run)

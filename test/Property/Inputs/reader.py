@@ -7,6 +7,8 @@ from values import BOOL, INT
 
 NOTHING = ("block", ())
 Arc = collections.namedtuple("Arc", "source stimulus outputs target line")
+Occurrence = collections.namedtuple("Occurrence", "patterns guard", defaults=((), None))
+Claim = collections.namedtuple("Claim", "name trigger kind subject release bound")
 
 
 class State:
@@ -15,7 +17,7 @@ class State:
         self.ancestors = [parent] + parent.ancestors if parent else []
         self.children, self.histories, self.transitions = [], [], []
         self.blocks = {"entry": [], "exit": []}
-        self.deferred = []
+        self.deferred, self.assumptions = [], []
         self.default, self.default_action = (), NOTHING
 
     def walk(self):
@@ -37,7 +39,7 @@ class Transition:
     def __init__(self, source, line):
         self.source, self.line = source, line
         self.is_local, self.trigger, self.targets = False, (), ()
-        self.delay = self.guard = None
+        self.delay = self.latest = self.guard = None
 
 
 class Statechart:
@@ -47,7 +49,7 @@ class Statechart:
         self.types = {"bool": ("enum", BOOL), "int": ("enum", INT)}
         self.constants, self.routines, self.variables, self.sensors = {}, {}, {}, {}
         self.events = {"input": {}, "output": {}, "event": {}}
-        self.invariants = []
+        self.invariants, self.properties = [], []
 
 
 class Lts:
@@ -118,7 +120,8 @@ class ChartParser(ModelParser):
         chart.states = chart.root.walk()
         chart.transitions = sorted((t for state in chart.states for t in state.transitions),
                                    key=lambda transition: transition.position)
-        chart.numbers = [number(token) for token, _ in self.tokens if token.isdigit()]
+        chart.numbers = [number(token) for token, _ in self.tokens
+                         if token.isdigit() or token.startswith("0x")]
         self.resolve_states()
         self.resolve_types()
         return chart
@@ -165,6 +168,11 @@ class ChartParser(ModelParser):
             chart.is_synchronous = self.name() == "synchronous"
         elif self.accept("invariant"):
             chart.invariants.append((self.label(), self.expression()))
+        elif self.accept("assume"):
+            patterns = self.ended(self.separated(self.pattern), ":")
+            state.assumptions.append(Occurrence(patterns, self.expression()))
+        elif self.accept("property"):
+            chart.properties.append(self.claim())
         elif self.accept("purpose", "reject"):
             self.skip_statement()
         elif kind := self.accept("entry", "exit"):
@@ -173,6 +181,22 @@ class ChartParser(ModelParser):
             state.deferred += self.separated(self.path)
         elif not self.declaration() and not self.substate(state):
             self.transition(state)
+
+    def occurrence(self):
+        patterns = self.separated(self.pattern, "or")
+        guard = self.accept("[") and self.ended(self.condition(self.expression()), "]")
+        return Occurrence(patterns, guard)
+
+    def claim(self):
+        name = self.name()
+        self.skip_annotations()
+        self.expect(":")
+        self.expect("after")
+        trigger, kind, subject = self.occurrence(), self.take(), self.occurrence()
+        release = self.occurrence() if self.accept("until") else Occurrence()
+        bound = self.delay() if self.accept("within", "for") else None
+        self.skip_annotations()
+        return Claim(name, trigger, kind, subject, release, bound)
 
     def parameters(self):
         return typed_alike(self.parenthesised(self.binding))
@@ -188,6 +212,9 @@ class ChartParser(ModelParser):
         elif kind := self.accept("type"):
             name = self.ended(self.name(), "=")
             chart.types[name] = self.type()
+        elif kind := self.accept("opaque"):
+            self.expect("type")
+            chart.types.update((name, (kind, name)) for name in self.separated(self.name))
         elif kind := self.accept("enum", "record"):
             name = self.name()
             chart.types[name] = self.members_of(kind)
@@ -238,6 +265,7 @@ class ChartParser(ModelParser):
             transition.trigger = self.separated(lambda: self.separated(self.pattern, "and"), "or")
         elif self.accept("after"):
             transition.delay = self.delay()
+            transition.latest = self.delay() if self.accept("..") else None
         self.accept("always")
         if self.accept("["):
             guard = self.accept("else") or self.condition(self.expression())

@@ -1,5 +1,5 @@
 """Judges Ambit's tests by the naive interpreter."""
-from naive import ERROR
+from naive import ERROR, UNSENT
 from naive_lts import ReplyingLts
 from search import by_port, following, has_target
 from stimuli import message_name, run_text
@@ -32,13 +32,17 @@ def replay(machine, test, run=None):
         where = f"after '{run_text(run[:number])}'"
         outcomes = following(machine, possible, run[number - 1]) if number else machine.start()
         if step.get("anything_allowed") or not all(map(has_target, outcomes)):
-            assert any(each.config != ERROR for each in outcomes), f"{where} there is an error"
+            assert any(each.config not in (ERROR, UNSENT) for each in outcomes), (
+                f"{where} there is an error, or an assumption is broken")
             return set(machine.model.transitions)
         expected = outputs_of(machine, step["output"])
         listed = {outputs_of(machine, other) for other in step.get("also_allowed", [])} | {expected}
         replies = {by_port(outcome.outputs) for outcome in outcomes}
-        assert listed <= replies and all(any(agree(each, reply) for each in listed)
-                                         for reply in replies), (
+        # After a window, Ambit may allow more replies than there are.
+        is_exact = not any(transition.latest for transition in machine.model.transitions)
+        is_possible = all(any(agree(each, reply) for reply in replies) for each in listed)
+        assert (is_possible or not is_exact) and all(
+            any(agree(each, reply) for each in listed) for reply in replies), (
             f"{where} the replies are {sorted(replies, key=str)}, not {sorted(listed, key=str)}")
         possible = [outcome for outcome in outcomes if agree(expected, by_port(outcome.outputs))]
         values = {(name, from_json(value, variables[name].kind))
@@ -48,7 +52,7 @@ def replay(machine, test, run=None):
             for outcome in machine.outcomes(config, run[number - 1]) if number else outcomes:
                 if (by_port(outcome.outputs) == expected
                         and machine.state_names(outcome.config) == step["states"]
-                        and values <= set(zip(variables, outcome.config.values))):
+                        and values <= machine.variables(outcome.config)):
                     passing.setdefault(outcome.config, set()).update(fired, outcome.fired)
         assert passing, f"{where} the model cannot be in {step['states']} with {values}"
     return set().union(*passing.values())

@@ -2,14 +2,14 @@
 import collections
 import itertools
 
-from naive import CUT_OFF, ERROR
+from naive import CUT_OFF, ERROR, UNSENT
 
 MOST_POSSIBLE_CONFIGURATIONS = 24
 MOST_COMPARED_STEPS = 400
 
 
 def has_target(outcome):
-    return outcome.config not in (ERROR, CUT_OFF)
+    return outcome.config not in (ERROR, CUT_OFF, UNSENT)
 
 
 def by_port(outputs):
@@ -33,8 +33,9 @@ class Exploration:
             config = frontier.popleft()
             self.steps[config] = [(stimulus, outcome)
                                   for stimulus in stimuli_at(machine, machine.deadlines(config))
-                                  for outcome in machine.outcomes(config, stimulus)]
-            most_steps -= len(self.steps[config])
+                                  for outcome in machine.outcomes(config, stimulus)
+                                  if outcome.config != UNSENT]
+            most_steps -= len(self.steps[config]) or 1
             for stimulus, outcome in self.steps[config]:
                 if has_target(outcome) and outcome.config not in self.runs:
                     self.runs[outcome.config] = self.runs[config] + (stimulus,)

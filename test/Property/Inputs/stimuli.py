@@ -4,7 +4,7 @@ import itertools
 import json
 import re
 
-from values import all_values, from_json, is_wide, nearest_to_zero, to_text
+from values import OpaqueType, all_values, from_json, is_wide, nearest_to_zero, to_text
 
 # Inputs are pairs of a name and arguments, and sensors pairs of a name and a value.
 Stimulus = collections.namedtuple("Stimulus", "inputs sensors wait", defaults=((), (), None))
@@ -32,6 +32,8 @@ def json_values(text):
     """Values of a line as they are in JSON, where names are quoted."""
     def quote(word):
         return word[0] if word[0][0] == '"' or word[0] in ("true", "false") else f'"{word[0]}"'
+    text = re.sub(r"\b0x\w+", lambda number: str(int(number[0], 0)), text)
+    text = re.sub(r"\$(\d+)", r"{ref: \1}", text)
     return json.loads("[" + re.sub(r'"[^"]*"|[A-Za-z]\w*', quote, text) + "]")
 
 
@@ -45,8 +47,8 @@ class Interface:
     def __init__(self, inputs, sensors=(), takes_sets=False, numbers=()):
         self.inputs, self.sensors, self.takes_sets = inputs, dict(sensors), takes_sets
         self.landmarks = sorted({near for number in numbers for near in (number, number + 1)})
-        self.is_narrow = not any(map(is_wide, itertools.chain(self.sensors.values(),
-                                                              *inputs.values())))
+        self.is_narrow = not any(is_wide(kind) or isinstance(kind, OpaqueType) for kind in
+                                 itertools.chain(self.sensors.values(), *inputs.values()))
         self.initial_sensors = {name: nearest_to_zero(kind) for name, kind in self.sensors.items()}
 
     def input_sets(self):

@@ -1,6 +1,8 @@
 """Reads the code in a model: expressions, types and statements, as nested tuples."""
 import re
 
+from components import expand
+
 TOKEN = re.compile(r"""(?://[^\n]*|/\*.*?\*/)
     |("(?:\\.|[^"\\])*"|`[^`]*`|\d+\.\d+[a-z]+|\w+
       |<<=|>>=|\.\.|->|&&|\|\||\+\+|--|<<|>>|[-+*/%&|^<>=!]=|\S)""", re.S | re.X)
@@ -17,7 +19,7 @@ def number(token):
 
 class Parser:
     def __init__(self, text):
-        self.tokens = [(token[1], token.start()) for token in TOKEN.finditer(text) if token[1]]
+        self.tokens = expand([(each[1], each.start()) for each in TOKEN.finditer(text) if each[1]])
         self.text, self.position = text, 0
         self.opaque_guards, self.enumerations, self.texts = [], [], []
 
@@ -108,6 +110,8 @@ class Parser:
             return "text", self.texts[-1]
         if word := self.accept("true", "false", "any"):
             return "literal", {"true": True, "false": False, "any": None}[word]
+        if self.accept("fresh"):
+            return ("fresh",)
         if word := self.accept("in", "not_yet"):
             return "is_active" if word == "in" else word, *self.parenthesised(self.path)
         if self.accept("current"):
@@ -129,6 +133,11 @@ class Parser:
             index = self.ended(self.type(), "]")
             self.expect("of")
             return "array", index, self.type()
+        if self.accept("list"):
+            self.expect("[")
+            capacity = self.ended(self.expression(), "]")
+            self.expect("of")
+            return "list of", capacity, self.type()
         if self.accept("set"):
             self.expect("of")
             return "set", self.type()

@@ -36,7 +36,7 @@ class SystemOracle:
     can_see_states = can_confirm = False
     operator_groups = ["module", "module", "interface", "structure", "structure", "extensions",
                        "fsm", "efsm", "slips"]
-    reach, most_mutants = None, 3
+    reach, most_mutants, watchers = None, 3, ()
 
     def __init__(self, rng, system, trial):
         self.rng, self.system, self.trial, self.seen = rng, system, trial, {}

@@ -9,6 +9,25 @@ SetOf = collections.namedtuple("SetOf", "members")
 Product = collections.namedtuple("Product", "keys types")
 # An array or a record. In a list that has no type yet, the keys may be None.
 Compound = collections.namedtuple("Compound", "keys items")
+ListOf = collections.namedtuple("ListOf", "capacity element")
+OpaqueType = collections.namedtuple("OpaqueType", "name")
+# A model holds the values that it has Made. A tester knows them by Reference.
+Made = collections.namedtuple("Made", "number")
+Reference = collections.namedtuple("Reference", "number is_reference", defaults=(True,))
+UNASSIGNED, NEVER_ISSUED = Made(-1), Made(-2)
+MOST_SENT_REFERENCES = 4
+
+
+class Items(tuple):
+    """The value of a list."""
+
+    @property
+    def keys(self):
+        return tuple(range(len(self)))
+
+    @property
+    def items(self):
+        return tuple(self)
 
 
 class RunTimeError(Exception):
@@ -21,6 +40,8 @@ def require(condition):
 
 
 def nearest_to_zero(kind):
+    if isinstance(kind, (ListOf, OpaqueType)):
+        return Items() if isinstance(kind, ListOf) else UNASSIGNED
     if isinstance(kind, SetOf):
         return frozenset()
     if isinstance(kind, Product):
@@ -33,6 +54,11 @@ def is_wide(kind):
 
 
 def all_values(kind):
+    if isinstance(kind, OpaqueType):
+        return [Reference(number) for number in range(MOST_SENT_REFERENCES)]
+    if isinstance(kind, ListOf):
+        return [Items(items) for size in range(kind.capacity + 1)
+                for items in itertools.product(all_values(kind.element), repeat=size)]
     if isinstance(kind, SetOf):
         return [frozenset(members) for size in range(len(kind.members) + 1)
                 for members in itertools.combinations(kind.members, size)]
@@ -43,7 +69,7 @@ def all_values(kind):
 
 
 def members(value):
-    return frozenset(value.items) if isinstance(value, Compound) else value
+    return frozenset(value.items) if isinstance(value, (Compound, Items)) else value
 
 
 def in_order(value, keys):
@@ -54,8 +80,11 @@ def in_order(value, keys):
 
 def fit(value, kind):
     """The value as it is stored in a place of that type. `any` is None."""
-    if kind is None or value is None:
+    if kind is None or value is None or isinstance(kind, OpaqueType):
         return value
+    if isinstance(kind, ListOf):
+        require(len(value.items) <= kind.capacity)
+        return Items(fit(item, kind.element) for item in value.items)
     if isinstance(kind, SetOf):
         return frozenset(fit(member, kind.members) for member in members(value))
     if isinstance(kind, Product):
@@ -65,6 +94,8 @@ def fit(value, kind):
 
 
 def equal(left, right):
+    if isinstance(left, Items) or isinstance(right, Items):
+        return len(left.items) == len(right.items) and all(map(equal, left.items, right.items))
     if isinstance(left, Compound) and isinstance(right, Compound):
         return all(map(equal, left.items, in_order(right, left.keys)))
     return members(left) == members(right)
@@ -73,6 +104,10 @@ def equal(left, right):
 def from_json(value, kind):
     if value is None:
         return None
+    if isinstance(kind, OpaqueType):
+        return Reference(value["ref"])
+    if isinstance(kind, ListOf):
+        return Items(from_json(item, kind.element) for item in value)
     if isinstance(kind, Product):
         items = [value[key] for key in kind.keys] if isinstance(value, dict) else value
         return Compound(kind.keys, tuple(map(from_json, items, kind.types)))
@@ -81,6 +116,10 @@ def from_json(value, kind):
 
 def to_text(value):
     """As in a line of stimuli."""
+    if isinstance(value, Reference):
+        return f"${value.number}"
+    if isinstance(value, Items):
+        return "[" + ", ".join(map(to_text, value)) + "]"
     if isinstance(value, Compound):
         if all(isinstance(key, str) and key.islower() for key in value.keys):
             return "{" + ", ".join(f"{key}: {to_text(item)}" for key, item in zip(*value)) + "}"
