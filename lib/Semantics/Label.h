@@ -14,13 +14,13 @@
 namespace ambit {
 
 enum class FactKind : uint32_t {
-  // The stimulus, which comes first.
+  // The stimulus, which comes first. Stored verdicts hash these numbers, so they must stay.
   Input,         ///< An event, followed by one InputArgument for each scalar of its arguments.
   InputArgument, ///< A `value`.
   Condition,     ///< The event of an LTS `condition`.
   Wait,          ///< `value` milliseconds pass.
-  Picked, ///< The `value` of one scalar of the wide Choice `id`. It repeats that outcome of a step.
   Sensor, ///< The `value` of a variable, one fact a scalar. A label has those that were read.
+  Picked, ///< The `value` of one scalar of the wide Choice `id`. In a label it precedes Sensor.
 
   // The response, in the order that it happened.
   Output,         ///< An event, followed by its OutputArguments.
@@ -72,7 +72,7 @@ struct Fact {
   StateId state() const { return StateId(id); }
   TransitionId transition() const { return TransitionId(id); }
   VariableId variable() const { return VariableId(id); }
-  bool isStimulus() const { return kind <= FactKind::Sensor; }
+  bool isStimulus() const { return kind <= FactKind::Picked; }
   /// Whether it is a value that a trace can follow.
   bool isFreeValue() const {
     return kind == FactKind::InputArgument || kind == FactKind::Picked || kind == FactKind::Sensor;

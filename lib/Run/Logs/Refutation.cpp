@@ -12,10 +12,13 @@ constexpr size_t MaxAllowedShown = 8;
 /// Within a wait, a longer reply only adds what further timers may give.
 void keepShortestReplies(Forecast &forecast) {
   size_t least = SIZE_MAX;
-  auto outputsIn = [](const Response &each) -> size_t { return std::ranges::count(each.reply, FactKind::Output, &Fact::kind); };
+  auto outputsIn = [](const Response &each) -> size_t {
+    return std::ranges::count(each.reply, FactKind::Output, &Fact::kind);
+  };
   for (const Response &response : forecast.responses)
     least = response.reply.empty() ? least : std::min(least, outputsIn(response));
-  llvm::erase_if(forecast.responses, [&](const Response &each) { return outputsIn(each) != least; });
+  llvm::erase_if(forecast.responses,
+                 [&](const Response &each) { return outputsIn(each) != least; });
 }
 
 } // namespace
@@ -32,7 +35,7 @@ void Validator::refute(Hypothesis hypothesis, std::optional<Step> step) {
 
 uint64_t Validator::contradictionOf(const Hypothesis &hypothesis, const Step &step) {
   uint64_t latest = position;
-  if (system->hasOutputSteps() && !step.stimulus.isReset && !passive->mayRest(hypothesis.config))
+  if (!mayRest(hypothesis))
     return latest;
   for (const Response &response : respond(hypothesis, step.stimulus).responses) {
     ReplyFinder::Match match = finder.find(response.reply, step.scope, hypothesis.claimed);
@@ -83,7 +86,7 @@ void Validator::explainFailure() {
 
 void Validator::explainStep(const Hypothesis &hypothesis, const Step &step) {
   Blame blame(*system);
-  if (system->hasOutputSteps() && !step.stimulus.isReset && !passive->mayRest(hypothesis.config))
+  if (!mayRest(hypothesis))
     return explainOutput(hypothesis, *log.at(refutedAt));
   Forecast forecast = respond(hypothesis, step.stimulus);
   for (const Forecast::Failure &failure : forecast.failures)
@@ -106,7 +109,7 @@ void Validator::explainOutput(const Hypothesis &hypothesis, const LogEvent &even
   Blame blame(*system);
   Config config = hypothesis.config.data();
   size_t before = result.allowed.size();
-  if (system->hasOutputSteps())
+  if (allowsPassiveSteps(model))
     for (const RunStep &next : passive->from(hypothesis.config))
       if (hasFact(next.facts, FactKind::Output))
         allow(outputsText(model, next.facts), blame.forStep(next.facts, config));
@@ -116,14 +119,12 @@ void Validator::explainOutput(const Hypothesis &hypothesis, const LogEvent &even
     Forecast forecast = respond(hypothesis, wait.stimulus);
     keepShortestReplies(forecast);
     for (const Response &response : forecast.responses)
-        allow(fmt::format("nothing yet, and {} {}", outputsText(model, response.reply),
-                          earliest == latest
-                              ? fmt::format("at {} ms", latest)
-                              : fmt::format("from {} ms to {} ms", earliest, latest)),
-              blame.forStep(response.steps.back().facts, config));
+      allow(fmt::format("nothing yet, and {} {}", outputsText(model, response.reply),
+                        earliest == latest ? fmt::format("at {} ms", latest)
+                                           : fmt::format("from {} ms to {} ms", earliest, latest)),
+            blame.forStep(response.steps.back().facts, config));
   }
-  if (result.allowed.size() == before &&
-      (!system->hasOutputSteps() || passive->mayRest(hypothesis.config)))
+  if (result.allowed.size() == before && mayRest(hypothesis))
     allow("no output", blame.forStep({}, config));
 }
 

@@ -145,7 +145,7 @@ Validator::Step Validator::stepFor(Facts facts, uint64_t from) const {
   step.stimulus.hidesSensors = sensors.size() < sensorScalars;
   step.stimulus.slack.tolerance = tolerance;
   // Where outputs are steps of their own, the model has no time.
-  int64_t last = system->hasOutputSteps() ? INT64_MAX : now + tolerance;
+  int64_t last = allowsPassiveSteps(model) ? INT64_MAX : now + tolerance;
   step.scope = {from, last, last, tolerance != 0};
   return step;
 }
@@ -155,7 +155,7 @@ void Validator::apply(const Step &step) {
   judge->shareListing(before.size());
   for (Hypothesis &from : before) {
     bool survives = false;
-    if (step.stimulus.isReset || !system->hasOutputSteps() || passive->mayRest(from.config))
+    if (mayRest(from))
       forEachOutcome(from, step, [&](Hypothesis next) {
         survives = true;
         hypotheses.add(*system, std::move(next));
@@ -178,7 +178,7 @@ void Validator::watchLimits() {
 }
 
 void Validator::addUnloggedSteps(int64_t lateness) {
-  if (!system->hasOutputSteps() && !hasUnloggedSteps)
+  if (!allowsPassiveSteps(model) && !hasUnloggedSteps)
     return;
   Step step = stepFor({}, position);
   step.stimulus.slack.lateness = lateness;
@@ -192,7 +192,7 @@ void Validator::addUnloggedSteps(int64_t lateness) {
     open.pop_back();
     if (from.isCutOff)
       continue;
-    if (!system->hasOutputSteps()) {
+    if (!allowsPassiveSteps(model)) {
       Invitation invitation(system->words());
       system->invite(from.config.data(), invitation);
       if (invitation.takesEmptyStep)
@@ -212,12 +212,17 @@ void Validator::addUnloggedSteps(int64_t lateness) {
   watchLimits();
 }
 
+bool Validator::mayRest(const Hypothesis &hypothesis) {
+  return hypothesis.config.empty() || !allowsPassiveSteps(model) ||
+         passive->mayRest(hypothesis.config);
+}
+
 Forecast Validator::respond(const Hypothesis &from, const Stimulus &stimulus, ReplyMatcher seen) {
   Knowledge known;
   if (!stimulus.isReset)
     known.add(ConfigSet{from.config, from.open});
-  return system->hasOutputSteps() ? judge->step(known, stimulus)
-                                  : judge->explain(known, stimulus, seen);
+  return allowsPassiveSteps(model) ? judge->step(known, stimulus)
+                                   : judge->explain(known, stimulus, seen);
 }
 
 void Validator::forEachOutcome(const Hypothesis &from, const Step &step,

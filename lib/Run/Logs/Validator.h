@@ -78,6 +78,8 @@ private:
   std::optional<Hypothesis> follow(const Hypothesis &from, const Response &response,
                                    const ReplyFinder::Scope &scope);
   Forecast respond(const Hypothesis &from, const Stimulus &stimulus, ReplyMatcher seen = nullptr);
+  /// Whether no output is due, so that a stimulus may come.
+  bool mayRest(const Hypothesis &hypothesis);
   bool isOver() const { return hypotheses.all.empty() || isStopped; }
 
   // Refutation.cpp
