@@ -9,8 +9,9 @@ namespace ambit {
 /// All that a tester does before it waits for a reply.
 struct Stimulus {
   /// Input, InputArgument, Wait and Sensor facts. Sensors that are not set have initial values.
+  /// Picked facts say which of the responses is to come first.
   llvm::SmallVector<Fact, 6> facts;
-  /// Starts the implementation afresh, and has no facts.
+  /// Starts the implementation afresh, and has none but Picked facts.
   bool isReset = false;
   /// The conditions that are made to hold. Any other may hold too.
   llvm::SmallVector<EventId, 1> conditions;

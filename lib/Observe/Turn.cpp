@@ -25,7 +25,11 @@ std::vector<TurnExtent> groupIntoTurns(size_t count, llvm::function_ref<StepRole
 }
 
 Stimulus Turn::stimulus() const {
-  Stimulus given = number == 0 ? Stimulus::reset() : Stimulus::of(stimulusOf(facts()));
+  Stimulus given = Stimulus::of(stimulusOf(facts()));
+  given.isReset = number == 0;
+  // The start reads sensors, but a tester cannot set them.
+  if (given.isReset)
+    llvm::erase_if(given.facts, [](const Fact &fact) { return fact.kind != FactKind::Picked; });
   given.established = stimulusAt;
   for (Facts step : steps)
     for (const Fact &condition : factsOf(stimulusOf(step), FactKind::Condition))

@@ -131,8 +131,32 @@ private:
     return replies[guesses.choose(replies.size())];
   }
 
+  /// Asks again with the wide choices that the test was made for. Their values may lead to further
+  /// choices, so that can take several rounds.
+  void preferPicks(llvm::ArrayRef<int64_t> values, Forecast &forecast) {
+    constexpr unsigned MaxRounds = 4;
+    for (unsigned round = 0; round < MaxRounds && !values.empty() && forecast.isInferred; ++round) {
+      FactList picks;
+      for (const Response &response : forecast.responses)
+        if (auto own = factsOf(response.steps.back().facts, FactKind::Picked);
+            picks.size() != values.size() && !own.empty())
+          picks.assign(own.begin(), own.end());
+      for (auto [pick, value] : llvm::zip(picks, values))
+        pick.value = value;
+      Stimulus stimulus = forecast.stimulus;
+      llvm::erase_if(stimulus.facts,
+                     [](const Fact &fact) { return fact.kind == FactKind::Picked; });
+      stimulus.facts.insert(std::ranges::find(stimulus.facts, FactKind::Sensor, &Fact::kind),
+                            picks.begin(), picks.end());
+      if (stimulus.facts == forecast.stimulus.facts)
+        return;
+      forecast = judge.step(history.knowledge(), std::move(stimulus));
+    }
+  }
+
   /// Goes on from the responses that agree with `expected`.
   void advance(Forecast forecast, const TestStep &expected) {
+    preferPicks(expected.picks, forecast);
     std::optional<FactList> reply = vocabulary.encodeOutputs(expected.output);
     auto disagrees = [&](const Response &response) {
       return !hasOutputs(expected, reply, response) || !hasStates(expected, response);

@@ -83,6 +83,8 @@ struct TestStep {
   uint64_t choice = 0;
   /// Tells apart the ways to that outcome: what each choice in code took. Empty for the first.
   std::vector<int64_t> branches;
+  /// The same for wide choices: the value of each Picked fact.
+  std::vector<int64_t> picks;
   /// The model ignores the stimulus.
   bool ignored = false;
   /// An LTS's output, silent move or condition, which belongs to a neighbouring step's stimulus.

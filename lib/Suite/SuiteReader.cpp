@@ -58,7 +58,7 @@ static bool fromJSON(const json::Value &source, TestStep &step, json::Path path)
         object.mapOptional("precondition", step.precondition) &&
         object.mapOptional("output", step.output) && object.mapOptional("states", step.states) &&
         object.mapOptional("ignored", step.ignored) && object.mapOptional("choice", step.choice) &&
-        object.mapOptional("branches", step.branches)))
+        object.mapOptional("branches", step.branches) && object.mapOptional("picks", step.picks)))
     return false;
   if (step.waitMs.value_or(0) < 0) {
     path.field("wait_ms").report("expected a time that is not negative");
@@ -77,7 +77,8 @@ static bool fromJSON(const json::Value &source, Test &test, json::Path path) {
          object.mapOptional("initial", test.start.states) &&
          object.mapOptional("initial_output", test.start.output) &&
          object.mapOptional("initial_choice", test.start.choice) &&
-         object.mapOptional("initial_branches", test.start.branches) && object.map("steps", steps);
+         object.mapOptional("initial_branches", test.start.branches) &&
+         object.mapOptional("initial_picks", test.start.picks) && object.map("steps", steps);
 }
 
 namespace {

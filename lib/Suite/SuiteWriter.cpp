@@ -51,6 +51,7 @@ void writeExtras(OStream &json, const TestStep &step, const std::string &prefix)
   if (step.choice != 0)
     json.attribute(prefix + "choice", step.choice);
   memberIfAny(json, prefix + "branches", step.branches);
+  memberIfAny(json, prefix + "picks", step.picks);
 }
 
 void writeStep(OStream &json, const TestStep &step) {

@@ -95,6 +95,8 @@ TestStep TestBuilder::describeStep(const Run &run, size_t position) {
   if (std::vector<int64_t> branches = branchesOf(facts);
       llvm::any_of(branches, [](int64_t branch) { return branch != 0; }))
     step.branches = std::move(branches);
+  for (const Fact &pick : factsOf(stimulusOf(facts), FactKind::Picked))
+    step.picks.push_back(pick.value);
   addLines(facts, run.target(position), step);
   return step;
 }

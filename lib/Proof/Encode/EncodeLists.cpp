@@ -51,7 +51,7 @@ FormulaId CodeEncoder::find(const Expr &contains) {
   const Type &type = model[model[contains.operands[1]].type];
   FormulaId found = Never;
   for (size_t index = 0; index < type.capacity; ++index) {
-    SymbolicValue item(llvm::ArrayRef(list).slice(1 + index * sought.size(), sought.size()));
+    auto item = SymbolicValue(llvm::ArrayRef(list).slice(1 + index * sought.size(), sought.size()));
     found = formulas.either(found,
                             formulas.butNot(areEqual(type.element, sought, item),
                                             formulas.atMost(list.front(), formulas.number(index))));
