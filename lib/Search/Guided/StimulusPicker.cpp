@@ -94,7 +94,7 @@ int64_t StimulusPicker::pick(Interval range, Values values) {
 }
 
 Interval StimulusPicker::rangeOf(const Slot &argument) const {
-  return argument.opaque ? Interval{NeverIssued, system->shownValues(config)}
+  return argument.opaque ? Interval{NeverIssued, system ? system->shownValues(config) : 0}
                          : argument.encoding.values;
 }
 
