@@ -89,11 +89,13 @@ void PropertyTracker::elapse(Obligations &obligations, int64_t milliseconds, Vis
     auto &[trigger, arguments, oldest, newest] = obligation;
     std::optional<int64_t> bound = bounds[mentions[trigger].property];
     if (bound && propertyOf(trigger).kind == TemporalProperty::Kind::Expect) {
-      if (oldest <= *bound && (oldest += milliseconds) > *bound)
+      if (oldest <= *bound && milliseconds > *bound - oldest)
         visit(trigger, Outcome::Violated);
+      oldest = std::min(oldest + milliseconds, *bound + 1);
     } else if (bound) {
       newest += milliseconds;
-      if ((oldest += milliseconds) >= *bound) {
+      oldest += milliseconds;
+      if (oldest >= *bound) {
         visit(trigger, Outcome::Settled);
         oldest = newest;
       }

@@ -70,7 +70,9 @@ def join_names(tokens, members):
 
 def expand(tokens):
     """A token is its text and its place."""
-    components, members, at = take_components(tokens), set(), 0
+    components, at = take_components(tokens), 0
+    # A printed model declares the members of instances by quoted names.
+    members = {text[1:-1] for text in texts(tokens) if text[0] in '"`' and set(text) & set(".[")}
     while components and at < len(tokens):
         words = texts(tokens)
         colon = words[at] == "region" and (
