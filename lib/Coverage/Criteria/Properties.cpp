@@ -29,7 +29,7 @@ std::map<EventId, int64_t> temptationsOf(const Model &model, const TemporalPrope
 } // namespace
 
 PropertyMonitor::PropertyMonitor(const CoverageSubject &subject, bool temptations)
-    : model(subject.model), system(subject.system), tracker(model) {
+    : model(subject.model), printer(subject.printer), system(subject.system), tracker(model) {
   for (uint32_t index = 0; index < tracker.mentions.size(); ++index) {
     if (tracker.mentions[index].role != EventRole::Trigger)
       continue;
@@ -44,9 +44,9 @@ Requirement PropertyMonitor::describe(uint32_t index) const {
   auto [trigger, temptation, patience] = cases[index];
   const TemporalProperty &property = tracker.propertyOf(trigger);
   std::string text = fmt::format("property {}: {}", property.name,
-                                 model[tracker.mentions[trigger].pattern.event].name);
+                                 printer.text(tracker.mentions[trigger].pattern.event));
   if (temptation)
-    text += fmt::format(", then {} while {} is barred", model[temptation].name,
+    text += fmt::format(", then {} while {} is barred", printer.text(temptation),
                         eventsText(model, property.subject));
   else if (isExpectation(property) || !property.release.events.empty())
     text += ", then " +

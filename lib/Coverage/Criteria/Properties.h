@@ -38,6 +38,7 @@ private:
   void forgetDetails(Obligations &obligations);
 
   const Model &model;
+  const Printer &printer;
   TransitionSystem &system;
   PropertyTracker tracker;
   std::vector<Case> cases;

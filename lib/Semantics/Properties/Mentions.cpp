@@ -2,6 +2,7 @@
 
 #include "IR/Calls.h"
 #include "IR/Fold.h"
+#include "IR/Printer.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -66,7 +67,8 @@ std::optional<int64_t> boundOf(const Model &model, const TemporalProperty &prope
 }
 
 std::string eventsText(const Model &model, const Occurrence &occurrence) {
-  auto name = [&](const EventPattern &pattern) { return model[pattern.event].name; };
+  Printer printer(model);
+  auto name = [&](const EventPattern &pattern) { return printer.text(pattern.event); };
   return llvm::join(llvm::map_range(occurrence.events, name), " or ");
 }
 
