@@ -19,8 +19,9 @@ std::optional<Diagnostic::Note> blockingAssumption(TransitionSystem &system, Con
     trace.begin(plainest);
     system.step(config, Fact{FactKind::Input, input.index}, outcomes, &trace);
     if (!outcomes.empty() && system.labels().breaksAssumption(outcomes.label(0)))
-      return {{system.labels().fault(outcomes.label(0))->location,
-               fmt::format("this assumption keeps '{}' from being sent", system.model()[input].name)}};
+      return {
+          {system.labels().fault(outcomes.label(0))->location,
+           fmt::format("this assumption keeps '{}' from being sent", system.model()[input].name)}};
   }
   return std::nullopt;
 }

@@ -5,7 +5,8 @@
 
 namespace ambit {
 
-/// For a configuration without a step: an assumption that keeps back an input which its states take.
+/// For a configuration without a step: an assumption that keeps back an input which its states
+/// take.
 std::optional<Diagnostic::Note> blockingAssumption(TransitionSystem &system, Config config);
 
 /// One for each assumption that ends some run of the graph in that way.

@@ -222,7 +222,8 @@ public:
   Property reinitiability() {
     Property property{"reinitiable"};
     if (!graph.isComplete()) {
-      // Without the graph it is not known whether the model is meant to end, so there is no warning.
+      // Without the graph it is not known whether the model is meant to end, so there is no
+      // warning.
       auto [isProved, trap] = search.decideReturn();
       if (!trap)
         return decide(property, isProved);

@@ -45,7 +45,8 @@ private:
       return relation.partOf(variable) ? formulas.number(values[variable]) : variable;
     };
     solver.spend(size);
-    if (solver.checkAlone(formulas.substitute(moves, inCandidate)) != FormulaSolver::Answer::Possible)
+    if (solver.checkAlone(formulas.substitute(moves, inCandidate)) !=
+        FormulaSolver::Answer::Possible)
       return false;
     for (FormulaId variable : formulas.variablesIn(moves))
       if (!relation.partOf(variable))

@@ -16,7 +16,7 @@ public:
     FormulaId isStart = Always;
     for (auto [part, first] : llvm::zip_equal(relation.parts, relation.valuesIn(start)))
       if (part.now != relation.shownValues)
-      isStart = formulas.both(isStart, formulas.equal(part.now, first));
+        isStart = formulas.both(isStart, formulas.equal(part.now, first));
     add(isStart);
   }
 

@@ -8,7 +8,8 @@ constexpr size_t MaxStoredValues = 4;
 bool mayStandFor(const StepRelation &relation, const StepRelation::Part &part, FormulaId variable) {
   if (variable == relation.stimulus.wait)
     return part.isTimer;
-  return part.type && relation.formulas[variable].range.contains(relation.formulas[part.now].range) &&
+  return part.type &&
+         relation.formulas[variable].range.contains(relation.formulas[part.now].range) &&
          llvm::any_of(relation.stimulus.inputs, [&](const SymbolicSignal &input) {
            return llvm::is_contained(input.arguments, variable);
          });
@@ -27,8 +28,8 @@ FormulaList holdsByStimulus(const StepRelation &relation, FormulaSolver &solver,
         return variable;
       size_t seen = 0;
       for (const StepRelation::Part &part : relation.parts)
-        if (solution.at(part.now) == solution.at(variable) && mayStandFor(relation, part, variable) &&
-            ++seen == stored)
+        if (solution.at(part.now) == solution.at(variable) &&
+            mayStandFor(relation, part, variable) && ++seen == stored)
           return variable != relation.stimulus.wait
                      ? part.now
                      : formulas.choice(formulas.equal(part.now, Never), Always, part.now);

@@ -158,12 +158,14 @@ void Portfolio::finishListing(Work allowance) {
 Portfolio::Return Portfolio::decideReturn() {
   constexpr Work ReturnWork = secondsOfWork(0.5);
   constexpr uint32_t MaxTrapsTried = 16;
-  if (!options.induces || graph.starts().empty() || graph.budget().exhausted() || !symbolic->prepare())
+  if (!options.induces || graph.starts().empty() || graph.budget().exhausted() ||
+      !symbolic->prepare())
     return {};
   const StepRelation &relation = *symbolic->relation;
   symbolic->allow(ReturnWork);
-  if (symbolic->prover->refute(symbolic->formulas.either(relation.isUnencoded, relation.passesBound),
-                               Prover::Method::Ranges) != FormulaSolver::Answer::Impossible)
+  if (symbolic->prover->refute(
+          symbolic->formulas.either(relation.isUnencoded, relation.passesBound),
+          Prover::Method::Ranges) != FormulaSolver::Answer::Impossible)
     return {};
   Induction &induction = symbolic->prover->induction;
   Config start = graph.config(graph.starts().front().target);

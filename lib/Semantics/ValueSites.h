@@ -16,7 +16,7 @@ struct ValueCase {
     HasBit,
     LacksBit,
     MissesInByte, ///< It differs from the other side of an equality in this byte, and in no other.
-    IsStale,      ///< It is an opaque value that has been shown, and that the model no longer holds.
+    IsStale, ///< It is an opaque value that has been shown, and that the model no longer holds.
   };
 
   Kind kind;

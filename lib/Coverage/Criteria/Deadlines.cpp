@@ -1,4 +1,5 @@
 // Each timer must be seen to expire on time, and to be started again by just the right inputs.
+#include "Coverage/Criteria/Assumed.h"
 #include "Coverage/Criterion.h"
 #include "Coverage/MutantRequirements.h"
 #include "IR/Fold.h"
@@ -129,7 +130,7 @@ private:
       return;
     Restarts restarts(model, timer.source);
     for (EventId input : model.events.ids()) {
-      if (model[input].kind != EventKind::Input)
+      if (model[input].kind != EventKind::Input || isNeverSentIn(model, input, timer.source))
         continue;
       auto add = [&](std::string_view what, bool restartsKept, bool keepsRestarted) {
         mutants.push_back({.id = fmt::format("{} {} by {}", name, what, printer.text(input)),

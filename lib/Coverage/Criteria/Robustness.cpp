@@ -1,4 +1,5 @@
 // Inputs that must change nothing: those undefined in a state, and those that its guards block.
+#include "Coverage/Criteria/Assumed.h"
 #include "Coverage/Criteria/Succession.h"
 #include "Coverage/Criterion.h"
 
@@ -110,7 +111,8 @@ public:
     for (StateId state : model.states.ids())
       for (EventId input : answers.inputs)
         if (model[state].isBasic() && !model[state].isOutside &&
-            answers.of(state, input) != Answers::Kind::Always)
+            answers.of(state, input) != Answers::Kind::Always &&
+            !isNeverSentIn(model, input, state))
           pairs.emplace_back(state.index, input);
   }
 

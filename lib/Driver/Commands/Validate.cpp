@@ -21,8 +21,8 @@ void admitStringsOfLog(Model &model, const std::string &path) {
   constexpr size_t StepsAtOnce = 4096;
   std::ifstream file(path, std::ios::binary);
   LogLines lines(file);
-  Suite batch{.tests{1}};
-  std::vector<TestStep> &steps = batch.tests.front().steps;
+  Suite batch;
+  std::vector<TestStep> &steps = batch.tests.emplace_back().steps;
   while (std::optional<LogEntry> entry = lines.next()) {
     steps.push_back(std::move(entry->step));
     if (steps.size() == StepsAtOnce) {

@@ -29,7 +29,8 @@ void SymbolicQueue::addEntry(const Machine &machine, const PackedQueue &packed,
   auto eventIn = [=](Config config) { return packed.eventAt(config, position); };
   auto add = [&](std::string_view field, int64_t high, std::function<int64_t(Config)> read) {
     std::string whole = fmt::format("{}.{}", name, field);
-    store.addPart(whole, {0, high}, {.name = whole, .read = std::move(read), .isTimer = field == "time"});
+    store.addPart(whole, {0, high},
+                  {.name = whole, .read = std::move(read), .isTimer = field == "time"});
   };
   BitSpan extra = packed.extra(position);
   ChartPlan::SentFields fields = store.relation.runner->plan.sentFields(position);

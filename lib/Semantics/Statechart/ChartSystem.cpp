@@ -225,7 +225,8 @@ private:
         facts.pop_back();
       facts.push_back(table.describe(
           {FaultKind::Limit, model().location,
-           fmt::format("opaque values have no end, so runs were listed only until they show {}", most)}));
+           fmt::format("opaque values have no end, so runs were listed only until they show {}",
+                       most)}));
       steps.relabel(step, table.intern(facts));
     }
   }

@@ -147,7 +147,8 @@ private:
         fix(scalar, picks.back().value);
       }
     }
-    stimulus.insert(std::ranges::find(stimulus, FactKind::Sensor, &Fact::kind), picks.begin(), picks.end());
+    stimulus.insert(std::ranges::find(stimulus, FactKind::Sensor, &Fact::kind), picks.begin(),
+                    picks.end());
   }
 
   int64_t randomIn(Interval values) {
@@ -184,7 +185,9 @@ private:
                               FactKind::Boundary, FactKind::Hidden, FactKind::Branch,
                               FactKind::Value, FactKind::Occurred},
                              fact.kind))
-        outcome.facts.insert({fact.kind, fact.id, fact.kind == FactKind::Hidden || fact.kind == FactKind::Occurred ? 0 : fact.value});
+        outcome.facts.insert(
+            {fact.kind, fact.id,
+             fact.kind == FactKind::Hidden || fact.kind == FactKind::Occurred ? 0 : fact.value});
     return outcome;
   }
 
