@@ -35,7 +35,8 @@ std::optional<LogEntry> LogLines::parse() {
   std::optional<llvm::json::Value> document = parseJson(text);
   llvm::json::Object *object = document ? document->getAsObject() : nullptr;
   if (!object)
-    return refuse("expected one JSON object on each line");
+    return refuse(text.contains('\r') ? "lines must end with LF or CRLF, and not with CR alone"
+                                      : "expected one JSON object on each line");
   static const std::vector<std::string> Keys = {"time_ms", "input", "output", "set", "reset"};
   for (llvm::StringRef key : llvm::make_first_range(*object))
     for (llvm::StringRef known : Keys)

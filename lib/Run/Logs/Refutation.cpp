@@ -117,11 +117,14 @@ void Validator::explainOutput(const Hypothesis &hypothesis, const LogEvent &even
     int64_t earliest = event.time + system->quietTime(config) + 1, latest = event.time + *deadline;
     Step wait = stepFor(Fact{FactKind::Wait, 0, *deadline}, position);
     Forecast forecast = respond(hypothesis, wait.stimulus);
+    bool mayComeLater =
+        llvm::any_of(forecast.responses, [](auto &each) { return each.reply.empty(); });
+    std::string when = mayComeLater         ? fmt::format("from {} ms on", earliest)
+                       : earliest == latest ? fmt::format("at {} ms", latest)
+                                            : fmt::format("from {} ms to {} ms", earliest, latest);
     keepShortestReplies(forecast);
     for (const Response &response : forecast.responses)
-      allow(fmt::format("nothing yet, and {} {}", outputsText(model, response.reply),
-                        earliest == latest ? fmt::format("at {} ms", latest)
-                                           : fmt::format("from {} ms to {} ms", earliest, latest)),
+      allow(fmt::format("nothing yet, and {} {}", outputsText(model, response.reply), when),
             blame.forStep(response.steps.back().facts, config));
   }
   if (result.allowed.size() == before && mayRest(hypothesis))

@@ -67,7 +67,6 @@ Validation Validator::run() {
     explainFailure();
     return result;
   }
-  result.lines = log.linesRead();
   result.isCutOff = llvm::all_of(hypotheses.all, std::mem_fn(&Hypothesis::isCutOff));
   return result;
 }
@@ -86,6 +85,7 @@ void Validator::take(const LogEvent &event) {
   using enum LogEvent::Kind;
   if (event.kind == Reset) {
     int64_t time = event.time;
+    result.lines = event.line;
     log.dropBefore(++position);
     opaque.clear();
     refuted.clear();
