@@ -8,7 +8,7 @@
 #include "Explore/Predecessors.h"
 #include "IR/Printer.h"
 #include "Search/Portfolio.h"
-#include "Semantics/Precedence.h"
+#include "Semantics/TransitionPrecedence.h"
 
 namespace ambit {
 namespace {

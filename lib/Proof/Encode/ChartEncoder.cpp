@@ -1,7 +1,7 @@
 #include "Proof/Encode/ChartEncoder.h"
 
 #include "IR/Clauses.h"
-#include "Semantics/Precedence.h"
+#include "Semantics/TransitionPrecedence.h"
 
 #include <fmt/core.h>
 

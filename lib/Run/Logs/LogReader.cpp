@@ -37,9 +37,9 @@ std::optional<LogEntry> LogLines::parse() {
   if (!object)
     return refuse(text.contains('\r') ? "lines must end with LF or CRLF, and not with CR alone"
                                       : "expected one JSON object on each line");
-  static const std::vector<std::string> Keys = {"time_ms", "input", "output", "set", "reset"};
+  static const std::vector<std::string> keys = {"time_ms", "input", "output", "set", "reset"};
   for (llvm::StringRef key : llvm::make_first_range(*object))
-    for (llvm::StringRef known : Keys)
+    for (llvm::StringRef known : keys)
       if (key != known && (key.equals_insensitive(known) || key.rtrim('s') == known))
         return refuse(fmt::format(R"(unknown key "{}"; did you mean "{}"?)", key, known));
 

@@ -52,7 +52,7 @@ private:
   std::vector<Item *> nearestTo(VisitId end);
 
   Pathfinder &pathfinder;
-  std::optional<Precedence> precedence;
+  std::optional<TransitionPrecedence> precedence;
   std::optional<StateDistances> states;
   std::deque<Item> items;
   std::map<Aim, Item *> itemOfAim;

@@ -70,7 +70,7 @@ ExprId definitionOf(const Model &model, const Expr &expr) {
 
 } // namespace
 
-Gauge::Gauge(const Model &model, const Aim &aim, const Precedence &precedence,
+Gauge::Gauge(const Model &model, const Aim &aim, const TransitionPrecedence &precedence,
              StateDistances &states)
     : model(model), states(states), level(aim.level), instance(aim.instance) {
   Formula sources{.needsAll = false};

@@ -4,14 +4,15 @@
 
 #include "Coverage/Aim.h"
 #include "Search/Guided/StateDistances.h"
-#include "Semantics/Precedence.h"
+#include "Semantics/TransitionPrecedence.h"
 #include "Semantics/TransitionSystem.h"
 
 namespace ambit {
 
 class Gauge {
 public:
-  Gauge(const Model &model, const Aim &aim, const Precedence &precedence, StateDistances &states);
+  Gauge(const Model &model, const Aim &aim, const TransitionPrecedence &precedence,
+        StateDistances &states);
 
   /// How many clauses it measures, each for itself.
   size_t size() const { return clauses.size(); }

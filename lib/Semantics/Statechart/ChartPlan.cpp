@@ -1,6 +1,6 @@
 #include "Semantics/Statechart/ChartPlan.h"
 
-#include "Semantics/Precedence.h"
+#include "Semantics/TransitionPrecedence.h"
 
 namespace ambit {
 namespace {

@@ -1,6 +1,6 @@
 #include "Semantics/Statechart/ChartRunner.h"
 
-#include "Semantics/Precedence.h"
+#include "Semantics/TransitionPrecedence.h"
 
 #include <fmt/core.h>
 

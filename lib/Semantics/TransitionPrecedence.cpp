@@ -1,4 +1,4 @@
-#include "Semantics/Precedence.h"
+#include "Semantics/TransitionPrecedence.h"
 
 #include "IR/Clauses.h"
 
@@ -22,13 +22,14 @@ bool sameDelay(const Model &model, const Transition &a, const Transition &b) {
   return sameExpr(model, a.delay, b.delay) && (a.owner || sameExpr(model, a.latest, b.latest));
 }
 
-Precedence::Precedence(const Model &model) : model(model), outgoing(model.states.size()) {
+TransitionPrecedence::TransitionPrecedence(const Model &model)
+    : model(model), outgoing(model.states.size()) {
   for (TransitionId id : model.transitions.ids())
     for (StateId source : model[id].sources())
       outgoing[source].push_back(id);
 }
 
-std::vector<TransitionId> Precedence::rivalsOf(TransitionId id) const {
+std::vector<TransitionId> TransitionPrecedence::rivalsOf(TransitionId id) const {
   const Transition &transition = model[id];
   std::vector<TransitionId> rivals;
   for (TransitionId other : outgoing[transition.sources().front()]) {

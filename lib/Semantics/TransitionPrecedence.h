@@ -13,9 +13,9 @@ inline bool hasImplicitPriorities(const Model &model) {
 /// Whether two transitions have the same delay or window, or neither has one.
 bool sameDelay(const Model &model, const Transition &a, const Transition &b);
 
-class Precedence {
+class TransitionPrecedence {
 public:
-  explicit Precedence(const Model &model);
+  explicit TransitionPrecedence(const Model &model);
 
   /// The transitions of the same source and trigger that go before this one, or that its `[else]`
   /// stands for the failure of.
