@@ -181,7 +181,7 @@ void Judge::infer(const Knowledge &from, size_t origin, Facts stimulus, Forecast
     isOpen |=
         hasFact(read, FactKind::Picked) ||
         (given.hidesSensors && source && withSensors(stimulus, read).size() != stimulus.size());
-    values = withSensors(values, read);
+    values = withSensors(withPicks(values, read), read);
   }
   if (!isOpen)
     return;

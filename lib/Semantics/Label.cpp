@@ -32,6 +32,15 @@ FactList withSensors(Facts stimulus, Facts others) {
   return whole;
 }
 
+FactList withPicks(Facts stimulus, Facts others) {
+  FactList whole(stimulus);
+  for (const Fact &pick : factsOf(others, FactKind::Picked))
+    if (llvm::none_of(factsOf(stimulus, FactKind::Picked),
+                      [&](const Fact &own) { return own.id == pick.id; }))
+      whole.insert(std::ranges::find(whole, FactKind::Sensor, &Fact::kind), pick);
+  return whole;
+}
+
 std::vector<int64_t> branchesOf(Facts facts) {
   std::vector<int64_t> branches;
   for (const Fact &choice : factsOf(facts, FactKind::Chose))

@@ -101,6 +101,8 @@ uint64_t hashFacts(Facts facts);
 
 /// A stimulus, with those Sensor facts of `others` whose sensors it does not set itself.
 FactList withSensors(Facts stimulus, Facts others);
+/// Adds the values of each wide choice that only `others` has.
+FactList withPicks(Facts stimulus, Facts others);
 
 /// What two steps share if they differ only in values: the events, the wait and what fired.
 FactList shapeOf(Facts facts);

@@ -131,23 +131,33 @@ private:
     return replies[guesses.choose(replies.size())];
   }
 
+  /// A test does not say at which `any` it made a choice, so every response gets its values. Where
+  /// responses share an `any`, a response that fits the test decides.
+  FactList picksFor(const TestStep &expected, const Forecast &forecast) const {
+    FactList picks;
+    for (bool mustFit : {true, false})
+      for (const Response &response : forecast.responses) {
+        auto own = llvm::to_vector(factsOf(response.steps.back().facts, FactKind::Picked));
+        if (mustFit && (own.size() != expected.picks.size() || !hasStates(expected, response)))
+          continue;
+        for (auto [pick, value] : llvm::zip(own, expected.picks))
+          pick.value = value;
+        picks = withPicks(picks, own);
+      }
+    return picks;
+  }
+
   /// Asks again with the wide choices that the test was made for. Their values may lead to further
   /// choices, so that can take several rounds.
-  void preferPicks(llvm::ArrayRef<int64_t> values, Forecast &forecast) {
+  void preferPicks(const TestStep &expected, Forecast &forecast) {
     constexpr unsigned MaxRounds = 4;
-    for (unsigned round = 0; round < MaxRounds && !values.empty() && forecast.isInferred; ++round) {
-      FactList picks;
-      for (const Response &response : forecast.responses)
-        if (auto own = factsOf(response.steps.back().facts, FactKind::Picked);
-            picks.size() != values.size() && !own.empty())
-          picks.assign(own.begin(), own.end());
-      for (auto [pick, value] : llvm::zip(picks, values))
-        pick.value = value;
+    for (unsigned round = 0; round < MaxRounds && !expected.picks.empty() && forecast.isInferred;
+         ++round) {
+      FactList picks = picksFor(expected, forecast);
       Stimulus stimulus = forecast.stimulus;
       llvm::erase_if(stimulus.facts,
                      [](const Fact &fact) { return fact.kind == FactKind::Picked; });
-      stimulus.facts.insert(std::ranges::find(stimulus.facts, FactKind::Sensor, &Fact::kind),
-                            picks.begin(), picks.end());
+      stimulus.facts = llvm::to_vector(withPicks(stimulus.facts, picks));
       if (stimulus.facts == forecast.stimulus.facts)
         return;
       forecast = judge.step(history.knowledge(), std::move(stimulus));
@@ -156,7 +166,7 @@ private:
 
   /// Goes on from the responses that agree with `expected`.
   void advance(Forecast forecast, const TestStep &expected) {
-    preferPicks(expected.picks, forecast);
+    preferPicks(expected, forecast);
     std::optional<FactList> reply = vocabulary.encodeOutputs(expected.output);
     auto disagrees = [&](const Response &response) {
       return !hasOutputs(expected, reply, response) || !hasStates(expected, response);
