@@ -163,6 +163,9 @@ struct Transition {
   std::vector<std::string> requirements;
   std::optional<double> probability;
   std::optional<double> cost;
+  /// Its place in document order, with each instance of a component written out. Without
+  /// instances it is 0, and `location` gives that order.
+  uint32_t documentPosition = 0;
   Location location;
 
   // Only in systems, where `delay` counts from when the transition becomes enabled.
@@ -178,6 +181,9 @@ struct Transition {
   /// 0 is the most urgent, and none the least.
   std::optional<uint32_t> priority;
 
+  std::pair<uint32_t, uint32_t> documentOrder() const {
+    return {documentPosition, location.offset};
+  }
   bool isEventless() const { return trigger.empty() && !delay; }
   /// `from` if it is given, and else `source`.
   llvm::ArrayRef<StateId> sources() const {

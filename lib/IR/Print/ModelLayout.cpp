@@ -154,6 +154,7 @@ void ModelLayout::printStatechart() {
   outgoing.resize(model.states.size());
   for (const Transition &transition : model.transitions)
     outgoing[transition.source].push_back(&transition);
+  findFirstTimers();
   assumed.resize(model.states.size());
   for (const Assumption &assumption : model.assumptions)
     assumed[assumption.scope].push_back(&assumption);
@@ -179,10 +180,38 @@ void ModelLayout::printMembers(StateId id) {
     line("defer {};", joined(state.deferred, [&](EventId each) { return code.event(each); }));
   for (const Assumption *assumption : assumed[id])
     line("{};", code.assumption(*assumption));
-  for (const Transition *transition : outgoing[id])
-    printTransition(*transition);
-  for (StateId child : state.children)
+  // Timers of one instant expire in document order, so each stays behind those that it follows.
+  llvm::ArrayRef rest(outgoing[id]);
+  for (StateId child : state.children) {
+    for (; !rest.empty() && !followsTimerFrom(child, *rest.front()); rest = rest.drop_front())
+      printTransition(*rest.front());
     printState(child, marksInitialChild(id) && state.initial.front() == child);
+  }
+  for (const Transition *transition : rest)
+    printTransition(*transition);
+}
+
+void ModelLayout::findFirstTimers() {
+  auto keepEarlier = [](const Transition *&first, const Transition *other) {
+    if (other && other->delay && (!first || other->documentOrder() < first->documentOrder()))
+      first = other;
+  };
+  firstTimers.resize(model.states.size());
+  for (StateId id(model.states.size()); id.index-- > 0;) {
+    const Transition *inside = nullptr;
+    for (StateId child : llvm::reverse(model[id].children)) {
+      keepEarlier(firstTimers[child], inside);
+      inside = firstTimers[child];
+    }
+    firstTimers[id] = inside;
+    for (const Transition *transition : outgoing[id])
+      keepEarlier(firstTimers[id], transition);
+  }
+}
+
+bool ModelLayout::followsTimerFrom(StateId id, const Transition &transition) const {
+  return transition.delay && firstTimers[id] &&
+         firstTimers[id]->documentOrder() < transition.documentOrder();
 }
 
 void ModelLayout::printState(StateId id, bool isInitial) {

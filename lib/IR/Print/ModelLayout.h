@@ -54,6 +54,8 @@ private:
   void printStatechart();
   bool marksInitialChild(StateId id) const;
   void printMembers(StateId id);
+  void findFirstTimers();
+  bool followsTimerFrom(StateId id, const Transition &transition) const;
   void printState(StateId id, bool isInitial);
   void printTransition(const Transition &transition);
 
@@ -70,6 +72,8 @@ private:
   std::map<BodyId, Contents> contents;
   std::map<ChannelId, std::vector<EventId>> interactions;
   IdVector<StateId, std::vector<const Transition *>> outgoing;
+  /// The first in document order of the timers within a state and its later siblings, or null.
+  IdVector<StateId, const Transition *> firstTimers;
   IdVector<StateId, std::vector<const Assumption *>> assumed;
 };
 

@@ -4,6 +4,7 @@
 
 #include <llvm/Support/SaveAndRestore.h>
 
+#include <map>
 #include <set>
 
 namespace ambit {
@@ -39,6 +40,8 @@ public:
       lowerState(id, state);
       ++id.index;
     }
+    if (!checker.components.instances().empty())
+      setDocumentPositions();
     forEachChart([&](const ast::Chart &chart) { checker.claims.addProperties(chart.properties); });
     return true;
   }
@@ -256,6 +259,22 @@ private:
     transition.action = checker.stmts.block(written.action);
     annotate(diags, transition, written.annotations);
     model.transitions.add(std::move(transition));
+  }
+
+  /// The transitions of an instance stand where it is declared, and not where its component is.
+  void setDocumentPositions() {
+    // The offset and index of each instance around a transition, outermost first, and its own.
+    using Place = std::vector<std::pair<uint32_t, uint32_t>>;
+    std::multimap<Place, TransitionId> byPlace;
+    for (TransitionId id : model.transitions.ids()) {
+      Place place = {{model[id].location.offset, 0}};
+      for (StateId state = model[id].source; state != RootState; state = model[state].parent)
+        if (isTop(state))
+          place.emplace(place.begin(), model[state].location.offset, state.index);
+      byPlace.emplace(std::move(place), id);
+    }
+    for (uint32_t position = 0; TransitionId id : llvm::make_second_range(byPlace))
+      model[id].documentPosition = position++;
   }
 
   Diagnostics &diags;

@@ -55,7 +55,7 @@ ChartPlan::ChartPlan(Machine &machine, const SystemOptions &options)
   for (StatePlan &state : states)
     llvm::stable_sort(state.reactions, byEvent);
   llvm::stable_sort(timed, [&](TransitionId a, TransitionId b) {
-    return model[a].location.offset < model[b].location.offset;
+    return model[a].documentOrder() < model[b].documentOrder();
   });
   placeQueues(options);
   if (hasOpaqueTypes(model))
