@@ -72,9 +72,10 @@ std::vector<FileUse> inputsOf(const Invocation &invocation) {
   for (const std::string &path : invocation.args.operands)
     inputs.push_back({Kind::Model, path, "the model"});
   for (const Option *option : optionsOf(invocation.command))
-    if (option->kind == OptionKind::Path)
-      for (const std::string &path : invocation.args.list(*option))
-        inputs.push_back({Kind::Option, path, "the input of " + spellingOf(*option), option});
+    for (llvm::StringRef path : invocation.args.list(*option))
+      if (option->kind == OptionKind::Path ||
+          (option->valueName.ends_with("@FILE") && path.consume_front("@")))
+        inputs.push_back({Kind::Option, path.str(), "the input of " + spellingOf(*option), option});
   addProgramFiles(invocation.args.rest, inputs);
   const Sources &sources = invocation.diags.sources;
   for (FileId file : sources.ids())

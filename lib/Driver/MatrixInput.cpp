@@ -1,10 +1,8 @@
 #include "Driver/MatrixInput.h"
 
 #include "Driver/SuiteMatrixInput.h"
-#include "Optimize/Measures.h"
 #include "Optimize/Result.h"
 #include "Support/Text.h"
-#include "Support/Warnings.h"
 #include "Support/Watchdog.h"
 
 namespace ambit {
@@ -54,14 +52,7 @@ std::optional<Matrix> readNumberedMatrix(const Invocation &invocation,
     return std::nullopt;
   Stretch reading(Stretch::Kind::Preparing, "reading the matrix");
   files->coverage = std::move(coverage);
-  std::optional<Matrix> matrix = readMatrix(invocation.diags, *files);
-  if (!matrix)
-    return std::nullopt;
-  if (Indices unreached = Retention(matrix->requirements, {}).unreached; !unreached.empty())
-    invocation.diags.report(diag::Uncoverable, {}, "no test covers {}: {}",
-                            counted(unreached.size(), "requirement"),
-                            sampleOf(matrix->requirements.names, unreached));
-  return matrix;
+  return readMatrix(invocation.diags, *files);
 }
 
 bool namesMatrixFiles(const Invocation &invocation) {
@@ -94,6 +85,7 @@ std::vector<Subject> obtainSubjects(const Invocation &invocation) {
     std::optional<Matrix> matrix = readNumberedMatrix(invocation, {path}, index, paths.size());
     if (!matrix)
       return {};
+    warnOfUncovered(invocation.diags, *matrix);
     subjects.push_back({path, std::move(*matrix)});
   }
   return subjects;

@@ -3,6 +3,7 @@
 
 #include "Optimize/SetCover.h"
 
+#include <map>
 #include <string>
 
 namespace ambit {
@@ -27,6 +28,9 @@ struct Matrix {
   Relation requirements;
   /// Whether a limit left out some of its tests, requirements or mutants.
   bool isPartial = false;
+  /// By file, where a report tells: the lines that run outside all tests, as declarations do on
+  /// import, or that it does not watch. Any test may depend on them.
+  std::map<std::string, Indices> sharedLines;
 
   // Each of the rest is either empty or has an entry for every test.
 

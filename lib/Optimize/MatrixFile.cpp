@@ -91,6 +91,8 @@ public:
     sheet->marks.renumberRows(testOf);
     sheet->marks.renumberItems(itemOf);
     covers.append(std::move(sheet->marks));
+    for (const auto &[source, lines] : sheet->sharedLines)
+      llvm::append_range(matrix.sharedLines[source], lines);
     matrix.costs.resize(matrix.size(), UnitCost);
     for (auto [row, test] : llvm::zip(sheet->rows, testOf)) {
       matrix.costs[test] = row.cost.value_or(matrix.costs[test]);

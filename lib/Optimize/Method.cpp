@@ -112,6 +112,13 @@ const Method *findMethod(Task task, std::string_view name) {
   return nullptr;
 }
 
+const Method &methodWithoutBudget() {
+  static constexpr Method KeepAll{Task::Select, "all", [](const Job &job) {
+                                    return Selection{firstIndices(job.matrix.size())};
+                                  }};
+  return KeepAll;
+}
+
 Selection applyMethod(const Method &method, const Matrix &matrix, const MethodOptions &options,
                       const Budget &budget) {
   Job job(matrix, options, budget);

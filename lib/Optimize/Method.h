@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Optimize/Matrix.h"
+#include "Support/Shard.h"
 
 #include <llvm/ADT/StringRef.h>
 
@@ -59,6 +60,9 @@ struct Selection {
   std::optional<Cost> lowerBound;
   /// The limit that cut the method short, if one did.
   StopReason stopped = StopReason::None;
+  /// If `tests` are only this part of what was chosen, what each part costs.
+  std::optional<Shard> shard;
+  std::vector<Cost> shardCosts;
 };
 
 struct Job;
@@ -79,6 +83,9 @@ struct Method {
 llvm::ArrayRef<Method> allMethods();
 std::vector<std::string> methodNames(Task task);
 const Method *findMethod(Task task, std::string_view name);
+
+/// What `select` does without a budget: it keeps every test that it is given.
+const Method &methodWithoutBudget();
 
 Selection applyMethod(const Method &method, const Matrix &matrix, const MethodOptions &options,
                       const Budget &budget);

@@ -1,9 +1,11 @@
 #include "Optimize/Result.h"
 
+#include "Optimize/Changes/Impact.h"
 #include "Optimize/Measures.h"
 #include "Optimize/RunnerLists.h"
 #include "Support/Json.h"
 #include "Support/Text.h"
+#include "Support/Warnings.h"
 
 #include <cmath>
 
@@ -33,10 +35,17 @@ bool wasStopped(const SelectionReport &report) {
   return report.matrix.isPartial || report.selection.stopped != StopReason::None;
 }
 
+std::string_view methodNameOf(const SelectionReport &report) {
+  return report.impact && &report.method == &methodWithoutBudget() ? "diff" : report.method.name;
+}
+
 void writeHeadline(llvm::raw_ostream &out, const SelectionReport &report) {
-  const auto &[matrix, method, selection, diags, explain] = report;
-  print(out, "{}: kept {} of {}", method.name, selection.tests.size(),
-        counted(matrix.size(), "test"));
+  const Matrix &matrix = report.matrix;
+  const Selection &selection = report.selection;
+  out << methodNameOf(report);
+  if (selection.shard)
+    print(out, ", shard {}/{}", selection.shard->index + 1, selection.shard->count);
+  print(out, ": kept {} of {}", selection.tests.size(), counted(matrix.size(), "test"));
   if (llvm::any_of(matrix.costs, [](Cost cost) { return cost != UnitCost; }))
     print(out, ", cost {} of {}", costAsNumber(matrix.costOf(selection.tests)),
           costAsNumber(matrix.costOf(firstIndices(matrix.size()))));
@@ -50,6 +59,15 @@ void writeHeadline(llvm::raw_ostream &out, const SelectionReport &report) {
 void writeLosses(llvm::raw_ostream &out, const SelectionReport &report) {
   const Matrix &matrix = report.matrix;
   const Indices &kept = report.selection.tests;
+  if (report.impact)
+    for (const auto &[path, isKnown, tests] : report.impact->files)
+      print(out, "{}: {}\n", path, isKnown ? counted(tests, "test") : "unknown to the matrix");
+  if (const std::vector<Cost> &costs = report.selection.shardCosts; !costs.empty())
+    print(out, "shards: each costs from {} to {}\n", costAsNumber(*llvm::min_element(costs)),
+          costAsNumber(*llvm::max_element(costs)));
+  // Such a choice is not meant to cover all.
+  if (report.impact || report.selection.shard)
+    return;
   for (const Yardstick &yardstick : Yardsticks) {
     const Relation &relation = matrix.*yardstick.relation;
     if (!relation)
@@ -120,12 +138,34 @@ void writeYardstick(llvm::json::OStream &json, const Yardstick &yardstick, const
   });
 }
 
+/// The change that the tests are for, and which shard they are.
+void writeScope(llvm::json::OStream &json, const SelectionReport &report) {
+  if (report.impact)
+    json.attributeArray("changed_files", [&] {
+      for (const Impact::File &file : report.impact->files)
+        json.object([&] {
+          json.attribute("path", file.path);
+          json.attribute("known", file.isKnown);
+          json.attribute("tests", file.tests);
+        });
+    });
+  if (const std::optional<Shard> &shard = report.selection.shard)
+    json.attributeObject("shard", [&] {
+      json.attribute("number", shard->index + 1);
+      json.attribute("of", shard->count);
+      json.attributeArray("costs", [&] {
+        for (Cost cost : report.selection.shardCosts)
+          json.rawValue(fmt::format("{}", costAsNumber(cost)));
+      });
+    });
+}
+
 void writeResultJson(llvm::raw_ostream &out, const SelectionReport &report) {
   const Matrix &matrix = report.matrix;
   const Selection &selection = report.selection;
   writeDocument(out, "ambit-selection", [&](llvm::json::OStream &json) {
     json.attribute("command", llvm::StringRef(taskName(report.method.task)));
-    json.attribute("method", llvm::StringRef(report.method.name));
+    json.attribute("method", llvm::StringRef(methodNameOf(report)));
     json.attribute("tests", matrix.size());
     numberAttribute(json, "cost", costAsNumber(matrix.costOf(selection.tests)));
     if (selection.lowerBound) {
@@ -134,6 +174,7 @@ void writeResultJson(llvm::raw_ostream &out, const SelectionReport &report) {
     }
     json.attribute("stopped", wasStopped(report));
     namesAttribute(json, "selected", matrix.tests, selection.tests);
+    writeScope(json, report);
     for (const Yardstick &yardstick : Yardsticks)
       if (const Relation &relation = matrix.*yardstick.relation)
         json.attributeObject(yardstick.key,
@@ -161,6 +202,25 @@ constexpr ResultFormat ResultFormats[] = {
 } // namespace
 
 llvm::ArrayRef<ResultFormat> resultFormats() { return ResultFormats; }
+
+void warnOfUncovered(Diagnostics &diags, const Matrix &matrix) {
+  if (Indices unreached = Retention(matrix.requirements, {}).unreached; !unreached.empty())
+    diags.report(diag::Uncoverable, {}, "no test covers {}: {}",
+                 counted(unreached.size(), "requirement"),
+                 sampleOf(matrix.requirements.names, unreached));
+}
+
+void warnIfEmpty(const SelectionReport &report, std::string_view format) {
+  if (!report.selection.tests.empty())
+    return;
+  Diagnostic &warning =
+      report.diags.report(diag::EmptySelection, {}, "{}",
+                          report.selection.shard ? "this shard has no tests" : "no test is chosen");
+  if (format == "names" || (format == "pytest" && report.method.task == Task::Prioritize))
+    warning.note({}, "the list is empty, and most runners then run every test");
+  else if (llvm::is_contained({"pytest", "pytest-plugin", "ctest", "gtest-filter"}, format))
+    warning.note({}, "the runner will run only the tests that this list does not name");
+}
 
 void writeSelectionSummary(llvm::raw_ostream &out, const SelectionReport &report) {
   writeHeadline(out, report);

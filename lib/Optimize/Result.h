@@ -10,6 +10,7 @@ class raw_ostream;
 namespace ambit {
 
 class Diagnostics;
+struct Impact;
 
 struct SelectionReport {
   const Matrix &matrix;
@@ -19,6 +20,8 @@ struct SelectionReport {
   Diagnostics &diags;
   /// Name the kept tests that replace each dropped one.
   bool explain = false;
+  /// If the tests were chosen for a change.
+  const Impact *impact = nullptr;
 };
 
 struct ResultFormat {
@@ -29,6 +32,12 @@ struct ResultFormat {
 
 /// The first is the default.
 llvm::ArrayRef<ResultFormat> resultFormats();
+
+/// Names the requirements that no test of the matrix covers.
+void warnOfUncovered(Diagnostics &diags, const Matrix &matrix);
+
+/// Says so if no test is chosen, and what a runner makes of that in this format.
+void warnIfEmpty(const SelectionReport &report, std::string_view format);
 
 /// What was kept and lost, without the list of tests.
 void writeSelectionSummary(llvm::raw_ostream &out, const SelectionReport &report);

@@ -87,19 +87,35 @@ void writePytestArguments(llvm::raw_ostream &out, const SelectionReport &report)
 
 void writePytestPlugin(llvm::raw_ostream &out, const SelectionReport &report) {
   llvm::ArrayRef<uint32_t> kept = report.selection.tests;
-  print(out, "\"\"\"The choice of 'ambit {}'. A test that is not named here runs, last.\"\"\"\n\n",
-        taskName(report.method.task));
+  const std::optional<Shard> &shard = report.selection.shard;
+  print(out, "\"\"\"The choice of 'ambit {}'. A test that is not named here runs{}.\"\"\"\n{}\n",
+        taskName(report.method.task), shard ? " in one shard" : ", last",
+        shard ? "import zlib\n" : "");
   writePythonList(out, "DROPPED", report.matrix, droppedTests(report.matrix, kept));
   writePythonList(out, "ORDER", report.matrix,
                   report.method.task == Task::Prioritize ? kept : llvm::ArrayRef<uint32_t>());
+  if (shard)
+    writePythonList(out, "KEPT", report.matrix, kept);
   out << R"(
 
 def pytest_collection_modifyitems(config, items):
     dropped = set(DROPPED)
-    rank = {test: place for place, test in enumerate(ORDER)}
+)";
+  if (shard)
+    print(out, R"(    new = {{item.nodeid for item in items}} - dropped - set(KEPT)
+    dropped |= {{test for test in new if zlib.crc32(test.encode()) % {} != {}}}
+)",
+          shard->count, shard->index);
+  out << R"(    rank = {test: place for place, test in enumerate(ORDER)}
     config.hook.pytest_deselected(items=[item for item in items if item.nodeid in dropped])
     items[:] = [item for item in items if item.nodeid not in dropped]
     items.sort(key=lambda item: rank.get(item.nodeid, len(rank)))
+)";
+  if (kept.empty())
+    out << R"(
+
+def pytest_report_header():
+    return "ambit chose no test, so only those that its matrix lacks can run"
 )";
 }
 

@@ -1,6 +1,7 @@
 // Targets for the readers of matrices and comparisons.
 #include "Fuzz.h"
 
+#include "Optimize/Changes/Impact.h"
 #include "Optimize/Compare/Ahp.h"
 #include "Optimize/MatrixFile.h"
 #include "Support/Files.h"
@@ -43,6 +44,22 @@ bool readCosts(Trial &trial) {
   return readFiles(trial, {.coverage = {AMBIT_FUZZ_INPUTS "/Subject.lines"}, .costs = trial.path});
 }
 
+bool readDiff(Trial &trial) {
+  std::optional<std::vector<ChangedFile>> changes = readUnifiedDiff(trial.diags, trial.path);
+  if (!changes)
+    return false;
+  for (const ChangedFile &file : *changes)
+    for (const LineEdit &edit : file.edits)
+      require(edit.line > 0 && (edit.adds || edit.removed > 0), "an edit changes lines", file.path);
+  std::optional<Matrix> matrix =
+      readMatrix(trial.diags, {.coverage = {AMBIT_FUZZ_INPUTS "/Subject.coverage"}});
+  std::optional<Impact> impact = assessImpact(trial.diags, *matrix, *changes, false);
+  require(std::ranges::count(impact->files, 0U, &Impact::File::tests) ==
+              std::ssize(trial.diags.all()),
+          "each changed file has tests or a warning");
+  return true;
+}
+
 bool readScenarios(Trial &trial) {
   FileId file = readText(trial.diags, trial.path);
   std::optional<ahp::Config> config = file ? ahp::parseConfig(trial.diags, file) : std::nullopt;
@@ -81,6 +98,7 @@ void addMatrixTargets(std::vector<Target> &targets) {
                        }});
   targets.insert(targets.end(), {{"joined-matrix", {".lines", ".lcov", ".pit"}, readJoined},
                                  {"costs", {".junit"}, readCosts},
+                                 {"diff", {".diff"}, readDiff},
                                  {"scenarios", {".scenarios"}, readScenarios},
                                  {"comparison", {".comparison"}, readComparison}});
 }

@@ -5,6 +5,7 @@
 #include "Emit/Reports/JudgementsReader.h"
 #include "IR/WholeModel.h"
 #include "Support/Files.h"
+#include "Support/Shard.h"
 #include "Support/Watchdog.h"
 
 #include <llvm/ADT/StringMap.h>
@@ -29,18 +30,12 @@ const Option killingOption{"killing-suite", OptionKind::SuitePath, "FILE",
 bool takeShard(Session &session, Mutation &mutation) {
   if (!session.args.has(shardOption))
     return true;
-  std::string written = session.args.text(shardOption);
-  auto [first, second] = llvm::StringRef(written).split('/');
-  uint64_t index = 0;
-  uint64_t count = 0;
-  if (first.getAsInteger(10, index) || second.getAsInteger(10, count) || index < 1 ||
-      index > count) {
-    session.diags.report(diag::Usage, {}, "--shard needs I/N with I from 1 to N, not '{}'",
-                         written);
-    return false;
-  }
-  mutation.keepShard(index - 1, count);
-  return true;
+  std::optional<Shard> shard = Shard::parse(session.args.text(shardOption));
+  if (shard)
+    mutation.keepShard(shard->index, shard->count);
+  else
+    session.invocation.reject(shardOption, Shard::Spelling);
+  return shard.has_value();
 }
 
 std::string systemSettings(const Arguments &args) {

@@ -3,10 +3,11 @@
 #include "Driver/SuiteInput.h"
 #include "Driver/SuiteMatrixInput.h"
 #include "Driver/SuiteOutput.h"
+#include "Optimize/Changes/Impact.h"
 #include "Optimize/Result.h"
+#include "Optimize/Shards.h"
+#include "Optimize/TestPatterns.h"
 #include "Support/Text.h"
-
-#include <llvm/Support/GlobPattern.h>
 
 #include <cmath>
 
@@ -22,8 +23,16 @@ const Option MaxCostOption{"max-cost", OptionKind::Number, "COST",
                            "Keep tests up to this total cost"};
 const Option CutOption{"cut", OptionKind::Text, "P%|safe",
                        "Drop this share from the end, or all that adds no coverage"};
-const Option MustKeepOption{"must-keep", OptionKind::List, "TEST,...",
+const Option MustKeepOption{"must-keep", OptionKind::List, "TEST,...|@FILE",
                             "Tests to keep in any case; * and ? are wildcards"};
+const Option DiffOption{"diff", OptionKind::Path, "FILE",
+                        "Choose the tests that run the lines which this unified diff touches"};
+const Option UnknownFilesOption{
+    "unknown-files", OptionKind::Text,
+    "WHICH",         "The tests to choose for a changed file that the matrix cannot judge",
+    "none",          []() -> std::vector<std::string> { return {"none", "all"}; }};
+const Option TestShardOption{"shard", OptionKind::Text, "I/N",
+                             "Keep only the I-th of N parts of equal cost"};
 const Option TiesOption{"ties",  OptionKind::Text,
                         "RULE",  "Which of equally good tests wins",
                         "first", []() -> std::vector<std::string> { return {"first", "random"}; }};
@@ -54,10 +63,51 @@ void readQuota(const Invocation &invocation, Task task, Quota &quota) {
              std::llround(std::min(args.number(MaxCostOption), 2e12) * UnitCost)};
     if (quota.amount == 0)
       invocation.reject(MaxCostOption, "a cost above 0");
-  } else if (task == Task::Select) {
+  } else if (task == Task::Select && args.has(MethodOption<Task::Select>)) {
     invocation.diags.report(diag::Usage, {},
-                            "'select' needs --keep N, --keep P% or --max-cost COST");
+                            "'select' needs --keep N, --keep P% or --max-cost COST for a --method");
+  } else if (task == Task::Select && !args.has(DiffOption) && !args.has(TestShardOption)) {
+    invocation.diags.report(
+        diag::Usage, {},
+        "'select' needs --keep N, --keep P%, --max-cost COST, --diff FILE or --shard I/N");
   }
+}
+
+template <Task Which>
+const Method &chosenMethod(const Arguments &args) {
+  if (Which == Task::Select && !args.has(KeepOption) && !args.has(MaxCostOption))
+    return methodWithoutBudget();
+  std::string name = args.text(MethodOption<Which>);
+  return *findMethod(Which, name.empty() ? methodNames(Which).front() : name);
+}
+
+std::optional<Shard> readTestShard(const Invocation &invocation) {
+  if (!invocation.args.has(TestShardOption))
+    return std::nullopt;
+  std::optional<Shard> shard = Shard::parse(invocation.args.text(TestShardOption));
+  if (!shard || shard->count > MaxShards)
+    invocation.reject(TestShardOption,
+                      fmt::format("{}, and N up to {}", Shard::Spelling, MaxShards));
+  return shard;
+}
+
+std::vector<ChangedFile> readChanges(const Invocation &invocation) {
+  const Arguments &args = invocation.args;
+  std::vector<std::string> paths = args.list(DiffOption);
+  if (paths.empty() && args.has(UnknownFilesOption))
+    invocation.diags.report(diag::Usage, {}, "--unknown-files needs --diff");
+  else if (paths.size() > 1)
+    invocation.diags.report(diag::Usage, {}, "give --diff once; one file may hold several diffs");
+  else if (!paths.empty() && !args.operands.empty())
+    invocation.diags
+        .report(diag::Usage, {}, "--diff needs --matrix FILE, with the lines that each test runs")
+        .note({}, "for a change to a model, see 'ambit diff' and 'generate --update'");
+  else if (!paths.empty() && paths.front() == "-" &&
+           llvm::is_contained(args.list(option::MatrixFile), "-"))
+    invocation.diags.report(diag::Usage, {}, "--diff and --matrix cannot both be standard input");
+  else if (!paths.empty())
+    return readUnifiedDiff(invocation.diags, paths.front()).value_or(std::vector<ChangedFile>());
+  return {};
 }
 
 MethodOptions readMethodOptions(const Invocation &invocation, Task task) {
@@ -75,26 +125,10 @@ MethodOptions readMethodOptions(const Invocation &invocation, Task task) {
 }
 
 Indices findPinnedTests(const Invocation &invocation, const Matrix &matrix) {
-  Indices pinned;
-  for (const std::string &pattern : invocation.args.list(MustKeepOption)) {
-    // Brackets are common in the names of tests, so they stand for themselves.
-    std::string escaped;
-    for (char c : pattern)
-      escaped += c == '[' || c == '\\' ? std::string{'\\', c} : std::string{c};
-    llvm::GlobPattern glob = llvm::cantFail(llvm::GlobPattern::create(escaped));
-    size_t before = pinned.size();
-    for (auto [test, name] : llvm::enumerate(matrix.tests))
-      if (glob.match(name))
-        pinned.push_back(test);
-    if (pinned.size() == before)
-      invocation.diags
-          .report(diag::UnknownName, invocation.locate(MustKeepOption, pattern),
-                  "no test matches '{}'", pattern)
-          .suggest(pattern, matrix.tests);
-  }
-  llvm::sort(pinned);
-  pinned.erase(llvm::unique(pinned), pinned.end());
-  return pinned;
+  std::vector<Location> patterns;
+  for (const std::string &pattern : invocation.args.list(MustKeepOption))
+    patterns.push_back(invocation.locate(MustKeepOption, pattern));
+  return findTests(invocation.diags, matrix, patterns);
 }
 
 void checkFeasible(const Invocation &invocation, const Matrix &matrix, const Method &method,
@@ -129,9 +163,10 @@ ExitStatus writeSelection(const Invocation &invocation, ExitStatus status,
 
 template <Task Which>
 ExitStatus runOptimizer(Invocation &invocation) {
-  std::string name = invocation.args.text(MethodOption<Which>);
-  const Method &method = *findMethod(Which, name.empty() ? methodNames(Which).front() : name);
+  const Method &method = chosenMethod<Which>(invocation.args);
   MethodOptions options = readMethodOptions(invocation, Which);
+  std::optional<Shard> shard = readTestShard(invocation);
+  std::vector<ChangedFile> changes = readChanges(invocation);
   // A limit that is given is for all the work, and the default only for the matrix.
   std::optional<Budget> budget;
   if (invocation.args.has(option::TimeLimit))
@@ -158,19 +193,35 @@ ExitStatus runOptimizer(Invocation &invocation) {
   if (!suite && !read)
     return ExitStatus::BadInput;
   const Matrix &matrix = suite ? suite->matrix : *read;
+  if (read && !invocation.args.has(DiffOption) && &method != &methodWithoutBudget())
+    warnOfUncovered(invocation.diags, matrix);
   options.mustKeep = findPinnedTests(invocation, matrix);
   checkFeasible(invocation, matrix, method, options);
+  std::optional<Impact> impact;
+  if (invocation.args.has(DiffOption))
+    impact = assessImpact(invocation.diags, matrix, changes,
+                          invocation.args.text(UnknownFilesOption) == "all");
   if (invocation.diags.hasErrors())
     return ExitStatus::BadInput;
 
-  Selection selection = applyMethod(method, matrix, options, *budget);
+  Selection selection = impact ? selectAffected(matrix, *impact, method, options, *budget)
+                               : applyMethod(method, matrix, options, *budget);
+  if (shard)
+    keepShard(matrix, *shard, selection);
   if (selection.stopped != StopReason::None)
     invocation.diags.report(diag::LimitReached, {}, "{}", budget->explain(selection.stopped));
-  bool done = selection.stopped == StopReason::None || method.anytime;
-  return writeSelection(
-      invocation, done && !matrix.isPartial ? ExitStatus::Done : ExitStatus::Undecided,
-      {matrix, method, selection, invocation.diags, invocation.args.has(ExplainOption)},
-      suite.get());
+  // Another machine may have stopped elsewhere, and have split another choice.
+  bool done = selection.stopped == StopReason::None || (method.anytime && !shard);
+  SelectionReport report{matrix,
+                         method,
+                         selection,
+                         invocation.diags,
+                         invocation.args.has(ExplainOption),
+                         impact ? &*impact : nullptr};
+  warnIfEmpty(report, invocation.format);
+  return writeSelection(invocation,
+                        done && !matrix.isPartial ? ExitStatus::Done : ExitStatus::Undecided,
+                        report, suite.get());
 }
 
 template <Task Which>
@@ -180,8 +231,8 @@ Command optimizerCommand(std::string_view summary, std::vector<const Option *> o
     if (!findNamed(formats, format.name))
       formats.push_back(format);
   options.insert(options.begin(), &MethodOption<Which>);
-  llvm::append_values(options, &MustKeepOption, &TiesOption, &ExplainOption, &option::AdapterFile,
-                      &SolverTimeLimit);
+  llvm::append_values(options, &MustKeepOption, &TestShardOption, &TiesOption, &ExplainOption,
+                      &option::AdapterFile, &SolverTimeLimit);
   return {taskName(Which),
           "[MODEL]",
           summary,
@@ -197,8 +248,9 @@ Command reduceCommand() {
 }
 
 Command selectCommand() {
-  return optimizerCommand<Task::Select>("Choose the best tests for a budget",
-                                        {&KeepOption, &MaxCostOption, &PreferOption});
+  return optimizerCommand<Task::Select>(
+      "Choose tests for a budget, a change or a shard",
+      {&KeepOption, &MaxCostOption, &DiffOption, &UnknownFilesOption, &PreferOption});
 }
 
 Command prioritizeCommand() {

@@ -65,6 +65,7 @@ private:
 
   Statements readLines(llvm::StringRef path, const llvm::json::Object &file) {
     Statements statements;
+    Indices &shared = sheet.sharedLines[path.str()];
     const llvm::json::Object *contexts = file.getObject("contexts");
     for (const llvm::json::Value &value : report.items(file, "executed_lines")) {
       int64_t line = lineOf(value, "executed_lines");
@@ -76,6 +77,8 @@ private:
       for (const llvm::json::Value &context : runs)
         if (llvm::StringRef test = testOf(context); !test.empty())
           rows.push_back(sheet.row(test, sheet.start()));
+        else
+          shared.push_back(line);
       llvm::sort(rows);
       rows.erase(llvm::unique(rows), rows.end());
       if (!rows.empty())
@@ -85,6 +88,9 @@ private:
       int64_t line = lineOf(value, "missing_lines");
       sheet.addItem(fmt::format("{}:{}", path, line), statements[line]);
     }
+    if (!shared.empty())
+      for (const llvm::json::Value &value : report.items(file, "excluded_lines"))
+        shared.push_back(lineOf(value, "excluded_lines"));
     return statements;
   }
 

@@ -63,6 +63,8 @@ struct Sheet {
   size_t spareRows = 0;
   /// Whether it says that a limit cut it short.
   bool isPartial = false;
+  /// See Matrix::sharedLines.
+  std::map<std::string, Indices> sharedLines;
 
 private:
   /// By newRow, those with a name that was taken included.
