@@ -211,7 +211,7 @@ public:
       forEachArc(graph, [&](const Arc &arc, auto witness) { inspect(graph.facts(arc), witness); });
     for (TransitionId id : model.transitions.ids())
       if (uint32_t goal = goalOf(hidings, id.index);
-          search.ledger.reached()[goal] && !search.exhaustive.sightings.found()[goal]) {
+          search.ledger.reached()[goal] && !search.exhaustive.scanner.found()[goal]) {
         Witness witness = search.witness(goal);
         inspect(witness.run.facts(witness.run.length()), [&] { return witness; });
       }

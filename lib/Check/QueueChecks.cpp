@@ -89,7 +89,7 @@ private:
 
   void report(NodeId node, const WaitingHead &head) {
     const Model &model = graph.model();
-    const std::string &owner = instanceName(model, head.seat.index);
+    const std::string &owner = instanceName(model, head.path.index);
     findings.push_back(
         {&diag::StuckQueue, model[head.point].location,
          fmt::format("'{}' is at the head of the queue at {}{}{}, and can never be consumed{}",

@@ -35,7 +35,7 @@ struct Aim {
   std::vector<Condition> conditions;
   std::optional<Level> level;
   /// In a system, the instance that is to have all this. Without one, any may.
-  SeatId instance;
+  InstancePathId instance;
 
   friend auto operator<=>(const Aim &, const Aim &) = default;
 };

@@ -1,6 +1,6 @@
 #include "Coverage/MutantRequirements.h"
 
-#include "Mutation/Duel.h"
+#include "Mutation/Product.h"
 
 namespace ambit {
 
@@ -21,13 +21,13 @@ std::vector<std::vector<uint64_t>> MutantRequirements::metBy(llvm::ArrayRef<Walk
     trials.push_back(observationsOf(system, run, options.seesStates));
   }
   std::vector<std::vector<uint64_t>> met(trials.size());
-  std::optional<Arena> arena;
+  std::optional<ProductContext> context;
   for (auto [index, mutant] : llvm::enumerate(mutants)) {
-    if (!arena || arena->isWorn())
-      arena.emplace(system.model(), options);
-    Duel duel(*arena, mutant);
+    if (!context || context->isWorn())
+      context.emplace(system.model(), options);
+    Product product(*context, mutant);
     for (auto [trial, own] : llvm::zip(trials, met))
-      if (duel.play(trial, /*asPlanned=*/true).fate == Fate::Killed)
+      if (product.play(trial, /*asPlanned=*/true).fate == Fate::Killed)
         own.push_back(index);
   }
   return met;

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "Coverage/Requirements.h"
-#include "Mutation/Arena.h"
 #include "Mutation/Mutant.h"
+#include "Mutation/ProductContext.h"
 
 namespace ambit {
 

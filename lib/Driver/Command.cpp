@@ -140,7 +140,7 @@ ExitStatus Invocation::reportLimits(llvm::ArrayRef<std::string> limits, Location
 ExitStatus Invocation::write(ExitStatus status,
                              llvm::function_ref<void(llvm::raw_ostream &)> content) const {
   diags.flush(llvm::errs());
-  Stretch writing(Stretch::Kind::Delivering, "writing");
+  Phase writing(Phase::Kind::Delivering, "writing");
   return writeFile(diags, args.text(option::Output), content) ? status : ExitStatus::BadInput;
 }
 

@@ -50,7 +50,7 @@ std::optional<Matrix> readNumberedMatrix(const Invocation &invocation,
   std::optional<MatrixFiles> files = companionsOf(invocation, index, count);
   if (!files)
     return std::nullopt;
-  Stretch reading(Stretch::Kind::Preparing, "reading the matrix");
+  Phase reading(Phase::Kind::Preparing, "reading the matrix");
   files->coverage = std::move(coverage);
   return readMatrix(invocation.diags, *files);
 }

@@ -53,7 +53,7 @@ ReadOptions readOptionsOf(const Arguments &args) {
 }
 
 std::vector<Model> loadModels(Invocation &invocation, bool mayBeSeveral) {
-  Stretch reading(Stretch::Kind::Preparing, "reading the model");
+  Phase reading(Phase::Kind::Preparing, "reading the model");
   const std::string &path = invocation.args.operands.front();
   const ModelFormat *format = modelFormatOf(invocation.args);
   if (!format)

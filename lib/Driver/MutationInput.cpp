@@ -77,7 +77,7 @@ bool wantsMutation(const Session &session) {
 }
 
 std::unique_ptr<Mutation> openMutation(Session &session) {
-  Stretch listing(Stretch::Kind::Preparing, "listing the mutants");
+  Phase listing(Phase::Kind::Preparing, "listing the mutants");
   const Arguments &args = session.args;
   CatalogueOptions chosen = readCatalogueOptions(session);
   if (session.diags.hasErrors())

@@ -29,7 +29,7 @@ std::optional<Model> makeRandomLts(const Invocation &invocation, uint64_t seed) 
       return std::nullopt;
     }
   }
-  Stretch making(Stretch::Kind::Preparing, "making the model");
+  Phase making(Phase::Kind::Preparing, "making the model");
   std::optional<Model> model = randomLts(shape, seed);
   if (!model)
     invocation.diags.report(diag::Usage, {},

@@ -24,7 +24,7 @@ std::optional<Suite> readSuite(Session &session, const Option &option) {
 }
 
 std::optional<Suite> readSuiteFiles(Session &session, llvm::ArrayRef<std::string> paths) {
-  Stretch reading(Stretch::Kind::Preparing, "reading the suite");
+  Phase reading(Phase::Kind::Preparing, "reading the suite");
   Suite whole;
   std::set<std::string> ids;
   for (const std::string &path : paths) {
@@ -46,7 +46,7 @@ std::optional<Suite> readSuiteFiles(Session &session, llvm::ArrayRef<std::string
 
 ReplayedSuite replaySuite(Session &session, TransitionSystem &system, const Suite &suite,
                           bool isTolerant) {
-  Stretch replaying(Stretch::Kind::Preparing, "replaying the suite");
+  Phase replaying(Phase::Kind::Preparing, "replaying the suite");
   ReplayedSuite result;
   Vocabulary vocabulary(session.model);
   for (auto [position, test] : llvm::enumerate(suite.tests)) {

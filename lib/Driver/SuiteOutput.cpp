@@ -98,7 +98,7 @@ ExitStatus checkInvariants(Session &session, ExitStatus status, llvm::ArrayRef<R
                            llvm::ArrayRef<std::string> ids) {
   if (!hasClaims(session.model))
     return status;
-  Stretch checking(Stretch::Kind::Delivering, "checking the invariants");
+  Phase checking(Phase::Kind::Delivering, "checking the invariants");
   SystemOptions options = session.options;
   // The search may have used up the budget, and its tests are checked all the same.
   options.budget = nullptr;
@@ -118,7 +118,7 @@ ExitStatus checkInvariants(Session &session, ExitStatus status, llvm::ArrayRef<R
 std::vector<OutputFormat> suiteOutputFormats() { return outputFormatsOf(suiteFormats()); }
 
 Suite buildSuite(Session &session, llvm::ArrayRef<Run> runs, llvm::ArrayRef<std::string> ids) {
-  Stretch building(Stretch::Kind::Delivering, "making the tests");
+  Phase building(Phase::Kind::Delivering, "making the tests");
   return TestBuilder(session.model, session.options, session.diags.sources).build(runs, ids);
 }
 
@@ -137,7 +137,7 @@ ExitStatus writeSuite(Session &session, ExitStatus status, const Suite &suite) {
 }
 
 bool saveSuite(Session &session, const std::string &path, const Suite &suite) {
-  Stretch writing(Stretch::Kind::Delivering, "writing");
+  Phase writing(Phase::Kind::Delivering, "writing");
   SuiteJob job{suite, session.model, {path}, session.diags, session.options};
   return writeFile(session.diags, path,
                    [&](llvm::raw_ostream &out) { savedFormatOf(path).write(out, job); });

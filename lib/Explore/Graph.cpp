@@ -1,6 +1,6 @@
 #include "Explore/Graph.h"
 
-#include "Explore/Crew.h"
+#include "Explore/ExpanderPool.h"
 #include "Support/Progress.h"
 
 namespace ambit {
@@ -47,16 +47,16 @@ void Graph::explore(uint64_t enoughNodes, uint64_t enoughArcs) {
   wantedArcs = enoughArcs;
   bool mayShare =
       allowed.limits().threads > 1 && source.hasTwins() && source.workLimit == EndlessWork;
-  std::optional<Crew> crew;
+  std::optional<ExpanderPool> pool;
   Expansion batch;
   Progress shown("exploring", "configurations");
   progress = &shown;
   while (canGrow() && !hasEnough() && !source.isOverworked()) {
     IdRange<NodeId> frontier{expanded, nodes().last};
     if (mayShare && frontier.size() >= WideFrontier && expanded >= NodesBeforeThreads) {
-      if (!crew)
-        crew.emplace(source, configs, keepsArcs, allowed);
-      exploreTogether(*crew);
+      if (!pool)
+        pool.emplace(source, configs, keepsArcs, allowed);
+      exploreTogether(*pool);
     } else {
       // The system must not get ahead of the graph, or its labels and gaps would tell of nodes
       // that the graph lacks.
@@ -73,7 +73,7 @@ void Graph::explore(uint64_t enoughNodes, uint64_t enoughArcs) {
   progress = nullptr;
 }
 
-void Graph::exploreTogether(Crew &crew) {
+void Graph::exploreTogether(ExpanderPool &pool) {
   llvm::ArrayRef<Expansion> waiting;
   auto takeWaiting = [&] {
     for (; !waiting.empty() && take(waiting.front()); waiting = waiting.drop_front())
@@ -99,7 +99,7 @@ void Graph::exploreTogether(Crew &crew) {
     }
     configs.reserve(strangers);
     double stepsPerNode = static_cast<double>(trueArcs + cutOffSteps + 1) / expanded;
-    waiting = crew.expand(frontier, stepsPerNode, takeWaiting);
+    waiting = pool.expand(frontier, stepsPerNode, takeWaiting);
   }
 }
 

@@ -13,7 +13,7 @@ using ArcId = Id<struct ArcTag>;
 /// The steps of a run, the first being the one that starts the model.
 using Path = std::vector<Arc>;
 
-class Crew;
+class ExpanderPool;
 class Progress;
 
 class Graph {
@@ -95,7 +95,7 @@ public:
 private:
   bool hasEnough() const { return configs.size() >= wantedNodes || allArcs.size() >= wantedArcs; }
   /// Goes on while the frontier is wide.
-  void exploreTogether(Crew &crew);
+  void exploreTogether(ExpanderPool &pool);
   void watchLimits();
   /// Takes the nodes one by one. Returns false if the search must pause or stop.
   bool take(const Expansion &expansion);

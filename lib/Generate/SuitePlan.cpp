@@ -23,7 +23,7 @@ BoundedTour planOn(const GoalGraph &graph, const Goals &goals, const GeneratorOp
 }
 
 PlannedSuite planOnGraph(Portfolio &search, const GeneratorOptions &options) {
-  const GoalGraph &graph = search.exhaustive.sightings.goalGraph();
+  const GoalGraph &graph = search.exhaustive.scanner.goalGraph();
   BoundedTour tour = planOn(graph, search.goals, options);
   bool lacksGoals = graph.reachable() != search.ledger.reached();
   PlannedSuite plan{.stop = lacksGoals ? graph.stopReason() : tour.stop,
@@ -87,7 +87,7 @@ PlannedSuite planOnWitnesses(Portfolio &search, const GeneratorOptions &options)
 PlannedSuite planSuite(Portfolio &search, const GeneratorOptions &options) {
   const Graph &graph = search.graph;
   const llvm::BitVector &reached = search.ledger.reached();
-  bool hasAll = search.exhaustive.sightings.found() == reached;
+  bool hasAll = search.exhaustive.scanner.found() == reached;
   bool isListed = graph.expandedCount() == graph.nodes().size();
   bool needsGraph = search.goals.reads() == Monitor::Reads::Graph || reached.count() > ManyGoals ||
                     options.strategy == GeneratorStrategy::Tree;

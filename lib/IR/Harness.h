@@ -14,36 +14,36 @@
 
 namespace ambit {
 
-using SeatId = Id<struct SeatTag>;
-inline constexpr SeatId RootSeat(0);
+using InstancePathId = Id<struct InstancePathTag>;
+inline constexpr InstancePathId RootPath(0);
 
-/// A place for an instance, named after the module variable that `init` gives it to.
-struct Seat {
+/// Names an instance, after the module variables that `init` gives it and its ancestors to.
+struct InstancePath {
   /// `Station[1].Link`.
   std::string name;
   /// The same, without the part that names the only chosen instance.
   std::string title;
   BodyId body;
-  SeatId parent;
+  InstancePathId parent;
   bool isSpare = false;
   /// Only the outermost of chosen instances are marked.
   bool isChosen = false;
 };
 
-struct SeatKey {
-  SeatId parent;
+struct InstancePathKey {
+  InstancePathId parent;
   /// Counts through the scalars of the parent's module variables.
   uint32_t slot;
   BodyId body;
   /// How many living children were given to the same variable before.
   uint32_t copy = 0;
 
-  friend auto operator<=>(const SeatKey &, const SeatKey &) = default;
+  friend auto operator<=>(const InstancePathKey &, const InstancePathKey &) = default;
 };
 
 /// An interaction at one interaction point of one instance.
 struct Passage {
-  SeatId seat;
+  InstancePathId path;
   /// Counts through the body's points, and the elements of each.
   uint32_t point;
   EventId interaction;
@@ -52,10 +52,10 @@ struct Passage {
 };
 
 struct Harness {
-  IdVector<SeatId, Seat> seats;
-  std::map<SeatKey, SeatId> seatAt;
-  /// For instances that have no seat of their own.
-  IdVector<BodyId, SeatId> spareSeats;
+  IdVector<InstancePathId, InstancePath> paths;
+  std::map<InstancePathKey, InstancePathId> pathAt;
+  /// For instances that have no path of their own.
+  IdVector<BodyId, InstancePathId> sparePaths;
 
   std::map<Passage, EventId> inputs, outputs;
   /// The reverse of both.
@@ -63,16 +63,16 @@ struct Harness {
   /// Those at points that nothing is ever connected to, where anything may come at any time.
   std::vector<EventId> freeInputs;
   /// The input that fires the transitions of this name.
-  std::map<std::pair<SeatId, std::string>, EventId> firings;
+  std::map<std::pair<InstancePathId, std::string>, EventId> firings;
 
   /// Only where there is a border: the model with the tester's transitions still in it. Its own
   /// `harness` does not own this one.
   std::shared_ptr<const Model> whole;
 
-  bool isWithinChosen(SeatId seat) const {
-    while (seat && !seats[seat].isChosen)
-      seat = seats[seat].parent;
-    return static_cast<bool>(seat);
+  bool isWithinChosen(InstancePathId path) const {
+    while (path && !paths[path].isChosen)
+      path = paths[path].parent;
+    return static_cast<bool>(path);
   }
 };
 

@@ -17,7 +17,7 @@ FactList withValues(Facts stimulus, Facts values, Facts moreValues) {
 }
 
 Reference::Reference(TransitionSystem &system, Sensitivity sensitivity)
-    : model(system.model()), sensitivity(sensitivity), observer(system, sights, sensitivity),
+    : model(system.model()), sensitivity(sensitivity), observer(system, observations, sensitivity),
       splitter(model, system.options().budget, gaps), waits(model, system.options().timeStep) {
   hasSensors = llvm::any_of(model.variables,
                             [](const Variable &each) { return each.storage == Storage::Sensor; });
@@ -50,19 +50,19 @@ bool Reference::leavesValuesOpen(Facts stimulus) const {
           }));
 }
 
-const std::vector<Reference::Edge> &Reference::edges(KnowledgeId knowledge) {
+const std::vector<Reference::Arc> &Reference::arcs(KnowledgeId knowledge) {
   Node &from = node(knowledge);
-  if (from.edges)
-    return *from.edges;
-  std::vector<Edge> found;
+  if (from.arcs)
+    return *from.arcs;
+  std::vector<Arc> found;
   std::set<KnowledgeId> targets;
   JointStimuli joint(side(knowledge), waits);
   auto add = [&](Facts stimulus, const Observer::Answers &given) {
     joint.noteTried(stimulus);
     from.isPartial |= given.fault == FaultKind::Limit || given.isApproximate;
-    for (auto [sight, target] : given.list)
+    for (auto [observed, target] : given.list)
       if (!given.fault && !given.hasError && targets.insert(target).second)
-        found.push_back({stimuli.intern(stimulus), sight, target});
+        found.push_back({stimuli.intern(stimulus), observed, target});
   };
   while (std::optional<FactList> next = joint.next()) {
     Facts stimulus = *next;
@@ -76,7 +76,7 @@ const std::vector<Reference::Edge> &Reference::edges(KnowledgeId knowledge) {
       });
   }
   from.isPartial |= !joint.areEnough();
-  return from.edges.emplace(std::move(found));
+  return from.arcs.emplace(std::move(found));
 }
 
 } // namespace ambit

@@ -14,9 +14,9 @@ class Reference {
 public:
   Reference(TransitionSystem &system, Sensitivity sensitivity);
 
-  struct Edge {
+  struct Arc {
     StimulusId stimulus;
-    Sight sight;
+    ObservationId observed;
     KnowledgeId next;
   };
   struct Node {
@@ -26,14 +26,14 @@ public:
     /// Those, and all that some step enters. Worked out when they are first asked for.
     std::optional<std::vector<StateId>> inReach;
     /// One for each target, and worked out likewise.
-    std::optional<std::vector<Edge>> edges;
+    std::optional<std::vector<Arc>> arcs;
     /// A limit has hidden some of them.
     bool isPartial = false;
   };
 
   Node &node(KnowledgeId knowledge);
   const std::vector<StateId> &statesInReach(KnowledgeId knowledge);
-  const std::vector<Edge> &edges(KnowledgeId knowledge);
+  const std::vector<Arc> &arcs(KnowledgeId knowledge);
   /// For a stimulus with all its values.
   const Observer::Answers &respond(KnowledgeId from, StimulusId stimulus);
   /// Whether a statechart's answer may depend on arguments or sensors that the stimulus lacks.
@@ -44,7 +44,7 @@ public:
 
   const Model &model;
   const Sensitivity sensitivity;
-  LabelTable sights, stimuli;
+  LabelTable observations, stimuli;
   Observer observer;
   std::set<Gap> gaps;
   CaseSplitter splitter;

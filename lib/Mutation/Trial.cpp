@@ -31,8 +31,8 @@ std::vector<Trial> trialsOf(const TransitionSystem &system, llvm::ArrayRef<Run> 
 }
 
 Run runOf(TransitionSystem &system, const Trial &trial, bool seesStates) {
-  LabelTable sights;
-  Run run = Observer(system, sights, {seesStates, hasPassiveSteps(system)}).realise(trial);
+  LabelTable observations;
+  Run run = Observer(system, observations, {seesStates, hasPassiveSteps(system)}).realise(trial);
   for (size_t step = 1; step < run.size() && step < trial.size(); ++step)
     run.addSensors(step, changedSensors(trial[step].stimulus, trial[step - 1].stimulus));
   return run;

@@ -4,12 +4,12 @@ namespace ambit {
 
 FactList decisionsOf(Facts step) {
   FactList decisions;
-  int64_t seat = 0;
+  int64_t path = 0;
   for (const Fact &fact : step)
     if (fact.kind == FactKind::Acting)
-      seat = fact.id;
+      path = fact.id;
     else if (fact.kind == FactKind::Fired || fact.kind == FactKind::Raised)
-      decisions.push_back({fact.kind, fact.id, seat});
+      decisions.push_back({fact.kind, fact.id, path});
   std::ranges::stable_sort(decisions, {}, &Fact::value);
   return decisions;
 }

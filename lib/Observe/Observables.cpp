@@ -9,16 +9,16 @@
 namespace ambit {
 namespace {
 
-std::vector<const Seat *> seatsUnderTest(const Harness &harness) {
-  std::vector<const Seat *> seats;
-  for (SeatId id : harness.seats.ids())
-    if (!harness.seats[id].isSpare && (!harness.whole || harness.isWithinChosen(id)))
-      seats.push_back(&harness.seats[id]);
-  return seats;
+std::vector<const InstancePath *> pathsUnderTest(const Harness &harness) {
+  std::vector<const InstancePath *> paths;
+  for (InstancePathId id : harness.paths.ids())
+    if (!harness.paths[id].isSpare && (!harness.whole || harness.isWithinChosen(id)))
+      paths.push_back(&harness.paths[id]);
+  return paths;
 }
 
-std::string nameWithin(const Seat &seat, const std::string &name) {
-  return seat.title.empty() ? name : seat.title + "." + name;
+std::string nameWithin(const InstancePath &path, const std::string &name) {
+  return path.title.empty() ? name : path.title + "." + name;
 }
 
 } // namespace
@@ -26,9 +26,9 @@ std::string nameWithin(const Seat &seat, const std::string &name) {
 std::vector<std::string> observableStates(const Model &model) {
   std::vector<std::string> names;
   if (model.harness) {
-    for (const Seat *seat : seatsUnderTest(*model.harness))
-      for (StateId state : model[model[seat->body].state].children)
-        names.push_back(nameWithin(*seat, model[state].name));
+    for (const InstancePath *path : pathsUnderTest(*model.harness))
+      for (StateId state : model[model[path->body].state].children)
+        names.push_back(nameWithin(*path, model[state].name));
     return names;
   }
   IdVector<StateId, std::string> qualified = qualifiedStateNames(model);
@@ -47,10 +47,10 @@ std::vector<std::pair<std::string, VariableId>> observableVariables(const Model 
     return variables;
   }
   std::set<std::string> names;
-  for (const Seat *seat : seatsUnderTest(*model.harness)) {
-    size_t parameters = model[model[seat->body].module].parameters.size();
-    for (auto [position, variable] : llvm::enumerate(variablesOf(model, seat->body)))
-      if (std::string name = nameWithin(*seat, model[variable].name);
+  for (const InstancePath *path : pathsUnderTest(*model.harness)) {
+    size_t parameters = model[model[path->body].module].parameters.size();
+    for (auto [position, variable] : llvm::enumerate(variablesOf(model, path->body)))
+      if (std::string name = nameWithin(*path, model[variable].name);
           position >= parameters && !moduleOfType(model, model[variable].type) &&
           names.insert(name).second)
         variables.emplace_back(name, variable);
@@ -58,8 +58,8 @@ std::vector<std::pair<std::string, VariableId>> observableVariables(const Model 
   return variables;
 }
 
-const std::string &instanceName(const Model &model, uint32_t seat) {
-  return model.harness->seats[SeatId(seat)].name;
+const std::string &instanceName(const Model &model, uint32_t path) {
+  return model.harness->paths[InstancePathId(path)].name;
 }
 
 } // namespace ambit

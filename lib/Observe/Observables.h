@@ -12,6 +12,6 @@ std::vector<std::string> observableStates(const Model &model);
 std::vector<std::pair<std::string, VariableId>> observableVariables(const Model &model);
 
 /// Of the module instance that a fact or a queue names. The system's own body has an empty one.
-const std::string &instanceName(const Model &model, uint32_t seat);
+const std::string &instanceName(const Model &model, uint32_t path);
 
 } // namespace ambit

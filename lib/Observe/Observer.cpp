@@ -33,14 +33,14 @@ Forecast Observer::foresee(const Knowledge &from, Facts stimulus, Trace *trace) 
                              : judge.respond(from, std::move(given), trace);
 }
 
-Sight Observer::sightOf(const Knowledge &from, const Response &response) {
+ObservationId Observer::observationOf(const Knowledge &from, const Response &response) {
   if (response.isUnfinished)
-    return sights.intern(response.reply);
+    return observations.intern(response.reply);
   FactList facts = from.isMidReply() ? FactList{EndOfReply}
                                      : orderedByPort(judge.system.model(), response.reply);
   addAftermath(judge.system, response.steps.empty() ? Facts() : response.steps.back().facts,
                response.target().data(), sensitivity.seesStates, facts);
-  return sights.intern(facts);
+  return observations.intern(facts);
 }
 
 void Observer::sampleReplies(const Knowledge &from, Forecast &forecast, Answers &answers) {
@@ -48,7 +48,7 @@ void Observer::sampleReplies(const Knowledge &from, Forecast &forecast, Answers 
   for (const Response &response : forecast.responses) {
     Facts step = response.steps.back().facts;
     samples.insert(orderedByPort(model(), outputsOf(step)));
-    answers.patterns.push_back(sightOf(from, response));
+    answers.patterns.push_back(observationOf(from, response));
     // A trace may have supplied the values.
     forecast.stimulus.facts =
         Stimulus::of(withSensors(stimulusOf(step), forecast.stimulus.facts)).facts;
@@ -94,26 +94,26 @@ Observer::Answers Observer::respond(KnowledgeId from, Facts stimulus, Trace *tra
     noteFault(failure.fault->kind);
   }
 
-  llvm::SmallVector<std::pair<Sight, const Response *>, 4> seen;
+  llvm::SmallVector<std::pair<ObservationId, const Response *>, 4> seen;
   for (const Response &response : forecast.responses) {
     for (const RunStep &step : response.steps)
       noteStep(step.facts);
-    seen.emplace_back(sightOf(table[from], response), &response);
+    seen.emplace_back(observationOf(table[from], response), &response);
   }
   llvm::sort(seen, [&](const auto &a, const auto &b) {
-    return std::ranges::lexicographical_compare(sights[a.first], sights[b.first]);
+    return std::ranges::lexicographical_compare(observations[a.first], observations[b.first]);
   });
   for (size_t at = 0; at < seen.size();) {
-    Sight sight = seen[at].first;
+    ObservationId observed = seen[at].first;
     llvm::SmallVector<const Response *, 4> alike;
-    for (; at < seen.size() && seen[at].first == sight; ++at)
+    for (; at < seen.size() && seen[at].first == observed; ++at)
       alike.push_back(seen[at].second);
     Knowledge next;
     for (const Response *response : alike)
       if (!forecast.isRedundant(*response, alike))
         next.add(*response);
     next.normalise();
-    answers.list.push_back({sight, table.intern(std::move(next))});
+    answers.list.push_back({observed, table.intern(std::move(next))});
   }
   return answers;
 }
@@ -204,15 +204,15 @@ void Observer::forEachTimerChange(KnowledgeId from, Facts stimulus,
     judge.system.forEachTimerChange(config.data(), stimulus, visit);
 }
 
-Run Observer::realise(llvm::ArrayRef<Observation> observations) {
+Run Observer::realise(llvm::ArrayRef<Observation> turns) {
   History history(judge.system.words());
-  for (const Observation &observation : observations)
+  for (const Observation &observation : turns)
     for (const auto &[stimulus, facts] : observation.pieces(sensitivity.listens)) {
-      Sight sight = sights.intern(facts);
+      ObservationId observed = observations.intern(facts);
       Forecast forecast = foresee(history.knowledge(), stimulus, nullptr);
       if (!judge.settle(history.knowledge(), outputsOf(facts), forecast) ||
           !forecast.discardUnlessAll([&](const Response &response) {
-            return sightOf(history.knowledge(), response) != sight;
+            return observationOf(history.knowledge(), response) != observed;
           }))
         return history.run();
       // A fault in a configuration that is now ruled out is no reason to drop any of the others.

@@ -1,4 +1,4 @@
-// A model as a deterministic automaton: its states are what a tester may know, and its edges a
+// A model as a deterministic automaton: its states are what a tester may know, and its arcs a
 // stimulus with what is then seen. Two of them can be compared by walking their product.
 #pragma once
 
@@ -10,7 +10,7 @@ namespace ambit {
 
 /// The facts of an Observation, or of a piece of one. Observers that are to be compared share a
 /// table of them.
-using Sight = LabelId;
+using ObservationId = LabelId;
 
 struct Sensitivity {
   bool seesStates = false;
@@ -23,21 +23,21 @@ bool hasPassiveSteps(const TransitionSystem &system);
 
 class Observer {
 public:
-  Observer(TransitionSystem &system, LabelTable &sights, Sensitivity sensitivity)
-      : judge(system), sights(sights), sensitivity(sensitivity) {}
+  Observer(TransitionSystem &system, LabelTable &observations, Sensitivity sensitivity)
+      : judge(system), observations(observations), sensitivity(sensitivity) {}
 
   struct Answer {
-    Sight sight;
+    ObservationId observed;
     KnowledgeId next;
   };
   struct Answers {
-    /// One for each sight, in the order of their facts.
+    /// One for each observation, in the order of their facts.
     llvm::SmallVector<Answer, 1> list;
     /// Why some are missing, other than for an error.
     std::optional<FaultKind> fault;
     bool hasError = false;
     /// Where replies are too many, `list` is a sample. Any other matches one of these.
-    llvm::SmallVector<Sight, 0> patterns;
+    llvm::SmallVector<ObservationId, 0> patterns;
     /// They are a sample, or lead to more configurations than the model can be in.
     bool isApproximate = false;
     /// In any of them, or in a step that goes wrong. The states are sorted, and come with those
@@ -81,17 +81,17 @@ public:
   KnowledgeId adopt(const Knowledge &knowledge) { return table.intern(knowledge); }
 
   /// A run that shows these observations, as far as there is one.
-  Run realise(llvm::ArrayRef<Observation> observations);
+  Run realise(llvm::ArrayRef<Observation> turns);
 
 private:
   Forecast foresee(const Knowledge &from, Facts stimulus, Trace *trace);
   /// Replaces open replies by one that each stands for.
   void sampleReplies(const Knowledge &from, Forecast &forecast, Answers &answers);
   Steps stepsFrom(KnowledgeId from);
-  Sight sightOf(const Knowledge &from, const Response &response);
+  ObservationId observationOf(const Knowledge &from, const Response &response);
 
   Judge judge;
-  LabelTable &sights;
+  LabelTable &observations;
   Sensitivity sensitivity;
   KnowledgeTable table;
 };

@@ -18,14 +18,14 @@ constexpr double SpeedMargin = 4;
 } // namespace
 
 ExhaustiveEngine::ExhaustiveEngine(Graph &graph, Goals &goals, const llvm::BitVector &wanted)
-    : sightings(graph, goals, wanted, goals.maxLength()), graph(graph), goals(goals),
+    : scanner(graph, goals, wanted, goals.maxLength()), graph(graph), goals(goals),
       // An LTS is its own graph, so exploring all of it costs no more than reading it did.
       enoughNodes(std::max<uint64_t>(FirstSearchNodes / graph.system().effort(),
                                      graph.model().states.size() + 1)),
       expandedBefore(graph.expandedCount()) {}
 
 bool ExhaustiveEngine::canGoOn() const {
-  return !hasLooked || (graph.canGrow() && sightings.stopReason() == StopReason::None);
+  return !hasLooked || (graph.canGrow() && scanner.stopReason() == StopReason::None);
 }
 
 bool ExhaustiveEngine::mayFinish() const {
@@ -79,9 +79,9 @@ Work ExhaustiveEngine::advance(Ledger &ledger, Work share, bool grows) {
   if (grows)
     grow(share);
   hasLooked = true;
-  Work scanning = sightings.update();
-  ledger.reach(sightings.found(), *this);
-  if (graph.isComplete() && sightings.stopReason() == StopReason::None)
+  Work scanning = scanner.update();
+  ledger.reach(scanner.found(), *this);
+  if (graph.isComplete() && scanner.stopReason() == StopReason::None)
     refuteUnseen(ledger);
   return used - before + scanning;
 }
@@ -89,7 +89,7 @@ Work ExhaustiveEngine::advance(Ledger &ledger, Work share, bool grows) {
 void ExhaustiveEngine::refuteUnseen(Ledger &ledger) {
   ledger.closeFailures();
   llvm::BitVector unseen = ledger.open();
-  if (unseen.any() && sightings.isCutByLength()) {
+  if (unseen.any() && scanner.isCutByLength()) {
     GoalGraph anyLength(graph, goals, unseen, std::nullopt);
     if (anyLength.stopReason() != StopReason::None)
       return;
@@ -99,9 +99,9 @@ void ExhaustiveEngine::refuteUnseen(Ledger &ledger) {
 }
 
 void ExhaustiveEngine::addLimits(std::vector<std::string> &limits) const {
-  if (sightings.stopReason() != StopReason::None)
-    limits.push_back(graph.budget().explain(sightings.stopReason()));
-  if (sightings.isCutByLength())
+  if (scanner.stopReason() != StopReason::None)
+    limits.push_back(graph.budget().explain(scanner.stopReason()));
+  if (scanner.isCutByLength())
     limits.emplace_back(NeedsLongerTests);
 }
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "Search/Engine.h"
-#include "Search/Sightings.h"
+#include "Search/GoalScanner.h"
 
 namespace ambit {
 
@@ -15,7 +15,7 @@ public:
   /// Stops early each time the graph has grown fourfold, since that may be enough.
   Work solve(Ledger &ledger, Work share) override;
   std::vector<Run> witnesses(const llvm::BitVector &wanted) const override {
-    return sightings.witnesses(wanted);
+    return scanner.witnesses(wanted);
   }
   void addLimits(std::vector<std::string> &limits) const override;
 
@@ -29,7 +29,7 @@ public:
   /// Whether its last share did not suffice for the steps of even one configuration.
   bool isStalled() const { return stalled; }
 
-  Sightings sightings;
+  GoalScanner scanner;
 
 private:
   Work advance(Ledger &ledger, Work share, bool grows);

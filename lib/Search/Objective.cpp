@@ -65,9 +65,9 @@ std::unique_ptr<Objective> Objective::create(const Model &model, llvm::ArrayRef<
       exploreForViewing(self->explored);
       self->view.emplace(self->explored, self->settings.components);
     }
-    std::optional<Stretch> listing;
+    std::optional<Phase> listing;
     if (criterion->basis == Criterion::Basis::Model)
-      listing.emplace(Stretch::Kind::Preparing, "listing the requirements");
+      listing.emplace(Phase::Kind::Preparing, "listing the requirements");
     bool isOptional = !llvm::is_contained(names, criterion->name);
     Diagnostics unheard;
     std::string refusal;

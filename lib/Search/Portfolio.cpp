@@ -196,7 +196,7 @@ std::optional<std::vector<Run>> Portfolio::searchAgain(uint64_t attempt, Work al
 Witness Portfolio::witness(uint32_t goal) {
   llvm::BitVector only(goals.size());
   only.set(goal);
-  if (exhaustive.sightings.found()[goal])
+  if (exhaustive.scanner.found()[goal])
     return listedWitness(graph, exhaustive.witnesses(only).front());
   std::vector<Run> runs = witnesses(only);
   return {(graph.budget().exhausted() ? runs : shorten(runs, only)).front(), false};

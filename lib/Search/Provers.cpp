@@ -1,7 +1,7 @@
 #include "Search/Provers.h"
 
 #include "Coverage/WorkMeter.h"
-#include "Search/Sightings.h"
+#include "Search/GoalScanner.h"
 #include "Semantics/GuardAnalysis.h"
 
 namespace ambit {
@@ -39,10 +39,10 @@ Work UntimedProver::solve(Ledger &ledger, Work) {
   if (!whole)
     return 0;
   llvm::BitVector unseen = ledger.open();
-  Sightings sightings(*whole, goals, unseen, std::nullopt);
-  sightings.update();
-  if (sightings.stopReason() == StopReason::None && timed.lacksOnlyTimeOrders())
-    ledger.refute(unseen.reset(sightings.found()), *this);
+  GoalScanner scanner(*whole, goals, unseen, std::nullopt);
+  scanner.update();
+  if (scanner.stopReason() == StopReason::None && timed.lacksOnlyTimeOrders())
+    ledger.refute(unseen.reset(scanner.found()), *this);
   if (!whole->hasFailures())
     ledger.closeFailures();
   return 0;

@@ -37,9 +37,9 @@ enum class FactKind : uint32_t {
   Untimed,  ///< The length of the wait means nothing, since time is ignored.
 
   // Only in a system of modules.
-  Acting,    ///< What follows is done by the instance in this seat. `value` is 1 if it is new.
+  Acting,    ///< What follows is done by the instance with this path. `value` is 1 if it is new.
   Consumed,  ///< An interaction, from the queue that WaitingHead calls `value`.
-  Delivered, ///< The last output went to the instance in this seat.
+  Delivered, ///< The last output went to the instance with this path.
   Lost,      ///< The output of this statement went nowhere.
 
   // Only when Probes asks for them.

@@ -181,7 +181,7 @@ struct VariableValue {
 struct WaitingHead {
   /// Tells the queue from the model's other ones.
   int64_t queue;
-  SeatId seat;
+  InstancePathId path;
   PointId point;
   EventId interaction;
 };
@@ -232,8 +232,8 @@ public:
 
   /// The basic states that are active, in document order.
   virtual std::vector<StateId> activeStates(Config config) const = 0;
-  /// Of a system: the seat and the state of each instance, in the order that `inspect` visits them.
-  virtual std::vector<std::pair<SeatId, StateId>> instances(Config) const { return {}; }
+  /// Of a system: the path and the state of each instance, in the order that `inspect` visits them.
+  virtual std::vector<std::pair<InstancePathId, StateId>> instances(Config) const { return {}; }
   /// The names by which a suite refers to the active states.
   virtual std::vector<std::string> stateNames(Config config) const;
   virtual std::vector<VariableValue> variables(Config config) const;

@@ -36,9 +36,9 @@ struct {
   const char *timeOption = "";
   int exitStatus = 0;
   std::atomic<double> interruptedAt = Never;
-  // Of the present Stretch.
+  // Of the present Phase.
   std::atomic<const char *> activity = nullptr;
-  std::atomic<Stretch::Kind> kind;
+  std::atomic<Phase::Kind> kind;
   std::atomic<double> deadline = Never;
 } watch;
 
@@ -90,7 +90,7 @@ void onInterrupt(int signal) {
     return;
   watch.interruptedAt = now;
   // It may be waiting for input, and then no tick comes.
-  if (const char *activity = watch.activity; activity && watch.kind == Stretch::Kind::Preparing)
+  if (const char *activity = watch.activity; activity && watch.kind == Phase::Kind::Preparing)
     giveUp(activity, " was interrupted");
   watch.deadline = processorSecondsFromNow(GraceSeconds);
 }
@@ -144,8 +144,7 @@ void startWatchdog(const Limits &limits, int exitStatus) {
   setitimer(ITIMER_PROF, &ticks, nullptr);
 }
 
-Stretch::Stretch(Kind kind, const char *activity)
-    : activity(activity), isOutermost(!watch.activity) {
+Phase::Phase(Kind kind, const char *activity) : activity(activity), isOutermost(!watch.activity) {
   if (!isOutermost)
     return;
   watch.kind = kind;
@@ -156,11 +155,11 @@ Stretch::Stretch(Kind kind, const char *activity)
   watch.activity = activity;
 }
 
-void Stretch::abandon(const std::string &limit) const {
+void Phase::abandon(const std::string &limit) const {
   giveUp(activity, " was cut short: " + limit);
 }
 
-Stretch::~Stretch() {
+Phase::~Phase() {
   if (isOutermost)
     watch.activity = nullptr;
 }

@@ -16,13 +16,13 @@ uint64_t residentBytes();
 bool wasInterrupted();
 
 /// From now on the process ends, with `exitStatus` and without its temporary files, if it needs far
-/// more memory than `limits` allow or than it can get, or if a Stretch must be given up. A second
+/// more memory than `limits` allow or than it can get, or if a Phase must be given up. A second
 /// interrupt kills it.
 void startWatchdog(const Limits &limits, int exitStatus);
 
 /// While one exists, the process does work that is of no use until it is done. Of several, the
 /// outermost counts.
-class Stretch {
+class Phase {
 public:
   enum class Kind {
     /// There is no result to lose, so an interrupt or the time limit ends it.
@@ -32,9 +32,9 @@ public:
   };
 
   /// `activity` is a literal such as "reading the model".
-  Stretch(Kind kind, const char *activity);
-  Stretch(const Stretch &) = delete;
-  ~Stretch();
+  Phase(Kind kind, const char *activity);
+  Phase(const Phase &) = delete;
+  ~Phase();
 
   /// Ends the process as the watchdog would, because of this `limit`.
   [[noreturn]] void abandon(const std::string &limit) const;

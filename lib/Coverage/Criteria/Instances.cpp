@@ -26,21 +26,21 @@ public:
   }
 
   Memory observe(Memory memory, const Move &move, Met &met) override {
-    std::map<SeatId, FactList> parts;
-    SeatId actor;
+    std::map<InstancePathId, FactList> parts;
+    InstancePathId actor;
     for (const Fact &fact : move.facts) {
-      actor = fact.kind == FactKind::Acting ? SeatId(fact.id) : actor;
+      actor = fact.kind == FactKind::Acting ? InstancePathId(fact.id) : actor;
       if (actor)
         parts[actor].push_back(fact);
     }
     bool isStart = move.isStart;
-    for (const auto &[seat, facts] : parts) {
+    for (const auto &[path, facts] : parts) {
       llvm::SmallVector<uint32_t> own;
       memory = inner->observe(
           memory, {.facts = facts, .target = move.target, .isStart = std::exchange(isStart, false)},
           own);
       for (uint32_t original : own)
-        if (std::optional<uint32_t> copy = copyFor(original, seat))
+        if (std::optional<uint32_t> copy = copyFor(original, path))
           met.push_back(*copy);
     }
     return memory;
@@ -53,7 +53,7 @@ public:
     inner->addAims(originalOf(index), aims);
     if (const RosterEntry *instance = instanceOf(index))
       for (Aim &aim : llvm::drop_begin(aims, others))
-        aim.instance = instance->seat;
+        aim.instance = instance->path;
   }
   /// What no instance can do, this one cannot.
   std::vector<Prerequisite> prerequisites(uint32_t index) const override {
@@ -69,11 +69,11 @@ private:
     uint32_t original = originalOf(index);
     return owners[original] ? &roster[owners[original]][index - firstCopy[original]] : nullptr;
   }
-  std::optional<uint32_t> copyFor(uint32_t original, SeatId seat) const {
+  std::optional<uint32_t> copyFor(uint32_t original, InstancePathId path) const {
     if (!owners[original])
       return firstCopy[original];
     for (auto [position, instance] : llvm::enumerate(roster[owners[original]]))
-      if (instance.seat == seat || !instance.seat)
+      if (instance.path == path || !instance.path)
         return firstCopy[original] + position;
     return std::nullopt;
   }

@@ -102,9 +102,9 @@ Succession::track(Monitor::Memory memory, const Move &move,
                   llvm::function_ref<void(size_t, llvm::ArrayRef<Incoming>)> visit) {
   // The work grows with the square of the regions that fire at once, and half a step is of no use.
   constexpr size_t ManyFacts = 4000;
-  std::optional<Stretch> following;
+  std::optional<Phase> following;
   if (move.facts.size() > ManyFacts)
-    following.emplace(Stretch::Kind::Preparing, "following the regions of one step");
+    following.emplace(Phase::Kind::Preparing, "following the regions of one step");
 
   ByActor<llvm::SmallVector<Incoming, 2>> all(memories[memory]);
   if (move.isStart)

@@ -53,7 +53,7 @@ ExitStatus printModel(Invocation &invocation, const Model &model) {
 }
 
 ExitStatus transformAndPrint(Invocation &invocation) {
-  Stretch converting(Stretch::Kind::Preparing, "converting the model");
+  Phase converting(Phase::Kind::Preparing, "converting the model");
   std::optional<Model> model = loadModel(invocation);
   // The model's own file is the first that is read.
   if (!model || !mayLoseComments(invocation, FileId(0), writerOf(invocation)->name))

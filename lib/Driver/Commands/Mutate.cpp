@@ -47,7 +47,7 @@ std::string systemSettings(const Arguments &args) {
 }
 
 void takeEarlierVerdicts(Session &session, Mutation &mutation, const MutationReport &report) {
-  Stretch reading(Stretch::Kind::Preparing, "reading the verdicts");
+  Phase reading(Phase::Kind::Preparing, "reading the verdicts");
   // A resumed run tries the undecided again, since its limits may be higher.
   for (const Option *option : {&resumeOption, &mergeOption})
     for (const std::string &path : session.args.list(*option))
@@ -60,7 +60,7 @@ void takeEarlierVerdicts(Session &session, Mutation &mutation, const MutationRep
 }
 
 ExitStatus showMutants(Session &session, const Mutation &mutation) {
-  Stretch printing(Stretch::Kind::Preparing, "printing the mutants");
+  Phase printing(Phase::Kind::Preparing, "printing the mutants");
   std::vector<const Mutant *> chosen;
   for (const std::string &id : session.args.list(showOption)) {
     size_t before = chosen.size();

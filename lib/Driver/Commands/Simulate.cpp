@@ -74,8 +74,8 @@ public:
     if (status == ExitStatus::BadInput)
       return status;
     // A whole run takes far longer to write than to make.
-    Stretch writing(limits.empty() ? Stretch::Kind::Preparing : Stretch::Kind::Delivering,
-                    "writing the run");
+    Phase writing(limits.empty() ? Phase::Kind::Preparing : Phase::Kind::Delivering,
+                  "writing the run");
     status = checkInvariants(session, status, runs, ids);
     if (args.has(reportOption) || args.has(statisticsOption))
       return session.invocation.write(status,

@@ -41,20 +41,20 @@ size_t SequenceChart::lineOf(const std::string &name) {
 }
 
 void SequenceChart::addStep(const Model &model, Facts step, bool isStart) {
-  auto seatName = [&](uint32_t seat) {
-    const std::string &name = instanceName(model, seat);
+  auto pathName = [&](uint32_t path) {
+    const std::string &name = instanceName(model, path);
     return name.empty() ? model.name : name;
   };
   bool hasInstances = hasFact(step, FactKind::Acting);
   std::string actor = model.name;
   if (auto acting = factsOf(step, FactKind::Acting); !acting.empty())
-    actor = seatName(acting.begin()->id);
+    actor = pathName(acting.begin()->id);
   if (!isStart && (!showsRefusals(model) || hasFact(step, FactKind::Wait)))
     rows.push_back(
         {Row::Kind::Message, lineOf("environment"), lineOf(actor), stimulusText(model, step)});
   for (auto [at, fact] : llvm::enumerate(step)) {
     if (fact.kind == FactKind::Acting)
-      actor = seatName(fact.id);
+      actor = pathName(fact.id);
     if (fact.kind == FactKind::Fired && hasInstances)
       rows.push_back(
           {Row::Kind::Action, lineOf(actor), lineOf(actor), model[fact.transition()].name});
@@ -73,7 +73,7 @@ void SequenceChart::addStep(const Model &model, Facts step, bool isStart) {
     else
       rows.push_back(
           {Row::Kind::Message, from,
-           lineOf(fate == FactKind::Delivered ? seatName(rest.front().id) : "environment"), text});
+           lineOf(fate == FactKind::Delivered ? pathName(rest.front().id) : "environment"), text});
   }
 }
 

@@ -173,7 +173,7 @@ bool Gauge::appliesTo(BodyId body) {
 
 void Gauge::inspect(TransitionSystem &system, Config config,
                     llvm::function_ref<void(Machine &)> visit, Trace *trace) {
-  std::vector<std::pair<SeatId, StateId>> all;
+  std::vector<std::pair<InstancePathId, StateId>> all;
   if (instance)
     all = system.instances(config);
   size_t position = 0;
@@ -240,8 +240,8 @@ double Gauge::measure(TransitionSystem &system, Config config, llvm::ArrayRef<St
                       llvm::MutableArrayRef<double> distances) {
   llvm::SmallVector<StateId, 1> own;
   if (instance) {
-    for (auto [seat, state] : system.instances(config))
-      if (seat == instance)
+    for (auto [path, state] : system.instances(config))
+      if (path == instance)
         own.push_back(state);
     active = own;
   }

@@ -63,7 +63,7 @@ private:
   const Model &model;
   StateDistances &states;
   std::optional<Aim::Level> level;
-  SeatId instance;
+  InstancePathId instance;
   std::vector<Aim::Condition> conditions;
   Formula whole;
   std::vector<Clause> clauses;

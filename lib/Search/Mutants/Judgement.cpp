@@ -40,34 +40,34 @@ public:
 
   /// The result is final unless a later round may decide more.
   Judgement judge(const Mutant &mutant, const Round &round, bool isFirst) {
-    Duel duel(finder.arenaForNextDuel(), mutant);
-    if (Judgement scored = isFirst ? score(duel) : Judgement{Fate::Alive};
+    Product product(finder.nextContext(), mutant);
+    if (Judgement scored = isFirst ? score(product) : Judgement{Fate::Alive};
         scored.fate != Fate::Alive)
       return scored;
-    if (Duel::Search listed = round.lists ? duel.search({}) : Duel::Search();
+    if (Product::Search listed = round.lists ? product.search({}) : Product::Search();
         listed.fate != Fate::Undecided)
-      return listed.fate == Fate::Killed ? killedBy(duel, listed.trial)
+      return listed.fate == Fate::Killed ? killedBy(product, listed.trial)
                                          : Judgement{listed.fate, /*isFinal=*/true};
-    if (round.followsSeeds && !duel.original().sensitivity.listens) {
+    if (round.followsSeeds && !product.original().sensitivity.listens) {
       constexpr Work LeastWorkOfStep = 10;
       Work allowance = std::min(round.searching / LeastWorkOfStep, options.maxSteps);
-      if (auto found = finder.findAlong(duel, seeds, allowance * LeastWorkOfStep, allowance)) {
-        Trial trial = duel.trialOf(duel.shorten({}, std::move(found->script)));
-        Judgement result = killedBy(duel, trial);
+      if (auto found = finder.findAlong(product, seeds, allowance * LeastWorkOfStep, allowance)) {
+        Trial trial = product.trialOf(product.shorten({}, std::move(found->script)));
+        Judgement result = killedBy(product, trial);
         result.killer = std::move(trial);
         return result;
       }
     }
-    if (round.proving != 0 && duel.provesEquivalent(round.proving))
+    if (round.proving != 0 && product.provesEquivalent(round.proving))
       return {Fate::Equivalent, /*isFinal=*/true};
-    return {.isFinal = duel.isSpent()};
+    return {.isFinal = product.isSpent()};
   }
 
 private:
-  Judgement score(Duel &duel) const {
+  Judgement score(Product &product) const {
     Judgement result{Fate::Alive, /*isFinal=*/true};
     for (uint32_t test = 0; suite && test < suite->size(); ++test) {
-      Duel::Outcome outcome = duel.play((*suite)[test], /*asPlanned=*/false);
+      Product::Outcome outcome = product.play((*suite)[test], /*asPlanned=*/false);
       if (outcome.fate > result.fate ||
           (outcome.fate == result.fate && result.soonest && outcome.turn < result.soonest->second))
         result.soonest = {test, outcome.turn};
@@ -79,11 +79,11 @@ private:
     return result;
   }
 
-  Judgement killedBy(Duel &duel, const Trial &trial) const {
+  Judgement killedBy(Product &product, const Trial &trial) const {
     return {.fate = suite ? Fate::Alive : Fate::Killed,
             .isFinal = true,
             .isCertain =
-                !suite && duel.play(trial, /*asPlanned=*/false, /*isLasting=*/false).isCertain,
+                !suite && product.play(trial, /*asPlanned=*/false, /*isLasting=*/false).isCertain,
             .witness = stimuliText(model, trial),
             .witnessLength = static_cast<uint32_t>(trial.size() - 1)};
   }

@@ -10,7 +10,7 @@ namespace {
 /// Of the latest tests, so many may be extended.
 constexpr size_t MaxOpenTests = 24;
 constexpr uint64_t FewInserted = 3;
-constexpr Work ExtensionWork = secondsOfWork(0.02), DuelWork = 1500;
+constexpr Work ExtensionWork = secondsOfWork(0.02), ProductWork = 1500;
 /// Each search for a mutant without a verdict may take longer than the last.
 constexpr Work FirstSearchWork = secondsOfWork(0.006), LastSearchWork = secondsOfWork(0.3),
                PatienceGrowth = 4;
@@ -34,16 +34,16 @@ public:
   };
   /// Makes sure that some test kills the mutant. `killer` may be empty.
   Result kill(const Mutant &mutant, const Trial &killer, Work allowance, uint64_t maxSteps) {
-    Duel duel(finder.arenaForNextDuel(), mutant);
-    bool isKilled = meetsTests(duel) || (isListed && addListed(duel, maxSteps)) ||
-                    (mayGuide(duel) && addGuided(duel, killer, allowance));
-    duelWork += DuelWork + duel.work();
-    return isKilled                       ? Result::Killed
-           : isHopeless || duel.isSpent() ? Result::Hopeless
-           : duel.hasParted()             ? Result::Infected
-                                          : Result::Unmoved;
+    Product product(finder.nextContext(), mutant);
+    bool isKilled = meetsTests(product) || (isListed && addListed(product, maxSteps)) ||
+                    (mayGuide(product) && addGuided(product, killer, allowance));
+    productWork += ProductWork + product.work();
+    return isKilled                          ? Result::Killed
+           : isHopeless || product.isSpent() ? Result::Hopeless
+           : product.hasParted()             ? Result::Infected
+                                             : Result::Unmoved;
   }
-  Work work() const { return duelWork + finder.work(); }
+  Work work() const { return productWork + finder.work(); }
 
   uint64_t turnsAdded() const { return addedTurns; }
 
@@ -65,19 +65,21 @@ private:
   /// A test of its own that has gone as planned on the present mutant.
   struct OpenTest {
     Trial *trial;
-    Duel::Pair end;
+    Product::Pair end;
 
-    Duel::Origin origin() const { return {end, trial->back().stimulus}; }
+    Product::Origin origin() const { return {end, trial->back().stimulus}; }
   };
 
-  bool mayGuide(Duel &duel) const { return !isHopeless && !duel.original().sensitivity.listens; }
+  bool mayGuide(Product &product) const {
+    return !isHopeless && !product.original().sensitivity.listens;
+  }
   uint64_t roomAfter(const Trial &trial) const { return options.maxLength - (trial.size() - 1); }
 
-  bool meetsTests(Duel &duel) {
+  bool meetsTests(Product &product) {
     open.clear();
     isHopeless = false;
     for (auto [position, trial] : llvm::enumerate(trials)) {
-      Duel::Outcome outcome = duel.play(trial, /*asPlanned=*/true);
+      Product::Outcome outcome = product.play(trial, /*asPlanned=*/true);
       if (outcome.fate == Fate::Killed)
         return true;
       if (outcome.end && options.extendsTests && position >= runs.size() &&
@@ -88,13 +90,13 @@ private:
   }
 
   /// Appends turns that kill the mutant to an open test, or else makes them a new one.
-  bool add(Duel &duel, const OpenTest *host, Trial turns) {
+  bool add(Product &product, const OpenTest *host, Trial turns) {
     uint64_t room =
         host ? roomAfter(*host->trial) : llvm::SaturatingAdd<uint64_t>(options.maxLength, 1);
     if (turns.size() > std::min(room, mostTurns))
       return false;
     if (!companions.empty())
-      addCompanions(duel, host ? host->origin() : Duel::Origin(), room, turns);
+      addCompanions(product, host ? host->origin() : Product::Origin(), room, turns);
     addedTurns += turns.size();
     extend(host ? *host->trial : trials.emplace_back(), std::move(turns));
     return true;
@@ -102,67 +104,68 @@ private:
 
   /// Inputs that must all leave a timer alone can be sent together, before one look at its
   /// deadline.
-  void addCompanions(Duel &duel, Duel::Origin origin, uint64_t room, Trial &turns) {
-    Duel::Script script = duel.scriptOf(turns);
+  void addCompanions(Product &product, Product::Origin origin, uint64_t room, Trial &turns) {
+    Product::Script script = product.scriptOf(turns);
     auto last = llvm::find_if(llvm::reverse(turns), [&](const Observation &turn) {
-      return duel.mayTriggerChange(turn.stimulus);
+      return product.mayTriggerChange(turn.stimulus);
     });
     size_t place = last.base() - turns.begin();
     Random random(1);
     StimulusPicker picker(seeds.model, random);
     for (EventId input : companions) {
-      Duel::Script longer = script;
+      Product::Script longer = script;
       FactList stimulus = picker.withArguments(Fact{FactKind::Input, input.index}, 1);
-      longer.insert(longer.begin() + place, {duel.original().stimuli.intern(stimulus)});
-      if (auto killer = longer.size() <= room ? duel.follow(origin, longer) : std::nullopt;
+      longer.insert(longer.begin() + place, {product.original().stimuli.intern(stimulus)});
+      if (auto killer = longer.size() <= room ? product.follow(origin, longer) : std::nullopt;
           killer && killer->size() == longer.size()) {
         script = std::move(*killer);
-        turns = duel.trialOf(script);
+        turns = product.trialOf(script);
       }
     }
   }
 
-  bool addListed(Duel &duel, uint64_t maxSteps) {
-    Duel::Search fresh = duel.search({}, UINT64_MAX, maxSteps);
+  bool addListed(Product &product, uint64_t maxSteps) {
+    Product::Search fresh = product.search({}, UINT64_MAX, maxSteps);
     isHopeless = fresh.fate != Fate::Undecided;
     if (fresh.fate != Fate::Killed || fresh.trial.size() - 1 > options.maxLength)
       return false;
     if (!open.empty() && open.back().trial == &trials.back()) {
       double affordable =
           std::min<double>(fresh.trial.size() - 1 + options.resetCost, roomAfter(trials.back()));
-      if (Duel::Search more = duel.search(open.back().end, affordable, maxSteps);
+      if (Product::Search more = product.search(open.back().end, affordable, maxSteps);
           more.fate == Fate::Killed)
-        return add(duel, &open.back(), std::move(more.trial));
+        return add(product, &open.back(), std::move(more.trial));
     }
-    return add(duel, nullptr, std::move(fresh.trial));
+    return add(product, nullptr, std::move(fresh.trial));
   }
 
   /// Puts turns that lead back to where they began into the middle of a test of its own.
-  bool insert(Duel &duel, const KillFinder::Find &found) {
+  bool insert(Product &product, const KillFinder::Find &found) {
     auto own = llvm::drop_begin(trials, runs.size());
     auto host = llvm::find_if(own, [&](const Trial &each) { return &each == found.trial; });
-    Duel::Script lead(found.script.begin(), found.script.begin() + found.sharedTurns);
-    Duel::Script detour(found.script.begin() + found.sharedTurns, found.script.end());
+    Product::Script lead(found.script.begin(), found.script.begin() + found.sharedTurns);
+    Product::Script detour(found.script.begin() + found.sharedTurns, found.script.end());
     if (host == own.end() || lead.empty() ||
         detour.size() > std::min(roomAfter(*host), FewInserted))
       return false;
     KnowledgeId from = BeforeStart;
-    duel.follow({}, lead, [&](Duel::Pair pair) { from = pair.model; });
-    const auto &last = duel.original().respond(detour.back().before, detour.back().stimulus).list;
+    product.follow({}, lead, [&](Product::Pair pair) { from = pair.model; });
+    const auto &last =
+        product.original().respond(detour.back().before, detour.back().stimulus).list;
     if (last.size() != 1 || last.front().next != from)
       return false;
     Trial rest(host->begin() + lead.size(), host->end());
     host->resize(lead.size());
-    extend(*host, duel.trialOf(detour));
+    extend(*host, product.trialOf(detour));
     extend(*host, std::move(rest));
     finder.forget(*host);
     addedTurns += detour.size();
     return true;
   }
 
-  bool addGuided(Duel &duel, const Trial &known, Work allowance) {
-    std::optional<Duel::Script> killer =
-        known.empty() ? std::nullopt : duel.follow({}, duel.scriptOf(known));
+  bool addGuided(Product &product, const Trial &known, Work allowance) {
+    std::optional<Product::Script> killer =
+        known.empty() ? std::nullopt : product.follow({}, product.scriptOf(known));
     if (!killer) {
       std::vector<const Trial *> all;
       llvm::append_range(all, llvm::make_pointer_range(llvm::reverse(trials)));
@@ -170,21 +173,21 @@ private:
       if (!hasTours)
         llvm::append_range(all, llvm::make_pointer_range(seeds.tours()));
       std::optional<KillFinder::Find> found =
-          finder.findAlong(duel, all, allowance, /*seed=*/allowance);
-      if (!found || (mayInsert && insert(duel, *found)))
+          finder.findAlong(product, all, allowance, /*seed=*/allowance);
+      if (!found || (mayInsert && insert(product, *found)))
         return found.has_value();
-      killer = duel.shorten({}, std::move(found->script));
+      killer = product.shorten({}, std::move(found->script));
     }
 
-    std::vector<Duel::Origin> ends;
+    std::vector<Product::Origin> ends;
     llvm::transform(open, std::back_inserter(ends), std::mem_fn(&OpenTest::origin));
     auto affordable = static_cast<uint64_t>(killer->size() - 1 + options.resetCost);
     // A long test is worth a long search for a way round it.
     std::optional<KillFinder::Extension> more =
-        finder.findFrom(duel, ends, *killer, affordable, ExtensionWork * (1 + affordable / 32));
+        finder.findFrom(product, ends, *killer, affordable, ExtensionWork * (1 + affordable / 32));
     isHopeless = true;
-    return (more && add(duel, &open[more->end], duel.trialOf(more->script))) ||
-           add(duel, nullptr, duel.trialOf(*killer));
+    return (more && add(product, &open[more->end], product.trialOf(more->script))) ||
+           add(product, nullptr, product.trialOf(*killer));
   }
 
   Seeds &seeds;
@@ -197,7 +200,7 @@ private:
   std::deque<Trial> trials;
   std::vector<OpenTest> open;
   bool isHopeless = false;
-  Work duelWork = 0;
+  Work productWork = 0;
   uint64_t addedTurns = 0;
 };
 

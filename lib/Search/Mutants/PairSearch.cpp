@@ -14,38 +14,38 @@ constexpr Work PairWork = 30;
 
 } // namespace
 
-PairSearch::PairSearch(Duel &duel, Tools &tools, const Task &task)
-    : duel(duel), reference(duel.original()), tools(tools), task(task), random(task.seed),
+PairSearch::PairSearch(Product &product, Tools &tools, const Task &task)
+    : product(product), reference(product.original()), tools(tools), task(task), random(task.seed),
       splitter(reference.model, reference.observer.system().options().budget, gaps),
-      workLimit(duel.work() + task.allowance),
+      workLimit(product.work() + task.allowance),
       novelties{NoveltyTable(NoveltyBits), NoveltyTable(NoveltyBits)} {}
 
-unsigned PairSearch::distanceToChange(Duel::Pair pair) {
-  unsigned least = duel.sitesOfChange().empty() ? 0 : StateDistances::Far;
-  for (StateId site : duel.sitesOfChange())
+unsigned PairSearch::distanceToChange(Product::Pair pair) {
+  unsigned least = product.sitesOfChange().empty() ? 0 : StateDistances::Far;
+  for (StateId site : product.sitesOfChange())
     least =
         std::min<unsigned>(least, tools.distances.between(reference.node(pair.model).active, site));
   return least;
 }
 
 bool PairSearch::mustStop() const {
-  return kill || duel.work() + work() >= workLimit || duel.isSpent();
+  return kill || product.work() + work() >= workLimit || product.isSpent();
 }
 
 std::optional<PairSearch::Kill> PairSearch::run() {
-  for (Duel::Pair pair : task.roots) {
+  for (Product::Pair pair : task.roots) {
     nodes.push_back(
-        {pair, static_cast<uint32_t>(nodes.size()), {}, 0, duel.divergence(pair).has_value()});
+        {pair, static_cast<uint32_t>(nodes.size()), {}, 0, product.divergence(pair).has_value()});
     if (seen.insert({pair.model, pair.mutant}).second)
       enqueue(nodes.size() - 1);
   }
   // One step from a root kills most mutants, and costs little to look for.
-  for (uint32_t root = 0; root < task.roots.size() && !kill && !duel.isSpent(); ++root)
-    if (duel.isNearChange(nodes[root].pair)) {
-      Work before = duel.work() + work();
+  for (uint32_t root = 0; root < task.roots.size() && !kill && !product.isSpent(); ++root)
+    if (product.isNearChange(nodes[root].pair)) {
+      Work before = product.work() + work();
       workLimit += task.allowance;
       expand(root, Scope::Change);
-      workLimit += duel.work() + work() - before - task.allowance;
+      workLimit += product.work() + work() - before - task.allowance;
     }
   const Budget &budget = *reference.observer.system().options().budget;
   // The model's sample lacks the values that only the mutant's guards ask for.
@@ -91,7 +91,7 @@ void PairSearch::read(const Node &node, Features &into) {
       into.coarse.push_back(Features::hash(configs.size(), state.index));
   }
   if (node.isApart)
-    into.coarse.insert(into.coarse.begin(), duel.divergence(node.pair).value_or(0));
+    into.coarse.insert(into.coarse.begin(), product.divergence(node.pair).value_or(0));
   ownWork += PairWork + into.coarse.size() + 2 * reference.observer.system().words();
 }
 
@@ -107,22 +107,22 @@ void PairSearch::enqueue(uint32_t number) {
     queues[node.isApart].push({rank, node.turns, number});
 }
 
-void PairSearch::follow(uint32_t from, StimulusId stimulus, const Duel::Comparison &comparison) {
+void PairSearch::follow(uint32_t from, StimulusId stimulus, const Product::Comparison &comparison) {
   if (comparison.kills && !kill) {
-    Duel::Script script = {{stimulus, {}, nodes[from].pair.model}};
+    Product::Script script = {{stimulus, {}, nodes[from].pair.model}};
     for (; nodes[from].turns != 0; from = nodes[from].previous)
       script.push_back(nodes[from].move);
     std::reverse(script.begin(), script.end());
     kill = {from, std::move(script)};
     return;
   }
-  for (auto [sight, next] : comparison.shared)
+  for (auto [observed, next] : comparison.shared)
     if (seen.insert({next.model, next.mutant}).second)
       nodes.push_back({next,
                        from,
-                       {stimulus, sight},
+                       {stimulus, observed},
                        nodes[from].turns + 1,
-                       duel.divergence(next).has_value()});
+                       product.divergence(next).has_value()});
 }
 
 Valuation PairSearch::drawValues(KnowledgeId knowledge, Facts shape, StimulusPicker::Values values,
@@ -151,11 +151,11 @@ const PairSearch::Tools::Sample &PairSearch::sampleOf(KnowledgeId knowledge) {
     Fact shape{FactKind::Input, input.index};
     if (!reference.leavesValuesOpen(shape))
       continue;
-    std::set<std::pair<Sight, KnowledgeId>> outcomes;
+    std::set<std::pair<ObservationId, KnowledgeId>> outcomes;
     auto tryOut = [&](Trace &trace) {
       Observer::Answers answers = reference.observer.respond(knowledge, shape, &trace);
       if (!answers.list.empty() &&
-          outcomes.emplace(answers.list.front().sight, answers.list.front().next).second)
+          outcomes.emplace(answers.list.front().observed, answers.list.front().next).second)
         sample.stimuli.push_back(reference.stimuli.intern(withValues(shape, answers.values)));
       return size_t{0};
     };
@@ -168,12 +168,13 @@ const PairSearch::Tools::Sample &PairSearch::sampleOf(KnowledgeId knowledge) {
   return sample;
 }
 
-void PairSearch::forEachCase(uint32_t node, Facts shape, Valuation first, size_t maxCases,
-                             llvm::function_ref<bool(StimulusId, const Duel::Comparison &)> visit) {
+void PairSearch::forEachCase(
+    uint32_t node, Facts shape, Valuation first, size_t maxCases,
+    llvm::function_ref<bool(StimulusId, const Product::Comparison &)> visit) {
   bool goesOn = true;
   splitter.sampleCases(std::move(first), {maxCases}, random, [&](Trace &trace) {
     if (goesOn) {
-      auto [stimulus, comparison] = duel.compare(nodes[node].pair, shape, trace);
+      auto [stimulus, comparison] = product.compare(nodes[node].pair, shape, trace);
       goesOn = visit(stimulus, comparison) && !mustStop();
     }
     return goesOn ? 0 : trace.path().size();
@@ -181,17 +182,17 @@ void PairSearch::forEachCase(uint32_t node, Facts shape, Valuation first, size_t
 }
 
 void PairSearch::expand(uint32_t node, Scope scope) {
-  Duel::Pair pair = nodes[node].pair;
+  Product::Pair pair = nodes[node].pair;
   uint32_t firstChild = nodes.size();
   if (scope != Scope::Change) {
     const Tools::Sample &sample = sampleOf(pair.model);
     // Most samples serve many mutants.
     ownWork += sample.work / 8;
     for (StimulusId stimulus : sample.stimuli)
-      follow(node, stimulus, duel.compare(pair, stimulus));
+      follow(node, stimulus, product.compare(pair, stimulus));
   }
 
-  std::vector<FactList> shapes = duel.stimuliAt(pair);
+  std::vector<FactList> shapes = product.stimuliAt(pair);
   ownWork += 4 * shapes.size();
   if (shapes.size() > MaxShapes) {
     random.shuffle(shapes);
@@ -203,19 +204,19 @@ void PairSearch::expand(uint32_t node, Scope scope) {
   for (const FactList &shape : shapes) {
     if (kill)
       return;
-    bool mayReachChange = duel.isNearChange(pair) && duel.mayTriggerChange(shape);
+    bool mayReachChange = product.isNearChange(pair) && product.mayTriggerChange(shape);
     if (scope == Scope::Change && !mayReachChange)
       continue;
     if (!reference.leavesValuesOpen(shape)) {
       StimulusId stimulus = reference.stimuli.intern(shape);
-      follow(node, stimulus, duel.compare(pair, stimulus));
+      follow(node, stimulus, product.compare(pair, stimulus));
     } else if (scope == Scope::Solved || mayReachChange || shape.size() != 1 || waitOf(shape)) {
-      forEachCase(node, shape,
-                  drawValues(pair.model, shape, StimulusPicker::Values::Varied, random.next()),
-                  2 * CasesOfShape, [&](StimulusId stimulus, const Duel::Comparison &comparison) {
-                    follow(node, stimulus, comparison);
-                    return true;
-                  });
+      forEachCase(
+          node, shape, drawValues(pair.model, shape, StimulusPicker::Values::Varied, random.next()),
+          2 * CasesOfShape, [&](StimulusId stimulus, const Product::Comparison &comparison) {
+            follow(node, stimulus, comparison);
+            return true;
+          });
     }
   }
   read(nodes[node], featuresBefore);
@@ -237,7 +238,7 @@ void PairSearch::repeatSomeMove(uint32_t firstChild) {
 void PairSearch::repeat(uint32_t first) {
   const Observer::Answers &pattern = answersTo(nodes[first]);
   uint32_t last = first;
-  auto tryOut = [&](StimulusId stimulus, const Duel::Comparison &comparison) {
+  auto tryOut = [&](StimulusId stimulus, const Product::Comparison &comparison) {
     uint32_t next = nodes.size();
     if (comparison.kills ||
         reference.respond(nodes[last].pair.model, stimulus).fired == pattern.fired)
@@ -254,7 +255,7 @@ void PairSearch::repeat(uint32_t first) {
     StimulusId again = nodes[from].move.stimulus;
     FactList shape = shapeOf(reference.stimuli[again]);
     if (!reference.leavesValuesOpen(shape)) {
-      tryOut(again, duel.compare(nodes[from].pair, again));
+      tryOut(again, product.compare(nodes[from].pair, again));
     } else {
       // New values show more faults. Else those that served last time may do, or all but one.
       for (unsigned draw = 0; draw < DrawsToRepeat && last == from && !kill; ++draw)

@@ -5,7 +5,7 @@
 // difference may lie at the far end of a queue or a counter.
 #pragma once
 
-#include "Mutation/Duel.h"
+#include "Mutation/Product.h"
 #include "Search/Guided/Novelty.h"
 #include "Search/Guided/StateDistances.h"
 #include "Search/Guided/StimulusPicker.h"
@@ -18,7 +18,7 @@ namespace ambit {
 
 class PairSearch {
 public:
-  /// What the searches in one arena share. No result depends on what earlier ones have left here.
+  /// What the searches in one context share. No result depends on what earlier ones have left here.
   struct Tools {
     explicit Tools(const Model &model) : picker(model, random), distances(model) {}
 
@@ -35,27 +35,27 @@ public:
   };
 
   struct Task {
-    llvm::ArrayRef<Duel::Pair> roots;
+    llvm::ArrayRef<Product::Pair> roots;
     Work allowance;
     uint64_t seed;
     uint64_t maxTurns = UINT64_MAX;
   };
   struct Kill {
     size_t root;
-    Duel::Script script;
+    Product::Script script;
   };
 
-  PairSearch(Duel &duel, Tools &tools, const Task &task);
+  PairSearch(Product &product, Tools &tools, const Task &task);
   std::optional<Kill> run();
-  /// Beside that of the duel.
+  /// Beside that of the product.
   Work work() const { return ownWork + splitter.work(); }
 
 private:
   struct Node {
-    Duel::Pair pair;
+    Product::Pair pair;
     /// Of a root, its own number.
     uint32_t previous = 0;
-    Duel::Move move;
+    Product::Move move;
     uint32_t turns = 0;
     bool isApart = false;
   };
@@ -65,7 +65,7 @@ private:
 
   bool mustStop() const;
   /// In transitions.
-  unsigned distanceToChange(Duel::Pair pair);
+  unsigned distanceToChange(Product::Pair pair);
   void read(const Node &node, Features &into);
   void enqueue(uint32_t node);
   enum class Scope {
@@ -82,14 +82,14 @@ private:
   /// Shows `visit` the stimulus with these values, and with others that steer either side anew,
   /// until it returns false.
   void forEachCase(uint32_t node, Facts shape, Valuation first, size_t maxCases,
-                   llvm::function_ref<bool(StimulusId, const Duel::Comparison &)> visit);
+                   llvm::function_ref<bool(StimulusId, const Product::Comparison &)> visit);
   /// Adds the nodes that are new.
-  void follow(uint32_t from, StimulusId stimulus, const Duel::Comparison &comparison);
+  void follow(uint32_t from, StimulusId stimulus, const Product::Comparison &comparison);
   const Observer::Answers &answersTo(const Node &node);
   void repeatSomeMove(uint32_t firstChild);
   void repeat(uint32_t node);
 
-  Duel &duel;
+  Product &product;
   Reference &reference;
   Tools &tools;
   const Task &task;

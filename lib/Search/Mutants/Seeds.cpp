@@ -68,7 +68,7 @@ Seeds::Listing Seeds::listing() {
   // Such a model is its own graph.
   if (allowsPassiveSteps(model))
     return *(foundListing = Listing::Quick);
-  std::unique_ptr<TransitionSystem> system = makeSystem(model, forDuels(options.system));
+  std::unique_ptr<TransitionSystem> system = makeSystem(model, forProducts(options.system));
   system->workLimit = WorkForListing;
   Graph graph(*system, *options.system.budget);
   graph.explore(UINT64_MAX, QuickArcs);
@@ -85,7 +85,7 @@ llvm::ArrayRef<Trial> Seeds::tours() {
   Diagnostics unheard;
   std::unique_ptr<Objective> objective =
       Objective::create(model, {std::string(ThoroughCriterion)}, {.isOnline = true},
-                        forDuels(options.system), budget, unheard);
+                        forProducts(options.system), budget, unheard);
   Goals goals(monitorsOf(objective->monitorParts()), objective->graph(), objective->options());
   GuidedEngine engine(objective->graph(), goals, /*seed=*/1, /*makesSuite=*/true);
   std::vector<Run> runs = engine.witnesses(reachAll(engine, goals, shareOf(budget, WorkForTours)));
@@ -100,7 +100,7 @@ llvm::ArrayRef<Trial> Seeds::extremes() {
   // The transitions lead to where the numbers change.
   std::unique_ptr<Objective> objective =
       Objective::create(model, {"all-transitions"}, {.maxLength = LongestExtreme},
-                        forDuels(options.system), budget, unheard);
+                        forProducts(options.system), budget, unheard);
   ExtremeMonitor monitor(objective->system());
   Goals goals({&monitor, objective->parts().front().requirements->asMonitor()}, objective->graph(),
               objective->options());

@@ -2,7 +2,7 @@
 // from. Both follow from the model alone, so no verdict depends on which other mutants are judged.
 #pragma once
 
-#include "Mutation/Arena.h"
+#include "Mutation/ProductContext.h"
 
 namespace ambit {
 

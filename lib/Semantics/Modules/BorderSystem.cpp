@@ -26,16 +26,16 @@ public:
   void start(Steps &steps) override {
     Outside::State outside = tester ? tester->start() : Outside::Silent;
     std::set<std::pair<FactList, Numbers>> seen;
-    for (Leap &leap : scheduler.start()) {
-      if (leap.fault) {
-        add({labelOf({}, &*leap.fault)}, outside, steps);
+    for (Effect &effect : scheduler.start()) {
+      if (effect.fault) {
+        add({labelOf({}, &*effect.fault)}, outside, steps);
         continue;
       }
-      FactList facts = keepChosen(leap);
-      if (!seen.emplace(facts, leap.world.numbers).second)
+      FactList facts = keepChosen(effect);
+      if (!seen.emplace(facts, effect.world.numbers).second)
         continue;
       // What `initialize` sends is lost, as nothing is connected yet.
-      for (const Reply &reply : replies(facts, leap.world, 0))
+      for (const Reply &reply : replies(facts, effect.world, 0))
         add(reply,
             tester ? tester->after(outside, table[reply.label].drop_front(facts.size())) : outside,
             steps);
@@ -137,20 +137,20 @@ private:
   }
 
   /// Blanks the tester's parts, and returns the facts that are not the tester's.
-  FactList keepChosen(Leap &leap) {
-    runner.scene.load(leap.world);
+  FactList keepChosen(Effect &effect) {
+    runner.editor.load(effect.world);
     std::set<uint32_t> outsiders;
-    for (uint32_t index = 0; index < leap.world.size(); ++index) {
-      if (runner.scene.isChosen(index))
+    for (uint32_t index = 0; index < effect.world.size(); ++index) {
+      if (runner.editor.isChosen(index))
         continue;
-      BodyId body = runner.scene[index].body;
+      BodyId body = runner.editor[index].body;
       Numbers zeroes(wordsFor(runner.layouts[body].bits) * 2);
-      leap.world.set(index, store.intern(Part{body, RootState, store.bits.intern(zeroes)}));
-      outsiders.insert(runner.scene[index].seat.index);
+      effect.world.set(index, store.intern(Part{body, RootState, store.bits.intern(zeroes)}));
+      outsiders.insert(runner.editor[index].path.index);
     }
     FactList kept;
     bool isKept = false;
-    for (const Fact &fact : leap.facts) {
+    for (const Fact &fact : effect.facts) {
       if (fact.kind == FactKind::Acting)
         isKept = !outsiders.contains(fact.id);
       if (isKept)
@@ -194,11 +194,11 @@ private:
   }
 
   World delivered(World world, Outside::Send send) {
-    runner.scene.load(world);
+    runner.editor.load(world);
     const Passage &port = harness.passages.at(send.input);
     for (uint32_t top = 0; top < world.size(); ++top)
-      if (runner.scene[top].seat == port.seat) {
-        Endpoint end = runner.scene.lowest({top, port.point});
+      if (runner.editor[top].path == port.path) {
+        Endpoint end = runner.editor.lowest({top, port.point});
         world.set(end.instance, scheduler.deliver(world[end.instance], {end.point, send.message}));
       }
     return world;
@@ -229,7 +229,7 @@ private:
     for (auto [index, instance] : llvm::enumerate(store.structureOf(world).instances))
       for (const Offer &offer : scheduler.situationOf(world, index).candidates)
         if (!offer.isEnabled) {
-          facts.push_back({FactKind::Acting, instance.seat.index});
+          facts.push_back({FactKind::Acting, instance.path.index});
           llvm::append_range(facts, offer.guardFacts);
         }
   }

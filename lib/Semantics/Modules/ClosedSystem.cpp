@@ -23,11 +23,11 @@ public:
       : ModuleSystem(model, std::move(options), Side::Whole), outcomes(1) {}
 
   void start(Steps &steps) override {
-    for (const Leap &leap : scheduler.start()) {
+    for (const Effect &effect : scheduler.start()) {
       const Fault *fault =
-          leap.fault ? &*leap.fault : scheduler.bounds.excess(leap.world, isBounded());
-      Word target = fault ? 0 : store.pack(leap.world);
-      steps.add(labelOf(leap.facts, fault), &target);
+          effect.fault ? &*effect.fault : scheduler.bounds.excess(effect.world, isBounded());
+      Word target = fault ? 0 : store.pack(effect.world);
+      steps.add(labelOf(effect.facts, fault), &target);
     }
   }
 
@@ -104,7 +104,7 @@ private:
   using ModuleSystem::labelOf;
   LabelId labelOf(llvm::ArrayRef<Scheduler::Firing> firings, const Fault *fault) {
     if (firings.size() == 1)
-      for (auto [with, label] : firings.front().leap->labels)
+      for (auto [with, label] : firings.front().effect->labels)
         if (with == fault)
           return label;
     return makeLabel(firings, fault);
@@ -113,23 +113,23 @@ private:
   LabelId makeLabel(llvm::ArrayRef<Scheduler::Firing> firings, const Fault *fault) {
     std::vector<FactList> inputs;
     for (const Scheduler::Firing &firing : firings)
-      inputs.push_back(inputOf(firing.seat, *firing.candidate));
+      inputs.push_back(inputOf(firing.path, *firing.candidate));
     llvm::sort(inputs);
     FactList facts;
     for (const FactList &input : inputs)
       llvm::append_range(facts, input);
     for (const Scheduler::Firing &firing : firings)
-      llvm::append_range(facts, firing.leap->facts);
+      llvm::append_range(facts, firing.effect->facts);
     LabelId label = labelOf(std::move(facts), fault);
     // A fault in a timer may not outlive this step.
     if (firings.size() == 1 && (!fault || fault->kind == FaultKind::Bound))
-      firings.front().leap->labels.emplace_back(fault, label);
+      firings.front().effect->labels.emplace_back(fault, label);
     return label;
   }
 
-  FactList inputOf(SeatId seat, const Offer &offer) const {
+  FactList inputOf(InstancePathId path, const Offer &offer) const {
     FactList facts = {
-        {FactKind::Input, harness.firings.at({seat, model()[offer.transition].name}).index}};
+        {FactKind::Input, harness.firings.at({path, model()[offer.transition].name}).index}};
     for (int64_t value : offer.values)
       facts.push_back({FactKind::InputArgument, 0, value});
     return facts;
@@ -155,8 +155,8 @@ private:
       for (const Offer &offer : scheduler.situationOf(source, index).candidates) {
         if (offer.isEnabled)
           continue;
-        FactList facts = inputOf(instance.seat, offer);
-        facts.push_back({FactKind::Acting, instance.seat.index});
+        FactList facts = inputOf(instance.path, offer);
+        facts.push_back({FactKind::Acting, instance.path.index});
         llvm::append_range(facts, offer.guardFacts);
         addIgnored(config, std::move(facts), steps);
       }

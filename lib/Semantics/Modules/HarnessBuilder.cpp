@@ -1,7 +1,7 @@
 #include "Semantics/Modules/HarnessBuilder.h"
 
 #include "IR/Walk.h"
-#include "Semantics/Modules/Seats.h"
+#include "Semantics/Modules/InstancePaths.h"
 #include "Support/Text.h"
 
 namespace ambit {
@@ -33,17 +33,17 @@ class HarnessBuilder {
 public:
   HarnessBuilder(Diagnostics &diags, Model &model, Harness &harness)
       : diags(diags), model(model), harness(harness), options{.store = makeWorldStore()},
-        runner(model, options, Side::Whole, gaps), starts(addSeats(runner, harness)) {
-    for (Seat &seat : harness.seats)
-      seat.title = seat.name;
+        runner(model, options, Side::Whole, gaps), starts(addInstancePaths(runner, harness)) {
+    for (InstancePath &path : harness.paths)
+      path.title = path.name;
   }
 
   void choose(llvm::ArrayRef<Choice> choices) {
     for (const Choice &choice : choices)
       choose(choice);
-    for (Seat &seat : harness.seats)
-      for (SeatId above = seat.parent; above; above = harness.seats[above].parent)
-        seat.isChosen &= !harness.seats[above].isChosen;
+    for (InstancePath &path : harness.paths)
+      for (InstancePathId above = path.parent; above; above = harness.paths[above].parent)
+        path.isChosen &= !harness.paths[above].isChosen;
   }
 
   void addFirings() {
@@ -51,10 +51,10 @@ public:
     for (const Transition &transition : model.transitions)
       transitions[transition.owner].push_back(&transition);
     std::vector<Event> wildcards;
-    for (SeatId id : harness.seats.ids()) {
-      const Seat &seat = harness.seats[id];
-      for (const Transition *transition : transitions[seat.body]) {
-        Event event{.name = transition->name, .port = seat.name, .location = transition->location};
+    for (InstancePathId id : harness.paths.ids()) {
+      const InstancePath &path = harness.paths[id];
+      for (const Transition *transition : transitions[path.body]) {
+        Event event{.name = transition->name, .port = path.name, .location = transition->location};
         for (VariableId variable : transition->any)
           event.parameters.push_back({model[variable].name, model[variable].type});
         harness.firings[{id, transition->name}] = add(event);
@@ -62,7 +62,7 @@ public:
         event.port.clear();
         wildcards.push_back(std::move(event));
       }
-      for (uint32_t point = 0; point < runner.layouts[seat.body].elements.size(); ++point)
+      for (uint32_t point = 0; point < runner.layouts[path.body].elements.size(); ++point)
         addPassages(id, point, EventKind::Output);
     }
     for (const Event &event : wildcards)
@@ -74,19 +74,19 @@ public:
       return void(
           diags.report(diag::BadBorder, location,
                        "the system cannot start, so nothing can be chosen; 'check' tells why"));
-    Scene &scene = runner.scene;
-    scene.load(starts.front());
+    WorldEditor &editor = runner.editor;
+    editor.load(starts.front());
     std::vector<uint32_t> tops;
-    for (uint32_t index = 0; index < scene.size(); ++index)
-      if (harness.seats[scene[index].seat].isChosen)
+    for (uint32_t index = 0; index < editor.size(); ++index)
+      if (harness.paths[editor[index].path].isChosen)
         tops.push_back(index);
     if (tops.empty())
       return void(diags.report(diag::BadBorder, location,
                                "a module under test must exist from the start; choose its parent"));
     if (tops.size() == 1)
-      shortenTitles(harness.seats[scene[tops.front()].seat].name);
+      shortenTitles(harness.paths[editor[tops.front()].path].name);
     for (uint32_t top : tops)
-      for (uint32_t point = 0; point < scene.layout(top).externalElements; ++point)
+      for (uint32_t point = 0; point < editor.layout(top).externalElements; ++point)
         addPort({top, point});
     checkBorder(tops);
     auto whole = std::make_shared<Model>(model);
@@ -101,17 +101,17 @@ private:
     // The exact spelling wins, and an instance's own name over that of its module or body.
     for (int attempt = 0; attempt < 4; ++attempt) {
       bool found = false;
-      for (Seat &seat : harness.seats) {
-        const Body &body = model[seat.body];
+      for (InstancePath &path : harness.paths) {
+        const Body &body = model[path.body];
         std::vector<std::string> names = {body.name, model[body.module].name};
         if (attempt % 2 == 0)
-          names = {seat.name,
-                   seat.name.substr(0, seat.name.find_first_of("[~", seat.name.rfind('.') + 1))};
+          names = {path.name,
+                   path.name.substr(0, path.name.find_first_of("[~", path.name.rfind('.') + 1))};
         for (llvm::StringRef name : names)
-          if (!seat.isSpare && !name.empty()) {
+          if (!path.isSpare && !name.empty()) {
             known.insert(name.str());
             bool matches = attempt < 2 ? name == choice.name : name.equals_insensitive(choice.name);
-            seat.isChosen |= matches;
+            path.isChosen |= matches;
             found |= matches;
           }
       }
@@ -139,9 +139,9 @@ private:
     return alike.emplace_back(model.events.add(event));
   }
 
-  void addPassages(SeatId seat, uint32_t element, EventKind kind) {
-    const auto &[title, at] = std::tie(harness.seats[seat].title,
-                                       runner.layouts[harness.seats[seat].body].elements[element]);
+  void addPassages(InstancePathId path, uint32_t element, EventKind kind) {
+    const auto &[title, at] = std::tie(harness.paths[path].title,
+                                       runner.layouts[harness.paths[path].body].elements[element]);
     const Point &point = model[at.point];
     for (EventId id(0); model.events.contains(id) && model[id].kind == EventKind::Interaction;
          ++id.index) {
@@ -154,27 +154,27 @@ private:
                            .port = title.empty() ? at.name : title + "." + at.name,
                            .location = model[id].location,
                            .delivers = id});
-      (kind == EventKind::Output ? harness.outputs : harness.inputs)[{seat, element, id}] = event;
-      harness.passages[event] = {seat, element, id};
+      (kind == EventKind::Output ? harness.outputs : harness.inputs)[{path, element, id}] = event;
+      harness.passages[event] = {path, element, id};
     }
   }
 
   void shortenTitles(const std::string &top) {
-    for (Seat &seat : harness.seats)
-      if (seat.name == top || seat.name.starts_with(top + "."))
-        seat.title = llvm::StringRef(seat.name).substr(top.size() + 1);
+    for (InstancePath &path : harness.paths)
+      if (path.name == top || path.name.starts_with(top + "."))
+        path.title = llvm::StringRef(path.name).substr(top.size() + 1);
   }
 
   void addPort(Endpoint port) {
-    Scene &scene = runner.scene;
-    Endpoint end = scene.route(scene.lowest(port)).end;
-    if (end && scene.isChosen(end.instance))
+    WorldEditor &editor = runner.editor;
+    Endpoint end = editor.route(editor.lowest(port)).end;
+    if (end && editor.isChosen(end.instance))
       return;
     size_t first = model.events.size();
-    addPassages(scene[port.instance].seat, port.point, EventKind::Input);
-    PointId point = scene.layout(port.instance).elements[port.point].point;
+    addPassages(editor[port.instance].path, port.point, EventKind::Input);
+    PointId point = editor.layout(port.instance).elements[port.point].point;
     bool mayBeLinked = static_cast<bool>(end);
-    walkBodyStmts(model, scene[scene[port.instance].parent].body, /*initializersToo=*/false,
+    walkBodyStmts(model, editor[editor[port.instance].parent].body, /*initializersToo=*/false,
                   [&](const Stmt &stmt) {
                     for (ExprId operand : stmt.operands)
                       mayBeLinked |= model[operand].kind == ExprKind::ChildPoint &&
@@ -182,17 +182,17 @@ private:
                   });
     for (size_t event = first; event < model.events.size() && !mayBeLinked; ++event)
       harness.freeInputs.emplace_back(event);
-    addPassages(scene[port.instance].seat, port.point, EventKind::Output);
+    addPassages(editor[port.instance].path, port.point, EventKind::Output);
   }
 
   /// The tester may reach a chosen instance through its ports, and in no other way.
   void checkBorder(llvm::ArrayRef<uint32_t> tops) {
-    Scene &scene = runner.scene;
+    WorldEditor &editor = runner.editor;
     std::set<std::pair<BodyId, ModuleId>> parents, ancestors;
     for (uint32_t top : tops)
-      for (uint32_t at = top; at != 0; at = scene[at].parent)
+      for (uint32_t at = top; at != 0; at = editor[at].parent)
         (at == top ? parents : ancestors)
-            .emplace(scene[scene[at].parent].body, model[scene[at].body].module);
+            .emplace(editor[editor[at].parent].body, model[editor[at].body].module);
     ancestors.insert(parents.begin(), parents.end());
     auto refuse = [&](Location location, std::string_view what) {
       diags.report(diag::BadBorder, location,
@@ -228,7 +228,7 @@ private:
   void removeTester(llvm::ArrayRef<uint32_t> tops) {
     std::set<BodyId> inside;
     for (uint32_t top : tops)
-      inside.insert(runner.scene[top].body);
+      inside.insert(runner.editor[top].body);
     for (size_t known = 0; std::exchange(known, inside.size()) != inside.size();)
       for (BodyId body : std::set(inside))
         walkBodyStmts(model, body, /*initializersToo=*/true, [&](const Stmt &stmt) {

@@ -21,8 +21,8 @@ Word readPieces(llvm::ArrayRef<uint32_t> pieces, BitAddress address, unsigned wi
 
 // The keys under which a trace keeps what it knows of interned values.
 uint64_t traceKey(MessageId message) { return message.index; }
-uint64_t traceKey(SeatId seat, uint32_t variables) {
-  return (uint64_t{seat.index} + 1) << 32 | variables;
+uint64_t traceKey(InstancePathId path, uint32_t variables) {
+  return (uint64_t{path.index} + 1) << 32 | variables;
 }
 
 } // namespace
@@ -31,7 +31,7 @@ InstanceRunner::InstanceRunner(const Model &model, const SystemOptions &options,
                                std::set<Gap> &gaps)
     : model(model), options(options), harness(*model.harness), side(side), store(*options.store),
       machine(model, *this, options), layouts(layOutBodies(model, machine.layout)),
-      scene(store, layouts, harness), gaps(gaps), outgoing(model.states.size()) {
+      editor(store, layouts, harness), gaps(gaps), outgoing(model.states.size()) {
   for (const BodyLayout &layout : layouts)
     for (auto [variable, bits] : layout.variables)
       machine.program.places[variable] = {Space::State, bits.address};
@@ -83,30 +83,30 @@ void InstanceRunner::begin(const World *world, uint32_t instance) {
   sendsMade = 0;
   hasTouchedChildren = isStarting = !world;
   if (!world)
-    return scene.clear();
-  scene.load(*world);
+    return editor.clear();
+  editor.load(*world);
   become(instance);
 }
 
 void InstanceRunner::become(uint32_t instance) {
   current = instance;
-  currentState = scene.part(instance).state;
+  currentState = editor.part(instance).state;
   machine.readBase = machine.presentBase = addressOf(instance);
 }
 
 BitAddress InstanceRunner::addressOf(uint32_t instance) {
-  std::optional<BitAddress> &address = scene[instance].address;
+  std::optional<BitAddress> &address = editor[instance].address;
   if (address)
     return *address;
-  uint32_t size = scene.layout(instance).bits;
+  uint32_t size = editor.layout(instance).bits;
   // Taking at least one bit also keeps the frames of running code from being reused.
   BitSpan span{machine.takeScratch(size + 1).address, size};
-  if (scene[instance].stored)
-    placeBits(store.bits[scene.part(instance).variables], span);
+  if (editor[instance].stored)
+    placeBits(store.bits[editor.part(instance).variables], span);
   else
     machine.clear(span);
-  if (trace && scene[instance].stored)
-    trace->restore(traceKey(scene[instance].seat, scene.part(instance).variables), span);
+  if (trace && editor[instance].stored)
+    trace->restore(traceKey(editor[instance].path, editor.part(instance).variables), span);
   return address.emplace(span.address);
 }
 
@@ -175,7 +175,7 @@ bool InstanceRunner::isDead(const Part &part, BitSpan variable) const {
 std::pair<std::vector<Offer>, bool> InstanceRunner::offers(const World &world, uint32_t instance) {
   begin(&world, instance);
   std::vector<Offer> found;
-  if (side == Side::Whole || scene.isChosen(instance) == (side == Side::Chosen))
+  if (side == Side::Whole || editor.isChosen(instance) == (side == Side::Chosen))
     for (TransitionId id : outgoing[currentState])
       addOffers(id, found);
   return {std::move(found), !hasTouchedChildren};
@@ -241,10 +241,10 @@ const QueueEntry *InstanceRunner::receive(TransitionId id) {
     values.push_back(machine.run(index));
   if (machine.fault)
     return nullptr;
-  const BodyLayout &layout = scene.layout(current);
+  const BodyLayout &layout = editor.layout(current);
   llvm::ArrayRef<int64_t> indices = values;
   uint32_t point = layout.elementOf(model, model[model[id].point].point(), indices);
-  const QueueEntry *head = layout.headOf(scene.part(current), layout.elements[point].queue);
+  const QueueEntry *head = layout.headOf(editor.part(current), layout.elements[point].queue);
   const auto &[interaction, binders] = model[id].trigger[0][0];
   if (!head || head->point != point || store.interactionOf(head->message) != interaction)
     return nullptr;
@@ -259,29 +259,31 @@ const QueueEntry *InstanceRunner::receive(TransitionId id) {
   return head;
 }
 
-std::vector<Leap> InstanceRunner::forEachChoice(llvm::function_ref<void()> attempt) {
-  std::vector<Leap> leaps;
+std::vector<Effect> InstanceRunner::forEachChoice(llvm::function_ref<void()> attempt) {
+  std::vector<Effect> effects;
   for (bool more = true; more;) {
     attempt();
-    leaps.push_back(finish());
+    effects.push_back(finish());
     more = machine.choices.advance();
-    if (more && (leaps.size() == MaxVariants || (options.budget && options.budget->exhausted()))) {
+    if (more &&
+        (effects.size() == MaxVariants || (options.budget && options.budget->exhausted()))) {
       gaps.insert(Gap::TooManyOutcomes);
       break;
     }
   }
   machine.choices.abandon();
-  return leaps;
+  return effects;
 }
 
-std::vector<Leap> InstanceRunner::start() {
+std::vector<Effect> InstanceRunner::start() {
   return forEachChoice([&] {
     begin(nullptr, 0);
-    initialise(scene.create(Instance::None, RootBody, {}), {});
+    initialise(editor.create(Instance::None, RootBody, {}), {});
   });
 }
 
-std::vector<Leap> InstanceRunner::fire(const World &world, uint32_t instance, const Offer &offer) {
+std::vector<Effect> InstanceRunner::fire(const World &world, uint32_t instance,
+                                         const Offer &offer) {
   return forEachChoice([&] {
     begin(&world, instance);
     run(offer);
@@ -290,8 +292,8 @@ std::vector<Leap> InstanceRunner::fire(const World &world, uint32_t instance, co
 
 void InstanceRunner::run(const Offer &offer) {
   const Transition &transition = model[offer.transition];
-  SeatId seat = scene[current].seat;
-  machine.note(FactKind::Acting, seat.index);
+  InstancePathId path = editor[current].path;
+  machine.note(FactKind::Acting, path.index);
   llvm::append_range(machine.facts, offer.guardFacts);
   machine.fault = offer.fault;
   if (offer.fault)
@@ -299,10 +301,10 @@ void InstanceRunner::run(const Offer &offer) {
   bindValues(offer);
   for (VariableId variable : transition.any)
     machine.probeVariable(variable);
-  Part &part = scene.part(current);
+  Part &part = editor.part(current);
   if (const QueueEntry *head = transition.point ? receive(offer.transition) : nullptr) {
     machine.note(FactKind::Consumed, store.interactionOf(head->message).index,
-                 queueKey(seat, scene.layout(current).elements[head->point].queue));
+                 queueKey(path, editor.layout(current).elements[head->point].queue));
     machine.probeInput(store.interactionOf(head->message), transition.owner, receivedAt);
     part.queued.erase(head);
   }
@@ -318,23 +320,23 @@ void InstanceRunner::run(const Offer &offer) {
 }
 
 void InstanceRunner::enter(StateId state) {
-  scene.part(current).state = currentState = state;
+  editor.part(current).state = currentState = state;
   if (!machine.fault)
     machine.note(FactKind::Entered, state.index);
 }
 
-Leap InstanceRunner::finish() {
-  Leap leap{machine.facts, machine.fault, sends};
-  if (leap.fault)
-    return leap;
-  for (uint32_t instance = 0; instance < scene.size(); ++instance) {
-    if (!scene[instance].address || !scene[instance].isAlive)
+Effect InstanceRunner::finish() {
+  Effect effect{machine.facts, machine.fault, sends};
+  if (effect.fault)
+    return effect;
+  for (uint32_t instance = 0; instance < editor.size(); ++instance) {
+    if (!editor[instance].address || !editor[instance].isAlive)
       continue;
-    Part &part = scene.part(instance);
-    BitSpan span{*scene[instance].address, scene.layout(instance).bits};
+    Part &part = editor.part(instance);
+    BitSpan span{*editor[instance].address, editor.layout(instance).bits};
     part.variables = internBits(span);
     if (trace)
-      trace->save(traceKey(scene[instance].seat, part.variables), span);
+      trace->save(traceKey(editor[instance].path, part.variables), span);
     if (deadBits.empty())
       continue;
     Numbers kept(store.bits[part.variables]);
@@ -344,11 +346,11 @@ Leap InstanceRunner::finish() {
   }
   if (hasTouchedChildren) {
     makeSends();
-    leap.world = scene.freeze();
+    effect.world = editor.freeze();
   } else {
-    leap.part = store.intern(scene.part(current));
+    effect.part = store.intern(editor.part(current));
   }
-  return leap;
+  return effect;
 }
 
 } // namespace ambit

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "Semantics/GuardProbe.h"
-#include "Semantics/Modules/Scene.h"
+#include "Semantics/Modules/WorldEditor.h"
 
 namespace ambit {
 
@@ -10,7 +10,7 @@ namespace ambit {
 enum class Side { Whole, Chosen, Tester };
 
 /// One way that firing a transition turns out.
-struct Leap {
+struct Effect {
   struct Send {
     Endpoint to;
     MessageId message;
@@ -47,10 +47,10 @@ public:
   InstanceRunner(const Model &model, const SystemOptions &options, Side side, std::set<Gap> &gaps);
 
   /// Each way to create the root and all that it creates.
-  std::vector<Leap> start();
+  std::vector<Effect> start();
   /// Also says whether they hold for this part whatever the instance's children are like.
   std::pair<std::vector<Offer>, bool> offers(const World &world, uint32_t instance);
-  std::vector<Leap> fire(const World &world, uint32_t instance, const Offer &offer);
+  std::vector<Effect> fire(const World &world, uint32_t instance, const Offer &offer);
   /// Prepares `machine` to run code on an instance.
   void load(const World &world, uint32_t instance) { begin(&world, instance); }
 
@@ -63,7 +63,9 @@ public:
   bool isDead(const Part &part, BitSpan variable) const;
   bool isTimed() const { return side == Side::Chosen || (side == Side::Whole && options.isTimed); }
 
-  static int64_t queueKey(SeatId seat, uint32_t queue) { return int64_t{seat.index} << 32 | queue; }
+  static int64_t queueKey(InstancePathId path, uint32_t queue) {
+    return int64_t{path.index} << 32 | queue;
+  }
 
   const Model &model;
   const SystemOptions &options;
@@ -72,7 +74,7 @@ public:
   WorldStore &store;
   Machine machine;
   const BodyLayouts layouts;
-  Scene scene;
+  WorldEditor editor;
   /// If there is one, it follows values through variables and queues.
   Trace *trace = nullptr;
 
@@ -100,8 +102,8 @@ private:
   const QueueEntry *receive(TransitionId id);
   void run(const Offer &offer);
   void enter(StateId state);
-  std::vector<Leap> forEachChoice(llvm::function_ref<void()> attempt);
-  Leap finish();
+  std::vector<Effect> forEachChoice(llvm::function_ref<void()> attempt);
+  Effect finish();
 
   bool isActive(StateId state, bool) const override { return state == currentState; }
 
@@ -132,7 +134,7 @@ private:
   BitAddress receivedAt = 0;
   bool isStarting = false;
   bool hasTouchedChildren = false;
-  llvm::SmallVector<Leap::Send, 2> sends;
+  llvm::SmallVector<Effect::Send, 2> sends;
   size_t sendsMade = 0;
 };
 

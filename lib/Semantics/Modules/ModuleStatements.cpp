@@ -12,7 +12,7 @@ constexpr unsigned MaxInstances = 256;
 
 uint32_t InstanceRunner::childNamed(int64_t number, Location location) {
   hasTouchedChildren = true;
-  uint32_t child = scene.child(current, number);
+  uint32_t child = editor.child(current, number);
   if (child == Instance::None)
     machine.fail(FaultKind::Error, location,
                  "this names no child: it has had no 'init', or its child is gone");
@@ -28,12 +28,12 @@ BitAddress InstanceRunner::exportsOf(int64_t number, Location location) {
 /// those that are created on the way.
 int64_t InstanceRunner::nextChild(ModuleId module, int64_t cursor) {
   hasTouchedChildren = true;
-  int64_t known = cursor == 0 ? scene.size() : cursor / (MaxChildren + 1);
+  int64_t known = cursor == 0 ? editor.size() : cursor / (MaxChildren + 1);
   int64_t next = MaxChildren + 1;
   for (uint32_t at = current + 1; at < known; ++at)
-    if (const Scene::Member &member = scene[at]; member.isAlive && member.parent == current &&
-                                                 model[member.body].module == module &&
-                                                 member.number > (cursor & MaxChildren))
+    if (const WorldEditor::Member &member = editor[at];
+        member.isAlive && member.parent == current && model[member.body].module == module &&
+        member.number > (cursor & MaxChildren))
       next = std::min<int64_t>(next, member.number);
   return next > MaxChildren ? 0 : known * (MaxChildren + 1) + next;
 }
@@ -47,7 +47,7 @@ Endpoint InstanceRunner::endpoint(ExprId id, llvm::ArrayRef<int64_t> &operands) 
   }
   if (machine.fault)
     return {};
-  return {instance, scene.layout(instance).elementOf(model, expr.point(), operands)};
+  return {instance, editor.layout(instance).elementOf(model, expr.point(), operands)};
 }
 
 void InstanceRunner::perform(StmtId id, llvm::ArrayRef<int64_t> operands) {
@@ -66,25 +66,25 @@ void InstanceRunner::perform(StmtId id, llvm::ArrayRef<int64_t> operands) {
 
 void InstanceRunner::makeSends() {
   for (; sendsMade < sends.size(); ++sendsMade)
-    scene.enqueue(sends[sendsMade].to, sends[sendsMade].message);
+    editor.enqueue(sends[sendsMade].to, sends[sendsMade].message);
 }
 
 void InstanceRunner::output(StmtId id, llvm::ArrayRef<int64_t> operands) {
   EventId interaction = model[id].event();
   Endpoint from = endpoint(model[id].operands[0], operands);
   MessageId message = internMessage(interaction, operands.front());
-  auto [end, exit] = scene.route(from);
-  if (side == Side::Chosen && !scene.isChosen(current))
+  auto [end, exit] = editor.route(from);
+  if (side == Side::Chosen && !editor.isChosen(current))
     return;
-  bool crosses = side == Side::Chosen && !(end && scene.isChosen(end.instance));
+  bool crosses = side == Side::Chosen && !(end && editor.isChosen(end.instance));
   if (Endpoint seen = side == Side::Whole ? from : crosses ? exit : Endpoint())
-    if (auto event = harness.outputs.find({scene[seen.instance].seat, seen.point, interaction});
+    if (auto event = harness.outputs.find({editor[seen.instance].path, seen.point, interaction});
         event != harness.outputs.end()) {
       machine.note(FactKind::Output, event->second.index);
       addArguments(message, FactKind::OutputArgument, machine.facts);
     }
   if (end && !crosses) {
-    machine.note(FactKind::Delivered, scene[end.instance].seat.index);
+    machine.note(FactKind::Delivered, editor[end.instance].path.index);
     sends.push_back({end, message});
   } else if (!crosses || !exit) {
     machine.note(FactKind::Lost, id.index);
@@ -95,9 +95,9 @@ void InstanceRunner::init(const Stmt &stmt, BitAddress variable, BitAddress argu
   const Module &header = model[model[stmt.body()].module];
   unsigned alike = 0;
   unsigned all = 0;
-  for (uint32_t at = 0; at < scene.size(); ++at) {
-    all += scene[at].isAlive;
-    alike += scene[at].isAlive && model[scene[at].body].module == model[stmt.body()].module;
+  for (uint32_t at = 0; at < editor.size(); ++at) {
+    all += editor[at].isAlive;
+    alike += editor[at].isAlive && model[editor[at].body].module == model[stmt.body()].module;
   }
   if (!isStarting && !options.onlyResponds && alike >= options.instanceBound.value_or(UINT32_MAX))
     return machine.fail(FaultKind::Bound, stmt.location,
@@ -111,25 +111,26 @@ void InstanceRunner::init(const Stmt &stmt, BitAddress variable, BitAddress argu
                                     MaxInstances));
 
   uint32_t parent = current;
-  llvm::ArrayRef<BodyLayout::ChildSlot> slots = scene.layout(parent).childSlots;
+  llvm::ArrayRef<BodyLayout::ChildSlot> slots = editor.layout(parent).childSlots;
   const auto *slot = llvm::find_if(
       slots, [&](const auto &each) { return each.bits.address + addressOf(parent) == variable; });
-  uint32_t child = scene.create(parent, stmt.body(), slot - slots.begin());
-  machine.write({variable, machine.layout.size(model[stmt.operands[0]].type)}, scene[child].number);
+  uint32_t child = editor.create(parent, stmt.body(), slot - slots.begin());
+  machine.write({variable, machine.layout.size(model[stmt.operands[0]].type)},
+                editor[child].number);
   BitSpan given{arguments, 0};
   for (VariableId parameter : header.parameters)
     given.size += machine.layout.size(model[parameter].type);
   initialise(child, given);
   become(parent);
-  machine.note(FactKind::Acting, scene[parent].seat.index);
+  machine.note(FactKind::Acting, editor[parent].path.index);
 }
 
 void InstanceRunner::initialise(uint32_t instance, BitSpan arguments) {
-  const Body &body = model[scene[instance].body];
-  const BodyCode &code = bodyCode[scene[instance].body];
+  const Body &body = model[editor[instance].body];
+  const BodyCode &code = bodyCode[editor[instance].body];
   become(instance);
   machine.copy(machine.presentBase, arguments);
-  machine.note(FactKind::Acting, scene[instance].seat.index, 1);
+  machine.note(FactKind::Acting, editor[instance].path.index, 1);
   enter(body.state);
   for (CodeId value : code.initialValues)
     machine.run(value);
@@ -152,17 +153,17 @@ void InstanceRunner::link(const Stmt &stmt, llvm::ArrayRef<int64_t> operands) {
   Endpoint ends[2];
   for (auto [end, written] : llvm::zip(ends, stmt.operands)) {
     end = endpoint(written, operands);
-    if (end && scene.isBound(current, end))
+    if (end && editor.isBound(current, end))
       machine.fail(FaultKind::Error, model[written].location,
                    fmt::format("'{}' is already connected or attached",
-                               scene.layout(end.instance).elements[end.point].name));
+                               editor.layout(end.instance).elements[end.point].name));
   }
   if (machine.fault)
     return;
   if (stmt.kind == StmtKind::Connect)
-    scene.connect(ends[0], ends[1]);
+    editor.connect(ends[0], ends[1]);
   else
-    scene.attach(ends[0], ends[1]);
+    editor.attach(ends[0], ends[1]);
 }
 
 void InstanceRunner::unlink(const Stmt &stmt, llvm::ArrayRef<int64_t> operands) {
@@ -175,19 +176,19 @@ void InstanceRunner::unlink(const Stmt &stmt, llvm::ArrayRef<int64_t> operands) 
     child = childNamed(operands.front(), subject.location);
   if (machine.fault)
     return;
-  for (uint32_t at = 0; !subject.isPoint() && at < scene.layout(child).externalElements; ++at)
+  for (uint32_t at = 0; !subject.isPoint() && at < editor.layout(child).externalElements; ++at)
     points.push_back({child, at});
   for (Endpoint point : points)
     if (stmt.kind == StmtKind::Disconnect)
-      scene.disconnect(current, point);
+      editor.disconnect(current, point);
     else if (stmt.kind != StmtKind::Terminate)
-      scene.detach(current, point);
+      editor.detach(current, point);
   if (stmt.kind < StmtKind::Release)
     return;
-  scene.destroy(child);
-  for (const BodyLayout::ChildSlot &slot : scene.layout(current).childSlots)
+  editor.destroy(child);
+  for (const BodyLayout::ChildSlot &slot : editor.layout(current).childSlots)
     if (BitSpan bits{addressOf(current) + slot.bits.address, slot.bits.size};
-        machine.read(bits) == scene[child].number)
+        machine.read(bits) == editor[child].number)
       machine.write(bits, 0);
 }
 

@@ -53,12 +53,12 @@ std::vector<ModuleSystem::Shown> ModuleSystem::shownIn(Config config, bool onlyC
   std::vector<Shown> shown;
   uint32_t chosenEnd = 0;
   for (uint32_t index = 0; index < world.size(); ++index) {
-    SeatId seat = structure.instances[index].seat;
-    if (harness.seats[seat].isChosen)
+    InstancePathId path = structure.instances[index].path;
+    if (harness.paths[path].isChosen)
       chosenEnd = structure.ends[index];
-    const std::string &title = harness.seats[seat].title;
+    const std::string &title = harness.paths[path].title;
     if (index < chosenEnd || (!onlyChosen && runner.side == Side::Whole))
-      shown.push_back({index, seat, store[world[index]], title.empty() ? "" : title + "."});
+      shown.push_back({index, path, store[world[index]], title.empty() ? "" : title + "."});
   }
   return shown;
 }
@@ -72,10 +72,10 @@ std::vector<StateId> ModuleSystem::activeStates(Config config) const {
   return states;
 }
 
-std::vector<std::pair<SeatId, StateId>> ModuleSystem::instances(Config config) const {
-  std::vector<std::pair<SeatId, StateId>> all;
+std::vector<std::pair<InstancePathId, StateId>> ModuleSystem::instances(Config config) const {
+  std::vector<std::pair<InstancePathId, StateId>> all;
   for (const Shown &instance : shownIn(config))
-    all.emplace_back(instance.seat, instance.part.state);
+    all.emplace_back(instance.path, instance.part.state);
   return all;
 }
 
@@ -93,7 +93,7 @@ std::vector<std::string> ModuleSystem::stateNames(Config config) const {
 
 std::vector<VariableValue> ModuleSystem::variables(Config config) const {
   std::vector<VariableValue> values;
-  for (const auto &[index, seat, part, prefix] : shownIn(config))
+  for (const auto &[index, path, part, prefix] : shownIn(config))
     for (auto [id, bits] : runner.layouts[part.body].variables) {
       const Variable &variable = model()[id];
       bool isParameter = llvm::is_contained(model()[model()[part.body].module].parameters, id);
@@ -132,7 +132,7 @@ void ModuleSystem::addWaitingHeads(Config config, std::vector<WaitingHead> &head
     for (QueueEntry entry : store[world[index]].queued)
       if (const auto &element = runner.layouts[instance.body].elements[entry.point];
           std::exchange(queue, element.queue) != element.queue)
-        heads.push_back({InstanceRunner::queueKey(instance.seat, element.queue), instance.seat,
+        heads.push_back({InstanceRunner::queueKey(instance.path, element.queue), instance.path,
                          element.point, store.interactionOf(entry.message)});
   }
 }
@@ -174,7 +174,7 @@ FactList ModuleSystem::projection(Facts step, llvm::ArrayRef<StateId>) const {
   bool isKept = false;
   for (const Fact &fact : step) {
     if (fact.kind == FactKind::Acting)
-      isKept = harness.isWithinChosen(SeatId(fact.id));
+      isKept = harness.isWithinChosen(InstancePathId(fact.id));
     if (fact.kind == FactKind::Fired && isKept)
       kept.push_back(fact);
   }

@@ -8,7 +8,7 @@ namespace ambit {
 class ModuleSystem : public TransitionSystem {
 public:
   std::vector<StateId> activeStates(Config config) const final;
-  std::vector<std::pair<SeatId, StateId>> instances(Config config) const final;
+  std::vector<std::pair<InstancePathId, StateId>> instances(Config config) const final;
   std::vector<std::string> stateNames(Config config) const final;
   std::vector<VariableValue> variables(Config config) const final;
   bool isFinal(Config config) const final;
@@ -43,7 +43,7 @@ protected:
 private:
   struct Shown {
     uint32_t index;
-    SeatId seat;
+    InstancePathId path;
     Part part;
     /// Goes before the names of its states, variables and points.
     std::string prefix;

@@ -38,27 +38,27 @@ Outside::Outside(const Model &whole, const SystemOptions &given)
 }
 
 Outside::State Outside::start() {
-  Scene &scene = scheduler.runner.scene;
+  WorldEditor &editor = scheduler.runner.editor;
   std::vector<Node> initial;
-  for (const Leap &leap : scheduler.start()) {
-    if (leap.fault)
+  for (const Effect &effect : scheduler.start()) {
+    if (effect.fault)
       continue;
     // Of a chosen instance only the queues at its ports are left, for inputs that are on their way.
-    scene.load(leap.world);
-    for (uint32_t top = 0; top < scene.size(); ++top) {
-      if (!harness.seats[scene[top].seat].isChosen)
+    editor.load(effect.world);
+    for (uint32_t top = 0; top < editor.size(); ++top) {
+      if (!harness.paths[editor[top].path].isChosen)
         continue;
-      for (uint32_t point = 0; point < scene.layout(top).externalElements; ++point)
-        scene.detach(top, {top, point});
-      for (uint32_t child = top + 1; child < scene.size(); ++child)
-        if (scene[child].parent == top)
-          scene.destroy(child);
-      llvm::erase_if(scene.part(top).queued, [&](QueueEntry entry) {
+      for (uint32_t point = 0; point < editor.layout(top).externalElements; ++point)
+        editor.detach(top, {top, point});
+      for (uint32_t child = top + 1; child < editor.size(); ++child)
+        if (editor[child].parent == top)
+          editor.destroy(child);
+      llvm::erase_if(editor.part(top).queued, [&](QueueEntry entry) {
         EventId interaction = options.store->interactionOf(entry.message);
-        return !harness.inputs.contains({scene[top].seat, entry.point, interaction});
+        return !harness.inputs.contains({editor[top].path, entry.point, interaction});
       });
     }
-    initial.push_back(nodeOf(scene.freeze()));
+    initial.push_back(nodeOf(editor.freeze()));
   }
   return close(initial);
 }
@@ -66,13 +66,13 @@ Outside::State Outside::start() {
 void Outside::addSends(const World &world, Moves &moves) {
   WorldStore &store = *options.store;
   for (auto [index, instance] : llvm::enumerate(store.structureOf(world).instances)) {
-    if (!harness.seats[instance.seat].isChosen)
+    if (!harness.paths[instance.path].isChosen)
       continue;
     const BodyLayout &layout = scheduler.runner.layouts[instance.body];
     const Part part = store[world[index]];
     for (auto [position, entry] : llvm::enumerate(part.queued)) {
       auto input =
-          harness.inputs.find({instance.seat, entry.point, store.interactionOf(entry.message)});
+          harness.inputs.find({instance.path, entry.point, store.interactionOf(entry.message)});
       if (input == harness.inputs.end() ||
           layout.headOf(part, layout.elements[entry.point].queue) != &entry)
         continue;
@@ -157,12 +157,12 @@ std::optional<Outside::Node> Outside::receive(Node node, EventId output, Message
   if (!isNew)
     return known->second;
   World world{Numbers(nodes[node])};
-  Scene &scene = scheduler.runner.scene;
-  scene.load(world);
+  WorldEditor &editor = scheduler.runner.editor;
+  editor.load(world);
   const Passage &port = harness.passages.at(output);
-  for (uint32_t top = 0; top < scene.size(); ++top)
+  for (uint32_t top = 0; top < editor.size(); ++top)
     if (Endpoint end =
-            scene[top].seat == port.seat ? scene.route({top, port.point}).end : Endpoint())
+            editor[top].path == port.path ? editor.route({top, port.point}).end : Endpoint())
       world.set(end.instance, scheduler.deliver(world[end.instance], {end.point, message}));
   return known->second =
              scheduler.bounds.excess(world, true) ? std::nullopt : std::optional(nodeOf(world));

@@ -29,21 +29,21 @@ Roster rosterOf(TransitionSystem &system) {
   const Harness &harness = *model.harness;
   Steps starts(system.words());
   system.start(starts);
-  std::set<SeatId> first;
+  std::set<InstancePathId> first;
   for (size_t at = 0; at < starts.size(); ++at)
     for (const Fact &acting : factsOf(system.labels()[starts.label(at)], FactKind::Acting))
       first.emplace(acting.id);
   Roster roster(model.bodies.size());
-  for (SeatId id : first) {
-    const Seat &seat = harness.seats[id];
-    roster[seat.body].push_back({id, "instance " + (seat.title.empty() ? seat.name : seat.title)});
+  for (InstancePathId id : first) {
+    const InstancePath &path = harness.paths[id];
+    roster[path.body].push_back({id, "instance " + (path.title.empty() ? path.name : path.title)});
   }
   std::set<BodyId> later = bodiesCreatedLater(model);
-  for (SeatId id : harness.seats.ids())
-    if (const Seat &seat = harness.seats[id]; !seat.isSpare && !first.contains(id) &&
-                                              (!harness.whole || harness.isWithinChosen(id)) &&
-                                              later.erase(seat.body) != 0)
-      roster[seat.body].push_back({{}, "a later instance"});
+  for (InstancePathId id : harness.paths.ids())
+    if (const InstancePath &path = harness.paths[id];
+        !path.isSpare && !first.contains(id) && (!harness.whole || harness.isWithinChosen(id)) &&
+        later.erase(path.body) != 0)
+      roster[path.body].push_back({{}, "a later instance"});
   return roster;
 }
 

@@ -8,7 +8,7 @@ namespace ambit {
 struct RosterEntry {
   /// Absent for the last entry of a body, if that stands for all that transitions create. How many
   /// of those there are depends on the run.
-  SeatId seat;
+  InstancePathId path;
   /// `instance window[2]`, or `a later instance`.
   std::string text;
 };

@@ -80,16 +80,16 @@ private:
   }
 
   void record(const Scheduler::Firing &firing, Visit &next) const {
-    FactList own = {{FactKind::Acting, firing.seat.index}};
+    FactList own = {{FactKind::Acting, firing.path.index}};
     for (const Offer &other : firing.situation->candidates)
       if (other.transition != firing.candidate->transition || other.copy != firing.candidate->copy)
         llvm::append_range(own, other.guardFacts);
-    llvm::append_range(own, llvm::drop_begin(firing.leap->facts));
+    llvm::append_range(own, llvm::drop_begin(firing.effect->facts));
     auto chain = [&](std::string_view where, Facts facts) {
       uint64_t &history = next.histories[where];
       history = std::rotl(history, 21) * 0x9E3779B97F4A7C15 + hashFacts(facts);
     };
-    chain(scheduler.runner.harness.seats[firing.seat].name, own);
+    chain(scheduler.runner.harness.paths[firing.path].name, own);
     for (const Fact &output : factsOf(own, FactKind::Output))
       chain(model[output.event()].port, own);
     llvm::append_range(next.facts, own);

@@ -17,12 +17,12 @@ Scheduler::Scheduler(const Model &model, const SystemOptions &options, Side side
   surveyDelays();
 }
 
-std::vector<Leap> Scheduler::start() {
-  std::vector<Leap> leaps = runner.start();
-  for (Leap &leap : leaps)
-    if (const Fault *fault = leap.fault ? nullptr : retime(leap.world))
-      leap.fault = *fault;
-  return leaps;
+std::vector<Effect> Scheduler::start() {
+  std::vector<Effect> effects = runner.start();
+  for (Effect &effect : effects)
+    if (const Fault *fault = effect.fault ? nullptr : retime(effect.world))
+      effect.fault = *fault;
+  return effects;
 }
 
 Scheduler::Situation &Scheduler::situationOf(const World &world, uint32_t instance) {
@@ -129,7 +129,7 @@ void Scheduler::forget() {
 
 bool Scheduler::forEachStep(const World &world, Visit visit) {
   passingSituations.clear();
-  passingLeaps.clear();
+  passingEffects.clear();
   if (known.size() > MaxSituations || deliveries.size() > 4 * MaxSituations)
     forget();
   chosen.picks.clear();
@@ -143,36 +143,37 @@ bool Scheduler::forEachStep(const World &world, Visit visit) {
       continue;
     }
     const Pick &pick = chosen[at].front();
-    for (const Leap &leap : leapsOf(world, pick)) {
+    for (const Effect &effect : effectsOf(world, pick)) {
       next = world;
-      apply(leap, pick.instance, next);
-      finish(Firing{structure.instances[pick.instance].seat, pick.situation, pick.candidate, &leap},
-             next, visit);
+      apply(effect, pick.instance, next);
+      finish(
+          Firing{structure.instances[pick.instance].path, pick.situation, pick.candidate, &effect},
+          next, visit);
     }
   }
   return mayPass;
 }
 
-llvm::ArrayRef<Leap> Scheduler::leapsOf(const World &world, const Pick &pick) {
-  std::vector<Leap> &kept = pick.candidate->leaps;
+llvm::ArrayRef<Effect> Scheduler::effectsOf(const World &world, const Pick &pick) {
+  std::vector<Effect> &kept = pick.candidate->effects;
   if (!kept.empty())
     return kept;
-  std::vector<Leap> leaps = runner.fire(world, pick.instance, *pick.candidate);
-  selectionWork += 20 * leaps.size();
-  if (llvm::all_of(leaps, [](const Leap &leap) { return static_cast<bool>(leap.part); }))
-    return kept = std::move(leaps);
-  return passingLeaps.emplace_back(std::move(leaps));
+  std::vector<Effect> effects = runner.fire(world, pick.instance, *pick.candidate);
+  selectionWork += 20 * effects.size();
+  if (llvm::all_of(effects, [](const Effect &effect) { return static_cast<bool>(effect.part); }))
+    return kept = std::move(effects);
+  return passingEffects.emplace_back(std::move(effects));
 }
 
-void Scheduler::apply(const Leap &leap, uint32_t instance, World &world) {
-  if (leap.fault)
+void Scheduler::apply(const Effect &effect, uint32_t instance, World &world) {
+  if (effect.fault)
     return;
-  if (!leap.part) {
-    world = leap.world;
+  if (!effect.part) {
+    world = effect.world;
     return;
   }
-  world.set(instance, leap.part);
-  for (const auto &[to, message] : leap.sends)
+  world.set(instance, effect.part);
+  for (const auto &[to, message] : effect.sends)
     world.set(to.instance, deliver(world[to.instance], {to.point, message}));
 }
 
@@ -187,7 +188,7 @@ PartId Scheduler::deliver(PartId id, QueueEntry entry) {
 }
 
 void Scheduler::finish(llvm::ArrayRef<Firing> firings, World &world, Visit visit) {
-  const std::optional<Fault> &fault = firings.back().leap->fault;
+  const std::optional<Fault> &fault = firings.back().effect->fault;
   visit({firings, world, fault ? &*fault : runner.isTimed() ? retime(world) : nullptr});
 }
 
@@ -197,10 +198,10 @@ void Scheduler::fireTogether(const World &world, llvm::ArrayRef<Pick> picks, Vis
   std::map<Endpoint, std::set<uint32_t>> writers;
   std::set<uint32_t> restructurers;
   for (const Pick &pick : picks)
-    for (const Leap &leap : leapsOf(world, pick)) {
-      if (!leap.part && !leap.fault && leap.world.structure() != world.structure())
+    for (const Effect &effect : effectsOf(world, pick)) {
+      if (!effect.part && !effect.fault && effect.world.structure() != world.structure())
         restructurers.insert(pick.instance);
-      for (auto [to, message] : leap.sends) {
+      for (auto [to, message] : effect.sends) {
         if (to.instance < world.size())
           writers[{to.instance,
                    runner.layouts[structure.instances[to.instance].body].elements[to.point].queue}]
@@ -247,16 +248,16 @@ void Scheduler::fireInOrder(const World &world, llvm::ArrayRef<Pick> picks,
   pick.candidate = &*llvm::find_if(now.candidates, [&](const Candidate &each) {
     return each.transition == pick.candidate->transition && each.copy == pick.candidate->copy;
   });
-  SeatId seat = store.structureOf(world).instances[pick.instance].seat;
-  for (const Leap &leap : leapsOf(world, pick)) {
+  InstancePathId path = store.structureOf(world).instances[pick.instance].path;
+  for (const Effect &effect : effectsOf(world, pick)) {
     World after = world;
-    apply(leap, pick.instance, after);
-    done.push_back({seat, pick.situation, pick.candidate, &leap});
+    apply(effect, pick.instance, after);
+    done.push_back({path, pick.situation, pick.candidate, &effect});
     std::vector<Pick> rest(picks.begin() + 1, picks.end());
     for (Pick &later : rest)
       if (later.instance > pick.instance)
         later.instance += after.size() - world.size();
-    if (leap.fault || rest.empty())
+    if (effect.fault || rest.empty())
       finish(done, after, visit);
     else
       fireInOrder(after, rest, done, visit);

@@ -18,7 +18,7 @@ public:
     /// Time and priorities let it fire.
     bool isReady = false;
     /// Empty until it has fired, and if it touches children.
-    std::vector<Leap> leaps;
+    std::vector<Effect> effects;
   };
   struct Situation {
     std::vector<Candidate> candidates;
@@ -26,10 +26,10 @@ public:
     bool mayPass = true;
   };
   struct Firing {
-    SeatId seat;
+    InstancePathId path;
     const Situation *situation;
     const Candidate *candidate;
-    const Leap *leap;
+    const Effect *effect;
   };
   /// Lasts as long as the call that it is passed to.
   struct Step {
@@ -40,7 +40,7 @@ public:
   };
 
   /// Each comes with its facts, and its world or fault.
-  std::vector<Leap> start();
+  std::vector<Effect> start();
   /// Returns whether time may pass instead. `visit` must not call this again.
   bool forEachStep(const World &world, llvm::function_ref<void(const Step &)> visit);
   /// Valid until the next forEachStep.
@@ -120,8 +120,8 @@ private:
   void rank(Situation &situation, const Part &part) const;
   bool select(const World &world, uint32_t instance, Selections &selections);
   bool selectTogether(const World &world, uint32_t parent, Selections &selections);
-  llvm::ArrayRef<Leap> leapsOf(const World &world, const Pick &pick);
-  void apply(const Leap &leap, uint32_t instance, World &world);
+  llvm::ArrayRef<Effect> effectsOf(const World &world, const Pick &pick);
+  void apply(const Effect &effect, uint32_t instance, World &world);
   void fireTogether(const World &world, llvm::ArrayRef<Pick> picks, Visit visit);
   void fireInOrder(const World &world, llvm::ArrayRef<Pick> picks, std::vector<Firing> &done,
                    Visit visit);
@@ -139,7 +139,7 @@ private:
   std::deque<Situation> situations;
   /// What holds for one world only.
   std::deque<Situation> passingSituations;
-  std::deque<std::vector<Leap>> passingLeaps;
+  std::deque<std::vector<Effect>> passingEffects;
   llvm::DenseMap<Key, PartId, KeyInfo> deliveries;
   Selections chosen;
   World next;

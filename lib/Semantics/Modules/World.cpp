@@ -42,8 +42,8 @@ uint32_t WorldStore::intern(Structure structure) {
   llvm::sort(structure.links);
   uint32_t count = structure.instances.size();
   Numbers key = {count};
-  for (auto [body, seat, parent, number] : structure.instances)
-    key.append({body.index, seat.index, parent, number});
+  for (auto [body, path, parent, number] : structure.instances)
+    key.append({body.index, path.index, parent, number});
   for (auto [first, second, isAttachment] : structure.links)
     key.append({first.instance, first.point, second.instance, second.point, isAttachment});
   std::scoped_lock lock(addingStructure);

@@ -49,7 +49,7 @@ struct Instance {
   static constexpr uint32_t None = UINT32_MAX;
 
   BodyId body;
-  SeatId seat;
+  InstancePathId path;
   uint32_t parent = None;
   /// What the parent's module variables hold to name it.
   uint32_t number = 0;

@@ -107,7 +107,7 @@ TEST(Tour, IsWholeAndHasABoundWhenTimeIsUp) {
   auto objective = Objective::create(model, {"all-transitions"}, {}, {}, *budget, diags);
   std::vector<Objective::Part *> parts = objective->monitorParts();
   auto search = objective->settle(parts, objective->unmetBy(parts, {}), Portfolio::Use::Testing);
-  const GoalGraph *goals = &search->exhaustive.sightings.goalGraph();
+  const GoalGraph *goals = &search->exhaustive.scanner.goalGraph();
   TourProblem problem{*goals};
   BoundedTour best = planTour(problem, std::nullopt, 1);
   EXPECT_EQ(transitionsTaken(*goals, best.tour), model.transitions.size());

@@ -4,14 +4,14 @@
 // what the model is already known to do. It runs only from where the change is within reach.
 #pragma once
 
-#include "Mutation/Arena.h"
 #include "Mutation/Mutant.h"
+#include "Mutation/ProductContext.h"
 
 namespace ambit {
 
-class Duel {
+class Product {
 public:
-  Duel(Arena &arena, const Mutant &mutant);
+  Product(ProductContext &context, const Mutant &mutant);
 
   /// What the model and the mutant are each known to be in.
   struct Pair {
@@ -21,18 +21,18 @@ public:
 
     friend auto operator<=>(const Pair &, const Pair &) = default;
   };
-  /// A stimulus, and what both answer. The last move of a script that kills has no sight.
+  /// A stimulus, and what both answer. The last move of a script that kills has no observation.
   struct Move {
     StimulusId stimulus;
-    Sight sight;
+    ObservationId observed;
     /// In that last move: what is known of the model before it.
     KnowledgeId before = BeforeStart;
   };
   using Script = std::vector<Move>;
 
-  // Duel.cpp: one step.
+  // Product.cpp: one step.
   struct Branch {
-    Sight sight;
+    ObservationId observed;
     Pair next;
   };
   struct Comparison {
@@ -56,7 +56,7 @@ public:
   /// The test that a script stands for, which kills the mutant.
   Trial trialOf(const Script &script);
 
-  // DuelSearch.cpp: all steps.
+  // ProductSearch.cpp: all steps.
   struct Search {
     /// Never Alive.
     Fate fate = Fate::Undecided;
@@ -67,7 +67,7 @@ public:
   /// Tries without a search, so also where there are too many values or orders of deadlines.
   bool provesEquivalent(Work allowance) const;
 
-  // DuelPlay.cpp: the steps of a test.
+  // ProductPlay.cpp: the steps of a test.
   struct Outcome {
     /// Killed, Narrowed, Alive or Undecided.
     Fate fate = Fate::Alive;
@@ -79,18 +79,18 @@ public:
     std::optional<Pair> end;
   };
   /// With `asPlanned`, only the replies that the trial expects are followed, as a real test would.
-  /// The arena remembers a trial that `isLasting`, and skips the turns that cannot differ.
+  /// The context remembers a trial that `isLasting`, and skips the turns that cannot differ.
   Outcome play(const Trial &trial, bool asPlanned, bool isLasting = true);
 
-  // DuelScripts.cpp: steps that are rearranged. These are for a tester who does not listen.
+  // ProductScripts.cpp: steps that are rearranged. These are for a tester who does not listen.
   /// A place to go on from, and the stimulus that led there, whose sensors keep their values.
   struct Origin {
     Pair pair;
     Facts lastStimulus;
   };
   Script scriptOf(llvm::ArrayRef<Observation> turns);
-  /// Gives the stimuli, and follows each move's sight where there is a choice. If that kills the
-  /// mutant, returns the moves up to there. `visit` sees each pair on the way.
+  /// Gives the stimuli, and follows each move's observation where there is a choice. If that kills
+  /// the mutant, returns the moves up to there. `visit` sees each pair on the way.
   std::optional<Script> follow(Origin from, llvm::ArrayRef<Move> script,
                                llvm::function_ref<void(Pair)> visit = {});
   /// Drops moves from a script that kills the mutant, for as long as it still does.
@@ -99,7 +99,7 @@ public:
   Reference &original() const { return reference; }
   /// The states from which the change can be reached. Empty if that is not known.
   llvm::ArrayRef<StateId> sitesOfChange() const { return sites; }
-  /// Does not depend on what earlier duels have left in the arena.
+  /// Does not depend on what earlier products have left in the context.
   Work work() const;
   /// Whether the two have ever come to be in different configurations. That is taken to be so where
   /// it cannot be told.
@@ -122,7 +122,7 @@ private:
   bool hasSiteAmong(llvm::ArrayRef<StateId> states) const;
   bool isUnaffected(Pair pair, Facts stimulus, const Observer::Answers &expected);
   KnowledgeId mutantSide(Pair pair);
-  bool agree(Sight allowed, Sight given) const;
+  bool agree(ObservationId allowed, ObservationId given) const;
   Comparison compare(const Observer::Answers &expected, const Observer::Answers &given);
   static Comparison withoutDifference(const Observer::Answers &expected);
 
@@ -132,11 +132,11 @@ private:
   void advance(std::vector<Pair> &pairs, Facts stimulus, const FactList *planned, Outcome &outcome);
   /// The part of a wait in which a test catches the mutant acting too soon, if there is one.
   StimulusId findEarlyAction(Pair pair, Facts stimulus);
-  size_t nextTurnInReach(const Trial &trial, const Arena::Track &track, size_t from) const;
+  size_t nextTurnInReach(const Trial &trial, const ProductContext::Track &track, size_t from) const;
   void playTurn(const Observation &turn, bool asPlanned, std::vector<Pair> &pairs,
                 Outcome &outcome);
 
-  Arena &arena;
+  ProductContext &context;
   Editor editor;
   TransitionId reader;
   std::vector<StateId> sites;

@@ -1,4 +1,4 @@
-#include "Explore/Crew.h"
+#include "Explore/ExpanderPool.h"
 
 #include "Support/Budget.h"
 
@@ -15,26 +15,26 @@ constexpr size_t SharesPerThread = 32;
 
 } // namespace
 
-struct Crew::Member {
-  explicit Member(const Crew &crew)
-      : twin(makeSystem(crew.original.model(), crew.original.options())),
-        expander(*twin, crew.configs, crew.keepsArcs) {}
+struct ExpanderPool::Member {
+  explicit Member(const ExpanderPool &pool)
+      : twin(makeSystem(pool.original.model(), pool.original.options())),
+        expander(*twin, pool.configs, pool.keepsArcs) {}
 
   std::unique_ptr<TransitionSystem> twin;
   Expander expander;
 };
 
-Crew::Crew(const TransitionSystem &system, const ConfigTable &configs, bool keepsArcs,
-           const Budget &budget)
+ExpanderPool::ExpanderPool(const TransitionSystem &system, const ConfigTable &configs,
+                           bool keepsArcs, const Budget &budget)
     : original(system), configs(configs), keepsArcs(keepsArcs), budget(budget),
       members(budget.limits().threads), shares(members.size() * SharesPerThread),
       lastShares(shares.size()),
-      pool(new llvm::DefaultThreadPool(llvm::hardware_concurrency(members.size() - 1))) {}
+      threads(new llvm::DefaultThreadPool(llvm::hardware_concurrency(members.size() - 1))) {}
 
-Crew::~Crew() = default;
+ExpanderPool::~ExpanderPool() = default;
 
-llvm::ArrayRef<Expansion> Crew::expand(IdRange<NodeId> frontier, double stepsPerNode,
-                                       llvm::function_ref<void()> first) {
+llvm::ArrayRef<Expansion> ExpanderPool::expand(IdRange<NodeId> frontier, double stepsPerNode,
+                                               llvm::function_ref<void()> first) {
   shares.swap(lastShares);
   uint32_t shareNodes = std::clamp(StepsPerShare / stepsPerNode, 1.0, MaxNodesPerShare);
   size_t count = std::min<size_t>(llvm::divideCeil(frontier.size(), shareNodes), shares.size());
@@ -54,10 +54,10 @@ llvm::ArrayRef<Expansion> Crew::expand(IdRange<NodeId> frontier, double stepsPer
     }
   };
   for (size_t thread = 1; thread < std::min(members.size(), count); ++thread)
-    pool->async(work, std::ref(members[thread]));
+    threads->async(work, std::ref(members[thread]));
   first();
   work(members.front());
-  pool->wait();
+  threads->wait();
   return llvm::ArrayRef(shares).take_front(std::min<size_t>(next, count));
 }
 

@@ -5,11 +5,11 @@
 
 namespace ambit {
 
-class Sightings {
+class GoalScanner {
 public:
   /// Runs longer than `maxLength` do not count.
-  Sightings(const Graph &graph, Goals &goals, const llvm::BitVector &wanted,
-            std::optional<uint64_t> maxLength);
+  GoalScanner(const Graph &graph, Goals &goals, const llvm::BitVector &wanted,
+              std::optional<uint64_t> maxLength);
 
   /// Takes in what the graph has gained, and returns what that has cost.
   Work update();

@@ -1,4 +1,4 @@
-// Threads that expand a stretch of the frontier together, each with a twin of the system.
+// Threads that expand part of the frontier together, each with a twin of the system.
 //
 // They only read the table of configurations, while the graph takes the results of their last round
 // in the order of the nodes. A lookup that comes too early is merely repeated by the graph, so it
@@ -13,11 +13,11 @@ class ThreadPoolInterface;
 
 namespace ambit {
 
-class Crew {
+class ExpanderPool {
 public:
-  Crew(const TransitionSystem &system, const ConfigTable &configs, bool keepsArcs,
-       const Budget &budget);
-  ~Crew();
+  ExpanderPool(const TransitionSystem &system, const ConfigTable &configs, bool keepsArcs,
+               const Budget &budget);
+  ~ExpanderPool();
 
   /// Expands the first nodes of the frontier; this thread joins in once it has done `first`. The
   /// results last until the end of the next round. Later ones build on their labels, so none may be
@@ -34,7 +34,7 @@ private:
   const Budget &budget;
   std::vector<std::unique_ptr<Member>> members;
   std::vector<Expansion> shares, lastShares;
-  std::unique_ptr<llvm::ThreadPoolInterface> pool;
+  std::unique_ptr<llvm::ThreadPoolInterface> threads;
 };
 
 } // namespace ambit

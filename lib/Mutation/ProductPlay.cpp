@@ -1,16 +1,17 @@
 // A mutant under a given test.
-#include "Mutation/Duel.h"
+#include "Mutation/Product.h"
 
 #include <llvm/ADT/ScopeExit.h>
 
 namespace ambit {
 
-void Duel::advance(std::vector<Pair> &pairs, Facts facts, const FactList *planned,
-                   Outcome &outcome) {
+void Product::advance(std::vector<Pair> &pairs, Facts facts, const FactList *planned,
+                      Outcome &outcome) {
   StimulusId stimulus = reference.stimuli.intern(facts);
   llvm::SmallVector<Pair, 4> next;
-  auto follow = [&](Sight sight, Pair pair) {
-    if ((!planned || reference.sights[sight] == Facts(*planned)) && !llvm::is_contained(next, pair))
+  auto follow = [&](ObservationId observed, Pair pair) {
+    if ((!planned || reference.observations[observed] == Facts(*planned)) &&
+        !llvm::is_contained(next, pair))
       next.push_back(pair);
   };
   for (Pair pair : pairs) {
@@ -19,14 +20,14 @@ void Duel::advance(std::vector<Pair> &pairs, Facts facts, const FactList *planne
       outcome.fate = std::max(outcome.fate, comparison.kills ? Fate::Killed : Fate::Narrowed);
     if (comparison.isPartial && outcome.fate == Fate::Alive)
       outcome.fate = Fate::Undecided;
-    for (auto [sight, each] : comparison.shared)
-      follow(sight, each);
+    for (auto [observed, each] : comparison.shared)
+      follow(observed, each);
   }
   pairs.assign(next.begin(), next.end());
 }
 
 /// A test first checks that nothing happens before a deadline.
-StimulusId Duel::findEarlyAction(Pair pair, Facts stimulus) {
+StimulusId Product::findEarlyAction(Pair pair, Facts stimulus) {
   int64_t wait = waitOf(stimulus);
   if (wait < 2 || (pair.mutant == Pair::Same && variant.sharesLayout))
     return {};
@@ -44,14 +45,14 @@ StimulusId Duel::findEarlyAction(Pair pair, Facts stimulus) {
   return {};
 }
 
-void Duel::playTurn(const Observation &turn, bool asPlanned, std::vector<Pair> &pairs,
-                    Outcome &outcome) {
+void Product::playTurn(const Observation &turn, bool asPlanned, std::vector<Pair> &pairs,
+                       Outcome &outcome) {
   bool listens = reference.sensitivity.listens;
   if (asPlanned && !listens && turn.aftermath.empty())
     return advance(pairs, turn.stimulus, &turn.reply, outcome);
   if (asPlanned) {
-    for (const auto &[stimulus, sight] : turn.pieces(listens))
-      advance(pairs, stimulus, &sight, outcome);
+    for (const auto &[stimulus, observed] : turn.pieces(listens))
+      advance(pairs, stimulus, &observed, outcome);
     return;
   }
   advance(pairs, turn.stimulus, nullptr, outcome);
@@ -69,7 +70,8 @@ void Duel::playTurn(const Observation &turn, bool asPlanned, std::vector<Pair> &
   }
 }
 
-size_t Duel::nextTurnInReach(const Trial &trial, const Arena::Track &track, size_t from) const {
+size_t Product::nextTurnInReach(const Trial &trial, const ProductContext::Track &track,
+                                size_t from) const {
   size_t next = track.before.size() - 1;
   for (StateId site : sites) {
     auto found = track.turns.find(site.index);
@@ -83,10 +85,10 @@ size_t Duel::nextTurnInReach(const Trial &trial, const Arena::Track &track, size
   return next;
 }
 
-Duel::Outcome Duel::play(const Trial &trial, bool asPlanned, bool isLasting) {
+Product::Outcome Product::play(const Trial &trial, bool asPlanned, bool isLasting) {
   bool maySkip =
       isLasting && variant.sharesLayout && !sites.empty() && !reference.sensitivity.listens;
-  const Arena::Track *track = maySkip ? &arena.trackOf(trial, reference) : nullptr;
+  const ProductContext::Track *track = maySkip ? &context.trackOf(trial, reference) : nullptr;
   Outcome outcome;
   std::vector<Pair> pairs = {{}};
   for (size_t at = 0; at < trial.size(); ++at) {

@@ -1,22 +1,22 @@
-#include "Search/Sightings.h"
+#include "Search/GoalScanner.h"
 
 namespace ambit {
 
-Sightings::Sightings(const Graph &graph, Goals &goals, const llvm::BitVector &wanted,
-                     std::optional<uint64_t> maxLength)
+GoalScanner::GoalScanner(const Graph &graph, Goals &goals, const llvm::BitVector &wanted,
+                         std::optional<uint64_t> maxLength)
     : graph(graph), goals(goals), wanted(wanted), seen(wanted.size()), maxLength(maxLength) {}
 
-bool Sightings::needsProduct() const {
+bool GoalScanner::needsProduct() const {
   return goals.reads() > Monitor::Reads::Target || goals.hasPurpose() || maxLength;
 }
 
-const GoalGraph &Sightings::goalGraph() {
+const GoalGraph &GoalScanner::goalGraph() {
   if (!product)
     product = std::make_unique<GoalGraph>(graph, goals, wanted, maxLength);
   return *product;
 }
 
-void Sightings::inspect(Monitor::Reads what, Place place) {
+void GoalScanner::inspect(Monitor::Reads what, Place place) {
   Move move{graph.facts(place.arc), graph.config(place.arc.target)};
   for (auto [position, monitor] : llvm::enumerate(goals.monitors())) {
     if (monitor->reads() != what)
@@ -31,7 +31,7 @@ void Sightings::inspect(Monitor::Reads what, Place place) {
   }
 }
 
-Work Sightings::update() {
+Work GoalScanner::update() {
   product.reset();
   if (needsProduct()) {
     constexpr Work LinkWork = 4;
@@ -64,7 +64,7 @@ Work Sightings::update() {
   return arcs.size() / 16;
 }
 
-std::vector<Run> Sightings::witnesses(llvm::BitVector open) const {
+std::vector<Run> GoalScanner::witnesses(llvm::BitVector open) const {
   std::vector<Run> runs;
   if (!needsProduct()) {
     for (uint32_t goal : open.set_bits()) {

@@ -1,5 +1,5 @@
 // The whole product of a model and its mutant: listed breadth-first, or left to a prover.
-#include "Mutation/Duel.h"
+#include "Mutation/Product.h"
 #include "Proof/Equivalence.h"
 #include "Support/Budget.h"
 
@@ -7,8 +7,8 @@
 
 namespace ambit {
 
-bool Duel::forEachComparison(Pair pair,
-                             llvm::function_ref<bool(StimulusId, const Comparison &)> visit) {
+bool Product::forEachComparison(Pair pair,
+                                llvm::function_ref<bool(StimulusId, const Comparison &)> visit) {
   bool isPartial = false;
   KnowledgeId own = mutantSide(pair);
   bool goesOn = true;
@@ -35,11 +35,11 @@ bool Duel::forEachComparison(Pair pair,
   return !isPartial && joint.areEnough();
 }
 
-Duel::Search Duel::search(Pair from, uint64_t maxTurns, uint64_t maxSteps) {
+Product::Search Product::search(Pair from, uint64_t maxTurns, uint64_t maxSteps) {
   std::vector<Visit> visits = {{from}};
   llvm::DenseSet<std::pair<KnowledgeId, KnowledgeId>> seenApart;
   std::vector<bool> seenTogether;
-  auto add = [&](uint32_t previous, StimulusId stimulus, Sight sight, Pair pair) {
+  auto add = [&](uint32_t previous, StimulusId stimulus, ObservationId observed, Pair pair) {
     if (pair.model >= seenTogether.size())
       seenTogether.resize(pair.model * 2 + 64);
     if (pair.mutant == Pair::Same ? seenTogether[pair.model]
@@ -47,10 +47,10 @@ Duel::Search Duel::search(Pair from, uint64_t maxTurns, uint64_t maxSteps) {
       return;
     if (pair.mutant == Pair::Same)
       seenTogether[pair.model] = true;
-    visits.push_back({pair, previous, {stimulus, sight}, visits[previous].turns + 1});
+    visits.push_back({pair, previous, {stimulus, observed}, visits[previous].turns + 1});
   };
-  const Budget *budget = arena.options.system.budget;
-  uint64_t limit = steps + std::min(maxSteps, arena.options.maxSteps);
+  const Budget *budget = context.options.system.budget;
+  uint64_t limit = steps + std::min(maxSteps, context.options.maxSteps);
   bool isPartial = false;
   bool narrows = false;
   for (uint32_t at = 0; at < visits.size(); ++at) {
@@ -59,8 +59,8 @@ Duel::Search Duel::search(Pair from, uint64_t maxTurns, uint64_t maxSteps) {
         (at % 64 == 63 && budget && budget->exhausted()))
       return {};
     if (dependsOnSites(pair) && !hasSiteAmong(reference.statesInReach(pair.model))) {
-      for (auto [stimulus, sight, next] : reference.edges(pair.model))
-        add(at, stimulus, sight, {next, Pair::Same});
+      for (auto [stimulus, observed, next] : reference.arcs(pair.model))
+        add(at, stimulus, observed, {next, Pair::Same});
       isPartial |= reference.node(pair.model).isPartial;
       ++steps;
       continue;
@@ -71,8 +71,8 @@ Duel::Search Duel::search(Pair from, uint64_t maxTurns, uint64_t maxSteps) {
         fatal = stimulus;
       narrows |= comparison.narrows;
       isPartial |= comparison.isPartial;
-      for (auto [sight, next] : comparison.shared)
-        add(at, stimulus, sight, next);
+      for (auto [observed, next] : comparison.shared)
+        add(at, stimulus, observed, next);
       return !fatal && steps <= limit;
     });
     if (!fatal)
@@ -83,17 +83,17 @@ Duel::Search Duel::search(Pair from, uint64_t maxTurns, uint64_t maxSteps) {
     std::reverse(script.begin(), script.end());
     return {Fate::Killed, trialOf(script)};
   }
-  if (isPartial || !variant.system->gaps().empty() || !arena.system->gaps().empty() ||
+  if (isPartial || !variant.system->gaps().empty() || !context.system->gaps().empty() ||
       (budget && budget->exhausted()))
     return {};
   return {narrows ? Fate::Narrowed : Fate::Equivalent};
 }
 
-bool Duel::provesEquivalent(Work allowance) const {
+bool Product::provesEquivalent(Work allowance) const {
   // The prover knows only what the model's text says.
   return !variant.system->options().restartFault &&
-         ambit::provesEquivalent(arena.model, arena.scratch, arena.system->options(),
-                                 arena.options.seesStates, allowance);
+         ambit::provesEquivalent(context.model, context.scratch, context.system->options(),
+                                 context.options.seesStates, allowance);
 }
 
 } // namespace ambit

@@ -1,15 +1,15 @@
-#include "Semantics/Modules/Scene.h"
+#include "Semantics/Modules/WorldEditor.h"
 
 #include <llvm/ADT/STLExtras.h>
 
 namespace ambit {
 
-void Scene::clear() {
+void WorldEditor::clear() {
   members.clear();
   links.clear();
 }
 
-void Scene::load(const World &world) {
+void WorldEditor::load(const World &world) {
   const Structure &structure = store.structureOf(world);
   members.clear();
   for (auto [index, instance] : llvm::enumerate(structure.instances))
@@ -17,7 +17,7 @@ void Scene::load(const World &world) {
   links = structure.links;
 }
 
-void Scene::addInOrder(uint32_t instance, std::vector<uint32_t> &order) const {
+void WorldEditor::addInOrder(uint32_t instance, std::vector<uint32_t> &order) const {
   order.push_back(instance);
   std::vector<uint32_t> children;
   for (uint32_t other = instance + 1; other < size(); ++other)
@@ -29,7 +29,7 @@ void Scene::addInOrder(uint32_t instance, std::vector<uint32_t> &order) const {
     addInOrder(each, order);
 }
 
-World Scene::freeze() {
+World WorldEditor::freeze() {
   std::vector<uint32_t> order;
   addInOrder(0, order);
   std::vector<uint32_t> renumbered(size());
@@ -54,36 +54,36 @@ World Scene::freeze() {
   return world;
 }
 
-Part &Scene::part(uint32_t instance) {
+Part &WorldEditor::part(uint32_t instance) {
   Member &member = members[instance];
   return member.part ? *member.part : member.part.emplace(store[member.stored]);
 }
 
-uint32_t Scene::child(uint32_t parent, int64_t number) const {
+uint32_t WorldEditor::child(uint32_t parent, int64_t number) const {
   for (uint32_t at = parent + 1; at < size(); ++at)
     if (members[at].isAlive && members[at].parent == parent && members[at].number == number)
       return at;
   return Instance::None;
 }
 
-bool Scene::isChosen(uint32_t instance) const {
-  while (instance != Instance::None && !harness.seats[members[instance].seat].isChosen)
+bool WorldEditor::isChosen(uint32_t instance) const {
+  while (instance != Instance::None && !harness.paths[members[instance].path].isChosen)
     instance = members[instance].parent;
   return instance != Instance::None;
 }
 
-Endpoint Scene::lowest(Endpoint point) const {
+Endpoint WorldEditor::lowest(Endpoint point) const {
   for (const Link &link : links)
     if (link.isAttachment && link.first == point)
       return lowest(link.second);
   return point;
 }
 
-Scene::Route Scene::route(Endpoint from) const {
+WorldEditor::Route WorldEditor::route(Endpoint from) const {
   Route route;
   // A point that has been passed on to a child is no longer its owner's to use.
   for (Endpoint at = lowest(from) == from ? from : Endpoint(); at;) {
-    if (harness.seats[members[at.instance].seat].isChosen &&
+    if (harness.paths[members[at.instance].path].isChosen &&
         at.point < layout(at.instance).externalElements)
       route.exit = at;
     auto link = llvm::find_if(links, [&](const Link &each) {
@@ -98,28 +98,28 @@ Scene::Route Scene::route(Endpoint from) const {
   return route;
 }
 
-void Scene::enqueue(Endpoint at, MessageId message) {
+void WorldEditor::enqueue(Endpoint at, MessageId message) {
   layout(at.instance).enqueue(part(at.instance), {at.point, message});
 }
 
-uint32_t Scene::create(uint32_t parent, BodyId body, std::optional<uint32_t> slot) {
-  Instance instance{body, RootSeat, parent};
+uint32_t WorldEditor::create(uint32_t parent, BodyId body, std::optional<uint32_t> slot) {
+  Instance instance{body, RootPath, parent};
   if (parent != Instance::None) {
     for (instance.number = 1; child(parent, instance.number) != Instance::None;)
       ++instance.number;
-    auto isTaken = [&](SeatId seat) {
+    auto isTaken = [&](InstancePathId path) {
       return llvm::any_of(members, [&](const Member &other) {
-        return other.isAlive && other.parent == parent && other.seat == seat;
+        return other.isAlive && other.parent == parent && other.path == path;
       });
     };
-    // The first copy that is free, or else the last one that has a seat.
-    instance.seat = harness.spareSeats[body];
-    for (SeatKey key{members[parent].seat, slot.value_or(UINT32_MAX), body};; ++key.copy) {
-      auto found = harness.seatAt.find(key);
-      if (found == harness.seatAt.end())
+    // The first copy that is free, or else the last one that has a path.
+    instance.path = harness.sparePaths[body];
+    for (InstancePathKey key{members[parent].path, slot.value_or(UINT32_MAX), body};; ++key.copy) {
+      auto found = harness.pathAt.find(key);
+      if (found == harness.pathAt.end())
         break;
-      instance.seat = found->second;
-      if (!isTaken(instance.seat))
+      instance.path = found->second;
+      if (!isTaken(instance.path))
         break;
     }
   }
@@ -127,7 +127,7 @@ uint32_t Scene::create(uint32_t parent, BodyId body, std::optional<uint32_t> slo
   return size() - 1;
 }
 
-void Scene::destroy(uint32_t instance) {
+void WorldEditor::destroy(uint32_t instance) {
   members[instance].isAlive = false;
   for (uint32_t at = instance + 1; at < size(); ++at)
     members[at].isAlive &= members[members[at].parent].isAlive;
@@ -136,33 +136,33 @@ void Scene::destroy(uint32_t instance) {
   });
 }
 
-uint32_t Scene::ownerOf(const Link &link) const {
+uint32_t WorldEditor::ownerOf(const Link &link) const {
   auto [instance, point] = link.first;
   bool isOwn = link.isAttachment || point >= layout(instance).externalElements;
   return isOwn ? instance : members[instance].parent;
 }
 
-bool Scene::isBound(uint32_t owner, Endpoint point) const {
+bool WorldEditor::isBound(uint32_t owner, Endpoint point) const {
   return llvm::any_of(links, [&](const Link &link) {
     return (link.first == point || link.second == point) && ownerOf(link) == owner;
   });
 }
 
-void Scene::connect(Endpoint first, Endpoint second) { links.push_back({first, second}); }
+void WorldEditor::connect(Endpoint first, Endpoint second) { links.push_back({first, second}); }
 
-void Scene::attach(Endpoint upper, Endpoint lower) {
+void WorldEditor::attach(Endpoint upper, Endpoint lower) {
   links.push_back({upper, lower, true});
   move(upper, lowest(lower));
 }
 
-void Scene::disconnect(uint32_t owner, Endpoint point) {
+void WorldEditor::disconnect(uint32_t owner, Endpoint point) {
   std::erase_if(links, [&](const Link &link) {
     return !link.isAttachment && (link.first == point || link.second == point) &&
            ownerOf(link) == owner;
   });
 }
 
-void Scene::detach(uint32_t owner, Endpoint point) {
+void WorldEditor::detach(uint32_t owner, Endpoint point) {
   auto link = llvm::find_if(links, [&](const Link &each) {
     return each.isAttachment && each.first.instance == owner &&
            (each.first == point || each.second == point);
@@ -173,7 +173,7 @@ void Scene::detach(uint32_t owner, Endpoint point) {
   links.erase(link);
 }
 
-void Scene::move(Endpoint from, Endpoint to) {
+void WorldEditor::move(Endpoint from, Endpoint to) {
   for (QueueEntry entry : std::exchange(part(from.instance).queued, {}))
     enqueue(entry.point == from.point ? to : Endpoint{from.instance, entry.point}, entry.message);
 }

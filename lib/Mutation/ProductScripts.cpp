@@ -1,18 +1,18 @@
 // Tries sequences of stimuli on a model and its mutant, whatever the replies turn out to be.
-#include "Mutation/Duel.h"
+#include "Mutation/Product.h"
 
 namespace ambit {
 
-Duel::Script Duel::scriptOf(llvm::ArrayRef<Observation> turns) {
+Product::Script Product::scriptOf(llvm::ArrayRef<Observation> turns) {
   Script script;
   for (const Observation &turn : turns)
     script.push_back({reference.stimuli.intern(turn.stimulus),
-                      reference.sights.intern(turn.pieces(/*listens=*/false).front().seen)});
+                      reference.observations.intern(turn.pieces(/*listens=*/false).front().seen)});
   return script;
 }
 
-std::optional<Duel::Script> Duel::follow(Origin from, llvm::ArrayRef<Move> script,
-                                         llvm::function_ref<void(Pair)> visit) {
+std::optional<Product::Script> Product::follow(Origin from, llvm::ArrayRef<Move> script,
+                                               llvm::function_ref<void(Pair)> visit) {
   Script taken;
   if (visit)
     visit(from.pair);
@@ -30,10 +30,10 @@ std::optional<Duel::Script> Duel::follow(Origin from, llvm::ArrayRef<Move> scrip
     }
     if (comparison.shared.empty() || isSpent())
       break;
-    const Branch *branch = std::ranges::find(comparison.shared, move.sight, &Branch::sight);
+    const Branch *branch = std::ranges::find(comparison.shared, move.observed, &Branch::observed);
     if (branch == comparison.shared.end())
       branch = comparison.shared.begin();
-    taken.push_back({stimulus, branch->sight});
+    taken.push_back({stimulus, branch->observed});
     from = {branch->next, reference.stimuli[stimulus]};
     if (visit)
       visit(from.pair);
@@ -41,7 +41,7 @@ std::optional<Duel::Script> Duel::follow(Origin from, llvm::ArrayRef<Move> scrip
   return std::nullopt;
 }
 
-Duel::Script Duel::shorten(Origin from, Script script) {
+Product::Script Product::shorten(Origin from, Script script) {
   constexpr Work MostWork = secondsOfWork(0.02);
   Work end = work() + MostWork;
   // A test keeps its reset.

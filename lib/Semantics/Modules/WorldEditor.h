@@ -7,9 +7,9 @@
 
 namespace ambit {
 
-class Scene {
+class WorldEditor {
 public:
-  Scene(WorldStore &store, const BodyLayouts &layouts, const Harness &harness)
+  WorldEditor(WorldStore &store, const BodyLayouts &layouts, const Harness &harness)
       : store(store), layouts(layouts), harness(harness) {}
 
   struct Member : Instance {
@@ -45,7 +45,7 @@ public:
   Endpoint lowest(Endpoint point) const;
   void enqueue(Endpoint at, MessageId message);
 
-  /// Takes the lowest free number, which may be past MaxChildren. `slot` is as in SeatKey.
+  /// Takes the lowest free number, which may be past MaxChildren. `slot` is as in InstancePathKey.
   uint32_t create(uint32_t parent, BodyId body, std::optional<uint32_t> slot);
   void destroy(uint32_t instance);
   /// Whether `owner` has connected or attached the point.

@@ -1,10 +1,10 @@
-#include "Mutation/Arena.h"
+#include "Mutation/ProductContext.h"
 
 #include "IR/Opaque.h"
 
 namespace ambit {
 
-SystemOptions forDuels(SystemOptions options) {
+SystemOptions forProducts(SystemOptions options) {
   options.mergesDeadVariables = false;
   options.probes = {};
   options.avoidsOpenWindows = true;
@@ -12,20 +12,20 @@ SystemOptions forDuels(SystemOptions options) {
   return options;
 }
 
-Arena::Arena(const Model &model, JudgeOptions given)
+ProductContext::ProductContext(const Model &model, JudgeOptions given)
     : model(model), options(std::move(given)), scratch(model),
-      system(makeSystem(model, forDuels(options.system))), variants(*system),
+      system(makeSystem(model, forProducts(options.system))), variants(*system),
       hasUncheckedOutputs(hasOpaqueTypes(model) || llvm::any_of(model.exprs, [](const Expr &each) {
                             return each.kind == ExprKind::Any;
                           })) {}
 
-Reference &Arena::reference(const TransitionSystem &opponent) {
+Reference &ProductContext::reference(const TransitionSystem &opponent) {
   bool listens = hasPassiveSteps(*system) || hasPassiveSteps(opponent);
   std::optional<Reference> &made = references[listens];
   return made ? *made : made.emplace(*system, Sensitivity{options.seesStates, listens});
 }
 
-const Arena::Track &Arena::trackOf(const Trial &trial, Reference &own) {
+const ProductContext::Track &ProductContext::trackOf(const Trial &trial, Reference &own) {
   Track &track = tracks[&trial];
   for (size_t turn = track.before.size() - 1; turn < trial.size(); ++turn) {
     KnowledgeId known = track.before.back();
@@ -41,9 +41,9 @@ const Arena::Track &Arena::trackOf(const Trial &trial, Reference &own) {
   return track;
 }
 
-bool Arena::isWorn() const {
+bool ProductContext::isWorn() const {
   constexpr uint64_t MaxWords = 32'000'000, WordsOfStep = 32;
-  return stepsOfDuels * (WordsOfStep + system->words()) > MaxWords;
+  return stepsOfProducts * (WordsOfStep + system->words()) > MaxWords;
 }
 
 } // namespace ambit

@@ -1,4 +1,4 @@
-#include "Mutation/Duel.h"
+#include "Mutation/Product.h"
 
 #include "Observe/Reply.h"
 #include "Semantics/Symbolic/Trace.h"
@@ -16,28 +16,28 @@ constexpr Work ComparisonWork = 12, SkippedStepWork = 2;
 
 } // namespace
 
-Duel::Duel(Arena &arena, const Mutant &given)
-    : arena(arena), editor(arena.scratch), reader(given.reader), variant(prepare(given)),
-      reference(arena.reference(*variant.system)),
-      mutant(*variant.system, reference.sights, reference.sensitivity) {}
+Product::Product(ProductContext &context, const Mutant &given)
+    : context(context), editor(context.scratch), reader(given.reader), variant(prepare(given)),
+      reference(context.reference(*variant.system)),
+      mutant(*variant.system, reference.observations, reference.sensitivity) {}
 
-void Duel::addSite(const Transition &transition) {
+void Product::addSite(const Transition &transition) {
   llvm::append_range(sites, transition.sources());
   if (transition.trigger.empty())
     triggers.reset();
   for (const EventPatterns &patterns : transition.trigger)
     for (const EventPattern &pattern : patterns)
-      if (arena.scratch[pattern.event].kind != EventKind::Input)
+      if (context.scratch[pattern.event].kind != EventKind::Input)
         triggers.reset();
       else if (triggers)
         triggers->push_back(pattern.event);
 }
 
-Variants::Variant Duel::prepare(const Mutant &given) {
+Variants::Variant Product::prepare(const Mutant &given) {
   given.change(editor);
   ModelEdit edit{.restartFault = given.restartFault};
   if (given.restartFault) {
-    sites.push_back(arena.model[given.restartFault->timer].source);
+    sites.push_back(context.model[given.restartFault->timer].source);
     triggers = {given.restartFault->input};
   }
   bool isAnywhere = false;
@@ -49,7 +49,7 @@ Variants::Variant Duel::prepare(const Mutant &given) {
       continue;
     edit.removesTransition |= editor.isRemoved(unit);
     TransitionId id(unit.index);
-    for (const Model *model : {&arena.model, &std::as_const(arena.scratch)})
+    for (const Model *model : {&context.model, &std::as_const(context.scratch)})
       if (model->transitions.contains(id)) {
         addSite((*model)[id]);
         edit.touchesTimedTransition |= static_cast<bool>((*model)[id].delay);
@@ -60,47 +60,47 @@ Variants::Variant Duel::prepare(const Mutant &given) {
     triggers.reset();
   }
   editor.commit();
-  return arena.variants.make(arena.scratch, edit);
+  return context.variants.make(context.scratch, edit);
 }
 
-Work Duel::work() const {
+Work Product::work() const {
   // The model's own steps may have been known already, so they count as the mutant's do.
   return 2 * variant.system->work() + ComparisonWork * steps + SkippedStepWork * skippedSteps;
 }
 
-bool Duel::isSpent() const { return limitsHit >= MaxLimitsHit; }
+bool Product::isSpent() const { return limitsHit >= MaxLimitsHit; }
 
-bool Duel::dependsOnSites(Pair pair) const {
+bool Product::dependsOnSites(Pair pair) const {
   return pair.mutant == Pair::Same && variant.sharesLayout && !sites.empty() &&
          // An LTS may take silent steps while it is listened to.
          !reference.observer.isListening(pair.model);
 }
 
-bool Duel::mayTriggerChange(Facts stimulus) const {
+bool Product::mayTriggerChange(Facts stimulus) const {
   return !triggers || llvm::any_of(factsOf(stimulus, FactKind::Input), [&](const Fact &input) {
     return llvm::is_contained(*triggers, input.event());
   });
 }
 
-bool Duel::hasSiteAmong(llvm::ArrayRef<StateId> states) const {
+bool Product::hasSiteAmong(llvm::ArrayRef<StateId> states) const {
   return llvm::any_of(sites, [&](StateId site) { return llvm::binary_search(states, site); });
 }
 
-bool Duel::isNearChange(Pair pair) {
+bool Product::isNearChange(Pair pair) {
   return sites.empty() || hasSiteAmong(reference.node(pair.model).active);
 }
 
-bool Duel::isUnaffected(Pair pair, Facts stimulus, const Observer::Answers &expected) {
+bool Product::isUnaffected(Pair pair, Facts stimulus, const Observer::Answers &expected) {
   return dependsOnSites(pair) &&
          (!mayTriggerChange(stimulus) ||
           (!hasSiteAmong(reference.node(pair.model).active) && !hasSiteAmong(expected.entered)));
 }
 
-KnowledgeId Duel::mutantSide(Pair pair) {
+KnowledgeId Product::mutantSide(Pair pair) {
   return pair.mutant == Pair::Same ? mutant.adopt(reference.observer[pair.model]) : pair.mutant;
 }
 
-std::optional<uint64_t> Duel::divergence(Pair pair) {
+std::optional<uint64_t> Product::divergence(Pair pair) {
   if (pair.mutant == Pair::Same)
     return std::nullopt;
   const Reference::Node &own = reference.node(pair.model);
@@ -115,15 +115,16 @@ std::optional<uint64_t> Duel::divergence(Pair pair) {
   return hashFacts(traits);
 }
 
-bool Duel::agree(Sight allowed, Sight given) const {
-  return allowed == given || (arena.hasUncheckedOutputs &&
-                              compareReplies(arena.model, reference.sights[allowed],
-                                             reference.sights[given]) == Agreement::Certain);
+bool Product::agree(ObservationId allowed, ObservationId given) const {
+  return allowed == given || (context.hasUncheckedOutputs &&
+                              compareReplies(context.model, reference.observations[allowed],
+                                             reference.observations[given]) == Agreement::Certain);
 }
 
-Duel::Comparison Duel::compare(const Observer::Answers &expected, const Observer::Answers &given) {
+Product::Comparison Product::compare(const Observer::Answers &expected,
+                                     const Observer::Answers &given) {
   ++steps;
-  ++arena.stepsOfDuels;
+  ++context.stepsOfProducts;
   Comparison result;
   // Where the model itself goes wrong or is cut off, no test can go on.
   if (expected.hasError || expected.fault)
@@ -132,38 +133,40 @@ Duel::Comparison Duel::compare(const Observer::Answers &expected, const Observer
   result.isPartial = given.fault || expected.isApproximate || given.isApproximate;
   limitsHit += given.fault == FaultKind::Limit;
   bool counts = !reader || llvm::is_contained(expected.fired, reader);
-  for (auto [sight, next] : given.list) {
+  for (auto [observed, next] : given.list) {
     std::optional<Observer::Answer> match;
     for (const Observer::Answer &allowed : expected.list)
-      if (agree(allowed.sight, sight) || (!counts && !match))
-        match = match ? Observer::Answer{match->sight,
+      if (agree(allowed.observed, observed) || (!counts && !match))
+        match = match ? Observer::Answer{match->observed,
                                          reference.observer.unite(match->next, allowed.next)}
                       : allowed;
-    result.kills |= !match && llvm::none_of(expected.patterns, [&, sight = sight](Sight pattern) {
-      return mayBeSameReply(arena.model, reference.sights[pattern], reference.sights[sight]);
-    });
+    result.kills |=
+        !match && llvm::none_of(expected.patterns, [&, observed = observed](ObservationId pattern) {
+          return mayBeSameReply(context.model, reference.observations[pattern],
+                                reference.observations[observed]);
+        });
     if (!match)
       continue;
     bool isSame = variant.sharesLayout && reference.observer[match->next] == mutant[next];
     parted |= !isSame;
-    result.shared.push_back({match->sight, {match->next, isSame ? Pair::Same : next}});
+    result.shared.push_back({match->observed, {match->next, isSame ? Pair::Same : next}});
   }
   for (const Observer::Answer &allowed : expected.list)
     result.narrows |= !result.isPartial && llvm::none_of(given.list, [&](auto &each) {
-      return each.sight == allowed.sight;
+      return each.observed == allowed.observed;
     });
   return result;
 }
 
-Duel::Comparison Duel::withoutDifference(const Observer::Answers &expected) {
+Product::Comparison Product::withoutDifference(const Observer::Answers &expected) {
   Comparison result;
   if (!expected.hasError && !expected.fault)
-    for (auto [sight, next] : expected.list)
-      result.shared.push_back({sight, {next, Pair::Same}});
+    for (auto [observed, next] : expected.list)
+      result.shared.push_back({observed, {next, Pair::Same}});
   return result;
 }
 
-const Duel::Comparison &Duel::compare(Pair pair, StimulusId stimulus) {
+const Product::Comparison &Product::compare(Pair pair, StimulusId stimulus) {
   const Observer::Answers &expected = reference.respond(pair.model, stimulus);
   ++skippedSteps;
   if (isUnaffected(pair, reference.stimuli[stimulus], expected))
@@ -175,7 +178,8 @@ const Duel::Comparison &Duel::compare(Pair pair, StimulusId stimulus) {
   return *found;
 }
 
-std::pair<StimulusId, Duel::Comparison> Duel::compare(Pair pair, Facts stimulus, Trace &trace) {
+std::pair<StimulusId, Product::Comparison> Product::compare(Pair pair, Facts stimulus,
+                                                            Trace &trace) {
   Observer::Answers expected = reference.observer.respond(pair.model, stimulus, &trace);
   size_t split = trace.outputs.size();
   Observer::Answers given = mutant.respond(mutantSide(pair), stimulus, &trace);
@@ -188,7 +192,7 @@ std::pair<StimulusId, Duel::Comparison> Duel::compare(Pair pair, Facts stimulus,
           compare(expected, given)};
 }
 
-std::vector<FactList> Duel::stimuliAt(Pair pair) {
+std::vector<FactList> Product::stimuliAt(Pair pair) {
   KnowledgeId own = mutantSide(pair);
   Observer::Openings openings = mutant.openings(own);
   JointStimuli joint({reference.side(pair.model), {mutant, own, openings}}, reference.waits);
@@ -199,7 +203,7 @@ std::vector<FactList> Duel::stimuliAt(Pair pair) {
   return all;
 }
 
-Trial Duel::trialOf(const Script &script) {
+Trial Product::trialOf(const Script &script) {
   Script moves(script.begin(), script.end() - 1);
   // The test expects what the model does, to the end of that reply.
   KnowledgeId knowledge = script.back().before;
@@ -211,13 +215,13 @@ Trial Duel::trialOf(const Script &script) {
     const auto *ending = llvm::find_if(
         answers, [&](auto &each) { return !reference.observer.isListening(each.next); });
     Observer::Answer answer = ending != answers.end() ? *ending : answers[count % answers.size()];
-    moves.push_back({stimulus, answer.sight});
+    moves.push_back({stimulus, answer.observed});
     knowledge = answer.next;
   }
 
   Trial trial;
   for (const Move &move : moves)
-    appendPiece(trial, reference.stimuli[move.stimulus], reference.sights[move.sight],
+    appendPiece(trial, reference.stimuli[move.stimulus], reference.observations[move.observed],
                 reference.sensitivity.listens);
   return trial;
 }

@@ -17,20 +17,20 @@ struct JudgeOptions {
 };
 
 /// Which variables are dead differs from mutant to mutant, and a store serves one thread.
-SystemOptions forDuels(SystemOptions options);
+SystemOptions forProducts(SystemOptions options);
 
-class Arena {
+class ProductContext {
 public:
-  Arena(const Model &model, JudgeOptions options);
+  ProductContext(const Model &model, JudgeOptions options);
 
-  /// Whether it is time for a new one, since most of what duels have added is never used again.
+  /// Whether it is time for a new one, since most of what products have added is never used again.
   bool isWorn() const;
 
   /// For a trial that has been played, and has since changed other than by growing.
   void forget(const Trial &trial) { tracks.erase(&trial); }
 
 private:
-  friend class Duel;
+  friend class Product;
   /// The one that observes as closely as a comparison with `opponent` needs.
   Reference &reference(const TransitionSystem &opponent);
 
@@ -52,7 +52,7 @@ private:
   std::optional<Reference> references[2];
   std::unordered_map<const Trial *, Track> tracks;
   bool hasUncheckedOutputs;
-  uint64_t stepsOfDuels = 0;
+  uint64_t stepsOfProducts = 0;
 };
 
 } // namespace ambit
