@@ -1,17 +1,44 @@
-// The Ambit language.
+// The Ambit language. A parser starts at `file`. There are no actions or predicates, so ANTLR can
+// generate one in any of its languages.
 //
-// A file is a sequence of `topLevel`s. The head of a model or state ends at its '{'; members follow
-// up to the matching '}'. The reader asks for them one at a time, so that only one member's parse
-// tree is ever in memory, and an error in one member does not disturb the next.
-//
-// lib/Parse/Syntax/Scanner.cpp makes the tokens. It takes keywords and punctuation from this file.
+// Ambit's own reader starts at the rules under "Members" instead, and makes its tokens with the
+// quicker lib/Parse/Syntax/Scanner.cpp. test/Parse/grammar.test holds both to this grammar.
 grammar Ambit;
 
-// A Subscript is a '[' whose ']' has '.' or ')' after it. It tells `on Rear[1].open` from
-// `on open [ok]` without looking past every guard.
-tokens { Word, QuotedName, Text, Number, Subscript }
+// The lexer never makes this. It is a hint that a scanner may give for a '[' whose ']' has no '.',
+// ',' or ')' after it, and tells `on open [ok]` from `on Rear[1].open` without looking ahead.
+tokens { PlainBracket }
 
-// Entry points
+// Files and models
+
+file
+  : ByteOrderMark?
+    (lts | statechart | moduleSystem | chartComponent | importFile | declaration | ';')* EOF
+  ;
+
+lts : 'lts' name '{' (ltsTransition | ltsStates | events | purpose | ';')* '}' ;
+
+statechart
+  : 'statechart' name
+    '{' (ofState | ofComponent | semantics | importFile | purpose | chartComponent)* '}'
+  ;
+chartComponent : componentHead (ofState | ofComponent)* '}' ;
+chartState : stateTitle ('{' ofState* '}' | ';') ;
+ofState
+  : chartState | history | initial | stateAction | defer | transition | assumption | instance | ';'
+  ;
+ofComponent : declaration | invariant | property ;
+
+moduleSystem : 'system' name moduleClass? '{' (ofBody | importFile | purpose)* '}' ;
+moduleBody : bodyHead ofBody* '}' ;
+ofBody
+  : channel | header | moduleBody | points | controlStates | stateSet | initializer
+  | moduleTransition | declaration | invariant | ';'
+  ;
+
+// Members. The head of a model or state ends at its '{', and members follow up to the matching '}'.
+// A reader that asks for them one at a time holds only one member's parse tree, and an error in one
+// does not disturb the next. These rules admit misplaced members, so that a message can say so.
 
 topLevel
   : notation=('lts' | 'statechart') name '{'
@@ -32,8 +59,9 @@ bodyMember
   | moduleTransition | importFile | declaration | invariant | purpose | ofCharts
   ;
 
-// Read in the other notations too, so that a message can say where they belong.
 ofCharts : assumption | property | componentHead | instance ;
+
+stateHead : stateTitle ('{' | ';') ;
 
 wholeExpression : expression EOF ;
 
@@ -75,16 +103,15 @@ property
     | kind='never' subject=occurrence ('until' release=occurrence | 'for' delay)?
     ) annotation* ';'
   ;
-occurrence : pattern ('or' pattern)* ('[' expression ']')? ;
+occurrence : pattern ('or' pattern)* (('[' | PlainBracket) expression ']')? ;
 
-stateHead
-  : isInitial='initial'? (kind=('parallel' | 'final') 'state'? | kind=('state' | 'region'))
-    name ('{' | ';')
+stateTitle
+  : isInitial='initial'? (kind=('parallel' | 'final') 'state'? | kind=('state' | 'region')) name
   ;
 componentHead : 'component' name parameters? '{' ;
 instance
-  : isInitial='initial'? ('region' | 'state') title=name ('[' index=name 'in' type ']')?
-    ':' component=name arguments? ';'
+  : isInitial='initial'? ('region' | 'state') title=name
+    (('[' | PlainBracket) index=name 'in' type ']')? ':' component=name arguments? ';'
   ;
 history
   : isInitial='initial'? depth=('shallow' | 'deep')? 'history' name ('->' targets action | ';')
@@ -102,7 +129,7 @@ window : delay ('..' delay)? ;
 alternative : pattern ('and' pattern)* ;
 pattern : event=path ('(' (parts+=statePath (',' parts+=statePath)*)? ')')? ;
 delay : Number | valueName | '(' expression ')' ;
-guard : '[' ('else' | expression) ']' ;
+guard : ('[' | PlainBracket) ('else' | expression) ']' ;
 targets : path (',' path)* ;
 action : block | ';' ;
 
@@ -116,7 +143,7 @@ header : 'module' name parameters? moduleClass? ('{' (points | exports)* '}' | '
 moduleClass : ':' kind=('systemprocess' | 'systemactivity' | 'process' | 'activity') ;
 exports : 'export' field (',' field)* ';' ;
 points
-  : 'ip' names+=name (',' names+=name)* ':' ('array' '[' type ']' 'of')*
+  : 'ip' names+=name (',' names+=name)* ':' ('array' ('[' | PlainBracket) type ']' 'of')*
     carried=name '(' role=name ')' (discipline=('common' | 'individual') 'queue')? ';'
   ;
 
@@ -131,7 +158,7 @@ moduleTransition : annotation* (name ':')? clause+ annotation* action ;
 clause
   : kind='any' '(' field (',' field)* ')'
   | kind='from' name (',' name)*
-  | kind='on' valueName (('[' | Subscript) expression ']')* '.' pattern
+  | kind='on' valueName (('[' | PlainBracket) expression ']')* '.' pattern
   | kind='delay' '(' expression (',' (expression | isOpenEnded='*'))? ')'
   | kind='after' window
   | kind='priority' delay
@@ -167,9 +194,9 @@ parameter : isReference='var'? field ;
 strings : 'strings' Text (',' Text)* ';' ;
 
 type
-  : kind='array' '[' type ']' 'of' type
+  : kind='array' ('[' | PlainBracket) type ']' 'of' type
   | kind='set' 'of' type
-  | kind='list' '[' expression ']' 'of' type
+  | kind='list' ('[' | PlainBracket) expression ']' 'of' type
   | 'enum' enumerators
   | 'record' fields
   | expression ('..' expression)?
@@ -211,15 +238,24 @@ bounds : expression (direction=('..' | 'downto') expression)? ;
 place : valueName suffix* ;
 quantifier : '(' name ':' type ')' ;
 
-// Expressions. Operators are grouped afterwards, by the precedences that the printer uses too.
+// Expressions. An earlier alternative binds more tightly, as in C.
 
 expression
-  : operands+=operand (operators+=('*' | '/' | '%' | '+' | '-' | '<<' | '>>' | '<' | '<=' | '>'
-      | '>=' | 'in' | '==' | '!=' | '&' | '^' | '|' | '&&' | '||') operands+=operand)*
-    ('?' ifTrue=expression ':' ifFalse=expression)?
+  : operand
+  | left=expression op=('*' | '/' | '%') right=expression
+  | left=expression op=('+' | '-') right=expression
+  | left=expression op=('<<' | '>>') right=expression
+  | left=expression op=('<' | '<=' | '>' | '>=' | 'in') right=expression
+  | left=expression op=('==' | '!=') right=expression
+  | left=expression op='&' right=expression
+  | left=expression op='^' right=expression
+  | left=expression op='|' right=expression
+  | left=expression op='&&' right=expression
+  | left=expression op='||' right=expression
+  | <assoc=right> left=expression op='?' ifTrue=expression ':' ifFalse=expression
   ;
 operand : prefixes+=('-' | '!' | '~')* primary suffix* ;
-suffix : ('[' | Subscript) expression ']' | '.' name ;
+suffix : ('[' | PlainBracket) expression ']' | '.' name ;
 primary
   : Number | Text | 'true' | 'false' | '...'
   | 'exist' quantifier 'suchthat' '(' expression ')'
@@ -227,7 +263,7 @@ primary
   | 'in' '(' statePath ')'
   | 'not_yet' '(' pattern ')'
   | '(' expression (':' type)? ')'
-  | ('[' | Subscript) elements? ']'
+  | ('[' | PlainBracket) elements? ']'
   | '{' elements? '}'
   ;
 elements : element (',' element)* ','? ;
@@ -237,8 +273,8 @@ arguments : '(' (expression (',' expression)*)? ')' ;
 // Names. Any keyword can be a name; a few need backquotes to name a value in code.
 
 path : absolute='.'? name pathStep* ;
-pathStep : (Subscript expression ']')? '.' name ;
-statePath : path (Subscript expression ']')? ;
+pathStep : ('[' expression ']')? '.' name ;
+statePath : path ('[' expression ']')? ;
 
 name
   : valueName | Text
@@ -260,3 +296,26 @@ valueName
   | 'process' | 'pure' | 'queue' | 'release' | 'stateset' | 'suchthat' | 'system'
   | 'systemactivity' | 'systemprocess' | 'terminate' | 'to' | 'with'
   ;
+
+// Tokens
+
+Word : Letter WordPart* ;
+QuotedName : '`' (Escape | ~[`\\\r\n])* '`' ;
+Text : '"' (Escape | ~["\\\r\n])* '"' ;
+
+// `42`, `0xFF`, `1.5s` and `5e-1`, but also `2nd`, which can name a state of an LTS. Where a number
+// is used decides which forms are right.
+Number : (Hexadecimal | Decimal) Fraction? | Decimal Fraction? [eE] [+\-] [0-9] WordPart* ;
+
+LineComment : '//' ~[\r\n]* -> channel(HIDDEN) ;
+BlockComment : '/*' .*? '*/' -> channel(HIDDEN) ;
+Space : [ \t\r\n\f\u000B]+ -> channel(HIDDEN) ;
+ByteOrderMark : '\uFEFF' ;
+
+fragment Escape : '\\' ~[\r\n] ;
+fragment Hexadecimal : '0' [xX] WordPart* ;
+fragment Decimal : [1-9] WordPart* | '0' (([0-9_a-wyzA-WYZ] | BeyondAscii) WordPart*)? ;
+fragment Fraction : '.' [0-9] WordPart* ;
+fragment WordPart : Letter | [0-9] ;
+fragment Letter : [_a-zA-Z] | BeyondAscii ;
+fragment BeyondAscii : [\u00C0-\u00D6\u00D8-\u00F6\u00F8-\u1FFF\u3040-\uD7FF] ;

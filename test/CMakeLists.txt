@@ -16,6 +16,17 @@ target_compile_options(ambit-compare-relation PRIVATE -O0)
 set_target_properties(ambit-compare-relation PROPERTIES
                       RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
+# Only this program uses the generated lexer. ANTLR 4.7 writes u8 literals as C++17 has them.
+set(generated ${PROJECT_BINARY_DIR}/lib/Parse/Generated)
+add_executable(ambit-compare-grammar Parse/Grammar/CompareGrammar.cpp ${generated}/AmbitLexer.cpp)
+set_source_files_properties(${generated}/AmbitLexer.cpp PROPERTIES
+                            GENERATED ON COMPILE_OPTIONS "-w;-fno-char8_t")
+target_include_directories(ambit-compare-grammar SYSTEM PRIVATE ${generated})
+target_link_libraries(ambit-compare-grammar PRIVATE AmbitParse AmbitAntlr)
+target_compile_options(ambit-compare-grammar PRIVATE -O0)
+set_target_properties(ambit-compare-grammar PROPERTIES UNITY_BUILD OFF
+                      RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
 add_subdirectory(Fuzz)
 
 set(AMBIT_CORPUS ${PROJECT_SOURCE_DIR}/../shared/corpus CACHE PATH

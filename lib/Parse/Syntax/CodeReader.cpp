@@ -1,6 +1,7 @@
 #include "Parse/Syntax/CodeReader.h"
 
 #include "Parse/AstBuilder.h"
+#include "Parse/Syntax/MemberParser.h"
 
 #include <llvm/ADT/StringSwitch.h>
 
@@ -18,6 +19,18 @@ std::vector<ast::Binding> shareTypes(std::vector<ast::Binding> bindings) {
 }
 
 } // namespace
+
+Lexicon ambitLexicon(const Rules &parser) {
+  Lexicon lexicon{Rules::Word, Rules::QuotedName, Rules::Text, Rules::Number, EndOfInput};
+  addFixedTokens(parser, lexicon);
+  lexicon.plainBracket = Rules::PlainBracket;
+  return lexicon;
+}
+
+Operator operatorOf(const Rules::ExpressionContext *context) {
+  llvm::StringRef text = spellingOf(context->op);
+  return text == "in" ? Operator::Less : ast::operatorSpelled(text);
+}
 
 ast::Name CodeReader::name(const antlr4::Token *token) {
   const Lexeme &lexeme = lexemeOf(token);
@@ -72,29 +85,24 @@ ast::Expr CodeReader::reference(const antlr4::ParserRuleContext *context) {
 ast::Expr CodeReader::expression(Rules::ExpressionContext *context) {
   if (!context)
     return {};
-  size_t next = 0;
-  ast::Expr first = binary(context, next, Precedence::Or);
-  if (!context->ifTrue)
-    return first;
-  return makeNode(Form::Conditional, locationOf(context),
-                  moved(first, expression(context->ifTrue), expression(context->ifFalse)));
+  // The parser does not limit the depth of `a + b + ...`, so that is walked without recursion.
+  llvm::SmallVector<Rules::ExpressionContext *> operations;
+  for (; context->left; context = context->left)
+    operations.push_back(context);
+  ast::Expr result = operand(context->operand());
+  for (Rules::ExpressionContext *each : llvm::reverse(operations))
+    result = operation(each, std::move(result));
+  return result;
 }
 
-/// Groups the operands from `next` on, for as long as operators bind at least as `least` does.
-ast::Expr CodeReader::binary(Rules::ExpressionContext *context, size_t &next, Precedence least) {
-  Location start = locationOf(context->operands[next]);
-  ast::Expr left = operand(context->operands[next]);
-  while (next < context->operators.size()) {
-    llvm::StringRef text = spellingOf(context->operators[next]);
-    Operator op = text == "in" ? Operator::Less : ast::operatorSpelled(text);
-    if (precedence(op) < least)
-      break;
-    ast::Expr right = binary(context, ++next, above(precedence(op)));
-    left = makeNode(text == "in" ? Form::Contains : Form::Binary,
-                    start.through(locationOf(context->operands[next])), moved(left, right));
-    left.op = op;
-  }
-  return left;
+ast::Expr CodeReader::operation(Rules::ExpressionContext *context, ast::Expr left) {
+  if (context->ifTrue)
+    return makeNode(Form::Conditional, locationOf(context),
+                    moved(left, expression(context->ifTrue), expression(context->ifFalse)));
+  ast::Expr result = makeNode(spellingOf(context->op) == "in" ? Form::Contains : Form::Binary,
+                              locationOf(context), moved(left, expression(context->right)));
+  result.op = operatorOf(context);
+  return result;
 }
 
 ast::Expr CodeReader::operand(Rules::OperandContext *context) {

@@ -13,6 +13,11 @@ namespace ambit {
 
 using Rules = AmbitParser;
 
+Lexicon ambitLexicon(const Rules &parser);
+
+/// Of a binary operation. `in` counts as `<`, whose precedence it has.
+Operator operatorOf(const Rules::ExpressionContext *context);
+
 /// A function that takes a context gives an absent or empty result for null.
 class CodeReader {
 public:
@@ -45,7 +50,7 @@ private:
   void addSubscript(Rules::ExpressionContext *index, ast::Path &path);
   ast::Expr number(const antlr4::Token *token, const antlr4::Token *minus = nullptr);
   ast::Expr reference(const antlr4::ParserRuleContext *context);
-  ast::Expr binary(Rules::ExpressionContext *context, size_t &next, Precedence least);
+  ast::Expr operation(Rules::ExpressionContext *context, ast::Expr left);
   ast::Expr operand(Rules::OperandContext *context);
   ast::Expr withSuffixes(ast::Expr base, const std::vector<Rules::SuffixContext *> &suffixes);
   ast::Expr place(Rules::PlaceContext *context);

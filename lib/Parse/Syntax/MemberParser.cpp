@@ -35,7 +35,7 @@ std::string shown(const Lexeme &lexeme) {
 void addFixedTokens(const antlr4::Parser &parser, Lexicon &lexicon) {
   const antlr4::dfa::Vocabulary &vocabulary = parser.getVocabulary();
   for (size_t type = 1; type <= vocabulary.getMaxTokenType(); ++type)
-    if (std::string literal = vocabulary.getLiteralName(type); !literal.empty())
+    if (std::string literal(vocabulary.getLiteralName(type)); !literal.empty())
       lexicon.fixed[llvm::StringRef(literal).drop_front().drop_back()] = type;
 }
 

@@ -12,9 +12,26 @@ namespace ambit {
 template <typename Generated>
 class BoundedParser final : public Generated {
 public:
+  using Generated::enterRecursionRule;
   using Generated::Generated;
 
   void enterRule(antlr4::ParserRuleContext *context, size_t state, size_t rule) override {
+    enter(context);
+    Generated::enterRule(context, state, rule);
+  }
+  void enterRecursionRule(antlr4::ParserRuleContext *context, size_t state, size_t rule,
+                          int precedence) override {
+    enter(context);
+    Generated::enterRecursionRule(context, state, rule, precedence);
+  }
+  void pushNewRecursionContext(antlr4::ParserRuleContext *context, size_t state,
+                               size_t rule) override {
+    enter(context);
+    Generated::pushNewRecursionContext(context, state, rule);
+  }
+
+private:
+  void enter(antlr4::ParserRuleContext *context) {
     // A level of blocks and a level of expressions together take no more rules than this.
     constexpr size_t RulesALevel = 10;
     while (!open.empty() && open.back() != context->parent)
@@ -22,10 +39,8 @@ public:
     open.push_back(context);
     if (open.size() > RulesALevel * MaxNesting)
       throw PastLimit::nesting(lexemeOf(this->getCurrentToken()).location);
-    Generated::enterRule(context, state, rule);
   }
 
-private:
   std::vector<antlr4::tree::ParseTree *> open;
 };
 

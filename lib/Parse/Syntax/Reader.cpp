@@ -1,5 +1,6 @@
 #include "Parse/Syntax/Reader.h"
 
+#include "Parse/Parser.h"
 #include "Parse/Syntax/BodyReader.h"
 #include "Parse/Syntax/MemberParser.h"
 
@@ -36,8 +37,7 @@ public:
   FileReader(Diagnostics &diags, Location range, ast::File &file)
       : diags(diags), file(file), scanner(diags, range, lexicon), code(diags, file),
         members(diags, parser, window, lexicon, AmbitNouns, file.damaged) {
-    addFixedTokens(parser, lexicon);
-    lexicon.subscript = Rules::Subscript;
+    lexicon = ambitLexicon(parser);
   }
 
   void readFile() {
@@ -325,8 +325,9 @@ private:
 
   void readState(Rules::StateHeadContext *head, ast::Chart &chart, ast::State &parent,
                  unsigned depth) {
-    ast::State &state = addChild(parent, code.name(head->name()), head->isInitial, depth);
-    llvm::StringRef keyword = spellingOf(head->kind);
+    Rules::StateTitleContext *title = head->stateTitle();
+    ast::State &state = addChild(parent, code.name(title->name()), title->isInitial, depth);
+    llvm::StringRef keyword = spellingOf(title->kind);
     state.kind = keyword == "parallel" ? StateKind::Parallel
                  : keyword == "final"  ? StateKind::Final
                                        : StateKind::Normal;
@@ -372,7 +373,7 @@ private:
 
   Diagnostics &diags;
   ast::File &file;
-  Lexicon lexicon{Rules::Word, Rules::QuotedName, Rules::Text, Rules::Number, EndOfInput};
+  Lexicon lexicon{};
   Scanner scanner;
   TokenWindow window{[this] { return scanner.next(); }};
   BoundedParser<Rules> parser{&window};

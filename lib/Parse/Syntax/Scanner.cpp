@@ -7,6 +7,41 @@
 #include <llvm/Support/ConvertUTF.h>
 
 namespace ambit {
+namespace {
+
+/// Where the mark that `text` starts with is closed, or else where its line ends.
+size_t closingQuote(llvm::StringRef text) {
+  size_t end = 1;
+  for (bool escaped = false; end < text.size() && text[end] != '\n' && text[end] != '\r'; ++end) {
+    if (text[end] == text.front() && !escaped)
+      break;
+    escaped = !escaped && text[end] == '\\';
+  }
+  return end;
+}
+
+/// Stops at a comment that is not closed.
+llvm::StringRef dropSpaceAndComments(llvm::StringRef text) {
+  for (;;) {
+    while (!text.empty() && llvm::isSpace(text.front()))
+      text = text.drop_front();
+    size_t length = commentLength(text);
+    if (length == 0 || length == llvm::StringRef::npos)
+      return text;
+    text = text.drop_front(length);
+  }
+}
+
+} // namespace
+
+size_t commentLength(llvm::StringRef text) {
+  if (text.starts_with("//"))
+    return std::min(text.find_first_of("\r\n"), text.size());
+  if (!text.starts_with("/*"))
+    return 0;
+  size_t end = text.find("*/", 2);
+  return end == llvm::StringRef::npos ? end : end + 2;
+}
 
 Lexeme Scanner::next() {
   constexpr size_t LongestPunctuation = 3;
@@ -15,8 +50,8 @@ Lexeme Scanner::next() {
       return take(lexicon.number, numberLength());
     if (rest.front() == '"' || rest.front() == '`')
       return quoted();
-    if (rest.front() == '[' && lexicon.subscript && startsSubscript())
-      return take(lexicon.subscript, 1);
+    if (rest.front() == '[' && lexicon.plainBracket && !mayStartSubscript())
+      return take(lexicon.plainBracket, 1);
     if (size_t length = wordLength(rest)) {
       size_t keyword = lexicon.fixed.lookup(rest.take_front(length));
       return take(keyword ? keyword : lexicon.word, length);
@@ -36,21 +71,12 @@ Lexeme Scanner::take(size_t type, size_t length) {
 }
 
 void Scanner::skipSpace() {
-  for (;;) {
-    while (!rest.empty() && llvm::isSpace(rest.front()))
-      rest = rest.drop_front();
-    if (rest.starts_with("//")) {
-      rest = rest.substr(rest.find_first_of("\r\n"));
-    } else if (!rest.starts_with("/*")) {
-      return;
-    } else if (size_t end = rest.find("*/", 2); end != llvm::StringRef::npos) {
-      rest = rest.drop_front(end + 2);
-    } else {
-      diags.report(diag::Syntax, locate(rest.take_front(2)), "this comment has no closing '*/'");
-      rest = rest.take_back(0);
-      damaged = true;
-    }
-  }
+  rest = dropSpaceAndComments(rest);
+  if (!rest.starts_with("/*"))
+    return;
+  diags.report(diag::Syntax, locate(rest.take_front(2)), "this comment has no closing '*/'");
+  rest = rest.take_back(0);
+  damaged = true;
 }
 
 /// Takes in fractions, exponents and units, which are told apart where the number is used.
@@ -68,30 +94,28 @@ size_t Scanner::numberLength() const {
   return length;
 }
 
-/// Gives up on what no instance has as its index, since code takes either kind of '['.
-bool Scanner::startsSubscript() const {
-  constexpr size_t LongestSubscript = 200;
-  int depth = 0;
-  for (auto [at, c] : llvm::enumerate(rest.take_front(LongestSubscript))) {
-    llvm::StringRef after = rest.drop_front(at + 1);
-    if (c == '"' || c == '`' || (c == '/' && (after.starts_with("/") || after.starts_with("*"))))
-      return false;
-    depth += (c == '[') - (c == ']');
-    if (depth == 0)
-      return after.ltrim().starts_with(")") || (after.starts_with(".") && !after.starts_with(".."));
-  }
-  return false;
+/// The limit on nesting also bounds how often any character is looked at.
+bool Scanner::mayStartSubscript() const {
+  llvm::StringRef ahead = rest;
+  unsigned depth = 0;
+  do {
+    size_t length = commentLength(ahead);
+    if (ahead.front() == '"' || ahead.front() == '`')
+      length = closingQuote(ahead) + 1;
+    depth += (ahead.front() == '[') - (ahead.front() == ']');
+    ahead = ahead.substr(std::max<size_t>(length, 1));
+  } while (depth > 0 && depth <= MaxNesting && !ahead.empty());
+  ahead = dropSpaceAndComments(ahead);
+  return depth == 0 && !ahead.starts_with("..") &&
+         (ahead.starts_with(".") || ahead.starts_with(",") || ahead.starts_with(")"));
 }
 
 Lexeme Scanner::quoted() {
   char mark = rest.front();
   size_t type = mark == '"' ? lexicon.text : lexicon.quotedName;
-  size_t end = 1;
-  for (bool escaped = false; end < rest.size() && rest[end] != '\n' && rest[end] != '\r'; ++end) {
-    if (rest[end] == mark && !escaped)
-      return take(type, end + 1);
-    escaped = !escaped && rest[end] == '\\';
-  }
+  size_t end = closingQuote(rest);
+  if (end < rest.size() && rest[end] == mark)
+    return take(type, end + 1);
   diags.report(diag::Syntax, locate(rest.take_front(end)), "missing closing {} on this line", mark);
   damaged = true;
   return take(type, end);

@@ -12,8 +12,8 @@ struct Lexicon {
   size_t word, quotedName, text, number, end;
   /// Keywords and punctuation.
   llvm::StringMap<size_t> fixed;
-  /// For a '[' whose ']' has '.' or ')' after it, if the grammar tells that from others.
-  size_t subscript = 0;
+  /// For a '[' whose ']' has no '.', ',' or ')' after it, if the grammar takes that hint.
+  size_t plainBracket = 0;
 };
 
 struct Lexeme {
@@ -35,7 +35,7 @@ private:
   Lexeme take(size_t type, size_t length);
   void skipSpace();
   size_t numberLength() const;
-  bool startsSubscript() const;
+  bool mayStartSubscript() const;
   Lexeme quoted();
   void skipStrayCharacter();
   Location locate(llvm::StringRef part) const { return diags.sources.locate(file, part); }
@@ -47,6 +47,10 @@ private:
   bool damaged = false;
   unsigned lastStrayLine = 0;
 };
+
+/// The length of the comment that `text` starts with, without its line's ending. It is 0 if there
+/// is none, and npos if it is not closed.
+size_t commentLength(llvm::StringRef text);
 
 /// What a text or quoted name stands for. Reports bad escapes.
 std::string unquote(Diagnostics &diags, const Lexeme &lexeme);
