@@ -18,6 +18,7 @@ llvm::ArrayRef<Command> allCommands() {
       compareCommand(),
       randomLtsCommand(),
       convertCommand(),
+      formatCommand(),
       runProgramCommand(),
       validateCommand(),
       reportCommand(),

@@ -17,6 +17,7 @@ Command selectCommand();
 Command prioritizeCommand();
 Command compareCommand();
 Command convertCommand();
+Command formatCommand();
 Command runProgramCommand();
 Command validateCommand();
 Command reportCommand();

@@ -97,7 +97,6 @@ FileId readText(Diagnostics &diags, llvm::StringRef path, Location requestedAt) 
 }
 
 FileId addText(Diagnostics &diags, llvm::StringRef name, std::string bytes) {
-  constexpr std::string_view ByteOrderMark = "\xEF\xBB\xBF";
   if (bytes.starts_with(ByteOrderMark))
     bytes.erase(0, ByteOrderMark.size());
   FileId file = diags.sources.add(name.str(), std::move(bytes));

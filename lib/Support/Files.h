@@ -9,6 +9,8 @@
 
 namespace ambit {
 
+inline constexpr std::string_view ByteOrderMark = "\xEF\xBB\xBF";
+
 /// The bytes of a file, or of standard input for "-". A failure is reported at `requestedAt`.
 std::optional<std::string> readBytes(Diagnostics &diags, llvm::StringRef path,
                                      Location requestedAt = {});

@@ -25,6 +25,7 @@ struct Target {
 void addModelTargets(std::vector<Target> &targets);
 void addSuiteTargets(std::vector<Target> &targets);
 void addMatrixTargets(std::vector<Target> &targets);
+void addFormatterTarget(std::vector<Target> &targets);
 void addLogTarget(std::vector<Target> &targets);
 void addReplyTarget(std::vector<Target> &targets);
 void addRequirementTarget(std::vector<Target> &targets);

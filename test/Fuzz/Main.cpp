@@ -73,6 +73,7 @@ std::string messagesOf(Diagnostics &diags) {
 extern "C" int LLVMFuzzerInitialize(const int *argc, char ***argv) {
   std::vector<Target> targets;
   addModelTargets(targets);
+  addFormatterTarget(targets);
   addSuiteTargets(targets);
   addMatrixTargets(targets);
   addReplyTarget(targets);
