@@ -201,7 +201,7 @@ struct Instantiation {
   Binding index;
 };
 
-/// Packed.cpp lists the members, and leaves out the transitions, children and instantiation.
+/// Packed.cpp lists the members, but for the transitions, children, instantiation and extent.
 struct State {
   Name name;
   StateKind kind = StateKind::Normal;
@@ -217,6 +217,8 @@ struct State {
   std::vector<Occurrence> assumptions;
   /// Null unless a component gives the state its members.
   std::shared_ptr<const Instantiation> instantiation;
+  /// From its head to its closing brace, if it has one.
+  Location extent;
 };
 
 /// A transition of an LTS. Events are `name` or `port.name`.
@@ -303,6 +305,7 @@ struct Body : Scope {
   std::vector<ModuleTransition> initializers;
   Packed<ModuleTransition> transitions;
   bool isDamaged = false;
+  Location extent;
 };
 
 struct System : Body {

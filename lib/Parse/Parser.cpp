@@ -1,102 +1,35 @@
 #include "Parse/Parser.h"
 
+#include "Parse/Analysis.h"
 #include "Parse/Check/Checker.h"
 #include "Parse/Check/Lower.h"
+#include "Parse/Definitions.h"
 #include "Parse/Estelle/EstelleReader.h"
+#include "Parse/Imports.h"
 #include "Parse/Syntax/Reader.h"
-#include "Support/Files.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/FileSystem.h>
-#include <llvm/Support/Path.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace ambit {
 namespace {
 
-/// Gathers the declarations of imported files, reading each once.
-class ImportResolver {
-public:
-  ImportResolver(Diagnostics &diags, FileId main, ast::File &root) : diags(diags), root(root) {
-    open.push_back({identity(diags.sources.name(main)), {}});
-  }
-
-  /// Adds what the scope imports, and then what it declares.
-  void gather(const ast::Scope &scope) {
-    for (const ast::Name &import : scope.imports)
-      root.isAbandoned |= !follow(import);
-    for (const ast::Declaration &declaration : scope.declarations)
-      declarations.push_back(&declaration);
-    for (const ast::Component &component : scope.components)
-      components.push_back(&component);
-  }
-
-  std::vector<const ast::Declaration *> declarations;
-  std::vector<const ast::Component *> components;
-
-private:
-  struct OpenFile {
-    std::string identity;
-    ast::Name importedBy;
-  };
-
-  static std::string identity(llvm::StringRef path) {
-    llvm::SmallString<128> real;
-    return llvm::sys::fs::real_path(path, real) ? path.str() : real.str().str();
-  }
-
-  bool follow(const ast::Name &import) {
-    llvm::SmallString<128> path;
-    if (llvm::sys::path::is_relative(import.text))
-      path = llvm::sys::path::parent_path(diags.sources.name(import.location.file));
-    llvm::sys::path::append(path, import.text == "-" ? "./-" : import.text);
-    std::string key = identity(path);
-    auto cycle = llvm::find_if(open, [&](const OpenFile &each) { return each.identity == key; });
-    if (cycle != open.end()) {
-      Diagnostic &error =
-          diags.report(diag::Cycle, import.location, "'{}' imports itself", import.text);
-      for (const OpenFile &link : llvm::make_range(cycle + 1, open.end()))
-        error.note(link.importedBy.location, "through this import");
-      return true;
-    }
-    if (open.size() > MaxNesting) {
-      diags.report(diag::TooLarge, import.location, "imports nest deeper than the limit of {}",
-                   MaxNesting);
-      return false;
-    }
-    if (!seen.insert(key).second)
-      return true;
-    FileId source = readText(diags, path, import.location);
-    if (!source)
-      return false;
-    const ast::File &file = files.emplace_back(readSyntax(diags, source));
-    for (llvm::StringRef name : file.damaged.keys())
-      root.damaged.insert(name);
-    open.push_back({key, import});
-    gather(file);
-    open.pop_back();
-    return !file.isAbandoned;
-  }
-
-  Diagnostics &diags;
-  ast::File &root;
-  std::deque<ast::File> files;
-  std::vector<OpenFile> open;
-  llvm::StringSet<> seen;
-};
+/// Reports a name that comes twice.
+std::vector<std::string> modelNames(Diagnostics &diags, const ast::File &file) {
+  UniqueNames taken(diags, "model");
+  std::vector<std::string> names;
+  for (const ast::Model &model : file.models)
+    if (taken.claim(model.root.name))
+      names.push_back(model.root.name.text.str());
+  return names;
+}
 
 ast::Model *chooseModel(Diagnostics &diags, FileId source, ast::File &file,
                         llvm::StringRef wanted) {
-  llvm::StringMap<ast::Model *> byName;
-  std::vector<std::string> names;
-  for (ast::Model &model : file.models) {
-    const ast::Name &name = model.root.name;
-    if (auto [earlier, isNew] = byName.try_emplace(name.text, &model); isNew)
-      names.push_back(name.text.str());
-    else
-      reportDuplicate(diags, "model", name, earlier->second->root.name.location);
-  }
-  if (ast::Model *named = byName.lookup(wanted))
-    return named;
+  std::vector<std::string> names = modelNames(diags, file);
+  for (ast::Model &model : file.models)
+    if (model.root.name.text == wanted)
+      return &model;
   if (wanted.empty() && names.size() == 1)
     return &file.models.front();
   if (!file.damaged.empty())
@@ -112,6 +45,35 @@ ast::Model *chooseModel(Diagnostics &diags, FileId source, ast::File &file,
         .suggest(wanted, names)
         .note({}, "it holds {}", llvm::join(names, ", "));
   return nullptr;
+}
+
+InScope scopeOf(const ast::Model &model, InScope ofFile, ImportResolver &imports) {
+  if (!model.isLts)
+    imports.gather(model.system ? static_cast<const ast::Scope &>(*model.system) : model, ofFile);
+  return ofFile;
+}
+
+Model lowerModel(Diagnostics &diags, ast::Model &syntax, const InScope &scope,
+                 const llvm::StringSet<> &damaged, NameIndex *index = nullptr) {
+  if (syntax.isLts)
+    return lowerLts(diags, syntax, damaged, index);
+  if (syntax.system)
+    return lowerSystem(diags, syntax, scope.declarations, damaged, AmbitDialect, index);
+  return lowerStatechart(diags, syntax, scope.declarations, damaged, scope.components, index);
+}
+
+/// Whether a model checks all that stands outside the models.
+bool coversFileLevel(const ast::Model &model, const ast::File &file) {
+  return !model.isLts && (!model.system || file.components.empty());
+}
+
+/// A statechart in which to check declarations that no model sees. It allows all that any would.
+ast::Model emptyChart(FileId file) {
+  ast::Model chart;
+  chart.root.name.location = {file};
+  chart.root.isDamaged = true;
+  chart.semantics = {{"synchronous"}};
+  return chart;
 }
 
 /// In a system, the body in which the predicate makes most sense.
@@ -138,24 +100,47 @@ BodyId bodyOfPredicate(Diagnostics &diags, const Model &model, const ast::Expr &
 
 } // namespace
 
-std::optional<Model> parseModel(Diagnostics &diags, FileId file, llvm::StringRef modelName) {
+std::optional<Model> parseModel(Diagnostics &diags, FileId file, llvm::StringRef modelName,
+                                ImportReader readImport) {
   size_t errorsBefore = diags.errorCount();
   ast::File syntax = readSyntax(diags, file);
   if (syntax.isAbandoned)
     return std::nullopt;
-  ImportResolver imports(diags, file, syntax);
-  imports.gather(syntax);
+  ImportResolver imports(diags, file, syntax, readImport);
+  InScope scope;
+  imports.gather(syntax, scope);
   ast::Model *chosen = chooseModel(diags, file, syntax, modelName);
-  if (chosen && !chosen->isLts)
-    imports.gather(chosen->system ? static_cast<const ast::Scope &>(*chosen->system) : *chosen);
+  if (chosen)
+    scope = scopeOf(*chosen, std::move(scope), imports);
   if (!chosen || syntax.isAbandoned)
     return std::nullopt;
-  Model model = chosen->isLts    ? lowerLts(diags, *chosen, syntax.damaged)
-                : chosen->system ? lowerSystem(diags, *chosen, imports.declarations, syntax.damaged,
-                                               AmbitDialect)
-                                 : lowerStatechart(diags, *chosen, imports.declarations,
-                                                   syntax.damaged, imports.components);
+  Model model = lowerModel(diags, *chosen, scope, syntax.damaged);
   return diags.errorCount() == errorsBefore ? std::optional(std::move(model)) : std::nullopt;
+}
+
+Analysis analyse(Diagnostics &diags, FileId file, ImportReader readImport) {
+  Analysis result;
+  ast::File syntax = readSyntax(diags, file);
+  modelNames(diags, syntax);
+  if (llvm::none_of(syntax.models, [&](auto &model) { return coversFileLevel(model, syntax); }))
+    syntax.models.push_back(emptyChart(file));
+  ImportResolver imports(diags, file, syntax, readImport);
+  InScope ofFile;
+  imports.gather(syntax, ofFile);
+  std::vector<InScope> scopes;
+  scopes.reserve(syntax.models.size());
+  for (const ast::Model &model : syntax.models)
+    scopes.push_back(scopeOf(model, ofFile, imports));
+  addDefinitions(diags.sources, syntax, result.names);
+  for (const ast::File &imported : imports.files())
+    addDefinitions(diags.sources, imported, result.names);
+  // What is missing would only cause more messages, but the names that are there still count.
+  llvm::SaveAndRestore screening(diags.screen);
+  if (syntax.isAbandoned)
+    diags.screen = [](Diagnostic &) { return false; };
+  for (auto [model, scope] : llvm::zip(syntax.models, scopes))
+    result.models.push_back(lowerModel(diags, model, scope, syntax.damaged, &result.names));
+  return result;
 }
 
 std::optional<Model> parseEstelle(Diagnostics &diags, FileId file,

@@ -2,12 +2,16 @@
 #pragma once
 
 #include "IR/Model.h"
-#include "Support/Diagnostics.h"
+#include "Support/Files.h"
 
 namespace ambit {
 
+/// Does what readText does.
+using ImportReader = llvm::function_ref<FileId(Diagnostics &, llvm::StringRef path, Location)>;
+
 /// Reads `file` and its imports. `modelName` may be empty if the file holds only one model.
-std::optional<Model> parseModel(Diagnostics &diags, FileId file, llvm::StringRef modelName = {});
+std::optional<Model> parseModel(Diagnostics &diags, FileId file, llvm::StringRef modelName = {},
+                                ImportReader readImport = readText);
 
 /// Reads an ISO 9074 specification, with files of declarations that bind what it leaves open.
 std::optional<Model> parseEstelle(Diagnostics &diags, FileId file,

@@ -66,13 +66,17 @@ std::string_view severityName(Severity severity) {
 }
 
 Diagnostic &Diagnostic::suggest(llvm::StringRef written, llvm::ArrayRef<std::string> candidates) {
+  if (completions && (written.empty() || written.ends_with(".")))
+    for (llvm::StringRef candidate : candidates)
+      if (candidate.consume_front(written))
+        completions->push_back(candidate.str());
   if (auto nearest = nearestName(written, candidates))
     message += fmt::format("; did you mean '{}'?", *nearest);
   return *this;
 }
 
 Diagnostic &Diagnostics::add(const DiagnosticKind &kind, Location location, std::string message) {
-  Diagnostic added{kind.name, kind.severity, location, std::move(message), {}};
+  Diagnostic added{kind.name, kind.severity, location, std::move(message), {}, completions};
   if (screen && !screen(added))
     return dropped = std::move(added);
   Severity &severity = added.severity;

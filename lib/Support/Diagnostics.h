@@ -28,6 +28,8 @@ struct Diagnostic {
   Location location;
   std::string message;
   std::vector<Note> notes;
+  /// Diagnostics::completions.
+  std::vector<std::string> *completions = nullptr;
 
   template <typename... Args>
   Diagnostic &note(Location where, fmt::format_string<Args...> format, Args &&...args) {
@@ -64,6 +66,8 @@ public:
   /// If it is set, it sees each new message, and may add notes. A message that it refuses is
   /// dropped.
   std::function<bool(Diagnostic &)> screen;
+  /// If it is set, it receives all that could be suggested where an unknown name is empty.
+  std::vector<std::string> *completions = nullptr;
 
 private:
   static constexpr size_t MaxShown = 100;

@@ -5,6 +5,7 @@
 #include <llvm/Support/ConvertUTF.h>
 #include <llvm/Support/Error.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
 
 namespace ambit {
 namespace {
@@ -94,6 +95,18 @@ std::optional<std::string> readBytes(Diagnostics &diags, llvm::StringRef path,
 FileId readText(Diagnostics &diags, llvm::StringRef path, Location requestedAt) {
   std::optional<std::string> bytes = readBytes(diags, path, requestedAt);
   return bytes ? addText(diags, path == "-" ? "<stdin>" : path, std::move(*bytes)) : FileId();
+}
+
+std::string canonicalPath(llvm::StringRef path) {
+  namespace paths = llvm::sys::path;
+  llvm::SmallString<128> real;
+  if (!fs::real_path(path, real))
+    return real.str().str();
+  if (fs::real_path(paths::parent_path(path), real))
+    real = paths::parent_path(path);
+  paths::append(real, paths::filename(path));
+  paths::remove_dots(real, /*remove_dot_dot=*/true);
+  return real.str().str();
 }
 
 FileId addText(Diagnostics &diags, llvm::StringRef name, std::string bytes) {

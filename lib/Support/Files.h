@@ -18,6 +18,9 @@ std::optional<std::string> readBytes(Diagnostics &diags, llvm::StringRef path,
 /// Reads a UTF-8 file into `diags.sources`, without its byte-order mark. Absent after an error.
 FileId readText(Diagnostics &diags, llvm::StringRef path, Location requestedAt = {});
 
+/// The same text for every path to one file, which need not exist.
+std::string canonicalPath(llvm::StringRef path);
+
 /// Like readText, for bytes that are already in memory.
 FileId addText(Diagnostics &diags, llvm::StringRef name, std::string bytes);
 

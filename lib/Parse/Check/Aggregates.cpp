@@ -52,7 +52,10 @@ TypeId AggregateChecker::qualifyingEnum(const ast::Expr &syntax) {
   if (!type || model[type].kind != TypeKind::Enum)
     return {};
   bool isValue = names.findLocal(base.name().text) || names.find(names.values, base.name());
-  return !isValue || findMember(type, syntax.name().text) ? type : TypeId();
+  if (isValue && !findMember(type, syntax.name().text))
+    return {};
+  names.noteUse(base.name(), found->location);
+  return type;
 }
 
 ExprId AggregateChecker::member(const ast::Expr &syntax) {
@@ -70,6 +73,8 @@ ExprId AggregateChecker::member(const ast::Expr &syntax) {
   bool hasMembers =
       enumeration || (model[owner].kind == TypeKind::Record && !model[owner].isList());
   std::optional<size_t> position = hasMembers ? findMember(owner, name.text) : std::nullopt;
+  if (position)
+    names.noteMember(name, model[owner].location);
   if (position && enumeration)
     return build.add(ExprKind::Literal, owner, syntax.location, {}, *position);
   if (position)
@@ -120,6 +125,8 @@ ExprId AggregateChecker::labelledRecord(const ast::Expr &syntax, TypeId id) {
   UniqueNames given(diags, "field");
   size_t errorsBefore = diags.errorCount();
   for (const ast::Expr &element : syntax.operands) {
+    if (element.kind == ast::Expr::Kind::Labelled)
+      names.noteMember(element.name(), model[id].location);
     if (element.kind != ast::Expr::Kind::Labelled)
       diags.report(diag::Syntax, element.location, "name either every field or none");
     else if (std::optional<size_t> position = findMember(id, element.name().text); !position)

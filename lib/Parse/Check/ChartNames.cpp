@@ -129,8 +129,12 @@ StateId ChartNames::state(const ast::Path &path) {
     llvm::SaveAndRestore outside(context, CodeContext());
     matches = ownStates(path);
   }
-  if (matches.size() == 1)
+  if (matches.size() == 1) {
+    StateId named = matches.front();
+    for (const ast::Name &name : llvm::reverse(path.names))
+      names.noteUse(name, model[std::exchange(named, model[named].parent)].location);
     return matches.front();
+  }
   if (llvm::none_of(textsOf(path), [&](llvm::StringRef name) { return names.isExcused(name); }))
     reportUnknownState(path, matches);
   return {};
@@ -160,6 +164,13 @@ void ChartNames::reportUnknownState(const ast::Path &path, llvm::ArrayRef<StateI
       .suggest(written, known);
 }
 
+void ChartNames::noteEvent(const ast::Path &path, EventId event) const {
+  if (model[event].isProse)
+    return;
+  names.noteUse(path.names.back(), model[event].location);
+  names.noteQualifiersOf(path, model[event].port);
+}
+
 EventId ChartNames::received(const ast::Path &path) { return findEvent(path, /*isEmitted=*/false); }
 
 EventId ChartNames::findEvent(const ast::Path &path, bool isEmitted) {
@@ -171,10 +182,13 @@ EventId ChartNames::findEvent(const ast::Path &path, bool isEmitted) {
   const EventTable &opposite = isEmitted ? receivable : emittable;
   std::string port = portOf(path);
   llvm::StringRef name = path.names.back().text;
-  if (EventId found = lookUp(table, port, name))
+  if (EventId found = lookUp(table, port, name)) {
+    noteEvent(path, found);
     return found;
+  }
   std::string written = llvm::join(textsOf(path), ".");
   if (EventId found = lookUp(opposite, port, name)) {
+    noteEvent(path, found);
     diags
         .report(diag::TypeMismatch, path.location(), "'{}' is {}", written,
                 isEmitted ? "an input, so it cannot be emitted"
@@ -283,6 +297,8 @@ EventPattern ChartNames::bind(EventId matched, const ast::Expr &pattern, llvm::S
     if (!shared && !isFirstAlternative && !isRepeated)
       diags.report(diag::IllFormed, name.location, "every alternative must give '{}' a value",
                    name.text);
+    if (shared)
+      names.noteUse(name, model[shared->variable].location);
     TypeId earlier = shared ? model[shared->variable].type : TypeId();
     if (type && earlier && !sameType(model, type, earlier))
       diags.report(diag::TypeMismatch, name.location, "'{}' is {} here, but {} before", name.text,
@@ -329,6 +345,8 @@ std::vector<EventId> ChartNames::observedEvents(const ast::Expr &pattern) {
   auto differs = [&](EventId id) { return model[id].parameters.size() != pattern.operands.size(); };
   if (!pattern.operands.empty() && !llvm::all_of(found, differs))
     std::erase_if(found, differs);
+  for (EventId event : found)
+    noteEvent(*path, event);
   return found;
 }
 

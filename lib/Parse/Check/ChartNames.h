@@ -56,6 +56,8 @@ private:
   /// Prose is about the instance that it is written in.
   std::string proseName(llvm::StringRef text) const;
   void indexEvent(EventId event);
+  /// `path` has no subscripts.
+  void noteEvent(const ast::Path &path, EventId event) const;
   void reportUnknownState(const ast::Path &path, llvm::ArrayRef<StateId> matches);
   void reportUnknownEvent(const ast::Path &path, llvm::StringRef noun,
                           llvm::ArrayRef<const EventTable *> tables);

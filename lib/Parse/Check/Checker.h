@@ -21,9 +21,9 @@ struct Checker {
   /// What `model` already holds is in scope.
   /// In a system, that is what the code of `body` can see.
   Checker(Diagnostics &diags, Model &model, const llvm::StringSet<> &damaged,
-          const Dialect &dialect = AmbitDialect, BodyId body = {})
+          const Dialect &dialect = AmbitDialect, BodyId body = {}, NameIndex *index = nullptr)
       : diags(diags), model(model), build(diags, model),
-        names(diags, model, damaged, dialect, body), chart(diags, model, names, build) {}
+        names(diags, model, damaged, dialect, body, index), chart(diags, model, names, build) {}
   Checker(const Checker &) = delete;
 
   Diagnostics &diags;

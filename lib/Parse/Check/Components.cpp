@@ -98,11 +98,12 @@ bool ComponentChecker::hasRoomFor(uint64_t count, const ast::Component &componen
   return !isFull;
 }
 
-bool ComponentChecker::instantiate(
-    const ast::State &state,
-    llvm::function_ref<void(const ast::Name &, const ast::State &)> addState) {
+bool ComponentChecker::instantiate(const ast::State &state, StateAdder addState) {
   const auto &[name, arguments, index] = *state.instantiation;
-  const Known *component = find(name, context.instance ? context.instance->syntax : nullptr);
+  Known *component = find(name, context.instance ? context.instance->syntax : nullptr);
+  if (component)
+    names.noteUse(name, component->syntax->root.name.location);
+  names.noteLocal(index.name);
   if (!component && !names.isExcused(name.text)) {
     Diagnostic &error =
         diags.report(diag::UnknownName, name.location, "unknown component '{}'", name.text);
@@ -127,7 +128,6 @@ bool ComponentChecker::instantiate(
   for (int64_t value = indices.low; value <= indices.high; ++value) {
     if (!hasRoomFor(indices.high - value + 1, syntax, state.name.location))
       return false;
-    bytes += syntax.bytes;
     ast::Name title = state.name;
     CodeContext outer{.state = context.state, .needsConstant = true, .instance = context.instance};
     if (range) {
@@ -137,19 +137,41 @@ bool ComponentChecker::instantiate(
                     index.name.location, {}, value);
       outer.locals.push({.name = index.name.text, .field = literal}, dialect);
     }
-    ComponentInstance &instance = made.emplace_back(ComponentInstance{&syntax,
-                                                                      names.qualified(title.text),
-                                                                      StateId(model.states.size()),
-                                                                      {},
-                                                                      component->isInChart});
-    llvm::SaveAndRestore inside(context,
-                                CodeContext{.state = instance.state, .instance = &instance});
-    check.decls.introduce(addressesOf(syntax.declarations));
-    bindParameters(*state.instantiation, outer);
-    addState(title, syntax.root);
-    instance.lastState = StateId(model.states.size() - 1);
+    addInstance(*component, title, [&] { bindParameters(*state.instantiation, outer); }, addState);
   }
   return true;
+}
+
+void ComponentChecker::instantiateIfUnused(const ast::Component &syntax, StateAdder addState) {
+  const ast::Name &name = syntax.root.name;
+  Known &component = known[name.text];
+  if (component.isUsed || component.progress != Known::Progress::Sound ||
+      !hasRoomFor(1, syntax, name.location))
+    return;
+  auto bind = [&] {
+    names.index->hasGaps |= !syntax.parameters.empty();
+    for (const ast::Binding &parameter : component.syntax->parameters) {
+      check.types.typeOfMember(parameter);
+      names.insert(names.values, parameter.name, {}, "name");
+    }
+  };
+  addInstance(component, {names.keep(fmt::format("({})", name.text)), name.location}, bind,
+              addState);
+}
+
+void ComponentChecker::addInstance(Known &component, const ast::Name &title,
+                                   llvm::function_ref<void()> bind, StateAdder addState) {
+  const ast::Component &syntax = *component.syntax;
+  component.isUsed = true;
+  bytes += syntax.bytes;
+  ComponentInstance &instance = made.emplace_back(ComponentInstance{
+      &syntax, names.qualified(title.text), StateId(model.states.size()), {}, component.isInChart});
+  names.noteQualifier(title, instance.name);
+  llvm::SaveAndRestore inside(context, CodeContext{.state = instance.state, .instance = &instance});
+  check.decls.introduce(addressesOf(syntax.declarations));
+  bind();
+  addState(title, syntax.root);
+  instance.lastState = StateId(model.states.size() - 1);
 }
 
 /// Each parameter is a constant of the instance, whose value is written outside it.
@@ -178,8 +200,11 @@ std::string ComponentChecker::indexText(TypeId type, int64_t value) const {
 }
 
 std::optional<std::string> ComponentChecker::indexText(const ast::Expr &syntax) {
-  if (check.exprs.namesEnumerator(syntax))
+  if (check.exprs.namesEnumerator(syntax)) {
+    for (const Enumerator &match : names.enumerators.lookup(syntax.name().text))
+      names.noteMember(syntax.name(), model[match.type].location);
     return syntax.name().text.str();
+  }
   llvm::SaveAndRestore constant(context.needsConstant, true);
   ExprId index = check.exprs.infer(syntax);
   if (!build.ordinal(build.typeOf(index), syntax.location) || !build.fits(index, {}))
@@ -276,9 +301,12 @@ std::optional<ExprId> ComponentChecker::member(const ast::Expr &syntax) {
     return std::nullopt;
   return forInstanceOf(*path, syntax.location, [&](const ast::Path &written) {
     std::optional<ast::Path> plain = spellOut(written);
-    return plain
-               ? check.exprs.reference({names.keep(dottedText(plain->names)), syntax.location}, {})
-               : ExprId();
+    if (!plain)
+      return ExprId();
+    ast::Name whole{names.keep(dottedText(plain->names)), syntax.location};
+    if (const Symbol *found = names.find(names.values, whole); found && found->instance)
+      names.noteQualifiersOf(*plain, found->instance->name);
+    return check.exprs.reference(whole, {}, &syntax.name());
   });
 }
 

@@ -13,6 +13,8 @@ inline constexpr size_t MaxInstanceBytes = 16 << 20;
 
 class ComponentChecker : CheckerPart {
 public:
+  using StateAdder = llvm::function_ref<void(const ast::Name &, const ast::State &)>;
+
   explicit ComponentChecker(Checker &check);
 
   /// `inChart` are those among them that the statechart itself declares.
@@ -20,8 +22,10 @@ public:
                  llvm::ArrayRef<ast::Component> inChart);
   /// Makes each instance that the state stands for. `addState` is called within the instance, and
   /// adds the component's states under that name. Says if there was no error.
-  bool instantiate(const ast::State &state,
-                   llvm::function_ref<void(const ast::Name &, const ast::State &)> addState);
+  bool instantiate(const ast::State &state, StateAdder addState);
+  /// The same for one that has no instance, if it is sound. The parameters have no values, so what
+  /// depends on them is not checked.
+  void instantiateIfUnused(const ast::Component &component, StateAdder addState);
   const std::deque<ComponentInstance> &instances() const { return made; }
 
   /// The value that `Front.slams` names. Nothing if that is not of an instance.
@@ -36,6 +40,7 @@ private:
     const ast::Component *syntax;
     bool isInChart;
     Progress progress = Progress::Waiting;
+    bool isUsed = false;
   };
 
   /// Null if there is none. `user` is null outside components.
@@ -44,6 +49,8 @@ private:
   bool isSound(Known &component, Location use, unsigned depth);
   bool usesSoundOnes(const ast::State &state, const ast::Component &user, unsigned depth);
   bool hasRoomFor(uint64_t count, const ast::Component &component, Location location);
+  void addInstance(Known &component, const ast::Name &title, llvm::function_ref<void()> bind,
+                   StateAdder addState);
   void bindParameters(const ast::Instantiation &syntax, CodeContext &outer);
   std::string indexText(TypeId type, int64_t value) const;
   /// Nothing after an error.

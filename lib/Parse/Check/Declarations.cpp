@@ -215,6 +215,7 @@ void DeclarationChecker::defineEvent(const ast::Declaration &syntax) {
               .parameters = check.types.fields(syntax, "parameter"),
               .port = chart.portWithin(syntax.port.text),
               .location = syntax.name.location};
+  names.noteQualifier(syntax.port, event.port);
   chart.addEvent(std::move(event), syntax.name);
 }
 

@@ -169,13 +169,19 @@ ExprId ExprChecker::text(const ast::Expr &syntax, TypeId hint) {
   return build.add(ExprKind::Variable, BoolType, syntax.location, {}, sensor.index);
 }
 
-ExprId ExprChecker::reference(const ast::Name &name, TypeId hint) {
+ExprId ExprChecker::reference(const ast::Name &name, TypeId hint, const ast::Name *last) {
   const Local *local = names.findLocal(name.text);
   Symbol *global = local ? nullptr : names.find(names.values, name);
   if (!local && !global && check.random.isRandom(name) && !names.enumerators.contains("random"))
     return check.random.call(name, {}, hint, name.location);
   if (!local && !global)
     return enumerator(name, hint);
+  if (global)
+    names.noteUse(last ? *last : name, global->location);
+  else if (local->field)
+    names.noteUse(name, model[local->field].location);
+  else if (local->variable)
+    names.noteUse(name, model[local->variable].location);
   if (global && global->kind == Declares::Constant) {
     ConstantId id(check.decls.resolve(*global, name.location));
     return id ? build.add(ExprKind::Constant, model[id].type, name.location, {}, id.index)
@@ -212,17 +218,18 @@ ExprId ExprChecker::enumerator(const ast::Name &name, TypeId hint) {
   if (matches.empty())
     if (std::optional<ExprId> builtIn = check.pascal.standardValue(name, {}, name.location))
       return *builtIn;
-  for (auto [type, position] : matches)
-    if (type == hint || matches.size() == 1)
-      return build.add(ExprKind::Literal, type, name.location, {}, position);
+  auto literal = [&](const Enumerator &match) {
+    names.noteMember(name, model[match.type].location);
+    return build.add(ExprKind::Literal, match.type, name.location, {}, match.position);
+  };
+  for (const Enumerator &match : matches)
+    if (match.type == hint || matches.size() == 1)
+      return literal(match);
   auto isOwn = [&](const Enumerator &match) { return check.types.isOfThisComponent(match.type); };
-  if (llvm::count_if(matches, isOwn) == 1) {
-    auto [type, position] = *llvm::find_if(matches, isOwn);
-    return build.add(ExprKind::Literal, type, name.location, {}, position);
-  }
+  if (llvm::count_if(matches, isOwn) == 1)
+    return literal(*llvm::find_if(matches, isOwn));
   if (!matches.empty() && !dialect.qualifiesEnumerators)
-    return build.add(ExprKind::Literal, matches.back().type, name.location, {},
-                     matches.back().position);
+    return literal(matches.back());
   if (matches.empty()) {
     reportUnknownValue(name);
     return {};
@@ -325,6 +332,8 @@ ExprId ExprChecker::call(const ast::Expr &syntax, TypeId hint) {
 
 RoutineId ExprChecker::callee(const ast::Name &name, Declares kind) {
   Symbol *found = names.find(names.values, name);
+  if (found)
+    names.noteUse(name, found->location);
   if (found && found->kind == kind)
     return names.isInReach(*found, name) ? RoutineId(check.decls.resolve(*found, name.location))
                                          : RoutineId();

@@ -19,7 +19,8 @@ public:
   std::pair<ExprId, ExprId> pair(const ast::Expr &left, const ast::Expr &right, TypeId hint);
   /// Whether it is the bare name of an enumerator, which no value hides.
   bool namesEnumerator(const ast::Expr &syntax);
-  ExprId reference(const ast::Name &name, TypeId hint);
+  /// Where `name` is a whole path, `last` is the name at its end.
+  ExprId reference(const ast::Name &name, TypeId hint, const ast::Name *last = nullptr);
   RoutineId callee(const ast::Name &name, Declares kind);
   std::vector<ExprId> arguments(RoutineId routine, llvm::ArrayRef<ast::Expr> syntax, Location call);
 

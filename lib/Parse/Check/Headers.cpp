@@ -37,6 +37,7 @@ llvm::SmallVector<EventId, 2> HeaderChecker::interactionsNamed(ChannelId channel
 
 std::optional<unsigned> HeaderChecker::role(ChannelId id, const ast::Name &name) {
   const Channel &channel = model[id];
+  names.noteMember(name, channel.location);
   for (unsigned side : {0U, 1U})
     if (names.isSame(channel.roles[side], name.text))
       return side;

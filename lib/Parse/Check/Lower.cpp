@@ -27,6 +27,29 @@ void addTags(const ast::Annotation &annotation, std::vector<std::string> &requir
       requirements.push_back(value.text.text.str());
 }
 
+void indexLabel(const Sources &sources, const Model &model, const ast::Name &label,
+                NameIndex &index) {
+  for (const Event &event : model.events)
+    if (event.name == label.text && !event.isProse)
+      index.use(label.location, event.location);
+  llvm::StringRef written = sources.text(label.location);
+  for (StateId state : statesLabelled(model, label.text)) {
+    if (model[state].name == label.text) {
+      index.use(label.location, model[state].location);
+      continue;
+    }
+    // Each name of a path in quotes is a use of its own.
+    for (llvm::StringRef rest = written.drop_back();
+         state != RootState && rest.ends_with(model[state].name); state = model[state].parent) {
+      llvm::StringRef name = rest.take_back(model[state].name.size());
+      rest = rest.drop_back(name.size());
+      index.use(sources.locate(label.location.file, name.split('[').first), model[state].location);
+      if (!rest.consume_back("."))
+        break;
+    }
+  }
+}
+
 } // namespace
 
 void reportDuplicate(Diagnostics &diags, llvm::StringRef noun, const ast::Name &name,
@@ -77,7 +100,7 @@ std::vector<std::string> requirementsOf(Diagnostics &diags,
 }
 
 void addPurposes(Diagnostics &diags, Model &model, llvm::ArrayRef<ast::Purpose> purposes,
-                 const llvm::StringSet<> &damaged) {
+                 const llvm::StringSet<> &damaged, NameIndex *index) {
   if (purposes.empty())
     return;
   std::vector<std::string> labels = purposeLabels(model);
@@ -91,6 +114,8 @@ void addPurposes(Diagnostics &diags, Model &model, llvm::ArrayRef<ast::Purpose> 
           !damaged.contains(label.text) && !diags.saturated())
         diags.report(diag::UnknownName, label.location, "unknown label '{}'", label.text)
             .suggest(label.text, labels);
+      if (label && index)
+        indexLabel(diags.sources, model, label, *index);
     }
     model.purposes.push_back(std::move(purpose));
   }

@@ -1,25 +1,30 @@
 // Checks a model's syntax tree and makes the IR of it, which is valid only if nothing was reported.
 #pragma once
 
-#include "Parse/Ast.h"
 #include "Parse/Check/Dialect.h"
+#include "Parse/NameIndex.h"
 #include "Parse/Parser.h"
 
 namespace ambit {
 
-Model lowerLts(Diagnostics &diags, const ast::Model &syntax, const llvm::StringSet<> &damaged);
+// With an `index`, these also say what each name means, in components without instances too.
+
+Model lowerLts(Diagnostics &diags, const ast::Model &syntax, const llvm::StringSet<> &damaged,
+               NameIndex *index);
 
 /// `declarations` and `components` are all those in scope: its own, its file's, and imported ones.
 /// The states and declarations are taken out of `syntax`, so that their memory serves again.
 Model lowerStatechart(Diagnostics &diags, ast::Model &syntax,
                       llvm::ArrayRef<const ast::Declaration *> declarations,
                       const llvm::StringSet<> &damaged,
-                      llvm::ArrayRef<const ast::Component *> components = {});
+                      llvm::ArrayRef<const ast::Component *> components = {},
+                      NameIndex *index = nullptr);
 
 /// `declarations` are those in scope at the top of the system.
 Model lowerSystem(Diagnostics &diags, const ast::Model &syntax,
                   llvm::ArrayRef<const ast::Declaration *> declarations,
-                  const llvm::StringSet<> &damaged, const Dialect &dialect);
+                  const llvm::StringSet<> &damaged, const Dialect &dialect,
+                  NameIndex *index = nullptr);
 
 // What the notations share.
 
@@ -57,6 +62,6 @@ std::vector<std::string> requirementsOf(Diagnostics &diags,
 
 /// Comes last, since a purpose may name any event.
 void addPurposes(Diagnostics &diags, Model &model, llvm::ArrayRef<ast::Purpose> purposes,
-                 const llvm::StringSet<> &damaged);
+                 const llvm::StringSet<> &damaged, NameIndex *index);
 
 } // namespace ambit

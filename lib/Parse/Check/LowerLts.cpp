@@ -7,8 +7,9 @@ namespace {
 
 class LtsLowering {
 public:
-  LtsLowering(Diagnostics &diags, const ast::Model &syntax, Model &model)
-      : diags(diags), syntax(syntax), model(model), builder(model), titles(diags, "transition") {}
+  LtsLowering(Diagnostics &diags, const ast::Model &syntax, Model &model, NameIndex *index)
+      : diags(diags), syntax(syntax), model(model), index(index), builder(model),
+        titles(diags, "transition") {}
 
   void lower() {
     for (const ast::Declaration &declaration : syntax.declarations)
@@ -31,11 +32,27 @@ public:
   }
 
 private:
-  StateId state(const ast::Name &name) { return builder.state(name.text, name.location); }
+  void mention(NameKind kind, const ast::Name &name, llvm::StringRef port = {}) {
+    if (index)
+      index->mention(kind, name, model.location, port);
+  }
+
+  StateId state(const ast::Name &name) {
+    mention(NameKind::State, name);
+    return builder.state(name.text, name.location);
+  }
+
+  EventId event(EventKind kind, const ast::Name &name, const ast::Name &port) {
+    mention(NameKind::Port, port);
+    mention(kind == EventKind::Input    ? NameKind::Input
+            : kind == EventKind::Output ? NameKind::Output
+                                        : NameKind::Event,
+            name, port.text);
+    return builder.event(kind, name.text, name.location, port.text);
+  }
 
   EventId event(EventKind kind, const ast::Path &path) {
-    return builder.event(kind, path.names.back().text, path.location(),
-                         path.names.size() > 1 ? path.names.front().text : "");
+    return event(kind, path.names.back(), path.names.size() > 1 ? path.names.front() : ast::Name());
   }
 
   void declareEvent(const ast::Declaration &declaration) {
@@ -45,8 +62,8 @@ private:
       diags.report(diag::IllFormed, name.location,
                    "an LTS has only inputs and outputs without parameters; use a statechart");
     else
-      builder.event(declaration.kind == Input ? EventKind::Input : EventKind::Output, name.text,
-                    name.location, declaration.port.text);
+      event(declaration.kind == Input ? EventKind::Input : EventKind::Output, name,
+            declaration.port);
   }
 
   void setInitial() {
@@ -109,6 +126,7 @@ private:
   Diagnostics &diags;
   const ast::Model &syntax;
   Model &model;
+  NameIndex *index;
   LtsBuilder builder;
   UniqueNames titles;
   IdVector<StateId, bool> used;
@@ -116,12 +134,13 @@ private:
 
 } // namespace
 
-Model lowerLts(Diagnostics &diags, const ast::Model &syntax, const llvm::StringSet<> &damaged) {
+Model lowerLts(Diagnostics &diags, const ast::Model &syntax, const llvm::StringSet<> &damaged,
+               NameIndex *index) {
   Model model;
   model.name = syntax.root.name.text;
   model.location = model[RootState].location = syntax.root.name.location;
-  LtsLowering(diags, syntax, model).lower();
-  addPurposes(diags, model, syntax.purposes, damaged);
+  LtsLowering(diags, syntax, model, index).lower();
+  addPurposes(diags, model, syntax.purposes, damaged, index);
   return model;
 }
 

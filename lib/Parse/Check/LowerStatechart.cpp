@@ -13,40 +13,79 @@ namespace {
 class ChartLowering {
 public:
   ChartLowering(Diagnostics &diags, ast::Model &syntax, Model &model,
-                const llvm::StringSet<> &damaged)
-      : diags(diags), syntax(syntax), model(model), titles(diags, "transition"),
-        instanceNames(diags, "instance"), checker(diags, model, damaged) {}
+                const llvm::StringSet<> &damaged, NameIndex *index)
+      : diags(diags), syntax(syntax), model(model), damaged(damaged), index(index),
+        titles(diags, "transition"), instanceNames(diags, "instance"),
+        checker(diags, model, damaged, AmbitDialect, {}, index) {}
 
-  /// False if it stopped early, after an error.
-  bool lower(llvm::ArrayRef<const ast::Declaration *> declarations,
+  void lower(llvm::ArrayRef<const ast::Declaration *> declarations,
              llvm::ArrayRef<const ast::Component *> components) {
-    llvm::SaveAndRestore screening(diags.screen, {[&](Diagnostic &each) { return isNews(each); }});
+    llvm::SaveAndRestore screening(diags.screen, {[&, outer = diags.screen](Diagnostic &each) {
+                                     return !isQuiet && isNews(each) && (!outer || outer(each));
+                                   }});
     setSemantics();
     for (const ast::Declaration *each : declarations.drop_back(syntax.declarations.size()))
       checker.names.fileLevel.emplace(each->name.location.file, each->name.location.offset);
     checker.decls.introduce(declarations);
     checker.components.introduce(components, syntax.components);
     takeState(RootState, std::move(syntax.root));
+    if (!lowerNewStates(RootState, 0))
+      return;
+    if (!checker.components.instances().empty())
+      setDocumentPositions();
+    addPurposes(diags, model, syntax.purposes, damaged, index);
+    if (index)
+      lowerUnusedComponents(components);
+  }
+
+private:
+  /// Lowers the states and instances that have been added, from these on. False if it gave up.
+  bool lowerNewStates(StateId firstState, size_t firstInstance) {
     // What is missing would only cause more messages.
-    if (lacksInstances)
+    isQuiet = lacksInstances;
+    if (lacksInstances && (!index || checker.build.reportedTooDeep))
       return false;
+    // Visits the statechart and each instance, with its names in scope.
+    auto forEachChart = [&](llvm::function_ref<void(const ast::Chart &)> visit) {
+      checker.names.context = {};
+      if (firstState == RootState)
+        visit(syntax);
+      for (const auto &instance : llvm::drop_begin(checker.components.instances(), firstInstance)) {
+        checker.names.context = {.state = instance.state, .instance = &instance};
+        visit(*instance.syntax);
+      }
+    };
     checker.chart.indexStates();
     checker.decls.defineAll();
     syntax.declarations = std::vector<ast::Declaration>();
     checker.decls.checkAcrossRoutines();
     forEachChart([&](const ast::Chart &chart) { checker.claims.addInvariants(chart.invariants); });
     model.transitions.reserve(transitionCount);
-    for (StateId id = RootState; const ast::State &state : states) {
+    for (StateId id = firstState; const ast::State &state : std::exchange(states, {})) {
       lowerState(id, state);
       ++id.index;
     }
-    if (!checker.components.instances().empty())
-      setDocumentPositions();
     forEachChart([&](const ast::Chart &chart) { checker.claims.addProperties(chart.properties); });
     return true;
   }
 
-private:
+  /// Comes last, so that their states cannot change what the statechart's own names mean.
+  void lowerUnusedComponents(llvm::ArrayRef<const ast::Component *> components) {
+    StateId firstState(model.states.size());
+    size_t firstInstance = checker.components.instances().size();
+    checker.names.context = {};
+    for (const ast::Component *component : components)
+      if (component->root.name.location.file == model.location.file)
+        checker.components.instantiateIfUnused(*component, [&](const ast::Name &name,
+                                                               ast::State body) {
+          takeState(model.addState(
+                        {.name = name.text.str(), .parent = RootState, .location = name.location}),
+                    std::move(body), 1);
+        });
+    if (model.states.size() > firstState.index)
+      lowerNewStates(firstState, firstInstance);
+  }
+
   /// A mistake in a component is reported once, for the first instance that has it.
   bool isNews(Diagnostic &diagnostic) {
     const ComponentInstance *instance = checker.names.context.instance;
@@ -57,16 +96,6 @@ private:
       diagnostic.note({}, "this is in instance '{}'", instance->name);
     return reported.emplace(diagnostic.location.file, diagnostic.location.offset, diagnostic.name)
         .second;
-  }
-
-  /// Visits the statechart and each instance, with its names in scope.
-  void forEachChart(llvm::function_ref<void(const ast::Chart &)> visit) {
-    checker.names.context = {};
-    visit(syntax);
-    for (const ComponentInstance &instance : checker.components.instances()) {
-      checker.names.context = {.state = instance.state, .instance = &instance};
-      visit(*instance.syntax);
-    }
   }
 
   /// Whether the state is the body of the statechart, or of an instance.
@@ -280,14 +309,16 @@ private:
   Diagnostics &diags;
   ast::Model &syntax;
   Model &model;
+  const llvm::StringSet<> &damaged;
+  NameIndex *index;
   UniqueNames titles, instanceNames;
-  /// In the order of their ids.
+  /// Those that are still to be lowered, in the order of their ids.
   ast::Packed<ast::State> states;
   IdVector<StateId, ast::Packed<ast::Transition>> transitions;
   size_t transitionCount = 0;
   std::set<StateId> historiesWithoutDefault;
   IdVector<StateId, const ComponentInstance *> instances;
-  bool lacksInstances = false;
+  bool lacksInstances = false, isQuiet = false;
   std::set<std::tuple<FileId, uint32_t, std::string_view>> reported;
   Checker checker;
 };
@@ -297,12 +328,11 @@ private:
 Model lowerStatechart(Diagnostics &diags, ast::Model &syntax,
                       llvm::ArrayRef<const ast::Declaration *> declarations,
                       const llvm::StringSet<> &damaged,
-                      llvm::ArrayRef<const ast::Component *> components) {
+                      llvm::ArrayRef<const ast::Component *> components, NameIndex *index) {
   Model model;
   model.name = syntax.root.name.text;
   model.location = model[RootState].location = syntax.root.name.location;
-  if (ChartLowering(diags, syntax, model, damaged).lower(declarations, components))
-    addPurposes(diags, model, syntax.purposes, damaged);
+  ChartLowering(diags, syntax, model, damaged, index).lower(declarations, components);
   return model;
 }
 

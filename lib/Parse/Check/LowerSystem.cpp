@@ -70,8 +70,10 @@ private:
   };
 
   const NamedStates *find(const ast::Name &name) {
-    if (auto found = named.find(dialect.keyOf(name.text)); found != named.end())
+    if (auto found = named.find(dialect.keyOf(name.text)); found != named.end()) {
+      checker.names.noteUse(name, found->second.location);
       return &found->second;
+    }
     if (syntax.isDamaged || diags.saturated())
       return nullptr;
     std::vector<std::string> known(named.keys().begin(), named.keys().end());
@@ -210,14 +212,14 @@ public:
       : diags(diags), model(model), dialect(dialect) {}
 
   void lower(const ast::System &system, llvm::ArrayRef<const ast::Declaration *> declarations,
-             const llvm::StringSet<> &damaged) {
+             const llvm::StringSet<> &damaged, NameIndex *index) {
     if (system.kind > ModuleClass::SystemActivity)
       diags.report(diag::WrongClass, system.name.location,
                    "a whole system is a 'systemprocess', a 'systemactivity' or without a class");
     model.modules.add({.kind = system.kind, .location = system.name.location});
     addBody(system, {});
     model[RootBody].module = RootModule;
-    checker.emplace(diags, model, damaged, dialect);
+    checker.emplace(diags, model, damaged, dialect, BodyId(), index);
     lowerBody(RootBody, declarations);
     checker->decls.checkAcrossRoutines();
   }
@@ -284,14 +286,14 @@ private:
 
 Model lowerSystem(Diagnostics &diags, const ast::Model &syntax,
                   llvm::ArrayRef<const ast::Declaration *> declarations,
-                  const llvm::StringSet<> &damaged, const Dialect &dialect) {
+                  const llvm::StringSet<> &damaged, const Dialect &dialect, NameIndex *index) {
   Model model;
   model.name = syntax.system->name.text;
   model.notation = Notation::Modules;
   model.location = model[RootState].location = syntax.system->name.location;
   model[RootState].kind = StateKind::Parallel;
-  SystemLowering(diags, model, dialect).lower(*syntax.system, declarations, damaged);
-  addPurposes(diags, model, syntax.purposes, damaged);
+  SystemLowering(diags, model, dialect).lower(*syntax.system, declarations, damaged, index);
+  addPurposes(diags, model, syntax.purposes, damaged, index);
   return model;
 }
 

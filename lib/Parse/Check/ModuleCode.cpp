@@ -65,6 +65,7 @@ ExprId ModuleChecker::exported(ExprId owner, const ast::Expr &syntax) {
   if (std::optional<size_t> position =
           check.aggregates.findMember(build.typeOf(owner), name.text)) {
     VariableId id = header.exports[*position];
+    names.noteUse(name, model[id].location);
     return build.add(ExprKind::Exported, model[id].type, syntax.location, {owner}, id.index);
   }
   if (!names.isExcused(name.text))
@@ -100,7 +101,7 @@ ExprId ModuleChecker::point(const ast::Expr &syntax) {
     if (!operands[0])
       return {};
     for (PointId id : model[model[build.typeOf(operands[0])].module].points)
-      ofChild[names.key(model[id].name)].index = id.index;
+      ofChild[names.key(model[id].name)] = {.location = model[id].location, .index = id.index};
   }
   bool isOwn = operands.empty();
   PointId id(names.lookUp(isOwn ? names.points : ofChild, name, "interaction point"));
@@ -136,8 +137,10 @@ EventId ModuleChecker::interaction(ExprId at, const ast::Name &name, bool isSent
   const Channel &channel = model[point.channel];
   EventId opposite;
   for (EventId id : check.headers.interactionsNamed(point.channel, name)) {
-    if (model[id].isSentBy[isSent ? point.role : 1 - point.role])
+    if (model[id].isSentBy[isSent ? point.role : 1 - point.role]) {
+      names.noteUse(name, model[id].location);
       return id;
+    }
     opposite = id;
   }
   if (opposite) {

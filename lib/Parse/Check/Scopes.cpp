@@ -7,13 +7,13 @@
 namespace ambit {
 
 Scopes::Scopes(Diagnostics &diags, Model &model, const llvm::StringSet<> &damaged,
-               const Dialect &dialect, BodyId body)
-    : dialect(dialect), body(body), diags(diags), model(model), damaged(damaged) {
+               const Dialect &dialect, BodyId body, NameIndex *index)
+    : dialect(dialect), body(body), index(index), diags(diags), model(model), damaged(damaged) {
   indexModel();
 }
 
 void Scopes::indexModel() {
-  auto index = [&](llvm::StringMap<Symbol> &table, auto id, Declares kind) {
+  auto add = [&](llvm::StringMap<Symbol> &table, auto id, Declares kind) {
     addQualifiers(model[id].name);
     if (!body || isVisibleIn(model, model[id].owner, body))
       table[model[id].name] = {.kind = kind,
@@ -23,7 +23,7 @@ void Scopes::indexModel() {
   };
   for (TypeId id : model.types.ids()) {
     if (!model[id].name.empty())
-      index(model[id].module ? modules : types, id, Declares::Alias);
+      add(model[id].module ? modules : types, id, Declares::Alias);
     for (auto [position, name] : llvm::enumerate(model[id].enumerators))
       enumerators[name].push_back({id, static_cast<int64_t>(position)});
     if (model[id].module)
@@ -32,12 +32,12 @@ void Scopes::indexModel() {
   for (Symbol &symbol : llvm::make_second_range(modules))
     symbol.index = model[TypeId(symbol.index)].module.index;
   for (ConstantId id : model.constants.ids())
-    index(values, id, Declares::Constant);
+    add(values, id, Declares::Constant);
   for (RoutineId id : model.routines.ids())
-    index(values, id, model[id].result ? Declares::Function : Declares::Procedure);
+    add(values, id, model[id].result ? Declares::Function : Declares::Procedure);
   for (VariableId id : model.variables.ids())
     if (!model[id].isProse && model[id].storage <= Storage::Sensor && model[id].owner == body)
-      index(values, id, Declares::Variable);
+      add(values, id, Declares::Variable);
   if (body) {
     context.state = model[body].state;
     enterHeader(model[model[body].module]);
@@ -86,8 +86,10 @@ void Scopes::addQualifiers(llvm::StringRef name) {
 
 uint32_t Scopes::lookUp(llvm::StringMap<Symbol> &table, const ast::Name &name,
                         llvm::StringRef noun) {
-  if (const Symbol *symbol = find(table, name))
+  if (const Symbol *symbol = find(table, name)) {
+    noteUse(name, symbol->location);
     return symbol->index;
+  }
   if (!isExcused(name.text)) {
     std::vector<std::string> known(table.keys().begin(), table.keys().end());
     llvm::sort(known);
@@ -128,9 +130,34 @@ VariableId Scopes::declareLocal(const ast::Name &name, TypeId type, Storage stor
   VariableId id = model.variables.add(
       {.name = name.text.str(), .type = type, .storage = storage, .location = name.location});
   context.locals.push({name.text, id}, dialect);
+  noteLocal(name);
   if (!readOnlyAs.empty())
     readOnlyLocals[id] = readOnlyAs;
   return id;
+}
+
+void Scopes::noteLocal(const ast::Name &name) const {
+  if (index && name.location.length != 0)
+    index->define({NameKind::Local, name.text.str(), name.location, name.location});
+}
+
+void Scopes::noteQualifier(const ast::Name &name, llvm::StringRef whole) {
+  if (!index || name.location.length == 0)
+    return;
+  if (auto [first, isNew] = qualifierDefinitions.try_emplace(whole, name.location); isNew)
+    index->define({NameKind::Port, name.text.str(), name.location, name.location});
+  else
+    noteUse(name, first->second);
+}
+
+void Scopes::noteQualifiersOf(const ast::Path &path, llvm::StringRef whole) const {
+  if (!index)
+    return;
+  for (const ast::Name &name : llvm::reverse(llvm::ArrayRef(path.names).drop_back())) {
+    noteUse(name, qualifierDefinitions.lookup(whole));
+    whole.consume_back(name.text);
+    whole.consume_back(".");
+  }
 }
 
 /// Past the limit of messages, searching for the nearest name would be wasted too.

@@ -67,7 +67,7 @@ class Scopes {
 public:
   /// What `model` already holds is in scope. In a system, that is what the code of `body` can see.
   Scopes(Diagnostics &diags, Model &model, const llvm::StringSet<> &damaged, const Dialect &dialect,
-         BodyId body);
+         BodyId body, NameIndex *index);
 
   std::string key(llvm::StringRef name) const { return dialect.keyOf(name); }
   bool isSame(llvm::StringRef a, llvm::StringRef b) const { return key(a) == key(b); }
@@ -109,6 +109,21 @@ public:
   /// For a name that the source does not spell out.
   llvm::StringRef keep(llvm::StringRef name) { return keptNames.insert(name).first->first(); }
 
+  // These five tell the index what a name means, if there is an index.
+  void noteUse(const ast::Name &name, Location definition) const {
+    if (index)
+      index->use(name.location, definition);
+  }
+  void noteMember(const ast::Name &name, Location owner) const {
+    if (index)
+      index->useMember(name, owner);
+  }
+  void noteLocal(const ast::Name &name) const;
+  /// An instance or a port, whose `whole` name is the start of other names.
+  void noteQualifier(const ast::Name &name, llvm::StringRef whole);
+  /// For the names before the last dot, which have led to this instance or port.
+  void noteQualifiersOf(const ast::Path &path, llvm::StringRef whole) const;
+
   /// Gives a copy of the entry, or a new one, that lasts until the innermost scope ends. The
   /// original then comes back at its old address.
   template <typename Value>
@@ -129,6 +144,8 @@ public:
 
   const Dialect &dialect;
   BodyId body;
+  /// May be null.
+  NameIndex *const index;
   CodeContext context;
   /// The names outside code, each under its key.
   llvm::StringMap<Symbol> types, values, channels, modules, bodies, points;
@@ -156,6 +173,7 @@ private:
   /// Routines that are known to use no state variable, and so may be called from an inner body.
   llvm::DenseSet<uint32_t> statelessRoutines;
   llvm::StringSet<> keptNames, qualifiers;
+  llvm::StringMap<Location> qualifierDefinitions;
 };
 
 /// Locals that are declared while this lives go out of scope with it.

@@ -46,8 +46,13 @@ StmtId StmtChecker::statement(const ast::Stmt &syntax) {
   if (syntax.kind == StmtKind::Either || syntax.kind == StmtKind::ForOne)
     names.requirePurity(syntax.location, "make a choice");
   // An instance withdraws only its own sends, with a tag or without.
-  if (syntax.kind == StmtKind::Send || syntax.kind == StmtKind::Cancel)
+  if (syntax.kind == StmtKind::Send || syntax.kind == StmtKind::Cancel) {
     stmt.tag = build.intern(names.qualified(syntax.tag.text));
+    if (names.index)
+      names.index->mention(NameKind::Tag, syntax.tag,
+                           context.instance ? context.instance->syntax->root.name.location
+                                            : model.location);
+  }
   switch (syntax.kind) {
   case StmtKind::Declare: declaration(syntax, stmt); break;
   case StmtKind::Assign:

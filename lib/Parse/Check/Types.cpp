@@ -53,10 +53,14 @@ TypeId TypeChecker::namedType(const ast::Name &name) {
   if (name.is("bool") || name.is("int") || name.is("string"))
     return name.is("bool") ? BoolType : name.is("int") ? IntType : StringType;
   const Symbol *header = names.find(names.modules, name);
-  if (header && context.admitsModules)
+  if (header && context.admitsModules) {
+    names.noteUse(name, header->location);
     return names.moduleTypes[ModuleId(header->index)];
-  if (Symbol *found = names.find(names.types, name))
+  }
+  if (Symbol *found = names.find(names.types, name)) {
+    names.noteUse(name, found->location);
     return TypeId(check.decls.resolve(*found, name.location));
+  }
   if (TypeId builtIn = check.pascal.standardType(name))
     return builtIn;
   if (names.isExcused(name.text) || check.pascal.refuseLeftOut(name))

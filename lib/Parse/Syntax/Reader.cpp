@@ -2,6 +2,7 @@
 
 #include "Parse/Parser.h"
 #include "Parse/Syntax/BodyReader.h"
+#include "Parse/Syntax/Braces.h"
 #include "Parse/Syntax/MemberParser.h"
 
 #include <llvm/Support/SaveAndRestore.h>
@@ -40,7 +41,8 @@ public:
     lexicon = ambitLexicon(parser);
   }
 
-  void readFile() {
+  void readFile(Location whole) {
+    llvm::append_range(missingBraces, findMissingBraces(diags, whole, lexicon));
     while (skipToMember()) {
       Rules::TopLevelContext *item = next(&Rules::topLevel);
       if (!item)
@@ -62,11 +64,41 @@ public:
     return whole ? code.expression(whole->expression()) : ast::Expr();
   }
 
+  std::vector<Lexeme> readTokens() {
+    std::vector<Lexeme> tokens;
+    for (Lexeme token = scanner.next(); token.type != EndOfInput; token = scanner.next())
+      tokens.push_back(token);
+    return tokens;
+  }
+
+  const Lexicon &spellings() const { return lexicon; }
+
 private:
   template <typename Context>
   Context *next(Context *(Rules::*rule)()) {
     Context *context = nullptr;
     return members.parse([&] { context = (parser.*rule)(); }) ? context : nullptr;
+  }
+
+  /// Reports each missing brace, and reads on as if it were there.
+  Lexeme nextToken() {
+    if (missingBraces.empty() || missingBraces.front().previous.location.offset != scannedOffset) {
+      Lexeme token = scanner.next();
+      scannedOffset = token.location.offset;
+      return token;
+    }
+    auto [opening, previous] = missingBraces.front();
+    missingBraces.pop_front();
+    Location gap{opening.file, previous.location.offset + previous.location.length, 0};
+    diags.report(diag::Syntax, gap, "expected '}}' after '{}'", previous.spelling.take_front(40))
+        .note(opening, "this '{{' is still open");
+    return {lexicon.fixed.lookup("}"), "}", gap};
+  }
+
+  /// From `head` to the last token that has been read.
+  Location extentFrom(Location head) {
+    members.peek();
+    return head.through(window.before(0).location);
   }
 
   /// Whether any input is left.
@@ -82,16 +114,16 @@ private:
     model.root.name = code.name(head->name());
     if (spellingOf(head->notation) != "system") {
       code.enter(model);
-      return readMembers(model, model.root, lexemeOf(head->stop), 0);
+      return readMembers(model, model.root, head, 0);
     }
     ast::System &system = model.system.emplace();
     system.name = model.root.name;
     system.kind = classOf(head->moduleClass());
-    readBody(model, system, lexemeOf(head->stop), 0);
+    readBody(model, system, head, 0);
   }
 
   /// Reads up to the '}' that closes `opening`, and says if every member could be read.
-  bool readBraced(const Lexeme &opening, llvm::function_ref<bool()> readMember) {
+  bool readBraced(Lexeme opening, llvm::function_ref<bool()> readMember) {
     bool isWhole = true;
     while (skipToMember()) {
       if (members.accept("}"))
@@ -99,30 +131,36 @@ private:
       isWhole &= readMember();
     }
     members.reportUnclosed(opening);
-    file.isAbandoned = true;
+    // An open comment may hide any declaration.
+    file.isAbandoned |= members.peek().isDamaged;
     return false;
   }
 
-  void readMembers(ast::Chart &chart, ast::State &state, Lexeme opening, unsigned depth) {
-    state.isDamaged = !readBraced(opening, [&] {
+  void readMembers(ast::Chart &chart, ast::State &state, const antlr4::ParserRuleContext *head,
+                   unsigned depth) {
+    Location start = locationOf(head);
+    state.isDamaged = !readBraced(lexemeOf(head->stop), [&] {
       return !openComponents && file.models.back().isLts ? readLtsMember(file.models.back())
                                                          : readChartMember(chart, state, depth);
     });
+    state.extent = extentFrom(start);
   }
 
-  void readBody(ast::Model &model, ast::Body &body, Lexeme opening, unsigned depth) {
+  void readBody(ast::Model &model, ast::Body &body, const antlr4::ParserRuleContext *head,
+                unsigned depth) {
     if (depth > MaxNesting)
       throw PastLimit::nesting(body.name.location);
-    body.isDamaged = !readBraced(opening, [&] {
+    Location start = locationOf(head);
+    body.isDamaged = !readBraced(lexemeOf(head->stop), [&] {
       Rules::BodyMemberContext *member = next(&Rules::bodyMember);
       if (!member)
         return false;
       code.enter(body);
-      if (Rules::BodyHeadContext *head = member->bodyHead()) {
+      if (Rules::BodyHeadContext *innerHead = member->bodyHead()) {
         ast::Body &inner = body.bodies.emplace_back();
-        inner.name = code.name(head->name(0));
-        inner.module = code.name(head->name(1));
-        readBody(model, inner, lexemeOf(head->stop), depth + 1);
+        inner.name = code.name(innerHead->name(0));
+        inner.module = code.name(innerHead->name(1));
+        readBody(model, inner, innerHead, depth + 1);
       } else if (member->ofCharts()) {
         refuseOutsideChart(member->ofCharts());
       } else if (!member->purpose() && !member->importFile()) {
@@ -137,6 +175,7 @@ private:
       }
       return true;
     });
+    body.extent = extentFrom(start);
   }
 
   void refuseOutsideChart(Rules::OfChartsContext *context) {
@@ -278,7 +317,7 @@ private:
       throw PastLimit::nesting(component.root.name.location);
     code.enter(component);
     component.parameters = code.parameters(head->parameters());
-    readMembers(component, component.root, lexemeOf(head->stop), 0);
+    readMembers(component, component.root, head, 0);
     component.bytes = members.peek().location.offset - component.root.name.location.offset;
     owner.components.push_back(std::move(component));
     code.enter(owner);
@@ -332,7 +371,7 @@ private:
                  : keyword == "final"  ? StateKind::Final
                                        : StateKind::Normal;
     if (spellingOf(head->stop) == "{")
-      readMembers(chart, state, lexemeOf(head->stop), depth);
+      readMembers(chart, state, head, depth);
   }
 
   void readHistory(Rules::HistoryContext *context, ast::State &parent, unsigned depth) {
@@ -375,7 +414,10 @@ private:
   ast::File &file;
   Lexicon lexicon{};
   Scanner scanner;
-  TokenWindow window{[this] { return scanner.next(); }};
+  std::deque<MissingBrace> missingBraces;
+  /// Where the scanner's last token starts.
+  std::optional<uint32_t> scannedOffset;
+  TokenWindow window{[this] { return nextToken(); }};
   BoundedParser<Rules> parser{&window};
   CodeReader code;
   MemberParser members;
@@ -388,8 +430,27 @@ private:
 ast::File readSyntax(Diagnostics &diags, FileId source) {
   ast::File file;
   Location whole = diags.sources.locate(source, diags.sources.text(source));
-  readWithinLimits(diags, file, [&] { FileReader(diags, whole, file).readFile(); });
+  readWithinLimits(diags, file, [&] { FileReader(diags, whole, file).readFile(whole); });
   return file;
+}
+
+std::vector<Lexeme> readTokens(Diagnostics &diags, FileId source) {
+  llvm::SaveAndRestore quiet(diags.screen, {[](Diagnostic &) { return false; }});
+  ast::File unused;
+  return FileReader(diags, diags.sources.locate(source, diags.sources.text(source)), unused)
+      .readTokens();
+}
+
+std::vector<std::string> allKeywords() {
+  Diagnostics diags;
+  ast::File unused;
+  FileReader reader(diags, {diags.sources.add("", "")}, unused);
+  std::vector<std::string> keywords;
+  for (llvm::StringRef spelling : reader.spellings().fixed.keys())
+    if (isIdentifier(spelling))
+      keywords.push_back(spelling.str());
+  llvm::sort(keywords);
+  return keywords;
 }
 
 ast::Expr readExpression(Diagnostics &diags, Location range, ast::File &owner) {

@@ -2,12 +2,18 @@
 #pragma once
 
 #include "Parse/Ast.h"
-#include "Support/Diagnostics.h"
+#include "Parse/Syntax/Scanner.h"
 
 namespace ambit {
 
 /// Reports syntax errors, and keeps what it can make sense of.
 ast::File readSyntax(Diagnostics &diags, FileId file);
+
+/// Reports nothing.
+std::vector<Lexeme> readTokens(Diagnostics &diags, FileId file);
+
+/// Sorted.
+std::vector<std::string> allKeywords();
 
 /// Reads all of `range` as one expression, which `owner` must outlive. Absent if unreadable.
 ast::Expr readExpression(Diagnostics &diags, Location range, ast::File &owner);
