@@ -49,10 +49,15 @@ struct Command {
   /// Whether the file of an output option may also be that of an input option, or if that is null
   /// the model. Without this function, it never may.
   bool (*mayShareFile)(const Invocation &, const Option &output, const Option *input) = nullptr;
+  /// Whether a limit may end the whole process.
+  bool hasWatchdog = true;
 };
 
 /// Every subcommand, in the order that help lists them.
 llvm::ArrayRef<Command> allCommands();
+
+/// Ambit's own.
+std::string_view programVersion();
 
 /// The options that every subcommand takes.
 llvm::ArrayRef<const Option *> commonOptions();

@@ -23,6 +23,7 @@ llvm::ArrayRef<Command> allCommands() {
       validateCommand(),
       reportCommand(),
       optCommand(),
+      lspCommand(),
       // clang-format on
   };
   return commands;

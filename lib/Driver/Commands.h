@@ -5,6 +5,8 @@
 
 namespace ambit {
 
+struct Model;
+
 Command checkCommand();
 Command exploreCommand();
 Command requirementsCommand();
@@ -23,5 +25,9 @@ Command validateCommand();
 Command reportCommand();
 Command optCommand();
 Command randomLtsCommand();
+Command lspCommand();
+
+/// Reports all that `check` would about the model, and writes no result.
+void reportFindings(Invocation &invocation, Model model);
 
 } // namespace ambit

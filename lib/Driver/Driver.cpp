@@ -78,7 +78,8 @@ ExitStatus runCommand(const Command &command, llvm::ArrayRef<std::string> words,
   Invocation invocation{command, *args, diags, format->name};
   if (!checkOutputs(invocation))
     return ExitStatus::BadInput;
-  startWatchdog(invocation.givenLimits(), static_cast<int>(ExitStatus::Undecided));
+  if (command.hasWatchdog)
+    startWatchdog(invocation.givenLimits(), static_cast<int>(ExitStatus::Undecided));
   ExitStatus status = command.run(invocation);
   if (status != ExitStatus::BadInput && args->has(option::Depfile) && !writeDepfile(invocation))
     return ExitStatus::BadInput;
@@ -103,7 +104,7 @@ ExitStatus dispatch(llvm::ArrayRef<std::string> words, Diagnostics &diags) {
   }
   const std::string &name = words.front();
   if (name == "--version") {
-    llvm::outs() << "ambit " AMBIT_VERSION "\n";
+    llvm::outs() << "ambit " << programVersion() << "\n";
     return ExitStatus::Done;
   }
   if (name == "--man") {
@@ -125,6 +126,8 @@ ExitStatus dispatch(llvm::ArrayRef<std::string> words, Diagnostics &diags) {
 }
 
 } // namespace
+
+std::string_view programVersion() { return AMBIT_VERSION; }
 
 int runAmbit(const std::vector<std::string> &words) {
   llvm::errs().enable_colors(llvm::errs().has_colors() && !std::getenv("NO_COLOR"));

@@ -2,7 +2,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(ambit-fuzz EXCLUDE_FROM_ALL ${sources})
 target_compile_definitions(ambit-fuzz PRIVATE AMBIT_FUZZ_INPUTS="${CMAKE_CURRENT_SOURCE_DIR}/Inputs")
-target_link_libraries(ambit-fuzz PRIVATE AmbitImport AmbitOptimize)
+target_link_libraries(ambit-fuzz PRIVATE AmbitImport AmbitLsp AmbitOptimize)
 target_link_options(ambit-fuzz PRIVATE -fsanitize=fuzzer)
 set_target_properties(ambit-fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize=fuzzer")

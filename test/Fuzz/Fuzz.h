@@ -27,6 +27,7 @@ void addSuiteTargets(std::vector<Target> &targets);
 void addMatrixTargets(std::vector<Target> &targets);
 void addFormatterTarget(std::vector<Target> &targets);
 void addLogTarget(std::vector<Target> &targets);
+void addEditorTargets(std::vector<Target> &targets);
 void addReplyTarget(std::vector<Target> &targets);
 void addRequirementTarget(std::vector<Target> &targets);
 void addVerdictTarget(std::vector<Target> &targets);

@@ -78,6 +78,7 @@ extern "C" int LLVMFuzzerInitialize(const int *argc, char ***argv) {
   addMatrixTargets(targets);
   addReplyTarget(targets);
   addLogTarget(targets);
+  addEditorTargets(targets);
   addVerdictTarget(targets);
   addRequirementTarget(targets);
   llvm::StringRef name = *argc > 1 ? (*argv)[1] : "";

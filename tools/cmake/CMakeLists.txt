@@ -31,6 +31,8 @@ ambit_install_printed(man/man1/ambit.1 --man)
 ambit_install_printed(bash-completion/completions/ambit --completion bash)
 ambit_install_printed(zsh/vendor-completions/_ambit --completion zsh)
 ambit_install_printed(fish/vendor_completions.d/ambit.fish --completion fish)
+install(DIRECTORY ../editors DESTINATION ${CMAKE_INSTALL_DATADIR}/ambit
+        PATTERN node_modules EXCLUDE)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/ambit
         USE_SOURCE_PERMISSIONS PATTERN build EXCLUDE)
 

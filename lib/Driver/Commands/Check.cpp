@@ -98,6 +98,12 @@ ExitStatus runCheck(Invocation &invocation) {
 
 } // namespace
 
+void reportFindings(Invocation &invocation, Model model) {
+  CheckSubject subject{Session::open(invocation, std::move(model))};
+  if (subject.session)
+    checkSubject(subject, {});
+}
+
 Command checkCommand() {
   return {"check",
           "MODEL",

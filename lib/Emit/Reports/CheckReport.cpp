@@ -7,6 +7,7 @@
 #include "Support/Json.h"
 #include "Support/Table.h"
 #include "Support/Text.h"
+#include "Support/Uri.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -78,14 +79,6 @@ public:
 private:
   std::map<std::pair<uint32_t, std::string_view>, Entry> witnesses;
 };
-
-std::string uriOf(llvm::StringRef path) {
-  std::string uri = path.starts_with("/") ? "file://" : "";
-  for (unsigned char c : path)
-    uri += llvm::isAlnum(c) || llvm::StringRef("/.-_~").contains(c) ? std::string(1, c)
-                                                                    : fmt::format("%{:02X}", c);
-  return uri;
-}
 
 class SarifPlaces {
 public:

@@ -28,9 +28,9 @@ def run(name, content):
                           capture_output=True, errors="replace")
 
 
-def refused(name, content, kind):
+def refused(name, content, kind, find=re.match):
     result = run(name, content)
-    located = re.match(rf"{name}:\d+:\d+: error: .* \[({kind})\]\n", result.stderr)
+    located = find(rf"{name}:\d+:\d+: error: .* \[({kind})\]\n", result.stderr)
     if result.returncode != 2 or not located or output.read_text() != "earlier":
         sys.exit(f"{name}: status {result.returncode}\n{content[:200]!r}\n{result.stderr[:600]}")
 
@@ -61,8 +61,9 @@ for name, content in TOO_DEEP.items():
 # Every call lacks its semicolon, and every repair meets the next.
 refused("repairs.amb", action("emit b(" * N + ")" * N), "syntax")
 
+# Names that the lost text declared are reported too, and come first.
 for length in range(sample.index(b"\nstatechart") + 5, sample.rindex(b"}"), 61):
-    refused("truncated.amb", sample[:length], "syntax|not-text")
+    refused("truncated.amb", sample[:length], "syntax|not-text", re.search)
 
 # The limit itself is allowed, and what is printed can be read again.
 DEEPEST = {

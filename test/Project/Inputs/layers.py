@@ -11,6 +11,7 @@ ALLOWED = {layer: set(others.split()) - {layer} for layer, others in {
     "IR": "Support",
     "Parse": "Support IR",
     "Import": "Support IR Parse",
+    "Lsp": "Support IR Parse",
     "Semantics": "Support IR",
     "Proof": "Support IR Semantics",
     "Observe": "Support IR Semantics",
@@ -24,7 +25,7 @@ ALLOWED = {layer: set(others.split()) - {layer} for layer, others in {
     "Optimize": f"{SEARCHING} Parse",
     "Emit": f"{SEARCHING} Import Check",
     "Run": f"{SEARCHING} Generate Emit",
-    "Driver": f"{SEARCHING} Parse Import Check Generate Optimize Emit Run",
+    "Driver": f"{SEARCHING} Parse Import Lsp Check Generate Optimize Emit Run",
 }.items()}
 FRONT_ENDS = ("Parse", "Import")
 SOLVERS = ("z3", "Cbc")

@@ -1,0 +1,1 @@
+ambit_add_layer(Lsp USES Parse)
