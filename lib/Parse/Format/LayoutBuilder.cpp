@@ -83,8 +83,9 @@ void LayoutBuilder::separateItem(Separator separator) {
   separate(separator, isFirst ? Position::Opening : Position::Between);
 }
 
-void LayoutBuilder::begin(Indent indent) {
-  layout.groups.push_back({indent, openGroups.back(), static_cast<uint32_t>(layout.tokens.size())});
+void LayoutBuilder::begin(Indent indent, bool breaksWithParent) {
+  uint32_t first = layout.tokens.size();
+  layout.groups.push_back({indent, openGroups.back(), first, first, breaksWithParent});
   openGroups.push_back(layout.groups.size() - 1);
 }
 
@@ -158,20 +159,14 @@ void LayoutBuilder::add(Node *node) {
   case Rules::RuleControlStates:
   case Rules::RuleHeader: {
     size_t brace = findMark(nodes, "{");
-    bool mayBeOneLine = isRule(node, Rules::RuleHeader) && nodes.size() <= brace + 3;
     addList(nodes.take_front(brace));
-    if (brace < nodes.size())
-      addBraced(nodes.drop_front(brace), Indent::Body,
-                mayBeOneLine ? Separator::Break : Separator::Line);
+    if (Nodes braced = nodes.drop_front(brace); !braced.empty())
+      addBraced(braced, isRule(node, Rules::RuleHeader) && braced.size() <= 3);
     return;
   }
-  case Rules::RuleBlock: {
-    bool mayBeOneLine = !isRule(node->parent, Rules::RuleRoutine, Rules::RuleBody) &&
-                        isBrief(static_cast<Rules::BlockContext *>(context));
-    return addBraced(nodes,
-                     isRule(node->parent, Rules::RuleStatement) ? Indent::Branch : Indent::Body,
-                     mayBeOneLine ? Separator::Break : Separator::Line);
-  }
+  case Rules::RuleBlock:
+    return addBraced(nodes, !isRule(node->parent, Rules::RuleRoutine, Rules::RuleBody) &&
+                                isBrief(static_cast<Rules::BlockContext *>(context)));
   case Rules::RuleEnumerators:
   case Rules::RuleFields: return addEnumeration(context);
   case Rules::RuleStatement: return addStatement(static_cast<Rules::StatementContext *>(context));
@@ -256,13 +251,15 @@ void LayoutBuilder::addDefinition(Nodes nodes) {
 }
 
 /// Items that end with ';' or '}', in braces.
-void LayoutBuilder::addBraced(Nodes nodes, Indent indent, Separator separator) {
-  begin(indent);
+void LayoutBuilder::addBraced(Nodes nodes, bool mayBeOneLine) {
+  Separator separator = mayBeOneLine ? Separator::Break : Separator::Line;
+  bool isBranchOfEither = isRule(nodes.front()->parent->parent, Rules::RuleStatement);
+  begin(Indent::Body, isBranchOfEither);
   add(nodes.front());
   for (Node *item : nodes.drop_front().drop_back()) {
     if (asContext(item) || item == nodes[1])
       separateItem(separator);
-    addItem(item);
+    isRule(item, Rules::RuleStatement) ? add(item) : addItem(item);
   }
   separate(nodes.size() == 2 ? Separator::None : separator, Position::Closing);
   add(nodes.back());
@@ -307,9 +304,13 @@ void LayoutBuilder::addCollection(Rules::PrimaryContext *context) {
 void LayoutBuilder::addStatement(Rules::StatementContext *context) {
   if (context->op)
     return addDefinition(context->children);
-  if (!isCompound(context))
-    return addList(context->children);
-  begin(Indent::Nested);
+  if (!isCompound(context)) {
+    begin(Indent::Hanging);
+    addList(context->children);
+    return end();
+  }
+  // A body shares the line of its `if` or loop only in an action of one line.
+  begin(Indent::Nested, /*breaksWithParent=*/context->body(0));
   bool hasElse = context->body(1), followsBlock = true;
   for (Node *node : context->children) {
     llvm::StringRef mark = markOf(node);
@@ -334,7 +335,7 @@ void LayoutBuilder::addBody(Rules::BodyContext *body, Separator ifSimple) {
                   spellingOf(statement->kind) == "if";
   if (!isElseIf)
     separate(isCompound(statement) ? Separator::Line : ifSimple, Position::Opening);
-  addItem(statement);
+  add(statement);
 }
 
 /// Operators of one precedence share a group, and a line breaks before one.

@@ -32,7 +32,7 @@ private:
   /// Says what comes before the next token, instead of the usual spacing.
   void separate(Separator separator, Position position = Position::Between);
   void separateItem(Separator separator);
-  void begin(Indent indent);
+  void begin(Indent indent, bool breaksWithParent = false);
   void end();
 
   void addItem(Node *item);
@@ -40,7 +40,7 @@ private:
   Nodes addLeadingAnnotations(Nodes nodes);
   void addClauses(Context *context);
   void addDefinition(Nodes nodes);
-  void addBraced(Nodes nodes, Indent indent, Separator separator);
+  void addBraced(Nodes nodes, bool mayBeOneLine);
   void addEnumeration(Context *context);
   void addCollection(Rules::PrimaryContext *context);
   void addStatement(Rules::StatementContext *context);

@@ -119,12 +119,12 @@ private:
     constexpr size_t LastAlignedColumn = 60;
     const SourceLayout::Group &group = layout.groups[index];
     GroupState &state = states[index], &parent = states[group.parent];
-    state.base = group.indent >= Indent::Body ? parent.base : lines.indentation();
+    state.base = group.indent == Indent::Body ? parent.base : lines.indentation();
     state.indentation = state.base + (group.indent >= Indent::Nested ? Level : 2 * Level);
     if (group.indent == Indent::Aligned && lines.column() <= LastAlignedColumn)
       state.indentation = lines.column();
     state.itemLine = lines.count();
-    state.isBroken = group.indent == Indent::Branch
+    state.isBroken = group.breaksWithParent
                          ? parent.isBroken
                          : !fits(lines.column(), group.first, measures[group.end].nextBreak);
   }

@@ -41,8 +41,6 @@ struct SourceLayout {
     Nested,
     /// One level further in than the line that its parent starts on.
     Body,
-    /// A body that is broken whenever its parent is.
-    Branch,
   };
 
   struct Token {
@@ -60,6 +58,8 @@ struct SourceLayout {
     uint32_t parent;
     /// Its tokens, without `end`.
     uint32_t first, end;
+    /// It is broken exactly when its parent is.
+    bool breaksWithParent;
   };
 
   llvm::StringRef source;

@@ -31,7 +31,7 @@ def project_texts(root):
         if path.suffix == ".amb":
             yield str(name), path.read_text()
         elif path.suffix == ".md":
-            blocks = re.findall(r"(?ms)^```amb\n(.*?)^```", path.read_text())
+            blocks = re.findall(r"(?ms)^```amb[^\n]*\n(.*?)^```", path.read_text())
             yield from ((f"{name}.d/{number}.amb", text) for number, text in enumerate(blocks))
         elif path.suffix == ".test":
             parts = re.split(r"(?m)^(?:#|//)--- (.*)\n", path.read_text(errors="replace"))
