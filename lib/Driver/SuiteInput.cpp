@@ -33,6 +33,7 @@ std::optional<Suite> readSuiteFiles(Session &session, llvm::ArrayRef<std::string
     if (!suite)
       return std::nullopt;
     whole.model = suite->model;
+    whole.summary = suite->summary;
     for (Test &test : suite->tests) {
       if (!test.id.empty() && !ids.insert(test.id).second)
         session.diags.report(diag::DuplicateName, test.location, "there is already a test '{}'",

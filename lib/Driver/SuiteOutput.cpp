@@ -12,6 +12,8 @@ namespace ambit {
 namespace option {
 const Option AdapterFile{"adapter", OptionKind::OutputPath, "FILE",
                          "Where the skeleton of an adapter or Titan test port goes"};
+const Option NoLineNumbers{"no-line-numbers", OptionKind::Flag, "",
+                           "Store a JSON suite without the lines of the model"};
 } // namespace option
 
 namespace {
@@ -72,7 +74,8 @@ const SuiteFormat &savedFormatOf(llvm::StringRef path) {
 } // namespace
 
 std::vector<const Option *> withSuiteOutputOptions(std::vector<const Option *> own) {
-  own.insert(own.end(), {&option::AdapterFile, &probeOption, &machineOption, &fixtureOption});
+  own.insert(own.end(), {&option::AdapterFile, &option::NoLineNumbers, &probeOption, &machineOption,
+                         &fixtureOption});
   return own;
 }
 
@@ -119,11 +122,18 @@ std::vector<OutputFormat> suiteOutputFormats() { return outputFormatsOf(suiteFor
 
 Suite buildSuite(Session &session, llvm::ArrayRef<Run> runs, llvm::ArrayRef<std::string> ids) {
   Phase building(Phase::Kind::Delivering, "making the tests");
-  return TestBuilder(session.model, session.options, session.diags.sources).build(runs, ids);
+  Suite suite = TestBuilder(session.model, session.options, session.diags.sources).build(runs, ids);
+  suite.storesLines = !session.args.has(option::NoLineNumbers);
+  return suite;
 }
 
 ExitStatus writeSuite(Session &session, ExitStatus status, const Suite &suite) {
   const SuiteFormat *format = findNamed(suiteFormats(), session.invocation.format);
+  if (session.args.has(option::NoLineNumbers) && format->name != "json") {
+    session.diags.report(diag::Usage, {}, "--no-line-numbers is for a suite in JSON, not '{}'",
+                         format->name);
+    return ExitStatus::BadInput;
+  }
   std::optional<RobustnessOptions> robustness;
   SuitePlace place = placeOfResult(session.invocation);
   if (place.hasProbes) {

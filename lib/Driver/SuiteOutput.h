@@ -8,7 +8,7 @@
 namespace ambit {
 
 namespace option {
-extern const Option AdapterFile;
+extern const Option AdapterFile, NoLineNumbers;
 }
 
 /// For Command::formats.

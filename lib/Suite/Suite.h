@@ -171,6 +171,8 @@ struct Suite {
   std::string modelFile;
   Summary summary;
   std::vector<Test> tests;
+  /// Whether its JSON cites lines of the model, which any edit above them changes.
+  bool storesLines = true;
 
   uint64_t stepCount() const;
   double cost() const { return stepCount() + summary.resetCost * tests.size(); }

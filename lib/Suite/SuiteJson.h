@@ -29,7 +29,7 @@ void writeJson(llvm::json::OStream &json, const Messages &messages);
 void writeJson(llvm::json::OStream &json, const std::vector<NamedValue> &values);
 void writeTallyMembers(llvm::json::OStream &json, const Tally &tally);
 /// The key `uncovered`.
-void writeUncovered(llvm::json::OStream &json, const Summary &summary);
+void writeUncovered(llvm::json::OStream &json, const Summary &summary, bool withLines = true);
 std::optional<std::vector<NamedValue>> settingsFromJson(const llvm::json::Value &json);
 std::optional<Messages> messagesFromJson(const llvm::json::Value &json);
 

@@ -51,6 +51,20 @@ static bool fromJSON(const json::Value &source, std::vector<NamedValue> &setting
   return true;
 }
 
+/// Replay does not look at these, so one that is malformed is left out. They serve to say what an
+/// update has changed.
+static void readExtras(const json::Value &source, const std::string &prefix, TestStep &step) {
+  json::Path::Root ignored;
+  auto read = [&](const char *key, auto &target) {
+    if (const json::Value *value = source.getAsObject()->get(prefix + key);
+        value && !fromJSON(*value, target, ignored))
+      target = {};
+  };
+  read("variables", step.variables);
+  read("also_allowed", step.alternatives.replies);
+  read("quiet_ms", step.quietMs);
+}
+
 static bool fromJSON(const json::Value &source, TestStep &step, json::Path path) {
   json::ObjectMapper object(source, path);
   if (!(object && object.mapOptional("input", step.input) && object.map("wait_ms", step.waitMs) &&
@@ -65,12 +79,15 @@ static bool fromJSON(const json::Value &source, TestStep &step, json::Path path)
     return false;
   }
   step.expectsOutput = source.getAsObject()->get("output") != nullptr;
+  readExtras(source, "", step);
   return true;
 }
 
 static bool fromJSON(const json::Value &source, Test &test, json::Path path) {
   json::ObjectMapper object(source, path);
   test.start.expectsOutput = object && source.getAsObject()->get("initial_output");
+  if (object)
+    readExtras(source, "initial_", test.start);
   // An empty object stands in for each step; see SuiteOutline.
   std::vector<std::map<std::string, bool>> steps;
   return object && object.mapOptional("id", test.id) && object.mapOptional("title", test.title) &&
@@ -176,6 +193,8 @@ std::optional<Suite> parseSuiteJson(Diagnostics &diags, FileId file) {
         fmt::format("the suite requires '{}', which this release does not know", features.front()));
   if (!object.mapOptional("model", suite.model) || !object.map("tests", suite.tests))
     return refuse(llvm::toString(root.getError()));
+  if (const json::Object *summary = top->getObject("summary"))
+    suite.summary.lowerBound = summary->getNumber("lower_bound");
   if (suite.tests.size() != outline.tests.size())
     return refuse(R"("tests" must be there once)");
   return readSteps(diags, outline, suite) ? std::optional(std::move(suite)) : std::nullopt;

@@ -54,7 +54,7 @@ void writeExtras(OStream &json, const TestStep &step, const std::string &prefix)
   memberIfAny(json, prefix + "picks", step.picks);
 }
 
-void writeStep(OStream &json, const TestStep &step) {
+void writeStep(OStream &json, const TestStep &step, bool withLines) {
   json.object([&] {
     memberIfAny(json, "precondition", step.precondition);
     memberIfAny(json, "set", step.set);
@@ -68,13 +68,15 @@ void writeStep(OStream &json, const TestStep &step) {
     writeExtras(json, step, "");
     if (step.ignored)
       json.attribute("ignored", true);
+    if (!withLines)
+      return;
     json.attribute("line", step.line);
     memberIfAny(json, "output_lines", step.outputLines);
     memberIfAny(json, "state_lines", step.stateLines);
   });
 }
 
-void writeTest(OStream &json, const Test &test) {
+void writeTest(OStream &json, const Test &test, bool withLines) {
   json.object([&] {
     member(json, "id", test.id);
     member(json, "title", test.title);
@@ -84,7 +86,7 @@ void writeTest(OStream &json, const Test &test) {
     writeExtras(json, test.start, "initial_");
     json.attributeArray("steps", [&] {
       for (const TestStep &step : test.steps)
-        onOneLine(json, [&](OStream &line) { writeStep(line, step); });
+        onOneLine(json, [&](OStream &line) { writeStep(line, step, withLines); });
     });
   });
 }
@@ -127,7 +129,7 @@ void writeSummary(OStream &json, const Suite &suite) {
         json.attribute("steps", stage.steps);
       });
   });
-  writeUncovered(json, summary);
+  writeUncovered(json, summary, suite.storesLines);
 }
 
 } // namespace
@@ -174,14 +176,15 @@ void writeTallyMembers(OStream &json, const Tally &tally) {
   json.attribute("unknown", tally.unknown);
 }
 
-void writeUncovered(OStream &json, const Summary &summary) {
+void writeUncovered(OStream &json, const Summary &summary, bool withLines) {
   json.attributeArray("uncovered", [&] {
     for (const Summary::Uncovered &each : summary.uncovered)
       json.object([&] {
         member(json, "criterion", each.criterion);
         member(json, "requirement", each.requirement);
         member(json, "status", each.status);
-        json.attribute("line", each.line);
+        if (withLines)
+          json.attribute("line", each.line);
         if (!each.reason.empty())
           member(json, "reason", each.reason);
       });
@@ -198,7 +201,7 @@ void writeSuiteJson(llvm::raw_ostream &out, const Suite &suite) {
     json.attributeObject("summary", [&] { writeSummary(json, suite); });
     json.attributeArray("tests", [&] {
       for (const Test &test : suite.tests)
-        writeTest(json, test);
+        writeTest(json, test, suite.storesLines);
     });
   });
 }

@@ -7,7 +7,9 @@
 #include "Driver/SuiteOutput.h"
 #include "Emit/Suites/SuiteFormat.h"
 #include "Generate/Generator.h"
+#include "Generate/Update.h"
 #include "Suite/SuiteFormats.h"
+#include "Support/Watchdog.h"
 
 #include <llvm/Support/BuryPointer.h>
 
@@ -25,10 +27,13 @@ const Option strategyOption{
     "tour",     strategyNames};
 const Option extendOption{"extend", OptionKind::Path, "SUITE",
                           "Keep this suite's valid tests, and add only what they miss"};
+const Option updateOption{
+    "update", OptionKind::Path, "SUITE",
+    "Keep this suite's stimuli, renew what they expect, and add what they miss"};
 
-/// A suite may be replaced by its extension, if that can be read again.
+/// A suite may be replaced by its extension or update, if that can be read again.
 bool rewritesSuite(const Invocation &invocation, const Option &output, const Option *input) {
-  return &output == &option::Output && input == &extendOption &&
+  return &output == &option::Output && (input == &extendOption || input == &updateOption) &&
          llvm::is_contained({"json", "lines", "pathlist"}, invocation.format);
 }
 
@@ -38,6 +43,30 @@ bool mayLoseSuiteComments(const Invocation &invocation) {
     if (isSameFile(sources.name(file), invocation.args.text(option::Output)))
       return mayLoseComments(invocation, file, storedFormatOf(sources, file));
   return true;
+}
+
+std::optional<Suite> readEarlierSuite(Session &session) {
+  const Arguments &args = session.args;
+  if (args.has(extendOption) && args.has(updateOption)) {
+    session.diags.report(diag::Usage, {}, "give either --extend or --update, not both");
+    return std::nullopt;
+  }
+  return args.has(extendOption)   ? readSuite(session, extendOption)
+         : args.has(updateOption) ? readSuite(session, updateOption)
+                                  : Suite();
+}
+
+/// Leaves in `earlier` the tests and steps that are kept.
+ReplayedSuite keepTests(Session &session, TransitionSystem &system, Suite &earlier) {
+  if (!session.args.has(updateOption))
+    return replaySuite(session, system, earlier, /*isTolerant=*/true);
+  Phase renewing(Phase::Kind::Preparing, "replaying the suite");
+  ReplayedSuite kept{renewTests(system, earlier, session.diags)};
+  if (session.budget.exhausted())
+    renewing.abandon(session.budget.explain(session.budget.check()));
+  for (const Test &test : earlier.tests)
+    kept.ids.push_back(test.id);
+  return kept;
 }
 
 ExitStatus runGenerate(Invocation &invocation) {
@@ -52,8 +81,7 @@ ExitStatus runGenerate(Invocation &invocation) {
   std::unique_ptr<Session> session = Session::open(invocation);
   if (!session)
     return ExitStatus::BadInput;
-  std::optional<Suite> earlier =
-      args.has(extendOption) ? readSuite(*session, extendOption) : Suite();
+  std::optional<Suite> earlier = readEarlierSuite(*session);
   std::unique_ptr<Objective> objective =
       earlier && mayLoseSuiteComments(invocation)
           ? makeObjectiveBesideMutation(*session, ObjectiveUse::Generating)
@@ -61,7 +89,10 @@ ExitStatus runGenerate(Invocation &invocation) {
   if (!objective)
     return ExitStatus::BadInput;
 
-  ReplayedSuite kept = replaySuite(*session, objective->system(), *earlier, /*isTolerant=*/true);
+  ReplayedSuite kept = keepTests(*session, objective->system(), *earlier);
+  // Under --werror, a suite that would lose steps stays as it is.
+  if (args.has(updateOption) && invocation.diags.hasErrors())
+    return invocation.diags.hasPromotedWarnings() ? ExitStatus::Finding : ExitStatus::BadInput;
   std::optional<Generated> generated =
       generate(*objective, std::move(kept.runs), options, invocation.diags);
   if (!generated)
@@ -80,6 +111,8 @@ ExitStatus runGenerate(Invocation &invocation) {
   suite.summary = std::move(generated->summary);
   ExitStatus status = conclude(*session, *objective, suite.summary.limits);
   status = checkInvariants(*session, status, generated->runs, suite);
+  if (args.has(updateOption) && earlier->summary.lowerBound && !mutation)
+    renewLowerBound(*objective, options, suite.summary);
   // GraphWalker's steps have checks of the user's own, and robustness tests insist on states.
   if (!mayGiveOutput(session->model) && invocation.format != "graphwalker" &&
       !wantsRobustness(invocation))
@@ -89,6 +122,8 @@ ExitStatus runGenerate(Invocation &invocation) {
         session->model.name,
         invocation.format == "ttcn3" ? "" : ", unless its states are compared");
   status = writeSuite(*session, status, suite);
+  if (status != ExitStatus::BadInput && args.has(updateOption))
+    writeUpdateReport(llvm::errs(), session->model, *earlier, suite);
   if (status != ExitStatus::BadInput && args.text(option::Output) != "-")
     writeSummaryText(llvm::errs(), suite);
   // Freeing millions of steps one by one would take a tenth of the run.
@@ -99,14 +134,15 @@ ExitStatus runGenerate(Invocation &invocation) {
 } // namespace
 
 Command generateCommand() {
-  return {"generate",
-          "MODEL",
-          "Make the smallest suite that meets the criteria",
-          suiteOutputFormats(),
-          withCriterionOptions(withMutationOptions(withSuiteOutputOptions(
-              {&strategyOption, &option::ResetCost, &extendOption, &option::Explain}))),
-          runGenerate,
-          rewritesSuite};
+  return {
+      "generate",
+      "MODEL",
+      "Make the smallest suite that meets the criteria",
+      suiteOutputFormats(),
+      withCriterionOptions(withMutationOptions(withSuiteOutputOptions(
+          {&strategyOption, &option::ResetCost, &extendOption, &updateOption, &option::Explain}))),
+      runGenerate,
+      rewritesSuite};
 }
 
 } // namespace ambit

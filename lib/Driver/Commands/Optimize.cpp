@@ -232,7 +232,7 @@ Command optimizerCommand(std::string_view summary, std::vector<const Option *> o
       formats.push_back(format);
   options.insert(options.begin(), &MethodOption<Which>);
   llvm::append_values(options, &MustKeepOption, &TestShardOption, &TiesOption, &ExplainOption,
-                      &option::AdapterFile, &SolverTimeLimit);
+                      &option::AdapterFile, &option::NoLineNumbers, &SolverTimeLimit);
   return {taskName(Which),
           "[MODEL]",
           summary,

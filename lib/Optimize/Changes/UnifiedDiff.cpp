@@ -109,7 +109,7 @@ public:
       : diags(diags), file(file), rest(diags.sources.text(file)) {}
 
   std::optional<std::vector<ChangedFile>> read() {
-    llvm::StringRef first = rest.ltrim().take_until([](char c) { return c == '\n'; });
+    llvm::StringRef first = rest.ltrim().split(lineEnd).first;
     while (!rest.empty())
       if (!readPart(takeLine()))
         return std::nullopt;
@@ -122,7 +122,7 @@ public:
 
 private:
   llvm::StringRef takeLine() {
-    llvm::StringRef line = rest.take_until([](char c) { return c == '\n'; });
+    llvm::StringRef line = rest.split(lineEnd).first;
     rest = rest.substr(line.size() + 1);
     return line.rtrim('\r');
   }
@@ -265,6 +265,7 @@ private:
   Diagnostics &diags;
   FileId file;
   llvm::StringRef rest;
+  char lineEnd = rest.contains('\n') ? '\n' : '\r';
   std::vector<ChangedFile> files;
 };
 
