@@ -168,10 +168,12 @@ std::vector<Run> renewTests(TransitionSystem &system, Suite &stored, Diagnostics
   return runs;
 }
 
-void renewLowerBound(Objective &objective, const GeneratorOptions &options, Summary &summary) {
+void renewLowerBound(Objective &objective, const GeneratorOptions &options, const Sources &sources,
+                     Summary &summary) {
   if (summary.lowerBound || !summary.limits.empty() || objective.graph().budget().exhausted())
     return;
   Diagnostics unheard;
+  unheard.sources = sources;
   std::optional<Generated> fresh = generate(objective, {}, options, unheard);
   if (!fresh || fresh->summary.total().covered != summary.total().covered)
     return;

@@ -14,7 +14,8 @@ std::vector<Run> renewTests(TransitionSystem &system, Suite &stored, Diagnostics
 
 /// Tests that are kept are not planned, and so have no bound. This takes it from a fresh plan, so
 /// that a suite which is still minimal still says so.
-void renewLowerBound(Objective &objective, const GeneratorOptions &options, Summary &summary);
+void renewLowerBound(Objective &objective, const GeneratorOptions &options, const Sources &sources,
+                     Summary &summary);
 
 /// The position of each step that starts a turn, and then the end of the test. The first turn is
 /// the start's. Unlike turnsOf(), this needs no more than a stored test says.

@@ -19,7 +19,14 @@ constexpr Work ComparisonWork = 12, SkippedStepWork = 2;
 Product::Product(ProductContext &context, const Mutant &given)
     : context(context), editor(context.scratch), reader(given.reader), variant(prepare(given)),
       reference(context.reference(*variant.system)),
-      mutant(*variant.system, reference.observations, reference.sensitivity) {}
+      observerOfMutant(std::make_unique<Observer>(*variant.system, reference.observations,
+                                                  reference.sensitivity)) {}
+
+Product::Product(ProductContext &context, const Model &other, std::vector<StateId> sites,
+                 ObserverMaker makeObserver)
+    : context(context), editor(context.scratch), sites(std::move(sites)), triggers(std::nullopt),
+      variant(context.variants.makeUnrelated(other)), reference(context.reference(*variant.system)),
+      observerOfMutant(makeObserver(*variant.system, reference)) {}
 
 void Product::addSite(const Transition &transition) {
   llvm::append_range(sites, transition.sources());
@@ -128,7 +135,8 @@ Product::Comparison Product::compare(const Observer::Answers &expected,
   Comparison result;
   // Where the model itself goes wrong or is cut off, no test can go on.
   if (expected.hasError || expected.fault)
-    return {.isPartial = expected.fault == FaultKind::Limit};
+    return {.isPartial = expected.fault == FaultKind::Limit,
+            .avoidsError = expected.hasError && !given.hasError && !given.fault};
   result.kills = given.hasError && !reader;
   result.isPartial = given.fault || expected.isApproximate || given.isApproximate;
   limitsHit += given.fault == FaultKind::Limit;

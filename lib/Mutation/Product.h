@@ -12,6 +12,11 @@ namespace ambit {
 class Product {
 public:
   Product(ProductContext &context, const Mutant &mutant);
+  /// For any `other` model in the mutant's place, whose observer speaks in the model's terms.
+  using ObserverMaker =
+      llvm::function_ref<std::unique_ptr<Observer>(TransitionSystem &, Reference &)>;
+  Product(ProductContext &context, const Model &other, std::vector<StateId> sites,
+          ObserverMaker makeObserver);
 
   /// What the model and the mutant are each known to be in.
   struct Pair {
@@ -40,6 +45,10 @@ public:
     bool kills = false;
     bool narrows = false;
     bool isPartial = false;
+    /// The model goes wrong, and the mutant does not.
+    bool avoidsError = false;
+
+    bool differs() const { return kills || narrows || avoidsError; }
   };
   /// The result lasts until the next call.
   const Comparison &compare(Pair pair, StimulusId stimulus);
@@ -63,7 +72,13 @@ public:
     /// If it is killed, the fewest turns that do it.
     Trial trial;
   };
-  Search search(Pair from, uint64_t maxTurns = UINT64_MAX, uint64_t maxSteps = UINT64_MAX);
+  /// Sees the last move of a script on which the two differ, and whether all shorter ones have been
+  /// tried. Returns how many more steps the search may take.
+  using DifferenceVisitor =
+      llvm::function_ref<uint64_t(Move last, llvm::function_ref<Script()>, bool isExhaustive)>;
+  /// With a visitor it goes on after a kill, and its result says only if it has tried everything.
+  Search search(Pair from, uint64_t maxTurns = UINT64_MAX, uint64_t maxSteps = UINT64_MAX,
+                DifferenceVisitor visitDifference = {});
   /// Tries without a search, so also where there are too many values or orders of deadlines.
   bool provesEquivalent(Work allowance) const;
 
@@ -144,7 +159,8 @@ private:
   std::optional<llvm::SmallVector<EventId, 2>> triggers{std::in_place};
   Variants::Variant variant;
   Reference &reference;
-  Observer mutant;
+  std::unique_ptr<Observer> observerOfMutant;
+  Observer &mutant = *observerOfMutant;
   llvm::DenseMap<std::tuple<KnowledgeId, KnowledgeId, uint32_t>, const Comparison *> known;
   std::deque<Comparison> comparisons;
   Comparison unaffected;

@@ -35,7 +35,8 @@ bool Product::forEachComparison(Pair pair,
   return !isPartial && joint.areEnough();
 }
 
-Product::Search Product::search(Pair from, uint64_t maxTurns, uint64_t maxSteps) {
+Product::Search Product::search(Pair from, uint64_t maxTurns, uint64_t maxSteps,
+                                DifferenceVisitor visitDifference) {
   std::vector<Visit> visits = {{from}};
   llvm::DenseSet<std::pair<KnowledgeId, KnowledgeId>> seenApart;
   std::vector<bool> seenTogether;
@@ -49,6 +50,14 @@ Product::Search Product::search(Pair from, uint64_t maxTurns, uint64_t maxSteps)
       seenTogether[pair.model] = true;
     visits.push_back({pair, previous, {stimulus, observed}, visits[previous].turns + 1});
   };
+  auto scriptTo = [&](uint32_t at, StimulusId stimulus) {
+    Script script = {{stimulus, {}, visits[at].pair.model}};
+    for (uint32_t last = at; last != 0; last = visits[last].previous)
+      script.push_back(visits[last].move);
+    std::reverse(script.begin(), script.end());
+    return script;
+  };
+  auto hasGaps = [&] { return !variant.system->gaps().empty() || !context.system->gaps().empty(); };
   const Budget *budget = context.options.system.budget;
   uint64_t limit = steps + std::min(maxSteps, context.options.maxSteps);
   bool isPartial = false;
@@ -67,7 +76,12 @@ Product::Search Product::search(Pair from, uint64_t maxTurns, uint64_t maxSteps)
     }
     StimulusId fatal;
     isPartial |= !forEachComparison(pair, [&](StimulusId stimulus, const Comparison &comparison) {
-      if (comparison.kills)
+      if (visitDifference && comparison.differs())
+        limit = std::min(limit, steps + visitDifference(
+                                            {stimulus, {}, pair.model},
+                                            [&] { return scriptTo(at, stimulus); },
+                                            !isPartial && !hasGaps()));
+      else if (comparison.kills)
         fatal = stimulus;
       narrows |= comparison.narrows;
       isPartial |= comparison.isPartial;
@@ -75,16 +89,10 @@ Product::Search Product::search(Pair from, uint64_t maxTurns, uint64_t maxSteps)
         add(at, stimulus, observed, next);
       return !fatal && steps <= limit;
     });
-    if (!fatal)
-      continue;
-    Script script = {{fatal, {}, pair.model}};
-    for (uint32_t last = at; last != 0; last = visits[last].previous)
-      script.push_back(visits[last].move);
-    std::reverse(script.begin(), script.end());
-    return {Fate::Killed, trialOf(script)};
+    if (fatal)
+      return {Fate::Killed, trialOf(scriptTo(at, fatal))};
   }
-  if (isPartial || !variant.system->gaps().empty() || !context.system->gaps().empty() ||
-      (budget && budget->exhausted()))
+  if (isPartial || hasGaps() || (budget && budget->exhausted()))
     return {};
   return {narrows ? Fate::Narrowed : Fate::Equivalent};
 }

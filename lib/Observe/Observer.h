@@ -25,6 +25,8 @@ class Observer {
 public:
   Observer(TransitionSystem &system, LabelTable &observations, Sensitivity sensitivity)
       : judge(system), observations(observations), sensitivity(sensitivity) {}
+  /// A subclass may speak in the terms of another model.
+  virtual ~Observer() = default;
 
   struct Answer {
     ObservationId observed;
@@ -47,7 +49,7 @@ public:
     /// With a trace, the arguments and sensors that were read.
     FactList values;
   };
-  Answers respond(KnowledgeId from, Facts stimulus, Trace *trace = nullptr);
+  virtual Answers respond(KnowledgeId from, Facts stimulus, Trace *trace = nullptr);
 
   /// What is worth trying.
   struct Openings {
@@ -63,12 +65,13 @@ public:
     /// Of each configuration that a wait changes.
     std::set<int64_t> longestWaits;
   };
-  Openings openings(KnowledgeId from);
+  virtual Openings openings(KnowledgeId from);
   /// In any of the configurations, composite ones included. Sorted.
-  std::vector<StateId> activeStates(KnowledgeId from) const;
+  virtual std::vector<StateId> activeStates(KnowledgeId from) const;
   /// All that are active, or are entered in some step. Sorted.
   std::vector<StateId> statesInReach(KnowledgeId from);
-  void forEachTimerChange(KnowledgeId from, Facts stimulus, TransitionSystem::TimerVisitor visit);
+  virtual void forEachTimerChange(KnowledgeId from, Facts stimulus,
+                                  TransitionSystem::TimerVisitor visit);
 
   TransitionSystem &system() const { return judge.system; }
   const Model &model() const { return judge.system.model(); }

@@ -22,7 +22,11 @@ bool Variants::keepsLayout(const ModelEdit &edit) const {
 }
 
 Variants::Variant Variants::make(const Model &edited, const ModelEdit &edit) const {
-  bool sharesLayout = keepsLayout(edit);
+  return build(edited, edit, keepsLayout(edit));
+}
+
+Variants::Variant Variants::build(const Model &edited, const ModelEdit &edit,
+                                  bool sharesLayout) const {
   SystemOptions options = original.options();
   options.restartFault = edit.restartFault;
   options.ignoresAssumptions = true;

@@ -26,8 +26,11 @@ public:
   };
   /// `edited` must outlive the result.
   Variant make(const Model &edited, const ModelEdit &edit) const;
+  /// For a model that shares no ids with the original.
+  Variant makeUnrelated(const Model &other) const { return build(other, {}, false); }
 
 private:
+  Variant build(const Model &edited, const ModelEdit &edit, bool sharesLayout) const;
   bool keepsLayout(const ModelEdit &edit) const;
 
   const TransitionSystem &original;

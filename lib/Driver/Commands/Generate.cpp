@@ -90,9 +90,11 @@ ExitStatus runGenerate(Invocation &invocation) {
     return ExitStatus::BadInput;
 
   ReplayedSuite kept = keepTests(*session, objective->system(), *earlier);
-  // Under --werror, a suite that would lose steps stays as it is.
   if (args.has(updateOption) && invocation.diags.hasErrors())
-    return invocation.diags.hasPromotedWarnings() ? ExitStatus::Finding : ExitStatus::BadInput;
+    return ExitStatus::BadInput;
+  // Under --werror, a suite that would lose steps stays as it is.
+  if (args.has(updateOption) && invocation.diags.hasPromotedWarnings())
+    return ExitStatus::Finding;
   std::optional<Generated> generated =
       generate(*objective, std::move(kept.runs), options, invocation.diags);
   if (!generated)
@@ -112,7 +114,7 @@ ExitStatus runGenerate(Invocation &invocation) {
   ExitStatus status = conclude(*session, *objective, suite.summary.limits);
   status = checkInvariants(*session, status, generated->runs, suite);
   if (args.has(updateOption) && earlier->summary.lowerBound && !mutation)
-    renewLowerBound(*objective, options, suite.summary);
+    renewLowerBound(*objective, options, invocation.diags.sources, suite.summary);
   // GraphWalker's steps have checks of the user's own, and robustness tests insist on states.
   if (!mayGiveOutput(session->model) && invocation.format != "graphwalker" &&
       !wantsRobustness(invocation))
@@ -122,8 +124,12 @@ ExitStatus runGenerate(Invocation &invocation) {
         session->model.name,
         invocation.format == "ttcn3" ? "" : ", unless its states are compared");
   status = writeSuite(*session, status, suite);
-  if (status != ExitStatus::BadInput && args.has(updateOption))
+  if (status != ExitStatus::BadInput && args.has(updateOption)) {
     writeUpdateReport(llvm::errs(), session->model, *earlier, suite);
+    if (!args.has(option::Output))
+      print(llvm::errs(), "update: to replace the stored suite, add -o {}\n",
+            args.text(updateOption));
+  }
   if (status != ExitStatus::BadInput && args.text(option::Output) != "-")
     writeSummaryText(llvm::errs(), suite);
   // Freeing millions of steps one by one would take a tenth of the run.

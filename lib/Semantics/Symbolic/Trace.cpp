@@ -56,11 +56,13 @@ Traced Trace::unknown(uint64_t owner, uint32_t scalar, Interval values) {
 }
 
 Traced Trace::argument(EventId event, uint32_t scalar, Interval values) {
-  return unknown(ownerOf(event), scalar, values);
+  return redirect ? redirect({FactKind::Input, event.index}, scalar, values)
+                  : unknown(ownerOf(event), scalar, values);
 }
 
 Traced Trace::sensor(VariableId variable, uint32_t scalar, Interval values) {
-  return unknown(ownerOf(variable), scalar, values);
+  return redirect ? redirect({FactKind::Sensor, variable.index}, scalar, values)
+                  : unknown(ownerOf(variable), scalar, values);
 }
 
 Traced Trace::pick(ExprId choice, uint32_t scalar, Interval values) {

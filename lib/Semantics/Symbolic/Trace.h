@@ -47,6 +47,9 @@ public:
   /// Scalar number `scalar` of the arguments of an event or of a sensor, in the present step.
   Traced argument(EventId event, uint32_t scalar, Interval values);
   Traced sensor(VariableId variable, uint32_t scalar, Interval values);
+  /// If it is set, it answers for those two, given an Input or a Sensor fact. So a model with other
+  /// ids and types can read the same unknowns.
+  std::function<Traced(Fact owner, uint32_t scalar, Interval values)> redirect;
   /// The same for the scalars that a wide choice has taken in this step, counted on.
   Traced pick(ExprId choice, uint32_t scalar, Interval values);
   /// An unknown that the configuration brings with it. It has the same number in every run.
