@@ -120,8 +120,8 @@ private:
       if (!isKnown &&
           llvm::is_contained(llvm::map_range(before, std::mem_fn(&Lexeme::spelling)), keyword))
         isKnown = tryEnding(closers + ending);
-    if (!isKnown && !isFinished)
-      isKnown = tryEnding("");
+    if (!isKnown)
+      isKnown = tryEnding(closers + "=0;") || (!isFinished && tryEnding(""));
     // What exists by being named has no signature, and may be named again.
     if (defined && defined->signature.empty() && defined->owner)
       addNamed(defined->kind, defined->owner);

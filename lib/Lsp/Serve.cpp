@@ -26,6 +26,7 @@ bool writeAll(llvm::StringRef bytes) {
 
 bool serve(std::string serverVersion, CheckRecipe recipe) {
   std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGCHLD, SIG_DFL);
   bool isConnected = true;
   Server server([&](const json::Value &message) { isConnected &= writeAll(framed(message)); },
                 std::move(serverVersion), std::move(recipe));

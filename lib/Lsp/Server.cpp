@@ -170,13 +170,7 @@ void Server::heed(llvm::StringRef method, const json::Value &params) {
   if (phase != Phase::Serving)
     return;
   if (method == "textDocument/didOpen") {
-    std::string uri = textAt(params, "textDocument.uri").str();
-    workspace.overlay({keyOfUri(uri), uri, pathOfUri(uri).value_or(uri), nullptr,
-                       numberAt(params, "textDocument.version")},
-                      textAt(params, "textDocument.text").str());
-    unanswered.insert(uri);
-    forgetReadersOf(keyOfUri(uri));
-    forgetOutdated();
+    open(params);
   } else if (method == "textDocument/didChange") {
     change(params);
   } else if (method == "textDocument/didSave") {
@@ -193,6 +187,19 @@ void Server::heed(llvm::StringRef method, const json::Value &params) {
     for (const json::Value &folder : itemsAt(params, "event.added"))
       workspace.folders.insert(keyOfUri(textAt(folder, "uri")));
   }
+}
+
+void Server::open(const json::Value &params) {
+  std::string uri = textAt(params, "textDocument.uri").str(), key = keyOfUri(uri);
+  // Through a link, one file can be in two buffers. Imports see the first.
+  if (workspace.buffers.contains(key) && workspace.buffers.at(key).uri != uri)
+    key = uri;
+  workspace.overlay(
+      {key, uri, pathOfUri(uri).value_or(uri), nullptr, numberAt(params, "textDocument.version")},
+      textAt(params, "textDocument.text").str());
+  unanswered.insert(uri);
+  forgetReadersOf(key);
+  forgetOutdated();
 }
 
 void Server::change(const json::Value &params) {

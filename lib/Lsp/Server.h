@@ -38,6 +38,7 @@ private:
   json::Value initialize(const json::Value &params);
   json::Value answerAboutDocument(llvm::StringRef method, const json::Value &params);
   void heed(llvm::StringRef method, const json::Value &params);
+  void open(const json::Value &params);
   void change(const json::Value &params);
   void save(const std::string &key);
   void forgetReadersOf(const std::string &key);

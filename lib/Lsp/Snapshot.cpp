@@ -33,8 +33,6 @@ Snapshot::Snapshot(const Workspace &workspace, std::string key,
                    std::vector<std::string> *completions)
     : key(std::move(key)) {
   diags.completions = completions;
-  if (completions)
-    diags.screen = [](Diagnostic &) { return false; };
   file = read(workspace, this->key);
   if (file)
     analysis = analyse(diags, file, [&](Diagnostics &, llvm::StringRef path, Location at) {

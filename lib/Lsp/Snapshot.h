@@ -44,7 +44,6 @@ private:
 
 class Snapshot : public SourceSet {
 public:
-  /// With `completions`, it collects those and no messages.
   Snapshot(const Workspace &workspace, std::string key,
            std::vector<std::string> *completions = nullptr);
 

@@ -1,13 +1,15 @@
 #include "Parse/Imports.h"
 
+#include "Parse/Definitions.h"
 #include "Parse/Syntax/Reader.h"
 
 #include <llvm/Support/Path.h>
 
 namespace ambit {
 
-ImportResolver::ImportResolver(Diagnostics &diags, FileId main, ast::File &root, ImportReader read)
-    : diags(diags), root(root), read(read) {
+ImportResolver::ImportResolver(Diagnostics &diags, FileId main, ast::File &root, ImportReader read,
+                               NameIndex *index)
+    : diags(diags), root(root), read(read), index(index) {
   open.push_back({canonicalPath(diags.sources.name(main)), {}});
 }
 
@@ -46,6 +48,8 @@ bool ImportResolver::follow(const ast::Name &import, InScope &into) {
     if (!source)
       return false;
     syntax.emplace(key, readSyntax(diags, source));
+    if (index)
+      addDefinitions(diags.sources, syntax.at(key), *index);
   }
   const ast::File &file = syntax.at(key);
   for (llvm::StringRef name : file.damaged.keys())

@@ -1,7 +1,7 @@
 // Follows a file's imports.
 #pragma once
 
-#include "Parse/Ast.h"
+#include "Parse/NameIndex.h"
 #include "Parse/Parser.h"
 
 #include <map>
@@ -20,11 +20,12 @@ struct InScope {
 class ImportResolver {
 public:
   /// `root` takes on the damage of what it imports, and is abandoned if that cannot be read.
-  ImportResolver(Diagnostics &diags, FileId main, ast::File &root, ImportReader read);
+  /// An `index` receives what the imported files define.
+  ImportResolver(Diagnostics &diags, FileId main, ast::File &root, ImportReader read,
+                 NameIndex *index = nullptr);
 
   /// Adds what the scope imports, and then what it declares.
   void gather(const ast::Scope &scope, InScope &into);
-  auto files() const { return llvm::make_second_range(syntax); }
 
 private:
   struct OpenFile {
@@ -37,6 +38,7 @@ private:
   Diagnostics &diags;
   ast::File &root;
   ImportReader read;
+  NameIndex *index;
   std::map<std::string, ast::File> syntax;
   std::vector<OpenFile> open;
 };

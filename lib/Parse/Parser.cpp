@@ -14,6 +14,9 @@
 namespace ambit {
 namespace {
 
+/// Each model has its own copy of what the file declares, so their sum can be far above its size.
+constexpr size_t MaxAnalysedParts = 2'000'000;
+
 /// Reports a name that comes twice.
 std::vector<std::string> modelNames(Diagnostics &diags, const ast::File &file) {
   UniqueNames taken(diags, "model");
@@ -124,22 +127,26 @@ Analysis analyse(Diagnostics &diags, FileId file, ImportReader readImport) {
   modelNames(diags, syntax);
   if (llvm::none_of(syntax.models, [&](auto &model) { return coversFileLevel(model, syntax); }))
     syntax.models.push_back(emptyChart(file));
-  ImportResolver imports(diags, file, syntax, readImport);
+  addDefinitions(diags.sources, syntax, result.names);
+  ImportResolver imports(diags, file, syntax, readImport, &result.names);
   InScope ofFile;
   imports.gather(syntax, ofFile);
-  std::vector<InScope> scopes;
-  scopes.reserve(syntax.models.size());
-  for (const ast::Model &model : syntax.models)
-    scopes.push_back(scopeOf(model, ofFile, imports));
-  addDefinitions(diags.sources, syntax, result.names);
-  for (const ast::File &imported : imports.files())
-    addDefinitions(diags.sources, imported, result.names);
-  // What is missing would only cause more messages, but the names that are there still count.
-  llvm::SaveAndRestore screening(diags.screen);
-  if (syntax.isAbandoned)
-    diags.screen = [](Diagnostic &) { return false; };
-  for (auto [model, scope] : llvm::zip(syntax.models, scopes))
-    result.models.push_back(lowerModel(diags, model, scope, syntax.damaged, &result.names));
+  size_t parts = 0;
+  for (ast::Model &each : syntax.models) {
+    if (parts > MaxAnalysedParts) {
+      diags.report(diag::TooLarge, each.root.name.location,
+                   "the models before this one have more than an editor's limit of {} parts",
+                   MaxAnalysedParts);
+      break;
+    }
+    InScope scope = scopeOf(each, ofFile, imports);
+    // What is missing would only cause more messages, but the names that are there still count.
+    llvm::SaveAndRestore muting(diags.isMuted, syntax.isAbandoned);
+    const Model &model =
+        result.models.emplace_back(lowerModel(diags, each, scope, syntax.damaged, &result.names));
+    parts += scope.declarations.size() + scope.components.size() + model.states.size() +
+             model.transitions.size() + model.exprs.size() + model.stmts.size();
+  }
   return result;
 }
 

@@ -79,6 +79,9 @@ Diagnostic &Diagnostics::add(const DiagnosticKind &kind, Location location, std:
   Diagnostic added{kind.name, kind.severity, location, std::move(message), {}, completions};
   if (screen && !screen(added))
     return dropped = std::move(added);
+  muted += isMuted;
+  if (isMuted)
+    return dropped = std::move(added);
   Severity &severity = added.severity;
   errors += severity == Severity::Error;
   if (severity == Severity::Warning &&

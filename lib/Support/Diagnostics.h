@@ -52,7 +52,7 @@ public:
   size_t errorCount() const { return errors; }
   bool hasErrors() const { return errors != 0; }
   /// True once so many errors are in that a reader may as well stop.
-  bool saturated() const { return errors >= MaxShown; }
+  bool saturated() const { return errors + (isMuted ? muted : 0) >= MaxShown; }
   const std::deque<Diagnostic> &all() const { return reported; }
 
   /// Turns the warning called `name` into an error; an empty name stands for every warning.
@@ -66,6 +66,8 @@ public:
   /// If it is set, it sees each new message, and may add notes. A message that it refuses is
   /// dropped.
   std::function<bool(Diagnostic &)> screen;
+  /// Drops each new message. Those still count towards `saturated` while it lasts.
+  bool isMuted = false;
   /// If it is set, it receives all that could be suggested where an unknown name is empty.
   std::vector<std::string> *completions = nullptr;
 
@@ -77,7 +79,7 @@ private:
   std::deque<Diagnostic> reported;
   Diagnostic dropped;
   std::vector<std::string> promoted;
-  size_t errors = 0;
+  size_t errors = 0, muted = 0;
   size_t flushed = 0;
   bool anyPromoted = false;
 };

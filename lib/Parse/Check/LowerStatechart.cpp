@@ -20,9 +20,8 @@ public:
 
   void lower(llvm::ArrayRef<const ast::Declaration *> declarations,
              llvm::ArrayRef<const ast::Component *> components) {
-    llvm::SaveAndRestore screening(diags.screen, {[&, outer = diags.screen](Diagnostic &each) {
-                                     return !isQuiet && isNews(each) && (!outer || outer(each));
-                                   }});
+    llvm::SaveAndRestore screening(diags.screen, {[&](Diagnostic &each) { return isNews(each); }});
+    llvm::SaveAndRestore muting(diags.isMuted);
     setSemantics();
     for (const ast::Declaration *each : declarations.drop_back(syntax.declarations.size()))
       checker.names.fileLevel.emplace(each->name.location.file, each->name.location.offset);
@@ -42,7 +41,7 @@ private:
   /// Lowers the states and instances that have been added, from these on. False if it gave up.
   bool lowerNewStates(StateId firstState, size_t firstInstance) {
     // What is missing would only cause more messages.
-    isQuiet = lacksInstances;
+    diags.isMuted |= lacksInstances;
     if (lacksInstances && (!index || checker.build.reportedTooDeep))
       return false;
     // Visits the statechart and each instance, with its names in scope.
@@ -318,7 +317,7 @@ private:
   size_t transitionCount = 0;
   std::set<StateId> historiesWithoutDefault;
   IdVector<StateId, const ComponentInstance *> instances;
-  bool lacksInstances = false, isQuiet = false;
+  bool lacksInstances = false;
   std::set<std::tuple<FileId, uint32_t, std::string_view>> reported;
   Checker checker;
 };

@@ -60,8 +60,8 @@ private:
   bool canBeMissing() const { return open.back().last && missing.size() < missingCount; }
 
   void giveUpInnermost() {
-    if (open.back().last)
-      missing.push_back({open.back().location, *open.back().last});
+    const OpenBrace &brace = open.back();
+    missing.push_back({brace.location, brace.last.value_or(previous), !brace.last});
     open.pop_back();
   }
 
@@ -83,13 +83,16 @@ std::vector<MissingBrace> findMissingBraces(Diagnostics &diags, Location range,
   llvm::SaveAndRestore quiet(diags.screen, {[](Diagnostic &) { return false; }});
   auto forEachToken = [&](llvm::function_ref<void(const Lexeme &)> visit) {
     Scanner scanner(diags, range, lexicon);
-    for (Lexeme token = scanner.next(); token.type != lexicon.end; token = scanner.next())
+    Lexeme token = scanner.next();
+    for (; token.type != lexicon.end; token = scanner.next())
       visit(token);
+    return token;
   };
   int64_t unclosed = 0;
-  forEachToken(
+  Lexeme end = forEachToken(
       [&](const Lexeme &token) { unclosed += (token.spelling == "{") - (token.spelling == "}"); });
-  if (unclosed <= 0)
+  // The braces may be in a comment that is not closed.
+  if (unclosed <= 0 || end.isDamaged)
     return {};
 
   BraceMatcher matcher(unclosed);

@@ -9,9 +9,10 @@ struct MissingBrace {
   Location opening;
   /// The token that the '}' should follow.
   Lexeme previous;
+  bool isAtEnd = false;
 };
 
-/// In the order of the text. Leaves out those that belong at its end.
+/// In the order of the text.
 std::vector<MissingBrace> findMissingBraces(Diagnostics &diags, Location range,
                                             const Lexicon &lexicon);
 

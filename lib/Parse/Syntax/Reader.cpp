@@ -87,11 +87,15 @@ private:
       scannedOffset = token.location.offset;
       return token;
     }
-    auto [opening, previous] = missingBraces.front();
+    auto [opening, previous, isAtEnd] = missingBraces.front();
     missingBraces.pop_front();
     Location gap{opening.file, previous.location.offset + previous.location.length, 0};
-    diags.report(diag::Syntax, gap, "expected '}}' after '{}'", previous.spelling.take_front(40))
-        .note(opening, "this '{{' is still open");
+    if (!isAtEnd || !std::exchange(reportedEnd, true))
+      diags
+          .report(diag::Syntax, gap, "expected '}}' {}",
+                  isAtEnd ? "at the end of the input"
+                          : fmt::format("after '{}'", previous.spelling.take_front(40)))
+          .note(opening, "this '{{' is still open");
     return {lexicon.fixed.lookup("}"), "}", gap};
   }
 
@@ -126,8 +130,9 @@ private:
   bool readBraced(Lexeme opening, llvm::function_ref<bool()> readMember) {
     bool isWhole = true;
     while (skipToMember()) {
-      if (members.accept("}"))
-        return isWhole;
+      // A brace that was missing takes no room, and more may be missing with it.
+      if (bool isWritten = members.peek().location.length != 0; members.accept("}"))
+        return isWhole && isWritten;
       isWhole &= readMember();
     }
     members.reportUnclosed(opening);
@@ -417,6 +422,7 @@ private:
   std::deque<MissingBrace> missingBraces;
   /// Where the scanner's last token starts.
   std::optional<uint32_t> scannedOffset;
+  bool reportedEnd = false;
   TokenWindow window{[this] { return nextToken(); }};
   BoundedParser<Rules> parser{&window};
   CodeReader code;
