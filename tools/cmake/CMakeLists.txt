@@ -1,4 +1,4 @@
-# What other projects get: the functions at once, and the installed and Debian packages.
+# What other projects get: the functions at once, and an install, the Debian package and the archive.
 add_executable(Ambit::ambit ALIAS ambit)
 include(AmbitFunctions.cmake)
 if(NOT PROJECT_IS_TOP_LEVEL)
@@ -43,6 +43,20 @@ set(notices ${CMAKE_CURRENT_BINARY_DIR}/copyright)
 install(CODE "include([[${CMAKE_CURRENT_SOURCE_DIR}/Notices.cmake]])
               ambit_write_notices([[${notices}]] [[${archives}]])")
 install(FILES ${notices} DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/ambit)
+
+# An archive has its shared libraries here. Unlike RUNPATH, RPATH also serves what those need, and
+# comes before LD_LIBRARY_PATH.
+set(CPACK_AMBIT_LIBRARY_DIR lib/ambit)
+target_link_options(ambit PRIVATE LINKER:--disable-new-dtags)
+# Changing the path at install time would pad it until then with entries for the current folder.
+set_target_properties(ambit PROPERTIES
+                      INSTALL_RPATH "$ORIGIN/../${CPACK_AMBIT_LIBRARY_DIR};${CMAKE_INSTALL_RPATH}"
+                      INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
+set(CPACK_AMBIT_PROGRAM ${PROJECT_BINARY_DIR}/bin/ambit)
+set(CPACK_AMBIT_STATIC_LIBRARIES ${archives})
+set(CPACK_AMBIT_NOTICES ${CMAKE_INSTALL_DATADIR}/doc/ambit/copyright)
+set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_SOURCE_DIR}/BundleLibraries.cmake)
+set(CPACK_SYSTEM_NAME linux-${CMAKE_SYSTEM_PROCESSOR})
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME ambit)

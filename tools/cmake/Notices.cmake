@@ -1,5 +1,5 @@
-# The licence notices of the libraries that are linked into the program. They come from the packages
-# that the libraries do, and so suit the very versions that were used.
+# The licence notices of the libraries that are linked into the program or packed with it. They come
+# from the packages that the libraries do, and so suit the very versions that were used.
 cmake_policy(VERSION 3.25)
 
 # The static libraries of other projects that a target links, directly or not.
@@ -34,7 +34,9 @@ endfunction()
 # The Debian package that a file belongs to, or nothing.
 function(ambit_find_owner path result)
   file(REAL_PATH ${path} path)
-  execute_process(COMMAND dpkg-query --search ${path} OUTPUT_VARIABLE owner ERROR_QUIET)
+  # A package may list a file under /lib, which is a link to /usr/lib.
+  string(REGEX REPLACE "^/usr/" "/" unmerged ${path})
+  execute_process(COMMAND dpkg-query --search ${path} ${unmerged} OUTPUT_VARIABLE owner ERROR_QUIET)
   string(REGEX MATCH "^[^:]+" owner "${owner}")
   set(${result} "${owner}" PARENT_SCOPE)
 endfunction()
@@ -45,18 +47,18 @@ function(ambit_append_notice output title source)
   file(APPEND ${output} "\n${rule}\n${title}\n${rule}\n\n${text}")
 endfunction()
 
-function(ambit_write_notices output archives)
-  file(WRITE ${output} "The program ambit contains code from the libraries below, each under its own licence.\n"
+function(ambit_write_notices output libraries)
+  file(WRITE ${output} "The program ambit comes with code from the libraries below, each under its own licence.\n"
                        "'apt-get source PACKAGE=VERSION' fetches the source code of each.\n")
   set(packages "")
-  foreach(archive IN LISTS archives)
-    ambit_find_owner(${archive} package)
-    cmake_path(GET archive FILENAME name)
+  foreach(library IN LISTS libraries)
+    ambit_find_owner(${library} package)
+    cmake_path(GET library FILENAME name)
     if(package AND EXISTS /usr/share/doc/${package}/copyright)
       list(APPEND packages ${package})
       list(APPEND names_in_${package} ${name})
     else()
-      message(WARNING "There is no licence notice for ${archive}. "
+      message(WARNING "There is no licence notice for ${library}. "
                       "Add one to share/doc/ambit/copyright before you pass Ambit on.")
       file(APPEND ${output} "\nThe notice for ${name} is missing.\n")
     endif()
