@@ -31,10 +31,14 @@ add_subdirectory(Fuzz)
 
 set(AMBIT_CORPUS ${PROJECT_SOURCE_DIR}/../shared/corpus CACHE PATH
     "Public models and matrices; the tests that read them are unsupported without it")
+# Debian and conda-forge keep these in different places.
+find_program(AMBIT_LIT NAMES lit.py lit NAMES_PER_DIR REQUIRED
+             HINTS ${LLVM_TOOLS_BINARY_DIR}/../build/utils/lit ${LLVM_TOOLS_BINARY_DIR})
+find_path(AMBIT_LLVM_TOOLS FileCheck REQUIRED
+          HINTS ${LLVM_TOOLS_BINARY_DIR} ${LLVM_TOOLS_BINARY_DIR}/../libexec/llvm)
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
-set(lit ${LLVM_TOOLS_BINARY_DIR}/../build/utils/lit/lit.py)
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/bin/ambit-lit @ONLY CONTENT [[#!/bin/sh
-exec "@Python3_EXECUTABLE@" "@lit@" -sv --no-progress-bar \
+exec "@Python3_EXECUTABLE@" "@AMBIT_LIT@" -sv --no-progress-bar \
   --param "site=@CMAKE_CURRENT_BINARY_DIR@/lit.site.cfg.py" "$@"
 ]])
 file(CHMOD ${PROJECT_BINARY_DIR}/bin/ambit-lit PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)

@@ -57,7 +57,7 @@ ValueInference::ValueInference(const TransitionSystem &system)
 void ValueInference::addResponses(const Question &question, Stepper step, Forecast &forecast) {
   Valuation first;
   Trace::addValues(question.stimulus, 0, first);
-  llvm::ArrayRef<OpenValue> open = question.source ? question.source->open : std::nullopt;
+  auto open = question.source ? question.source->open : llvm::ArrayRef<OpenValue>();
   for (const OpenValue &each : open)
     first.emplace_back(Trace::storedId(each.unknown), each.read(question.source->config.data()));
 

@@ -10,7 +10,7 @@
 #include "Support/Progress.h"
 #include "Support/Text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace ambit {
 namespace {

@@ -2,7 +2,7 @@
 #include "IR/Opaque.h"
 #include "Semantics/Machine.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace ambit {
 namespace {

@@ -1,7 +1,7 @@
 // The Machine's inner loop, compiled once for plain runs and once for traced ones.
 #include "Semantics/Machine.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace ambit {
 namespace {

@@ -386,7 +386,8 @@ void Vocabulary::markHexadecimal(TestStep &step) const {
 
 void admitStrings(Model &model, const Suite &suite) {
   Vocabulary vocabulary(model);
-  llvm::StringSet<> known(model.strings);
+  llvm::StringSet<> known;
+  known.insert(model.strings.begin(), model.strings.end());
   for (const Test &test : suite.tests)
     for (const TestStep &step : test.steps) {
       for (const Message &input : step.input)

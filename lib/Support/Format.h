@@ -5,6 +5,11 @@
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/raw_ostream.h>
 
+// fmt::join has moved there.
+#if FMT_VERSION >= 110000
+#include <fmt/ranges.h>
+#endif
+
 template <>
 struct fmt::formatter<llvm::StringRef> : fmt::formatter<fmt::string_view> {
   template <typename Context>

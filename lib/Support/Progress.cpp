@@ -1,6 +1,6 @@
 #include "Support/Progress.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/Support/Process.h>
 
 #include <condition_variable>

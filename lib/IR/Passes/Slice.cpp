@@ -3,7 +3,7 @@
 #include "IR/Harness.h"
 #include "IR/Walk.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace ambit {
 namespace {

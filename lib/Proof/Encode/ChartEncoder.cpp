@@ -3,7 +3,7 @@
 #include "IR/Clauses.h"
 #include "Semantics/TransitionPrecedence.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace ambit {
 namespace {

@@ -2,7 +2,7 @@
 #include "Proof/Encode/CodeEncoder.h"
 #include "Semantics/StepText.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace ambit {
 namespace {

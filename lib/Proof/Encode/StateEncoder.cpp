@@ -1,6 +1,6 @@
 #include "Proof/Encode/StateEncoder.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace ambit {
 

@@ -3,7 +3,7 @@
 #include "Proof/Encode/CodeEncoder.h"
 #include "Semantics/Statechart/ChartRunner.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace ambit {
 

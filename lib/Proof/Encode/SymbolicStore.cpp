@@ -4,7 +4,7 @@
 #include "IR/Opaque.h"
 #include "Semantics/StepText.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace ambit {
 namespace {

@@ -4,7 +4,7 @@
 #include "Search/Guided/Failures.h"
 #include "Support/Text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace ambit {
 namespace {

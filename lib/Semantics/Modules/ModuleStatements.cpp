@@ -1,7 +1,7 @@
 // What an instance does to its children and at its interaction points.
 #include "Semantics/Modules/InstanceRunner.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace ambit {
 namespace {

@@ -1,6 +1,6 @@
 #include "Semantics/Modules/QueueBounds.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/ADT/StringRef.h>
 
 namespace ambit {

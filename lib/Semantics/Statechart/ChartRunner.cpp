@@ -2,7 +2,7 @@
 
 #include "Semantics/TransitionPrecedence.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace ambit {
 namespace {

@@ -6,7 +6,7 @@
 #include "Semantics/Symbolic/CaseSplitter.h"
 #include "Support/Budget.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/ADT/SetVector.h>
 
 namespace ambit {

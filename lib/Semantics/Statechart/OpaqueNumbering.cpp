@@ -1,6 +1,6 @@
 #include "Semantics/Statechart/OpaqueNumbering.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace ambit {
 namespace {

@@ -1,6 +1,6 @@
 #include "Semantics/Statechart/StateChanger.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace ambit {
 

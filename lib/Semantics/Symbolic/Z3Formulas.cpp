@@ -1,6 +1,6 @@
 #include "Semantics/Symbolic/Z3Formulas.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
 
 namespace ambit {
