@@ -2,8 +2,7 @@
 
 #include "Semantics/Statechart/ChartRunner.h"
 #include "Semantics/StepText.h"
-
-#include <fmt/format.h>
+#include "Support/Format.h"
 
 namespace ambit {
 namespace {

@@ -4,8 +4,7 @@
 #include "IR/Printer.h"
 #include "Proof/LemmaText.h"
 #include "Semantics/Statechart/ChartRunner.h"
-
-#include <fmt/format.h>
+#include "Support/Format.h"
 
 namespace ambit {
 namespace {

@@ -1,8 +1,7 @@
 #include "Search/Growth.h"
 
 #include "IR/Printer.h"
-
-#include <fmt/format.h>
+#include "Support/Format.h"
 
 namespace ambit {
 namespace {

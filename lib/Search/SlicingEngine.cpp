@@ -1,8 +1,7 @@
 #include "Search/SlicingEngine.h"
 
 #include "Explore/UntimedGraph.h"
-
-#include <fmt/format.h>
+#include "Support/Format.h"
 
 namespace ambit {
 namespace {

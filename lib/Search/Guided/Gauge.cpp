@@ -4,8 +4,7 @@
 #include "IR/Printer.h"
 #include "Search/Guided/ScalarReader.h"
 #include "Semantics/Machine.h"
-
-#include <fmt/format.h>
+#include "Support/Format.h"
 
 #include <cmath>
 
