@@ -32,13 +32,14 @@ ExitStatus formatFile(const Arguments &args, Diagnostics &diags, const std::stri
                       std::string &printed) {
   const ModelFormat *format = llvm::sys::fs::is_directory(path) ? nullptr : formatOfPath(path);
   if (format && format != &modelFormats().front()) {
-    diags.report(diag::Unsupported, {},
-                 "'{}' is {}, and only the Ambit language can be formatted", path, format->name);
+    diags.report(diag::Unsupported, {}, "'{}' is {}, and only the Ambit language can be formatted",
+                 path, format->name);
     return ExitStatus::BadInput;
   }
   std::optional<std::string> bytes = readBytes(diags, path);
   std::string_view mark = bytes && bytes->starts_with(ByteOrderMark) ? ByteOrderMark : "";
-  FileId file = bytes ? addText(diags, path == "-" ? "<stdin>" : path, std::move(*bytes)) : FileId();
+  FileId file =
+      bytes ? addText(diags, path == "-" ? "<stdin>" : path, std::move(*bytes)) : FileId();
   std::optional<std::string> formatted = file ? formatSource(diags, file) : std::nullopt;
   if (!formatted)
     return ExitStatus::BadInput;
