@@ -175,10 +175,7 @@ std::optional<Scalars> Folder::listOf(TypeId type, Scalars items, Location locat
     return std::nullopt;
   }
   items.insert(items.begin(), count);
-  std::vector<TypeId> scalars;
-  appendScalarTypes(model, type, scalars);
-  for (TypeId unused : llvm::drop_begin(scalars, items.size()))
-    items.push_back(valuesOf(model, unused).initial());
+  llvm::append_range(items, unusedScalars(model, type, count));
   return items;
 }
 

@@ -44,6 +44,19 @@ bool haveSameItems(const Model &model, TypeId a, TypeId b) {
          sameType(model, model[a].element, model[b].element);
 }
 
+uint64_t maxItemsOf(const Model &model, const Type &type) {
+  return type.isList() ? type.capacity : model[type.index].size();
+}
+
+std::vector<int64_t> unusedScalars(const Model &model, TypeId id, size_t items) {
+  std::vector<TypeId> types;
+  for (; items < model[id].capacity; ++items)
+    appendScalarTypes(model, model[id].element, types);
+  auto initial =
+      llvm::map_range(types, [&](TypeId each) { return valuesOf(model, each).initial(); });
+  return {initial.begin(), initial.end()};
+}
+
 std::string noSuchItem(int64_t index, int64_t size) {
   return fmt::format("index {} is outside a list of {}", index, counted(size, "item"));
 }

@@ -20,6 +20,12 @@ ExprId listOfItem(const Model &model, const Expr &expr);
 /// Whether both are lists, and differ at most in their capacities.
 bool haveSameItems(const Model &model, TypeId a, TypeId b);
 
+/// How many items an array has, or a list at most.
+uint64_t maxItemsOf(const Model &model, const Type &type);
+
+/// The scalars that follow the last of so many items of a list. Other types have none.
+std::vector<int64_t> unusedScalars(const Model &model, TypeId id, size_t items);
+
 // The run-time errors, in the user's words.
 std::string noSuchItem(int64_t index, int64_t size);
 std::string tooManyItems(int64_t count, int64_t capacity);

@@ -23,6 +23,9 @@ struct Channel {
   Location location;
 };
 
+/// A system of modules has no wide choices, and lists the outcomes of each.
+inline constexpr uint32_t MaxChoiceInModule = 1 << 16;
+
 /// An interaction point, or an array of them.
 struct Point {
   std::string name;

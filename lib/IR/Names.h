@@ -35,6 +35,11 @@ enum class Precedence {
 Precedence precedence(Operator op);
 inline Precedence above(Precedence level) { return Precedence(static_cast<int>(level) + 1); }
 
+/// `port.name`, or only the name if there is no port.
+inline std::string portAndName(const std::string &port, std::string name) {
+  return port.empty() ? std::move(name) : port + "." + name;
+}
+
 /// `0xFF`, or `-0x80`.
 std::string hexadecimal(int64_t number);
 

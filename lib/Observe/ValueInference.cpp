@@ -152,8 +152,10 @@ void ValueInference::leaveOpen(const Question &question, Trace &trace, Response 
            terms[each.traced.term].range.size() - 1 < MaxEnumerated;
   };
   // Each other value of what is pinned becomes a case of its own.
-  for (dropFixed(); llvm::any_of(stored, isToBeListed); dropFixed()) {
+  for (dropFixed();; dropFixed()) {
     auto listed = llvm::find_if(stored, isToBeListed);
+    if (listed == stored.end())
+      break;
     trace.pin(listed->traced);
     stored.erase(listed);
   }

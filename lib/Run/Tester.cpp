@@ -166,7 +166,7 @@ void Tester::observe() {
   observed = encode();
   if (!observed || !judge.settle(past.knowledge(), *observed, forecast))
     return observed.reset();
-  if (!hasOpaqueTypes(system.model()))
+  if (!opaque.isNeeded())
     return;
   for (const Response &response : forecast.responses)
     if (std::optional<FactList> seen = alignedWith(system.model(), response.reply, *observed);

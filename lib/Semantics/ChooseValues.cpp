@@ -7,8 +7,6 @@
 namespace ambit {
 namespace {
 
-/// A system of modules has no wide choices, and lists the outcomes of all.
-constexpr int64_t MaxChoiceInModule = 1 << 16;
 constexpr unsigned Samples = 3;
 
 /// Counts from the plainest value, and wraps around.

@@ -11,9 +11,7 @@ namespace {
 
 std::string eventText(const Model &model, Facts step, size_t head, Radix radix) {
   const Event &event = model[step[head].event()];
-  std::string name = wordText(event.name);
-  if (!event.port.empty())
-    name = event.port + "." + name;
+  std::string name = portAndName(event.port, wordText(event.name));
   if (event.parameters.empty())
     return name;
   std::vector<int64_t> scalars = scalarsAt(step, head);

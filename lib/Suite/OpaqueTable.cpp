@@ -12,20 +12,6 @@ namespace {
 
 constexpr int64_t FirstToken = MaxReference + 1;
 
-void visitOpaque(const Model &model, TypeId id, Value &value,
-                 llvm::function_ref<void(TypeId, Value &)> visit) {
-  const Type &type = model[id];
-  if (type.kind == TypeKind::Opaque)
-    return visit(id, value);
-  for (auto [position, item] : llvm::enumerate(value.items))
-    if (value.kind == Value::Kind::List && type.element)
-      visitOpaque(model, type.element, item, visit);
-    else if (const Field *field = value.kind == Value::Kind::Record
-                                      ? findNamed(type.fields, value.fields[position])
-                                      : nullptr)
-      visitOpaque(model, field->type, item, visit);
-}
-
 /// A value that looks like `example`, but that a counter is unlikely to come to.
 Value varied(Value example) {
   constexpr int64_t Far = 1'000'003;
@@ -52,7 +38,7 @@ Value varied(Value example) {
 
 OpaqueTable::OpaqueTable(const Vocabulary &vocabulary, bool keepsValues)
     : vocabulary(vocabulary), model(vocabulary.model), layout(model),
-      isNeeded(hasOpaqueTypes(model)), keepsValues(keepsValues) {}
+      hasTypes(hasOpaqueTypes(model)), keepsValues(keepsValues) {}
 
 void OpaqueTable::clear() {
   serials.clear();
@@ -63,7 +49,7 @@ void OpaqueTable::clear() {
 }
 
 void OpaqueTable::forEachOpaque(Facts facts, llvm::function_ref<void(size_t, TypeId)> visit) const {
-  for (size_t at = 0; at < facts.size() && isNeeded; ++at)
+  for (size_t at = 0; at < facts.size() && hasTypes; ++at)
     if (facts[at].kind == FactKind::Input || facts[at].kind == FactKind::Output)
       for (auto [scalar, slot] : llvm::enumerate(layout.argumentSlots(facts[at].event())))
         if (slot.opaque)
@@ -73,9 +59,12 @@ void OpaqueTable::forEachOpaque(Facts facts, llvm::function_ref<void(size_t, Typ
 void OpaqueTable::forEachOpaque(EventKind kind, Messages &messages,
                                 llvm::function_ref<void(TypeId, Value &)> visit) const {
   for (Message &message : messages)
-    if (EventId event = isNeeded ? vocabulary.find(kind, message) : EventId())
+    if (EventId event = hasTypes ? vocabulary.find(kind, message) : EventId())
       for (auto [parameter, argument] : llvm::zip(model[event].parameters, message.args))
-        visitOpaque(model, parameter.type, argument, visit);
+        forEachPart(model, parameter.type, argument, [&](TypeId type, Value &part) {
+          if (model[type].kind == TypeKind::Opaque)
+            visit(type, part);
+        });
 }
 
 uint32_t OpaqueTable::serialOf(TypeId type, const Value &value) {

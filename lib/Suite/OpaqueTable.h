@@ -15,6 +15,8 @@ public:
   /// Unless it `keepsValues`, it holds a few bytes for each, and cannot give them back.
   OpaqueTable(const Vocabulary &vocabulary, bool keepsValues);
 
+  /// Whether the model has opaque types.
+  bool isNeeded() const { return hasTypes; }
   /// Forgets all references, as at a reset.
   void clear();
 
@@ -47,7 +49,7 @@ private:
   const Vocabulary &vocabulary;
   const Model &model;
   Layout layout;
-  bool isNeeded, keepsValues;
+  bool hasTypes, keepsValues;
   llvm::DenseMap<uint64_t, uint32_t> serials;
   /// By serial: the reference or else the token, and the value.
   std::vector<uint32_t> numbers;

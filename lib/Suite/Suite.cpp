@@ -57,7 +57,7 @@ std::string text(const Value &value) {
 }
 
 std::string text(const Message &message) {
-  std::string name = (message.port.empty() ? "" : message.port + ".") + wordText(message.name);
+  std::string name = portAndName(message.port, wordText(message.name));
   return message.args.empty() ? name : name + "(" + joined(message.args, ", ") + ")";
 }
 

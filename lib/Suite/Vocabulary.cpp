@@ -1,5 +1,7 @@
 #include "Suite/Vocabulary.h"
 
+#include "IR/Lists.h"
+#include "IR/Names.h"
 #include "IR/Opaque.h"
 #include "IR/Printer.h"
 #include "Observe/Stimulus.h"
@@ -11,10 +13,6 @@
 
 namespace ambit {
 namespace {
-
-std::string fullName(const std::string &port, const std::string &name) {
-  return port.empty() ? name : port + "." + name;
-}
 
 std::string withHint(std::string message, llvm::StringRef written,
                      llvm::ArrayRef<std::string> known) {
@@ -64,26 +62,9 @@ std::optional<int64_t> referenceIn(const Value &value) {
   return number >= 0 && number <= MaxReference ? std::optional(number) : std::nullopt;
 }
 
-/// The scalars that follow the last of so many items of a list. Other types have none.
-std::vector<int64_t> unusedScalars(const Model &model, TypeId id, size_t items) {
-  std::vector<TypeId> types;
-  for (; items < model[id].capacity; ++items)
-    appendScalarTypes(model, model[id].element, types);
-  auto initial =
-      llvm::map_range(types, [&](TypeId each) { return valuesOf(model, each).initial(); });
-  return {initial.begin(), initial.end()};
-}
-
 void markHexadecimalIn(const Model &model, TypeId id, Value &value) {
-  const Type &type = model[id];
-  value.isHexadecimal = type.isHexadecimal;
-  for (auto [position, item] : llvm::enumerate(value.items))
-    if (value.kind == Value::Kind::List && type.element)
-      markHexadecimalIn(model, type.element, item);
-    else if (const Field *field = value.kind == Value::Kind::Record
-                                      ? findNamed(type.fields, value.fields[position])
-                                      : nullptr)
-      markHexadecimalIn(model, field->type, item);
+  forEachPart(model, id, value,
+              [&](TypeId type, Value &part) { part.isHexadecimal = model[type].isHexadecimal; });
 }
 
 void admitStringsIn(Model &model, llvm::StringSet<> &known, TypeId id, const Value &value) {
@@ -101,9 +82,22 @@ void admitStringsIn(Model &model, llvm::StringSet<> &known, TypeId id, const Val
 
 } // namespace
 
+void forEachPart(const Model &model, TypeId id, Value &value,
+                 llvm::function_ref<void(TypeId, Value &)> visit) {
+  const Type &type = model[id];
+  visit(id, value);
+  for (auto [position, item] : llvm::enumerate(value.items))
+    if (value.kind == Value::Kind::List && type.element)
+      forEachPart(model, type.element, item, visit);
+    else if (const Field *field = value.kind == Value::Kind::Record
+                                      ? findNamed(type.fields, value.fields[position])
+                                      : nullptr)
+      forEachPart(model, field->type, item, visit);
+}
+
 Vocabulary::Vocabulary(const Model &model) : model(model) {
   for (EventId id : model.events.ids())
-    events[model[id].kind].try_emplace(fullName(model[id].port, model[id].name), id);
+    events[model[id].kind].try_emplace(portAndName(model[id].port, model[id].name), id);
   for (VariableId id : model.variables.ids())
     if (model[id].storage == Storage::Sensor)
       sensors.try_emplace(model[id].name, id);
@@ -190,7 +184,7 @@ EventId Vocabulary::find(EventKind kind, const Message &message) const {
   auto table = events.find(kind);
   EventId found = table == events.end()
                       ? EventId()
-                      : table->second.lookup(fullName(message.port, message.name));
+                      : table->second.lookup(portAndName(message.port, message.name));
   return !found && kind == EventKind::Input ? find(EventKind::AnyInstance, message) : found;
 }
 
@@ -200,7 +194,7 @@ Vocabulary::Misfit Vocabulary::unknown(EventKind kind, const Message &message) c
     if (each == kind || (each == EventKind::AnyInstance && kind == EventKind::Input))
       known.insert(known.end(), table.keys().begin(), table.keys().end());
   llvm::sort(known);
-  std::string name = fullName(message.port, message.name);
+  std::string name = portAndName(message.port, message.name);
   const char *noun = kind == EventKind::Input    ? "input"
                      : kind == EventKind::Output ? "output"
                                                  : "condition";

@@ -66,6 +66,10 @@ private:
   llvm::StringMap<size_t> strings;
 };
 
+/// Visits the value, and then each item or field in it for which the type has a place.
+void forEachPart(const Model &model, TypeId id, Value &value,
+                 llvm::function_ref<void(TypeId, Value &)> visit);
+
 /// Adds the texts in a suite that the model lacks to its strings, so that tests may pass any text.
 void admitStrings(Model &model, const Suite &suite);
 

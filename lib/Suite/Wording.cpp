@@ -242,7 +242,7 @@ std::vector<std::string> MessageWords::describeOther(const Messages &reply,
 
 std::string MessageWords::describe(EventKind kind, const Message &message,
                                    const Message *expected) {
-  std::string name = (message.port.empty() ? "" : message.port + ".") + message.name;
+  std::string name = portAndName(message.port, message.name);
   if (message.args.empty())
     return name;
   llvm::ArrayRef<Field> parameters;

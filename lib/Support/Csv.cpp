@@ -16,4 +16,10 @@ std::string csvCell(std::string text) {
   return quoted;
 }
 
+std::string incompleteColumn(llvm::ArrayRef<std::string> limits) {
+  if (limits.empty())
+    return {};
+  return "," + csvCell(fmt::format("{}{}", IncompleteHeading, fmt::join(limits, "; ")));
+}
+
 } // namespace ambit

@@ -1,6 +1,8 @@
 // Writing CSV.
 #pragma once
 
+#include <llvm/ADT/ArrayRef.h>
+
 #include <string>
 #include <string_view>
 
@@ -13,5 +15,8 @@ std::string csvCell(std::string text);
 /// A partial table ends in an empty column, headed by this and the reason. A further row would pass
 /// for data, and CSV has no comments.
 inline constexpr std::string_view IncompleteHeading = "incomplete: ";
+
+/// What ends the row of headings: a comma and that heading, or nothing if no limit was hit.
+std::string incompleteColumn(llvm::ArrayRef<std::string> limits);
 
 } // namespace ambit

@@ -1,5 +1,6 @@
 #include "Emit/Bindings/AdapterApi.h"
 
+#include "IR/Names.h"
 #include "Support/Text.h"
 
 namespace ambit {

@@ -72,8 +72,4 @@ std::vector<std::string> typeNamesOf(const Model &model, const std::vector<TypeI
   return {names.begin(), names.end()};
 }
 
-std::string portAndName(const std::string &port, const std::string &name) {
-  return port.empty() ? name : port + "." + name;
-}
-
 } // namespace ambit

@@ -39,7 +39,4 @@ struct Signature {
 
 std::vector<std::string> typeNamesOf(const Model &model, const std::vector<TypeId> &types);
 
-/// `name`, or `port.name`.
-std::string portAndName(const std::string &port, const std::string &name);
-
 } // namespace ambit

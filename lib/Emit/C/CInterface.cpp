@@ -1,6 +1,8 @@
 #include "Emit/C/CInterface.h"
 
 #include "Emit/Cpp/CppInterface.h"
+#include "IR/Lists.h"
+#include "IR/Names.h"
 #include "Observe/Observables.h"
 #include "Semantics/StepText.h"
 #include "Support/Text.h"
@@ -135,8 +137,7 @@ std::string CInterface::nameOfStructure(TypeId id) const {
                                       : llvm::StringRef(item).drop_back(2).str();
   if (type.kind == TypeKind::Set)
     return "Set_" + item;
-  return type.isList() ? fmt::format("List{}_{}", type.capacity, item)
-                       : fmt::format("Array{}_{}", model[type.index].size(), item);
+  return fmt::format("{}{}_{}", type.isList() ? "List" : "Array", maxItemsOf(model, type), item);
 }
 
 size_t CInterface::stateNumber(llvm::StringRef name) const { return stateNumbers.at(name); }
@@ -176,7 +177,7 @@ std::string CInterface::typeDefinition(TypeId id) const {
                                : fmt::format("Bit i stands for the value {} + i.", element.low);
     body = element.size() <= 32 ? "uint32_t" : "uint64_t";
   } else if (type.element) {
-    uint64_t count = type.isList() ? type.capacity : model[type.index].size();
+    uint64_t count = maxItemsOf(model, type);
     body = fmt::format("struct {{\n{}  {};\n}}", type.isList() ? "  size_t size;\n" : "",
                        declaration(type.element, fmt::format("items[{}]", count)));
   } else if (type.kind == TypeKind::Record) {
@@ -285,7 +286,7 @@ void CInterface::addTables(Fillings &text) const {
       addMember("", type.element);
     } else if (type.element) {
       kind = type.isList() ? "List" : "Array";
-      items = type.isList() ? type.capacity : model[type.index].size();
+      items = maxItemsOf(model, type);
       addMember("", type.element, offsetOf("items"));
     } else if (type.kind == TypeKind::Record) {
       kind = "Record";

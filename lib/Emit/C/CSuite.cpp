@@ -2,6 +2,7 @@
 #include "Emit/Bindings/Exchanges.h"
 #include "Emit/C/CInterface.h"
 #include "Emit/Templates.h"
+#include "IR/Lists.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Path.h>
@@ -63,8 +64,7 @@ Room roomForAny(const Model &model, TypeId id) {
   else if (type.kind == TypeKind::Set)
     room.add({ByteCode::LongestNumber}, model[type.element].size());
   else if (type.element)
-    room.add(roomForAny(model, type.element),
-             type.isList() ? type.capacity : model[type.index].size());
+    room.add(roomForAny(model, type.element), maxItemsOf(model, type));
   else
     for (const Field &field : type.fields)
       room.add(roomForAny(model, field.type));

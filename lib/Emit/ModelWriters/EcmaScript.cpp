@@ -1,6 +1,7 @@
 #include "Emit/ModelWriters/EcmaScript.h"
 
 #include "Emit/ModelWriters/ModelWriters.h"
+#include "IR/Names.h"
 #include "IR/Print/CodePrinter.h"
 #include "IR/Walk.h"
 #include "Support/Text.h"
@@ -47,8 +48,7 @@ EcmaScriptPrinter::EcmaScriptPrinter(const Model &model) : model(model) {
     states.add(
         ids.claim(llvm::isDigit(name[0]) ? "_" + dottedIdentifier(name) : dottedIdentifier(name)));
   for (const Event &event : model.events) {
-    std::string name =
-        dottedIdentifier(event.port.empty() ? event.name : event.port + "." + event.name);
+    std::string name = dottedIdentifier(portAndName(event.port, event.name));
     if (event.state)
       name = (event.kind == EventKind::Done      ? "done.state."
               : event.kind == EventKind::Entered ? "entered."

@@ -1,7 +1,7 @@
 #include "Emit/Reports/GraphReport.h"
 
-#include "Emit/Bindings/Signature.h"
 #include "Emit/Diagrams/Graphviz.h"
+#include "IR/Names.h"
 #include "Observe/Stimulus.h"
 #include "Support/Json.h"
 #include "Support/Text.h"

@@ -2,6 +2,7 @@
 
 #include "Emit/Bindings/Signature.h"
 #include "IR/Harness.h"
+#include "IR/Names.h"
 #include "Observe/Observables.h"
 
 #include <llvm/ADT/StringExtras.h>

@@ -48,9 +48,7 @@ void writeSuiteCsv(llvm::raw_ostream &out, const SuiteJob &job) {
   const std::vector<std::string> &limits = job.suite.summary.limits;
   out << "test,step,preconditions,action,expected,also_allowed,states,line,requirements,verdict,"
          "title";
-  if (!limits.empty())
-    out << ',' << csvCell(fmt::format("{}{}", IncompleteHeading, fmt::join(limits, "; ")));
-  out << '\n';
+  out << incompleteColumn(limits) << '\n';
   for (auto [position, test] : llvm::enumerate(job.suite.tests))
     for (SheetRow &row : sheets.rowsOf(position)) {
       bool isFirst = row.kind == SheetRow::Kind::Start;

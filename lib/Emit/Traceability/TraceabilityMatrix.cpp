@@ -53,9 +53,7 @@ void writeMarkdownCells(llvm::raw_ostream &out, llvm::ArrayRef<std::string> cell
 void TraceabilityMatrix::writeCsv(llvm::raw_ostream &out) const {
   const std::vector<std::string> &limits = suite.summary.limits;
   out << "requirement,description,kind,element,line,status,test,title,step,verdict,verdict_step";
-  if (!limits.empty())
-    out << ',' << csvCell(fmt::format("{}{}", IncompleteHeading, fmt::join(limits, "; ")));
-  out << '\n';
+  out << incompleteColumn(limits) << '\n';
   forEachMatrixRow(*this, [&](const MatrixRow &row) {
     print(out, "{},{},{},{},{},{},{},{},{},{},{}{}\n", csvCell(row.requirement.name),
           csvCell(row.requirement.description), row.element ? row.element->kind : "",

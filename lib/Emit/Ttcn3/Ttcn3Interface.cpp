@@ -1,5 +1,6 @@
 #include "Emit/Ttcn3/Ttcn3Interface.h"
 
+#include "IR/Names.h"
 #include "Support/Text.h"
 
 #include <llvm/ADT/StringExtras.h>

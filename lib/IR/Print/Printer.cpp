@@ -1,5 +1,6 @@
 #include "IR/Printer.h"
 
+#include "IR/Names.h"
 #include "IR/Print/CodePrinter.h"
 
 namespace ambit {
@@ -26,7 +27,7 @@ std::string Printer::text(EventId id) const {
   const Event &event = model[id];
   if (event.state)
     return code->event(id);
-  return event.port.empty() ? event.name : event.port + "." + event.name;
+  return portAndName(event.port, event.name);
 }
 
 std::string Printer::text(StateId state) const {

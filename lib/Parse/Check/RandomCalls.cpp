@@ -3,12 +3,6 @@
 #include "Parse/Check/Checker.h"
 
 namespace ambit {
-namespace {
-
-/// A system lists the outcomes of each choice.
-constexpr uint64_t MaxRandomValues = 1 << 16;
-
-} // namespace
 
 bool RandomCallChecker::isRandom(const ast::Name &name) {
   if (!dialect.hasPascalNames || names.key(name.text) != "random")
@@ -75,10 +69,10 @@ ExprId RandomCallChecker::choice(TypeId type, Location location) {
     build.reportTooDeep(location);
     return {};
   }
-  if (model[type].size() > MaxRandomValues) {
+  if (model[type].size() > MaxChoiceInModule) {
     diags
         .report(diag::TooLarge, location, "this 'random' may have more than the limit of {} values",
-                MaxRandomValues)
+                MaxChoiceInModule)
         .note({}, "give its arguments subrange types, or replace it with --bind");
     return {};
   }

@@ -149,14 +149,7 @@ void ChartEncoder::describeAssumptions(llvm::ArrayRef<SymbolicSignal> inputs) {
       rules.push_back(formulas.implies(store.here(input.occurs), opaque->areShown(given)));
     for (const AssumptionPlan &each : plan.assumptions[input.event]) {
       const Assumption &assumption = model[each.assumption];
-      llvm::ArrayRef<FormulaId> rest = input.arguments;
-      for (auto [binder, parameter] :
-           llvm::zip(each.pattern->binders, model[input.event].parameters)) {
-        size_t size = scalarCount(model, parameter.type);
-        if (binder)
-          code.set(binder, SymbolicValue(rest.take_front(size)));
-        rest = rest.drop_front(size);
-      }
+      code.bind(*each.pattern, input.arguments);
       // One that is not met ends the step before a later one can go wrong.
       FormulaId applies = formulas.both(input.occurs, states.isActive(assumption.scope));
       FormulaId holds = store.under(formulas.both(applies, formulas.all(rules)),

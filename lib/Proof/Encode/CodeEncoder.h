@@ -46,6 +46,8 @@ public:
   /// Gives the state variables and the sensors their first values.
   void initialise();
   void set(VariableId variable, const SymbolicValue &value) { store.write(homes[variable], value); }
+  /// Gives the pattern's binders these arguments of its event.
+  void bind(const EventPattern &pattern, llvm::ArrayRef<FormulaId> arguments);
 
   /// If it is set, the cells that code reads state variables and states from, outside `current`.
   const IdVector<CellId, FormulaId> *past = nullptr;

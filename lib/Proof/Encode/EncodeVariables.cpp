@@ -80,4 +80,16 @@ void CodeEncoder::initialise() {
       set(id, valueAs(model[id].initial, model[id].type));
 }
 
+void CodeEncoder::bind(const EventPattern &pattern, llvm::ArrayRef<FormulaId> arguments) {
+  for (auto [binder, parameter] : llvm::zip(pattern.binders, model[pattern.event].parameters)) {
+    size_t size = scalarCount(model, parameter.type);
+    // Machine leaves the initial value in an argument that is unchecked.
+    bool isUnchecked = formulas.valueOf(arguments.front()) == Unchecked;
+    if (binder)
+      set(binder, isUnchecked ? store.initialValue(parameter.type)
+                              : SymbolicValue(arguments.take_front(size)));
+    arguments = arguments.drop_front(size);
+  }
+}
+
 } // namespace ambit

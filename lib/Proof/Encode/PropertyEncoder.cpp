@@ -8,25 +8,12 @@ void PropertyEncoder::see(llvm::ArrayRef<SymbolicSignal> signals) {
     for (const SymbolicSignal &signal : signals)
       if (signal.event == mention.pattern.event && runner.isFollowed(mention))
         store.when(signal.occurs, [&] {
-          bind(mention.pattern, signal.arguments);
+          code.bind(mention.pattern, signal.arguments);
           if (watch)
             return follow(index);
           store.note({FactKind::Occurred, index},
                      mention.isCorrelated ? Always : comesOut(mention.guard, true));
         });
-  }
-}
-
-void PropertyEncoder::bind(const EventPattern &pattern, llvm::ArrayRef<FormulaId> arguments) {
-  const Model &model = store.model;
-  for (auto [binder, parameter] : llvm::zip(pattern.binders, model[pattern.event].parameters)) {
-    size_t size = scalarCount(model, parameter.type);
-    // Machine leaves the initial value in an argument that is unchecked.
-    bool isUnchecked = formulas.valueOf(arguments.front()) == Unchecked;
-    if (binder)
-      code.set(binder, isUnchecked ? store.initialValue(parameter.type)
-                                   : SymbolicValue(arguments.take_front(size)));
-    arguments = arguments.drop_front(size);
   }
 }
 

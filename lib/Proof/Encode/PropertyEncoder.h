@@ -17,7 +17,6 @@ public:
   void elapse(FormulaId milliseconds);
 
 private:
-  void bind(const EventPattern &pattern, llvm::ArrayRef<FormulaId> arguments);
   /// Whether the guard can be evaluated, and has this truth.
   FormulaId comesOut(ExprId guard, bool truth);
   void follow(uint32_t mention);
