@@ -1,4 +1,5 @@
 #include "Check/Lasso.h"
+#include "Support/BreadthFirst.h"
 
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/SCCIterator.h>
@@ -165,15 +166,17 @@ private:
   }
 
   void walk(NodeId from, NodeId to, Path &path) const {
-    std::map<NodeId, ArcId> arrival = {{from, {}}};
-    for (std::deque<NodeId> open = {from}; !arrival.contains(to); open.pop_front())
-      for (ArcId arc : graph.arcsFrom(open.front()))
-        if (isInner(arc) && arrival.try_emplace(graph[arc].target, arc).second)
-          open.push_back(graph[arc].target);
-    size_t before = path.size();
-    for (; to != from; to = graph.sourceOf(arrival[to]))
-      path.push_back(graph[arrival[to]]);
-    std::reverse(path.begin() + before, path.end());
+    BreadthFirst<Arc, Unfiltered> arrivals;
+    std::set<NodeId> seen = {from};
+    for (arrivals.reach({from}); std::optional<Arc> arrival = arrivals.next();) {
+      if (arrival->target == to)
+        break;
+      for (ArcId arc : graph.arcsFrom(arrival->target))
+        if (isInner(arc) && seen.insert(graph[arc].target).second)
+          arrivals.reach(graph[arc]);
+    }
+    Path way = arrivals.path();
+    llvm::append_range(path, llvm::drop_begin(way));
   }
 
   /// The first round may leave the timers other than it found them, but the second cannot.

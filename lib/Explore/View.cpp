@@ -3,6 +3,7 @@
 #include "Explore/ArcFinder.h"
 #include "Explore/GraphText.h"
 #include "Semantics/StepText.h"
+#include "Support/BreadthFirst.h"
 #include "Support/Watchdog.h"
 
 namespace ambit {
@@ -77,32 +78,28 @@ std::string View::text(EdgeId edge) const {
 }
 
 Path View::realise(VertexId root, llvm::ArrayRef<EdgeId> edges) const {
-  // A breadth-first search over pairs of a node and the number of edges followed.
-  struct Visit {
-    Arc arc;
-    size_t followed;
-    size_t previous;
-  };
-  std::vector<Visit> visits;
+  // A step of the graph, and how many of the given arcs have been followed with it.
+  using Visit = std::pair<Arc, size_t>;
+  BreadthFirst<Visit, Unfiltered> search;
   std::set<std::pair<NodeId, size_t>> seen;
-  auto visit = [&](Arc arc, size_t followed, size_t previous) {
+  auto reach = [&](Arc arc, size_t followed) {
     if (seen.emplace(arc.target, followed).second)
-      visits.push_back({arc, followed, previous});
+      search.reach({arc, followed});
   };
   for (const Arc &start : full.starts())
     if (vertexOf(start.target) == root)
-      visit(start, 0, SIZE_MAX);
-  for (size_t at = 0; at < visits.size(); ++at) {
-    auto [arrival, followed, previous] = visits[at];
+      reach(start, 0);
+  while (std::optional<Visit> visit = search.next()) {
+    auto [arrival, followed] = *visit;
     if (followed == edges.size()) {
       Path path;
-      for (; at != SIZE_MAX; at = visits[at].previous)
-        path.push_back(visits[at].arc);
-      return {path.rbegin(), path.rend()};
+      for (const Visit &each : search.path())
+        path.push_back(each.first);
+      return path;
     }
     for (ArcId arc : full.arcsFrom(arrival.target))
       if (full.isTrueArc(arc) && (!edgeOf(arc) || edgeOf(arc) == edges[followed]))
-        visit(full[arc], followed + static_cast<bool>(edgeOf(arc)), at);
+        reach(full[arc], followed + static_cast<bool>(edgeOf(arc)));
   }
   return {};
 }

@@ -1,5 +1,6 @@
 // A* over pairs of a spot and the set of goals that are still open.
 #include "Generate/Tour.h"
+#include "Support/BreadthFirst.h"
 
 #include <llvm/ADT/DenseMap.h>
 
@@ -63,11 +64,11 @@ private:
     costs.assign(graph.spots().size() * goalCount, HUGE_VALF);
     GoalSet taken = 0;
     for (unsigned goal = 0; goal < goalCount; ++goal) {
-      std::vector<SpotId> order;
+      BreadthFirst<SpotId, Unfiltered> search;
       auto settle = [&](LinkId link, float after) {
         if (float &known = costOf(graph[link].from, goal); after + problem.cost(link) < known) {
           known = after + problem.cost(link);
-          order.push_back(graph[link].from);
+          search.reach(graph[link].from);
         }
       };
       GoalSet company = 0;
@@ -78,11 +79,9 @@ private:
           company |= goalsOf[link];
           atStart |= graph[link].from == Origin;
         }
-      for (size_t done = 0; done < order.size();) {
-        SpotId spot = order[done++];
-        for (LinkId link : incoming[spot])
-          settle(link, costOf(spot, goal));
-      }
+      while (std::optional<SpotId> spot = search.next())
+        for (LinkId link : incoming[*spot])
+          settle(link, costOf(*spot, goal));
       for (SpotId spot : graph.spots())
         costOf(spot, goal) = std::min(costOf(spot, goal), costOf(Origin, goal));
       if (!atStart && (taken >> goal & 1) == 0) {

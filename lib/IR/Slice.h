@@ -48,7 +48,7 @@ private:
   void addTransition(const Transition &transition);
   bool canBeFree(const Transition &transition, ExprId clause) const;
   /// With all that they depend on.
-  llvm::BitVector closureOf(std::vector<size_t> open) const;
+  llvm::BitVector closureOf(llvm::ArrayRef<size_t> roots) const;
 
   const Model *model;
   std::vector<Datum> data;

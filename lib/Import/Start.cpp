@@ -1,6 +1,7 @@
 #include "Import/Start.h"
 
 #include "Import/Readers.h"
+#include "Support/BreadthFirst.h"
 #include "Support/Warnings.h"
 
 #include <llvm/ADT/BitVector.h>
@@ -16,18 +17,11 @@ bool isNamedLikeStart(llvm::StringRef name) {
 
 /// Marks the states that `from` leads to without passing a marked one, and counts them.
 size_t markReachable(llvm::ArrayRef<std::vector<size_t>> successors, size_t from,
-                     llvm::BitVector &marked) {
-  size_t count = 0;
-  for (std::vector<size_t> open = {from}; !open.empty();) {
-    size_t state = open.back();
-    open.pop_back();
-    if (marked[state])
-      continue;
-    marked.set(state);
-    ++count;
-    llvm::append_range(open, successors[state]);
-  }
-  return count;
+                     OnceEachIndex &marked) {
+  BreadthFirst<size_t, OnceEachIndex &> search(marked);
+  for (search.reach(from); std::optional<size_t> state = search.next();)
+    search.reachAll(successors[*state]);
+  return search.reached().size();
 }
 
 } // namespace
@@ -47,7 +41,8 @@ std::optional<size_t> findStart(Diagnostics &diags, Location machine,
 size_t likeliestStart(const Outline &outline) {
   size_t count = outline.states.size();
   std::vector<std::vector<size_t>> successors(count);
-  llvm::BitVector isEntered(count), marked(count);
+  llvm::BitVector isEntered(count);
+  OnceEachIndex marked(count);
   for (auto [from, to] : outline.arrows)
     if (from != to) {
       successors[from].push_back(to);
@@ -66,9 +61,11 @@ size_t likeliestStart(const Outline &outline) {
   if (candidates.size() > MaxCandidates)
     candidates.erase(candidates.begin() + MaxCandidates, candidates.end() - 1);
   size_t best = 0, most = 0;
-  for (size_t state : candidates)
-    if (size_t reach = markReachable(successors, state, marked.reset()); reach > most)
+  for (size_t state : candidates) {
+    marked.seen.reset();
+    if (size_t reach = markReachable(successors, state, marked); reach > most)
       std::tie(best, most) = std::pair(state, reach);
+  }
   return best;
 }
 

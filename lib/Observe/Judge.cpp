@@ -3,6 +3,7 @@
 #include "Observe/Reply.h"
 #include "Observe/ValueInference.h"
 #include "Semantics/Machine.h"
+#include "Support/BreadthFirst.h"
 
 #include <llvm/ADT/Sequence.h>
 #include <llvm/Support/SaveAndRestore.h>
@@ -28,30 +29,36 @@ class Prefixes {
 public:
   explicit Prefixes(llvm::SmallVector<Response, 1> given) : roots(std::move(given)) {
     for (auto [position, root] : llvm::enumerate(roots))
-      nodes.push_back({nullptr, position, root.reply});
+      search.reach({nullptr, position, root.reply});
   }
 
-  size_t size() const { return nodes.size(); }
+  size_t size() const { return search.reached().size(); }
+  /// Goes on to the next node, and gives its position.
+  std::optional<size_t> next() {
+    return search.next() ? std::optional(search.position()) : std::nullopt;
+  }
   const PackedConfig &target(size_t node) const {
-    return node < roots.size() ? roots[node].target() : nodes[node].step->target;
+    const RunStep *step = search.reached()[node].step;
+    return step ? step->target : roots[node].target();
   }
-  Facts reply(size_t node) const { return nodes[node].reply; }
+  Facts reply(size_t node) const { return search.reached()[node].reply; }
 
-  void extend(size_t node, const RunStep &step) {
-    Node next{&step, node, nodes[node].reply};
-    appendOutputs(next.reply, step.facts);
-    nodes.push_back(std::move(next));
+  /// Adds a child to the node that next() has given.
+  void extend(const RunStep &step) {
+    Node child = search.reached()[search.position()];
+    child.step = &step;
+    appendOutputs(child.reply, step.facts);
+    search.reach(std::move(child));
   }
 
   Response response(size_t node) const {
-    llvm::SmallVector<const RunStep *> backwards;
-    size_t root = node;
-    for (; root >= roots.size(); root = nodes[root].parent)
-      backwards.push_back(nodes[root].step);
-    Response whole = roots[root];
-    for (const RunStep *step : llvm::reverse(backwards))
-      whole.steps.push_back(*step);
-    whole.reply = nodes[node].reply;
+    const Node &last = search.reached()[node];
+    Response whole = roots[last.root];
+    if (last.step)
+      for (const Node &each : search.pathTo(node))
+        if (each.step)
+          whole.steps.push_back(*each.step);
+    whole.reply = last.reply;
     return whole;
   }
 
@@ -59,12 +66,12 @@ private:
   struct Node {
     /// Null for a root.
     const RunStep *step;
-    size_t parent;
+    size_t root;
     decltype(Response::reply) reply;
   };
 
   llvm::SmallVector<Response, 1> roots;
-  std::vector<Node> nodes;
+  BreadthFirst<Node, Unfiltered> search;
 };
 
 /// A response without steps for each configuration.
@@ -243,18 +250,18 @@ Forecast Judge::respond(const Knowledge &from, Stimulus stimulus, Trace *trace) 
 void Judge::completeReplies(Forecast &forecast) {
   Prefixes prefixes(std::exchange(forecast.responses, {}));
   std::set<std::pair<FactList, PackedConfig>> seen;
-  for (size_t at = 0; at < prefixes.size(); ++at) {
-    if (at == MaxPrefixes || prefixes.reply(at).size() > MaxReplyLength) {
+  while (std::optional<size_t> at = prefixes.next()) {
+    if (*at == MaxPrefixes || prefixes.reply(*at).size() > MaxReplyLength) {
       forecast.isPartial = true;
       break;
     }
-    const PackedConfig &config = prefixes.target(at);
+    const PackedConfig &config = prefixes.target(*at);
     // A second way to the same end is a response too, since a plan may prefer its steps.
     if (passive.mayRest(config, forecast.stimulus.conditions))
-      forecast.responses.push_back(prefixes.response(at));
-    if (seen.emplace(prefixes.reply(at), config).second)
+      forecast.responses.push_back(prefixes.response(*at));
+    if (seen.emplace(prefixes.reply(*at), config).second)
       for (const RunStep &step : passive.from(config))
-        prefixes.extend(at, step);
+        prefixes.extend(step);
   }
 }
 
@@ -304,25 +311,25 @@ Forecast Judge::listen(const Knowledge &from) {
   Prefixes silent(std::move(caughtUp));
   std::set<Fact> conditions;
   llvm::SmallVector<size_t> resting;
-  for (size_t at = 0; at < silent.size(); ++at) {
-    for (const RunStep &next : passive.from(silent.target(at))) {
+  while (std::optional<size_t> at = silent.next()) {
+    for (const RunStep &next : passive.from(silent.target(*at))) {
       Facts outputs = outputsIn(next.facts);
       bool isCondition = roleOf(system, next.facts) == StepRole::Condition;
       if (!isCondition && outputs.empty()) {
         if (seen.insert(next.target).second)
-          silent.extend(at, next);
+          silent.extend(next);
         continue;
       }
-      Response &response = forecast.responses.emplace_back(silent.response(at));
+      Response &response = forecast.responses.emplace_back(silent.response(*at));
       response.steps.push_back(next);
       hear(response, (isCondition ? next.facts : outputs).front(),
            outputs.drop_front(!isCondition));
       if (isCondition)
         conditions.insert(next.facts.front());
     }
-    if (passive.mayRest(silent.target(at))) {
-      forecast.responses.push_back(silent.response(at));
-      resting.push_back(at);
+    if (passive.mayRest(silent.target(*at))) {
+      forecast.responses.push_back(silent.response(*at));
+      resting.push_back(*at);
     }
   }
   for (const Fact &condition : conditions)
@@ -360,10 +367,10 @@ Forecast Judge::stepWhenReady(const Knowledge &from, Stimulus stimulus) {
     before.reply.clear();
     addOutcomes(before, &before.target(), facts, forecast);
   };
-  for (size_t at = 0; at < prefixes.size() && prefixes.size() < MaxPrefixes; ++at)
-    for (const RunStep &next : passive.from(prefixes.target(at)))
+  for (std::optional<size_t> at; prefixes.size() < MaxPrefixes && (at = prefixes.next());)
+    for (const RunStep &next : passive.from(prefixes.target(*at)))
       if (roleOf(system, next.facts) == StepRole::Spontaneous && seen.insert(next.target).second) {
-        prefixes.extend(at, next);
+        prefixes.extend(next);
         stepAfter(prefixes.response(prefixes.size() - 1));
       }
   llvm::erase_if(forecast.responses, [](const Response &response) {

@@ -1,6 +1,5 @@
 #include "Observe/PassiveSteps.h"
-
-#include <llvm/ADT/DenseMap.h>
+#include "Support/BreadthFirst.h"
 
 namespace ambit {
 
@@ -39,21 +38,18 @@ bool PassiveSteps::mayRest(const PackedConfig &config, llvm::ArrayRef<EventId> c
 bool PassiveSteps::diverges(Exits &start) {
   if (start.diverges)
     return *start.diverges;
-  std::vector<Exits *> reached = {&start};
-  llvm::DenseMap<Exits *, Exits *> parents = {{&start, nullptr}};
-  for (size_t at = 0; at < reached.size(); ++at) {
-    Exits *here = reached[at];
+  BreadthFirst<Exits *> search;
+  for (search.reach(&start); Exits *here = search.next().value_or(nullptr);) {
     if (here->takesInput || here->hasOutput || !here->hasSpontaneous || here->diverges == false) {
-      for (; here; here = parents.lookup(here))
-        here->diverges = false;
+      for (Exits *each : search.path())
+        each->diverges = false;
       return false;
     }
     for (const RunStep &step : here->passive)
       if (roleOf(system, step.facts) == StepRole::Spontaneous)
-        if (Exits *next = &exitsOf(step.target); parents.try_emplace(next, here).second)
-          reached.push_back(next);
+        search.reach(&exitsOf(step.target));
   }
-  for (Exits *each : reached)
+  for (Exits *each : search.reached())
     each->diverges = true;
   return true;
 }

@@ -1,6 +1,7 @@
 #include "Proof/Induction.h"
 
 #include "Semantics/Statechart/ChartRunner.h"
+#include "Support/BreadthFirst.h"
 
 namespace ambit {
 
@@ -25,25 +26,21 @@ std::vector<size_t> Induction::partsIn(llvm::ArrayRef<FormulaId> roots) const {
 }
 
 Cone Induction::coneOf(llvm::ArrayRef<FormulaId> roots) const {
-  Cone cone{llvm::BitVector(relation.parts.size())};
-  std::vector<size_t> open = partsIn(roots);
+  BreadthFirst<size_t, OnceEachIndex> search(OnceEachIndex(relation.parts.size()));
+  search.reachAll(partsIn(roots));
   // What the tester holds back on bears on any part.
   if (relation.isAssumed != Always)
-    llvm::append_range(open, partsIn(relation.isAssumed));
-  while (!open.empty()) {
-    size_t part = open.back();
-    open.pop_back();
-    if (cone.parts[part])
-      continue;
-    cone.parts.set(part);
-    if (!inputs[part])
-      inputs[part] = partsIn(relation.parts[part].next);
-    llvm::append_range(open, *inputs[part]);
+    search.reachAll(partsIn(relation.isAssumed));
+  while (std::optional<size_t> part = search.next()) {
+    std::optional<std::vector<size_t>> &read = inputs[*part];
+    if (!read)
+      read = partsIn(relation.parts[*part].next);
+    search.reachAll(*read);
     // The rules of the structure tie a state to the others through its parent.
-    if (StateId state = relation.parts[part].state; state && state != RootState)
-      open.push_back(*relation.partOf(relation.isActive[relation.runner->plan[state].parent]));
+    if (StateId state = relation.parts[*part].state; state && state != RootState)
+      search.reach(*relation.partOf(relation.isActive[relation.runner->plan[state].parent]));
   }
-  return cone;
+  return {std::move(search.filter.seen)};
 }
 
 FormulaList Induction::touching(llvm::ArrayRef<Known> truths, const Cone &cone) {

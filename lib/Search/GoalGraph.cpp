@@ -1,5 +1,6 @@
 #include "Search/GoalGraph.h"
 
+#include "Support/BreadthFirst.h"
 #include "Support/Watchdog.h"
 
 #include <llvm/ADT/DenseMap.h>
@@ -124,15 +125,12 @@ GoalGraph::Incoming GoalGraph::incoming() const {
 void GoalGraph::measureEndings(const std::vector<SpotId> &accepting) {
   Incoming sources = incoming();
   toEnd.resize(parents.size(), NeverEnds);
-  std::vector<SpotId> order = accepting;
-  for (SpotId spot : order)
-    toEnd[spot] = 0;
-  for (size_t at = 0; at < order.size(); ++at)
-    for (LinkId link : sources[order[at]])
-      if (SpotId from = allLinks[link].from; toEnd[from] == NeverEnds) {
-        toEnd[from] = toEnd[order[at]] + 1;
-        order.push_back(from);
-      }
+  BreadthFirst<SpotId, OnceEachIndex> search(OnceEachIndex(parents.size()));
+  for (search.reachAll(accepting); std::optional<SpotId> spot = search.next();) {
+    toEnd[*spot] = search.depth();
+    for (LinkId link : sources[*spot])
+      search.reach(allLinks[link].from);
+  }
 }
 
 void GoalGraph::dropUnusableGoals(std::optional<uint64_t> maxLength) {

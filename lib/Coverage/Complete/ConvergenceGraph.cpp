@@ -1,4 +1,5 @@
 #include "Coverage/Complete/ConvergenceGraph.h"
+#include "Support/BreadthFirst.h"
 
 #include <llvm/ADT/BitVector.h>
 #include <llvm/ADT/STLExtras.h>
@@ -38,11 +39,11 @@ const IdVector<State, uint32_t> &ConvergenceGraph::basisCosts() const {
   if (!costs.empty())
     return costs;
   costs.resize(machine.states().size(), UINT32_MAX);
-  std::vector<State> reached;
+  BreadthFirst<State, Unfiltered> search;
   auto reach = [&](State state, uint32_t cost) {
     if (costs[state] == UINT32_MAX) {
       costs[state] = cost;
-      reached.push_back(state);
+      search.reach(state);
     }
   };
   for (State state : machine.states())
@@ -50,12 +51,10 @@ const IdVector<State, uint32_t> &ConvergenceGraph::basisCosts() const {
       reach(state, 0);
   static_assert(ResetCost == 1, "the queue must stay sorted");
   reach(Initial, ResetCost);
-  for (size_t done = 0; done < reached.size();) {
-    State state = reached[done++];
+  while (std::optional<State> state = search.next())
     for (Input input : machine.inputs())
-      if (Node next = child(basisOf(state), input); next && isBasis(next))
-        reach(stateOf(next), costs[state] + 1);
-  }
+      if (Node next = child(basisOf(*state), input); next && isBasis(next))
+        reach(stateOf(next), costs[*state] + 1);
   return costs;
 }
 
@@ -97,32 +96,24 @@ uint32_t ConvergenceGraph::addTestTo(Node node) {
 }
 
 uint32_t ConvergenceGraph::bringTestTo(Node node, size_t room) {
-  // A breadth-first search backwards, as far as is cheaper than a new test.
-  struct Visit {
-    Edge edge;
-    size_t next;
-    uint32_t distance;
-  };
-  std::vector<Visit> visits = {{{node}, 0, 0}};
-  llvm::BitVector seen(machine.states().size());
-  for (size_t at = 0; at < visits.size() && visits[at].distance <= depthOf(node) + ResetCost;
-       ++at) {
-    Node here = visits[at].edge.source;
-    uint32_t distance = visits[at].distance;
-    if (std::optional<uint32_t> test = takeTestAt(here, room + distance)) {
-      for (; at != 0; at = visits[at].next)
-        allTests[*test].push_back(visits[at].edge.input);
+  // Backwards, as far as is cheaper than a new test.
+  BreadthFirst<Edge, Unfiltered> search;
+  OnceEachIndex isNew(machine.states().size());
+  for (search.reach({node}); std::optional<Edge> last = search.next();) {
+    if (search.depth() > depthOf(node) + ResetCost)
+      break;
+    Node here = last->source;
+    if (std::optional<uint32_t> test = takeTestAt(here, room + search.depth())) {
+      for (std::vector<Edge> way = search.path(); way.size() > 1; way.pop_back())
+        allTests[*test].push_back(way.back().input);
       return *test;
     }
-    if (!isBasis(here)) {
-      visits.push_back({nodes[here].entry, at, distance + 1});
-      continue;
-    }
-    for (Edge edge : verified[stateOf(here)])
-      if (!seen[edge.source.index]) {
-        seen.set(edge.source.index);
-        visits.push_back({edge, at, distance + 1});
-      }
+    if (!isBasis(here))
+      search.reach(nodes[here].entry);
+    else
+      for (Edge edge : verified[stateOf(here)])
+        if (isNew(edge.source))
+          search.reach(edge);
   }
   return addTestTo(node);
 }

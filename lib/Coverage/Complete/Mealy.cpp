@@ -1,11 +1,10 @@
 #include "Coverage/Complete/Mealy.h"
 
 #include "Coverage/WorkMeter.h"
+#include "Support/BreadthFirst.h"
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/STLExtras.h>
-
-#include <deque>
 
 namespace ambit::mealy {
 namespace {
@@ -27,15 +26,15 @@ struct Blocks {
 Machine quotient(const Machine &machine, const Blocks &blocks) {
   Machine merged(machine.inputs().size());
   std::vector<State> stateOfBlock(blocks.count);
-  std::vector<State> representatives = {Initial};
+  BreadthFirst<State, Unfiltered> representatives;
   stateOfBlock[blocks.of[Initial]] = Initial;
-  for (size_t at = 0; at < representatives.size(); ++at)
+  for (representatives.reach(Initial); std::optional<State> source = representatives.next();)
     for (Input input : machine.inputs()) {
-      auto [target, output] = machine.step(representatives[at], input);
+      auto [target, output] = machine.step(*source, input);
       State &state = stateOfBlock[blocks.of[target]];
       if (!state) {
-        state = State(representatives.size());
-        representatives.push_back(target);
+        state = State(representatives.reached().size());
+        representatives.reach(target);
       }
       merged.add({state, output});
     }
@@ -87,13 +86,13 @@ std::optional<Separations> Separations::of(const Machine &machine, const Budget 
 
 bool Separations::findLengths(const Budget &budget) {
   WorkMeter meter(budget);
-  // A breadth-first search backwards from the pairs that one input separates.
-  std::deque<std::pair<State, State>> open;
+  // Backwards from the pairs that one input separates.
+  BreadthFirst<std::pair<State, State>, Unfiltered> pairs;
   auto reach = [&](State a, State b, uint32_t steps) {
     if (length(a, b) != 0)
       return;
     lengths[indexOf(a, b)] = lengths[indexOf(b, a)] = steps;
-    open.emplace_back(a, b);
+    pairs.reach({a, b});
   };
   std::vector<std::vector<State>> sources(stateCount * machine.inputs().size());
   for (State a : machine.states()) {
@@ -106,8 +105,10 @@ bool Separations::findLengths(const Budget &budget) {
       if (separatingInput(machine, a, b))
         reach(a, b, 1);
   }
-  for (; !open.empty() && !meter.mustStop(); open.pop_front()) {
-    auto [a, b] = open.front();
+  while (std::optional<std::pair<State, State>> pair = pairs.next()) {
+    if (meter.mustStop())
+      return false;
+    auto [a, b] = *pair;
     for (Input input : machine.inputs())
       for (State beforeA : sources[machine.indexOf(a, input)]) {
         meter.add(sources[machine.indexOf(b, input)].size());
@@ -116,7 +117,7 @@ bool Separations::findLengths(const Budget &budget) {
       }
     meter.add(machine.inputs().size());
   }
-  return open.empty();
+  return true;
 }
 
 Sequence Separations::shortest(State a, State b) const {

@@ -1,6 +1,7 @@
 #include "Coverage/Criteria/CodeMap.h"
 
 #include "IR/Walk.h"
+#include "Support/BreadthFirst.h"
 
 #include <deque>
 #include <set>
@@ -96,14 +97,17 @@ CodeMap::Spot CodeMap::within(Spot spot, ExprId condition, bool truth) const {
 
 void CodeMap::forEachOrigin(const Spot &spot,
                             llvm::function_ref<void(const Piece &, const Spot &)> visit) const {
-  std::deque<Spot> open = {spot};
-  for (std::set<uint32_t> seen = {spot.piece}; !open.empty(); open.pop_front()) {
-    const Piece &piece = pieces[open.front().piece];
+  BreadthFirst<Spot, Unfiltered> ways;
+  std::set<uint32_t> seen = {spot.piece};
+  for (ways.reach(spot); std::optional<Spot> way = ways.next();) {
+    const Piece &piece = pieces[way->piece];
     if (!piece.isRoutine)
-      visit(piece, open.front());
-    for (const Spot &call : piece.calls)
-      if (seen.insert(call.piece).second)
-        llvm::append_range(open.emplace_back(call).conditions, open.front().conditions);
+      visit(piece, *way);
+    for (Spot call : piece.calls)
+      if (seen.insert(call.piece).second) {
+        llvm::append_range(call.conditions, way->conditions);
+        ways.reach(std::move(call));
+      }
   }
 }
 

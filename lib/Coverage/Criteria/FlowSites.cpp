@@ -2,6 +2,7 @@
 
 #include "IR/Walk.h"
 #include "Semantics/StepOrder.h"
+#include "Support/BreadthFirst.h"
 
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLExtras.h>
@@ -255,19 +256,14 @@ std::vector<SiteId> FlowSites::reaching(SiteId use, VariableId variable) const {
         found.insert(site);
     return {found.begin(), found.end()};
   }
-  std::vector<Point> open;
+  BreadthFirst<Point> earlier;
   for (Point point : pointsOf[use])
-    llvm::append_range(open, predecessors[point]);
-  for (std::set<Point> seen; !open.empty();) {
-    Point point = open.back();
-    open.pop_back();
-    if (!seen.insert(point).second)
-      continue;
-    if (siteAt[point] && sites[siteAt[point]].defines.contains(variable))
-      found.insert(siteAt[point]);
+    earlier.reachAll(predecessors[point]);
+  while (std::optional<Point> point = earlier.next())
+    if (SiteId site = siteAt[*point]; site && sites[site].defines.contains(variable))
+      found.insert(site);
     else
-      llvm::append_range(open, predecessors[point]);
-  }
+      earlier.reachAll(predecessors[*point]);
   return {found.begin(), found.end()};
 }
 

@@ -1,6 +1,7 @@
 #include "Coverage/Criteria/ViewPaths.h"
 
 #include "Semantics/StepText.h"
+#include "Support/BreadthFirst.h"
 #include "Support/Format.h"
 
 namespace ambit {
@@ -35,33 +36,24 @@ llvm::BitVector findVerticesReachingSink(const View &view) {
   IdVector<VertexId, std::vector<VertexId>> sources(view.vertices().size());
   for (EdgeId edge : view.edges())
     sources[view[edge].target].push_back(view[edge].source);
-  llvm::BitVector reaches(view.vertices().size());
-  std::vector<VertexId> open;
+  BreadthFirst<VertexId, OnceEachIndex> search(OnceEachIndex(view.vertices().size()));
   for (VertexId vertex : view.vertices())
     if (view.edgesFrom(vertex).empty())
-      open.push_back(vertex);
-  while (!open.empty()) {
-    VertexId vertex = open.back();
-    open.pop_back();
-    if (!reaches[vertex.index])
-      llvm::append_range(open, sources[vertex]);
-    reaches.set(vertex.index);
-  }
-  return reaches;
+      search.reach(vertex);
+  while (std::optional<VertexId> vertex = search.next())
+    search.reachAll(sources[*vertex]);
+  return std::move(search.filter.seen);
 }
 
 bool leadsTo(const View &view, VertexId from, VertexId to,
              llvm::function_ref<bool(VertexId)> isOpen) {
-  llvm::BitVector seen(view.vertices().size());
-  std::vector<VertexId> reached = {from};
-  for (size_t at = 0; at < reached.size(); ++at)
-    for (EdgeId edge : view.edgesFrom(reached[at])) {
-      VertexId target = view[edge].target;
-      if (target == to)
+  BreadthFirst<VertexId, OnceEachIndex> search(OnceEachIndex(view.vertices().size()));
+  for (search.reach(from); std::optional<VertexId> vertex = search.next();)
+    for (EdgeId edge : view.edgesFrom(*vertex)) {
+      if (view[edge].target == to)
         return true;
-      if (!seen[target.index] && isOpen(target))
-        reached.push_back(target);
-      seen.set(target.index);
+      if (isOpen(view[edge].target))
+        search.reach(view[edge].target);
     }
   return false;
 }

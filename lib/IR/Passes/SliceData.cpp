@@ -3,6 +3,7 @@
 #include "IR/Harness.h"
 #include "IR/Slice.h"
 #include "IR/Walk.h"
+#include "Support/BreadthFirst.h"
 
 namespace ambit {
 namespace {
@@ -132,16 +133,11 @@ bool SliceData::canBeFree(const Transition &transition, ExprId clause) const {
          (hasOneHead || !findThroughCalls(*model, clause, isBound));
 }
 
-llvm::BitVector SliceData::closureOf(std::vector<size_t> open) const {
-  llvm::BitVector found(data.size());
-  while (!open.empty()) {
-    size_t datum = open.back();
-    open.pop_back();
-    if (!found[datum])
-      llvm::append_range(open, data[datum].sources);
-    found.set(datum);
-  }
-  return found;
+llvm::BitVector SliceData::closureOf(llvm::ArrayRef<size_t> roots) const {
+  BreadthFirst<size_t, OnceEachIndex> search(OnceEachIndex(data.size()));
+  for (search.reachAll(roots); std::optional<size_t> datum = search.next();)
+    search.reachAll(data[*datum].sources);
+  return std::move(search.filter.seen);
 }
 
 bool SliceData::keepsAllOf(ExprId expr) const {

@@ -5,6 +5,7 @@
 #include "Import/Readers.h"
 #include "Import/Start.h"
 #include "Parse/Parser.h"
+#include "Support/BreadthFirst.h"
 #include "Support/Warnings.h"
 #include "Support/Xml.h"
 
@@ -270,11 +271,10 @@ llvm::StringSet<> statesReachedFrom(const Graph &graph, llvm::StringRef state) {
   for (const Edge &edge : graph.edges)
     if (!edge.isBlocked)
       successors[edge.state].push_back(edge.target->state);
-  llvm::StringSet<> reached;
-  for (llvm::SmallVector<llvm::StringRef> open = {state}; !open.empty();)
-    if (llvm::StringRef next = open.pop_back_val(); reached.insert(next).second)
-      llvm::append_range(open, successors[next]);
-  return reached;
+  BreadthFirst<llvm::StringRef> search;
+  for (search.reach(state); std::optional<llvm::StringRef> next = search.next();)
+    search.reachAll(successors[*next]);
+  return llvm::StringSet<>(search.reached());
 }
 
 std::unique_ptr<Graph> graphBehind(const Sources &sources, const Model &model) {

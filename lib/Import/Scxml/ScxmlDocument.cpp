@@ -1,6 +1,7 @@
 #include "Import/Scxml/ScxmlDocument.h"
 
 #include "IR/Names.h"
+#include "Support/BreadthFirst.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -214,17 +215,14 @@ std::vector<pugi::xml_node> ScxmlDocument::transitionsEntering(pugi::xml_node st
 
 std::set<const ScxmlEvent *> ScxmlDocument::eventsEntering(pugi::xml_node state) const {
   std::set<const ScxmlEvent *> found;
-  std::set<pugi::xml_node> seen = {state};
-  for (std::vector<pugi::xml_node> open = {state}; !open.empty();) {
-    pugi::xml_node entered = open.back();
-    open.pop_back();
-    for (pugi::xml_node transition : transitionsEntering(entered)) {
+  BreadthFirst<pugi::xml_node> search;
+  for (search.reach(state); std::optional<pugi::xml_node> entered = search.next();)
+    for (pugi::xml_node transition : transitionsEntering(*entered)) {
       std::vector<const ScxmlEvent *> causes = matching(xml.attribute(transition, "event"));
       found.insert(causes.begin(), causes.end());
-      if (causes.empty() && seen.insert(transition.parent()).second)
-        open.push_back(transition.parent());
+      if (causes.empty())
+        search.reach(transition.parent());
     }
-  }
   return found;
 }
 

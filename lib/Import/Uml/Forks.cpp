@@ -2,6 +2,7 @@
 #include "IR/Regions.h"
 #include "Import/Uml/Chart.h"
 #include "Parse/Parser.h"
+#include "Support/BreadthFirst.h"
 #include "Support/Warnings.h"
 
 #include <llvm/ADT/BitVector.h>
@@ -22,22 +23,18 @@ bool areAllOrthogonal(const Chart &chart, llvm::ArrayRef<VertexId> states) {
 /// The children of `level` that arrows lead to from `start`, short of `fork`.
 llvm::BitVector reachedFrom(const Chart &chart, VertexId level, VertexId start, VertexId fork,
                             bool passesJoins) {
-  llvm::BitVector seen(chart.vertices.size()), reached = seen;
-  std::vector<VertexId> open = {start};
-  while (!open.empty()) {
-    VertexId id = open.back();
-    open.pop_back();
+  llvm::BitVector reached(chart.vertices.size());
+  BreadthFirst<VertexId, OnceEachIndex> search(OnceEachIndex(chart.vertices.size()));
+  for (search.reach(start); VertexId id = search.next().value_or(VertexId());) {
     VertexId sibling = chart.childTowards(level, id);
-    if (!sibling || id == fork || seen[id.index])
-      continue;
-    seen.set(id.index);
-    if (chart[id].kind == VertexKind::Join && sibling == id && !passesJoins)
+    if (!sibling || id == fork ||
+        (chart[id].kind == VertexKind::Join && sibling == id && !passesJoins))
       continue;
     reached.set(sibling.index);
-    open.push_back(sibling);
-    llvm::append_range(open, chart[id].children);
+    search.reach(sibling);
+    search.reachAll(chart[id].children);
     for (ArrowId arrow : chart[id].outgoing)
-      llvm::append_range(open, chart[arrow].targets);
+      search.reachAll(chart[arrow].targets);
   }
   return reached;
 }

@@ -1,6 +1,7 @@
 // Operators on links, on the end of children, and on classes.
 #include "IR/Walk.h"
 #include "Mutation/Operators.h"
+#include "Support/BreadthFirst.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -42,15 +43,11 @@ std::set<ModuleId> childrenOf(const Model &model, ModuleId module) {
 }
 
 void convertBelow(Editor &editor, ModuleId top, ModuleClass from, ModuleClass to) {
-  std::vector<ModuleId> open = {top};
-  for (size_t at = 0; at < open.size(); ++at)
-    for (ModuleId child : childrenOf(editor.model, open[at])) {
-      if (llvm::is_contained(open, child))
-        continue;
-      open.push_back(child);
-      if (editor.model[child].kind == from)
+  BreadthFirst<ModuleId> below;
+  for (below.reach(top); std::optional<ModuleId> parent = below.next();)
+    for (ModuleId child : childrenOf(editor.model, *parent))
+      if (below.reach(child) && editor.model[child].kind == from)
         editor.edit(child).kind = to;
-    }
 }
 
 std::set<ModuleId> modulesOfClass(const Survey &survey, ModuleClass kind) {

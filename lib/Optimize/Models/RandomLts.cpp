@@ -1,6 +1,7 @@
 #include "Optimize/Models/RandomLts.h"
 
 #include "IR/LtsBuilder.h"
+#include "Support/BreadthFirst.h"
 #include "Support/Format.h"
 #include "Support/Random.h"
 
@@ -75,14 +76,10 @@ private:
 
   /// The state itself too.
   std::vector<StateId> ancestorsOf(StateId state) const {
-    std::set<StateId> found;
-    for (std::vector<StateId> open = {state}; !open.empty();) {
-      StateId next = open.back();
-      open.pop_back();
-      if (found.insert(next).second)
-        llvm::append_range(open, places[next].parents);
-    }
-    return {found.begin(), found.end()};
+    BreadthFirst<StateId> search;
+    for (search.reach(state); std::optional<StateId> next = search.next();)
+      search.reachAll(places[*next].parents);
+    return {search.filter.seen.begin(), search.filter.seen.end()};
   }
 
   StateId addState(llvm::ArrayRef<StateId> parents) {
