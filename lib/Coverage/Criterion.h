@@ -16,7 +16,7 @@ inline constexpr DiagnosticKind SkippedCriterion{"skipped-criterion", Severity::
 struct CriterionOptions {
   /// How often a path may visit a configuration, for the k criteria.
   unsigned k = 2;
-  /// How often a scenario may take each back edge.
+  /// How often a scenario may take each back arc.
   unsigned loops = 1;
   bool loopStubs = false;
   /// The number of variables in the longest data-flow chain.

@@ -1,6 +1,21 @@
 #include "Coverage/Requirements.h"
 
+#include <llvm/ADT/BitVector.h>
+
 namespace ambit {
+
+void sortRequirements(std::vector<uint64_t> &numbers, uint64_t bound) {
+  constexpr uint64_t BitsPerNumber = 64;
+  if (bound > std::min<uint64_t>(numbers.size() * BitsPerNumber, INT32_MAX)) {
+    llvm::sort(numbers);
+    numbers.erase(llvm::unique(numbers), numbers.end());
+    return;
+  }
+  llvm::BitVector isAmong(bound);
+  for (uint64_t number : numbers)
+    isAmong.set(number);
+  numbers.assign(isAmong.set_bits_begin(), isAmong.set_bits_end());
+}
 
 std::vector<Prerequisite> Monitor::prerequisites(uint32_t index) const {
   if (TransitionId transition = focus(index))
@@ -27,8 +42,7 @@ std::vector<std::vector<uint64_t>> Monitor::metBy(llvm::ArrayRef<Walk> walks) {
     Memory memory = 0;
     for (const Move &move : walk)
       memory = observe(memory, move, met);
-    llvm::sort(met);
-    result.emplace_back(met.begin(), llvm::unique(met));
+    sortRequirements(result.emplace_back(met.begin(), met.end()), size());
   }
   return result;
 }

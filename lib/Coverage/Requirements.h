@@ -26,6 +26,9 @@ struct Requirement {
   Location location;
 };
 
+/// Sorts numbers of requirements, which are below `bound`, and drops repeats.
+void sortRequirements(std::vector<uint64_t> &numbers, uint64_t bound);
+
 class Monitor;
 class MutantRequirements;
 

@@ -5,7 +5,7 @@
 
 namespace ambit {
 
-/// Its unit is about one look at an edge. The first few milliseconds of work are done even if the
+/// Its unit is about one look at an arc. The first few milliseconds of work are done even if the
 /// budget is already spent, so that small results stay whole.
 class WorkMeter {
 public:

@@ -210,7 +210,7 @@ ExitStatus SuiteMatrixInput::check(ExitStatus status, llvm::ArrayRef<uint32_t> t
 
 ExitStatus SuiteMatrixInput::write(ExitStatus status, llvm::ArrayRef<uint32_t> tests) {
   auto [kept, ids] = pick(tests);
-  Suite suite = buildSuite(*session, kept, ids);
+  Suite suite = buildSuiteToWrite(*session, kept, ids);
   suite.summary = summariseSelection(*objective, kept, session->args.number(option::ResetCost),
                                      session->diags.sources);
   ExitStatus searched = conclude(*session, *objective, suite.summary.limits);

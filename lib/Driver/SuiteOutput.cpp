@@ -2,7 +2,7 @@
 
 #include "Check/TestFindings.h"
 #include "Emit/Robustness/RobustSuite.h"
-#include "Suite/TestBuilder.h"
+#include "Suite/SuiteBuilder.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
 #include "Support/Watchdog.h"
@@ -71,6 +71,14 @@ const SuiteFormat &savedFormatOf(llvm::StringRef path) {
   return *findNamed(suiteFormats(), chosen ? chosen->name : SavedSuiteFormat);
 }
 
+Suite buildHolding(uint64_t steps, Session &session, llvm::ArrayRef<Run> runs,
+                   llvm::ArrayRef<std::string> ids) {
+  Phase building(Phase::Kind::Delivering, "making the tests");
+  Suite suite = suiteOf(session.model, session.options, session.diags.sources, runs, ids, steps);
+  suite.storesLines = !session.args.has(option::NoLineNumbers);
+  return suite;
+}
+
 } // namespace
 
 std::vector<const Option *> withSuiteOutputOptions(std::vector<const Option *> own) {
@@ -121,10 +129,14 @@ ExitStatus checkInvariants(Session &session, ExitStatus status, llvm::ArrayRef<R
 std::vector<OutputFormat> suiteOutputFormats() { return outputFormatsOf(suiteFormats()); }
 
 Suite buildSuite(Session &session, llvm::ArrayRef<Run> runs, llvm::ArrayRef<std::string> ids) {
-  Phase building(Phase::Kind::Delivering, "making the tests");
-  Suite suite = TestBuilder(session.model, session.options, session.diags.sources).build(runs, ids);
-  suite.storesLines = !session.args.has(option::NoLineNumbers);
-  return suite;
+  return buildHolding(UINT64_MAX, session, runs, ids);
+}
+
+Suite buildSuiteToWrite(Session &session, llvm::ArrayRef<Run> runs,
+                        llvm::ArrayRef<std::string> ids) {
+  const SuiteFormat *format = findNamed(suiteFormats(), session.invocation.format);
+  bool streams = format->streams && format->streams(session.model);
+  return buildHolding(streams ? PartialResultSize : UINT64_MAX, session, runs, ids);
 }
 
 ExitStatus writeSuite(Session &session, ExitStatus status, const Suite &suite) {

@@ -39,6 +39,10 @@ ExitStatus checkInvariants(Session &session, ExitStatus status, llvm::ArrayRef<R
 
 /// The tests of `runs`, of which the first have the given ids.
 Suite buildSuite(Session &session, llvm::ArrayRef<Run> runs, llvm::ArrayRef<std::string> ids = {});
+/// The same for a suite whose steps only writeSuite reads. Where the format allows, they are then
+/// made as they are written, so `runs` must outlive it.
+Suite buildSuiteToWrite(Session &session, llvm::ArrayRef<Run> runs,
+                        llvm::ArrayRef<std::string> ids);
 
 ExitStatus writeSuite(Session &session, ExitStatus status, const Suite &suite);
 

@@ -226,6 +226,7 @@ Path Graph::shortestPath(NodeId node) const {
 
 Run Graph::runOf(const Path &path) const {
   Run run(source.words());
+  run.reserve(path.size());
   PackedConfig last(source.words());
   for (const Arc &arc : path) {
     if (arc.target)

@@ -15,91 +15,91 @@ void exploreForViewing(Graph &graph) {
 }
 
 View::View(const Graph &graph, std::vector<StateId> components)
-    : full(graph), components(std::move(components)), vertexOfNode(graph.nodes().size()),
-      edgeOfArc(graph.arcs().size()) {
+    : full(graph), components(std::move(components)), viewNodes(graph.nodes().size()),
+      viewArcs(graph.arcs().size()) {
   isProjection() ? project() : copyGraph();
   for (const Arc &start : graph.starts())
-    if (!isRoot(vertexOf(start.target)))
-      initial.push_back(vertexOf(start.target));
+    if (!isRoot(viewNodeOf(start.target)))
+      initial.push_back(viewNodeOf(start.target));
 }
 
 void View::copyGraph() {
   ArcFinder finder(full);
-  for (NodeId node : full.nodes()) {
-    VertexId source = vertexOfNode[node] = nodes.add(node);
-    for (ArcId arc : full.arcsFrom(node))
+  for (NodeId base : full.nodes()) {
+    ViewNodeId source = viewNodes[base] = bases.add(base);
+    for (ArcId arc : full.arcsFrom(base))
       if (full.isTrueArc(arc))
-        edgeOfArc[arc] = allEdges.add({source, VertexId(full[arc].target.index), arc});
+        viewArcs[arc] = allArcs.add({source, ViewNodeId(full[arc].target.index), arc});
       else if (!full.system().labels().isIgnored(full[arc].label))
-        edgeOfArc[arc] = edgeOf(finder.find(node, full.facts(arc), full[arc].target));
-    firstEdge.push_back(allEdges.size());
+        viewArcs[arc] = viewArcOf(finder.find(base, full.facts(arc), full[arc].target));
+    firstArc.push_back(allArcs.size());
   }
 }
 
 void View::project() {
-  std::map<std::string, VertexId> vertexOfText;
-  IdVector<VertexId, std::vector<NodeId>> members;
-  for (NodeId node : full.nodes()) {
-    VertexId &vertex = vertexOfText[full.system().projection(full.config(node), components)];
-    if (!vertex) {
-      vertex = nodes.add(node);
+  std::map<std::string, ViewNodeId> nodeOfText;
+  IdVector<ViewNodeId, std::vector<NodeId>> members;
+  for (NodeId base : full.nodes()) {
+    ViewNodeId &node = nodeOfText[full.system().projection(full.config(base), components)];
+    if (!node) {
+      node = bases.add(base);
       members.add({});
     }
-    members[vertexOfNode[node] = vertex].push_back(node);
+    members[viewNodes[base] = node].push_back(base);
   }
-  for (VertexId source : vertices()) {
-    std::map<std::pair<FactList, VertexId>, EdgeId> edgeOfShape;
-    for (NodeId node : members[source])
-      for (ArcId arc : full.arcsFrom(node)) {
+  for (ViewNodeId source : nodes()) {
+    std::map<std::pair<FactList, ViewNodeId>, ViewArcId> arcOfShape;
+    for (NodeId base : members[source])
+      for (ArcId arc : full.arcsFrom(base)) {
         FactList shape = shapeOf(full.facts(arc));
         std::erase_if(shape, [](const Fact &fact) { return fact.kind == FactKind::Fired; });
         llvm::append_range(shape, full.system().projection(full.facts(arc), components));
-        VertexId target = vertexOf(full[arc].target);
+        ViewNodeId target = viewNodeOf(full[arc].target);
         if (target == source && !hasFact(shape, FactKind::Fired))
           continue;
         // How long a wait is depends on timers, which the projection does not show.
         for (Fact &fact : shape)
           fact.value = 0;
-        EdgeId &edge = edgeOfShape[{shape, target}];
-        edgeOfArc[arc] = edge = edge ? edge : allEdges.add({source, target, arc});
+        ViewArcId &merged = arcOfShape[{shape, target}];
+        viewArcs[arc] = merged = merged ? merged : allArcs.add({source, target, arc});
       }
-    firstEdge.push_back(allEdges.size());
+    firstArc.push_back(allArcs.size());
   }
 }
 
-std::string View::text(VertexId vertex) const {
-  Config config = full.config(nodes[vertex]);
+std::string View::text(ViewNodeId node) const {
+  Config config = full.config(bases[node]);
   return isProjection() ? full.system().projection(config, components)
                         : configText(full.system(), config);
 }
 
-std::string View::text(EdgeId edge) const {
-  return stepText(full.model(), full.facts(allEdges[edge].arc));
+std::string View::text(ViewArcId arc) const {
+  return stepText(full.model(), full.facts(allArcs[arc].base));
 }
 
-Path View::realise(VertexId root, llvm::ArrayRef<EdgeId> edges) const {
+Path View::realise(ViewNodeId root, llvm::ArrayRef<ViewArcId> arcs) const {
   // A step of the graph, and how many of the given arcs have been followed with it.
   using Visit = std::pair<Arc, size_t>;
   BreadthFirst<Visit, Unfiltered> search;
   std::set<std::pair<NodeId, size_t>> seen;
-  auto reach = [&](Arc arc, size_t followed) {
-    if (seen.emplace(arc.target, followed).second)
-      search.reach({arc, followed});
+  auto reach = [&](Arc base, size_t followed) {
+    if (seen.emplace(base.target, followed).second)
+      search.reach({base, followed});
   };
   for (const Arc &start : full.starts())
-    if (vertexOf(start.target) == root)
+    if (viewNodeOf(start.target) == root)
       reach(start, 0);
   while (std::optional<Visit> visit = search.next()) {
     auto [arrival, followed] = *visit;
-    if (followed == edges.size()) {
+    if (followed == arcs.size()) {
       Path path;
       for (const Visit &each : search.path())
         path.push_back(each.first);
       return path;
     }
-    for (ArcId arc : full.arcsFrom(arrival.target))
-      if (full.isTrueArc(arc) && (!edgeOf(arc) || edgeOf(arc) == edges[followed]))
-        reach(full[arc], followed + static_cast<bool>(edgeOf(arc)));
+    for (ArcId base : full.arcsFrom(arrival.target))
+      if (full.isTrueArc(base) && (!viewArcOf(base) || viewArcOf(base) == arcs[followed]))
+        reach(full[base], followed + static_cast<bool>(viewArcOf(base)));
   }
   return {};
 }

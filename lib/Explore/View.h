@@ -6,48 +6,48 @@
 
 namespace ambit {
 
-using VertexId = Id<struct VertexTag>;
-using EdgeId = Id<struct EdgeTag>;
+using ViewNodeId = Id<struct ViewNodeTag>;
+using ViewArcId = Id<struct ViewArcTag>;
 
 /// Explores the whole graph. If time or memory runs out, keeps only as much as is quick to show.
 void exploreForViewing(Graph &graph);
 
-/// Vertices are numbered breadth-first, and edges by their source.
+struct ViewArc {
+  ViewNodeId source, target;
+  /// The first arc of the graph that it stands for.
+  ArcId base;
+};
+
+/// Nodes are numbered breadth-first, and arcs by their source.
 class View {
 public:
-  struct Edge {
-    VertexId source, target;
-    /// The first arc that the edge stands for.
-    ArcId arc;
-  };
-
   /// `components` are states whose insides are kept; with none, everything is.
   View(const Graph &graph, std::vector<StateId> components = {});
 
   const Graph &graph() const { return full; }
   bool isProjection() const { return !components.empty(); }
 
-  IdRange<VertexId> vertices() const { return nodes.ids(); }
-  IdRange<EdgeId> edges() const { return allEdges.ids(); }
-  IdRange<EdgeId> edgesFrom(VertexId vertex) const {
-    return {firstEdge[vertex.index], firstEdge[vertex.index + 1]};
+  IdRange<ViewNodeId> nodes() const { return bases.ids(); }
+  IdRange<ViewArcId> arcs() const { return allArcs.ids(); }
+  IdRange<ViewArcId> arcsFrom(ViewNodeId node) const {
+    return {firstArc[node.index], firstArc[node.index + 1]};
   }
-  const Edge &operator[](EdgeId edge) const { return allEdges[edge]; }
-  llvm::ArrayRef<VertexId> roots() const { return initial; }
-  bool isRoot(VertexId vertex) const { return vertex.index < initial.size(); }
-  /// The first node that the vertex stands for.
-  NodeId nodeOf(VertexId vertex) const { return nodes[vertex]; }
+  const ViewArc &operator[](ViewArcId arc) const { return allArcs[arc]; }
+  llvm::ArrayRef<ViewNodeId> roots() const { return initial; }
+  bool isRoot(ViewNodeId node) const { return node.index < initial.size(); }
+  /// The first node of the graph that it stands for.
+  NodeId baseOf(ViewNodeId node) const { return bases[node]; }
 
-  VertexId vertexOf(NodeId node) const { return node ? vertexOfNode[node] : VertexId(); }
+  ViewNodeId viewNodeOf(NodeId base) const { return base ? viewNodes[base] : ViewNodeId(); }
   /// Absent if the step is ignored, or the selected components take no part in it.
-  EdgeId edgeOf(ArcId arc) const { return arc ? edgeOfArc[arc] : EdgeId(); }
+  ViewArcId viewArcOf(ArcId base) const { return base ? viewArcs[base] : ViewArcId(); }
 
   /// The active states and, unless this is a projection, the variables.
-  std::string text(VertexId vertex) const;
-  std::string text(EdgeId edge) const;
+  std::string text(ViewNodeId node) const;
+  std::string text(ViewArcId arc) const;
 
-  /// A run of the full model that follows `edges` from `root`. Empty if there is none.
-  Path realise(VertexId root, llvm::ArrayRef<EdgeId> edges) const;
+  /// A run of the full model that follows `arcs` from `root`. Empty if there is none.
+  Path realise(ViewNodeId root, llvm::ArrayRef<ViewArcId> arcs) const;
 
 private:
   void copyGraph();
@@ -55,12 +55,12 @@ private:
 
   const Graph &full;
   std::vector<StateId> components;
-  IdVector<VertexId, NodeId> nodes;
-  IdVector<EdgeId, Edge> allEdges;
-  std::vector<uint32_t> firstEdge = {0};
-  std::vector<VertexId> initial;
-  IdVector<NodeId, VertexId> vertexOfNode;
-  IdVector<ArcId, EdgeId> edgeOfArc;
+  IdVector<ViewNodeId, NodeId> bases;
+  IdVector<ViewArcId, ViewArc> allArcs;
+  std::vector<uint32_t> firstArc = {0};
+  std::vector<ViewNodeId> initial;
+  IdVector<NodeId, ViewNodeId> viewNodes;
+  IdVector<ArcId, ViewArcId> viewArcs;
 };
 
 } // namespace ambit

@@ -1,4 +1,4 @@
-// A* over pairs of a spot and the set of goals that are still open.
+// A* over pairs of a node and the set of goals that are still open.
 #include "Generate/Tour.h"
 #include "Support/BreadthFirst.h"
 
@@ -13,23 +13,23 @@ namespace {
 using GoalSet = uint64_t;
 
 constexpr size_t MaxGoals = 63;
-constexpr size_t MaxLinks = 200'000;
+constexpr size_t MaxArcs = 200'000;
 
 class ExactSearch {
 public:
   explicit ExactSearch(const TourProblem &problem)
-      : problem(problem), graph(problem.graph), goalsOf(graph.links().size()) {
+      : problem(problem), graph(problem.graph), goalsOf(graph.arcs().size()) {
     std::vector<unsigned> bitOf(graph.reachable().size());
     for (unsigned goal : graph.reachable().set_bits())
       bitOf[goal] = goalCount++;
-    for (LinkId link : graph.links())
-      for (uint32_t goal : graph.goalsOf(link))
-        goalsOf[link] |= GoalSet{1} << bitOf[goal];
+    for (GoalArcId arc : graph.arcs())
+      for (uint32_t goal : graph.goalsOf(arc))
+        goalsOf[arc] |= GoalSet{1} << bitOf[goal];
     measureGoals();
   }
 
   BoundedTour run(double toBeat, size_t maxStates) {
-    reach({Origin, (GoalSet{1} << goalCount) - 1, 0, LinkId(), 0}, toBeat);
+    reach({Origin, (GoalSet{1} << goalCount) - 1, 0, GoalArcId(), 0}, toBeat);
     while (!open.empty()) {
       auto [estimate, goalsLeft, index] = open.top();
       open.pop();
@@ -38,12 +38,12 @@ public:
         return {tourTo(index), visit.cost};
       if (visits.size() > maxStates)
         return {{}, estimate};
-      if (visit.cost > cheapest[{visit.spot.index, visit.goals}])
+      if (visit.cost > cheapest[{visit.node.index, visit.goals}])
         continue;
-      for (SpotId from : {visit.spot, Origin})
-        for (LinkId link : graph.linksFrom(from))
-          reach({graph[link].to, visit.goals & ~goalsOf[link], visit.cost + problem.cost(link),
-                 link, index},
+      for (GoalNodeId from : {visit.node, Origin})
+        for (GoalArcId arc : graph.arcsFrom(from))
+          reach({graph[arc].to, visit.goals & ~goalsOf[arc], visit.cost + problem.cost(arc), arc,
+                 index},
                 toBeat);
     }
     return {{}, toBeat};
@@ -51,56 +51,56 @@ public:
 
 private:
   struct Visit {
-    SpotId spot;
+    GoalNodeId node;
     GoalSet goals;
     double cost;
-    LinkId link;
+    GoalArcId arc;
     size_t previous;
   };
 
-  /// Finds what each goal costs from each spot, and goals of which no two share a link.
+  /// Finds what each goal costs from each node, and goals of which no two share an arc.
   void measureGoals() {
     GoalGraph::Incoming incoming = graph.incoming();
-    costs.assign(graph.spots().size() * goalCount, HUGE_VALF);
+    costs.assign(graph.nodes().size() * goalCount, HUGE_VALF);
     GoalSet taken = 0;
     for (unsigned goal = 0; goal < goalCount; ++goal) {
-      BreadthFirst<SpotId, Unfiltered> search;
-      auto settle = [&](LinkId link, float after) {
-        if (float &known = costOf(graph[link].from, goal); after + problem.cost(link) < known) {
-          known = after + problem.cost(link);
-          search.reach(graph[link].from);
+      BreadthFirst<GoalNodeId, Unfiltered> search;
+      auto settle = [&](GoalArcId arc, float after) {
+        if (float &known = costOf(graph[arc].from, goal); after + problem.cost(arc) < known) {
+          known = after + problem.cost(arc);
+          search.reach(graph[arc].from);
         }
       };
-      GoalSet company = 0;
+      GoalSet sharing = 0;
       bool atStart = false;
-      for (LinkId link : graph.links())
-        if (goalsOf[link] >> goal & 1) {
-          settle(link, 0);
-          company |= goalsOf[link];
-          atStart |= graph[link].from == Origin;
+      for (GoalArcId arc : graph.arcs())
+        if (goalsOf[arc] >> goal & 1) {
+          settle(arc, 0);
+          sharing |= goalsOf[arc];
+          atStart |= graph[arc].from == Origin;
         }
-      while (std::optional<SpotId> spot = search.next())
-        for (LinkId link : incoming[*spot])
-          settle(link, costOf(*spot, goal));
-      for (SpotId spot : graph.spots())
-        costOf(spot, goal) = std::min(costOf(spot, goal), costOf(Origin, goal));
+      while (std::optional<GoalNodeId> node = search.next())
+        for (GoalArcId arc : incoming[*node])
+          settle(arc, costOf(*node, goal));
+      for (GoalNodeId node : graph.nodes())
+        costOf(node, goal) = std::min(costOf(node, goal), costOf(Origin, goal));
       if (!atStart && (taken >> goal & 1) == 0) {
         apart |= GoalSet{1} << goal;
-        taken |= company;
+        taken |= sharing;
       }
     }
   }
-  float &costOf(SpotId spot, unsigned goal) { return costs[spot.index * goalCount + goal]; }
+  float &costOf(GoalNodeId node, unsigned goal) { return costs[node.index * goalCount + goal]; }
 
   /// The farthest goal must be reached; and each goal that stands apart needs a step of its own.
-  double estimate(SpotId spot, GoalSet goals) {
+  double estimate(GoalNodeId node, GoalSet goals) {
     float farthest = 0;
     float nearestApart = HUGE_VALF;
     for (GoalSet rest = goals; rest != 0; rest &= rest - 1) {
       unsigned goal = std::countr_zero(rest);
-      farthest = std::max(farthest, costOf(spot, goal));
+      farthest = std::max(farthest, costOf(node, goal));
       if (apart >> goal & 1)
-        nearestApart = std::min(nearestApart, costOf(spot, goal));
+        nearestApart = std::min(nearestApart, costOf(node, goal));
     }
     return (goals & apart) == 0
                ? farthest
@@ -108,10 +108,10 @@ private:
   }
 
   void reach(Visit visit, double toBeat) {
-    double total = visit.cost + estimate(visit.spot, visit.goals);
+    double total = visit.cost + estimate(visit.node, visit.goals);
     if (total > toBeat - 1e-4)
       return;
-    auto [known, isNew] = cheapest.try_emplace({visit.spot.index, visit.goals}, visit.cost);
+    auto [known, isNew] = cheapest.try_emplace({visit.node.index, visit.goals}, visit.cost);
     if (!isNew && known->second <= visit.cost)
       return;
     known->second = visit.cost;
@@ -120,12 +120,12 @@ private:
   }
 
   Tour tourTo(size_t index) const {
-    std::vector<LinkId> links;
+    std::vector<GoalArcId> arcs;
     for (; index != 0; index = visits[index].previous)
-      links.push_back(visits[index].link);
+      arcs.push_back(visits[index].arc);
     Tour tour;
-    for (LinkId link : llvm::reverse(links))
-      (graph[link].from == Origin ? tour.emplace_back() : tour.back()).push_back(link);
+    for (GoalArcId arc : llvm::reverse(arcs))
+      (graph[arc].from == Origin ? tour.emplace_back() : tour.back()).push_back(arc);
     return tour;
   }
 
@@ -134,7 +134,7 @@ private:
   const TourProblem &problem;
   const GoalGraph &graph;
   size_t goalCount = 0;
-  IdVector<LinkId, GoalSet> goalsOf;
+  IdVector<GoalArcId, GoalSet> goalsOf;
   std::vector<float> costs;
   GoalSet apart = 0;
   std::vector<Visit> visits;
@@ -145,7 +145,7 @@ private:
 } // namespace
 
 BoundedTour exactTour(const TourProblem &problem, double toBeat, size_t maxStates) {
-  if (problem.graph.reachable().count() > MaxGoals || problem.graph.links().size() > MaxLinks)
+  if (problem.graph.reachable().count() > MaxGoals || problem.graph.arcs().size() > MaxArcs)
     return {};
   return ExactSearch(problem).run(toBeat, maxStates);
 }

@@ -1,6 +1,6 @@
-// Large-neighbourhood search. A tour is an order of the goals and a link for each; shortest paths
+// Large-neighbourhood search. A tour is an order of the goals and an arc for each; shortest paths
 // fill the gaps. Each round removes some goals, inserts them again where they cost least, and then
-// picks the best links for the new order by dynamic programming.
+// picks the best arcs for the new order by dynamic programming.
 #include "Generate/Tour.h"
 #include "Support/Random.h"
 
@@ -21,27 +21,27 @@ constexpr size_t MaxRemoved = 30;
 class TourSearch {
 public:
   TourSearch(const TourProblem &problem, uint64_t seed)
-      : problem(problem), graph(problem.graph), wave(graph), random(seed) {}
+      : problem(problem), graph(problem.graph), walks(graph), random(seed) {}
 
   /// Returns false if the problem is too large.
   bool prepare(const Tour &tour) {
-    uint64_t room = std::min(MaxCandidates, DistanceWork / graph.links().size());
+    uint64_t room = std::min(MaxCandidates, DistanceWork / graph.arcs().size());
     size_t goalCount = graph.reachable().count();
     if (goalCount > room)
       return false;
     size_t perGoal = std::min<size_t>(MaxCandidatesPerGoal, room / goalCount);
-    for (const std::vector<LinkId> &test : tour)
-      for (LinkId link : test)
-        offer(link, perGoal);
-    for (LinkId link : graph.links())
-      offer(link, perGoal);
+    for (const std::vector<GoalArcId> &test : tour)
+      for (GoalArcId arc : test)
+        offer(arc, perGoal);
+    for (GoalArcId arc : graph.arcs())
+      offer(arc, perGoal);
     measureDistances();
     return true;
   }
 
   /// Searches again, and longer, for as long as that pays.
   Tour run(double toBeat, double enough) {
-    double cost = chooseLinks(best);
+    double cost = chooseArcs(best);
     for (uint64_t effort = FirstWorkPerGoal * best.size(); work < SearchWork; effort *= 4) {
       cost = anneal(cost, enough, std::min(effort, SearchWork - work));
       if (cost >= std::exchange(toBeat, cost) - 1e-6)
@@ -51,7 +51,7 @@ public:
   }
 
 private:
-  /// A candidate is an index into `links`. Candidate 0 stands for the time before the first test.
+  /// A candidate is an index into `arcs`. Candidate 0 stands for the time before the first test.
   struct Stop {
     uint32_t goal, candidate;
   };
@@ -71,7 +71,7 @@ private:
       Order next = current;
       for (uint32_t goal : removeSome(next))
         insert(next, goal);
-      double cost = chooseLinks(next);
+      double cost = chooseArcs(next);
       double temperature = 0.7 * (1 - progress);
       if (cost <= currentCost + temperature * -std::log1p(-random.unit())) {
         current = std::move(next);
@@ -85,44 +85,44 @@ private:
     return bestCost;
   }
 
-  void offer(LinkId link, size_t perGoal) {
+  void offer(GoalArcId arc, size_t perGoal) {
     auto wants = [&](uint32_t goal) { return candidatesOf[goal].size() < perGoal; };
-    if (llvm::none_of(graph.goalsOf(link), wants) || !offered.insert(link).second)
+    if (llvm::none_of(graph.goalsOf(arc), wants) || !offered.insert(arc).second)
       return;
-    for (uint32_t goal : graph.goalsOf(link)) {
+    for (uint32_t goal : graph.goalsOf(arc)) {
       if (candidatesOf[goal].empty())
-        best.push_back({goal, static_cast<uint32_t>(links.size())});
+        best.push_back({goal, static_cast<uint32_t>(arcs.size())});
       if (candidatesOf[goal].size() < 2 * perGoal)
-        candidatesOf[goal].push_back(links.size());
+        candidatesOf[goal].push_back(arcs.size());
     }
-    links.push_back(link);
+    arcs.push_back(arc);
   }
 
-  /// The cost of a new test up to and including the link.
-  double afresh(LinkId link) const {
-    SpotId from = graph[link].from;
+  /// The cost of a new test up to and including the arc.
+  double afresh(GoalArcId arc) const {
+    GoalNodeId from = graph[arc].from;
     return problem.resetCost + (from == Origin ? 0 : graph.depth(from) + 1);
   }
 
   void measureDistances() {
-    distances.resize(links.size() * links.size());
-    std::map<SpotId, std::vector<uint32_t>> endingAt = {{Origin, {0}}};
-    for (uint32_t candidate = 1; candidate < links.size(); ++candidate)
-      endingAt[graph[links[candidate]].to].push_back(candidate);
-    for (const auto &[spot, candidates] : endingAt) {
-      wave.spread(spot, [](LinkId, uint32_t) { return true; });
-      for (uint32_t to = 1; to < links.size(); ++to) {
+    distances.resize(arcs.size() * arcs.size());
+    std::map<GoalNodeId, std::vector<uint32_t>> endingAt = {{Origin, {0}}};
+    for (uint32_t candidate = 1; candidate < arcs.size(); ++candidate)
+      endingAt[graph[arcs[candidate]].to].push_back(candidate);
+    for (const auto &[node, candidates] : endingAt) {
+      walks.search(node, [](GoalArcId, uint32_t) { return true; });
+      for (uint32_t to = 1; to < arcs.size(); ++to) {
         std::optional<uint32_t> steps =
-            spot == Origin ? std::nullopt : wave.distance(graph[links[to]].from);
-        float cost = std::min<double>(afresh(links[to]), steps ? *steps + 1.0 : HUGE_VAL);
+            node == Origin ? std::nullopt : walks.distance(graph[arcs[to]].from);
+        float cost = std::min<double>(afresh(arcs[to]), steps ? *steps + 1.0 : HUGE_VAL);
         for (uint32_t from : candidates)
-          distances[from * links.size() + to] = from == to ? 0 : cost;
+          distances[from * arcs.size() + to] = from == to ? 0 : cost;
       }
     }
   }
 
   /// From having taken one candidate to having taken the other.
-  float distance(uint32_t from, uint32_t to) const { return distances[from * links.size() + to]; }
+  float distance(uint32_t from, uint32_t to) const { return distances[from * arcs.size() + to]; }
 
   std::vector<uint32_t> removeSome(Order &order) {
     size_t count = 1 + random.below(std::min(order.size(), MaxRemoved));
@@ -160,7 +160,7 @@ private:
   }
 
   /// Gives each stop the candidate that makes the whole order cheapest, and returns that cost.
-  double chooseLinks(Order &order) {
+  double chooseArcs(Order &order) {
     layers.assign(1, {0, 0, 0});
     size_t previous = 0;
     for (Stop stop : order) {
@@ -193,16 +193,16 @@ private:
     for (Stop stop : order) {
       if (std::exchange(last, stop.candidate) == stop.candidate)
         continue;
-      LinkId link = links[stop.candidate];
-      SpotId from = graph[link].from;
+      GoalArcId arc = arcs[stop.candidate];
+      GoalNodeId from = graph[arc].from;
       if (!tour.empty())
-        wave.spread(graph[tour.back().back()].to,
-                    [&](LinkId, uint32_t) { return !wave.distance(from); });
-      if (!tour.empty() && wave.distance(from) && *wave.distance(from) + 1 <= afresh(link))
-        wave.appendWalkTo(from, tour.back());
+        walks.search(graph[tour.back().back()].to,
+                     [&](GoalArcId, uint32_t) { return !walks.distance(from); });
+      if (!tour.empty() && walks.distance(from) && *walks.distance(from) + 1 <= afresh(arc))
+        walks.appendWalkTo(from, tour.back());
       else
         tour.push_back(graph.shortestWalk(from));
-      tour.back().push_back(link);
+      tour.back().push_back(arc);
     }
     return tour;
   }
@@ -214,10 +214,10 @@ private:
 
   const TourProblem &problem;
   const GoalGraph &graph;
-  Wavefront wave;
+  ShortestWalks walks;
   Random random;
-  std::vector<LinkId> links = {LinkId()};
-  std::set<LinkId> offered;
+  std::vector<GoalArcId> arcs = {GoalArcId()};
+  std::set<GoalArcId> offered;
   std::vector<std::vector<uint32_t>> candidatesOf{graph.reachable().size()};
   std::vector<float> distances;
   Order best;

@@ -1,5 +1,5 @@
-// The directed postman problem with resets. Required links leave some spots with more arrivals than
-// departures; the cheapest flow that evens them out tells which links to repeat and where to reset.
+// The directed postman problem with resets. Required arcs leave some nodes with more arrivals than
+// departures; the cheapest flow that evens them out tells which arcs to repeat and where to reset.
 #include "Generate/Tour.h"
 #include "Generate/Transshipment.h"
 
@@ -15,10 +15,10 @@ namespace {
 constexpr int64_t CostScale = 1000;
 constexpr unsigned MaxConnectingRounds = 3;
 
-/// How often a tour takes each link, and how many tests end at each spot.
+/// How often a tour takes each arc, and how many tests end at each node.
 struct Circulation {
-  IdVector<LinkId, uint32_t> uses;
-  IdVector<SpotId, uint32_t> endings;
+  IdVector<GoalArcId, uint32_t> uses;
+  IdVector<GoalNodeId, uint32_t> endings;
 };
 
 struct Balanced {
@@ -27,123 +27,123 @@ struct Balanced {
   double lowerBound = 0;
 };
 
-Balanced balance(const TourProblem &problem, llvm::ArrayRef<LinkId> required) {
+Balanced balance(const TourProblem &problem, llvm::ArrayRef<GoalArcId> required) {
   const GoalGraph &graph = problem.graph;
-  Circulation result{IdVector<LinkId, uint32_t>(graph.links().size()),
-                     IdVector<SpotId, uint32_t>(graph.spots().size())};
-  std::vector<int32_t> surpluses(graph.spots().size());
-  for (LinkId link : required)
-    if (std::exchange(result.uses[link], 1) == 0) {
-      --surpluses[graph[link].from.index];
-      ++surpluses[graph[link].to.index];
+  Circulation result{IdVector<GoalArcId, uint32_t>(graph.arcs().size()),
+                     IdVector<GoalNodeId, uint32_t>(graph.nodes().size())};
+  std::vector<int32_t> surpluses(graph.nodes().size());
+  for (GoalArcId arc : required)
+    if (std::exchange(result.uses[arc], 1) == 0) {
+      --surpluses[graph[arc].from.index];
+      ++surpluses[graph[arc].to.index];
     }
   auto cost = [&] {
     double sum = 0;
-    for (LinkId link : graph.links())
-      sum += result.uses[link] * problem.cost(link);
+    for (GoalArcId arc : graph.arcs())
+      sum += result.uses[arc] * problem.cost(arc);
     return sum;
   };
 
-  // For each edge, its link, or nothing for a reset. Loops and all but one of parallel links can
-  // carry no useful flow, and neither can a reset where nothing is left over.
-  std::vector<FlowEdge> edges;
-  std::vector<LinkId> meaning;
-  IdVector<SpotId, SpotId> lastSource(graph.spots().size());
-  for (LinkId link : graph.links())
-    if (auto [from, to, arc] = graph[link];
+  // For each arc of the flow, its arc, or nothing for a reset. Loops and all but one of parallel
+  // arcs can carry no useful flow, and neither can a reset where nothing is left over.
+  std::vector<FlowArc> flowArcs;
+  std::vector<GoalArcId> meaning;
+  IdVector<GoalNodeId, GoalNodeId> lastSource(graph.nodes().size());
+  for (GoalArcId arc : graph.arcs())
+    if (auto [from, to, base] = graph[arc];
         from != to && std::exchange(lastSource[to], from) != from) {
-      edges.push_back({from.index, to.index,
-                       static_cast<int32_t>(std::lround(problem.cost(link) * CostScale))});
-      meaning.push_back(link);
+      flowArcs.push_back(
+          {from.index, to.index, static_cast<int32_t>(std::lround(problem.cost(arc) * CostScale))});
+      meaning.push_back(arc);
     }
-  for (SpotId spot : graph.spots())
-    if (surpluses[spot.index] > 0) {
-      edges.push_back({spot.index, Origin.index, 0});
+  for (GoalNodeId node : graph.nodes())
+    if (surpluses[node.index] > 0) {
+      flowArcs.push_back({node.index, Origin.index, 0});
       meaning.emplace_back();
     }
 
-  Flow flow = cheapestFlow(surpluses, edges, problem.budget());
+  Flow flow = cheapestFlow(surpluses, flowArcs, problem.budget());
   if (!flow.amounts)
     return {std::nullopt, cost() + flow.lowerBound / CostScale};
-  for (auto [edge, link, amount] : llvm::zip(edges, meaning, *flow.amounts))
-    (link ? result.uses[link] : result.endings[SpotId(edge.from)]) += amount;
+  for (auto [flowArc, arc, amount] : llvm::zip(flowArcs, meaning, *flow.amounts))
+    (arc ? result.uses[arc] : result.endings[GoalNodeId(flowArc.from)]) += amount;
   double least = cost();
   return {std::move(result), least};
 }
 
-/// For each part of the circulation that the origin has no share in, its spot nearest the start.
-std::vector<SpotId> findIslands(const GoalGraph &graph, const Circulation &circulation) {
-  llvm::IntEqClasses parts(graph.spots().size());
-  llvm::BitVector used(graph.spots().size());
-  for (LinkId link : graph.links())
-    if (circulation.uses[link] != 0) {
-      parts.join(graph[link].from.index, graph[link].to.index);
-      used.set(graph[link].to.index);
+/// For each part of the circulation that the origin has no share in, its node nearest the start.
+std::vector<GoalNodeId> findDetachedParts(const GoalGraph &graph, const Circulation &circulation) {
+  llvm::IntEqClasses parts(graph.nodes().size());
+  llvm::BitVector used(graph.nodes().size());
+  for (GoalArcId arc : graph.arcs())
+    if (circulation.uses[arc] != 0) {
+      parts.join(graph[arc].from.index, graph[arc].to.index);
+      used.set(graph[arc].to.index);
     }
-  std::vector<SpotId> islands;
-  for (unsigned spot : used.set_bits())
-    if (parts.findLeader(spot) == spot)
-      islands.emplace_back(spot);
-  return islands;
+  std::vector<GoalNodeId> detached;
+  for (unsigned node : used.set_bits())
+    if (parts.findLeader(node) == node)
+      detached.emplace_back(node);
+  return detached;
 }
 
 /// Hierholzer's algorithm. A reset is the way back to the origin.
 Tour walkThrough(const GoalGraph &graph, Circulation circulation) {
-  IdVector<SpotId, IdRange<LinkId>> unused;
-  for (SpotId spot : graph.spots())
-    unused.add(graph.linksFrom(spot));
-  std::vector<std::pair<SpotId, LinkId>> stack = {{Origin, LinkId()}};
-  std::vector<LinkId> circuit;
+  IdVector<GoalNodeId, IdRange<GoalArcId>> unused;
+  for (GoalNodeId node : graph.nodes())
+    unused.add(graph.arcsFrom(node));
+  std::vector<std::pair<GoalNodeId, GoalArcId>> stack = {{Origin, GoalArcId()}};
+  std::vector<GoalArcId> circuit;
   while (!stack.empty()) {
-    SpotId spot = stack.back().first;
-    IdRange<LinkId> &links = unused[spot];
-    while (!links.empty() && circulation.uses[LinkId(links.first)] == 0)
-      ++links.first;
-    if (!links.empty()) {
-      --circulation.uses[LinkId(links.first)];
-      stack.emplace_back(graph[LinkId(links.first)].to, LinkId(links.first));
-    } else if (circulation.endings[spot] != 0) {
-      --circulation.endings[spot];
-      stack.emplace_back(Origin, LinkId());
+    GoalNodeId node = stack.back().first;
+    IdRange<GoalArcId> &arcs = unused[node];
+    while (!arcs.empty() && circulation.uses[GoalArcId(arcs.first)] == 0)
+      ++arcs.first;
+    if (!arcs.empty()) {
+      --circulation.uses[GoalArcId(arcs.first)];
+      stack.emplace_back(graph[GoalArcId(arcs.first)].to, GoalArcId(arcs.first));
+    } else if (circulation.endings[node] != 0) {
+      --circulation.endings[node];
+      stack.emplace_back(Origin, GoalArcId());
     } else {
       circuit.push_back(stack.back().second);
       stack.pop_back();
     }
   }
   Tour tour;
-  for (LinkId link : llvm::reverse(circuit))
-    if (link)
-      (graph[link].from == Origin ? tour.emplace_back() : tour.back()).push_back(link);
+  for (GoalArcId arc : llvm::reverse(circuit))
+    if (arc)
+      (graph[arc].from == Origin ? tour.emplace_back() : tour.back()).push_back(arc);
   return tour;
 }
 
 } // namespace
 
-BoundedTour postmanTour(const TourProblem &problem, std::vector<LinkId> required) {
+BoundedTour postmanTour(const TourProblem &problem, std::vector<GoalArcId> required) {
   const GoalGraph &graph = problem.graph;
-  if (graph.linksFrom(Origin).size() == 1)
+  if (graph.arcsFrom(Origin).size() == 1)
     required.emplace_back(0);
   auto [circulation, bound] = balance(problem, required);
 
-  // An island gets the link by which it was found; in the end, its whole way from the origin.
+  // A detached part gets the arc by which it was found; in the end, its whole way from the origin.
   for (unsigned round = 0; circulation; ++round) {
-    std::vector<SpotId> islands = findIslands(graph, *circulation);
+    std::vector<GoalNodeId> detached = findDetachedParts(graph, *circulation);
     uint64_t steps =
         std::accumulate(circulation->uses.begin(), circulation->uses.end(), uint64_t{0});
     if (problem.meter().refusal(steps) != StopReason::None)
       break;
-    if (islands.empty())
+    if (detached.empty())
       return {walkThrough(graph, std::move(*circulation)), bound};
     if (round == MaxConnectingRounds) {
-      for (SpotId island : islands) {
-        for (LinkId link : graph.shortestWalk(island))
-          ++circulation->uses[link];
-        ++circulation->endings[island];
+      for (GoalNodeId part : detached) {
+        for (GoalArcId arc : graph.shortestWalk(part))
+          ++circulation->uses[arc];
+        ++circulation->endings[part];
       }
       continue;
     }
-    for (SpotId island : islands)
-      required.push_back(graph.parentLink(island));
+    for (GoalNodeId part : detached)
+      required.push_back(graph.parentArc(part));
     circulation = balance(problem, required).circulation;
   }
   return {{}, bound};

@@ -6,7 +6,7 @@ bool RunTrie::add(const Run &run, uint64_t maxLength) {
   size_t known = prefixes.size();
   PrefixId at = Root;
   for (size_t step = 0; step < run.size(); ++step) {
-    auto [entry, isNew] = edges.try_emplace(edgeFrom(at, run.facts(step), run.target(step)));
+    auto [entry, isNew] = arcs.try_emplace(arcFrom(at, run.facts(step), run.target(step)));
     if (isNew) {
       ++prefixes[at].children;
       entry->second = prefixes.add({runs.size(), step + 1});

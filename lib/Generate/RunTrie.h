@@ -16,7 +16,7 @@ public:
   /// False if it has the run already. No run is to be longer than `maxLength`.
   bool add(const Run &run, uint64_t maxLength);
   bool has(PrefixId from, Facts step, Config target) const {
-    return edges.contains(edgeFrom(from, step, target));
+    return arcs.contains(arcFrom(from, step, target));
   }
   size_t childrenOf(PrefixId prefix) const { return prefixes[prefix].children; }
   /// Not for the root.
@@ -29,16 +29,16 @@ private:
   struct Prefix {
     size_t run = 0, size = 0, children = 0;
   };
-  using Edge = std::tuple<PrefixId, uint64_t, PackedConfig>;
+  using Arc = std::tuple<PrefixId, uint64_t, PackedConfig>;
 
-  Edge edgeFrom(PrefixId from, Facts step, Config target) const {
+  Arc arcFrom(PrefixId from, Facts step, Config target) const {
     return {from, hashFacts(step), PackedConfig(target, target + words)};
   }
 
   unsigned words;
   std::vector<Run> runs;
   IdVector<PrefixId, Prefix> prefixes;
-  std::map<Edge, PrefixId> edges;
+  std::map<Arc, PrefixId> arcs;
 };
 
 } // namespace ambit

@@ -64,7 +64,7 @@ private:
       isChoice &= !isBarred || !isBarred(labels[label], steps.target(step));
       double weight = isChoice && (acceptsIgnored || !labels.isIgnored(label)) ? Unstated : 0;
       for (const Fact &fired : factsOf(labels[label], FactKind::Fired))
-        if (auto probability = system.model()[fired.transition()].probability)
+        if (auto probability = system.model()[fired.transition()].notes->probability)
           weight = std::abs(weight) * *probability;
       left -= std::max(weight, 0.0);
       weights.push_back(weight);
@@ -117,7 +117,7 @@ struct RandomWalker::Guide {
         goals(monitorsOf(objective->monitorParts()), objective->graph(), objective->options()),
         navigator(system, goals, seed, objective->graph().budget()),
         isWeighted(llvm::any_of(system.model().transitions,
-                                [](const Transition &each) { return each.probability; })),
+                                [](const Transition &each) { return each.notes->probability; })),
         walked(system.words()) {}
 
   /// Each returns false if it has taken no step.

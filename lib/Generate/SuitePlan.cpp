@@ -28,7 +28,7 @@ PlannedSuite planOnGraph(Portfolio &search, const GeneratorOptions &options) {
   bool lacksGoals = graph.reachable() != search.ledger.reached();
   PlannedSuite plan{.stop = lacksGoals ? graph.stopReason() : tour.stop,
                     .isCut = tour.isCut || lacksGoals};
-  for (const std::vector<LinkId> &test : tour.tour)
+  for (const std::vector<GoalArcId> &test : tour.tour)
     plan.runs.push_back(search.graph.runOf(graph.pathOf(test)));
   // A bound from part of the graph says nothing about tests that leave that part.
   if (search.graph.isComplete() && graph.stopReason() == StopReason::None)
@@ -75,7 +75,7 @@ PlannedSuite planOnWitnesses(Portfolio &search, const GeneratorOptions &options)
   GoalGraph graph(sparse, search.goals, reached, search.goals.maxLength());
   BoundedTour tour = planOn(graph, search.goals, options);
   std::vector<Run> toured;
-  for (const std::vector<LinkId> &test : tour.tour)
+  for (const std::vector<GoalArcId> &test : tour.tour)
     toured.push_back(known.originalOf(sparse, graph.pathOf(test)));
   bool isBetter = graph.reachable() == reached && !tour.isCut &&
                   (isTree || costOf(toured, options) < costOf(runs, options));

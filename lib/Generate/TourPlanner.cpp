@@ -16,7 +16,7 @@ public:
     if (graph.reachable().none())
       return {};
     bound = countingBound();
-    std::vector<LinkId> forced = forcedLinks();
+    std::vector<GoalArcId> forced = forcedArcs();
     if (!forced.empty()) {
       BoundedTour flow = postmanTour(problem, forced);
       bound = std::max(bound, flow.lowerBound);
@@ -30,7 +30,7 @@ public:
         return {.tour = finished(std::move(greedy.tour)), .stop = greedy.stop, .isCut = true};
     }
     // Improving takes longer in a larger graph, so more may be spent on avoiding it.
-    searchExactly(std::clamp<size_t>(graph.links().size(), QuickSearch, FullSearch));
+    searchExactly(std::clamp<size_t>(graph.arcs().size(), QuickSearch, FullSearch));
     polish();
     if (!isDone() && !problem.budget().exhausted()) {
       consider(improveTour(problem, whole, bound, seed));
@@ -55,20 +55,20 @@ private:
     consider(std::move(exact.tour));
   }
 
-  /// A test must reach the deepest goal, and goals that share no link need a step each.
+  /// A test must reach the deepest goal, and goals that share no arc need a step each.
   double countingBound() const {
     llvm::BitVector open = graph.reachable();
     llvm::BitVector excluded(open.size());
     uint32_t deepest = 0;
-    for (LinkId link : graph.links()) {
-      SpotId from = graph[link].from;
-      llvm::ArrayRef<uint32_t> goals = graph.goalsOf(link);
+    for (GoalArcId arc : graph.arcs()) {
+      GoalNodeId from = graph[arc].from;
+      llvm::ArrayRef<uint32_t> goals = graph.goalsOf(arc);
       for (uint32_t goal : goals) {
         if (open[goal] && from != Origin)
           deepest = graph.depth(from) + 1;
         open.reset(goal);
       }
-      // Of the goals on a link, only the last that is still counted stays so.
+      // Of the goals on an arc, only the last that is still counted stays so.
       bool mayKeep = from != Origin;
       for (uint32_t goal : llvm::reverse(goals))
         if (!excluded[goal] && !std::exchange(mayKeep, false))
@@ -79,23 +79,23 @@ private:
   }
 
   /// Those that alone meet some goal.
-  std::vector<LinkId> forcedLinks() const {
+  std::vector<GoalArcId> forcedArcs() const {
     std::vector<uint32_t> ways(graph.reachable().size());
-    for (LinkId link : graph.links())
-      for (uint32_t goal : graph.goalsOf(link))
+    for (GoalArcId arc : graph.arcs())
+      for (uint32_t goal : graph.goalsOf(arc))
         ++ways[goal];
-    std::vector<LinkId> forced;
-    for (LinkId link : graph.links())
-      if (llvm::any_of(graph.goalsOf(link), [&](uint32_t goal) { return ways[goal] == 1; }))
-        forced.push_back(link);
+    std::vector<GoalArcId> forced;
+    for (GoalArcId arc : graph.arcs())
+      if (llvm::any_of(graph.goalsOf(arc), [&](uint32_t goal) { return ways[goal] == 1; }))
+        forced.push_back(arc);
     return forced;
   }
 
-  /// Keeps the links at which the best tour meets its goals, and joins them in the cheapest way.
+  /// Keeps the arcs at which the best tour meets its goals, and joins them in the cheapest way.
   void polish() {
     if (isDone())
       return;
-    std::vector<LinkId> kept;
+    std::vector<GoalArcId> kept;
     for (auto [test, isFirst] : llvm::zip(whole, firstMeetings(graph, whole)))
       for (size_t at = 0; at < test.size(); ++at)
         if (isFirst[at])
@@ -105,9 +105,9 @@ private:
 
   void consider(Tour tour) {
     llvm::BitVector open = graph.reachable();
-    for (const std::vector<LinkId> &test : tour)
-      for (LinkId link : test)
-        for (uint32_t goal : graph.goalsOf(link))
+    for (const std::vector<GoalArcId> &test : tour)
+      for (GoalArcId arc : test)
+        for (uint32_t goal : graph.goalsOf(arc))
           open.reset(goal);
     if (open.any())
       return;
@@ -123,7 +123,7 @@ private:
   Tour finished(Tour tour) const {
     if (maxLength)
       trim(graph, tour = split(tour));
-    for (std::vector<LinkId> &test : tour)
+    for (std::vector<GoalArcId> &test : tour)
       graph.finish(test);
     return tour;
   }
@@ -132,22 +132,22 @@ private:
   Tour split(const Tour &tour) const {
     Tour result;
     llvm::BitVector open = graph.reachable();
-    for (const std::vector<LinkId> &test : tour) {
+    for (const std::vector<GoalArcId> &test : tour) {
       size_t copied = 0;
       for (size_t at = 0; at < test.size(); ++at) {
         if (llvm::none_of(graph.goalsOf(test[at]), [&](uint32_t goal) { return open[goal]; }))
           continue;
-        const GoalGraph::Link &link = graph[test[at]];
+        const GoalArc &arc = graph[test[at]];
         size_t known = copied == 0 ? 0 : result.back().size();
-        if (copied != 0 && known + at - copied + graph.stepsToEnd(link.to) <= *maxLength) {
+        if (copied != 0 && known + at - copied + graph.stepsToEnd(arc.to) <= *maxLength) {
           result.back().insert(result.back().end(), test.begin() + copied, test.begin() + at);
         } else {
-          result.push_back(graph.shortestWalk(link.from));
+          result.push_back(graph.shortestWalk(arc.from));
           known = 0;
         }
         result.back().push_back(test[at]);
         copied = at + 1;
-        for (LinkId taken : llvm::drop_begin(result.back(), known))
+        for (GoalArcId taken : llvm::drop_begin(result.back(), known))
           for (uint32_t goal : graph.goalsOf(taken))
             open.reset(goal);
       }

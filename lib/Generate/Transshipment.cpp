@@ -8,24 +8,24 @@
 namespace ambit {
 namespace {
 
-/// So few edges are looked at in no time, even if the budget is spent.
+/// So few arcs are looked at in no time, even if the budget is spent.
 constexpr uint64_t GuaranteedFlowWork = 1'000'000;
 
 class Transshipment {
 public:
-  Transshipment(llvm::ArrayRef<int32_t> surpluses, llvm::ArrayRef<FlowEdge> edges,
+  Transshipment(llvm::ArrayRef<int32_t> surpluses, llvm::ArrayRef<FlowArc> arcs,
                 const Budget &budget)
       : surpluses(surpluses), budget(budget), excess(surpluses), prices(surpluses.size()),
-        amounts(edges.size()) {
+        amounts(arcs.size()) {
     all.first.resize(surpluses.size() + 1);
-    for (const FlowEdge &edge : edges) {
-      ++all.first[edge.from];
-      ++all.first[edge.to];
+    for (const FlowArc &arc : arcs) {
+      ++all.first[arc.from];
+      ++all.first[arc.to];
     }
     std::partial_sum(all.first.begin(), all.first.end(), all.first.begin());
-    all.ends.resize(2 * edges.size());
-    for (uint32_t index = edges.size(); index-- > 0;) {
-      auto [from, to, cost] = edges[index];
+    all.ends.resize(2 * arcs.size());
+    for (uint32_t index = arcs.size(); index-- > 0;) {
+      auto [from, to, cost] = arcs[index];
       all.ends[--all.first[from]] = {to, index, true, cost};
       all.ends[--all.first[to]] = {from, index, false, -cost};
     }
@@ -40,7 +40,7 @@ public:
       reprice(direction);
       bound = std::max(bound,
                        std::inner_product(surpluses.begin(), surpluses.end(), prices.begin(), 0.0));
-      findTightEdges();
+      findTightArcs();
       while (!mustStop(tight) && measureLevels())
         pushDownhill();
     }
@@ -48,10 +48,10 @@ public:
   }
 
 private:
-  /// An edge, as one of its nodes sees it. Going against it takes flow back, and earns its cost.
+  /// An arc, as one of its nodes sees it. Going against it takes flow back, and earns its cost.
   struct End {
     uint32_t other;
-    uint32_t edge : 31;
+    uint32_t arc : 31;
     bool leaves : 1;
     int32_t cost;
   };
@@ -71,7 +71,7 @@ private:
   }
   /// Whether more can be sent from the end's node, or else to it.
   bool isOpen(End end, bool outwards) const {
-    return end.leaves == outwards || amounts[end.edge] != 0;
+    return end.leaves == outwards || amounts[end.arc] != 0;
   }
   /// What going out by the end costs beyond the fall in price. Never negative if it is open.
   int64_t slack(uint32_t node, End end) const {
@@ -108,7 +108,7 @@ private:
       price -= direction * std::min(distance, radius);
   }
 
-  void findTightEdges() {
+  void findTightArcs() {
     tight.first.assign(1, 0);
     tight.ends.clear();
     for (uint32_t node = 0; node < excess.size(); ++node) {
@@ -118,7 +118,7 @@ private:
     }
   }
 
-  /// Counts the tight edges from each node to a shortage. Returns whether a surplus has such a way.
+  /// Counts the tight arcs from each node to a shortage. Returns whether a surplus has such a way.
   bool measureLevels() {
     levels.assign(excess.size(), NoLevel);
     cursors = tight.first;
@@ -162,8 +162,8 @@ private:
       if (levels[end.other] >= levels[node] || !isOpen(end, /*outwards=*/true))
         continue;
       int32_t amount =
-          end.leaves ? excess[node] : std::min<int32_t>(excess[node], amounts[end.edge]);
-      amounts[end.edge] += end.leaves ? amount : -amount;
+          end.leaves ? excess[node] : std::min<int32_t>(excess[node], amounts[end.arc]);
+      amounts[end.arc] += end.leaves ? amount : -amount;
       if (excess[end.other] <= 0 && excess[end.other] + amount > 0)
         sources.push_back(end.other);
       excess[end.other] += amount;
@@ -196,9 +196,9 @@ private:
 
 } // namespace
 
-Flow cheapestFlow(llvm::ArrayRef<int32_t> surpluses, llvm::ArrayRef<FlowEdge> edges,
+Flow cheapestFlow(llvm::ArrayRef<int32_t> surpluses, llvm::ArrayRef<FlowArc> arcs,
                   const Budget &budget) {
-  return Transshipment(surpluses, edges, budget).solve();
+  return Transshipment(surpluses, arcs, budget).solve();
 }
 
 } // namespace ambit

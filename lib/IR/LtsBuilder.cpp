@@ -1,6 +1,6 @@
 #include "IR/LtsBuilder.h"
 
-#include "Support/Format.h"
+#include <llvm/ADT/SmallString.h>
 
 namespace ambit {
 
@@ -13,35 +13,66 @@ LtsLabel labelOf(const Model &model, const Transition &transition) {
   return label;
 }
 
+void LtsBuilder::reserve(size_t stateCount, size_t transitionCount) {
+  model.states.reserve(model.states.size() + stateCount);
+  model.transitions.reserve(model.transitions.size() + transitionCount);
+}
+
+StateId LtsBuilder::addState(std::string name, Location location) {
+  return model.addState({.name = std::move(name), .parent = RootState, .location = location});
+}
+
 StateId LtsBuilder::state(llvm::StringRef name, Location location) {
   StateId &id = states[name];
   if (!id)
-    id = model.addState({.name = name.str(), .parent = RootState, .location = location});
+    id = addState(name.str(), location);
   return id;
 }
 
 EventId LtsBuilder::event(EventKind kind, llvm::StringRef name, Location location,
                           llvm::StringRef port) {
-  EventId &id = events[fmt::format("{} {} {}{}", static_cast<int>(kind), port.size(), port, name)];
+  llvm::SmallString<64> key = {port, llvm::StringRef("\0", 1), name};
+  key.push_back(static_cast<char>(kind));
+  EventId &id = events[key];
   if (!id)
     id = model.events.add(
         {.name = name.str(), .kind = kind, .port = port.str(), .location = location});
   return id;
 }
 
-TransitionId LtsBuilder::transition(StateId source, const LtsLabel &label, StateId target,
-                                    Location location) {
+TransitionId &LtsBuilder::entryOf(StateId source, const LtsLabel &label, StateId target) {
+  constexpr uint32_t MaxListed = 16;
+  listed.resize(model.states.size());
+  listedBefore.resize(model.transitions.size() + 1);
+  Listed &own = listed[source];
+  for (TransitionId *entry = &own.last; *entry; entry = &listedBefore[*entry])
+    if (model[*entry].targets.front() == target && labelOf(model, model[*entry]) == label)
+      return *entry;
+  if (own.count < MaxListed) {
+    ++own.count;
+    listedBefore[TransitionId(model.transitions.size())] = std::exchange(own.last, {});
+    return own.last;
+  }
   llvm::SmallVector<uint32_t> key = {source.index, target.index, label.trigger.index,
                                      static_cast<uint32_t>(label.style)};
   for (EventId output : label.outputs)
     key.push_back(output.index);
-  TransitionId &id = transitions[{reinterpret_cast<const char *>(key.data()), key.size_in_bytes()}];
+  return unlisted[{reinterpret_cast<const char *>(key.data()), key.size_in_bytes()}];
+}
+
+TransitionId LtsBuilder::transition(StateId source, const LtsLabel &label, StateId target,
+                                    Location location) {
+  TransitionId &id = entryOf(source, label, target);
   if (id)
     return id;
   Transition added{
       .source = source, .targets = {target}, .style = label.style, .location = location};
-  if (label.trigger)
-    added.trigger = {{EventPattern{label.trigger}}};
+  if (label.trigger) {
+    triggers.resize(model.events.size());
+    if (triggers[label.trigger].empty())
+      triggers[label.trigger] = {{EventPattern{label.trigger}}};
+    added.trigger = triggers[label.trigger];
+  }
   for (EventId output : label.outputs)
     added.action.push_back(
         model.stmts.add({.kind = StmtKind::Emit, .subject = output.index, .location = location}));

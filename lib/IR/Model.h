@@ -3,6 +3,7 @@
 
 #include "IR/Modules.h"
 #include "IR/Type.h"
+#include "Support/Shared.h"
 
 #include <llvm/ADT/ArrayRef.h>
 
@@ -139,16 +140,26 @@ using EventPatterns = std::vector<EventPattern>;
 /// How an LTS label is written: `?a / !b`, a bare `a`, or `step`, `expect` and `condition`.
 enum class LabelStyle : uint8_t { Signed, Plain, Annotated };
 
+using Targets = llvm::SmallVector<StateId, 2>;
+
 /// An LTS transition has one target, at most one event as its trigger, and an action that only
-/// emits outputs, all without parameters.
+/// emits outputs, all without parameters. A model may have millions, so they are kept small.
 struct Transition {
-  /// Optional, and outside systems unique in the model.
-  std::string name;
+  /// What has no bearing on its behaviour. All of it is optional.
+  struct Notes {
+    /// Outside systems, it is unique in the model.
+    std::string name;
+    std::vector<std::string> requirements;
+    std::optional<double> probability;
+    std::optional<double> cost;
+  };
+
+  Shared<Notes> notes;
   StateId source;
   /// Empty for an internal transition; several lie in different regions.
-  std::vector<StateId> targets;
+  Targets targets;
   /// Any one alternative triggers it. With none and no `delay`, the transition is eventless.
-  std::vector<EventPatterns> trigger;
+  SharedList<EventPatterns> trigger;
   /// Milliseconds from entering the source, evaluated after its entry block.
   ExprId delay;
   /// Makes the delay a window, in which the implementation chooses when. Its end is included.
@@ -160,9 +171,6 @@ struct Transition {
   bool isLocal = false;
   LabelStyle style = LabelStyle::Signed;
   Block action;
-  std::vector<std::string> requirements;
-  std::optional<double> probability;
-  std::optional<double> cost;
   /// Its place in document order, with each instance of a component written out. Without
   /// instances it is 0, and `location` gives that order.
   uint32_t documentPosition = 0;
@@ -171,9 +179,9 @@ struct Transition {
   // Only in systems, where `delay` counts from when the transition becomes enabled.
   BodyId owner;
   /// Sorted; empty for all. Unless there is exactly one, `source` is the body's state.
-  std::vector<StateId> from;
+  SharedList<StateId> from;
   /// Bound variables: there is one copy of the transition for each of their values.
-  std::vector<VariableId> any;
+  SharedList<VariableId> any;
   /// Where the trigger is received.
   ExprId point;
   /// The window has no end.
@@ -181,13 +189,18 @@ struct Transition {
   /// 0 is the most urgent, and none the least.
   std::optional<uint32_t> priority;
 
+  const std::string &name() const { return notes->name; }
+  void setName(std::string given) {
+    if (given != name())
+      notes.edit().name = std::move(given);
+  }
   std::pair<uint32_t, uint32_t> documentOrder() const {
     return {documentPosition, location.offset};
   }
   bool isEventless() const { return trigger.empty() && !delay; }
   /// `from` if it is given, and else `source`.
   llvm::ArrayRef<StateId> sources() const {
-    return from.empty() ? llvm::ArrayRef(source) : llvm::ArrayRef(from);
+    return from.empty() ? llvm::ArrayRef(source) : llvm::ArrayRef(*from);
   }
   /// Sets `from` and `source`.
   void leaveFrom(const Model &model, std::vector<StateId> states);

@@ -36,6 +36,7 @@ public:
 
 private:
   const Model &model;
+  /// Empty for an LTS, whose names need no qualifying.
   IdVector<StateId, std::string> stateNames;
   std::shared_ptr<const CodePrinter> code;
 };

@@ -3,7 +3,10 @@
 #include "Import/Readers.h"
 #include "Support/Text.h"
 
+#include <llvm/ADT/BitVector.h>
 #include <llvm/ADT/StringExtras.h>
+
+#include <charconv>
 
 namespace ambit {
 namespace {
@@ -17,18 +20,15 @@ public:
       : diags(diags), file(file), model(modelNamedAfter(diags.sources, file)), builder(model) {}
 
   std::optional<Model> read() {
-    std::vector<llvm::StringRef> lines;
-    for (llvm::StringRef rest = diags.sources.text(file); !(rest = rest.ltrim()).empty();) {
-      lines.push_back(rest.take_until([](char c) { return c == '\n' || c == '\r'; }).rtrim());
-      rest = rest.drop_front(lines.back().size());
-    }
-    if (!readHeader(lines.empty() ? diags.sources.text(file).substr(0, 0)
-                                  : std::string_view(lines[0]),
-                    lines.size() - 1))
+    llvm::StringRef rest = diags.sources.text(file);
+    llvm::StringRef header = rest.ltrim().empty() ? rest.take_front(0) : takeLine(rest);
+    size_t linesAfter = 0;
+    for (llvm::StringRef ahead = rest; !takeLine(ahead).empty();)
+      ++linesAfter;
+    if (!readHeader(header, linesAfter))
       return std::nullopt;
-    for (llvm::StringRef line : llvm::drop_begin(lines))
-      if (!diags.saturated())
-        readTransition(line);
+    for (; linesAfter != 0 && !diags.saturated(); --linesAfter)
+      readTransition(takeLine(rest));
     return std::move(model);
   }
 
@@ -37,18 +37,39 @@ private:
 
   Location locate(llvm::StringRef part) const { return diags.sources.locate(file, part); }
 
+  static llvm::StringRef trimmed(llvm::StringRef text) {
+    while (!text.empty() && llvm::isSpace(text.front()))
+      text = text.drop_front();
+    while (!text.empty() && llvm::isSpace(text.back()))
+      text = text.drop_back();
+    return text;
+  }
+
+  /// The next that is not blank. Empty at the end of the text.
+  static llvm::StringRef takeLine(llvm::StringRef &rest) {
+    const char *first =
+        std::find_if_not(rest.begin(), rest.end(), [](char c) { return llvm::isSpace(c); });
+    const char *last =
+        std::find_if(first, rest.end(), [](char c) { return c == '\n' || c == '\r'; });
+    rest = rest.drop_front(last - rest.begin());
+    return trimmed(llvm::StringRef(first, last - first));
+  }
+
   /// The middle part may hold commas of its own.
   static std::optional<Triple> splitTriple(llvm::StringRef text) {
-    if (!text.consume_front("(") || !text.consume_back(")") || text.count(',') < 2)
+    if (!text.consume_front("(") || !text.consume_back(")"))
       return std::nullopt;
-    auto [first, rest] = text.split(',');
-    auto [middle, last] = rest.rsplit(',');
-    return Triple{first.trim(), middle.trim(), last.trim()};
+    size_t first = text.find(','), last = text.rfind(',');
+    if (first == last)
+      return std::nullopt;
+    return Triple{trimmed(text.take_front(first)), trimmed(text.slice(first + 1, last)),
+                  trimmed(text.drop_front(last + 1))};
   }
 
   std::optional<uint64_t> number(llvm::StringRef text) {
     uint64_t value = 0;
-    if (!text.getAsInteger(10, value))
+    if (auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+        end == text.end() && error == std::errc())
       return value;
     diags.report(diag::Syntax, locate(text), "expected a whole number");
     return std::nullopt;
@@ -56,15 +77,16 @@ private:
 
   StateId state(llvm::StringRef text) {
     std::optional<uint64_t> value = number(text);
-    const std::vector<StateId> &states = model[RootState].children;
-    if (value && *value >= states.size())
+    if (value && *value >= isLocated.size())
       diags.report(diag::UnknownName, locate(text), "there is no state {}: the header gives {}",
-                   *value, counted(states.size(), "state"));
-    if (!value || *value >= states.size())
+                   *value, counted(isLocated.size(), "state"));
+    if (!value || *value >= isLocated.size())
       return {};
-    if (State &found = model[states[*value]]; !found.location)
-      found.location = locate(text);
-    return states[*value];
+    StateId id(RootState.index + 1 + *value);
+    if (!isLocated[*value])
+      model[id].location = locate(text);
+    isLocated.set(*value);
+    return id;
   }
 
   bool readHeader(llvm::StringRef line, size_t linesAfter) {
@@ -87,8 +109,10 @@ private:
                    "more than the limit of {} states have no transition", MaxIsolatedStates);
       return false;
     }
+    builder.reserve(*states, std::min<uint64_t>(*transitions, linesAfter));
     for (uint64_t name = 0; name < *states; ++name)
-      builder.state(std::to_string(name), {});
+      builder.addState(std::to_string(name), {});
+    isLocated.resize(*states);
     StateId initial = state((*parts)[0]);
     model[RootState].initial = {initial};
     return true;
@@ -115,6 +139,8 @@ private:
   FileId file;
   Model model;
   LtsBuilder builder;
+  /// For each state, by its number in the file.
+  llvm::BitVector isLocated;
 };
 
 } // namespace

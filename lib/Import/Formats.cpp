@@ -141,7 +141,7 @@ bool admitInput(Diagnostics &diags, Model &model, const ModelFormat &format, llv
       return llvm::is_contained(meant, patterns.front().event);
     });
     if (same != transition.trigger.end())
-      transition.trigger.push_back({{added, same->front().binders}});
+      transition.trigger.edit().push_back({{added, same->front().binders}});
   }
   for (State &state : model.states)
     if (llvm::any_of(meant, [&](EventId id) { return llvm::is_contained(state.deferred, id); }))

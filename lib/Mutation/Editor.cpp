@@ -187,7 +187,7 @@ void Editor::bindLike(TransitionId id, TransitionId other) {
   for (VariableId &binder : binders)
     if (binder)
       binder = model.variables.add(Variable(model[binder]));
-  edit(id).trigger[0][0].binders = std::move(binders);
+  edit(id).trigger.edit()[0][0].binders = std::move(binders);
 }
 
 void Editor::restrict(TransitionId id, ExprId condition) {
@@ -205,7 +205,7 @@ void Editor::restrict(TransitionId id, ExprId condition) {
 Transition Editor::copy(TransitionId id) {
   Transition transition = model[id];
   if (!transition.owner)
-    transition.name.clear();
+    transition.setName("");
   for (ExprId *clause :
        {&transition.guard, &transition.delay, &transition.latest, &transition.point})
     *clause = copy(*clause);

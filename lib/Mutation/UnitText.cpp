@@ -16,7 +16,7 @@ std::string withAction(const CodePrinter &code, const std::string &head, const B
 
 std::string transitionText(const Model &model, const CodePrinter &code,
                            const Transition &transition) {
-  std::string title = transition.name.empty() ? "" : spellName(transition.name) + ":";
+  std::string title = transition.name().empty() ? "" : spellName(transition.name()) + ":";
   std::string targets = joined(transition.targets, [&](StateId id) { return code.state(id); });
   if (model.notation == Notation::Lts) {
     std::string label = code.ltsLabel(transition);

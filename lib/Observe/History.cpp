@@ -11,30 +11,30 @@ void History::advance(const Forecast &forecast) {
   isRevised = forecast.responses.front().origin != 0;
   llvm::SmallVector<size_t, 4> origins = std::exchange(ends, {});
   known.advance(forecast, [&](const Response &response) {
-    Link link;
+    Node node;
     if (!isReset)
-      link = {origins[response.origin], links[origins[response.origin]].size};
+      node = {origins[response.origin], nodes[origins[response.origin]].size};
     for (const RunStep &step : response.steps) {
-      ++link.size;
-      links.push_back(link);
-      link.previous = all.size();
+      ++node.size;
+      nodes.push_back(node);
+      node.previous = all.size();
       all.push_back(step);
     }
-    ends.push_back(link.previous);
+    ends.push_back(node.previous);
   });
 }
 
 void History::clear() {
   known = {};
   all.clear();
-  links.clear();
+  nodes.clear();
   ends.clear();
   latest = added = 0;
   isRevised = false;
 }
 
 std::optional<size_t> History::previous(size_t step) const {
-  return links[step].size == 1 ? std::nullopt : std::optional(links[step].previous);
+  return nodes[step].size == 1 ? std::nullopt : std::optional(nodes[step].previous);
 }
 
 Run History::run() const {

@@ -19,7 +19,7 @@ public:
   /// The best explanation of all replies since the reset.
   Run run() const;
   /// Its size, with the start.
-  size_t size() const { return ends.empty() ? 0 : links[ends.front()].size; }
+  size_t size() const { return ends.empty() ? 0 : nodes[ends.front()].size; }
   /// The steps that the last turn added to it.
   llvm::ArrayRef<RunStep> latestSteps() const { return llvm::ArrayRef(all).slice(latest, added); }
   /// Whether the last turn refuted the explanation that was best before it, so that the steps
@@ -35,7 +35,7 @@ public:
   }
 
 private:
-  struct Link {
+  struct Node {
     size_t previous = 0;
     /// Of the run that ends with this step.
     size_t size = 0;
@@ -44,7 +44,7 @@ private:
   unsigned words;
   Knowledge known;
   std::vector<RunStep> all;
-  std::vector<Link> links;
+  std::vector<Node> nodes;
   /// For each configuration of the knowledge, the step that leads to it.
   llvm::SmallVector<size_t, 4> ends;
   size_t latest = 0, added = 0;

@@ -4,6 +4,21 @@
 
 namespace ambit {
 
+TurnExtent extentFrom(size_t first, size_t count, llvm::function_ref<StepRole(size_t)> roleAt) {
+  size_t stimulus = first;
+  while (stimulus != 0 && roleAt(stimulus) != StepRole::Stimulated)
+    ++stimulus;
+  size_t last = stimulus;
+  for (size_t position = last + 1; position < count; ++position) {
+    StepRole role = roleAt(position);
+    if (role == StepRole::Stimulated)
+      break;
+    if (role == StepRole::Spontaneous || position + 1 == count)
+      last = position;
+  }
+  return {first, stimulus, last};
+}
+
 StepRole roleOf(const TransitionSystem &system, Facts step) {
   if (!step.empty() && step.front().isStimulus())
     return step.front().kind == FactKind::Condition ? StepRole::Condition : StepRole::Stimulated;
@@ -11,16 +26,9 @@ StepRole roleOf(const TransitionSystem &system, Facts step) {
 }
 
 std::vector<TurnExtent> groupIntoTurns(size_t count, llvm::function_ref<StepRole(size_t)> roleAt) {
-  if (count == 0)
-    return {};
-  std::vector<TurnExtent> turns = {{0, 0, 0}};
-  for (size_t position = 1; position < count; ++position) {
-    StepRole role = roleAt(position);
-    if (role == StepRole::Stimulated)
-      turns.push_back({turns.back().last + 1, position, position});
-    else if (role == StepRole::Spontaneous || position + 1 == count)
-      turns.back().last = position;
-  }
+  std::vector<TurnExtent> turns;
+  for (size_t first = 0; first < count; first = turns.back().last + 1)
+    turns.push_back(extentFrom(first, count, roleAt));
   return turns;
 }
 
@@ -44,17 +52,20 @@ FactList Turn::reply() const {
   return outputs;
 }
 
+Turn turnFrom(const TransitionSystem &system, const Run &run, size_t begin) {
+  auto [first, stimulus, last] = extentFrom(
+      begin, run.size(), [&](size_t position) { return roleOf(system, run.facts(position)); });
+  Turn turn{.stimulusAt = stimulus - first, .number = stimulus};
+  for (size_t position = first; position <= last; ++position)
+    turn.steps.push_back(run.facts(position));
+  turn.target.assign(run.target(last), run.target(last) + system.words());
+  return turn;
+}
+
 std::vector<Turn> turnsOf(const TransitionSystem &system, const Run &run) {
-  std::vector<TurnExtent> extents = groupIntoTurns(
-      run.size(), [&](size_t position) { return roleOf(system, run.facts(position)); });
-  std::vector<Turn> turns(extents.size());
-  for (auto [turn, extent] : llvm::zip(turns, extents)) {
-    for (size_t position = extent.first; position <= extent.last; ++position)
-      turn.steps.push_back(run.facts(position));
-    turn.stimulusAt = extent.stimulus - extent.first;
-    turn.number = extent.stimulus;
-    turn.target.assign(run.target(extent.last), run.target(extent.last) + system.words());
-  }
+  std::vector<Turn> turns;
+  for (size_t begin = 0; begin < run.size(); begin = turns.back().end())
+    turns.push_back(turnFrom(system, run, begin));
   return turns;
 }
 

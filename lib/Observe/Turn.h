@@ -32,6 +32,8 @@ struct TurnExtent {
 /// Groups `count` steps, of which the one at position 0 is the start. A spontaneous step belongs to
 /// the stimulus before it, and a condition to whatever follows it.
 std::vector<TurnExtent> groupIntoTurns(size_t count, llvm::function_ref<StepRole(size_t)> roleAt);
+/// The one that begins at `first`: 0, or the position after another.
+TurnExtent extentFrom(size_t first, size_t count, llvm::function_ref<StepRole(size_t)> roleAt);
 
 struct Turn {
   /// The step with the stimulus, and the passive steps that belong to it.
@@ -50,6 +52,8 @@ struct Turn {
   size_t end() const { return begin() + steps.size(); }
 };
 
+/// The turn that begins at this position: 0, or the end of another.
+Turn turnFrom(const TransitionSystem &system, const Run &run, size_t begin);
 /// The first is the reset.
 std::vector<Turn> turnsOf(const TransitionSystem &system, const Run &run);
 

@@ -13,14 +13,14 @@ namespace ambit {
 namespace {
 
 /// A relation of the matrix that a result is judged on.
-struct Yardstick {
+struct JudgedRelation {
   const Relation Matrix::*relation;
   llvm::StringRef key;
   llvm::StringRef verb;
   llvm::StringRef score;
 };
 
-constexpr Yardstick Yardsticks[] = {
+constexpr JudgedRelation JudgedRelations[] = {
     {&Matrix::requirements, "requirements", "covered", "apc"},
     {&Matrix::secondary, "secondary", "covered", "apc"},
     {&Matrix::mutants, "mutants", "killed", "apfd"},
@@ -68,15 +68,14 @@ void writeLosses(llvm::raw_ostream &out, const SelectionReport &report) {
   // Such a choice is not meant to cover all.
   if (report.impact || report.selection.shard)
     return;
-  for (const Yardstick &yardstick : Yardsticks) {
-    const Relation &relation = matrix.*yardstick.relation;
+  for (const JudgedRelation &judged : JudgedRelations) {
+    const Relation &relation = matrix.*judged.relation;
     if (!relation)
       continue;
     Retention retention(relation, kept);
-    print(out, "{}: {} of {} {}", yardstick.key, retention.after(), retention.before,
-          yardstick.verb);
+    print(out, "{}: {} of {} {}", judged.key, retention.after(), retention.before, judged.verb);
     if (report.method.task == Task::Prioritize && retention.before != 0)
-      print(out, ", {} {:.4f}", yardstick.score.upper(),
+      print(out, ", {} {:.4f}", judged.score.upper(),
             Detection(relation.ofTest, kept).score(kept.size(), retention.before));
     if (!retention.lost.empty())
       out << "; lost " << sampleOf(relation.names, retention.lost);
@@ -119,8 +118,8 @@ void namesAttribute(llvm::json::OStream &json, llvm::StringRef key,
   });
 }
 
-void writeYardstick(llvm::json::OStream &json, const Yardstick &yardstick, const Relation &relation,
-                    const Indices &kept) {
+void writeJudgedRelation(llvm::json::OStream &json, const JudgedRelation &judged,
+                         const Relation &relation, const Indices &kept) {
   Retention retention(relation, kept);
   json.attribute("before", retention.before);
   json.attribute("after", retention.after());
@@ -129,8 +128,8 @@ void writeYardstick(llvm::json::OStream &json, const Yardstick &yardstick, const
   if (retention.before == 0)
     return;
   Detection detection(relation.ofTest, kept);
-  numberAttribute(json, yardstick.score, detection.score(kept.size(), retention.before));
-  if (yardstick.relation != &Matrix::faults)
+  numberAttribute(json, judged.score, detection.score(kept.size(), retention.before));
+  if (judged.relation != &Matrix::faults)
     return;
   json.attributeArray("prefix_scores", [&] {
     for (size_t length = 1; length <= kept.size(); ++length)
@@ -175,10 +174,10 @@ void writeResultJson(llvm::raw_ostream &out, const SelectionReport &report) {
     json.attribute("stopped", wasStopped(report));
     namesAttribute(json, "selected", matrix.tests, selection.tests);
     writeScope(json, report);
-    for (const Yardstick &yardstick : Yardsticks)
-      if (const Relation &relation = matrix.*yardstick.relation)
-        json.attributeObject(yardstick.key,
-                             [&] { writeYardstick(json, yardstick, relation, selection.tests); });
+    for (const JudgedRelation &judged : JudgedRelations)
+      if (const Relation &relation = matrix.*judged.relation)
+        json.attributeObject(judged.key,
+                             [&] { writeJudgedRelation(json, judged, relation, selection.tests); });
     if (matrix.faults)
       namesAttribute(json, "most_effective", matrix.tests, mostEffectiveTests(matrix.faults));
     if (!report.explain)

@@ -222,7 +222,7 @@ struct State {
 };
 
 /// A transition of an LTS. Events are `name` or `port.name`.
-struct Edge {
+struct LtsTransition {
   Name name;
   Location location;
   Name source;
@@ -331,7 +331,7 @@ struct Model : Chart {
   /// Of a system, which uses nothing else here but the name and the purposes.
   std::optional<System> system;
   std::vector<Name> semantics;
-  Packed<Edge> edges;
+  Packed<LtsTransition> ltsTransitions;
   std::vector<Purpose> purposes;
 };
 

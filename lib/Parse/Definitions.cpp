@@ -158,7 +158,7 @@ private:
       add(NameKind::Purpose, purpose.name, name.location,
           purpose.rejects ? "reject purpose" : "purpose");
     if (model.isLts)
-      addTransitions(model.edges, name.location);
+      addTransitions(model.ltsTransitions, name.location);
     else if (model.system)
       addBody(*model.system);
     else

@@ -25,7 +25,7 @@ AMBIT_MEMBERS(Transition, name, location, trigger, delay, guard, isElse, isLocal
               annotations, latest)
 AMBIT_MEMBERS(Occurrence, patterns, condition, location)
 AMBIT_MEMBERS(Initial, targets, action)
-AMBIT_MEMBERS(Edge, name, location, source, target, style, triggerKind, trigger, outputs,
+AMBIT_MEMBERS(LtsTransition, name, location, source, target, style, triggerKind, trigger, outputs,
               annotations)
 #undef AMBIT_MEMBERS
 
@@ -117,7 +117,7 @@ void Packed<Tree>::unpack(const char *&from, Tree &tree) {
 
 template class Packed<Transition>;
 template class Packed<ModuleTransition>;
-template class Packed<Edge>;
+template class Packed<LtsTransition>;
 template class Packed<State>;
 
 } // namespace ambit::ast

@@ -1,4 +1,4 @@
-// The reachability graph times the memories of some monitors, with the requirements that each link
+// The reachability graph times the memories of some monitors, with the requirements that each arc
 // meets. Finding a suite is finding walks through it.
 #pragma once
 
@@ -6,61 +6,62 @@
 
 namespace ambit {
 
-using SpotId = Id<struct SpotTag>;
-using LinkId = Id<struct LinkTag>;
+using GoalNodeId = Id<struct GoalNodeTag>;
+using GoalArcId = Id<struct GoalArcTag>;
 
-/// Where every test begins. Its links start the model, and no link leads back to it.
-inline constexpr SpotId Origin(0);
+/// Where every test begins. Its arcs start the model, and no arc leads back to it.
+inline constexpr GoalNodeId Origin(0);
+
+struct GoalArc {
+  GoalNodeId from, to;
+  /// In the reachability graph.
+  Arc base;
+};
 
 class GoalGraph {
 public:
-  struct Link {
-    SpotId from, to;
-    Arc arc;
-  };
-
   /// Only `wanted` goals are recorded, and only where a test of up to `maxLength` can meet them.
   GoalGraph(const Graph &graph, Goals &sought, const llvm::BitVector &wanted,
             std::optional<uint64_t> maxLength);
 
-  const Graph &graph() const { return base; }
+  const Graph &graph() const { return full; }
   /// Numbered breadth-first.
-  IdRange<SpotId> spots() const { return parents.ids(); }
-  IdRange<LinkId> links() const { return allLinks.ids(); }
-  IdRange<LinkId> linksFrom(SpotId spot) const {
-    return {firstLink[spot.index], firstLink[spot.index + 1]};
+  IdRange<GoalNodeId> nodes() const { return parents.ids(); }
+  IdRange<GoalArcId> arcs() const { return allArcs.ids(); }
+  IdRange<GoalArcId> arcsFrom(GoalNodeId node) const {
+    return {firstArc[node.index], firstArc[node.index + 1]};
   }
-  const Link &operator[](LinkId link) const { return allLinks[link]; }
-  llvm::ArrayRef<uint32_t> goalsOf(LinkId link) const {
-    return llvm::ArrayRef(goals).slice(firstGoal[link.index],
-                                       firstGoal[link.index + 1] - firstGoal[link.index]);
+  const GoalArc &operator[](GoalArcId arc) const { return allArcs[arc]; }
+  llvm::ArrayRef<uint32_t> goalsOf(GoalArcId arc) const {
+    return llvm::ArrayRef(goals).slice(firstGoal[arc.index],
+                                       firstGoal[arc.index + 1] - firstGoal[arc.index]);
   }
 
-  /// The goals that some link meets.
+  /// The goals that some arc meets.
   const llvm::BitVector &reachable() const { return found; }
-  /// The steps of a shortest test that ends at the spot.
-  uint32_t depth(SpotId spot) const { return depths[spot]; }
-  LinkId parentLink(SpotId spot) const { return parents[spot]; }
-  std::vector<LinkId> shortestWalk(SpotId spot) const;
+  /// The steps of a shortest test that ends at the node.
+  uint32_t depth(GoalNodeId node) const { return depths[node]; }
+  GoalArcId parentArc(GoalNodeId node) const { return parents[node]; }
+  std::vector<GoalArcId> shortestWalk(GoalNodeId node) const;
 
-  /// The steps that a test at this spot still needs to realise the purpose.
-  uint32_t stepsToEnd(SpotId spot) const { return toEnd.empty() ? 0 : toEnd[spot]; }
+  /// The steps that a test at this node still needs to realise the purpose.
+  uint32_t stepsToEnd(GoalNodeId node) const { return toEnd.empty() ? 0 : toEnd[node]; }
   /// Appends those steps.
-  void finish(std::vector<LinkId> &walk) const;
-  Path pathOf(llvm::ArrayRef<LinkId> walk) const;
+  void finish(std::vector<GoalArcId> &walk) const;
+  Path pathOf(llvm::ArrayRef<GoalArcId> walk) const;
 
   /// Why it may lack something that the graph has.
   StopReason stopReason() const { return stop; }
   bool isCutByLength() const { return cutByLength; }
 
-  /// For each spot, the links that lead to it.
+  /// For each node, the arcs that lead to it.
   struct Incoming {
     std::vector<uint32_t> first;
-    std::vector<LinkId> links;
+    std::vector<GoalArcId> arcs;
 
-    llvm::ArrayRef<LinkId> operator[](SpotId spot) const {
-      return llvm::ArrayRef(links).slice(first[spot.index],
-                                         first[spot.index + 1] - first[spot.index]);
+    llvm::ArrayRef<GoalArcId> operator[](GoalNodeId node) const {
+      return llvm::ArrayRef(arcs).slice(first[node.index],
+                                        first[node.index + 1] - first[node.index]);
     }
   };
   Incoming incoming() const;
@@ -68,17 +69,17 @@ public:
 private:
   class Builder;
 
-  void measureEndings(const std::vector<SpotId> &accepting);
+  void measureEndings(const std::vector<GoalNodeId> &accepting);
   void dropUnusableGoals(std::optional<uint64_t> maxLength);
 
-  const Graph &base;
-  IdVector<LinkId, Link> allLinks;
-  std::vector<uint32_t> firstLink = {0};
+  const Graph &full;
+  IdVector<GoalArcId, GoalArc> allArcs;
+  std::vector<uint32_t> firstArc = {0};
   std::vector<uint32_t> goals;
   std::vector<uint32_t> firstGoal = {0};
-  IdVector<SpotId, LinkId> parents;
-  IdVector<SpotId, uint32_t> depths;
-  IdVector<SpotId, uint32_t> toEnd;
+  IdVector<GoalNodeId, GoalArcId> parents;
+  IdVector<GoalNodeId, uint32_t> depths;
+  IdVector<GoalNodeId, uint32_t> toEnd;
   llvm::BitVector found;
   StopReason stop = StopReason::None;
   bool cutByLength = false;

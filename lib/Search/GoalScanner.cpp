@@ -34,9 +34,9 @@ void GoalScanner::inspect(Monitor::Reads what, Place place) {
 Work GoalScanner::update() {
   product.reset();
   if (needsProduct()) {
-    constexpr Work LinkWork = 4;
+    constexpr Work ArcWork = 4;
     seen = goalGraph().reachable();
-    return LinkWork * product->links().size();
+    return ArcWork * product->arcs().size();
   }
   firstPlaces.resize(wanted.size());
   knownLabels.resize(graph.system().labels().size());
@@ -75,13 +75,13 @@ std::vector<Run> GoalScanner::witnesses(llvm::BitVector open) const {
     }
     return runs;
   }
-  for (LinkId link : product->links()) {
-    if (llvm::none_of(product->goalsOf(link), [&](uint32_t goal) { return open[goal]; }))
+  for (GoalArcId arc : product->arcs()) {
+    if (llvm::none_of(product->goalsOf(arc), [&](uint32_t goal) { return open[goal]; }))
       continue;
-    for (uint32_t goal : product->goalsOf(link))
+    for (uint32_t goal : product->goalsOf(arc))
       open.reset(goal);
-    std::vector<LinkId> walk = product->shortestWalk((*product)[link].from);
-    walk.push_back(link);
+    std::vector<GoalArcId> walk = product->shortestWalk((*product)[arc].from);
+    walk.push_back(arc);
     product->finish(walk);
     runs.push_back(graph.runOf(product->pathOf(walk)));
   }

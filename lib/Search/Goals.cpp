@@ -18,7 +18,7 @@ std::pair<Monitor *, uint32_t> Goals::operator[](uint32_t goal) const {
 
 std::optional<Goals::Memory> Goals::observe(Memory before, const Move &move, Monitor::Met &met) {
   met.clear();
-  Recollection memory = memories[before];
+  JointMemory memory = memories[before];
   memory.resize(all.size() + 1);
   memory.back() =
       move.isStart ? purpose.start(move.facts) : purpose.advance(memory.back(), move.facts);
@@ -50,7 +50,7 @@ std::optional<Goals::Memory> Goals::observe(Memory memory, Config source, Facts 
 }
 
 bool Goals::mayEnd(Memory memory) const {
-  const Recollection &kept = memories[memory];
+  const JointMemory &kept = memories[memory];
   return purpose.accepts(kept.size() > all.size() ? kept.back() : 0);
 }
 

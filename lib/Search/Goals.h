@@ -46,7 +46,7 @@ public:
 
 private:
   /// The memory of each monitor and then the purpose's progress, without trailing zeros.
-  using Recollection = llvm::SmallVector<uint64_t, 2>;
+  using JointMemory = llvm::SmallVector<uint64_t, 2>;
 
   std::vector<Monitor *> all;
   std::vector<uint32_t> firstGoals = {0};
@@ -55,7 +55,7 @@ private:
   const CriterionOptions &options;
   ArcFinder arcs;
   PurposeMatcher purpose;
-  Memories<Recollection> memories;
+  Memories<JointMemory> memories;
 };
 
 } // namespace ambit

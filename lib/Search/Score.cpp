@@ -49,8 +49,7 @@ Score::Score(Objective &objective, Objective::Part &part, std::vector<std::vecto
 void Score::collect() {
   for (const std::vector<uint64_t> &met : metBy)
     llvm::append_range(covered, met);
-  llvm::sort(covered);
-  covered.erase(llvm::unique(covered), covered.end());
+  sortRequirements(covered, part.requirements->size());
   tally = {.requirements = part.requirements->size(), .covered = covered.size()};
 }
 

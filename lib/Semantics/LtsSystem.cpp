@@ -51,6 +51,10 @@ public:
 
   std::vector<StateId> activeStates(Config config) const override { return {StateId(*config)}; }
 
+  std::vector<std::string> stateNames(Config config) const override {
+    return {model()[StateId(*config)].name};
+  }
+
   bool isFinal(Config config) const override {
     return model()[StateId(*config)].kind == StateKind::Final ||
            (annotated && firstMove[*config] == firstMove[*config + 1]);
@@ -64,6 +68,18 @@ public:
   }
 
   bool hasOutputSteps() const override { return outputSteps; }
+
+  bool isDeterministic() const override {
+    auto isCondition = [](const Event &event) { return event.kind == EventKind::Condition; };
+    if (outputSteps || llvm::any_of(model().events, isCondition))
+      return false;
+    IdVector<EventId, StateId> lastSource(model().events.size());
+    for (StateId state : model().states.ids())
+      for (uint32_t at = firstMove[state.index]; at < firstMove[state.index + 1]; ++at)
+        if (std::exchange(lastSource[moves[at].trigger], state) == state)
+          return false;
+    return true;
+  }
 
 private:
   struct Move {

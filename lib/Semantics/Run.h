@@ -27,6 +27,10 @@ public:
     llvm::append_range(facts, steps[step].drop_front(stimulus.size()));
     steps[step] = *amended.emplace_back(std::make_shared<FactList>(std::move(facts)));
   }
+  void reserve(size_t size) {
+    steps.reserve(size);
+    targets.reserve(size * words);
+  }
   void truncate(size_t size) {
     steps.resize(size);
     targets.resize(size * words);
@@ -36,6 +40,15 @@ public:
   /// Without the start.
   size_t length() const { return steps.size() - 1; }
   Facts facts(size_t step) const { return steps[step]; }
+  /// For a pass over a long run, whose facts lie all over memory: fetches some that lie ahead.
+  Facts factsInOrder(size_t step) const {
+    constexpr size_t Ahead = 16;
+    if (step + Ahead < steps.size() && !steps[step + Ahead].empty()) {
+      __builtin_prefetch(&steps[step + Ahead].front());
+      __builtin_prefetch(&steps[step + Ahead].back());
+    }
+    return steps[step];
+  }
   Config target(size_t step) const { return &targets[step * words]; }
   Config end() const { return target(steps.size() - 1); }
 

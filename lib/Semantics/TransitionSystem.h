@@ -283,6 +283,8 @@ public:
   bool takesInputSets() const { return ambit::takesInputSets(source); }
   /// Whether outputs are steps of their own, so that the reply to an input spans several steps.
   virtual bool hasOutputSteps() const { return false; }
+  /// Whether it is known that each stimulus has one outcome, which is one step and needs no values.
+  virtual bool isDeterministic() const { return false; }
 
   /// Whether another system with this model and these options, a twin, has the same configurations
   /// and lists the same successors, whatever it has done before and on whichever thread.

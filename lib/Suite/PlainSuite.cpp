@@ -246,8 +246,7 @@ std::optional<Suite> parsePlainSuite(Diagnostics &diags, FileId file) {
 void writePlainSuite(llvm::raw_ostream &out, const Suite &suite) {
   for (const Test &test : suite.tests) {
     out << wordText(test.id) << ':';
-    for (const TestStep &step : test.steps)
-      out << ' ' << stimulusText(step);
+    test.forEachStep([&](const TestStep &step) { out << ' ' << stimulusText(step); });
     out << '\n';
   }
 }

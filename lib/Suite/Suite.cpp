@@ -9,13 +9,20 @@ namespace {
 
 template <typename Items>
 std::string joined(const Items &items, llvm::StringRef separator) {
-  std::string result;
-  for (const auto &item : items)
-    result += (&item == &items.front() ? "" : separator.str()) + text(item);
+  std::string result = items.empty() ? "" : text(items.front());
+  for (size_t at = 1; at < items.size(); ++at)
+    result.append(separator).append(text(items[at]));
   return result;
 }
 
 } // namespace
+
+void Test::forEachStep(StepVisitor visit) const {
+  if (stream)
+    stream->make(visit);
+  for (const TestStep &step : steps)
+    visit(step);
+}
 
 Tally &Tally::operator+=(const Tally &other) {
   requirements += other.requirements;
@@ -35,7 +42,7 @@ Tally Summary::total() const {
 uint64_t Suite::stepCount() const {
   uint64_t count = 0;
   for (const Test &test : tests)
-    count += test.steps.size();
+    count += test.length();
   return count;
 }
 
@@ -58,7 +65,9 @@ std::string text(const Value &value) {
 
 std::string text(const Message &message) {
   std::string name = portAndName(message.port, wordText(message.name));
-  return message.args.empty() ? name : name + "(" + joined(message.args, ", ") + ")";
+  if (!message.args.empty())
+    name += "(" + joined(message.args, ", ") + ")";
+  return name;
 }
 
 std::string text(const Messages &messages) { return joined(messages, ", "); }
@@ -73,7 +82,7 @@ std::string stimulusText(const TestStep &step) {
     return "!" + joined(step.output, "+!");
   if (step.passive && !step.precondition.empty())
     return wordText(step.precondition);
-  return result + (step.input.empty() ? "@step" : joined(step.input, "+"));
+  return std::move(result) + (step.input.empty() ? "@step" : joined(step.input, "+"));
 }
 
 } // namespace ambit

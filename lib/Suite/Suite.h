@@ -4,6 +4,9 @@
 
 #include "Support/Source.h"
 
+#include <llvm/ADT/STLFunctionalExtras.h>
+
+#include <functional>
 #include <optional>
 
 namespace ambit {
@@ -102,6 +105,14 @@ struct TestStep {
   Location location;
 };
 
+using StepVisitor = llvm::function_ref<void(const TestStep &)>;
+
+/// Steps that are too many to hold, and are made anew for each reader.
+struct StepStream {
+  size_t length = 0;
+  std::function<void(StepVisitor)> make;
+};
+
 struct Test {
   /// Follows from the stimuli.
   std::string id;
@@ -112,6 +123,12 @@ struct Test {
   /// The `@requirement` tags of the transitions that it fires.
   std::vector<std::string> requirements;
   Location location;
+  /// In place of `steps`. Only a suite that is built just to be written has such tests.
+  std::optional<StepStream> stream;
+
+  // These two also serve a test that streams.
+  size_t length() const { return stream ? stream->length : steps.size(); }
+  void forEachStep(StepVisitor visit) const;
 
   /// By its position in a run, where the start has 0.
   const TestStep &at(size_t position) const { return position == 0 ? start : steps[position - 1]; }
@@ -173,6 +190,8 @@ struct Suite {
   std::vector<Test> tests;
   /// Whether its JSON cites lines of the model, which any edit above them changes.
   bool storesLines = true;
+  /// If not, no step needs to be searched for one.
+  bool mayHaveOpaqueValues = true;
 
   uint64_t stepCount() const;
   double cost() const { return stepCount() + summary.resetCost * tests.size(); }

@@ -41,17 +41,21 @@ void onOneLine(OStream &json, llvm::function_ref<void(OStream &)> write) {
   });
 }
 
-void writeExtras(OStream &json, const TestStep &step, const std::string &prefix) {
-  memberIfAny(json, prefix + "variables", step.variables);
-  memberIfAny(json, prefix + "also_allowed", step.alternatives.replies);
-  memberIfAny(json, prefix + "may_continue", step.alternatives.continuations);
-  memberIfAny(json, prefix + "other_states", step.alternatives.states);
+void writeExtras(OStream &json, const TestStep &step, llvm::StringRef prefix) {
+  auto addIfAny = [&](llvm::StringRef key, const auto &items) {
+    if (!items.empty())
+      member(json, (prefix + key).str(), items);
+  };
+  addIfAny("variables", step.variables);
+  addIfAny("also_allowed", step.alternatives.replies);
+  addIfAny("may_continue", step.alternatives.continuations);
+  addIfAny("other_states", step.alternatives.states);
   if (step.alternatives.anything)
-    json.attribute(prefix + "anything_allowed", true);
+    json.attribute((prefix + "anything_allowed").str(), true);
   if (step.choice != 0)
-    json.attribute(prefix + "choice", step.choice);
-  memberIfAny(json, prefix + "branches", step.branches);
-  memberIfAny(json, prefix + "picks", step.picks);
+    json.attribute((prefix + "choice").str(), step.choice);
+  addIfAny("branches", step.branches);
+  addIfAny("picks", step.picks);
 }
 
 void writeStep(OStream &json, const TestStep &step, bool withLines) {
@@ -85,8 +89,9 @@ void writeTest(OStream &json, const Test &test, bool withLines) {
     member(json, "initial_output", test.start.output);
     writeExtras(json, test.start, "initial_");
     json.attributeArray("steps", [&] {
-      for (const TestStep &step : test.steps)
+      test.forEachStep([&](const TestStep &step) {
         onOneLine(json, [&](OStream &line) { writeStep(line, step, withLines); });
+      });
     });
   });
 }
@@ -96,12 +101,14 @@ bool isOpaque(const Value &value) {
 }
 
 bool hasOpaqueValues(const Test &test) {
-  for (size_t position = 0; position <= test.steps.size(); ++position)
-    for (const Message &message :
-         llvm::concat<const Message>(test.at(position).input, test.at(position).output))
-      if (llvm::any_of(message.args, isOpaque))
-        return true;
-  return false;
+  bool hasAny = false;
+  auto inspect = [&](const TestStep &step) {
+    for (const Message &message : llvm::concat<const Message>(step.input, step.output))
+      hasAny |= llvm::any_of(message.args, isOpaque);
+  };
+  inspect(test.start);
+  test.forEachStep(inspect);
+  return hasAny;
 }
 
 void writeSummary(OStream &json, const Suite &suite) {
@@ -194,7 +201,7 @@ void writeUncovered(OStream &json, const Summary &summary, bool withLines) {
 void writeSuiteJson(llvm::raw_ostream &out, const Suite &suite) {
   writeDocument(out, "ambit-suite", [&](OStream &json) {
     json.attributeArray("requires", [&] {
-      if (llvm::any_of(suite.tests, hasOpaqueValues))
+      if (suite.mayHaveOpaqueValues && llvm::any_of(suite.tests, hasOpaqueValues))
         json.value(OpaqueValuesFeature);
     });
     member(json, "model", suite.model);

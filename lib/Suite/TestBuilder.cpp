@@ -2,14 +2,10 @@
 
 #include "Observe/Reply.h"
 #include "Semantics/StepText.h"
-#include "Suite/Titles.h"
 #include "Support/Text.h"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/ADT/StringSet.h>
-#include <llvm/Support/Path.h>
-#include <llvm/Support/xxhash.h>
 
 namespace ambit {
 namespace {
@@ -51,54 +47,55 @@ std::vector<FactList> repliesOf(const Forecast &forecast, size_t most) {
   return merged;
 }
 
-/// Gives each test without an id one that follows from its stimuli and is unique in the suite.
-void assignIds(std::vector<Test> &tests) {
-  llvm::StringSet<> taken;
-  for (const Test &test : tests)
-    taken.insert(test.id);
-  llvm::StringMap<unsigned> repeats;
-  for (Test &test : tests) {
-    if (!test.id.empty())
-      continue;
-    std::string stimuli;
-    for (const TestStep &step : test.steps)
-      stimuli += stimulusText(step) + " ";
-    std::string hash = fmt::format("t_{:016x}", llvm::xxh3_64bits(stimuli));
-    constexpr size_t ShortId = 8, LongId = 14;
-    test.id = hash.substr(0, ShortId);
-    if (taken.contains(test.id))
-      test.id = hash.substr(0, LongId);
-    // Tests of a nondeterministic model may differ only in what they expect.
-    while (!taken.insert(test.id).second)
-      test.id = fmt::format("{}_{}", hash.substr(0, LongId), ++repeats[hash] + 1);
-  }
+/// A tour goes all over a large model, so what a later step will name is fetched early.
+[[gnu::always_inline]] inline void prefetchNames(const Model &model, const Run &run,
+                                                 size_t position) {
+  constexpr size_t Ahead = 6;
+  if (position + Ahead >= run.size())
+    return;
+  for (const Fact &fact : run.factsInOrder(position + Ahead).take_front(4))
+    if (fact.kind == FactKind::Fired)
+      __builtin_prefetch(&model[fact.transition()].location);
+    else if (fact.kind == FactKind::Entered)
+      __builtin_prefetch(&model[fact.state()].name);
 }
 
 } // namespace
 
 TestBuilder::TestBuilder(const Model &model, SystemOptions options, const Sources &sources)
-    : model(model), sources(sources), system(makeSystem(model, withoutProbes(std::move(options)))),
-      judge(*system), blame(*system), exercises(model), vocabulary(model),
-      hasOutputs(llvm::any_of(model.events, [](auto &e) { return e.kind == EventKind::Output; })) {}
+    : model(model), sources(sources),
+      responder(makeSystem(model, withoutProbes(std::move(options)))), judge(*responder),
+      blame(*responder), exercises(model), vocabulary(model),
+      hasOutputs(llvm::any_of(model.events, [](auto &e) { return e.kind == EventKind::Output; })),
+      isDeterministic(responder->isDeterministic()),
+      hasSensors(
+          llvm::any_of(model.variables, [](auto &v) { return v.storage == Storage::Sensor; })),
+      hasTaggedTransitions(
+          llvm::any_of(model.transitions, [](auto &t) { return !t.notes->requirements.empty(); })),
+      loneInputs(model.events.size()) {}
 
-TestStep TestBuilder::describeStep(const Run &run, size_t position) {
-  Facts facts = run.facts(position);
-  TestStep step{.input = vocabulary.messages(facts, FactKind::Input),
-                .output = vocabulary.messages(facts, FactKind::Output),
-                .states = system->stateNames(run.target(position)),
-                .ignored = hasFact(facts, FactKind::Ignored)};
+void TestBuilder::describeMessages(Facts facts, bool isStart, TestStep &step) const {
+  step.input = vocabulary.messages(facts, FactKind::Input);
+  step.output = vocabulary.messages(facts, FactKind::Output);
   if (hasFact(facts, FactKind::Wait))
     step.waitMs = waitOf(facts);
   for (const Fact &condition : factsOf(facts, FactKind::Condition))
     step.precondition = model[condition.event()].name;
-  step.passive = position > 0 && isPassive(*system, facts);
+  step.passive = !isStart && isPassive(system(), facts);
+}
+
+void TestBuilder::describeStep(const Run &run, size_t position, TestStep &step) {
+  prefetchNames(model, run, position);
+  Facts facts = run.facts(position);
+  describeMessages(facts, position == 0, step);
+  step.states = system().stateNames(run.target(position));
+  step.ignored = hasFact(facts, FactKind::Ignored);
   if (std::vector<int64_t> branches = branchesOf(facts);
       llvm::any_of(branches, [](int64_t branch) { return branch != 0; }))
     step.branches = std::move(branches);
   for (const Fact &pick : factsOf(stimulusOf(facts), FactKind::Picked))
     step.picks.push_back(pick.value);
   addLines(facts, run.target(position), step);
-  return step;
 }
 
 void TestBuilder::addLines(Facts facts, Config target, TestStep &step) {
@@ -116,32 +113,86 @@ void TestBuilder::addLines(Facts facts, Config target, TestStep &step) {
   step.stateLines = linesOf(blame.forStates(facts, target), step.states.size());
 }
 
-Test TestBuilder::build(const Run &run, const std::set<size_t> &undone) {
-  Test test{.start = describeStep(run, 0)};
-  test.steps.reserve(run.length());
-  std::set<std::string_view> tags;
-  for (size_t position = 0; position < run.size(); ++position) {
-    for (const Fact &fired : factsOf(run.facts(position), FactKind::Fired))
-      tags.insert(model[fired.transition()].requirements.begin(),
-                  model[fired.transition()].requirements.end());
-    if (position != 0)
-      test.steps.push_back(describeStep(run, position));
+void TestBuilder::forEachTurn(const Run &run, const std::set<size_t> &undone,
+                              llvm::function_ref<bool(const Turn &, TurnSteps)> visit) {
+  progress = {};
+  lastVariables.clear();
+  std::vector<TestStep> steps;
+  for (size_t position = 0; position < run.size(); steps.clear()) {
+    Turn turn = turnFrom(system(), run, position);
+    for (; position < turn.end(); ++position)
+      describeStep(run, position, steps.emplace_back());
+    if (!isDeterministic) {
+      std::unique_ptr<Progress> before =
+          undone.contains(turn.number) ? std::make_unique<Progress>(progress) : nullptr;
+      addAlternatives(turn, position == run.size(), steps);
+      if (before)
+        progress = std::move(*before);
+    }
+    if (!visit(turn, steps))
+      return;
   }
+}
+
+std::vector<std::string> TestBuilder::requirementsOf(const Run &run) {
+  std::set<std::string_view> tags;
+  for (size_t position = 0; position < run.size() && hasTaggedTransitions; ++position)
+    for (const Fact &fired : factsOf(run.factsInOrder(position), FactKind::Fired))
+      for (const std::string &tag : model[fired.transition()].notes->requirements)
+        tags.insert(tag);
   for (const Exercise &exercise : exercises.find(run))
     for (const std::string &tag : exercise.requirements(model))
       tags.insert(tag);
-  progress = {};
-  lastVariables.clear();
-  for (const Turn &turn : turnsOf(*system, run)) {
-    std::optional<Progress> before;
-    if (undone.contains(turn.number))
-      before = progress;
-    addAlternatives(run, turn, test);
-    if (before)
-      progress = std::move(*before);
-  }
-  test.requirements = {tags.begin(), tags.end()};
+  return {tags.begin(), tags.end()};
+}
+
+Test TestBuilder::build(const Run &run, const std::set<size_t> &undone) {
+  Test test{.requirements = requirementsOf(run)};
+  test.steps.resize(run.length());
+  forEachTurn(run, undone, [&](const Turn &turn, TurnSteps steps) {
+    for (auto [offset, step] : llvm::enumerate(steps))
+      test.at(turn.begin() + offset) = std::move(step);
+    return true;
+  });
   return test;
+}
+
+Test TestBuilder::outline(const Run &run) {
+  Test test{.requirements = requirementsOf(run)};
+  forEachTurn(run, {}, [&](const Turn &, TurnSteps steps) {
+    test.start = std::move(steps.front());
+    return false;
+  });
+  return test;
+}
+
+void TestBuilder::forEachStep(const Run &run, StepVisitor visit) {
+  forEachTurn(run, {}, [&](const Turn &turn, TurnSteps steps) {
+    for (const TestStep &step : steps.drop_front(turn.number == 0 ? 1 : 0))
+      visit(step);
+    return true;
+  });
+}
+
+std::string TestBuilder::stimuliOf(const Run &run) {
+  std::string stimuli;
+  // Which sensors a step sets depends on what else the model allows.
+  if (hasSensors) {
+    forEachStep(run, [&](const TestStep &step) { (stimuli += stimulusText(step)) += ' '; });
+    return stimuli;
+  }
+  for (size_t position = 1; position < run.size(); ++position) {
+    Facts facts = run.factsInOrder(position), stimulus = stimulusOf(facts);
+    bool isLoneInput = stimulus.size() == 1 && stimulus.front().kind == FactKind::Input;
+    std::string other, &text = isLoneInput ? loneInputs[stimulus.front().event()] : other;
+    if (text.empty()) {
+      TestStep step;
+      describeMessages(facts, /*isStart=*/false, step);
+      text = stimulusText(step);
+    }
+    (stimuli += text) += ' ';
+  }
+  return stimuli;
 }
 
 /// Sensors that this step of the run does not read keep their values, for other runs that do.
@@ -154,8 +205,8 @@ Stimulus TestBuilder::stimulusFor(const Turn &turn) {
   return stimulus;
 }
 
-void TestBuilder::addAlternatives(const Run &run, const Turn &turn, Test &test) {
-  TestStep &first = test.at(turn.number), &last = test.at(turn.end() - 1);
+void TestBuilder::addAlternatives(const Turn &turn, bool endsTest, TurnSteps steps) {
+  TestStep &first = steps[turn.stimulusAt], &last = steps.back();
   if (first.waitMs)
     first.quietMs = quietTime(*first.waitMs);
   FactList expected = turn.reply();
@@ -170,7 +221,7 @@ void TestBuilder::addAlternatives(const Run &run, const Turn &turn, Test &test) 
   // A tester who sees the states knows more, so nothing else can be read for that one.
   auto read = forecast.sensorsRead();
   bool knowTheSame = progress.byStates == progress.byOutputs;
-  addReplies(forecast, expected, turn.end() == run.size(), last.alternatives);
+  addReplies(forecast, expected, endsTest, last.alternatives);
   last.alternatives.anything |= forecast.isPartial;
   dropUnexpected(progress.byOutputs, forecast);
   progress.byOutputs.advance(forecast);
@@ -193,6 +244,9 @@ void TestBuilder::addAlternatives(const Run &run, const Turn &turn, Test &test) 
 
 void TestBuilder::addReplies(const Forecast &forecast, Facts expected, bool endsTest,
                              Alternatives &alternatives) const {
+  if (llvm::all_of(forecast.responses,
+                   [&](const Response &each) { return Facts(each.reply) == expected; }))
+    return;
   for (const FactList &reply : repliesOf(forecast, MaxListedReplies)) {
     if (Facts(reply) == expected)
       continue;
@@ -209,7 +263,7 @@ void TestBuilder::addOtherStates(Forecast &forecast, const Turn &turn, TestStep 
   llvm::erase_if(forecast.responses, [&](const Response &response) {
     if (response.target() == turn.target)
       return false;
-    StateNames states = system->stateNames(response.target().data());
+    StateNames states = system().stateNames(response.target().data());
     if (states == last.states)
       return false;
     addOnce(last.alternatives.states, std::move(states));
@@ -224,7 +278,7 @@ void TestBuilder::addChoice(Forecast &forecast, const Turn &turn, TestStep &step
   auto likeness = [&](size_t position) {
     const Response &response = forecast.responses[position];
     return std::tuple(decisionsOf(response.steps.front().facts) == decisionsOf(turn.facts()),
-                      system->areAlike(response.target().data(), turn.target.data()));
+                      system().areAlike(response.target().data(), turn.target.data()));
   };
   auto choices = forecast.choices();
   auto *own =
@@ -260,7 +314,7 @@ void TestBuilder::addVariables(const PackedConfig &config, TestStep &step) {
   const Knowledge &known = progress.byOutputs;
   if (known.isPartial())
     return;
-  std::vector<VariableValue> values = system->variables(config.data());
+  std::vector<VariableValue> values = system().variables(config.data());
   std::set<std::string> uncertain;
   std::vector<PackedConfig> rivals;
   for (size_t at = 0; at < known.configs().size() && !values.empty(); ++at) {
@@ -270,7 +324,7 @@ void TestBuilder::addVariables(const PackedConfig &config, TestStep &step) {
       rivals.push_back(known[at].anotherMember());
   }
   for (const PackedConfig &possible : rivals) {
-    std::vector<VariableValue> others = system->variables(possible.data());
+    std::vector<VariableValue> others = system().variables(possible.data());
     for (const VariableValue &value : values)
       if (const VariableValue *other = findNamed(others, value.name);
           !other || value.scalars != other->scalars)
@@ -285,20 +339,6 @@ void TestBuilder::addVariables(const PackedConfig &config, TestStep &step) {
       step.variables.push_back({value.name, vocabulary.decode(value.type, rest)});
     }
   }
-}
-
-Suite TestBuilder::build(llvm::ArrayRef<Run> runs, llvm::ArrayRef<std::string> ids) {
-  Suite suite{.model = model.name};
-  if (model.location)
-    suite.modelFile = llvm::sys::path::filename(sources.name(model.location.file));
-  for (const Run &run : runs)
-    suite.tests.push_back(build(run));
-  for (auto [test, id] : llvm::zip(suite.tests, ids))
-    test.id = id;
-  assignIds(suite.tests);
-  for (auto [test, title] : llvm::zip(suite.tests, titlesOf(*system, runs, ids)))
-    test.title = std::move(title);
-  return suite;
 }
 
 } // namespace ambit

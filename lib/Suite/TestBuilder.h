@@ -15,8 +15,14 @@ public:
 
   /// The steps at the `undone` positions leave no trace in those that follow.
   Test build(const Run &run, const std::set<size_t> &undone = {});
-  /// A suite with an empty summary. The first tests have the given ids, and the rest get new ones.
-  Suite build(llvm::ArrayRef<Run> runs, llvm::ArrayRef<std::string> ids);
+  /// Without its steps, and with no more than a pass over the run.
+  Test outline(const Run &run);
+  /// Makes the steps after the start, and holds no more than a turn of them.
+  void forEachStep(const Run &run, StepVisitor visit);
+  /// The text of the steps' stimuli, each with a space after it.
+  std::string stimuliOf(const Run &run);
+
+  const TransitionSystem &system() const { return judge.system; }
 
   /// Whether each step expects all variables, and not only those that it changes.
   bool listsAllVariables = false;
@@ -29,9 +35,17 @@ private:
     FactList sensors;
   };
 
-  TestStep describeStep(const Run &run, size_t position);
+  using TurnSteps = llvm::MutableArrayRef<TestStep>;
+
+  /// Shows `visit` the steps of each turn, which it may move from, until it returns false.
+  void forEachTurn(const Run &run, const std::set<size_t> &undone,
+                   llvm::function_ref<bool(const Turn &, TurnSteps)> visit);
+  std::vector<std::string> requirementsOf(const Run &run);
+  /// Only what stimulusText() needs, other than sensors.
+  void describeMessages(Facts facts, bool isStart, TestStep &step) const;
+  void describeStep(const Run &run, size_t position, TestStep &step);
   void addLines(Facts facts, Config target, TestStep &step);
-  void addAlternatives(const Run &run, const Turn &turn, Test &test);
+  void addAlternatives(const Turn &turn, bool endsTest, TurnSteps steps);
   /// The turn's own stimulus, with the sensors that earlier ones have set.
   Stimulus stimulusFor(const Turn &turn);
   void addReplies(const Forecast &forecast, Facts expected, bool endsTest,
@@ -46,13 +60,18 @@ private:
 
   const Model &model;
   const Sources &sources;
-  std::unique_ptr<TransitionSystem> system;
+  std::unique_ptr<TransitionSystem> responder;
   Judge judge;
   Blame blame;
   ExerciseFinder exercises;
   Vocabulary vocabulary;
   /// Without outputs, every tester sees the states.
   bool hasOutputs;
+  /// A run is then all that the model allows, and the judge has nothing to add.
+  bool isDeterministic;
+  bool hasSensors, hasTaggedTransitions;
+  /// The text of each input that has been a whole stimulus.
+  IdVector<EventId, std::string> loneInputs;
 
   Progress progress;
   std::map<std::string, std::vector<int64_t>> lastVariables;

@@ -15,6 +15,8 @@ struct TestTurn {
   const TestStep *last = nullptr;
   /// The position of `stimulus` in its test, from 1; 0 for the reset.
   size_t number = 0;
+  /// That of `last`.
+  size_t lastNumber = 0;
   /// To be established before the stimulus.
   std::vector<std::string> conditions;
   Messages expected;
@@ -25,5 +27,7 @@ struct TestTurn {
 };
 
 std::vector<TestTurn> turnsOf(const Test &test);
+/// Also for a test that streams. A turn's steps last only for its visit.
+void forEachTurn(const Test &test, llvm::function_ref<void(const TestTurn &)> visit);
 
 } // namespace ambit

@@ -17,7 +17,7 @@ public:
         subjects(system.model().transitions.size()) {}
 
   void count(const Run &run) {
-    for (const Sighting &each : sightingsIn(run))
+    for (const Appearance &each : appearancesIn(run))
       ++subjects[each.subject].tests;
     for (PropertyId property : propertiesIn(run))
       ++testsOfProperty[property];
@@ -25,8 +25,9 @@ public:
 
   std::string titleOf(const Run &run, bool isAlone) {
     constexpr size_t MaxPairLength = 90;
-    std::vector<Sighting> own = sightingsIn(run);
-    std::erase_if(own, [&](Sighting each) { return !isAlone && subjects[each.subject].tests > 1; });
+    std::vector<Appearance> own = appearancesIn(run);
+    std::erase_if(own,
+                  [&](Appearance each) { return !isAlone && subjects[each.subject].tests > 1; });
     if (own.empty()) {
       for (PropertyId property : propertiesIn(run))
         if (isAlone || testsOfProperty[property] == 1)
@@ -34,14 +35,14 @@ public:
       return ending(run);
     }
     // A test ends when its work is done, so the last of what the tester causes says most.
-    std::ranges::stable_partition(own, [](Sighting each) { return !each.isCaused; });
+    std::ranges::stable_partition(own, [](Appearance each) { return !each.isCaused; });
     std::string last = text(own.back().subject);
     if (own.size() == 1)
       return last;
     if (own.size() == 2 && last.size() + text(own[0].subject).size() <= MaxPairLength)
       return own[0].isCaused ? text(own[0].subject) + ", and " + last
                              : last + ", and " + text(own[0].subject);
-    bool areTransitions = llvm::all_of(own, [&](Sighting each) { return fires(each.subject); });
+    bool areTransitions = llvm::all_of(own, [&](Appearance each) { return fires(each.subject); });
     if (areTransitions && own.size() == wording.model.transitions.size())
       return fmt::format("A tour of all {} transitions", own.size());
     return fmt::format("{}, and {}", last,
@@ -51,12 +52,11 @@ public:
 private:
   /// A transition, by its number, or after those an input that some states ignore.
   struct Subject {
-    std::string text;
-    size_t tests = 0;
-    size_t lastSeenIn = 0;
+    uint32_t tests = 0;
+    uint32_t lastSeenIn = 0;
   };
-  struct Sighting {
-    size_t subject;
+  struct Appearance {
+    uint32_t subject;
     /// It is the first thing that a stimulus does.
     bool isCaused;
   };
@@ -65,12 +65,13 @@ private:
 
   const std::string &text(size_t subject) {
     constexpr size_t MaxGuardLength = 48;
-    if (subjects[subject].text.empty())
-      subjects[subject].text = wording.describe(TransitionId(subject), MaxGuardLength);
-    return subjects[subject].text;
+    std::string &known = texts[subject];
+    if (known.empty())
+      known = wording.describe(TransitionId(subject), MaxGuardLength);
+    return known;
   }
 
-  size_t ignoring(EventId input, Config config) {
+  uint32_t ignoring(EventId input, Config config) {
     constexpr size_t MaxStatesNamed = 2;
     std::vector<StateId> states = system.activeStates(config);
     if (states.size() > MaxStatesNamed)
@@ -82,14 +83,16 @@ private:
     names.reserve(states.size());
     for (StateId state : states)
       names.push_back(wording.model[state].isUnnamed ? "the end" : wording.printer.text(state));
-    subjects.push_back({fmt::format(
+    subjects.emplace_back();
+    texts[entry->second] = fmt::format(
         "{} is ignored{}{}", wording.model[input].isMadeUp ? "A step" : wording.printer.text(input),
-        names.empty() ? "" : " in ", fmt::join(names, " and "))});
+        names.empty() ? "" : " in ", fmt::join(names, " and "));
     return entry->second;
   }
 
-  void forEachSighting(const Run &run, size_t position, llvm::function_ref<void(Sighting)> visit) {
-    Facts facts = run.facts(position);
+  void forEachAppearance(const Run &run, size_t position,
+                         llvm::function_ref<void(Appearance)> visit) {
+    Facts facts = run.factsInOrder(position);
     bool isFirst = position != 0 && !isPassive(system, facts);
     for (const Fact &fired : factsOf(facts, FactKind::Fired))
       if (bool isCaused = std::exchange(isFirst, false);
@@ -101,11 +104,11 @@ private:
   }
 
   /// The first of each subject.
-  std::vector<Sighting> sightingsIn(const Run &run) {
-    std::vector<Sighting> found;
+  std::vector<Appearance> appearancesIn(const Run &run) {
+    std::vector<Appearance> found;
     ++runsSeen;
     for (size_t position = 0; position < run.size(); ++position)
-      forEachSighting(run, position, [&](Sighting each) {
+      forEachAppearance(run, position, [&](Appearance each) {
         if (std::exchange(subjects[each.subject].lastSeenIn, runsSeen) != runsSeen)
           found.push_back(each);
       });
@@ -125,7 +128,7 @@ private:
   std::string ending(const Run &run) {
     std::vector<std::string> last;
     for (size_t position = run.size(); position-- > 1 && last.size() < 2;)
-      forEachSighting(run, position, [&](Sighting each) {
+      forEachAppearance(run, position, [&](Appearance each) {
         if (each.isCaused && last.size() < 2)
           last.push_back((fires(each.subject) ? wording.describe(TransitionId(each.subject), 0)
                                               : text(each.subject)) +
@@ -154,9 +157,10 @@ private:
   Wording wording;
   ExerciseFinder exercises;
   std::vector<Subject> subjects;
+  std::map<size_t, std::string> texts;
   std::map<PropertyId, size_t> testsOfProperty;
-  std::map<std::pair<EventId, std::vector<StateId>>, size_t> ignored;
-  size_t runsSeen = 0;
+  std::map<std::pair<EventId, std::vector<StateId>>, uint32_t> ignored;
+  uint32_t runsSeen = 0;
 };
 
 } // namespace

@@ -157,6 +157,8 @@ Messages Vocabulary::messages(Facts step, FactKind kind) const {
       continue;
     const Event &event = model[step[at].event()];
     Message &message = result.emplace_back(Message{event.name, event.port});
+    if (event.parameters.empty())
+      continue;
     std::vector<int64_t> scalars = scalarsAt(step, at);
     llvm::ArrayRef<int64_t> rest = scalars;
     for (const Field &parameter : event.parameters)

@@ -112,8 +112,8 @@ std::string Wording::describe(TransitionId id, size_t maxGuard) const {
   if (stays) {
     llvm::StringRef subject = why;
     bool isHandled = subject.consume_front("on ");
-    if (why.empty() && !transition.name.empty())
-      subject = transition.name;
+    if (why.empty() && !transition.name().empty())
+      subject = transition.name();
     text = fmt::format("{} {}{}{}", source.empty() ? model.name : source,
                        isHandled                         ? "handles"
                        : why.empty() && !subject.empty() ? "does"
@@ -127,8 +127,8 @@ std::string Wording::describe(TransitionId id, size_t maxGuard) const {
     text += why.empty() ? "" : " " + why;
   }
   // A module's transitions are often alike but for their points, and tests call them by name.
-  if (transition.owner && !transition.name.empty() && !why.empty())
-    text += " (" + transition.name + ")";
+  if (transition.owner && !transition.name().empty() && !why.empty())
+    text += " (" + transition.name() + ")";
   std::string guard = transition.guard ? condition(transition.guard) : "";
   if (!guard.empty() && guard.size() <= maxGuard)
     return text + " if " + guard;

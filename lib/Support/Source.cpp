@@ -1,6 +1,7 @@
 #include "Support/Source.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace ambit {
 
@@ -8,7 +9,12 @@ FileId Sources::add(std::string name, std::string text, unsigned firstLine) {
   std::vector<uint32_t> lineStarts = {0};
   for (size_t end = text.find('\n'); end != std::string::npos; end = text.find('\n', end + 1))
     lineStarts.push_back(end + 1);
-  files.push_back({std::move(name), std::move(text), std::move(lineStarts), firstLine});
+  std::vector<uint32_t> linesBefore(text.size() / BlockBytes + 2);
+  for (uint32_t start : lineStarts)
+    ++linesBefore[start / BlockBytes + 1];
+  std::partial_sum(linesBefore.begin(), linesBefore.end(), linesBefore.begin());
+  files.push_back(
+      {std::move(name), std::move(text), std::move(lineStarts), firstLine, std::move(linesBefore)});
   return FileId(files.size() - 1);
 }
 
@@ -16,8 +22,11 @@ unsigned Sources::line(Location location) const {
   if (!location)
     return 0;
   const File &source = files[location.file.index];
-  auto next = std::ranges::upper_bound(source.lineStarts, location.offset);
-  return source.firstLine + (next - source.lineStarts.begin() - 1);
+  size_t block = std::min<size_t>(location.offset, source.text.size()) / BlockBytes;
+  auto starts = source.lineStarts.begin();
+  auto next = std::upper_bound(starts + source.linesBefore[block],
+                               starts + source.linesBefore[block + 1], location.offset);
+  return source.firstLine + (next - starts - 1);
 }
 
 LineColumn Sources::lineColumn(Location location) const {

@@ -56,7 +56,11 @@ private:
     std::string text;
     std::vector<uint32_t> lineStarts;
     unsigned firstLine;
+    /// For each block of the text, and one past the last: how many lines start before it.
+    std::vector<uint32_t> linesBefore;
   };
+  static constexpr size_t BlockBytes = 256;
+
   std::deque<File> files;
 };
 

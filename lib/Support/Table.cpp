@@ -8,26 +8,36 @@
 namespace ambit {
 
 void printTable(llvm::raw_ostream &out, const TableRows &rows, unsigned indent) {
-  struct Column {
-    size_t width = 0;
-    bool numeric = true;
-  };
-  std::vector<Column> columns;
-  for (const auto &row : rows) {
+  TablePrinter(out, indent).print(rows);
+}
+
+void TablePrinter::print(llvm::ArrayRef<TableRow> rows) {
+  bool isHeading = columns.empty() && rows.size() > 1;
+  for (const TableRow &row : rows) {
     columns.resize(std::max(columns.size(), row.size()));
-    bool isHeading = &row == &rows.front() && rows.size() > 1;
     for (auto [column, cell] : llvm::zip(columns, row)) {
-      column.width = std::max(column.width, displayWidth(cell));
+      // No text is wider than it has bytes.
+      if (cell.size() > column.width)
+        column.width = std::max(column.width, displayWidth(cell));
       column.numeric &= isHeading || cell.empty() || llvm::isDigit(cell.front());
     }
+    isHeading = false;
   }
-  for (const auto &row : rows) {
-    std::string line(indent, ' ');
+  std::string line;
+  for (const TableRow &row : rows) {
+    size_t end = indent;
+    line.clear();
     for (auto [column, cell] : llvm::zip(columns, row)) {
-      std::string padding(column.width - displayWidth(cell), ' ');
-      line += (column.numeric ? padding + cell : cell + padding) + "  ";
+      size_t padding = column.width - displayWidth(cell);
+      size_t begin = end + (column.numeric ? padding : 0);
+      end += padding + cell.size() + 2;
+      if (!cell.empty())
+        line.append(begin - line.size(), ' ').append(cell);
     }
-    out << llvm::StringRef(line).rtrim(' ') << '\n';
+    while (line.ends_with(' '))
+      line.pop_back();
+    line += '\n';
+    out << line;
   }
 }
 

@@ -29,6 +29,8 @@ std::string counted(uint64_t count, llvm::StringRef noun, llvm::StringRef plural
 }
 
 size_t displayWidth(llvm::StringRef text) {
+  if (llvm::all_of(text, [](char c) { return llvm::isPrint(c); }))
+    return text.size();
   int width = llvm::sys::unicode::columnWidthUTF8(text);
   return width < 0 ? text.size() : width;
 }

@@ -5,9 +5,9 @@
 #include "Run/ResultsReader.h"
 #include "Suite/PlainSuite.h"
 #include "Suite/Replay.h"
+#include "Suite/SuiteBuilder.h"
 #include "Suite/SuiteFormats.h"
 #include "Suite/SuiteJson.h"
-#include "Suite/TestBuilder.h"
 #include "Support/Files.h"
 
 namespace ambit::fuzz {
@@ -42,7 +42,7 @@ void checkSuite(const Suite &suite) {
   for (const Test &test : suite.tests)
     if (Replay result = replay(*system, vocabulary, test); !result.failure)
       runs.push_back(std::move(result.run));
-  Suite built = TestBuilder(model, system->options(), subject().sources).build(runs, {});
+  Suite built = suiteOf(model, system->options(), subject().sources, runs);
   requireRoundTrip(built, writePlainSuite, parsePlainSuite);
   Suite stored = requireRoundTrip(built, writeSuiteJson, parseSuiteJson);
   for (const Test &test : stored.tests) {

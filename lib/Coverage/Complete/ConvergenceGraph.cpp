@@ -97,23 +97,23 @@ uint32_t ConvergenceGraph::addTestTo(Node node) {
 
 uint32_t ConvergenceGraph::bringTestTo(Node node, size_t room) {
   // Backwards, as far as is cheaper than a new test.
-  BreadthFirst<Edge, Unfiltered> search;
+  BreadthFirst<Arc, Unfiltered> search;
   OnceEachIndex isNew(machine.states().size());
-  for (search.reach({node}); std::optional<Edge> last = search.next();) {
+  for (search.reach({node}); std::optional<Arc> last = search.next();) {
     if (search.depth() > depthOf(node) + ResetCost)
       break;
     Node here = last->source;
     if (std::optional<uint32_t> test = takeTestAt(here, room + search.depth())) {
-      for (std::vector<Edge> way = search.path(); way.size() > 1; way.pop_back())
+      for (std::vector<Arc> way = search.path(); way.size() > 1; way.pop_back())
         allTests[*test].push_back(way.back().input);
       return *test;
     }
     if (!isBasis(here))
       search.reach(nodes[here].entry);
     else
-      for (Edge edge : verified[stateOf(here)])
-        if (isNew(edge.source))
-          search.reach(edge);
+      for (Arc arc : verified[stateOf(here)])
+        if (isNew(arc.source))
+          search.reach(arc);
   }
   return addTestTo(node);
 }

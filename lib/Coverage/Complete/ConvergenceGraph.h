@@ -10,7 +10,7 @@ namespace ambit::mealy {
 
 using Node = Id<struct ConvergentClassTag>;
 
-/// The *basis* has a node for each state of the machine, and an edge for each transition that is
+/// The *basis* has a node for each state of the machine, and an arc for each transition that is
 /// verified. All other nodes form trees that hang from it. Every path is as good as tested, even
 /// if no one test follows it.
 class ConvergenceGraph {
@@ -38,7 +38,7 @@ public:
 
   /// The steps and resets that it takes to bring the end of some test to the node.
   uint32_t costToReach(Node node) const;
-  /// The same, given that cost for a node that has an edge to it.
+  /// The same, given that cost for a node that has an arc to it.
   uint32_t costToReach(Node node, uint32_t ofPredecessor) const {
     return isBasis(node) ? basisCosts()[stateOf(node)] : endsTest(node) ? 0 : ofPredecessor + 1;
   }
@@ -49,20 +49,20 @@ public:
   void converge(State source, Input input);
 
   /// Removes the rivals from which some path of `node` gets other outputs. No cycle may be within
-  /// reach of `node`. Returns how many edges it has looked at.
+  /// reach of `node`. Returns how many arcs it has looked at.
   uint64_t dropSeparated(Node node, std::vector<Node> &rivals) const;
 
   llvm::ArrayRef<Sequence> tests() const { return allTests; }
 
 private:
-  struct Edge {
+  struct Arc {
     Node source;
     Input input;
   };
   struct NodeData {
     State state;
     /// The last of a shortest way to it.
-    Edge entry;
+    Arc entry;
     uint32_t depth = 0;
     uint32_t testsBelow = 0;
     llvm::SmallVector<uint32_t, 2> endingTests;
@@ -88,8 +88,8 @@ private:
   IdVector<Node, NodeData> nodes;
   std::vector<Node> children;
   std::vector<Node> unused;
-  /// The edges of the basis, by their targets.
-  IdVector<State, std::vector<Edge>> verified;
+  /// The arcs of the basis, by their targets.
+  IdVector<State, std::vector<Arc>> verified;
   std::vector<Sequence> allTests;
   /// Empty when out of date.
   mutable IdVector<State, uint32_t> knownBasisCosts;

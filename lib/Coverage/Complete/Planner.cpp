@@ -22,7 +22,7 @@ namespace {
 
 constexpr uint32_t MaxBeamWidth = 8;
 constexpr unsigned MaxAttempts = 16;
-/// Further attempts are made within this many looks at an edge, which take a second or two.
+/// Further attempts are made within this many looks at an arc, which take a second or two.
 constexpr uint64_t WorkForAttempts = 300'000'000;
 
 /// One greedy construction of a suite.

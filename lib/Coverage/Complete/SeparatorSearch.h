@@ -14,7 +14,7 @@ struct SeparatorOptions {
 
 struct Separator {
   Sequence inputs;
-  /// What finding it took, in looks at an edge.
+  /// What finding it took, in looks at an arc.
   uint64_t work = 0;
 };
 

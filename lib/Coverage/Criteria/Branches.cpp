@@ -15,45 +15,45 @@ public:
       : model(subject.model), printer(subject.printer), code(model), ranges(model) {}
 
   std::vector<ReportMonitor::Entry> run() {
-    for (const auto &[id, spot] : code.statements())
-      addStatement(model[id], spot);
-    for (const auto &[id, spot] : code.expressions())
+    for (const auto &[id, place] : code.statements())
+      addStatement(model[id], place);
+    for (const auto &[id, place] : code.expressions())
       if (model[id].kind == ExprKind::Conditional)
-        addCondition("({}) ?:", model[id].operands[0], spot);
+        addCondition("({}) ?:", model[id].operands[0], place);
     return std::move(entries);
   }
 
 private:
-  using Spot = CodeMap::Spot;
+  using Place = CodeMap::Place;
 
-  void addStatement(const Stmt &stmt, const Spot &spot) {
+  void addStatement(const Stmt &stmt, const Place &place) {
     switch (stmt.kind) {
-    case StmtKind::If: return addCondition("if ({})", stmt.operands[0], spot);
-    case StmtKind::ForOne: return addCondition("suchthat ({})", stmt.operands[0], spot);
-    case StmtKind::While: return addWhile(stmt, spot);
+    case StmtKind::If: return addCondition("if ({})", stmt.operands[0], place);
+    case StmtKind::ForOne: return addCondition("suchthat ({})", stmt.operands[0], place);
+    case StmtKind::While: return addWhile(stmt, place);
     case StmtKind::For:
-    case StmtKind::ForDown: return addFor(stmt, spot);
+    case StmtKind::ForDown: return addFor(stmt, place);
     default: return;
     }
   }
 
-  void addCondition(fmt::format_string<std::string> form, ExprId condition, const Spot &spot) {
+  void addCondition(fmt::format_string<std::string> form, ExprId condition, const Place &place) {
     if (folder.fold(condition))
       return;
     std::string text = fmt::format(form, printer.text(condition));
     for (bool truth : {true, false})
       add(condition, truth, fmt::format("{} is {}", text, truth),
-          code.within(spot, condition, truth));
+          code.within(place, condition, truth));
   }
 
-  void addWhile(const Stmt &loop, const Spot &spot) {
+  void addWhile(const Stmt &loop, const Place &place) {
     ExprId condition = loop.operands[0];
     std::optional<int64_t> fixed = folder.foldScalar(condition);
     addLoop(loop, fmt::format("while ({})", printer.text(condition)),
-            {fixed.value_or(0), fixed == 0 ? 0 : ManyRounds}, spot);
+            {fixed.value_or(0), fixed == 0 ? 0 : ManyRounds}, place);
   }
 
-  void addFor(const Stmt &loop, const Spot &spot) {
+  void addFor(const Stmt &loop, const Place &place) {
     bool isUp = loop.kind == StmtKind::For;
     Interval span = rangeOfResult(Operator::Subtract, ranges.of(loop.operands[isUp ? 1 : 0]),
                                   ranges.of(loop.operands[isUp ? 0 : 1]))
@@ -68,25 +68,25 @@ private:
             fmt::format("for ({} in {}{}{})", model[loop.variable()].name,
                         printer.text(loop.operands[0]), isUp ? ".." : " downto ",
                         printer.text(loop.operands[1])),
-            rounds, spot);
+            rounds, place);
   }
 
-  void addLoop(const Stmt &loop, const std::string &text, Interval rounds, const Spot &spot) {
+  void addLoop(const Stmt &loop, const std::string &text, Interval rounds, const Place &place) {
     constexpr std::string_view HowOften[] = {"zero times", "once", "more than once"};
     ExprId site = loop.operands[0];
     for (int64_t count = rounds.low; count <= rounds.high; ++count) {
       add(site, count, fmt::format("{} runs {}", text, HowOften[count]),
-          loop.kind == StmtKind::While ? code.within(spot, site, count != 0) : spot);
+          loop.kind == StmtKind::While ? code.within(place, site, count != 0) : place);
       entries.back().requirement.location = loop.location;
     }
   }
 
-  void add(ExprId site, int64_t way, std::string text, const Spot &spot) {
+  void add(ExprId site, int64_t way, std::string text, const Place &place) {
     entries.push_back({.fact = {FactKind::Branch, site.index, way},
                        .requirement = {std::move(text), model[site].location},
-                       .occasion = code.prerequisiteOf(spot),
-                       .owner = code.ownerOf(spot)});
-    code.addAims(spot, entries.back().aims);
+                       .occasion = code.prerequisiteOf(place),
+                       .owner = code.ownerOf(place)});
+    code.addAims(place, entries.back().aims);
   }
 
   const Model &model;

@@ -9,7 +9,7 @@
 namespace ambit {
 namespace {
 
-constexpr size_t MaxAimsAtSpot = 8, MaxConditionsAtSpot = 8;
+constexpr size_t MaxAimsAtPlace = 8, MaxConditionsAtPlace = 8;
 
 } // namespace
 
@@ -21,9 +21,9 @@ CodeMap::CodeMap(const Model &model) : model(model) {
   for (BodyId id : model.bodies.ids())
     for (const Initializer &initializer : model[id].initializers)
       if (!model[model[id].state].isOutside) {
-        Spot spot = addPiece({.owner = id});
-        add(initializer.guard, spot);
-        add(initializer.action, spot);
+        Place place = addPiece({.owner = id});
+        add(initializer.guard, place);
+        add(initializer.action, place);
       }
   for (StateId id : model.states.ids()) {
     const State &state = model[id];
@@ -49,61 +49,61 @@ CodeMap::CodeMap(const Model &model) : model(model) {
   }
 }
 
-CodeMap::Spot CodeMap::addPiece(Piece piece) {
+CodeMap::Place CodeMap::addPiece(Piece piece) {
   pieces.push_back(std::move(piece));
   return {static_cast<uint32_t>(pieces.size() - 1)};
 }
 
-void CodeMap::add(const Block &block, const Spot &spot) {
+void CodeMap::add(const Block &block, const Place &place) {
   for (StmtId id : block) {
     const Stmt &stmt = model[id];
-    stmts.emplace(id, spot);
+    stmts.emplace(id, place);
     if (stmt.kind == StmtKind::Call)
-      addCall(stmt.routine(), spot);
+      addCall(stmt.routine(), place);
     for (ExprId operand : stmt.operands)
-      add(operand, spot);
+      add(operand, place);
     bool branches = stmt.kind == StmtKind::If || stmt.kind == StmtKind::While;
     for (auto [way, inner] : llvm::enumerate(stmt.blocks))
-      add(inner, branches ? within(spot, stmt.operands[0], way == 0) : spot);
+      add(inner, branches ? within(place, stmt.operands[0], way == 0) : place);
   }
 }
 
-void CodeMap::add(ExprId id, const Spot &spot) {
+void CodeMap::add(ExprId id, const Place &place) {
   if (!id)
     return;
   const Expr &expr = model[id];
-  exprs.emplace(id, spot);
+  exprs.emplace(id, place);
   if (expr.kind == ExprKind::Call)
-    addCall(expr.routine(), spot);
+    addCall(expr.routine(), place);
   for (auto [position, operand] : llvm::enumerate(expr.operands)) {
     bool isArm = expr.kind == ExprKind::Conditional && position != 0;
-    add(operand, isArm ? within(spot, expr.operands[0], position == 1) : spot);
+    add(operand, isArm ? within(place, expr.operands[0], position == 1) : place);
   }
 }
 
-void CodeMap::addCall(RoutineId routine, const Spot &spot) {
+void CodeMap::addCall(RoutineId routine, const Place &place) {
   if (!pieceOfRoutine.contains(routine)) {
     pieceOfRoutine[routine] = addPiece({.isRoutine = true}).piece;
     unmapped.push_back(routine);
   }
-  pieces[pieceOfRoutine[routine]].calls.push_back(spot);
+  pieces[pieceOfRoutine[routine]].calls.push_back(place);
 }
 
-CodeMap::Spot CodeMap::within(Spot spot, ExprId condition, bool truth) const {
-  if (spot.conditions.size() < MaxConditionsAtSpot && !readsLocals(model, condition))
-    spot.conditions.push_back({condition, truth});
-  return spot;
+CodeMap::Place CodeMap::within(Place place, ExprId condition, bool truth) const {
+  if (place.conditions.size() < MaxConditionsAtPlace && !readsLocals(model, condition))
+    place.conditions.push_back({condition, truth});
+  return place;
 }
 
-void CodeMap::forEachOrigin(const Spot &spot,
-                            llvm::function_ref<void(const Piece &, const Spot &)> visit) const {
-  BreadthFirst<Spot, Unfiltered> ways;
-  std::set<uint32_t> seen = {spot.piece};
-  for (ways.reach(spot); std::optional<Spot> way = ways.next();) {
+void CodeMap::forEachOrigin(const Place &place,
+                            llvm::function_ref<void(const Piece &, const Place &)> visit) const {
+  BreadthFirst<Place, Unfiltered> ways;
+  std::set<uint32_t> seen = {place.piece};
+  for (ways.reach(place); std::optional<Place> way = ways.next();) {
     const Piece &piece = pieces[way->piece];
     if (!piece.isRoutine)
       visit(piece, *way);
-    for (Spot call : piece.calls)
+    for (Place call : piece.calls)
       if (seen.insert(call.piece).second) {
         llvm::append_range(call.conditions, way->conditions);
         ways.reach(std::move(call));
@@ -111,17 +111,17 @@ void CodeMap::forEachOrigin(const Spot &spot,
   }
 }
 
-void CodeMap::addAims(const Spot &spot, std::vector<Aim> &aims) const {
-  forEachOrigin(spot, [&](const Piece &piece, const Spot &way) {
-    if (aims.size() < MaxAimsAtSpot && piece.occasion != Aim())
+void CodeMap::addAims(const Place &place, std::vector<Aim> &aims) const {
+  forEachOrigin(place, [&](const Piece &piece, const Place &way) {
+    if (aims.size() < MaxAimsAtPlace && piece.occasion != Aim())
       aims.emplace_back(piece.occasion).conditions = way.conditions;
   });
 }
 
-Prerequisite CodeMap::prerequisiteOf(const Spot &spot) const {
+Prerequisite CodeMap::prerequisiteOf(const Place &place) const {
   Prerequisite signs;
   bool isKnown = true;
-  forEachOrigin(spot, [&](const Piece &piece, const Spot &) {
+  forEachOrigin(place, [&](const Piece &piece, const Place &) {
     isKnown &= piece.sign.has_value();
     if (piece.sign)
       signs.push_back(*piece.sign);
@@ -129,9 +129,9 @@ Prerequisite CodeMap::prerequisiteOf(const Spot &spot) const {
   return isKnown ? signs : Prerequisite();
 }
 
-BodyId CodeMap::ownerOf(const Spot &spot) const {
+BodyId CodeMap::ownerOf(const Place &place) const {
   std::set<BodyId> owners;
-  forEachOrigin(spot, [&](const Piece &piece, const Spot &) { owners.insert(piece.owner); });
+  forEachOrigin(place, [&](const Piece &piece, const Place &) { owners.insert(piece.owner); });
   return owners.size() == 1 ? *owners.begin() : BodyId();
 }
 

@@ -10,7 +10,7 @@ namespace ambit {
 class CodeMap {
 public:
   /// Where a statement or an expression lies.
-  struct Spot {
+  struct Place {
     uint32_t piece;
     /// The branches around it, as far as a configuration and a stimulus decide them.
     std::vector<Aim::Condition> conditions;
@@ -20,16 +20,16 @@ public:
   explicit CodeMap(const Model &model);
 
   /// Each in the order of its id.
-  const std::map<StmtId, Spot> &statements() const { return stmts; }
-  const std::map<ExprId, Spot> &expressions() const { return exprs; }
+  const std::map<StmtId, Place> &statements() const { return stmts; }
+  const std::map<ExprId, Place> &expressions() const { return exprs; }
 
-  /// The spot where, besides, a condition there has this truth.
-  Spot within(Spot spot, ExprId condition, bool truth) const;
-  void addAims(const Spot &spot, std::vector<Aim> &aims) const;
+  /// The place where, besides, a condition there has this truth.
+  Place within(Place place, ExprId condition, bool truth) const;
+  void addAims(const Place &place, std::vector<Aim> &aims) const;
   /// What a step does that comes there. Empty if that cannot be said.
-  Prerequisite prerequisiteOf(const Spot &spot) const;
+  Prerequisite prerequisiteOf(const Place &place) const;
   /// Absent unless the code runs in just one body of a system.
-  BodyId ownerOf(const Spot &spot) const;
+  BodyId ownerOf(const Place &place) const;
 
 private:
   /// A guard, a delay, a block or a routine.
@@ -39,23 +39,23 @@ private:
     std::optional<Sign> sign;
     BodyId owner;
     bool isRoutine = false;
-    std::vector<Spot> calls;
+    std::vector<Place> calls;
   };
 
-  Spot addPiece(Piece piece);
-  void add(const Block &block, const Spot &spot);
-  void add(ExprId id, const Spot &spot);
-  void addCall(RoutineId routine, const Spot &spot);
-  /// Visits one way to the spot from each piece, other than a routine, that leads there.
-  void forEachOrigin(const Spot &spot,
-                     llvm::function_ref<void(const Piece &, const Spot &)> visit) const;
+  Place addPiece(Piece piece);
+  void add(const Block &block, const Place &place);
+  void add(ExprId id, const Place &place);
+  void addCall(RoutineId routine, const Place &place);
+  /// Visits one way to the place from each piece, other than a routine, that leads there.
+  void forEachOrigin(const Place &place,
+                     llvm::function_ref<void(const Piece &, const Place &)> visit) const;
 
   const Model &model;
   std::vector<Piece> pieces;
   std::map<RoutineId, uint32_t> pieceOfRoutine;
   std::vector<RoutineId> unmapped;
-  std::map<StmtId, Spot> stmts;
-  std::map<ExprId, Spot> exprs;
+  std::map<StmtId, Place> stmts;
+  std::map<ExprId, Place> exprs;
 };
 
 } // namespace ambit

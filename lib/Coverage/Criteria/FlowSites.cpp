@@ -222,8 +222,7 @@ void FlowSites::flowOfTransition(Point from, StateId basic, TransitionId id) {
 }
 
 /// From inside `id`, whose own entry block has run, down to each basic state that may be entered.
-void FlowSites::flowInto(Point from, StateId id, const std::vector<StateId> &targets,
-                         bool anyChild) {
+void FlowSites::flowInto(Point from, StateId id, llvm::ArrayRef<StateId> targets, bool anyChild) {
   const State &state = model[id];
   if (state.isBasic())
     return predecessors[restingIn[id]].push_back(from);

@@ -50,7 +50,7 @@ private:
   Point step(Point from, SiteId site = {});
   Point flowThrough(Point from, const Block &block);
   void flowOfTransition(Point from, StateId basic, TransitionId id);
-  void flowInto(Point from, StateId state, const std::vector<StateId> &targets, bool anyChild);
+  void flowInto(Point from, StateId state, llvm::ArrayRef<StateId> targets, bool anyChild);
 
   const Model &model;
   IdVector<SiteId, Site> sites;

@@ -26,13 +26,13 @@ struct PathVisitor {
 /// The paths that go on from where a component is entered do not depend on how it was reached, so
 /// each such number is worked out once.
 struct PathCounter : PathVisitor {
-  using Key = std::tuple<VertexId, PurposeMatcher::Progress, uint32_t, size_t>;
+  using Key = std::tuple<ViewNodeId, PurposeMatcher::Progress, uint32_t, size_t>;
 
   bool enter(const PathCursor &path, PurposeMatcher::Progress progress, bool inNewComponent) {
     if (!inNewComponent)
       return true;
-    Key key{path.vertex, progress, std::min(path.repeats, 1U),
-            dependsOnLength ? path.edges.size() : 0};
+    Key key{path.node, progress, std::min(path.repeats, 1U),
+            dependsOnLength ? path.arcs.size() : 0};
     if (auto found = known.find(key); found != known.end()) {
       next = llvm::SaturatingAdd(next, found->second);
       stop = next > INT64_MAX;
@@ -56,7 +56,7 @@ struct PathCounter : PathVisitor {
 struct PathLister : PathVisitor {
   void emit(const PathCursor &path) {
     if (uint64_t index = next++; wanted(index)) {
-      work += WorkMeter::PathStep * path.edges.size();
+      work += WorkMeter::PathStep * path.arcs.size();
       stop = !visit(index, path);
     }
   }
@@ -73,38 +73,38 @@ struct PathMatcher : PathCounter {
   };
 
   bool enter(const PathCursor &path, PurposeMatcher::Progress progress, bool inNewComponent) {
-    size_t depth = path.edges.size();
+    size_t depth = path.arcs.size();
     matches.resize(std::max(matches.size(), depth + 1));
     matches[depth].clear();
     if (depth == 0)
       matches[0] = startsAt[path.root];
     else
       for (auto [walk, end] : matches[depth - 1])
-        if (end < walks[walk].size() && walks[walk][end] == path.edges.back())
+        if (end < walks[walk].size() && walks[walk][end] == path.arcs.back())
           matches[depth].push_back({walk, end + 1});
     work += depth == 0 ? 0 : matches[depth - 1].size();
     return PathCounter::enter(path, progress, inNewComponent && matches[depth].empty());
   }
   void leave(const PathCursor &path, bool inNewComponent) {
-    PathCounter::leave(path, inNewComponent && matches[path.edges.size()].empty());
+    PathCounter::leave(path, inNewComponent && matches[path.arcs.size()].empty());
   }
   void emit(const PathCursor &path) {
-    for (Match match : matches[path.edges.size()])
+    for (Match match : matches[path.arcs.size()])
       if (met[match.walk].empty() || met[match.walk].back() != next)
         met[match.walk].push_back(next);
     ++next;
   }
 
-  std::vector<std::vector<EdgeId>> walks;
-  std::map<VertexId, std::vector<Match>> startsAt;
+  std::vector<std::vector<ViewArcId>> walks;
+  std::map<ViewNodeId, std::vector<Match>> startsAt;
   std::vector<std::vector<Match>> matches;
   std::vector<std::vector<uint64_t>> met;
 };
 
 /// The first start that leads to a root.
-Facts startOf(const View &view, VertexId root) {
+Facts startOf(const View &view, ViewNodeId root) {
   return view.graph().facts(*llvm::find_if(view.graph().starts(), [&](const Arc &start) {
-    return view.vertexOf(start.target) == root;
+    return view.viewNodeOf(start.target) == root;
   }));
 }
 
@@ -118,40 +118,40 @@ PathSet::PathSet(const CoverageSubject &subject, PathRule rule)
 template <typename Visitor>
 bool PathSet::search(Visitor &visitor) const {
   struct Frame {
-    IdRange<EdgeId> untried;
+    IdRange<ViewArcId> untried;
     PurposeMatcher::Progress progress;
     bool inNewComponent;
   };
-  PathCursor path{.visits = IdVector<VertexId, uint32_t>(view.vertices().size()),
-                  .uses = IdVector<EdgeId, uint32_t>(view.edges().size())};
+  PathCursor path{.visits = IdVector<ViewNodeId, uint32_t>(view.nodes().size()),
+                  .uses = IdVector<ViewArcId, uint32_t>(view.arcs().size())};
   std::vector<Frame> frames;
   WorkMeter meter(view.graph().budget());
-  auto skipRefused = [&](IdRange<EdgeId> &edges) {
-    for (; !edges.empty() &&
-           !rule.admits(path, EdgeId(edges.first), view[EdgeId(edges.first)].target);
-         ++edges.first)
+  auto skipRefused = [&](IdRange<ViewArcId> &arcs) {
+    for (; !arcs.empty() &&
+           !rule.admits(path, ViewArcId(arcs.first), view[ViewArcId(arcs.first)].target);
+         ++arcs.first)
       meter.add(1);
   };
   auto retreat = [&] {
-    path.repeats -= --path.visits[path.vertex] != 0;
-    if (path.edges.empty())
+    path.repeats -= --path.visits[path.node] != 0;
+    if (path.arcs.empty())
       return;
-    --path.uses[path.edges.back()];
-    path.vertex = view[path.edges.back()].source;
-    path.edges.pop_back();
+    --path.uses[path.arcs.back()];
+    path.node = view[path.arcs.back()].source;
+    path.arcs.pop_back();
   };
-  auto arrive = [&](VertexId vertex, PurposeMatcher::Progress progress, bool inNewComponent) {
-    path.repeats += path.visits[path.vertex = vertex]++ != 0;
+  auto arrive = [&](ViewNodeId node, PurposeMatcher::Progress progress, bool inNewComponent) {
+    path.repeats += path.visits[path.node = node]++ != 0;
     if (purpose.isHopeless(progress) || !visitor.enter(path, progress, inNewComponent))
       return retreat();
-    Frame &frame = frames.emplace_back(Frame{view.edgesFrom(vertex), progress, inNewComponent});
+    Frame &frame = frames.emplace_back(Frame{view.arcsFrom(node), progress, inNewComponent});
     skipRefused(frame.untried);
     if (rule.emits(path, frame.untried.empty()) && purpose.accepts(progress))
       visitor.emit(path);
   };
 
   DeadEndWatch deadEnds(view, meter);
-  for (VertexId root : view.roots())
+  for (ViewNodeId root : view.roots())
     for (arrive(path.root = root, purpose.start(startOf(view, root)), false); !frames.empty();) {
       meter.add(2 + std::exchange(visitor.work, 0));
       if (visitor.stop || (meter.isCheckDue() &&
@@ -165,12 +165,12 @@ bool PathSet::search(Visitor &visitor) const {
         retreat();
         continue;
       }
-      EdgeId edge(frame.untried.first++);
+      ViewArcId arc(frame.untried.first++);
       skipRefused(frame.untried);
-      path.edges.push_back(edge);
-      ++path.uses[edge];
-      const View::Edge &taken = view[edge];
-      arrive(taken.target, purpose.advance(frame.progress, view.graph().facts(taken.arc)),
+      path.arcs.push_back(arc);
+      ++path.uses[arc];
+      const ViewArc &taken = view[arc];
+      arrive(taken.target, purpose.advance(frame.progress, view.graph().facts(taken.base)),
              components[taken.target] != components[taken.source]);
     }
   return true;
@@ -191,7 +191,7 @@ const PathSet::Count &PathSet::count() const {
 void PathSet::list(llvm::function_ref<bool(uint64_t)> wanted,
                    llvm::function_ref<bool(uint64_t, const Requirement &)> visit) const {
   auto describe = [&](uint64_t index, const PathCursor &path) {
-    return visit(index, describePath(view, path.root, path.edges));
+    return visit(index, describePath(view, path.root, path.arcs));
   };
   PathLister lister{.wanted = wanted, .visit = describe};
   search(lister);
@@ -200,7 +200,7 @@ void PathSet::list(llvm::function_ref<bool(uint64_t)> wanted,
 void PathSet::forEachWitness(llvm::function_ref<bool(uint64_t)> wanted,
                              llvm::function_ref<void(uint64_t, const Path &)> visit) const {
   auto realise = [&](uint64_t index, const PathCursor &path) {
-    visit(index, view.realise(path.root, path.edges));
+    visit(index, view.realise(path.root, path.arcs));
     return true;
   };
   PathLister lister{.wanted = wanted, .visit = realise};
@@ -213,11 +213,11 @@ std::vector<std::vector<uint64_t>> PathSet::metBy(llvm::ArrayRef<Walk> walks) {
   matcher.dependsOnLength = rule.dependsOnLength;
   matcher.met.resize(walks.size());
   for (uint32_t walk = 0; walk < walks.size(); ++walk) {
-    const std::vector<EdgeId> &edges = matcher.walks.emplace_back(edgesOf(view, walks[walk]));
-    matcher.startsAt[view.vertexOf(walks[walk].front().node)].push_back({walk, 0});
-    for (uint32_t at = 0; at < edges.size(); ++at)
-      if (edges[at] && view.isRoot(view[edges[at]].target))
-        matcher.startsAt[view[edges[at]].target].push_back({walk, at + 1});
+    const std::vector<ViewArcId> &arcs = matcher.walks.emplace_back(arcsOf(view, walks[walk]));
+    matcher.startsAt[view.viewNodeOf(walks[walk].front().node)].push_back({walk, 0});
+    for (uint32_t at = 0; at < arcs.size(); ++at)
+      if (arcs[at] && view.isRoot(view[arcs[at]].target))
+        matcher.startsAt[view[arcs[at]].target].push_back({walk, at + 1});
   }
   if (!walks.empty()) {
     bool complete = search(matcher) && !matcher.stop;

@@ -9,22 +9,22 @@ namespace ambit {
 
 /// The path that a depth-first search has reached.
 struct PathCursor {
-  VertexId root, vertex;
-  std::vector<EdgeId> edges;
-  /// How often the path has each vertex, the root included, and each edge.
-  IdVector<VertexId, uint32_t> visits;
-  IdVector<EdgeId, uint32_t> uses;
-  /// Visits beyond the first, over all vertices.
+  ViewNodeId root, node;
+  std::vector<ViewArcId> arcs;
+  /// How often the path has each node, the root included, and each arc.
+  IdVector<ViewNodeId, uint32_t> visits;
+  IdVector<ViewArcId, uint32_t> uses;
+  /// Visits beyond the first, over all nodes.
   uint32_t repeats = 0;
 
-  bool hasReturned() const { return !edges.empty() && vertex == root; }
+  bool hasReturned() const { return !arcs.empty() && node == root; }
 };
 
-/// What a rule may look at of the vertices behind the path's last strongly connected component is
+/// What a rule may look at of the nodes behind the path's last strongly connected component is
 /// only `repeats`, the length, and whether the root is among them. Counting relies on that.
 struct PathRule {
-  std::function<bool(const PathCursor &, EdgeId, VertexId target)> admits;
-  /// Whether the path is a requirement. `isStuck` tells that no edge is admitted.
+  std::function<bool(const PathCursor &, ViewArcId, ViewNodeId target)> admits;
+  /// Whether the path is a requirement. `isStuck` tells that no arc is admitted.
   std::function<bool(const PathCursor &, bool isStuck)> emits;
   bool dependsOnLength = false;
   bool mayBeJoined = true;
@@ -60,7 +60,7 @@ private:
   PathRule rule;
   PurposeMatcher purpose;
   bool needsWitnesses;
-  IdVector<VertexId, uint32_t> components;
+  IdVector<ViewNodeId, uint32_t> components;
   mutable std::optional<Count> counted;
 };
 

@@ -17,26 +17,28 @@ MadeRequirements pathsBy(const CoverageSubject &subject, PathRule rule) {
 } // namespace
 
 MadeRequirements allLoopFreePaths(const CoverageSubject &subject) {
-  auto admits = [](const PathCursor &path, EdgeId, VertexId to) { return path.visits[to] == 0; };
+  auto admits = [](const PathCursor &path, ViewArcId, ViewNodeId to) {
+    return path.visits[to] == 0;
+  };
   return pathsBy(subject, {admits, whenStuck});
 }
 
 MadeRequirements allSimplePaths(const CoverageSubject &subject) {
-  auto admits = [](const PathCursor &path, EdgeId, VertexId to) {
+  auto admits = [](const PathCursor &path, ViewArcId, ViewNodeId to) {
     return !path.hasReturned() && (path.visits[to] == 0 || to == path.root);
   };
   return pathsBy(subject, {admits, whenStuck});
 }
 
 MadeRequirements allOneLoopPaths(const CoverageSubject &subject) {
-  auto admits = [](const PathCursor &path, EdgeId, VertexId to) {
+  auto admits = [](const PathCursor &path, ViewArcId, ViewNodeId to) {
     return path.visits[to] == 0 || path.repeats == 0;
   };
   return pathsBy(subject, {admits, whenStuck});
 }
 
 MadeRequirements allKConfigurationPaths(const CoverageSubject &subject) {
-  auto admits = [k = subject.options.k](const PathCursor &path, EdgeId, VertexId to) {
+  auto admits = [k = subject.options.k](const PathCursor &path, ViewArcId, ViewNodeId to) {
     return path.visits[to] < k;
   };
   return pathsBy(subject, {admits, whenStuck});
@@ -51,41 +53,41 @@ MadeRequirements allKC0Paths(const CoverageSubject &subject) {
     subject.diags.report(
         diag::NotReinitiable, subject.model.location,
         "all-k-c0-paths has only paths that return to the start, and some configurations cannot");
-  auto admits = [k](const PathCursor &path, EdgeId, VertexId to) {
+  auto admits = [k](const PathCursor &path, ViewArcId, ViewNodeId to) {
     return path.visits[path.root] < k && path.visits[to] < k;
   };
   auto emits = [k](const PathCursor &path, bool) { return path.visits[path.root] == k; };
   auto isDeadEnd = [k, &view](const PathCursor &path) {
-    return !leadsTo(view, path.vertex, path.root,
-                    [&](VertexId each) { return path.visits[each] < k; });
+    return !leadsTo(view, path.node, path.root,
+                    [&](ViewNodeId each) { return path.visits[each] < k; });
   };
   return pathsBy(subject, {.admits = admits, .emits = emits, .isDeadEnd = isDeadEnd});
 }
 
 MadeRequirements allPaths(const CoverageSubject &subject) {
   std::optional<uint64_t> bound = subject.options.maxLength;
-  if (!bound && findBackEdges(*subject.view).any())
+  if (!bound && findBackArcs(*subject.view).any())
     return subject.refuse(
         "this model has a cycle, so all-paths is infinite; bound it with --max-length");
-  auto admits = [bound](const PathCursor &path, EdgeId, VertexId) {
-    return !bound || path.edges.size() < *bound;
+  auto admits = [bound](const PathCursor &path, ViewArcId, ViewNodeId) {
+    return !bound || path.arcs.size() < *bound;
   };
   return pathsBy(subject, {admits, whenStuck, bound.has_value(), /*mayBeJoined=*/false});
 }
 
 MadeRequirements allScenarios(const CoverageSubject &subject) {
   const View &view = *subject.view;
-  llvm::BitVector back = findBackEdges(view);
-  auto admits = [back, loops = subject.options.loops](const PathCursor &path, EdgeId edge,
-                                                      VertexId) {
-    return !back[edge.index] || path.uses[edge] < loops;
+  llvm::BitVector back = findBackArcs(view);
+  auto admits = [back, loops = subject.options.loops](const PathCursor &path, ViewArcId arc,
+                                                      ViewNodeId) {
+    return !back[arc.index] || path.uses[arc] < loops;
   };
-  auto emits = [&view, back, reachesSink = findVerticesReachingSink(view),
+  auto emits = [&view, back, reachesSink = findNodesReachingSink(view),
                 stubs = subject.options.loopStubs](const PathCursor &path, bool isStuck) {
-    if (stubs && !path.edges.empty() && back[path.edges.back().index])
+    if (stubs && !path.arcs.empty() && back[path.arcs.back().index])
       return true;
     // A scenario that could have ended properly does not end in a loop.
-    return isStuck && (view.edgesFrom(path.vertex).empty() || !reachesSink[path.vertex.index]);
+    return isStuck && (view.arcsFrom(path.node).empty() || !reachesSink[path.node.index]);
   };
   return pathsBy(subject, {admits, emits, false, /*mayBeJoined=*/false});
 }

@@ -11,9 +11,8 @@ class RoundTrips final : public Requirements {
 public:
   RoundTrips(const View &view, size_t maxCycles)
       : view(view), maxCycles(maxCycles), components(strongComponents(view)),
-        onPath(view.vertices().size()), searching(view.graph().budget()),
-        deadEnds(view, searching) {
-    for (VertexId first : view.vertices())
+        onPath(view.nodes().size()), searching(view.graph().budget()), deadEnds(view, searching) {
+    for (ViewNodeId first : view.nodes())
       complete = complete && findCyclesFrom(first);
   }
 
@@ -35,21 +34,21 @@ public:
   std::vector<std::vector<uint64_t>> metBy(llvm::ArrayRef<Walk> walks) override {
     std::vector<std::vector<uint64_t>> result;
     for (const Walk &walk : walks) {
-      std::vector<EdgeId> edges = edgesOf(view, walk);
+      std::vector<ViewArcId> arcs = arcsOf(view, walk);
       std::set<uint64_t> met;
-      std::map<VertexId, size_t> lastLeft;
-      // No vertex is left twice from this position on.
+      std::map<ViewNodeId, size_t> lastLeft;
+      // No node is left twice from this position on.
       size_t simpleFrom = 0;
-      for (size_t at = 0; at < edges.size(); ++at) {
-        if (!edges[at]) {
+      for (size_t at = 0; at < arcs.size(); ++at) {
+        if (!arcs[at]) {
           simpleFrom = at + 1;
           continue;
         }
-        lastLeft[view[edges[at]].source] = at;
-        auto start = lastLeft.find(view[edges[at]].target);
+        lastLeft[view[arcs[at]].source] = at;
+        auto start = lastLeft.find(view[arcs[at]].target);
         if (start == lastLeft.end() || start->second < simpleFrom)
           continue;
-        std::vector<EdgeId> cycle(edges.begin() + start->second, edges.begin() + at + 1);
+        std::vector<ViewArcId> cycle(arcs.begin() + start->second, arcs.begin() + at + 1);
         std::rotate(cycle.begin(), llvm::min_element(cycle), cycle.end());
         if (auto found = llvm::lower_bound(cycles, cycle); found != cycles.end() && *found == cycle)
           met.insert(found - cycles.begin());
@@ -71,24 +70,24 @@ public:
         complete = false;
         return;
       }
-      std::vector<EdgeId> edges(cycle.rbegin(), cycle.rend());
-      NodeId node = view.nodeOf(view[cycle.front()].source);
+      std::vector<ViewArcId> arcs(cycle.rbegin(), cycle.rend());
+      NodeId node = view.baseOf(view[cycle.front()].source);
       for (; graph.parentArc(node); node = graph.sourceOf(graph.parentArc(node)))
-        if (EdgeId edge = view.edgeOf(graph.parentArc(node)))
-          edges.push_back(edge);
-      std::reverse(edges.begin(), edges.end());
-      meter.add(WorkMeter::PathStep * edges.size());
-      visit(index, view.realise(view.vertexOf(node), edges));
+        if (ViewArcId arc = view.viewArcOf(graph.parentArc(node)))
+          arcs.push_back(arc);
+      std::reverse(arcs.begin(), arcs.end());
+      meter.add(WorkMeter::PathStep * arcs.size());
+      visit(index, view.realise(view.viewNodeOf(node), arcs));
     }
   }
 
 private:
-  /// Adds the cycles whose lowest vertex is `first`, in lexicographic order.
-  bool findCyclesFrom(VertexId first) {
-    std::vector<EdgeId> path;
-    std::vector<IdRange<EdgeId>> untried = {view.edgesFrom(first)};
-    auto isOpen = [&](VertexId vertex) {
-      return vertex > first && !onPath[vertex] && components[vertex] == components[first];
+  /// Adds the cycles whose lowest node is `first`, in lexicographic order.
+  bool findCyclesFrom(ViewNodeId first) {
+    std::vector<ViewArcId> path;
+    std::vector<IdRange<ViewArcId>> untried = {view.arcsFrom(first)};
+    auto isOpen = [&](ViewNodeId node) {
+      return node > first && !onPath[node] && components[node] == components[first];
     };
     while (!untried.empty()) {
       searching.add(2);
@@ -104,15 +103,15 @@ private:
         }
         continue;
       }
-      EdgeId edge(untried.back().first++);
-      VertexId target = view[edge].target;
+      ViewArcId arc(untried.back().first++);
+      ViewNodeId target = view[arc].target;
       if (target == first) {
-        cycles.emplace_back(path).push_back(edge);
+        cycles.emplace_back(path).push_back(arc);
         searching.add(path.size());
       } else if (isOpen(target)) {
         onPath[target] = true;
-        path.push_back(edge);
-        untried.push_back(view.edgesFrom(target));
+        path.push_back(arc);
+        untried.push_back(view.arcsFrom(target));
       }
     }
     return true;
@@ -120,11 +119,11 @@ private:
 
   const View &view;
   size_t maxCycles;
-  IdVector<VertexId, uint32_t> components;
-  IdVector<VertexId, uint8_t> onPath;
+  IdVector<ViewNodeId, uint32_t> components;
+  IdVector<ViewNodeId, uint8_t> onPath;
   WorkMeter searching;
   DeadEndWatch deadEnds;
-  std::vector<std::vector<EdgeId>> cycles;
+  std::vector<std::vector<ViewArcId>> cycles;
   mutable bool complete = true;
 };
 

@@ -16,7 +16,7 @@ public:
       return byName.try_emplace(name, Tag{name, location}).first->second;
     };
     for (TransitionId id : model.transitions.ids())
-      for (const std::string &name : model[id].requirements)
+      for (const std::string &name : model[id].notes->requirements)
         add(name, model[id].location).facts.push_back({FactKind::Fired, id.index});
     for (uint32_t index = 0; index < properties.size(); ++index) {
       const TemporalProperty &property = model[properties.propertyOf(index)];

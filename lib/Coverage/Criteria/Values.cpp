@@ -23,9 +23,9 @@ public:
       for (VariableId variable : model[id].any)
         choosers[variable].push_back(id);
     }
-    for (const auto &[id, spot] : code.expressions())
+    for (const auto &[id, place] : code.expressions())
       if (model[id].kind == ExprKind::Variable)
-        readings[model[id].variable()].push_back(&spot);
+        readings[model[id].variable()].push_back(&place);
   }
 
   std::vector<ReportMonitor::Entry> run() {
@@ -74,8 +74,8 @@ private:
     if (!readings.contains(variable))
       return std::nullopt;
     ReportMonitor::Entry entry{.requirement = {"sensor read", location}};
-    for (const CodeMap::Spot *spot : readings[variable])
-      code.addAims(*spot, entry.aims);
+    for (const CodeMap::Place *place : readings[variable])
+      code.addAims(*place, entry.aims);
     return entry;
   }
 
@@ -83,13 +83,13 @@ private:
     auto found = code.statements().find(output);
     if (found == code.statements().end())
       return std::nullopt;
-    const CodeMap::Spot &spot = found->second;
+    const CodeMap::Place &place = found->second;
     ReportMonitor::Entry entry{
         .requirement = {llvm::StringRef(printer.text(output)).rtrim(';').str(),
                         model[argument].location},
-        .occasion = code.prerequisiteOf(spot),
-        .owner = code.ownerOf(spot)};
-    code.addAims(spot, entry.aims);
+        .occasion = code.prerequisiteOf(place),
+        .owner = code.ownerOf(place)};
+    code.addAims(place, entry.aims);
     return entry;
   }
 
@@ -172,7 +172,7 @@ private:
   std::map<std::pair<EventId, BodyId>, std::vector<TransitionId>> takers;
   /// Of each `any` variable.
   std::map<VariableId, std::vector<TransitionId>> choosers;
-  std::map<VariableId, std::vector<const CodeMap::Spot *>> readings;
+  std::map<VariableId, std::vector<const CodeMap::Place *>> readings;
 };
 
 } // namespace

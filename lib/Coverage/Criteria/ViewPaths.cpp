@@ -6,106 +6,106 @@
 
 namespace ambit {
 
-llvm::BitVector findBackEdges(const View &view) {
-  llvm::BitVector back(view.edges().size());
-  llvm::BitVector seen(view.vertices().size()), onStack(seen);
-  std::vector<std::pair<VertexId, IdRange<EdgeId>>> frames;
-  auto visit = [&](VertexId vertex) {
-    if (seen[vertex.index])
+llvm::BitVector findBackArcs(const View &view) {
+  llvm::BitVector back(view.arcs().size());
+  llvm::BitVector seen(view.nodes().size()), onStack(seen);
+  std::vector<std::pair<ViewNodeId, IdRange<ViewArcId>>> frames;
+  auto visit = [&](ViewNodeId node) {
+    if (seen[node.index])
       return;
-    seen.set(vertex.index);
-    onStack.set(vertex.index);
-    frames.emplace_back(vertex, view.edgesFrom(vertex));
+    seen.set(node.index);
+    onStack.set(node.index);
+    frames.emplace_back(node, view.arcsFrom(node));
   };
-  for (VertexId root : view.roots())
+  for (ViewNodeId root : view.roots())
     for (visit(root); !frames.empty();) {
-      auto &[vertex, untried] = frames.back();
+      auto &[node, untried] = frames.back();
       if (untried.empty()) {
-        onStack.reset(vertex.index);
+        onStack.reset(node.index);
         frames.pop_back();
         continue;
       }
-      EdgeId edge(untried.first++);
-      back[edge.index] = onStack[view[edge].target.index];
-      visit(view[edge].target);
+      ViewArcId arc(untried.first++);
+      back[arc.index] = onStack[view[arc].target.index];
+      visit(view[arc].target);
     }
   return back;
 }
 
-llvm::BitVector findVerticesReachingSink(const View &view) {
-  IdVector<VertexId, std::vector<VertexId>> sources(view.vertices().size());
-  for (EdgeId edge : view.edges())
-    sources[view[edge].target].push_back(view[edge].source);
-  BreadthFirst<VertexId, OnceEachIndex> search(OnceEachIndex(view.vertices().size()));
-  for (VertexId vertex : view.vertices())
-    if (view.edgesFrom(vertex).empty())
-      search.reach(vertex);
-  while (std::optional<VertexId> vertex = search.next())
-    search.reachAll(sources[*vertex]);
+llvm::BitVector findNodesReachingSink(const View &view) {
+  IdVector<ViewNodeId, std::vector<ViewNodeId>> sources(view.nodes().size());
+  for (ViewArcId arc : view.arcs())
+    sources[view[arc].target].push_back(view[arc].source);
+  BreadthFirst<ViewNodeId, OnceEachIndex> search(OnceEachIndex(view.nodes().size()));
+  for (ViewNodeId node : view.nodes())
+    if (view.arcsFrom(node).empty())
+      search.reach(node);
+  while (std::optional<ViewNodeId> node = search.next())
+    search.reachAll(sources[*node]);
   return std::move(search.filter.seen);
 }
 
-bool leadsTo(const View &view, VertexId from, VertexId to,
-             llvm::function_ref<bool(VertexId)> isOpen) {
-  BreadthFirst<VertexId, OnceEachIndex> search(OnceEachIndex(view.vertices().size()));
-  for (search.reach(from); std::optional<VertexId> vertex = search.next();)
-    for (EdgeId edge : view.edgesFrom(*vertex)) {
-      if (view[edge].target == to)
+bool leadsTo(const View &view, ViewNodeId from, ViewNodeId to,
+             llvm::function_ref<bool(ViewNodeId)> isOpen) {
+  BreadthFirst<ViewNodeId, OnceEachIndex> search(OnceEachIndex(view.nodes().size()));
+  for (search.reach(from); std::optional<ViewNodeId> node = search.next();)
+    for (ViewArcId arc : view.arcsFrom(*node)) {
+      if (view[arc].target == to)
         return true;
-      if (isOpen(view[edge].target))
-        search.reach(view[edge].target);
+      if (isOpen(view[arc].target))
+        search.reach(view[arc].target);
     }
   return false;
 }
 
-std::vector<EdgeId> edgesOf(const View &view, const Walk &walk) {
-  std::vector<EdgeId> edges;
+std::vector<ViewArcId> arcsOf(const View &view, const Walk &walk) {
+  std::vector<ViewArcId> arcs;
   for (const Move &move : llvm::drop_begin(walk))
-    if (!move.isIgnored() && (!move.arc || view.edgeOf(move.arc)))
-      edges.push_back(view.edgeOf(move.arc));
-  return edges;
+    if (!move.isIgnored() && (!move.arc || view.viewArcOf(move.arc)))
+      arcs.push_back(view.viewArcOf(move.arc));
+  return arcs;
 }
 
-Requirement describePath(const View &view, VertexId root, llvm::ArrayRef<EdgeId> edges) {
+Requirement describePath(const View &view, ViewNodeId root, llvm::ArrayRef<ViewArcId> arcs) {
   const Graph &graph = view.graph();
   Requirement requirement{fmt::format("C{}", root.index), graph.model().location};
-  for (EdgeId edge : edges)
+  for (ViewArcId arc : arcs)
     fmt::format_to(std::back_inserter(requirement.text), " -{}-> C{}",
-                   stimulusText(graph.model(), graph.facts(view[edge].arc)),
-                   view[edge].target.index);
-  if (!edges.empty())
-    for (const Fact &fired : factsOf(graph.facts(view[edges.back()].arc), FactKind::Fired))
+                   stimulusText(graph.model(), graph.facts(view[arc].base)),
+                   view[arc].target.index);
+  if (!arcs.empty())
+    for (const Fact &fired : factsOf(graph.facts(view[arcs.back()].base), FactKind::Fired))
       requirement.location = graph.model()[fired.transition()].location;
   return requirement;
 }
 
 /// Tarjan's algorithm, with an explicit stack.
-IdVector<VertexId, uint32_t> strongComponents(const View &view) {
+IdVector<ViewNodeId, uint32_t> strongComponents(const View &view) {
   constexpr uint32_t Open = UINT32_MAX;
-  size_t count = view.vertices().size();
-  IdVector<VertexId, uint32_t> component(count, Open), number(count), lowest(count);
-  std::vector<VertexId> unassigned;
-  std::vector<std::pair<VertexId, IdRange<EdgeId>>> frames;
+  size_t count = view.nodes().size();
+  IdVector<ViewNodeId, uint32_t> component(count, Open), number(count), lowest(count);
+  std::vector<ViewNodeId> unassigned;
+  std::vector<std::pair<ViewNodeId, IdRange<ViewArcId>>> frames;
   uint32_t visited = 0;
-  auto visit = [&](VertexId vertex) {
-    number[vertex] = lowest[vertex] = ++visited;
-    unassigned.push_back(vertex);
-    frames.emplace_back(vertex, view.edgesFrom(vertex));
+  auto visit = [&](ViewNodeId node) {
+    number[node] = lowest[node] = ++visited;
+    unassigned.push_back(node);
+    frames.emplace_back(node, view.arcsFrom(node));
   };
-  for (VertexId root : view.roots()) {
+  for (ViewNodeId root : view.roots()) {
     if (number[root] == 0)
       visit(root);
     while (!frames.empty()) {
-      auto &[vertex, untried] = frames.back();
+      auto &[node, untried] = frames.back();
       if (untried.empty()) {
-        for (; lowest[vertex] == number[vertex] && component[vertex] == Open; unassigned.pop_back())
-          component[unassigned.back()] = number[vertex];
+        for (; lowest[node] == number[node] && component[node] == Open; unassigned.pop_back())
+          component[unassigned.back()] = number[node];
         frames.pop_back();
-      } else if (VertexId target = view[EdgeId(untried.first)].target; number[target] == 0) {
+      } else if (ViewNodeId target = view[ViewArcId(untried.first)].target; number[target] == 0) {
         visit(target);
       } else {
         if (component[target] == Open)
-          lowest[vertex] = std::min(lowest[vertex], lowest[target]);
+          lowest[node] = std::min(lowest[node], lowest[target]);
         ++untried.first;
       }
     }

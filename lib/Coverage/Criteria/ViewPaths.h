@@ -9,44 +9,44 @@
 
 namespace ambit {
 
-/// The edges that close a cycle in a depth-first search.
-llvm::BitVector findBackEdges(const View &view);
+/// The arcs that close a cycle in a depth-first search.
+llvm::BitVector findBackArcs(const View &view);
 
-llvm::BitVector findVerticesReachingSink(const View &view);
+llvm::BitVector findNodesReachingSink(const View &view);
 
-/// Whether a path of at least one edge leads from `from` to `to`, over vertices that are open.
-bool leadsTo(const View &view, VertexId from, VertexId to,
-             llvm::function_ref<bool(VertexId)> isOpen);
+/// Whether a path of at least one arc leads from `from` to `to`, over nodes that are open.
+bool leadsTo(const View &view, ViewNodeId from, ViewNodeId to,
+             llvm::function_ref<bool(ViewNodeId)> isOpen);
 
 /// Tells a depth-first search when to ask whether it is in a dead end. That costs as much as a
-/// step along every edge, so it is asked at once after a yes, and ever more rarely after a no.
+/// step along every arc, so it is asked at once after a yes, and ever more rarely after a no.
 class DeadEndWatch {
 public:
-  DeadEndWatch(const View &view, WorkMeter &meter) : meter(meter), edges(view.edges().size()) {}
+  DeadEndWatch(const View &view, WorkMeter &meter) : meter(meter), arcs(view.arcs().size()) {}
 
   /// To be called at each step of the search.
   bool confirms(llvm::function_ref<bool()> isDeadEnd) {
     if (waited++ < pause)
       return false;
-    meter.add(edges);
+    meter.add(arcs);
     bool isDead = isDeadEnd();
-    pause = isDead ? 0 : std::min(2 * pause + 1, edges);
+    pause = isDead ? 0 : std::min(2 * pause + 1, arcs);
     waited = 0;
     return isDead;
   }
 
 private:
   WorkMeter &meter;
-  uint64_t edges, pause = 0, waited = 0;
+  uint64_t arcs, pause = 0, waited = 0;
 };
 
-/// For each vertex, the number of its strongly connected component.
-IdVector<VertexId, uint32_t> strongComponents(const View &view);
+/// For each node, the number of its strongly connected component.
+IdVector<ViewNodeId, uint32_t> strongComponents(const View &view);
 
 /// `C0 -coin-> C1 -button-> C0`
-Requirement describePath(const View &view, VertexId root, llvm::ArrayRef<EdgeId> edges);
+Requirement describePath(const View &view, ViewNodeId root, llvm::ArrayRef<ViewArcId> arcs);
 
-/// The edges that a walk takes. An absent one stands for a step that lies outside the graph.
-std::vector<EdgeId> edgesOf(const View &view, const Walk &walk);
+/// The arcs that a walk takes. An absent one stands for a step that lies outside the graph.
+std::vector<ViewArcId> arcsOf(const View &view, const Walk &walk);
 
 } // namespace ambit

@@ -11,8 +11,6 @@
 #include "Suite/SuiteFormats.h"
 #include "Support/Watchdog.h"
 
-#include <llvm/Support/BuryPointer.h>
-
 namespace ambit {
 namespace {
 
@@ -109,7 +107,9 @@ ExitStatus runGenerate(Invocation &invocation) {
                                                           killingOptionsFor(*objective, options));
     mutation->addStage(generated->summary, generated->runs, missed);
   }
-  Suite suite = buildSuite(*session, generated->runs, kept.ids);
+  // An update's report reads the steps too.
+  Suite suite = args.has(updateOption) ? buildSuite(*session, generated->runs, kept.ids)
+                                       : buildSuiteToWrite(*session, generated->runs, kept.ids);
   suite.summary = std::move(generated->summary);
   ExitStatus status = conclude(*session, *objective, suite.summary.limits);
   status = checkInvariants(*session, status, generated->runs, suite);
@@ -132,8 +132,6 @@ ExitStatus runGenerate(Invocation &invocation) {
   }
   if (status != ExitStatus::BadInput && args.text(option::Output) != "-")
     writeSummaryText(llvm::errs(), suite);
-  // Freeing millions of steps one by one would take a tenth of the run.
-  llvm::BuryPointer(std::make_unique<Suite>(std::move(suite)));
   return status;
 }
 

@@ -80,7 +80,7 @@ public:
     if (args.has(reportOption) || args.has(statisticsOption))
       return session.invocation.write(status,
                                       [&](llvm::raw_ostream &out) { writeStatistics(out); });
-    Suite suite = buildSuite(session, runs, ids);
+    Suite suite = buildSuiteToWrite(session, runs, ids);
     suite.summary.limits = limits;
     return writeSuite(session, status, suite);
   }

@@ -93,7 +93,8 @@ private:
   }
 
   /// PlantUML lets no arrow cross the border of a region that `--` makes.
-  void noteCrossings(StateId scope, StateId source, std::vector<StateId> ends) {
+  void noteCrossings(StateId scope, StateId source, llvm::ArrayRef<StateId> targets) {
+    std::vector<StateId> ends = targets;
     ends.push_back(source);
     for (StateId end : ends)
       while (!isMermaid && end != scope) {

@@ -69,11 +69,10 @@ private:
       json.attribute(key, printer.text(id));
   }
 
-  template <typename IdType>
-  void texts(llvm::StringRef key, const std::vector<IdType> &ids) {
+  void texts(llvm::StringRef key, const auto &ids) {
     if (!ids.empty())
       json.attributeArray(key, [&] {
-        for (IdType id : ids)
+        for (auto id : ids)
           json.value(printer.text(id));
       });
   }
@@ -155,8 +154,8 @@ private:
 
   void writeTransition(TransitionId id) {
     const Transition &transition = model[id];
-    if (!transition.name.empty())
-      json.attribute("name", transition.name);
+    if (!transition.name().empty())
+      json.attribute("name", transition.name());
     if (transition.source != RootState)
       text("source", transition.source);
     texts("from", transition.from);
@@ -164,11 +163,11 @@ private:
     json.attribute("label", printer.label(id));
     text("guard", transition.guard);
     texts("action", transition.action);
-    writeRequirements(transition.requirements);
-    if (transition.probability)
-      json.attribute("probability", *transition.probability);
-    if (transition.cost)
-      json.attribute("cost", *transition.cost);
+    writeRequirements(transition.notes->requirements);
+    if (transition.notes->probability)
+      json.attribute("probability", *transition.notes->probability);
+    if (transition.notes->cost)
+      json.attribute("cost", *transition.notes->cost);
     json.attribute("line", sources.line(transition.location));
   }
 

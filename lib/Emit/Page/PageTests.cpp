@@ -19,7 +19,6 @@ struct StepWords {
 std::vector<StepWords> wordsOfSteps(const Wording &wording, TransitionSystem &system,
                                     const Test &test, const Run &run) {
   std::vector<StepWords> words(run.size());
-  std::vector<SheetRow> rows = sheetOf(wording, test, &system, &run);
   MessageWords messages(wording.vocabulary);
   // An output or a condition that is a step of its own has no row.
   for (auto [position, each] : llvm::enumerate(words))
@@ -27,7 +26,7 @@ std::vector<StepWords> wordsOfSteps(const Wording &wording, TransitionSystem &sy
       each = {step.precondition, "",
               llvm::join(messages.describe(EventKind::Output, step.output, position), ", "),
               llvm::join(step.states, ", ")};
-  for (SheetRow &row : rows) {
+  forEachSheetRow(wording, test, &system, &run, [&](SheetRow &row) {
     // The wait itself says when a deadline is.
     if (!row.isWindow)
       row.earliest.clear();
@@ -42,7 +41,7 @@ std::vector<StepWords> wordsOfSteps(const Wording &wording, TransitionSystem &sy
       each.result = llvm::join(messages.describe(EventKind::Output, step.output, row.number), ", ");
       each.states = llvm::join(step.states, ", ");
     }
-  }
+  });
   return words;
 }
 

@@ -14,18 +14,18 @@ constexpr size_t MaxIndentedLevels = 40;
 
 std::pair<uint64_t, uint64_t> countsOf(const Graph &graph, const View *view) {
   if (view)
-    return {view->vertices().size(), view->edges().size()};
+    return {view->nodes().size(), view->arcs().size()};
   return {graph.nodes().size(), graph.arcCount()};
 }
 
 /// The format has no escapes. Where a step may be a lone input, a condition or a silent move, its
 /// label needs no quotes of its own.
-std::string autEdgeLabel(const View &view, EdgeId edge) {
+std::string autArcLabel(const View &view, ViewArcId arc) {
   const Model &model = view.graph().model();
-  Facts facts = view.graph().facts(view[edge].arc);
+  Facts facts = view.graph().facts(view[arc].base);
   std::string label = "tau";
   if (!allowsPassiveSteps(model) || hasFact(facts, FactKind::Output))
-    label = view.text(edge);
+    label = view.text(arc);
   else
     for (const Fact &fact : facts)
       if (fact.kind == FactKind::Input || fact.kind == FactKind::Condition)
@@ -60,34 +60,35 @@ void writeGraphMembers(llvm::json::OStream &json, const Graph &graph, const View
 }
 
 void writeGraphTree(llvm::raw_ostream &out, const View &view) {
-  IdVector<VertexId, EdgeId> foundBy(view.vertices().size());
-  for (EdgeId edge : view.edges())
-    if (VertexId target = view[edge].target;
-        !foundBy[target] && !view.isRoot(target) && view[edge].source < target)
-      foundBy[target] = edge;
-  auto printNew = [&](VertexId vertex) {
-    bool isExpanded = view.graph().isExpanded(view.nodeOf(vertex));
-    print(out, "C{} {} ({})\n", vertex.index,
-          !isExpanded                      ? "unexplored"
-          : view.edgesFrom(vertex).empty() ? "terminal"
-                                           : "new",
-          view.text(vertex));
+  IdVector<ViewNodeId, ViewArcId> foundBy(view.nodes().size());
+  for (ViewArcId arc : view.arcs())
+    if (ViewNodeId target = view[arc].target;
+        !foundBy[target] && !view.isRoot(target) && view[arc].source < target)
+      foundBy[target] = arc;
+  auto printNew = [&](ViewNodeId node) {
+    bool isExpanded = view.graph().isExpanded(view.baseOf(node));
+    print(out, "C{} {} ({})\n", node.index,
+          !isExpanded                   ? "unexplored"
+          : view.arcsFrom(node).empty() ? "terminal"
+                                        : "new",
+          view.text(node));
   };
-  for (VertexId root : view.roots()) {
+  for (ViewNodeId root : view.roots()) {
     printNew(root);
-    for (std::vector<IdRange<EdgeId>> levels = {view.edgesFrom(root)}; !levels.empty();) {
+    for (std::vector<IdRange<ViewArcId>> levels = {view.arcsFrom(root)}; !levels.empty();) {
       if (levels.back().empty()) {
         levels.pop_back();
         continue;
       }
-      EdgeId edge(levels.back().first++);
-      for (IdRange<EdgeId> level : llvm::ArrayRef(levels).drop_back().take_back(MaxIndentedLevels))
+      ViewArcId arc(levels.back().first++);
+      for (IdRange<ViewArcId> level :
+           llvm::ArrayRef(levels).drop_back().take_back(MaxIndentedLevels))
         out << (level.empty() ? "   " : "│  ");
-      print(out, "{} {} -> ", levels.back().empty() ? "└─" : "├─", view.text(edge));
-      VertexId target = view[edge].target;
-      if (foundBy[target] == edge) {
+      print(out, "{} {} -> ", levels.back().empty() ? "└─" : "├─", view.text(arc));
+      ViewNodeId target = view[arc].target;
+      if (foundBy[target] == arc) {
         printNew(target);
-        levels.push_back(view.edgesFrom(target));
+        levels.push_back(view.arcsFrom(target));
       } else {
         print(out, "C{} old\n", target.index);
       }
@@ -105,21 +106,21 @@ void writeGraphDot(llvm::raw_ostream &out, const View &view) {
     out << "  label=\"incomplete\";\n";
   for (auto [number, root] : llvm::enumerate(view.roots()))
     print(out, "  __start{0} [shape=point];\n  __start{0} -> C{1};\n", number, root.index);
-  for (VertexId vertex : view.vertices())
-    print(out, "  C{} [label={}];\n", vertex.index, quote(view.text(vertex)));
-  for (EdgeId edge : view.edges())
-    print(out, "  C{} -> C{} [label={}];\n", view[edge].source.index, view[edge].target.index,
-          quote(view.text(edge)));
+  for (ViewNodeId node : view.nodes())
+    print(out, "  C{} [label={}];\n", node.index, quote(view.text(node)));
+  for (ViewArcId arc : view.arcs())
+    print(out, "  C{} -> C{} [label={}];\n", view[arc].source.index, view[arc].target.index,
+          quote(view.text(arc)));
   out << "}\n";
 }
 
 void writeGraphSvg(Diagnostics &diags, llvm::raw_ostream &out, const View &view) {
   constexpr size_t MaxDrawnArcs = 500;
-  if (view.edges().size() > MaxDrawnArcs) {
+  if (view.arcs().size() > MaxDrawnArcs) {
     diags.report(diag::TooLarge, view.graph().model().location,
                  "the graph has {} arcs, and at most {} are drawn; keep some regions with "
                  "--components, or take --format dot",
-                 view.edges().size(), MaxDrawnArcs);
+                 view.arcs().size(), MaxDrawnArcs);
     return;
   }
   std::string dot;
@@ -129,26 +130,26 @@ void writeGraphSvg(Diagnostics &diags, llvm::raw_ostream &out, const View &view)
 }
 
 void writeGraphAut(llvm::raw_ostream &out, const View &view) {
-  size_t vertices = view.vertices().size();
-  size_t startEdges = view.roots().size() == 1 ? 0 : view.roots().size();
+  size_t nodes = view.nodes().size();
+  size_t startArcs = view.roots().size() == 1 ? 0 : view.roots().size();
   bool addsState = view.roots().size() != 1;
-  size_t initial = addsState ? vertices : 0;
+  size_t initial = addsState ? nodes : 0;
   std::vector<size_t> marked;
   if (!view.graph().isComplete()) {
     marked.push_back(initial);
-    for (VertexId vertex : view.vertices())
-      if (vertex.index != initial && !view.graph().isExpanded(view.nodeOf(vertex)))
-        marked.push_back(vertex.index);
+    for (ViewNodeId node : view.nodes())
+      if (node.index != initial && !view.graph().isExpanded(view.baseOf(node)))
+        marked.push_back(node.index);
   }
-  print(out, "des ({}, {}, {})\n", initial, marked.size() + startEdges + view.edges().size(),
-        vertices + addsState);
+  print(out, "des ({}, {}, {})\n", initial, marked.size() + startArcs + view.arcs().size(),
+        nodes + addsState);
   for (size_t state : marked)
     print(out, "({0}, \"ambit_incomplete\", {0})\n", state);
-  for (VertexId root : view.roots().take_front(startEdges))
-    print(out, "({}, \"i\", {})\n", vertices, root.index);
-  for (EdgeId edge : view.edges())
-    print(out, "({}, \"{}\", {})\n", view[edge].source.index, autEdgeLabel(view, edge),
-          view[edge].target.index);
+  for (ViewNodeId root : view.roots().take_front(startArcs))
+    print(out, "({}, \"i\", {})\n", nodes, root.index);
+  for (ViewArcId arc : view.arcs())
+    print(out, "({}, \"{}\", {})\n", view[arc].source.index, autArcLabel(view, arc),
+          view[arc].target.index);
 }
 
 } // namespace ambit

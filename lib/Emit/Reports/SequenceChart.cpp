@@ -57,7 +57,7 @@ void SequenceChart::addStep(const Model &model, Facts step, bool isStart) {
       actor = pathName(fact.id);
     if (fact.kind == FactKind::Fired && hasInstances)
       rows.push_back(
-          {Row::Kind::Action, lineOf(actor), lineOf(actor), model[fact.transition()].name});
+          {Row::Kind::Action, lineOf(actor), lineOf(actor), model[fact.transition()].name()});
     if (fact.kind != FactKind::Output)
       continue;
     Facts rest = step.drop_front(at + 1).drop_while(

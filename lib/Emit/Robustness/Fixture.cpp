@@ -16,16 +16,15 @@ using NameTable = std::map<std::string, Meaning, std::less<>>;
 
 class FixtureReader {
 public:
-  FixtureReader(Diagnostics &diags, FileId file, const Model &model)
-      : diags(diags), file(file), model(model) {
+  FixtureReader(Diagnostics &diags, FileId file, const Model &model) : diags(diags), file(file) {
     for (const std::string &name : observableStates(model))
       states[name] = {};
     Signature signature(model);
     for (const auto &[name, id] : signature.variables)
       variables[name] = model[id].type;
     for (TransitionId id : model.transitions.ids())
-      if (!model[id].name.empty())
-        subjects[model[id].name] = {.transition = id};
+      if (!model[id].name().empty())
+        subjects[model[id].name()] = {.transition = id};
     for (EventId id : signature.inputs)
       subjects[portAndName(model[id].port, model[id].name)].input = id;
   }
@@ -108,7 +107,6 @@ private:
 
   Diagnostics &diags;
   FileId file;
-  const Model &model;
   NameTable<TypeId> states, variables;
   NameTable<Fixture::Snippet> subjects;
 

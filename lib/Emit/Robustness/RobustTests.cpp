@@ -35,8 +35,8 @@ std::string snippetsBefore(const SuiteJob &job, const Run &run, const TestTurn &
     if (llvm::any_of(run.facts(turn.number), [&](const Fact &fact) {
           return snippet.input
                      ? fact.kind == FactKind::Input && fact.event() == snippet.input
-                     : fact.kind == FactKind::Fired &&
-                           job.model[fact.transition()].name == job.model[snippet.transition].name;
+                     : fact.kind == FactKind::Fired && job.model[fact.transition()].name() ==
+                                                           job.model[snippet.transition].name();
         }))
       numbers.push_back(number);
   return numbers.empty() ? "" : fmt::format(" before({})", fmt::join(numbers, ", "));

@@ -111,8 +111,7 @@ void writeSuiteGherkin(llvm::raw_ostream &out, const SuiteJob &job) {
             &tag == &test.requirements.back() ? '\n' : ' ');
     print(out, "  Scenario: {}\n", gherkinText(test.id + ": " + test.title));
     Scenario scenario(out);
-    for (const SheetRow &row : sheets.rowsOf(position))
-      scenario.write(row);
+    sheets.forEachRow(position, [&](const SheetRow &row) { scenario.write(row); });
   }
 }
 

@@ -182,17 +182,18 @@ private:
 
 } // namespace
 
-std::vector<std::vector<std::string>> preconditionsOf(const Wording &wording,
-                                                      llvm::ArrayRef<TestTurn> turns,
-                                                      TransitionSystem *system, const Run *run) {
-  bool setsSensors = llvm::any_of(
-      turns, [](const TestTurn &turn) { return turn.stimulus && !turn.stimulus->set.empty(); });
-  std::vector<Turn> taken = run && setsSensors ? turnsOf(*system, *run) : std::vector<Turn>();
-  PreconditionPicker picker(wording, taken.empty() ? nullptr : system);
-  std::vector<std::vector<std::string>> all;
-  for (auto [position, turn] : llvm::enumerate(turns))
-    all.push_back(picker.pick(turn, taken.empty() ? nullptr : &taken[position]));
-  return all;
+void forEachTurnWithPreconditions(
+    const Wording &wording, const Test &test, TransitionSystem *system, const Run *run,
+    llvm::function_ref<void(const TestTurn &, std::vector<std::string>)> visit) {
+  bool followsRun =
+      run && llvm::any_of(test.steps, [](const TestStep &step) { return !step.set.empty(); });
+  PreconditionPicker picker(wording, followsRun ? system : nullptr);
+  Turn taken;
+  forEachTurn(test, [&](const TestTurn &turn) {
+    if (followsRun)
+      taken = turnFrom(*system, *run, taken.end());
+    visit(turn, picker.pick(turn, followsRun ? &taken : nullptr));
+  });
 }
 
 } // namespace ambit

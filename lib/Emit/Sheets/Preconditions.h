@@ -8,8 +8,8 @@ namespace ambit {
 
 /// For each turn of a test, in plain words. Without the test's `run` on `system`, every sensor
 /// that a step sets is named.
-std::vector<std::vector<std::string>> preconditionsOf(const Wording &wording,
-                                                      llvm::ArrayRef<TestTurn> turns,
-                                                      TransitionSystem *system, const Run *run);
+void forEachTurnWithPreconditions(
+    const Wording &wording, const Test &test, TransitionSystem *system, const Run *run,
+    llvm::function_ref<void(const TestTurn &, std::vector<std::string>)> visit);
 
 } // namespace ambit

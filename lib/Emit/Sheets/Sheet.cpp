@@ -66,24 +66,19 @@ std::vector<std::string> SheetRow::result() const {
   return lines;
 }
 
-std::vector<SheetRow> sheetOf(const Wording &wording, const Test &test, TransitionSystem *system,
-                              const Run *run) {
+void forEachSheetRow(const Wording &wording, const Test &test, TransitionSystem *system,
+                     const Run *run, SheetRowVisitor visit) {
   constexpr size_t FewStates = 3;
-  std::vector<TestTurn> turns = turnsOf(test);
   std::vector<StateNames> states;
   if (run)
     states = wording.stateNames(*system, *run);
-  std::vector<std::vector<std::string>> preconditions =
-      preconditionsOf(wording, turns, system, run);
-
   MessageWords words(wording.vocabulary);
-  std::vector<SheetRow> rows;
-  for (auto [turn, conditions] : llvm::zip(turns, preconditions)) {
-    size_t end = turn.last == &test.start ? 0 : turn.last - test.steps.data() + 1;
+  StateNames before;
+  auto addRow = [&](const TestTurn &turn, std::vector<std::string> conditions) {
     SheetRow row{.number = turn.number,
                  .line = turn.last->line,
                  .preconditions = std::move(conditions),
-                 .states = states.empty() ? turn.last->states : states[end]};
+                 .states = states.empty() ? turn.last->states : states[turn.lastNumber]};
     if (turn.stimulus)
       addStimulus(row, *turn.stimulus, words);
     addReply(row, turn, words);
@@ -91,34 +86,35 @@ std::vector<SheetRow> sheetOf(const Wording &wording, const Test &test, Transiti
         !action.empty()) {
       row.kind = SheetRow::Kind::Unlabelled;
       row.stimulus = action;
-      row.marksEnd = &turn == &turns.back() && system->isFinal(run->end()) &&
-                     row.expected.empty() && row.preconditions.empty() &&
-                     row.states == rows.back().states;
+      row.marksEnd = turn.lastNumber == test.length() && system->isFinal(run->end()) &&
+                     row.expected.empty() && row.preconditions.empty() && row.states == before;
     }
-    if (!rows.empty() && row.states.size() > FewStates) {
+    if (turn.stimulus && row.states.size() > FewStates) {
       row.newStates = row.states;
-      std::erase_if(*row.newStates, [&](const std::string &state) {
-        return llvm::is_contained(rows.back().states, state);
-      });
+      std::erase_if(*row.newStates,
+                    [&](const std::string &state) { return llvm::is_contained(before, state); });
     }
-    rows.push_back(std::move(row));
-  }
-  return rows;
+    before = row.states;
+    visit(row);
+  };
+  forEachTurnWithPreconditions(wording, test, system, run, addRow);
 }
+
+bool sheetsCanStream(const Model &model) { return !sheetsNeedRuns(model); }
 
 Sheets::Sheets(const SuiteJob &job) : suite(job.suite), wording(job.model) {
   if (sheetsNeedRuns(job.model))
     runs = replayTests(job, {}, system);
 }
 
-std::vector<SheetRow> Sheets::rowsOf(size_t position) {
+void Sheets::forEachRow(size_t position, SheetRowVisitor visit) {
   const Test &test = suite.tests[position];
-  bool isWhole = !runs.empty() && runs[position].size() == test.steps.size() + 1;
-  std::vector<SheetRow> rows =
-      sheetOf(wording, test, system.get(), isWhole ? &runs[position] : nullptr);
-  if (rows.back().marksEnd)
-    rows.pop_back();
-  return rows;
+  bool isWhole = !runs.empty() && runs[position].size() == test.length() + 1;
+  forEachSheetRow(wording, test, system.get(), isWhole ? &runs[position] : nullptr,
+                  [&](SheetRow &row) {
+                    if (!row.marksEnd)
+                      visit(row);
+                  });
 }
 
 std::vector<std::string> Sheets::preamble() const {

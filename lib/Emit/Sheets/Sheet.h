@@ -39,16 +39,18 @@ struct SheetRow {
   std::vector<std::string> result() const;
 };
 
+using SheetRowVisitor = llvm::function_ref<void(SheetRow &)>;
+
 /// Without the test's `run` on `system`, it names every sensor that is set, and made-up names stay.
-std::vector<SheetRow> sheetOf(const Wording &wording, const Test &test, TransitionSystem *system,
-                              const Run *run);
+void forEachSheetRow(const Wording &wording, const Test &test, TransitionSystem *system,
+                     const Run *run, SheetRowVisitor visit);
 
 class Sheets {
 public:
   explicit Sheets(const SuiteJob &job);
 
   /// Of the test at this position in the suite.
-  std::vector<SheetRow> rowsOf(size_t test);
+  void forEachRow(size_t position, SheetRowVisitor visit);
   /// The suite's summary and the model's assumptions, a line each. A detail starts with a space.
   std::vector<std::string> preamble() const;
 

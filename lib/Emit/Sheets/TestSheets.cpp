@@ -38,8 +38,7 @@ void writeSuiteMarkdown(llvm::raw_ostream &out, const SuiteJob &job) {
       print(out, "Requirements: {}\n\n", markdownText(llvm::join(test.requirements, ", ")));
     out << "| Step | Preconditions | Action | Expected result | State | Verdict |\n"
            "| --: | --- | --- | --- | --- | --- |\n";
-    for (const SheetRow &row : sheets.rowsOf(position))
-      writeMarkdownRow(out, row);
+    sheets.forEachRow(position, [&](const SheetRow &row) { writeMarkdownRow(out, row); });
   }
 }
 
@@ -49,8 +48,9 @@ void writeSuiteCsv(llvm::raw_ostream &out, const SuiteJob &job) {
   out << "test,step,preconditions,action,expected,also_allowed,states,line,requirements,verdict,"
          "title";
   out << incompleteColumn(limits) << '\n';
-  for (auto [position, test] : llvm::enumerate(job.suite.tests))
-    for (SheetRow &row : sheets.rowsOf(position)) {
+  for (size_t position = 0; position < job.suite.tests.size(); ++position)
+    sheets.forEachRow(position, [&](SheetRow &row) {
+      const Test &test = job.suite.tests[position];
       bool isFirst = row.kind == SheetRow::Kind::Start;
       for (const std::string &other : row.otherStates)
         row.otherReplies.push_back("in state " + other);
@@ -60,7 +60,7 @@ void writeSuiteCsv(llvm::raw_ostream &out, const SuiteJob &job) {
             csvCell(llvm::join(row.states, ", ")), row.line,
             isFirst ? csvCell(llvm::join(test.requirements, ", ")) : "",
             isFirst ? csvCell(test.title) : "", limits.empty() ? "" : ",");
-    }
+    });
 }
 
 } // namespace ambit

@@ -27,10 +27,10 @@ void writeWalkElement(llvm::raw_ostream &out, const Suite &suite, const Test &te
 /// For a model from elsewhere, an input stands for an edge and the active states for a vertex.
 void writeStepsAsWalk(llvm::raw_ostream &out, const Suite &suite, const Test &test) {
   writeWalkElement(out, suite, test, suite.model, llvm::join(test.start.states, ","), {});
-  for (const TestStep &step : test.steps) {
+  test.forEachStep([&](const TestStep &step) {
     writeWalkElement(out, suite, test, suite.model, stimulusText(step), {});
     writeWalkElement(out, suite, test, suite.model, llvm::join(step.states, ","), {});
-  }
+  });
 }
 
 } // namespace
@@ -40,9 +40,10 @@ void writeSuiteGraphWalker(llvm::raw_ostream &out, const SuiteJob &job) {
   std::unique_ptr<walker::Graph> graph = walker::graphBehind(job.diags.sources, job.model);
   for (const Test &test : job.suite.tests) {
     std::vector<std::string> inputs;
-    inputs.reserve(test.steps.size());
-    for (const TestStep &step : test.steps)
-      inputs.push_back(step.input.empty() ? "" : step.input.front().name);
+    if (graph)
+      test.forEachStep([&](const TestStep &step) {
+        inputs.push_back(step.input.empty() ? "" : step.input.front().name);
+      });
     auto walk = graph ? walker::walkOf(*graph, inputs) : std::nullopt;
     if (!walk)
       writeStepsAsWalk(out, job.suite, test);

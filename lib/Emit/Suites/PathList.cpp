@@ -70,7 +70,8 @@ private:
       if (id != RootState && model[id].parent != RootState)
         state.append_child("parent").append_attribute("stateref") = model[id].parent.index;
     }
-    addTransition(machine, 0, {.source = RootState, .targets = model[RootState].initial});
+    addTransition(machine, 0,
+                  {.source = RootState, .targets = llvm::to_vector<2>(model[RootState].initial)});
     for (TransitionId id : model.transitions.ids())
       addTransition(machine, id.index + 1, model[id]);
   }
@@ -90,7 +91,7 @@ private:
   void addTransition(pugi::xml_node machine, size_t number, const Transition &transition) const {
     pugi::xml_node node = machine.append_child("transition");
     node.append_child("id").text() = number;
-    addPathListText(node, "name", transition.name);
+    addPathListText(node, "name", transition.name());
     if (EventId trigger = triggerOf(transition))
       addPathListAttribute(node.append_child("trigger"), "name", printer.text(trigger));
     if (transition.guard || transition.isElse)

@@ -7,18 +7,21 @@
 namespace ambit {
 
 llvm::ArrayRef<SuiteFormat> suiteFormats() {
+  constexpr auto Always = [](const Model &) { return true; };
   static constexpr SuiteFormat Formats[] = {
-      {"text", ".txt", writeSuiteText},
+      {"text", ".txt", writeSuiteText, nullptr, Always},
       {"json", ".json",
-       [](llvm::raw_ostream &out, const SuiteJob &job) { writeSuiteJson(out, job.suite); }},
+       [](llvm::raw_ostream &out, const SuiteJob &job) { writeSuiteJson(out, job.suite); }, nullptr,
+       Always},
       {"lines", ".lines",
        [](llvm::raw_ostream &out, const SuiteJob &job) {
          writeLimitsText(out, job.suite.summary.limits, "# ");
          writePlainSuite(out, job.suite);
-       }},
-      {"markdown", ".md", writeSuiteMarkdown},
-      {"csv", ".csv", writeSuiteCsv},
-      {"gherkin", ".feature", writeSuiteGherkin},
+       },
+       nullptr, Always},
+      {"markdown", ".md", writeSuiteMarkdown, nullptr, sheetsCanStream},
+      {"csv", ".csv", writeSuiteCsv, nullptr, sheetsCanStream},
+      {"gherkin", ".feature", writeSuiteGherkin, nullptr, sheetsCanStream},
       {"gtest", ".cpp", writeSuiteGoogleTest, companionsOfCpp},
       {"cppunit", "", writeSuiteCppUnit, companionsOfCpp},
       {"c", ".c", writeSuiteC, companionsOfC},
@@ -26,7 +29,7 @@ llvm::ArrayRef<SuiteFormat> suiteFormats() {
       {"js", ".mjs", writeSuiteJavaScript, companionsOfJavaScript},
       {"ttcn3", ".ttcn", writeSuiteTtcn3, companionsOfTtcn3},
       {"pathlist", ".xml", writeSuitePathList},
-      {"graphwalker", "", writeSuiteGraphWalker},
+      {"graphwalker", "", writeSuiteGraphWalker, nullptr, Always},
   };
   return Formats;
 }

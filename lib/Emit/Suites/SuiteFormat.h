@@ -39,6 +39,8 @@ struct SuiteFormat {
   void (*write)(llvm::raw_ostream &, const SuiteJob &);
   /// The files that `write` makes besides its result. Null if there are none.
   std::vector<std::string> (*companions)(const Model &, const SuitePlace &) = nullptr;
+  /// Whether `write` reads steps only through Test::forEachStep. Null if it never does.
+  bool (*streams)(const Model &) = nullptr;
 };
 
 llvm::ArrayRef<SuiteFormat> suiteFormats();
@@ -61,6 +63,8 @@ std::vector<std::string> companionsOfC(const Model &model, const SuitePlace &pla
 std::vector<std::string> companionsOfPytest(const Model &model, const SuitePlace &place);
 std::vector<std::string> companionsOfJavaScript(const Model &model, const SuitePlace &place);
 std::vector<std::string> companionsOfTtcn3(const Model &model, const SuitePlace &place);
+
+bool sheetsCanStream(const Model &model);
 
 /// A few lines on the suite's size, what it covers, and whether it is minimal.
 void writeSummaryText(llvm::raw_ostream &out, const Suite &suite);

@@ -34,10 +34,10 @@ void traceTransitions(TracedElements &elements, const TransitionSystem &system,
   Wording wording(model);
   std::map<TransitionId, size_t> places;
   for (TransitionId id : model.transitions.ids())
-    if (!model[id].requirements.empty()) {
+    if (!model[id].notes->requirements.empty()) {
       places[id] = elements.size();
       elements.push_back({"transition", wording.precisely(id), model[id].location, scores.of(id),
-                          model[id].requirements});
+                          model[id].notes->requirements});
     }
   for (size_t test = 0; test < runs.size() && !places.empty(); ++test)
     for (size_t position = 0; position < runs[test].size(); ++position)
@@ -74,13 +74,13 @@ std::string someOf(llvm::ArrayRef<std::string> names) {
 
 std::vector<std::string> tagsOf(const Model &model) {
   std::set<std::string> found;
-  auto addAll = [&](const auto &elements) {
-    for (const auto &element : elements)
-      found.insert(element.requirements.begin(), element.requirements.end());
-  };
-  addAll(model.transitions);
-  addAll(model.properties);
-  addAll(model.invariants);
+  auto add = [&](llvm::ArrayRef<std::string> tags) { found.insert(tags.begin(), tags.end()); };
+  for (const Transition &transition : model.transitions)
+    add(transition.notes->requirements);
+  for (const TemporalProperty &property : model.properties)
+    add(property.requirements);
+  for (const Invariant &invariant : model.invariants)
+    add(invariant.requirements);
   std::vector<std::string> tags(found.begin(), found.end());
   llvm::stable_sort(tags,
                     [](llvm::StringRef a, llvm::StringRef b) { return a.compare_numeric(b) < 0; });

@@ -22,6 +22,15 @@ public:
     for (T &item : items)
       (*this)(item);
   }
+  void operator()(Targets &targets) {
+    for (StateId &target : targets)
+      (*this)(target);
+  }
+  template <typename T>
+  void operator()(SharedList<T> &items) {
+    if (!items.empty())
+      (*this)(items.edit());
+  }
   void operator()(Field &field) { all(field.type); }
   void operator()(Type &type) { all(type.element, type.index, type.fields); }
   void operator()(Constant &constant) { all(constant.type, constant.value); }

@@ -62,7 +62,7 @@ void ModelLayout::printModel() {
 }
 
 std::string ModelLayout::title(const Transition &transition) {
-  return transition.name.empty() ? "" : spellName(transition.name) + ": ";
+  return transition.name().empty() ? "" : spellName(transition.name()) + ": ";
 }
 
 std::string ModelLayout::tags(llvm::ArrayRef<std::string> requirements) {
@@ -70,11 +70,11 @@ std::string ModelLayout::tags(llvm::ArrayRef<std::string> requirements) {
 }
 
 std::string ModelLayout::annotations(const Transition &transition) {
-  std::string text = tags(transition.requirements);
-  if (transition.probability)
-    text += fmt::format(" @probability({})", *transition.probability);
-  if (transition.cost)
-    text += fmt::format(" @cost({})", *transition.cost);
+  std::string text = tags(transition.notes->requirements);
+  if (transition.notes->probability)
+    text += fmt::format(" @probability({})", *transition.notes->probability);
+  if (transition.notes->cost)
+    text += fmt::format(" @cost({})", *transition.notes->cost);
   return text;
 }
 

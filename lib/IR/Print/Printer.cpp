@@ -13,9 +13,10 @@ std::string joinWords(std::initializer_list<std::string> words) {
 
 } // namespace
 
-Printer::Printer(const Model &model)
-    : model(model), stateNames(qualifiedStateNames(model)),
-      code(std::make_shared<CodePrinter>(model)) {}
+Printer::Printer(const Model &model) : model(model), code(std::make_shared<CodePrinter>(model)) {
+  if (model.notation != Notation::Lts)
+    stateNames = qualifiedStateNames(model);
+}
 
 std::string Printer::text(TypeId type) const { return code->type(type); }
 std::string Printer::text(ExprId expr) const { return code->value(expr); }
@@ -31,7 +32,9 @@ std::string Printer::text(EventId id) const {
 }
 
 std::string Printer::text(StateId state) const {
-  return state == RootState ? model.name : stateNames[state];
+  if (state == RootState)
+    return model.name;
+  return stateNames.empty() ? model[state].name : stateNames[state];
 }
 
 std::string Printer::label(TransitionId id) const {
@@ -50,7 +53,7 @@ std::string Printer::describe(TransitionId id) const {
   auto name = [&](StateId state) { return text(state); };
   std::string targets = joined(transition.targets, name);
   return joinWords(
-      {transition.name.empty() ? "" : transition.name + ":",
+      {transition.name().empty() ? "" : transition.name() + ":",
        transition.from.size() > 1 ? joined(transition.from, name) : text(transition.source),
        targets.empty() ? "" : "-> " + targets,
        cause.empty() || transition.delay ? ""

@@ -273,8 +273,8 @@ private:
     Location location = transition.location;
     auto require = [&](bool holds, llvm::StringRef rule) { ensure(holds, location, rule); };
     code.enterBody(transition.owner);
-    if (!transition.name.empty() && !isSystem())
-      ensureUnique("transition", transition.name, location);
+    if (!transition.name().empty() && !isSystem())
+      ensureUnique("transition", transition.name(), location);
     require(model.states.contains(transition.source) && !model[transition.source].isHistory(),
             "a source is a state that can be active");
     require(isLts() || isSystem() || model[transition.source].kind != StateKind::Final,
@@ -302,8 +302,8 @@ private:
     if (transition.guard)
       code.verifyValue(transition.guard, BoolType, location, binders);
     code.verifyBlock(transition.action, location, binders);
-    double probability = transition.probability.value_or(0);
-    double cost = transition.cost.value_or(0);
+    double probability = transition.notes->probability.value_or(0);
+    double cost = transition.notes->cost.value_or(0);
     require(probability >= 0 && probability <= 1 && cost >= 0 && std::isfinite(cost),
             "a probability is from 0 to 1, and a cost is not negative");
     if (isLts())

@@ -42,11 +42,11 @@ bool isOneWord(llvm::StringRef text) {
 }
 
 /// Whether `line` starts a transition of its own, and does not just carry on `before`.
-bool startsAnother(llvm::StringRef before, llvm::StringRef line, Habits habits) {
+bool startsAnother(llvm::StringRef before, llvm::StringRef line, LabelConventions conventions) {
   llvm::StringRef input = line.split('/').first;
   if (before.contains('/'))
     return line.contains('/') && !input.trim().empty() && !before.ends_with("/");
-  return habits.isTerse && isOneWord(before) && isOneWord(input);
+  return conventions.isTerse && isOneWord(before) && isOneWord(input);
 }
 
 /// `a, b` is either of two.
@@ -82,25 +82,26 @@ std::optional<std::vector<std::string>> linesOf(Diagnostics &diags, const DotGra
   return lines;
 }
 
-std::vector<Exchange> exchangesOf(llvm::ArrayRef<std::string> lines, bool isHtml, Habits habits) {
+std::vector<Exchange> exchangesOf(llvm::ArrayRef<std::string> lines, bool isHtml,
+                                  LabelConventions conventions) {
   std::vector<Exchange> exchanges;
-  if (isHtml && habits.isGenerated && lines.size() > 1) {
+  if (isHtml && conventions.isGenerated && lines.size() > 1) {
     for (llvm::StringRef input : llvm::split(lines.front(), '|'))
       exchanges.push_back({input.trim().str(), llvm::join(lines.drop_front(), " ")});
     return exchanges;
   }
   std::vector<std::string> labels;
   for (const std::string &line : lines)
-    if (labels.empty() || startsAnother(labels.back(), line, habits))
+    if (labels.empty() || startsAnother(labels.back(), line, conventions))
       labels.push_back(line);
     else
       labels.back() += " " + line;
   for (llvm::StringRef label : labels) {
-    size_t slash = std::min(habits.isProse ? uml::findActionSlash(label, true) : label.find('/'),
-                            label.size());
+    size_t slash = std::min(
+        conventions.isProse ? uml::findActionSlash(label, true) : label.find('/'), label.size());
     llvm::StringRef inputs = label.take_front(slash), output = label.substr(slash + 1);
     for (llvm::StringRef input :
-         habits.isGenerated ? std::vector{inputs.trim()} : alternativesIn(inputs))
+         conventions.isGenerated ? std::vector{inputs.trim()} : alternativesIn(inputs))
       if (!input.empty() || !output.trim().empty())
         exchanges.push_back({input.str(), output.trim().str()});
   }

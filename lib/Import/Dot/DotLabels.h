@@ -15,7 +15,7 @@ struct Exchange {
 };
 
 /// What the graph as a whole tells about how its labels are written.
-struct Habits {
+struct LabelConventions {
   /// A tool wrote it, so that any text on a line is one name.
   bool isGenerated = false;
   /// No input has a space in it, so that a line break does not stand for one.
@@ -25,7 +25,8 @@ struct Habits {
 };
 
 /// One for each transition that an edge with these lines stands for.
-std::vector<Exchange> exchangesOf(llvm::ArrayRef<std::string> lines, bool isHtml, Habits habits);
+std::vector<Exchange> exchangesOf(llvm::ArrayRef<std::string> lines, bool isHtml,
+                                  LabelConventions conventions);
 
 /// What a node's label says besides its name.
 struct StateText {

@@ -54,7 +54,7 @@ public:
   MachineReader(Diagnostics &diags, const DotGraph &graph, const ReadOptions &options, Model &model)
       : diags(diags), graph(graph), options(options), model(model), builder(model),
         nodes(graph.nodes.size()) {
-    habits.isGenerated = llvm::any_of(graph.nodes, isStartMarker);
+    conventions.isGenerated = llvm::any_of(graph.nodes, isStartMarker);
   }
 
   void read() {
@@ -77,7 +77,7 @@ public:
     for (Event &event : model.events)
       event.isMadeUp = event.kind == EventKind::Input && madeUpInputs.contains(event.name);
     chooseStart();
-    if (!habits.isGenerated)
+    if (!conventions.isGenerated)
       markEnds();
   }
 
@@ -136,7 +136,7 @@ private:
   }
 
   void readLabels() {
-    habits.isTerse = llvm::none_of(arrows, [](const Arrow &arrow) {
+    conventions.isTerse = llvm::none_of(arrows, [](const Arrow &arrow) {
       std::string text = llvm::join(arrow.lines, "\n");
       return llvm::StringRef(text).take_front(text.find_first_of("/[(,")).trim().contains(' ');
     });
@@ -144,14 +144,14 @@ private:
     labels.reserve(arrows.size());
     for (const Arrow &arrow : arrows)
       labels.push_back({llvm::join(arrow.lines, " ")});
-    habits.isProse = !habits.isGenerated && uml::areProse(labels);
+    conventions.isProse = !conventions.isGenerated && uml::areProse(labels);
     for (Arrow &arrow : arrows) {
-      arrow.exchanges = exchangesOf(arrow.lines, arrow.edge->label.isHtml, habits);
+      arrow.exchanges = exchangesOf(arrow.lines, arrow.edge->label.isHtml, conventions);
       if (arrow.exchanges.empty()) {
         arrow.exchanges = {{graph.nodes[arrow.tail].name + "_to_" + graph.nodes[arrow.head].name}};
         madeUpInputs.insert(arrow.exchanges[0].input);
       }
-      if (habits.isProse && !arrow.exchanges[0].output.empty() &&
+      if (conventions.isProse && !arrow.exchanges[0].output.empty() &&
           !std::exchange(hasSplitProse, true))
         diags.report(diag::Convention, arrow.edge->location,
                      "Ambit takes what follows a slash, such as '{}', for an output",
@@ -171,13 +171,13 @@ private:
 
   void addStates() {
     for (auto [node, drawn] : llvm::zip(nodes, graph.nodes)) {
-      bool isOrigin = !habits.isGenerated && node.incoming == 0 && looksLikeStart(drawn);
+      bool isOrigin = !conventions.isGenerated && node.incoming == 0 && looksLikeStart(drawn);
       bool isCaption = node.incoming + node.outgoing == 0 &&
                        (isOrigin || isBareText(drawn) || drawn.shape == "note");
       // Where the way in depends on an input or a choice, the machine starts in the node itself.
       node.isMarker =
           isStartMarker(drawn) || (isOrigin && node.outgoing == 1 && !node.hasLabelledWay);
-      node.isWildcard = !habits.isGenerated && !node.isMarker && node.incoming == 0 &&
+      node.isWildcard = !conventions.isGenerated && !node.isMarker && node.incoming == 0 &&
                         node.outgoing != 0 && isNamedLikeWildcard(drawn);
       if (node.isWildcard)
         diags.report(diag::Convention, drawn.location, "Ambit takes '{}' to stand for every state",
@@ -212,7 +212,7 @@ private:
   void markStart(const Arrow &arrow) {
     if (start && start->head != arrow.head && options.start.empty())
       diags
-          .report(habits.isGenerated ? diag::IllFormed : diag::Assumed, arrow.edge->location,
+          .report(conventions.isGenerated ? diag::IllFormed : diag::Assumed, arrow.edge->location,
                   "the graph has more than one initial state; --start chooses one")
           .note(start->edge->location, "the first is here");
     start = start ? start : &arrow;
@@ -289,7 +289,7 @@ private:
   Model &model;
   std::set<std::string> madeUpInputs;
   LtsBuilder builder;
-  Habits habits;
+  LabelConventions conventions;
   std::vector<Node> nodes;
   std::vector<Arrow> arrows;
   /// The first from a marker.

@@ -199,7 +199,7 @@ std::vector<EventId> graphWalkerInputsFor(const Model &model, llvm::StringRef na
   std::vector<EventId> inputs;
   for (const Transition &transition : model.transitions)
     if (EventId input = transition.trigger[0][0].event;
-        transition.name == name || model[input].name == name.str() + "_" + transition.name)
+        transition.name() == name || model[input].name == name.str() + "_" + transition.name())
       inputs.push_back(input);
   return inputs;
 }

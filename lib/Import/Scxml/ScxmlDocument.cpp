@@ -50,7 +50,7 @@ ScxmlDocument::ScxmlDocument(Diagnostics &diags, const XmlFile &xml)
         transitionsTo[tag(target) == "history" ? target.parent() : target].push_back(transition);
   for (const Snippet &descriptor : descriptors)
     stems.insert(stemOf(descriptor.text));
-  findEchoes();
+  findResentEvents();
   NamePool pool;
   for (llvm::StringRef id : states.keys())
     pool.claim(id);
@@ -92,15 +92,15 @@ void ScxmlDocument::index(Diagnostics &diags, pugi::xml_node parent,
   }
 }
 
-void ScxmlDocument::findEchoes() {
+void ScxmlDocument::findResentEvents() {
   for (pugi::xml_node node : allElements(xml.root())) {
     if (tag(node) != "send" && tag(node) != "raise")
       continue;
     std::string event = xml.attribute(node, "event").text;
-    bool isEcho = tag(node) == "send" && !node.attribute("target") && !node.attribute("delay") &&
-                  !node.attribute("delayexpr") && tag(node.parent()) == "transition" &&
-                  xml.attribute(node.parent(), "event").text == event;
-    echoes.try_emplace(event, true).first->second &= isEcho;
+    bool isResent = tag(node) == "send" && !node.attribute("target") && !node.attribute("delay") &&
+                    !node.attribute("delayexpr") && tag(node.parent()) == "transition" &&
+                    xml.attribute(node.parent(), "event").text == event;
+    onlyResent.try_emplace(event, true).first->second &= isResent;
   }
 }
 

@@ -55,7 +55,7 @@ public:
   /// Whether a descriptor other than `*` matches the event, or code compares with its name.
   bool isAwaited(llvm::StringRef event) const;
   /// Whether it is sent only by the transitions that it triggers, at once and without a target.
-  bool isOnlyEchoed(llvm::StringRef event) const { return echoes.lookup(event); }
+  bool isOnlyResent(llvm::StringRef event) const { return onlyResent.lookup(event); }
   /// Makes `events` of what is known so far.
   void listEvents();
   /// The events that any of a transition's descriptors matches.
@@ -69,7 +69,7 @@ public:
 
 private:
   void index(Diagnostics &diags, pugi::xml_node parent, std::vector<pugi::xml_node> &nameless);
-  void findEchoes();
+  void findResentEvents();
   bool canComplete(pugi::xml_node state) const;
   std::vector<pugi::xml_node> transitionsEntering(pugi::xml_node state) const;
 
@@ -84,7 +84,7 @@ private:
   std::vector<pugi::xml_node> invocations;
   std::vector<Snippet> descriptors;
   llvm::StringSet<> stems;
-  llvm::StringMap<bool> echoes;
+  llvm::StringMap<bool> onlyResent;
   std::map<std::string, ScxmlEvent> produced;
   std::map<std::string, Location> mentioned;
 };

@@ -179,7 +179,7 @@ ScxmlContent::Flow ScxmlContent::deliver(const Message &message, ast::Block &out
 bool ScxmlContent::isForHost(const Message &message) {
   if (llvm::is_contained(data.options.outputs, message.event))
     return true;
-  if (!document.isOnlyEchoed(message.event))
+  if (!document.isOnlyResent(message.event))
     return false;
   data.warn(
       message.location,

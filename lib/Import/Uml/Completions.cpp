@@ -6,10 +6,10 @@ namespace ambit::uml {
 namespace {
 
 /// For each node of a graph, its neighbours in one direction.
-using Links = std::vector<llvm::SmallVector<size_t, 1>>;
+using Neighbours = std::vector<llvm::SmallVector<size_t, 1>>;
 
 /// Marks the nodes from which no way `forward` leads to a cycle.
-void markDeadEnds(const Links &forward, const Links &backward, std::vector<bool> &isOff) {
+void markDeadEnds(const Neighbours &forward, const Neighbours &backward, std::vector<bool> &isOff) {
   std::vector<size_t> left, open;
   for (size_t node = 0; node < forward.size(); ++node)
     if (left.emplace_back(forward[node].size()) == 0)
@@ -113,14 +113,15 @@ private:
       arrow.triggers = {{{"else", std::exchange(arrow.guard, {}).location}}};
   }
 
-  /// Links each arrow to those that may fire after it without any event. The nodes are the arrows,
-  /// and then some for each vertex, through which the many ways into it share the many ways on.
-  Links followers() const {
+  /// Leads from each arrow to those that may fire after it without any event. The nodes are the
+  /// arrows, and then some for each vertex, through which the many ways into it share the many ways
+  /// on.
+  Neighbours followers() const {
     enum Role { IsActive, HoldsFinal, IsStarted, Roles };
     auto node = [&](VertexId id, Role role) {
       return chart.arrows.size() + size_t{Roles} * id.index + role;
     };
-    Links next(chart.arrows.size() + Roles * chart.vertices.size());
+    Neighbours next(chart.arrows.size() + Roles * chart.vertices.size());
     for (ArrowId id : chart.arrows.ids()) {
       const Arrow &arrow = chart[id];
       if (!arrow.source || !arrow.triggers.empty() || deciders.contains(arrow.source))
@@ -150,7 +151,7 @@ private:
 
   /// What is left when arrows that nothing follows, or that follow nothing, are taken away.
   std::vector<ArrowId> onCycles() const {
-    Links next = followers(), previous(next.size());
+    Neighbours next = followers(), previous(next.size());
     for (auto [from, ends] : llvm::enumerate(next))
       for (size_t to : ends)
         previous[to].push_back(from);

@@ -36,9 +36,9 @@ public:
       bool moves = taken != ways.end();
       if (moves)
         noteAssignments(model[*taken].action);
-      for (StateId next : moves                                   ? model[*taken].targets
-                          : model[id].kind == StateKind::Parallel ? model[id].children
-                                                                  : model[id].initial)
+      const State &state = model[id];
+      llvm::ArrayRef inside = state.kind == StateKind::Parallel ? state.children : state.initial;
+      for (StateId next : moves ? llvm::ArrayRef(model[*taken].targets) : inside)
         if (entering[next] == (moves ? 1 : 0) && seen.insert(next).second)
           open.push_back(next);
     }
@@ -168,11 +168,12 @@ void postponeFirstDecision(Diagnostics &diags, Model &model) {
     states.claim(model[id].name);
   StateId waiting =
       model.addState({.name = states.claim("start"), .parent = RootState, .location = at});
-  model.transitions.add({.source = waiting,
-                         .targets = std::exchange(model[RootState].initial, {waiting}),
-                         .trigger = {{{input}}},
-                         .action = std::exchange(model[RootState].initialAction, {}),
-                         .location = at});
+  model.transitions.add(
+      {.source = waiting,
+       .targets = llvm::to_vector<2>(std::exchange(model[RootState].initial, {waiting})),
+       .trigger = {{{input}}},
+       .action = std::exchange(model[RootState].initialAction, {}),
+       .location = at});
 }
 
 } // namespace ambit::uml

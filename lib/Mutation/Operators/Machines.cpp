@@ -64,7 +64,7 @@ void swapReception(const Survey &survey, TransitionId id, Propose propose) {
     propose(model[id].location, [=, other = other](Editor &editor) {
       ExprId point = editor.copy(editor.model[other].point, id);
       editor.edit(id).point = point;
-      editor.model[id].trigger[0][0].event = editor.model[other].trigger[0][0].event;
+      editor.model[id].trigger.edit()[0][0].event = editor.model[other].trigger[0][0].event;
     });
   }
 }
@@ -136,9 +136,9 @@ void dropEvents(const Survey &survey, llvm::function_ref<bool(const Event &)> is
           propose(survey.model[id].location,
                   [id, row = alternative, column = position](Editor &editor) {
                     Transition &transition = editor.edit(id);
-                    transition.trigger[row].erase(transition.trigger[row].begin() + column);
-                    std::erase_if(transition.trigger,
-                                  [](const EventPatterns &each) { return each.empty(); });
+                    std::vector<EventPatterns> &trigger = transition.trigger.edit();
+                    trigger[row].erase(trigger[row].begin() + column);
+                    std::erase_if(trigger, [](const EventPatterns &each) { return each.empty(); });
                     transition.point = {};
                     restyle(editor, transition);
                   });
@@ -157,7 +157,7 @@ void addEvent(const Survey &survey, Propose propose) {
     for (EventId event : absentEvents(survey, id)) {
       propose(model[id].location, [=](Editor &editor) {
         if (editor.model.notation != Notation::Lts && !editor.model[id].trigger.empty())
-          return editor.edit(id).trigger.push_back({{event}});
+          return editor.edit(id).trigger.edit().push_back({{event}});
         Transition second = editor.copy(id);
         setTrigger(editor, second, event);
         editor.add(std::move(second));
@@ -166,7 +166,7 @@ void addEvent(const Survey &survey, Propose propose) {
         continue;
       propose(model[id].location, [=](Editor &editor) {
         Transition &transition = editor.edit(id);
-        for (EventPatterns &patterns : transition.trigger)
+        for (EventPatterns &patterns : transition.trigger.edit())
           patterns.push_back({event});
         if (!transition.trigger.empty())
           return;
@@ -204,7 +204,7 @@ void swapTarget(const Survey &survey, Propose propose) {
                          : survey.siblingsOf(transition.targets.empty() ? transition.source
                                                                         : transition.targets[at]))
         propose(transition.location, [=](Editor &editor) {
-          std::vector<StateId> &targets = editor.edit(id).targets;
+          Targets &targets = editor.edit(id).targets;
           targets.resize(std::max<size_t>(targets.size(), 1));
           targets[at] = other;
         });

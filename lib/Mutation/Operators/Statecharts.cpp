@@ -75,7 +75,7 @@ void swapStateEvent(EventKind kind, const Survey &survey, Propose propose) {
              model[pattern.event].kind == kind ? model.states.ids() : IdRange<StateId>())
           if (canBeActive(model, other))
             propose(model[id].location, [=, row = alternative, column = position](Editor &editor) {
-              editor.edit(id).trigger[row][column].event = editor.eventAbout(other, kind);
+              editor.edit(id).trigger.edit()[row][column].event = editor.eventAbout(other, kind);
             });
 }
 
@@ -224,11 +224,11 @@ void missBroadcast(const Survey &survey, Propose propose) {
         EventId own = editor.add(Event(editor.model[event]));
         editor.edit(site.block.unit, site.id).subject = own.index;
         for (TransitionId id : receivers)
-          for (EventPatterns patterns : std::vector(editor.model[id].trigger))
+          for (EventPatterns patterns : std::vector(*editor.model[id].trigger))
             if (auto found = std::ranges::find(patterns, event, &EventPattern::event);
                 found != patterns.end() && id != deaf) {
               found->event = own;
-              editor.edit(id).trigger.push_back(patterns);
+              editor.edit(id).trigger.edit().push_back(patterns);
             }
       });
   }

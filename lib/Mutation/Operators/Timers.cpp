@@ -104,7 +104,7 @@ void removeRestart(const Survey &survey, Propose propose) {
   std::set<StateId> timed = timedStatesOf(survey);
   for (TransitionId id : survey.transitions)
     if (const Transition &transition = survey.model[id];
-        timed.contains(transition.source) && transition.targets == std::vector{transition.source})
+        timed.contains(transition.source) && transition.targets == Targets{transition.source})
       propose(transition.location, [=](Editor &editor) {
         editor.edit(id).targets.clear();
         editor.edit(id).isLocal = false;

@@ -12,12 +12,12 @@ namespace ambit {
 namespace {
 
 /// The samples of the tested measure, for the strategies that ran on every subject.
-struct Contest {
+struct TestedSamples {
   Indices strategies;
   std::vector<stats::Sample> samples;
   bool normal = true;
 
-  explicit Contest(const Comparison &comparison) {
+  explicit TestedSamples(const Comparison &comparison) {
     size_t fullSize = 1;
     Indices all = firstIndices(comparison.experiment.strategies.size());
     for (uint32_t strategy : all)
@@ -80,22 +80,22 @@ SubjectResults pooled(const Experiment &experiment) {
 }
 
 void printSignificance(llvm::raw_ostream &out, const Comparison &comparison) {
-  Contest contest(comparison);
-  if (contest.samples.size() < 2 || contest.samples.front().size() < 2)
+  TestedSamples compared(comparison);
+  if (compared.samples.size() < 2 || compared.samples.front().size() < 2)
     return;
   const MeasureInfo &tested = infoOf(comparison.tested);
-  const stats::Sample &best = *llvm::max_element(contest.samples, [&](auto &a, auto &b) {
+  const stats::Sample &best = *llvm::max_element(compared.samples, [&](auto &a, auto &b) {
     double gap = stats::summarize(a).mean - stats::summarize(b).mean;
     return tested.isCost ? gap > 0 : gap < 0;
   });
   print(out, "\n{} in percent, {} each; {} p: {}\n", tested.name, counted(best.size(), "run"),
-        contest.normal ? "ANOVA" : "Kruskal-Wallis",
-        pValue(contest.normal ? stats::anova(contest.samples)
-                              : stats::kruskalWallis(contest.samples)));
+        compared.normal ? "ANOVA" : "Kruskal-Wallis",
+        pValue(compared.normal ? stats::anova(compared.samples)
+                               : stats::kruskalWallis(compared.samples)));
   TableRows rows = {{"against the best", "mean", "95% margin", "runs needed", "A12",
-                     contest.normal ? "t p" : "Mann-Whitney p",
-                     contest.normal ? "paired t p" : "Wilcoxon p"}};
-  for (auto [strategy, sample] : llvm::zip(contest.strategies, contest.samples)) {
+                     compared.normal ? "t p" : "Mann-Whitney p",
+                     compared.normal ? "paired t p" : "Wilcoxon p"}};
+  for (auto [strategy, sample] : llvm::zip(compared.strategies, compared.samples)) {
     stats::Summary summary = stats::summarize(sample);
     rows.push_back(
         {comparison.experiment.strategies[strategy], fmt::format("{:.2f}", summary.mean),
@@ -105,9 +105,9 @@ void printSignificance(llvm::raw_ostream &out, const Comparison &comparison) {
     if (&sample == &best)
       continue;
     rows.back().end()[-2] =
-        pValue((contest.normal ? stats::tTest : stats::mannWhitney)(sample, best));
+        pValue((compared.normal ? stats::tTest : stats::mannWhitney)(sample, best));
     rows.back().back() =
-        pValue((contest.normal ? stats::pairedTTest : stats::wilcoxonSignedRank)(sample, best));
+        pValue((compared.normal ? stats::pairedTTest : stats::wilcoxonSignedRank)(sample, best));
   }
   printTable(out, rows);
 }
@@ -161,23 +161,23 @@ void writePairJson(llvm::json::OStream &json, const stats::Sample &x, const stat
 }
 
 void writeStatisticsJson(llvm::json::OStream &json, const Comparison &comparison) {
-  Contest contest(comparison);
-  auto name = [&](size_t at) { return comparison.experiment.strategies[contest.strategies[at]]; };
+  TestedSamples compared(comparison);
+  auto name = [&](size_t at) { return comparison.experiment.strategies[compared.strategies[at]]; };
   json.attribute("measure", llvm::StringRef(infoOf(comparison.tested).name));
-  json.attribute("normal", contest.normal);
-  outcomeAttribute(json, "anova", stats::anova(contest.samples));
-  outcomeAttribute(json, "kruskal_wallis", stats::kruskalWallis(contest.samples));
+  json.attribute("normal", compared.normal);
+  outcomeAttribute(json, "anova", stats::anova(compared.samples));
+  outcomeAttribute(json, "kruskal_wallis", stats::kruskalWallis(compared.samples));
   json.attributeObject("samples", [&] {
-    for (size_t at = 0; at < contest.samples.size(); ++at)
-      json.attributeObject(name(at), [&] { writeSampleJson(json, contest.samples[at]); });
+    for (size_t at = 0; at < compared.samples.size(); ++at)
+      json.attributeObject(name(at), [&] { writeSampleJson(json, compared.samples[at]); });
   });
   json.attributeArray("pairs", [&] {
-    for (size_t first = 0; first < contest.samples.size(); ++first)
-      for (size_t second = first + 1; second < contest.samples.size(); ++second)
+    for (size_t first = 0; first < compared.samples.size(); ++first)
+      for (size_t second = first + 1; second < compared.samples.size(); ++second)
         json.object([&] {
           json.attribute("first", name(first));
           json.attribute("second", name(second));
-          writePairJson(json, contest.samples[first], contest.samples[second]);
+          writePairJson(json, compared.samples[first], compared.samples[second]);
         });
   });
 }

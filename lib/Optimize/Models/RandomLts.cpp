@@ -35,7 +35,7 @@ public:
   bool join() {
     return tryInRandomOrder(shallow, [&](StateId first) {
       return tryInRandomOrder(shallow, [&](StateId second) {
-        if (first == second || links.contains({first, second}) || links.contains({second, first}))
+        if (first == second || arcs.contains({first, second}) || arcs.contains({second, first}))
           return false;
         addState({first, second});
         return true;
@@ -46,9 +46,9 @@ public:
   bool loop() {
     return tryInRandomOrder(sources, [&](StateId from) {
       return tryInRandomOrder(ancestorsOf(from), [&](StateId to) {
-        bool isNew = !links.contains({from, to});
+        bool isNew = !arcs.contains({from, to});
         if (isNew)
-          link(from, to);
+          addArc(from, to);
         return isNew;
       });
     });
@@ -88,18 +88,18 @@ private:
     places[id].parents = parents;
     for (StateId parent : parents) {
       places[id].depth = std::max(places[id].depth, places[parent].depth + 1);
-      link(parent, id);
+      addArc(parent, id);
     }
     if (places[id].depth < maxDepth)
       shallow.push_back(id);
     return id;
   }
 
-  void link(StateId from, StateId to) {
-    links.insert({from, to});
+  void addArc(StateId from, StateId to) {
+    arcs.insert({from, to});
     if (!std::exchange(places[from].isSource, true))
       sources.push_back(from);
-    EventId label = builder.event(EventKind::Input, fmt::format("t{}", links.size()), {});
+    EventId label = builder.event(EventKind::Input, fmt::format("t{}", arcs.size()), {});
     builder.transition(from, {LabelStyle::Plain, label}, to, {});
   }
 
@@ -107,7 +107,7 @@ private:
   IdVector<StateId, Place> places;
   /// The states that can have another after them, and those that have one.
   std::vector<StateId> shallow, sources;
-  std::set<std::pair<StateId, StateId>> links;
+  std::set<std::pair<StateId, StateId>> arcs;
 };
 
 } // namespace

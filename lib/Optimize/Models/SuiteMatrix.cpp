@@ -27,7 +27,7 @@ double costOfSteps(const Model &model, const Run &run, double resetCost) {
   for (size_t step = 1; step < run.size(); ++step) {
     std::optional<double> stated;
     for (const Fact &fact : factsOf(run.facts(step), FactKind::Fired))
-      if (std::optional<double> cost = model[fact.transition()].cost)
+      if (std::optional<double> cost = model[fact.transition()].notes->cost)
         stated = stated.value_or(0) + *cost;
     total += stated.value_or(1);
   }
@@ -38,7 +38,7 @@ std::vector<Cost> costsOf(Diagnostics &diags, const Model &model, llvm::ArrayRef
                           const SuiteMatrixOptions &options) {
   constexpr double MaxCost = 1e9;
   bool countsSteps = options.countsSteps.value_or(
-      llvm::any_of(model.transitions, [](auto &each) { return each.cost.has_value(); }));
+      llvm::any_of(model.transitions, [](auto &each) { return each.notes->cost.has_value(); }));
   std::vector<Cost> costs(runs.size());
   for (auto [run, stored] : llvm::zip(runs, costs)) {
     double cost = countsSteps ? costOfSteps(model, run, options.resetCost) : 1;
@@ -63,22 +63,22 @@ std::vector<double> logProbabilities(Diagnostics &diags, const Model &model,
   };
   IdVector<StateId, Branching> states(model.states.size());
   for (const Transition &transition : model.transitions) {
-    states[transition.source].left -= transition.probability.value_or(0);
-    states[transition.source].unstated += !transition.probability;
+    states[transition.source].left -= transition.notes->probability.value_or(0);
+    states[transition.source].unstated += !transition.notes->probability;
   }
   std::vector<double> logs;
   for (const Transition &transition : model.transitions) {
     Branching &state = states[transition.source];
     bool addsUp = state.unstated == 0 ? std::abs(state.left) <= Tolerance : state.left > Tolerance;
-    if (transition.probability == 0)
+    if (transition.notes->probability == 0)
       diags.report(diag::BadValue, transition.location, "a probability of 0 cannot weigh a test");
     else if (!addsUp && !std::exchange(state.isReported, true))
       diags.report(diag::BadValue, transition.location,
                    "the probabilities from '{}' add up to {:.6g}{}", model[transition.source].name,
                    1 - state.left,
                    state.unstated == 0 ? ", not 1" : ", which leaves nothing for the others");
-    logs.push_back(
-        std::log(transition.probability.value_or(state.left / std::max(state.unstated, 1U))));
+    logs.push_back(std::log(
+        transition.notes->probability.value_or(state.left / std::max(state.unstated, 1U))));
   }
   std::vector<double> weights(transitions.size());
   for (uint32_t test : transitions.ids())
@@ -221,7 +221,7 @@ std::vector<TransitionId> transitionsNamed(const Model &model, llvm::StringRef n
     walkStmtsThroughCalls(model, model[id].action, [&](const Stmt &stmt) {
       emits |= stmt.kind == StmtKind::Emit && model[stmt.event()].name == name;
     });
-    if (emits || model[id].name == name)
+    if (emits || model[id].name() == name)
       named.push_back(id);
   }
   return named;

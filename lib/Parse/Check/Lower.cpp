@@ -72,11 +72,11 @@ void annotate(Diagnostics &diags, Transition &transition,
   for (const ast::Annotation &annotation : annotations) {
     const ast::Name &name = annotation.name;
     if (name.text == "requirement") {
-      addTags(annotation, transition.requirements);
+      addTags(annotation, transition.notes.edit().requirements);
     } else if (name.text == "probability") {
-      setNumber(diags, annotation, transition.probability, 1, "from 0 to 1");
+      setNumber(diags, annotation, transition.notes.edit().probability, 1, "from 0 to 1");
     } else if (name.text == "cost") {
-      setNumber(diags, annotation, transition.cost, std::numeric_limits<double>::max(),
+      setNumber(diags, annotation, transition.notes.edit().cost, std::numeric_limits<double>::max(),
                 "that is not negative");
     } else {
       diags.report(diag::UnknownName, name.location, "unknown annotation '{}'", name.text)

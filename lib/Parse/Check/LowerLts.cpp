@@ -19,8 +19,9 @@ public:
         state(listed.name);
     size_t listedCount = model.states.size();
     setInitial();
-    for (const ast::Edge &edge : syntax.edges)
-      addTransition(edge);
+    builder.reserve(0, syntax.ltsTransitions.size());
+    for (const ast::LtsTransition &written : syntax.ltsTransitions)
+      addTransition(written);
     findUsedStates(listedCount);
     for (const ast::Initial &initial : llvm::ArrayRef(syntax.root.initials).take_front())
       requireUse(initial.targets.front().names.front());
@@ -82,24 +83,24 @@ private:
     }
   }
 
-  void addTransition(const ast::Edge &edge) {
-    StateId source = state(edge.source);
-    StateId target = state(edge.target);
-    LtsLabel label{edge.style};
-    if (!edge.trigger.names.empty())
-      label.trigger = event(edge.triggerKind, edge.trigger);
-    for (const ast::Path &output : edge.outputs)
+  void addTransition(const ast::LtsTransition &written) {
+    StateId source = state(written.source);
+    StateId target = state(written.target);
+    LtsLabel label{written.style};
+    if (!written.trigger.names.empty())
+      label.trigger = event(written.triggerKind, written.trigger);
+    for (const ast::Path &output : written.outputs)
       label.outputs.push_back(event(EventKind::Output, output));
-    Transition &transition = model[builder.transition(source, label, target, edge.location)];
-    annotate(diags, transition, edge.annotations);
-    if (!edge.name || transition.name == edge.name.text || !titles.claim(edge.name))
+    Transition &transition = model[builder.transition(source, label, target, written.location)];
+    annotate(diags, transition, written.annotations);
+    if (!written.name || transition.name() == written.name.text || !titles.claim(written.name))
       return;
-    if (!transition.name.empty())
+    if (!transition.name().empty())
       diags
-          .report(diag::DuplicateName, edge.name.location, "this transition is already named '{}'",
-                  transition.name)
+          .report(diag::DuplicateName, written.name.location,
+                  "this transition is already named '{}'", transition.name())
           .note(transition.location, "it is first written here");
-    transition.name = edge.name.text;
+    transition.setName(written.name.text.str());
   }
 
   void findUsedStates(size_t listedCount) {
@@ -112,7 +113,7 @@ private:
   /// A state that only `initial` or `final` names is almost surely misspelt.
   void requireUse(const ast::Name &name) {
     StateId id = state(name);
-    if ((used.contains(id) && used[id]) || syntax.edges.empty() || syntax.root.isDamaged ||
+    if ((used.contains(id) && used[id]) || syntax.ltsTransitions.empty() || syntax.root.isDamaged ||
         diags.saturated())
       return;
     std::vector<std::string> known;

@@ -270,7 +270,8 @@ private:
     ast::Name title = checker.names.qualified(written.name);
     titles.claim(title);
     LocalScope binders(checker.names);
-    Transition transition{.name = title.text.str(), .source = source};
+    Transition transition{.source = source};
+    transition.setName(title.text.str());
     transition.location = written.location;
     for (const std::vector<ast::Expr> &events : written.trigger)
       if (events.size() > 1 && model.notation != Notation::Synchronous)
@@ -281,7 +282,7 @@ private:
     if (written.guard)
       transition.guard = checker.exprs.value(written.guard, BoolType);
     transition.isElse = written.isElse;
-    transition.targets = targets(written.targets);
+    llvm::append_range(transition.targets, targets(written.targets));
     // The root is never left, and a component's transitions mean what a statechart's would.
     transition.isLocal = written.isLocal || (isTop(source) && !written.targets.empty());
     transition.action = checker.stmts.block(written.action);

@@ -161,11 +161,11 @@ private:
 
   void addTransition(const ast::ModuleTransition &written) {
     LocalScope ofAny(checker.names);
-    Transition transition{
-        .name = written.name.text.str(), .location = written.location, .owner = id};
+    Transition transition{.location = written.location, .owner = id};
+    transition.setName(written.name.text.str());
     transition.leaveFrom(model, statesOf(written.from));
     for (const ast::Binding &variable : written.any)
-      transition.any.push_back(checker.modules.bindAny(variable));
+      transition.any.edit().push_back(checker.modules.bindAny(variable));
     setDelay(written, transition);
     checker.random.refuse("a delay; write 'delay(EARLIEST, LATEST)'");
     LocalScope binders(checker.names);

@@ -110,7 +110,7 @@ void RandomCallChecker::chooseBefore(size_t first, Block &block, size_t position
 void RandomCallChecker::chooseIn(Transition &transition) {
   for (VariableId id : std::exchange(variables, {})) {
     model[id].storage = Storage::Bound;
-    transition.any.push_back(id);
+    transition.any.edit().push_back(id);
   }
 }
 

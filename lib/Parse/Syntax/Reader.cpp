@@ -199,7 +199,7 @@ private:
     if (!member)
       return false;
     if (member->edge)
-      model.edges.push_back(edge(member->edge));
+      model.ltsTransitions.push_back(ltsTransition(member->edge));
     else if (member->ltsStates())
       readLtsStates(member->ltsStates(), model.root);
     else if (member->events())
@@ -222,9 +222,9 @@ private:
     }
   }
 
-  ast::Edge edge(Rules::LtsTransitionContext *context) {
-    ast::Edge result{code.name(context->title), locationOf(context), code.name(context->source),
-                     code.name(context->target)};
+  ast::LtsTransition ltsTransition(Rules::LtsTransitionContext *context) {
+    ast::LtsTransition result{code.name(context->title), locationOf(context),
+                              code.name(context->source), code.name(context->target)};
     result.annotations = code.annotations(context->notes);
     Rules::LabelContext *label = context->text;
     if (!label)

@@ -96,16 +96,17 @@ bool Agenda::isPending(Item &item) {
   return !fired[item.aim.transition.index];
 }
 
-Gauge &Agenda::gaugeOf(Item &item) {
-  if (!item.gauge)
-    item.gauge = std::make_unique<Gauge>(pathfinder.system.model(), item.aim, *precedence, *states);
-  return *item.gauge;
+Heuristic &Agenda::heuristicOf(Item &item) {
+  if (!item.heuristic)
+    item.heuristic =
+        std::make_unique<Heuristic>(pathfinder.system.model(), item.aim, *precedence, *states);
+  return *item.heuristic;
 }
 
 Pathfinder::Outcome Agenda::search(Item &item, llvm::ArrayRef<VisitId> roots) {
   uint64_t reach = atLevel(hasWantedGoal(item) ? GoalReach : StoneReach, item.level);
-  return pathfinder.search(
-      {roots, &gaugeOf(item), atLevel(AimPatience, item.level), std::min(reach, FarthestReach)});
+  return pathfinder.search({roots, &heuristicOf(item), atLevel(AimPatience, item.level),
+                            std::min(reach, FarthestReach)});
 }
 
 std::vector<Agenda::Item *> Agenda::nearestTo(VisitId end) {
@@ -119,8 +120,8 @@ std::vector<Agenda::Item *> Agenda::nearestTo(VisitId end) {
       break;
     if (item.hasFailedFromEnd || !hasWantedGoal(item))
       continue;
-    distances.resize(gaugeOf(item).size());
-    double distance = item.gauge->measure(system, config, active, distances);
+    distances.resize(heuristicOf(item).size());
+    double distance = item.heuristic->measure(system, config, active, distances);
     if (distance < StateDistances::Far)
       ranked.push_back({{item.level, distance}, &item});
   }
@@ -141,7 +142,7 @@ Pathfinder::Outcome Agenda::goOn(VisitId end, size_t mostAims) {
     if (aimed.found)
       return aimed;
     outcome.ending = outcome.ending ? outcome.ending : aimed.ending;
-    item->lead = aimed.nearest;
+    item->nearest = aimed.nearest;
     if (pathfinder.mustPause())
       break;
     item->hasFailedFromEnd = true;
@@ -170,8 +171,8 @@ Pathfinder::Outcome Agenda::branchOff(llvm::ArrayRef<VisitId> starts) {
     std::vector<VisitId> milestones = pathfinder.milestones;
     pathfinder.sampler.random.shuffle(milestones);
     llvm::append_range(roots, llvm::ArrayRef(milestones).take_front(MaxRoots));
-    if (next && next->lead)
-      roots.push_back(next->lead);
+    if (next && next->nearest)
+      roots.push_back(next->nearest);
     llvm::stable_sort(roots, [&](VisitId a, VisitId b) {
       return pathfinder.kept[a].depth < pathfinder.kept[b].depth;
     });
@@ -181,7 +182,7 @@ Pathfinder::Outcome Agenda::branchOff(llvm::ArrayRef<VisitId> starts) {
       next ? search(*next, roots)
            : pathfinder.search({.roots = roots, .patience = aimlessPatience});
   if (next && outcome.nearest)
-    next->lead = outcome.nearest;
+    next->nearest = outcome.nearest;
   if (outcome.found || outcome.ending || pathfinder.mustPause())
     return outcome;
   if (!next) {
@@ -197,10 +198,10 @@ Pathfinder::Outcome Agenda::branchOff(llvm::ArrayRef<VisitId> starts) {
   return outcome;
 }
 
-Agenda::Lead Agenda::leadOf(uint32_t goal) {
+Agenda::Approach Agenda::approachOf(uint32_t goal) {
   for (Item &item : items)
-    if (item.lead && llvm::is_contained(item.goals, goal))
-      return {item.lead, &gaugeOf(item)};
+    if (item.nearest && llvm::is_contained(item.goals, goal))
+      return {item.nearest, &heuristicOf(item)};
   return {};
 }
 

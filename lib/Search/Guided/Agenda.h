@@ -21,11 +21,11 @@ public:
   void restart(unsigned level);
 
   /// Where a search has come nearest to an aim of a goal, if there has been one.
-  struct Lead {
+  struct Approach {
     VisitId visit;
-    Gauge *gauge = nullptr;
+    Heuristic *heuristic = nullptr;
   };
-  Lead leadOf(uint32_t goal);
+  Approach approachOf(uint32_t goal);
 
 private:
   struct Item {
@@ -37,8 +37,8 @@ private:
     bool hasFailedFromEnd = false;
     bool isDone = false;
     /// Where the last search for it came nearest.
-    VisitId lead;
-    std::unique_ptr<Gauge> gauge;
+    VisitId nearest;
+    std::unique_ptr<Heuristic> heuristic;
   };
 
   void list();
@@ -46,7 +46,7 @@ private:
   Item &itemFor(const Aim &aim);
   bool hasWantedGoal(const Item &item) const;
   bool isPending(Item &item);
-  Gauge &gaugeOf(Item &item);
+  Heuristic &heuristicOf(Item &item);
   Pathfinder::Outcome search(Item &item, llvm::ArrayRef<VisitId> roots);
   /// Some of the pending aims, the nearest to a run's end first.
   std::vector<Item *> nearestTo(VisitId end);

@@ -15,7 +15,7 @@ constexpr Work SearchWork = 300, FollowWork = 4, MeasureWork = 12;
 } // namespace
 
 BestFirstSearch::BestFirstSearch(Pathfinder &shared, const Pathfinder::Task &task)
-    : shared(shared), task(task), gauge(task.gauge), sampler(shared.sampler),
+    : shared(shared), task(task), heuristic(task.heuristic), sampler(shared.sampler),
       system(sampler.system()),
       maxVisits(std::min<uint64_t>({MaxSearchVisits, MaxSearchWords / system.words(),
                                     shared.budget.limits().configurations})),
@@ -49,7 +49,7 @@ void BestFirstSearch::start() {
     if (!nearest || nodes[root].distance < nodes[nearest].distance)
       nearest = root;
   }
-  if (!gauge || !nearest)
+  if (!heuristic || !nearest)
     return;
   least = distancesOf(nearest).vec();
   lookBehind(nearest);
@@ -61,7 +61,7 @@ Pathfinder::Outcome BestFirstSearch::run() {
                                 ++sinceRecord <= task.patience;
        ++expansions) {
     VisitId visit = pop();
-    if (gauge && (!visit || sinceRecord == task.patience / 2) && nearest) {
+    if (heuristic && (!visit || sinceRecord == task.patience / 2) && nearest) {
       solveAgain(nearest, /*isThorough=*/true);
       visit = visit ? visit : pop();
     }
@@ -71,7 +71,7 @@ Pathfinder::Outcome BestFirstSearch::run() {
   }
   shared.visited += tree.size();
   Pathfinder::Outcome outcome{keep(best.visit), keep(ending)};
-  if (gauge && !outcome.found && nearest && shared.keepsSurvey) {
+  if (heuristic && !outcome.found && nearest && shared.keepsSurvey) {
     outcome.nearest = keep(nearest);
     outcome.isAtAim = nodes[nearest].distance == 0;
   }
@@ -115,7 +115,7 @@ void BestFirstSearch::expand(VisitId from) {
   }
   if (!moves && shared.seeksDeadlocks)
     noteIfDeadlock(from);
-  for (size_t at = 0; gauge && sampler.isSought && at < steps.size() && !mustStop(); ++at)
+  for (size_t at = 0; heuristic && sampler.isSought && at < steps.size() && !mustStop(); ++at)
     solveForValues(from, steps.label(at), steps.target(at));
   if (best.visit)
     return;
@@ -123,7 +123,7 @@ void BestFirstSearch::expand(VisitId from) {
     measure(child);
     enqueue(child);
   }
-  if (!gauge)
+  if (!heuristic)
     return;
   llvm::stable_sort(children,
                     [&](auto a, auto b) { return nodes[a].distance < nodes[b].distance; });
@@ -195,11 +195,12 @@ void BestFirstSearch::measure(VisitId visit) {
   shared.reader.read(system, tree[visit].facts, tree.config(visit), features);
   shared.ownWork += MeasureWork + features.coarse.size() + system.words();
   Node &node = nodes[visit];
-  if (!gauge || node.firstDistance != UINT32_MAX)
+  if (!heuristic || node.firstDistance != UINT32_MAX)
     return;
   node.firstDistance = distances.size();
-  distances.resize(distances.size() + gauge->size());
-  node.distance = gauge->measure(system, tree.config(visit), features.states, distancesOf(visit));
+  distances.resize(distances.size() + heuristic->size());
+  node.distance =
+      heuristic->measure(system, tree.config(visit), features.states, distancesOf(visit));
   for (StateId state : features.states)
     node.statesHash = Features::hash(node.statesHash, state.index);
 }
@@ -214,7 +215,7 @@ void BestFirstSearch::enqueue(VisitId visit) {
                            Features::hash(~uint64_t{node.hasGain}, tree[visit].memory));
   auto novelty = static_cast<double>(shared.seen.add(features, featuresBefore));
   byNovelty.push({novelty, node.hasGain ? 0.0 : 1.0, node.length, visit});
-  if (!gauge)
+  if (!heuristic)
     return;
   byDistance.push({node.hasGain ? 0 : node.distance, novelty, node.length, visit});
   if (node.record == record)

@@ -70,7 +70,7 @@ private:
   bool setsRecord(VisitId visit);
   void lookBehind(llvm::ArrayRef<VisitId> records);
   llvm::MutableArrayRef<double> distancesOf(VisitId visit) {
-    return {distances.data() + nodes[visit].firstDistance, gauge->size()};
+    return {distances.data() + nodes[visit].firstDistance, heuristic->size()};
   }
   bool mustStop() const { return best.visit || tree.size() > maxVisits || shared.mustPause(); }
   VisitId keep(VisitId visit);
@@ -91,7 +91,7 @@ private:
 
   Pathfinder &shared;
   const Pathfinder::Task &task;
-  Gauge *gauge;
+  Heuristic *heuristic;
   StepSampler &sampler;
   TransitionSystem &system;
   size_t maxVisits;

@@ -106,15 +106,15 @@ std::vector<Run> GuidedEngine::witnesses(const llvm::BitVector &wanted) const {
 }
 
 std::optional<Run> GuidedEngine::nearestRun(uint32_t goal) {
-  VisitId end = agenda.leadOf(goal).visit;
+  VisitId end = agenda.approachOf(goal).visit;
   return end ? std::optional(pathfinder.kept.runTo(end)) : std::nullopt;
 }
 
 std::string GuidedEngine::explain(uint32_t goal) {
-  auto [end, gauge] = agenda.leadOf(goal);
+  auto [end, heuristic] = agenda.approachOf(goal);
   if (!end)
     return {};
-  std::string lacking = gauge->describeLack(graph.system(), pathfinder.kept.config(end));
+  std::string lacking = heuristic->describeLack(graph.system(), pathfinder.kept.config(end));
   return fmt::format(
       "the nearest run has {}, and ends {}", counted(pathfinder.kept[end].depth, "step"),
       lacking.empty() ? "in " + configText(graph.system(), pathfinder.kept.config(end))

@@ -1,7 +1,7 @@
 // What the guided searches for some goals share: their tools, and the runs that they have kept.
 #pragma once
 
-#include "Search/Guided/Gauge.h"
+#include "Search/Guided/Heuristic.h"
 #include "Search/Guided/Novelty.h"
 #include "Search/Guided/RunTree.h"
 #include "Search/Guided/StepSampler.h"
@@ -16,7 +16,7 @@ public:
   struct Task {
     llvm::ArrayRef<VisitId> roots;
     /// Without one, the search spreads by novelty alone.
-    Gauge *gauge = nullptr;
+    Heuristic *heuristic = nullptr;
     /// It gives up after expanding so many configurations without coming nearer.
     uint64_t patience;
     /// The most steps from a root.

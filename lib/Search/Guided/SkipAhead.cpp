@@ -25,8 +25,8 @@ VisitId BestFirstSearch::repeatCycle(VisitId end) {
       measure(at);
     if (nodes[at].statesHash != nodes[end].statesHash)
       continue;
-    for (size_t clause = 0; clause < gauge->size(); ++clause)
-      if (double now = distancesOf(end)[clause]; gauge->isAboutData(clause) && now != 0 &&
+    for (size_t clause = 0; clause < heuristic->size(); ++clause)
+      if (double now = distancesOf(end)[clause]; heuristic->isAboutData(clause) && now != 0 &&
                                                  now == least[clause] &&
                                                  now < distancesOf(at)[clause])
         return pursue(end, cycle, clause, distancesOf(at)[clause] - now);
@@ -99,7 +99,8 @@ VisitId BestFirstSearch::repeat(VisitId end, llvm::ArrayRef<Facts> cycle, size_t
 }
 
 void BestFirstSearch::solveAgain(VisitId end, bool isThorough) {
-  for (size_t window = LongestWindow; window != 0 && gauge->readsData() && !mustStop(); window /= 4)
+  for (size_t window = LongestWindow; window != 0 && heuristic->readsData() && !mustStop();
+       window /= 4)
     if (solveAgain(end, window, isThorough))
       return;
 }
@@ -166,7 +167,7 @@ bool BestFirstSearch::solveAgain(VisitId end, size_t window, bool isThorough) {
         return trace.path().size();
       trace.continueRun();
     }
-    bool holds = gauge->follow(system, tree.config(last), trace);
+    bool holds = heuristic->follow(system, tree.config(last), trace);
     measure(last);
     enqueue(last);
     if (setsRecord(last) || holds)

@@ -23,11 +23,11 @@ private:
   static uint32_t onEntry(StateId state) { return 2 * state.index + 1; }
   void addEntries(const Model &model, const Transition &transition, StateId source);
 
-  struct Edge {
+  struct Arc {
     uint32_t from;
     bool isTransition;
   };
-  std::vector<std::vector<Edge>> incoming;
+  std::vector<std::vector<Arc>> incoming;
   std::map<StateId, std::vector<uint16_t>> tables;
 };
 

@@ -34,7 +34,7 @@ public:
     uint64_t valued = 0;
     for (const Run &run : runs)
       for (size_t step = 1; step < run.size(); ++step)
-        valued += llvm::any_of(stimulusOf(run.facts(step)), std::mem_fn(&Fact::isFreeValue));
+        valued += llvm::any_of(stimulusOf(run.factsInOrder(step)), std::mem_fn(&Fact::isFreeValue));
     if (valued == 0 || dictatesValues(model))
       return std::nullopt;
     for (const Run &run : runs)

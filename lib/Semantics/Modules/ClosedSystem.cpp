@@ -129,7 +129,7 @@ private:
 
   FactList inputOf(InstancePathId path, const Offer &offer) const {
     FactList facts = {
-        {FactKind::Input, harness.firings.at({path, model()[offer.transition].name}).index}};
+        {FactKind::Input, harness.firings.at({path, model()[offer.transition].name()}).index}};
     for (int64_t value : offer.values)
       facts.push_back({FactKind::InputArgument, 0, value});
     return facts;

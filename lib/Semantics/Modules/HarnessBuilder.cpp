@@ -18,12 +18,12 @@ void nameTransitions(Model &model) {
   };
   for (Transition &transition : model.transitions) {
     ++counts[transition.owner];
-    std::string stem =
-        transition.name.empty() ? fmt::format("t{}", counts[transition.owner]) : transition.name;
-    transition.name = stem;
-    for (unsigned copy = 2;; transition.name = fmt::format("{}_{}", stem, copy++))
+    std::string stem = transition.name().empty() ? fmt::format("t{}", counts[transition.owner])
+                                                 : transition.name();
+    transition.setName(stem);
+    for (unsigned copy = 2;; transition.setName(fmt::format("{}_{}", stem, copy++)))
       if (const Transition *first =
-              named.try_emplace({transition.owner, transition.name}, &transition).first->second;
+              named.try_emplace({transition.owner, transition.name()}, &transition).first->second;
           std::ranges::equal(first->any, transition.any, sameRange))
         break;
   }
@@ -54,10 +54,11 @@ public:
     for (InstancePathId id : harness.paths.ids()) {
       const InstancePath &path = harness.paths[id];
       for (const Transition *transition : transitions[path.body]) {
-        Event event{.name = transition->name, .port = path.name, .location = transition->location};
+        Event event{
+            .name = transition->name(), .port = path.name, .location = transition->location};
         for (VariableId variable : transition->any)
           event.parameters.push_back({model[variable].name, model[variable].type});
-        harness.firings[{id, transition->name}] = add(event);
+        harness.firings[{id, transition->name()}] = add(event);
         event.kind = EventKind::AnyInstance;
         event.port.clear();
         wildcards.push_back(std::move(event));

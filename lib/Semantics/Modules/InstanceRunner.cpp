@@ -72,7 +72,7 @@ void InstanceRunner::compile() {
         code.indices.push_back(compiler.compile(index, valuesOf(model, type)));
     transitionCode.add(std::move(code));
     for (StateId source :
-         transition.from.empty() ? restingStatesOf(model, transition.owner) : transition.from)
+         transition.from.empty() ? restingStatesOf(model, transition.owner) : *transition.from)
       outgoing[source].push_back(id);
   }
 }

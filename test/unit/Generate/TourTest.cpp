@@ -10,34 +10,34 @@ namespace ambit {
 namespace {
 
 /// Sends one unit at a time along a cheapest way, which Bellman and Ford's method finds.
-int64_t naiveFlowCost(std::vector<int32_t> surpluses, llvm::ArrayRef<FlowEdge> edges) {
+int64_t naiveFlowCost(std::vector<int32_t> surpluses, llvm::ArrayRef<FlowArc> arcs) {
   constexpr int64_t Far = INT64_MAX / 2;
-  std::vector<int> amounts(edges.size());
+  std::vector<int> amounts(arcs.size());
   int64_t total = 0;
   for (size_t source = 0; source < surpluses.size(); ++source)
     for (; surpluses[source] > 0; --surpluses[source]) {
       std::vector<int64_t> distances(surpluses.size(), Far);
       std::vector<size_t> cameBy(surpluses.size());
       distances[source] = 0;
-      auto relax = [&](size_t edge, uint32_t from, uint32_t to, int64_t cost) {
+      auto relax = [&](size_t arc, uint32_t from, uint32_t to, int64_t cost) {
         if (distances[from] != Far && distances[from] + cost < distances[to]) {
           distances[to] = distances[from] + cost;
-          cameBy[to] = edge;
+          cameBy[to] = arc;
         }
       };
       for (size_t round = 0; round < surpluses.size(); ++round)
-        for (auto [index, edge] : llvm::enumerate(edges)) {
-          relax(index, edge.from, edge.to, edge.cost);
+        for (auto [index, arc] : llvm::enumerate(arcs)) {
+          relax(index, arc.from, arc.to, arc.cost);
           if (amounts[index] > 0)
-            relax(index, edge.to, edge.from, -edge.cost);
+            relax(index, arc.to, arc.from, -arc.cost);
         }
       size_t node = llvm::min_element(surpluses) - surpluses.begin();
       ++surpluses[node];
       total += distances[node];
       while (node != source) {
-        const FlowEdge &edge = edges[cameBy[node]];
-        amounts[cameBy[node]] += edge.to == node ? 1 : -1;
-        node = edge.to == node ? edge.from : edge.to;
+        const FlowArc &arc = arcs[cameBy[node]];
+        amounts[cameBy[node]] += arc.to == node ? 1 : -1;
+        node = arc.to == node ? arc.from : arc.to;
       }
     }
   return total;
@@ -48,23 +48,23 @@ TEST(Transshipment, IsAsCheapAsSendingOneUnitAtATime) {
     Random random(seed);
     uint32_t nodes = random.between(2, 25);
     int64_t dearest = seed % 2 == 0 ? 2 : 1000;
-    std::vector<FlowEdge> edges;
+    std::vector<FlowArc> arcs;
     std::vector<int32_t> surpluses(nodes);
     for (uint32_t at = 0; at < 3 * nodes; ++at) {
       uint32_t from = at % nodes;
       uint32_t to = (from + 1 + (at < nodes ? 0 : random.below(nodes - 1))) % nodes;
-      edges.push_back({from, to, static_cast<int32_t>(random.between(0, dearest))});
+      arcs.push_back({from, to, static_cast<int32_t>(random.between(0, dearest))});
       ++surpluses[random.below(nodes)];
       --surpluses[random.below(nodes)];
     }
-    Flow flow = cheapestFlow(surpluses, edges, Budget());
-    int64_t least = naiveFlowCost(surpluses, edges);
+    Flow flow = cheapestFlow(surpluses, arcs, Budget());
+    int64_t least = naiveFlowCost(surpluses, arcs);
     int64_t cost = 0;
-    for (auto [edge, amount] :
-         llvm::zip_equal(edges, flow.amounts.value_or(std::vector<uint32_t>(edges.size())))) {
-      cost += int64_t{edge.cost} * amount;
-      surpluses[edge.from] -= amount;
-      surpluses[edge.to] += amount;
+    for (auto [arc, amount] :
+         llvm::zip_equal(arcs, flow.amounts.value_or(std::vector<uint32_t>(arcs.size())))) {
+      cost += int64_t{arc.cost} * amount;
+      surpluses[arc.from] -= amount;
+      surpluses[arc.to] += amount;
     }
     EXPECT_EQ(surpluses, std::vector<int32_t>(nodes)) << seed;
     EXPECT_EQ(cost, least) << seed;
@@ -89,11 +89,11 @@ Model randomRing(uint32_t states) {
 /// Fails if a test is no walk from the origin.
 size_t transitionsTaken(const GoalGraph &goals, const Tour &tour) {
   std::set<uint32_t> taken;
-  for (const std::vector<LinkId> &test : tour) {
-    SpotId at = Origin;
-    for (LinkId link : test) {
-      EXPECT_EQ(std::exchange(at, goals[link].to), goals[link].from);
-      for (const Fact &fired : factsOf(goals.graph().facts(goals[link].arc), FactKind::Fired))
+  for (const std::vector<GoalArcId> &test : tour) {
+    GoalNodeId at = Origin;
+    for (GoalArcId arc : test) {
+      EXPECT_EQ(std::exchange(at, goals[arc].to), goals[arc].from);
+      for (const Fact &fired : factsOf(goals.graph().facts(goals[arc].base), FactKind::Fired))
         taken.insert(fired.id);
     }
   }

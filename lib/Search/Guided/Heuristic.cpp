@@ -1,4 +1,4 @@
-#include "Search/Guided/Gauge.h"
+#include "Search/Guided/Heuristic.h"
 
 #include "IR/Calls.h"
 #include "IR/Printer.h"
@@ -11,7 +11,7 @@
 namespace ambit {
 namespace {
 
-constexpr size_t MaxGaugedClauses = 48;
+constexpr size_t MaxHeuristicdClauses = 48;
 constexpr uint64_t MaxCombinations = 16;
 /// The distance of a clause that no instance can be asked about.
 constexpr double Unmeasured = 1e15;
@@ -69,8 +69,8 @@ ExprId definitionOf(const Model &model, const Expr &expr) {
 
 } // namespace
 
-Gauge::Gauge(const Model &model, const Aim &aim, const TransitionPrecedence &precedence,
-             StateDistances &states)
+Heuristic::Heuristic(const Model &model, const Aim &aim, const TransitionPrecedence &precedence,
+                     StateDistances &states)
     : model(model), states(states), level(aim.level), instance(aim.instance) {
   Formula sources{.needsAll = false};
   for (StateId source : aim.transition ? model[aim.transition].sources()
@@ -91,8 +91,8 @@ Gauge::Gauge(const Model &model, const Aim &aim, const TransitionPrecedence &pre
     require({model[rival].guard, false});
 }
 
-void Gauge::require(const Aim::Condition &condition) {
-  if (!condition.expr || clauses.size() >= MaxGaugedClauses)
+void Heuristic::require(const Aim::Condition &condition) {
+  if (!condition.expr || clauses.size() >= MaxHeuristicdClauses)
     return;
   // A search solves for the bit itself, once the step that needs it is at hand.
   if (condition.bit)
@@ -107,7 +107,7 @@ void Gauge::require(const Aim::Condition &condition) {
                                              : translate(condition.expr, condition.truth));
 }
 
-Gauge::Formula Gauge::add(Clause clause) {
+Heuristic::Formula Heuristic::add(Clause clause) {
   auto noteRead = [&](const Expr &expr) {
     if (expr.kind != ExprKind::Variable)
       return false;
@@ -132,14 +132,14 @@ Gauge::Formula Gauge::add(Clause clause) {
   return {clauses.size() - 1};
 }
 
-Gauge::Formula Gauge::translate(ExprId id, bool truth) {
+Heuristic::Formula Heuristic::translate(ExprId id, bool truth) {
   const Expr &expr = model[id];
   if (expr.kind == ExprKind::Unary && expr.op == Operator::Not)
     return translate(expr.operands.front(), !truth);
   if (expr.kind == ExprKind::InState)
     return add({.kind = Clause::Kind::Active, .state = expr.state(), .truth = truth});
   bool isBinary = expr.kind == ExprKind::Binary;
-  bool hasRoom = clauses.size() < MaxGaugedClauses;
+  bool hasRoom = clauses.size() < MaxHeuristicdClauses;
   if (isBinary && isLogical(expr.op) && hasRoom)
     return {.needsAll = (expr.op == Operator::And) == truth,
             .parts = {translate(expr.operands[0], truth), translate(expr.operands[1], truth)}};
@@ -160,7 +160,7 @@ Gauge::Formula Gauge::translate(ExprId id, bool truth) {
   return add({.kind = Clause::Kind::Truth, .expr = id, .truth = truth});
 }
 
-bool Gauge::appliesTo(BodyId body) {
+bool Heuristic::appliesTo(BodyId body) {
   auto [entry, isNew] = applicable.try_emplace(body);
   if (isNew) {
     std::vector<VariableId> own = stateVariablesOf(model, body);
@@ -170,8 +170,8 @@ bool Gauge::appliesTo(BodyId body) {
   return entry->second;
 }
 
-void Gauge::inspect(TransitionSystem &system, Config config,
-                    llvm::function_ref<void(Machine &)> visit, Trace *trace) {
+void Heuristic::inspect(TransitionSystem &system, Config config,
+                        llvm::function_ref<void(Machine &)> visit, Trace *trace) {
   std::vector<std::pair<InstancePathId, StateId>> all;
   if (instance)
     all = system.instances(config);
@@ -184,7 +184,7 @@ void Gauge::inspect(TransitionSystem &system, Config config,
 }
 
 /// Whatever lies between the differences at the corners is taken to be within reach.
-double Gauge::comparisonDistance(const Clause &clause, Machine &machine) const {
+double Heuristic::comparisonDistance(const Clause &clause, Machine &machine) const {
   double low = HUGE_VAL, high = -HUGE_VAL;
   forEachCorner(machine, clause.wide, [&] {
     std::optional<int64_t> left = machine.valueOf(model[clause.expr].operands[0]);
@@ -200,7 +200,7 @@ double Gauge::comparisonDistance(const Clause &clause, Machine &machine) const {
   return low > high ? Unmeasured : shortfall(clause.op, low, high);
 }
 
-double Gauge::distanceOf(const Clause &clause, Machine &machine) const {
+double Heuristic::distanceOf(const Clause &clause, Machine &machine) const {
   if (clause.kind == Clause::Kind::Level) {
     int64_t value = machine.readScalars(
         machine.memory(), machine.presentBase + machine.program.places[level->variable].address,
@@ -223,7 +223,7 @@ double Gauge::distanceOf(const Clause &clause, Machine &machine) const {
   return !holds;
 }
 
-double Gauge::combine(const Formula &formula, llvm::ArrayRef<double> distances) const {
+double Heuristic::combine(const Formula &formula, llvm::ArrayRef<double> distances) const {
   // On a logarithmic scale, no wide value drowns the other clauses.
   if (formula.clause)
     return isAboutData(*formula.clause) ? std::log2(1 + distances[*formula.clause])
@@ -235,8 +235,8 @@ double Gauge::combine(const Formula &formula, llvm::ArrayRef<double> distances) 
   return result;
 }
 
-double Gauge::measure(TransitionSystem &system, Config config, llvm::ArrayRef<StateId> active,
-                      llvm::MutableArrayRef<double> distances) {
+double Heuristic::measure(TransitionSystem &system, Config config, llvm::ArrayRef<StateId> active,
+                          llvm::MutableArrayRef<double> distances) {
   llvm::SmallVector<StateId, 1> own;
   if (instance) {
     for (auto [path, state] : system.instances(config))
@@ -274,7 +274,7 @@ double Gauge::measure(TransitionSystem &system, Config config, llvm::ArrayRef<St
   return least;
 }
 
-std::string Gauge::describeLack(TransitionSystem &system, Config config) {
+std::string Heuristic::describeLack(TransitionSystem &system, Config config) {
   std::vector<double> distances(size());
   if (measure(system, config, system.activeStates(config), distances) == 0)
     return {};
@@ -295,7 +295,7 @@ std::string Gauge::describeLack(TransitionSystem &system, Config config) {
   return fmt::format("{}", fmt::join(lacks, " and "));
 }
 
-bool Gauge::follow(TransitionSystem &system, Config config, Trace &trace) {
+bool Heuristic::follow(TransitionSystem &system, Config config, Trace &trace) {
   bool holds = false;
   auto run = [&](Machine &machine) {
     if (holds)

@@ -9,10 +9,10 @@
 
 namespace ambit {
 
-class Gauge {
+class Heuristic {
 public:
-  Gauge(const Model &model, const Aim &aim, const TransitionPrecedence &precedence,
-        StateDistances &states);
+  Heuristic(const Model &model, const Aim &aim, const TransitionPrecedence &precedence,
+            StateDistances &states);
 
   /// How many clauses it measures, each for itself.
   size_t size() const { return clauses.size(); }
