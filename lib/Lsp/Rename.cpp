@@ -48,8 +48,7 @@ void requireAllResolved(const References &references, const Snapshot &snapshot) 
   FileId copy = scratch.sources.add("", std::string(snapshot.diags.sources.text(snapshot.file)));
   for (const Lexeme &token : readTokens(scratch, copy)) {
     Location location{snapshot.file, token.location.offset, token.location.length};
-    if (nameIn(token.spelling) == references.subject->name &&
-        !resolved.contains(location.offset) &&
+    if (nameIn(token.spelling) == references.subject->name && !resolved.contains(location.offset) &&
         !snapshot.names().definitionAt(location))
       refuseRename(snapshot, location,
                    fmt::format("it is not known what '{}' means here; {}", references.subject->name,

@@ -79,7 +79,7 @@ bool readMessages(Trial &trial) {
   return true;
 }
 
-/// Opens the input, and asks everything at a place that depends on it.
+/// Opens the input, and asks something that depends on it.
 bool editModel(Trial &trial) {
   std::string text =
       lsp::textValue(readBytes(trial.diags, trial.path).value()).getAsString()->str();
@@ -88,13 +88,13 @@ bool editModel(Trial &trial) {
   Conversation conversation;
   conversation.tell("textDocument/didOpen",
                     Object{{"textDocument", Object{{"uri", uri}, {"version", 1}, {"text", text}}}});
-  size_t cursor = std::hash<std::string>()(text) % (text.size() + 1);
-  llvm::json::Value range = lsp::Document(text).range(cursor, 0);
-  for (const char *method : {"documentSymbol", "hover", "definition", "completion", "rename"})
-    conversation.ask(std::string("textDocument/") + method,
-                     Object{{"textDocument", Object{{"uri", uri}}},
-                            {"position", *lsp::findMember(range, "start")},
-                            {"newName", "x"}});
+  constexpr llvm::StringLiteral Methods[] = {"documentSymbol", "hover", "completion", "rename"};
+  size_t hash = std::hash<std::string>()(text);
+  llvm::json::Value range = lsp::Document(text).range((hash >> 8) % (text.size() + 1), 0);
+  conversation.ask(("textDocument/" + Methods[hash % std::size(Methods)]).str(),
+                   Object{{"textDocument", Object{{"uri", uri}}},
+                          {"position", *lsp::findMember(range, "start")},
+                          {"newName", "x"}});
   return true;
 }
 

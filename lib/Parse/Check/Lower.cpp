@@ -112,7 +112,7 @@ void addPurposes(Diagnostics &diags, Model &model, llvm::ArrayRef<ast::Purpose> 
       purpose.pattern.push_back(label ? std::optional(label.text.str()) : std::nullopt);
       if (label && !llvm::binary_search(labels, label.text.str()) &&
           !damaged.contains(label.text) && !diags.saturated() &&
- statesLabelled(model, label.text).empty())
+          statesLabelled(model, label.text).empty())
         diags.report(diag::UnknownName, label.location, "unknown label '{}'", label.text)
             .suggest(label.text, labels);
       if (label && index)
