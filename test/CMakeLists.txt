@@ -12,8 +12,9 @@ add_test(NAME unit COMMAND ambit-unit --gtest_brief=1)
 
 add_executable(ambit-compare-relation Property/Relation/CompareRelation.cpp)
 target_link_libraries(ambit-compare-relation PRIVATE AmbitParse AmbitProof)
-target_compile_options(ambit-compare-relation PRIVATE -O0)
-set_target_properties(ambit-compare-relation PROPERTIES
+add_executable(ambit-compare-cache Property/Cache/CompareCache.cpp)
+target_link_libraries(ambit-compare-cache PRIVATE AmbitParse AmbitExplore)
+set_target_properties(ambit-compare-relation ambit-compare-cache PROPERTIES COMPILE_OPTIONS -O0
                       RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 # Only this program uses the generated lexer. ANTLR 4.7 writes u8 literals as C++17 has them.

@@ -57,7 +57,7 @@ void JointStimuli::avoidSharedWindows() {
 
 std::optional<FactList> JointStimuli::next() {
   if (taken == stimuli.size() && !std::exchange(hasPartialWaits, true)) {
-    std::set<int64_t> lengths = waits.waits();
+    std::set<int64_t> lengths(waits.waits().begin(), waits.waits().end());
     // Once a window is open, this goes through it a millisecond at a time.
     if (earliest)
       lengths.insert(*earliest);

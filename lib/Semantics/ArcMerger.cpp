@@ -1,50 +1,56 @@
 #include "Semantics/ArcMerger.h"
 
-#include <llvm/Support/xxhash.h>
-
 namespace ambit {
-namespace {
 
-std::pair<uint64_t, uint64_t> digestOf(Facts facts, llvm::ArrayRef<Word> target) {
-  llvm::ArrayRef bytes(reinterpret_cast<const uint8_t *>(target.data()),
-                       target.size() * sizeof(Word));
-  return {hashFacts(facts), llvm::xxh3_64bits(bytes)};
+inline ArcMerger::Reduced &ArcMerger::reduced(LabelId label) {
+  if (!reducedLabels.contains(label))
+    reducedLabels.resize(labels.size());
+  return reducedLabels[label];
 }
 
-FactList withoutValues(Facts facts) {
-  FactList rest(facts);
-  std::erase_if(rest, [](const Fact &fact) {
-    return fact.isFreeValue() || fact.kind == FactKind::OutputArgument;
-  });
-  return rest;
+inline LabelId ArcMerger::shape(LabelId label) {
+  LabelId &result = reduced(label).shape;
+  return result ? result : result = reductions.intern(shapeOf(labels[label]));
 }
 
-} // namespace
-
-void ArcMerger::reset() {
-  firstCaseOfArc.clear();
-  seenResponses.clear();
+LabelId ArcMerger::without(LabelId &result, LabelId label, bool (*isDropped)(const Fact &)) {
+  if (result)
+    return result;
+  FactList rest(labels[label]);
+  std::erase_if(rest, isDropped);
+  return result = reductions.intern(rest);
 }
 
 bool ArcMerger::isWanted(LabelId label) const {
   if (labels.breaksAssumption(label))
     return false;
-  return !labels.isIgnored(label) || probes.ignoredInputs ||
-         hasFact(labels[label], FactKind::Guard);
+  return !labels.isIgnored(label) || keepsIgnored || hasFact(labels[label], FactKind::Guard);
 }
 
-bool ArcMerger::repeatsOutcome(const Steps &outcomes, size_t step) {
-  if (!probes.any() || outcomes.size() == 1 || !labels.isArc(outcomes.label(step)))
+bool ArcMerger::isNewResponse(const Steps &outcomes, size_t step) {
+  LabelId label = outcomes.label(step);
+  LabelId response = without(reduced(label).withoutValues, label, [](const Fact &fact) {
+    return fact.isFreeValue() || fact.kind == FactKind::OutputArgument;
+  });
+  return seenResponses.insert(response, outcomes.target(step)).second;
+}
+
+inline bool ArcMerger::repeatsOutcome(const Steps &outcomes, size_t step) {
+  LabelId label = outcomes.label(step);
+  if (!keepsVariants || outcomes.size() == 1 || !labels.isArc(label))
     return false;
-  FactList unprobed(labels[outcomes.label(step)]);
-  std::erase_if(unprobed, [](const Fact &fact) { return fact.isProbed(); });
-  return !seenOutcomes.insert(digestOf(unprobed, outcomes.targetWords(step))).second;
+  LabelId unprobed = without(reduced(label).withoutProbes, label,
+                             [](const Fact &fact) { return fact.isProbed(); });
+  return !seenOutcomes.insert(unprobed, outcomes.target(step)).second;
 }
 
 LabelId ArcMerger::variantOf(LabelId label) {
+  LabelId &result = reduced(label).asVariant;
+  if (result)
+    return result;
   FactList variant(labels[label]);
   variant.push_back({FactKind::Variant});
-  return labels.intern(variant);
+  return result = labels.intern(variant);
 }
 
 void ArcMerger::mergeOnly(const Steps &outcomes, Steps &arcs) {
@@ -55,25 +61,23 @@ void ArcMerger::mergeOnly(const Steps &outcomes, Steps &arcs) {
 }
 
 void ArcMerger::merge(const Steps &outcomes, Steps &arcs) {
-  ++caseNumber;
+  size_t earlierArcs = arcCount;
   seenOutcomes.clear();
   for (size_t step = 0; step < outcomes.size(); ++step) {
     LabelId label = outcomes.label(step);
-    if (!isWanted(label))
-      continue;
-    Facts facts = labels[label];
-    llvm::ArrayRef<Word> target = outcomes.targetWords(step);
-    bool isNewResponse = seenResponses.insert(digestOf(withoutValues(facts), target)).second;
+    Config target = outcomes.target(step);
     if (!labels.isArc(label)) {
-      if (isNewResponse)
-        arcs.add(label, target.data());
+      if (isWanted(label) && isNewResponse(outcomes, step))
+        arcs.add(label, target);
       continue;
     }
-    auto first = firstCaseOfArc.try_emplace(digestOf(shapeOf(facts), target), caseNumber).first;
-    if (first->second == caseNumber && !repeatsOutcome(outcomes, step))
-      arcs.add(label, target.data());
-    else if (isNewResponse && probes.any())
-      arcs.add(variantOf(label), target.data());
+    bool mayBeVariant = keepsVariants && isNewResponse(outcomes, step);
+    auto [arc, isNew] = seenArcs.insert(shape(label), target);
+    arcCount += isNew;
+    if (arc >= earlierArcs && !repeatsOutcome(outcomes, step))
+      arcs.add(label, target);
+    else if (mayBeVariant)
+      arcs.add(variantOf(label), target);
   }
 }
 

@@ -9,28 +9,42 @@ namespace ambit {
 /// Outcomes of the very same values are the implementation's choices, and stay apart.
 class ArcMerger {
 public:
-  ArcMerger(LabelTable &labels, const Probes &probes) : labels(labels), probes(probes) {}
+  ArcMerger(LabelTable &labels, const Probes &probes, unsigned words)
+      : labels(labels), keepsIgnored(probes.ignoredInputs), keepsVariants(probes.any()),
+        seenArcs(words), seenResponses(words), seenOutcomes(words) {}
 
   /// Starts on another input or another configuration.
-  void reset();
+  void reset() {
+    seenArcs.clear();
+    seenResponses.clear();
+    arcCount = 0;
+  }
   /// Adds to `arcs` what is new among the `outcomes` of one choice of values.
   void merge(const Steps &outcomes, Steps &arcs);
   /// The same, for an input that has no values to choose.
   void mergeOnly(const Steps &outcomes, Steps &arcs);
 
 private:
+  /// What is left of a label without some of its facts, worked out when it is first needed.
+  struct Reduced {
+    LabelId shape, withoutValues, withoutProbes, asVariant;
+  };
+
+  Reduced &reduced(LabelId label);
+  LabelId shape(LabelId label);
+  LabelId without(LabelId &result, LabelId label, bool (*isDropped)(const Fact &));
   bool isWanted(LabelId label) const;
+  bool isNewResponse(const Steps &outcomes, size_t step);
   /// Whether only probes tell this outcome from an earlier one.
   bool repeatsOutcome(const Steps &outcomes, size_t step);
   LabelId variantOf(LabelId label);
 
   LabelTable &labels;
-  const Probes &probes;
-  /// Hashes of 128 bits stand for their keys.
-  using Digest = std::pair<uint64_t, uint64_t>;
-  std::map<Digest, unsigned> firstCaseOfArc;
-  std::set<Digest> seenResponses, seenOutcomes;
-  unsigned caseNumber = 0;
+  bool keepsIgnored, keepsVariants;
+  LabelTable reductions;
+  IdVector<LabelId, Reduced> reducedLabels;
+  StepSet seenArcs, seenResponses, seenOutcomes;
+  size_t arcCount = 0;
 };
 
 } // namespace ambit

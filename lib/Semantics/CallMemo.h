@@ -17,6 +17,7 @@ public:
   /// that one's place, and `finish` is due when it returns.
   bool recalls(llvm::ArrayRef<Traced> arguments, const Word *memory, BitAddress base);
   void finish(int64_t value, uint64_t fuelBurnt);
+  void forget() { isFinished = false; }
 
   int64_t result = 0;
   /// A call that is recalled burns it again, so that limits do not depend on earlier steps.

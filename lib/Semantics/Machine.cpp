@@ -83,6 +83,14 @@ void Machine::beginStep(llvm::ArrayRef<Word> config, Facts given, Trace *tracer)
     trace->enterStep();
 }
 
+void Machine::track(Footprint *recorder) {
+  footprint = recorder;
+  // A call that is recalled reads nothing.
+  for (std::optional<CallMemo> &memo : memos)
+    if (memo && recorder)
+      memo->forget();
+}
+
 void Machine::refuel() {
   pastWork += StepFuel - std::exchange(fuel, StepFuel);
   grace.restart();

@@ -3,6 +3,7 @@
 
 #include "Semantics/CallMemo.h"
 #include "Semantics/Compiler.h"
+#include "Semantics/Footprint.h"
 #include "Semantics/Symbolic/Trace.h"
 #include "Semantics/TransitionSystem.h"
 #include "Semantics/ValueSites.h"
@@ -117,10 +118,17 @@ public:
   /// Records the output of an Emit whose arguments lie at `address`.
   void output(const Stmt &emit, BitAddress address);
 
-  Word *memory() { return words.data(); }
-  const Word *memory() const { return words.data(); }
-  Word read(BitSpan field) const { return readBits(words.data(), field.address, field.size); }
-  void write(BitSpan field, Word bits) { writeBits(words.data(), field.address, field.size, bits); }
+  /// From now on, reads and writes go into this footprint, if there is one.
+  void track(Footprint *recorder);
+  MemoryView memory() const { return {words.data(), footprint}; }
+  /// The same memory, for reads that no step depends on.
+  Config config() const { return words.data(); }
+  Word read(BitSpan field) const { return memory().read(field); }
+  void write(BitSpan field, Word bits) {
+    if (footprint)
+      footprint->noteWrite(field);
+    writeBits(words.data(), field.address, field.size, bits);
+  }
   // These keep the trace in step. The ranges of a copy may overlap only if it moves bits down.
   void copy(BitAddress to, BitSpan from);
   void clear(BitSpan span);
@@ -147,6 +155,7 @@ public:
   Program program;
   Compiler compiler;
   Choices choices;
+  Footprint *footprint = nullptr;
 
   /// Where Space::State starts: for plain reads, and within `current` and for writes.
   BitAddress readBase = 0;

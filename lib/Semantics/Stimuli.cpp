@@ -33,6 +33,15 @@ void Stimuli::add(const Stimuli &other) {
   llvm::append_range(windows, other.windows);
 }
 
+std::vector<int64_t> valuesFromZero(Interval range) {
+  std::vector<int64_t> values;
+  for (int64_t value = range.initial(); value <= range.high; ++value)
+    values.push_back(value);
+  for (int64_t value = range.initial() - 1; value >= range.low; --value)
+    values.push_back(value);
+  return values;
+}
+
 int64_t waitPastWindows(llvm::ArrayRef<Interval> windows, int64_t wait) {
   for (int64_t before = -1; std::exchange(before, wait) != wait;)
     for (Interval window : windows)
@@ -81,8 +90,8 @@ void PartialWaits::add(const TimerChanges &changes) {
       overlaps = true;
       // After these the two expire together, and in the other order.
       for (int64_t wait : {kept - started, kept - started + margin, timeStep})
-        if (wait > 0 && wait < deadline)
-          chosen.insert(wait);
+        if (wait > 0 && wait < deadline && !llvm::is_contained(chosen, wait))
+          chosen.insert(llvm::lower_bound(chosen, wait), wait);
     }
 }
 

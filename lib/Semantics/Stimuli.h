@@ -41,12 +41,15 @@ struct Stimuli {
   std::vector<Interval> windows;
 };
 
+/// All of them. Those near zero come first, since they make the plainest tests.
+std::vector<int64_t> valuesFromZero(Interval range);
+
 /// The shortest wait, of at least that length, at whose end no window is open.
 int64_t waitPastWindows(llvm::ArrayRef<Interval> windows, int64_t wait);
 
 /// What a step does to timers, as the milliseconds that are left on them after it.
 struct TimerChanges {
-  llvm::SmallVector<int64_t, 2> started, kept;
+  llvm::SmallVector<int64_t, 6> started, kept;
 
   bool overlap() const { return !started.empty() && !kept.empty(); }
 };
@@ -64,7 +67,8 @@ public:
   /// Takes in a step that could come after such a wait.
   void add(const TimerChanges &changes);
 
-  const std::set<int64_t> &waits() const { return chosen; }
+  /// Ascending.
+  llvm::ArrayRef<int64_t> waits() const { return chosen; }
   /// Whether a wait that is not among waits() might lead somewhere new.
   bool leavesOrdersUntried() const { return overlaps && timeStep != 1; }
 
@@ -75,7 +79,7 @@ private:
   int64_t margin;
   int64_t deadline = 0;
   bool overlaps = false;
-  std::set<int64_t> chosen;
+  std::vector<int64_t> chosen;
 };
 
 /// The delays of the model's timers that are constant.

@@ -3,9 +3,8 @@
 
 #include "IR/Harness.h"
 #include "IR/Model.h"
-#include "Semantics/Bits.h"
-#include "Semantics/Label.h"
 #include "Semantics/Properties/PropertyWatch.h"
+#include "Semantics/Steps.h"
 #include "Semantics/Stimuli.h"
 #include "Support/Work.h"
 
@@ -18,49 +17,6 @@ class Budget;
 class Machine;
 class Trace;
 class WorldStore;
-
-/// TransitionSystem::words() words, owned by someone else.
-using Config = const Word *;
-using PackedConfig = llvm::SmallVector<Word, 2>;
-
-/// A buffer of steps. Reusing one allocates nothing.
-class Steps {
-public:
-  explicit Steps(unsigned words) : words(words) {}
-
-  /// Returns the stored copy of `target`, which stays valid until the next step is added.
-  Word *add(LabelId label, Config target) {
-    if (count == labels.size())
-      grow();
-    Word *copy = &targets[count * words];
-    labels[count++] = label;
-    copy[0] = target[0];
-    for (unsigned word = 1; word < words; ++word)
-      copy[word] = target[word];
-    return copy;
-  }
-  void relabel(size_t step, LabelId label) { labels[step] = label; }
-  void truncate(size_t size) { count = size; }
-  void clear() { count = 0; }
-
-  size_t size() const { return count; }
-  bool empty() const { return count == 0; }
-  LabelId label(size_t step) const { return labels[step]; }
-  Config target(size_t step) const { return &targets[step * words]; }
-  llvm::ArrayRef<Word> targetWords(size_t step) const { return {target(step), words}; }
-
-private:
-  /// Kept apart, so that `add` is small enough to be inlined.
-  [[gnu::noinline]] void grow() {
-    labels.resize(count * 2 + 16);
-    targets.resize(labels.size() * words);
-  }
-
-  size_t words;
-  size_t count = 0;
-  std::vector<LabelId> labels;
-  std::vector<Word> targets;
-};
 
 /// What the environment can do in a configuration, with the choice of values left to the caller.
 struct Invitation : Stimuli {
@@ -93,6 +49,8 @@ struct Probes {
 
   /// Whether steps report Chose facts.
   bool choices() const { return guards || boundaries || statements; }
+  /// Whether a step shows which guards it has tried.
+  bool seeGuards() const { return choices() || clauses || branches || values; }
   bool any() const { return *this != Probes(); }
   bool operator==(const Probes &) const = default;
 };
@@ -132,6 +90,8 @@ struct SystemOptions {
   bool ignoresAssumptions = false;
   /// Any reference is taken for an opaque argument, since it is known to be of the right type.
   bool trustsReferences = false;
+  /// Without this, a statechart runs each step in full. The successors are the same.
+  bool cachesSteps = true;
   /// Watched where a single configuration can take long.
   const Budget *budget = nullptr;
 
@@ -200,7 +160,8 @@ public:
   /// The steps that start the model. Sensors have their initial values.
   virtual void start(Steps &steps) = 0;
 
-  /// The arcs that leave `config`, in a fixed order, and the steps that end in a fault.
+  /// The arcs that leave `config`, in a fixed order, and the steps that end in a fault. A step of
+  /// this model must lead to `config`, so that no eventless transition or timer is due there.
   virtual void successors(Config config, Steps &steps) = 0;
 
   /// Every outcome of one stimulus, which may be to ignore it. Sensors that it does not set have

@@ -203,7 +203,7 @@ double Heuristic::comparisonDistance(const Clause &clause, Machine &machine) con
 double Heuristic::distanceOf(const Clause &clause, Machine &machine) const {
   if (clause.kind == Clause::Kind::Level) {
     int64_t value = machine.readScalars(
-        machine.memory(), machine.presentBase + machine.program.places[level->variable].address,
+        machine.config(), machine.presentBase + machine.program.places[level->variable].address,
         model[level->variable].type)[level->scalar];
     return std::abs(static_cast<double>(value) - level->value);
   }

@@ -25,7 +25,7 @@ PropertyRunner::PropertyRunner(Machine &machine, const Host &host, const SystemO
 void PropertyRunner::beginStep(Facts stimulus) {
   if (mentions.empty())
     return;
-  hasStartedClock = false;
+  isClockNew = false;
   timeLeft = options.ignoreTime ? 0 : waitOf(stimulus);
   if (!options.ignoreTime)
     return;
@@ -87,7 +87,7 @@ void PropertyRunner::beginObligation() {
     machine.copy(placeOf(copy).address, placeOf(argument));
   if (watch->clock)
     set(watch->clock, watch->duration);
-  hasStartedClock = true;
+  isClockNew = true;
 }
 
 void PropertyRunner::endObligation() {
@@ -113,22 +113,22 @@ void PropertyRunner::elapse(int64_t milliseconds) {
     watchesExpectation() ? violate(PropertyWatch::Violated) : endObligation();
 }
 
-int64_t PropertyRunner::timeLeftIn(const Word *memory) const {
+int64_t PropertyRunner::timeLeftIn(MemoryView memory) const {
   BitSpan clock = watch && watch->clock ? placeOf(watch->clock) : BitSpan();
-  return clock.size == 0 ? 0 : readBits(memory, clock.address, clock.size);
+  return clock.size == 0 ? 0 : memory.read(clock);
 }
 
 // The end of a `never` needs no wait of its own, since it only takes violations away.
-std::optional<int64_t> PropertyRunner::deadline(const Word *memory) const {
+std::optional<int64_t> PropertyRunner::deadline(MemoryView memory) const {
   return watchesExpectation() && isTiming(memory) ? std::optional(timeLeftIn(memory))
                                                   : std::nullopt;
 }
 
-void PropertyRunner::addTimerChanges(TimerChanges &changes) const {
-  if (std::optional<int64_t> left = deadline(machine.memory()))
-    (hasStartedClock ? changes.started : changes.kept).push_back(*left);
+void PropertyRunner::addTimerChanges(Config target, bool wasStarted, TimerChanges &changes) const {
+  if (std::optional<int64_t> left = deadline(target))
+    (wasStarted ? changes.started : changes.kept).push_back(*left);
   // The worst moment for a `never` to begin is the last before a deadline.
-  else if (hasStartedClock && isTiming(machine.memory()))
+  else if (wasStarted && isTiming(target))
     changes.started.push_back(1);
 }
 

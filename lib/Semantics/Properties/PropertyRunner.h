@@ -29,10 +29,11 @@ public:
   }
 
   /// Whether the time of the watched property runs.
-  bool isTiming(const Word *memory) const { return timeLeftIn(memory) != 0; }
+  bool isTiming(MemoryView memory) const { return timeLeftIn(memory) != 0; }
   /// The milliseconds until the watched property is violated, unless something happens.
-  std::optional<int64_t> deadline(const Word *memory) const;
-  void addTimerChanges(TimerChanges &changes) const;
+  std::optional<int64_t> deadline(MemoryView memory) const;
+  bool hasStartedClock() const { return isClockNew; }
+  void addTimerChanges(Config target, bool wasStarted, TimerChanges &changes) const;
   /// The inputs that matter to the search even where the statechart ignores them.
   std::vector<EventId> heededInputs() const;
   /// The waits that matter to the search even where no timer runs.
@@ -54,7 +55,7 @@ private:
   void beginObligation();
   void endObligation();
   void violate(int64_t breach);
-  int64_t timeLeftIn(const Word *memory) const;
+  int64_t timeLeftIn(MemoryView memory) const;
   BitSpan placeOf(VariableId variable) const;
   Word get(VariableId variable) const { return machine.read(placeOf(variable)); }
   void set(VariableId variable, Word value) { machine.write(placeOf(variable), value); }
@@ -67,7 +68,7 @@ private:
   std::vector<int64_t> quietSpells;
   /// Of the step's wait.
   int64_t timeLeft = 0;
-  bool hasStartedClock = false;
+  bool isClockNew = false;
 };
 
 } // namespace ambit

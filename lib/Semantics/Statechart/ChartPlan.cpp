@@ -41,7 +41,8 @@ llvm::ArrayRef<Reaction> StatePlan::reactionsTo(EventId event) const {
 ChartPlan::ChartPlan(Machine &machine, const SystemOptions &options)
     : hasWindows(options.allowsSlack || mayHaveWindows(machine.model)),
       assumptions(machine.model.events.size()), machine(machine), model(machine.model),
-      states(model.states.size()), transitions(model.transitions.size()) {
+      states(model.states.size()), transitions(model.transitions.size()),
+      takers(model.events.size()) {
   uint32_t ownVariables = options.watch ? options.watch->pending.index : model.variables.size();
   placeVariables({ownVariables, static_cast<uint32_t>(model.variables.size())});
   unsigned watchWords = wordsFor(machine.reserved.next);
@@ -54,9 +55,14 @@ ChartPlan::ChartPlan(Machine &machine, const SystemOptions &options)
     planTransition(id);
   for (StatePlan &state : states)
     llvm::stable_sort(state.reactions, byEvent);
+  findTakers();
+  mayEnd = llvm::any_of(states[RootState].children,
+                        [&](StateId top) { return model[top].kind == StateKind::Final; });
   llvm::stable_sort(timed, [&](TransitionId a, TransitionId b) {
     return model[a].documentOrder() < model[b].documentOrder();
   });
+  for (auto [clock, id] : llvm::enumerate(timed))
+    transitions[id].clock = clock;
   placeQueues(options);
   if (hasOpaqueTypes(model))
     numbering.emplace(machine, deferred, sent);
@@ -64,6 +70,8 @@ ChartPlan::ChartPlan(Machine &machine, const SystemOptions &options)
   machine.reserved.next = configWords * WordBits;
   machine.placeTransients();
   compileCode(options.probes);
+  if (hasEventless)
+    eventlessReads = findEventlessReads(machine, *this, options.probes);
 
   for (EventId id : model.events.ids())
     if (const Event &event = model[id]; event.state) {
@@ -78,6 +86,7 @@ ChartPlan::ChartPlan(Machine &machine, const SystemOptions &options)
 uint32_t ChartPlan::placeStates(StateId id, BitAddress address, uint32_t order) {
   StatePlan &plan = states[id];
   plan.order = order;
+  inOrder.push_back(id);
   plan.parent = model[id].parent;
   plan.isParallel = model[id].kind == StateKind::Parallel;
   for (StateId child : model[id].children) {
@@ -170,6 +179,19 @@ void ChartPlan::planTransition(TransitionId id) {
   }
 }
 
+void ChartPlan::findTakers() {
+  for (StateId state : inOrder) {
+    auto add = [&](EventId event) {
+      StateOrders &orders = event ? takers[event] : eventlessSources;
+      if (orders.empty() || orders.back() != states[state].order)
+        orders.push_back(states[state].order);
+    };
+    for (const Reaction &reaction : states[state].reactions)
+      add(reaction.event);
+    llvm::for_each(model[state].deferred, add);
+  }
+}
+
 void ChartPlan::compileCode(const Probes &probes) {
   Compiler &compiler = machine.compiler;
   for (VariableId id : model.variables.ids())
@@ -196,20 +218,20 @@ void ChartPlan::compileCode(const Probes &probes) {
   }
 }
 
-bool ChartPlan::isActive(const Word *memory, BitAddress base, StateId state) const {
+bool ChartPlan::isActive(MemoryView memory, BitAddress base, StateId state) const {
   if (model[state].isHistory())
     return false;
   for (; state != RootState; state = states[state].parent) {
     BitSpan selector = states[states[state].parent].selector;
     if (selector.size != 0 &&
-        readBits(memory, base + selector.address, selector.size) != states[state].code)
+        memory.read({base + selector.address, selector.size}) != states[state].code)
       return false;
   }
   return true;
 }
 
-bool ChartPlan::hasEnded(const Word *memory) const {
-  StateId top = activeChild(memory, RootState);
+bool ChartPlan::hasEnded(MemoryView memory) const {
+  StateId top = mayEnd ? activeChild(memory, RootState) : StateId();
   return top && model[top].kind == StateKind::Final;
 }
 

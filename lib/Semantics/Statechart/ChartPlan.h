@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Semantics/GuardProbe.h"
+#include "Semantics/Statechart/EventlessReads.h"
 #include "Semantics/Statechart/OpaqueNumbering.h"
 
 namespace ambit {
@@ -12,6 +13,9 @@ struct Reaction {
   TransitionId transition;
   const EventPatterns *patterns = nullptr;
 };
+
+/// States by their StatePlan::order, ascending.
+using StateOrders = std::vector<uint32_t>;
 
 struct StatePlan {
   /// Position in document order, and that of the last descendant.
@@ -54,6 +58,8 @@ struct TransitionPlan {
   BitSpan window;
   /// The first transition of the same source with the same delay. They expire together.
   TransitionId leader;
+  /// Its position in ChartPlan::timed.
+  uint32_t clock = 0;
 
   GuardProbe probe;
 };
@@ -83,17 +89,17 @@ public:
     return first && second && (contains(first, second) || contains(second, first));
   }
   /// `base` is where the configuration starts in `memory`.
-  bool isActive(const Word *memory, BitAddress base, StateId state) const;
-  StateId activeChild(const Word *memory, StateId state) const {
+  bool isActive(MemoryView memory, BitAddress base, StateId state) const;
+  StateId activeChild(MemoryView memory, StateId state) const {
     const StatePlan &plan = states[state];
-    Word code = readBits(memory, plan.selector.address, plan.selector.size);
+    Word code = memory.read(plan.selector);
     return code == 0 ? StateId() : plan.children[code - 1];
   }
-  bool hasEnded(const Word *memory) const;
+  bool hasEnded(MemoryView memory) const;
 
   /// Visits the active states from `state` down, in document order.
   template <typename Visit>
-  void forEachActive(const Word *memory, StateId state, Visit &&visit) const {
+  void forEachActive(MemoryView memory, StateId state, Visit &&visit) const {
     for (; state; state = activeChild(memory, state)) {
       visit(state);
       if (states[state].selector.size == 0) {
@@ -102,6 +108,16 @@ public:
         return;
       }
     }
+  }
+
+  StateId stateAt(uint32_t order) const { return inOrder[order]; }
+  /// The states that take or defer an event, or that have an eventless transition if it is absent.
+  const StateOrders &takersOf(EventId event) const {
+    return event ? takers[event] : eventlessSources;
+  }
+  const EventlessReads &eventlessReadsOf(StateId state) const {
+    static constexpr EventlessReads None;
+    return hasEventless ? eventlessReads[state] : None;
   }
 
   unsigned configWords = 1;
@@ -130,6 +146,7 @@ private:
   void placeHistories();
   void placeQueues(const SystemOptions &options);
   void planTransition(TransitionId id);
+  void findTakers();
   void compileCode(const Probes &probes);
   StateId domainOf(const Transition &transition) const;
 
@@ -138,6 +155,11 @@ private:
   Folder folder{model};
   IdVector<StateId, StatePlan> states;
   IdVector<TransitionId, TransitionPlan> transitions;
+  std::vector<StateId> inOrder;
+  IdVector<EventId, StateOrders> takers;
+  StateOrders eventlessSources;
+  IdVector<StateId, EventlessReads> eventlessReads;
+  bool mayEnd = false;
 };
 
 } // namespace ambit

@@ -17,14 +17,15 @@ constexpr size_t MaxPendingEvents = 1000;
 ChartRunner::ChartRunner(const Model &model, const SystemOptions &options)
     : options(options), machine(model, *this, options), plan(machine, options),
       clocks(machine, plan, options), properties(machine, *this, options), model(model),
-      changer(machine, plan, options, clocks, *this) {}
+      active(machine, plan), changer(machine, plan, options, clocks, *this) {}
 
-void ChartRunner::respond(Config config, Facts stimulus, Trace *trace, std::optional<Slack> slack) {
+void ChartRunner::respond(Config config, Facts stimulus, const Circumstances &circumstances) {
   PackedConfig blank(config ? 0 : plan.configWords);
   Config source = config ? config : blank.data();
-  machine.beginStep({source, plan.configWords}, stimulus, trace);
+  machine.beginStep({source, plan.configWords}, stimulus, circumstances.trace);
+  inputTakers = circumstances.takers;
   changer.beginStep();
-  clocks.beginStep(slack);
+  clocks.beginStep(circumstances.slack);
   properties.beginStep(stimulus);
   forgetEvents();
   discarded = false;
@@ -33,6 +34,31 @@ void ChartRunner::respond(Config config, Facts stimulus, Trace *trace, std::opti
   properties.endWait();
   if (plan.numbering)
     plan.numbering->renumber(machine, source);
+}
+
+std::vector<Interval> ChartRunner::runningClocks(Config config) const {
+  std::vector<Interval> running;
+  clocks.readAll(config, running);
+  std::erase_if(running, [](Interval clock) { return clock.high == Clocks::Stopped.high; });
+  if (std::optional<int64_t> left = properties.deadline(config))
+    running.push_back({*left, *left});
+  return running;
+}
+
+StartedClocks ChartRunner::startedClocks() const {
+  StartedClocks started = clocks.startedClocks();
+  if (properties.hasStartedClock())
+    started.push_back({FactKind::Wait, PropertyRunner::Clock});
+  return started;
+}
+
+TimerChanges ChartRunner::timerChanges(Config target, Facts started) const {
+  TimerChanges changes;
+  clocks.addChanges(target, started, changes);
+  if (options.watch)
+    properties.addTimerChanges(
+        target, !started.empty() && started.back().id == PropertyRunner::Clock, changes);
+  return changes;
 }
 
 void ChartRunner::start() {
@@ -86,6 +112,8 @@ void ChartRunner::checkAssumptions(Signal input) {
 }
 
 void ChartRunner::commit(const RestartFault &fault, Config source) {
+  if (machine.footprint)
+    machine.footprint->readAll();
   BitSpan timer = plan[fault.timer].timer;
   Word before = readBits(source, timer.address, timer.size);
   if (before == 0 || machine.read(timer) == 0 ||
@@ -226,10 +254,10 @@ void ChartRunner::deferIfAsked(Signal signal) {
   if (plan.deferred.capacity() == 0)
     return;
   StateId asking;
-  plan.forEachActive(machine.memory(), RootState, [&](StateId state) {
+  active.find(plan.takersOf(signal.event));
+  for (StateId state : active.states)
     if (llvm::is_contained(model[state].deferred, signal.event))
       asking = state;
-  });
   if (!asking)
     return;
   if (recalled && recalled->event == signal.event && firings == firingsAtLastRecall)
@@ -269,7 +297,9 @@ void ChartRunner::watchProgress(llvm::ArrayRef<Signal> pending) {
         rounds > MaxRounds
             ? fmt::format("the step has not ended after {} transitions", MaxRounds)
             : fmt::format("more than {} internal events are waiting", MaxPendingEvents));
-  snapshot.assign(machine.memory(), machine.memory() + plan.configWords);
+  if (machine.footprint)
+    machine.footprint->readAll();
+  snapshot.assign(machine.config(), machine.config() + plan.configWords);
   snapshot.push_back(lastFired.index);
   for (const Signal &signal : pending) {
     snapshot.push_back(signal.event.index);

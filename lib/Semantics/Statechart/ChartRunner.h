@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Semantics/Properties/PropertyRunner.h"
+#include "Semantics/Statechart/ActiveTakers.h"
 #include "Semantics/Statechart/StateChanger.h"
 
 namespace ambit {
@@ -10,9 +11,16 @@ class ChartRunner : public Host, protected StateChanger::Listener {
 public:
   virtual ~ChartRunner() = default;
 
+  struct Circumstances {
+    Trace *trace = nullptr;
+    /// With one, the step is one of TransitionSystem::allowedSteps.
+    std::optional<Slack> slack;
+    /// If they are given, no other state can take the stimulus's only input.
+    const StateOrders *takers = nullptr;
+  };
   /// Leaves the outcome in `machine`, for one sequence of its choices. A null `config` starts the
-  /// model. With a `slack`, it is one of TransitionSystem::allowedSteps.
-  void respond(Config config, Facts stimulus, Trace *trace, std::optional<Slack> slack = {});
+  /// model. If the machine tracks a footprint, a step of this model must have led to `config`.
+  void respond(Config config, Facts stimulus, const Circumstances &circumstances);
 
   /// Prepares `machine` to run code on a configuration.
   void load(Config config, Trace *trace = nullptr) {
@@ -21,12 +29,14 @@ public:
   }
 
   bool hasFired() const { return firings != 0; }
-  /// Of the last step, unless it was a wait.
-  TimerChanges timerChanges() const {
-    TimerChanges changes = clocks.changes();
-    properties.addTimerChanges(changes);
-    return changes;
+  bool hasClocks() const {
+    return !plan.timed.empty() || plan.sent.capacity() != 0 || options.watch;
   }
+  /// Also that of a watched property.
+  std::vector<Interval> runningClocks(Config config) const;
+  /// Of the last step, unless it was a wait.
+  StartedClocks startedClocks() const;
+  TimerChanges timerChanges(Config target, Facts started) const;
 
   const SystemOptions &options;
   Machine machine;
@@ -68,6 +78,9 @@ protected:
   bool hasOccurred(EventId event) const override { return findSignal(event) != nullptr; }
 
   const Model &model;
+  ActiveTakers active;
+  /// See Circumstances.
+  const StateOrders *inputTakers = nullptr;
 
 private:
   void start();

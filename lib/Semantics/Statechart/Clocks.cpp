@@ -9,9 +9,9 @@ void Clocks::beginStep(std::optional<Slack> given) {
   sent.clear();
 }
 
-Interval Clocks::read(const Word *memory, size_t clock) const {
+Interval Clocks::read(MemoryView memory, size_t clock) const {
   auto field = [&](BitSpan bits) {
-    return bits.size == 0 ? 0 : static_cast<int64_t>(readBits(memory, bits.address, bits.size));
+    return bits.size == 0 ? 0 : static_cast<int64_t>(memory.read(bits));
   };
   if (clock < plan.timed.size()) {
     const TransitionPlan &timed = plan[plan.timed[clock]];
@@ -22,7 +22,7 @@ Interval Clocks::read(const Word *memory, size_t clock) const {
   return {field(entry.timeLeft) - field(entry.window), field(entry.timeLeft)};
 }
 
-void Clocks::readAll(const Word *memory, std::vector<Interval> &all) const {
+void Clocks::readAll(MemoryView memory, std::vector<Interval> &all) const {
   all.resize(plan.timed.size() + plan.sent.size(memory));
   for (auto [clock, value] : llvm::enumerate(all))
     value = read(memory, clock);
@@ -98,23 +98,30 @@ void Clocks::cancel(uint32_t tag) {
       plan.sent.erase(machine, position);
 }
 
-TimerChanges Clocks::changes() const {
-  TimerChanges changes;
-  for (auto [clock, timed] : llvm::enumerate(plan.timed))
-    if (int64_t left = read(machine.memory(), clock).high; left > 0)
-      (wasStarted(timed) ? changes.started : changes.kept).push_back(left);
+StartedClocks Clocks::startedClocks() const {
+  StartedClocks found;
+  for (TransitionId timed : started)
+    found.push_back({FactKind::Wait, plan[timed].clock});
   // Pending events change places, so one is known by its tag and its time.
   std::vector<std::pair<Word, Word>> fresh = sent;
-  for (unsigned position = 0, size = plan.sent.size(machine.memory()); position < size;
+  for (uint32_t position = 0; !fresh.empty() && position < plan.sent.size(machine.memory());
        ++position) {
     ChartPlan::SentFields entry = plan.sentFields(position);
-    Word left = machine.read(entry.timeLeft);
-    auto found = llvm::find(fresh, std::pair(machine.read(entry.tag), left));
-    (found != fresh.end() ? changes.started : changes.kept).push_back(left);
-    if (found != fresh.end())
-      fresh.erase(found);
+    auto own = llvm::find(fresh, std::pair(machine.read(entry.tag), machine.read(entry.timeLeft)));
+    if (own == fresh.end())
+      continue;
+    found.push_back({FactKind::Wait, static_cast<uint32_t>(plan.timed.size() + position)});
+    fresh.erase(own);
   }
-  return changes;
+  return found;
+}
+
+void Clocks::addChanges(Config target, Facts startedNow, TimerChanges &changes) const {
+  for (uint32_t clock = 0, count = plan.timed.size() + plan.sent.size(target); clock < count;
+       ++clock)
+    if (int64_t left = read(target, clock).high; left > 0)
+      (llvm::is_contained(startedNow, Fact{FactKind::Wait, clock}) ? changes.started : changes.kept)
+          .push_back(left);
 }
 
 bool Clocks::expiresWith(size_t clock, size_t leader) const {
@@ -149,7 +156,9 @@ std::optional<Clocks::Expiry> Clocks::chooseExpiry(int64_t milliseconds) {
 }
 
 std::optional<size_t> Clocks::advance(int64_t &milliseconds) {
-  readAll(machine.memory(), values);
+  // Unless time passes, only a clock that this step has set can be due, or one that its stimulus
+  // names. So the step does not depend on the others.
+  readAll(milliseconds == 0 && !plan.hasWindows ? machine.config() : machine.memory(), values);
   std::optional<Expiry> next = chooseExpiry(milliseconds);
   int64_t passing = next ? next->instants.low : milliseconds;
   milliseconds -= passing;

@@ -5,6 +5,9 @@
 
 namespace ambit {
 
+/// A Wait fact for each, whose `id` is its number after the step.
+using StartedClocks = llvm::SmallVector<Fact, 2>;
+
 /// Clocks are numbered as deadlines of one instant are handled: the timed transitions, then the
 /// pending sends. A clock's value is the span of milliseconds in which it will expire.
 class Clocks {
@@ -17,7 +20,7 @@ public:
   /// With a slack, the step is one of TransitionSystem::allowedSteps.
   void beginStep(std::optional<Slack> slack = {});
 
-  void readAll(const Word *memory, std::vector<Interval> &values) const;
+  void readAll(MemoryView memory, std::vector<Interval> &values) const;
   bool includes(Config wide, Config narrow) const;
 
   /// `possible` holds all that the delay may be, where it depends on values that are not known.
@@ -33,7 +36,15 @@ public:
   void send(Signal signal, int64_t delay, Interval possible, uint32_t tag);
   void cancel(uint32_t tag);
   /// Of this step, unless it was a wait.
-  TimerChanges changes() const;
+  StartedClocks startedClocks() const;
+  void addChanges(Config target, Facts started, TimerChanges &changes) const;
+  /// For a running clock of a chart without windows.
+  void setTimeLeft(Word *config, size_t clock, int64_t left) const {
+    bool isTimer = clock < plan.timed.size();
+    BitSpan bits = isTimer ? plan[plan.timed[clock]].timer
+                           : plan.sentFields(clock - plan.timed.size()).timeLeft;
+    writeBits(config, bits.address, bits.size, left + isTimer);
+  }
 
   /// Lets time pass, and takes it off `milliseconds`, until a clock expires. Absent if none does.
   std::optional<size_t> advance(int64_t &milliseconds);
@@ -45,7 +56,7 @@ private:
     Interval instants;
   };
 
-  Interval read(const Word *memory, size_t clock) const;
+  Interval read(MemoryView memory, size_t clock) const;
   void write(size_t clock, Interval value);
   void writeTimer(TransitionId timed, Interval value);
   Interval valueFor(Interval delay) const;

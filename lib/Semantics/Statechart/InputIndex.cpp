@@ -1,18 +1,75 @@
 #include "Semantics/Statechart/InputIndex.h"
 
+#include "Semantics/Statechart/HeededInputs.h"
+
 namespace ambit {
 
-InputIndex::InputIndex(const ChartPlan &plan, const IdVector<StateId, std::vector<Entry>> &byState,
-                       size_t eventCount)
-    : offered(wordsFor(eventCount)), handlers(eventCount) {
+InputIndex::MarksByState InputIndex::marksOf(const ChartRunner &runner) {
+  const Model &model = runner.machine.model;
+  IdVector<StateId, std::vector<EventId>> heeded = heededInputsOf(model);
+  if (const std::optional<RestartFault> &fault = runner.options.restartFault)
+    heeded[model[fault->timer].source].push_back(fault->input);
+  llvm::append_range(heeded[RootState], runner.properties.heededInputs());
+
+  MarksByState marks(model.states.size());
+  for (StateId state : model.states.ids()) {
+    if (!runner.plan[state].reactionsTo(EventId()).empty())
+      marks[state].push_back(Eventless);
+    if (runner.plan.eventlessReadsOf(state).isVolatile)
+      marks[state].push_back(VolatileEventless);
+    for (EventId input : heeded[state])
+      marks[state].push_back(FirstEvent + input.index);
+  }
+  return marks;
+}
+
+bool InputIndex::hoist(const ChartPlan &plan, StateId state, MarksByState &marks,
+                       IdVector<StateId, uint8_t> &variesBelow) {
+  const std::vector<StateId> &children = plan[state].children;
+  for (StateId child : children)
+    variesBelow[state] |= hoist(plan, child, marks, variesBelow);
+
+  std::vector<Mark> &own = marks[state];
+  if (plan[state].isParallel) {
+    for (StateId region : children)
+      llvm::append_range(own, std::exchange(marks[region], {}));
+  } else if (!children.empty()) {
+    std::vector<Mark> common = marks[children.front()];
+    for (StateId child : children)
+      std::erase_if(common, [&](Mark mark) { return !llvm::binary_search(marks[child], mark); });
+    for (StateId child : children) {
+      std::erase_if(marks[child], [&](Mark mark) { return llvm::binary_search(common, mark); });
+      variesBelow[state] |= !marks[child].empty();
+    }
+    llvm::append_range(own, common);
+  }
+  llvm::sort(own);
+  own.erase(llvm::unique(own), own.end());
+  return variesBelow[state];
+}
+
+InputIndex::InputIndex(const ChartRunner &runner)
+    : takesSets(takesInputSets(runner.machine.model)),
+      keepsIgnored(runner.options.probes.ignoredInputs),
+      marks(wordsFor(FirstEvent + runner.machine.model.events.size())) {
+  const Model &model = runner.machine.model;
+  for (EventId event : model.events.ids())
+    if (model[event].kind == EventKind::Input)
+      allInputs.push_back(event);
+  MarksByState byState = marksOf(runner);
+  IdVector<StateId, uint8_t> variesBelow(model.states.size());
+  hoist(runner.plan, RootState, byState, variesBelow);
+
   // The first state of each branch. A selector's code 0 picks none.
   std::vector<StateId> heads{RootState};
   auto add = [&](auto &self, StateId id, Branch &branch) -> void {
-    const StatePlan &state = plan[id];
-    llvm::append_range(branch.entries, byState[id]);
-    if (state.selector.size == 0) {
-      for (StateId region : state.children)
-        self(self, region, branch);
+    const StatePlan &state = runner.plan[id];
+    llvm::append_range(branch.marks, byState[id]);
+    if (!variesBelow[id])
+      return;
+    if (state.isParallel || state.children.size() == 1) {
+      for (StateId child : state.children)
+        self(self, child, branch);
       return;
     }
     branch.forks.push_back({state.selector, static_cast<uint32_t>(heads.size())});
@@ -25,27 +82,27 @@ InputIndex::InputIndex(const ChartPlan &plan, const IdVector<StateId, std::vecto
     if (head)
       add(add, head, branch);
   }
+  note(branches.front());
+  constantMarks = marks;
 }
 
 void InputIndex::collect(Config config, const Branch &branch) {
-  auto note = [words = offered.data(), handlers = handlers.data()](const Branch &active) {
-    for (auto [input, handler] : active.entries) {
-      Word &bits = words[input.index / WordBits];
-      Word bit = Word{1} << input.index % WordBits;
-      handlers[input.index] = bits & bit ? Contested : handler;
-      bits |= bit;
-    }
-  };
-  note(branch);
   for (auto [selector, firstBranch] : branch.forks) {
     const Branch &picked =
         branches[firstBranch + readBits(config, selector.address, selector.size)];
+    note(picked);
     // Most are basic states, which are not worth a call.
-    if (picked.forks.empty())
-      note(picked);
-    else
+    if (!picked.forks.empty())
       collect(config, picked);
   }
+}
+
+void InputIndex::fill(Stimuli &stimuli, bool mayReactToNothing) const {
+  stimuli.heeded.clear();
+  forEachHeeded([&](EventId input) { stimuli.heeded.push_back(input); });
+  stimuli.takesSets = takesSets;
+  stimuli.takesEmptyStep = mayReactToNothing || (keepsIgnored && allInputs.empty());
+  stimuli.inputs = stimuli.takesEmptyStep || keepsIgnored ? allInputs : stimuli.heeded;
 }
 
 } // namespace ambit

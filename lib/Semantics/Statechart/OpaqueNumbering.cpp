@@ -13,8 +13,8 @@ void addOpaqueSlots(llvm::ArrayRef<Slot> slots, BitAddress address, std::vector<
       found.push_back({address + slot.offset, slot.encoding, slot.opaque});
 }
 
-int64_t valueIn(const Word *memory, const Slot &slot) {
-  return slot.encoding.decode(readBits(memory, slot.offset, slot.encoding.width));
+int64_t valueIn(MemoryView memory, const Slot &slot) {
+  return slot.encoding.decode(memory.read({slot.offset, slot.encoding.width}));
 }
 
 } // namespace
@@ -33,7 +33,7 @@ OpaqueNumbering::OpaqueNumbering(Machine &machine, const PackedQueue &deferred,
         retired[id] = machine.reserved.take(machine.layout.size(id));
 }
 
-std::vector<Slot> OpaqueNumbering::slotsIn(const Machine &machine, const Word *memory) const {
+std::vector<Slot> OpaqueNumbering::slotsIn(const Machine &machine, MemoryView memory) const {
   std::vector<Slot> slots = variables;
   for (const PackedQueue *queue : queues)
     for (unsigned position = 0, size = queue->size(memory); position < size; ++position)
@@ -42,7 +42,7 @@ std::vector<Slot> OpaqueNumbering::slotsIn(const Machine &machine, const Word *m
   return slots;
 }
 
-std::set<int64_t> OpaqueNumbering::heldIn(const Machine &machine, const Word *memory,
+std::set<int64_t> OpaqueNumbering::heldIn(const Machine &machine, MemoryView memory,
                                           TypeId type) const {
   std::set<int64_t> held;
   for (const Slot &slot : slotsIn(machine, memory))
@@ -112,6 +112,9 @@ void OpaqueNumbering::renumber(Machine &machine, Config source) const {
       unshown -= isNew;
       machine.write({slot.offset, slot.encoding.width}, slot.encoding.encode(entry->second));
     }
+  // The source is read too, where the step has overwritten it.
+  if (machine.footprint && !retired.empty())
+    machine.footprint->readWritten();
   for (auto [type, field] : retired) {
     std::set<int64_t> held = heldIn(machine, machine.memory(), type);
     for (int64_t value : heldIn(machine, source, type))

@@ -11,9 +11,7 @@ public:
   /// Reserves its part of a configuration. The state variables must have their places.
   OpaqueNumbering(Machine &machine, const PackedQueue &deferred, const PackedQueue &sent);
 
-  int64_t shownValues(const Word *memory) const {
-    return readBits(memory, shown.address, shown.size);
-  }
+  int64_t shownValues(MemoryView memory) const { return memory.read(shown); }
   BitSpan counter() const { return shown; }
   /// Of the variables.
   size_t countScalars() const { return variables.size(); }
@@ -29,9 +27,9 @@ public:
 
 private:
   /// Their offsets are addresses.
-  std::vector<Slot> slotsIn(const Machine &machine, const Word *memory) const;
+  std::vector<Slot> slotsIn(const Machine &machine, MemoryView memory) const;
   /// The references of that type which are held, as they are stored.
-  std::set<int64_t> heldIn(const Machine &machine, const Word *memory, TypeId type) const;
+  std::set<int64_t> heldIn(const Machine &machine, MemoryView memory, TypeId type) const;
 
   std::vector<Slot> variables;
   std::array<const PackedQueue *, 2> queues;

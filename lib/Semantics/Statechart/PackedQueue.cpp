@@ -15,7 +15,7 @@ PackedQueue::PackedQueue(Machine &machine, llvm::ArrayRef<EventId> events, unsig
   start = machine.reserved.take(slots * entryBits).address;
 }
 
-unsigned PackedQueue::size(const Word *memory) const {
+unsigned PackedQueue::size(MemoryView memory) const {
   unsigned count = 0;
   while (count < slots && eventAt(memory, count))
     ++count;

@@ -23,10 +23,10 @@ public:
   /// Those that it may hold, sorted.
   const std::vector<EventId> &events() const { return possible; }
   /// Absent past its end.
-  EventId eventAt(const Word *memory, unsigned position) const {
-    return EventId(readBits(memory, eventField(position).address, eventBits) - 1);
+  EventId eventAt(MemoryView memory, unsigned position) const {
+    return EventId(memory.read(eventField(position)) - 1);
   }
-  unsigned size(const Word *memory) const;
+  unsigned size(MemoryView memory) const;
   BitSpan extra(unsigned position) const {
     return {entry(position).address + eventBits, extraBits};
   }

@@ -60,12 +60,15 @@ private:
     selected.clear();
     movers.clear();
     ++visit;
-    leaves.clear();
-    plan.forEachActive(machine.memory(), RootState, [&](StateId state) {
-      if (plan[state].children.empty())
-        leaves.push_back(state);
-    });
-    for (StateId leaf : leaves)
+    const StateOrders *known = std::exchange(inputTakers, nullptr);
+    if (event)
+      active.find(known ? *known : plan.takersOf(event));
+    else
+      active.find(plan.takersOf(event), 0, [&](StateId state) {
+        const EventlessReads &reads = plan.eventlessReadsOf(state);
+        return !reads.hasVolatileWithin && isUnchanged(reads.within);
+      });
+    for (StateId leaf : active.innermost)
       if (TransitionId found = innermostEnabled(leaf, event))
         admit(found);
     std::erase_if(selected, [&](TransitionId id) { return selectedAt[id] != visit; });
@@ -74,10 +77,22 @@ private:
     return !selected.empty();
   }
 
+  bool isUnchanged(const BitSignature &bits) const {
+    return machine.footprint && !machine.footprint->mayHaveWritten(bits);
+  }
+
+  /// Leaves out eventless ones that are known to be disabled.
+  llvm::ArrayRef<Reaction> reactionsOf(StateId state, EventId event) const {
+    const EventlessReads &reads = plan.eventlessReadsOf(state);
+    if (!event && !reads.isVolatile && isUnchanged(reads.own))
+      return {};
+    return plan[state].reactionsTo(event);
+  }
+
   TransitionId innermostEnabled(StateId state, EventId event) {
     // An ancestor that another region has climbed to has already had its say.
     for (; state && std::exchange(lastVisit[state], visit) != visit; state = plan[state].parent) {
-      llvm::ArrayRef<Reaction> reactions = plan[state].reactionsTo(event);
+      llvm::ArrayRef<Reaction> reactions = reactionsOf(state, event);
       for (const Reaction &reaction : reactions)
         probeGuard(reaction.transition);
       for (const Reaction &reaction : reactions) {
@@ -109,11 +124,8 @@ private:
   }
 
   void noteHidden(EventId event) {
-    std::vector<StateId> active;
-    plan.forEachActive(machine.memory(), RootState,
-                       [&](StateId state) { active.push_back(state); });
-    for (StateId state : active)
-      for (const Reaction &reaction : plan[state].reactionsTo(event)) {
+    for (StateId state : active.states)
+      for (const Reaction &reaction : reactionsOf(state, event)) {
         TransitionId loser = reaction.transition;
         if (selectedAt[loser] == visit || !wouldBeEnabled(loser))
           continue;
@@ -131,7 +143,6 @@ private:
   std::vector<TransitionId> selected;
   /// Those of them that leave a state.
   std::vector<TransitionId> movers;
-  std::vector<StateId> leaves;
   IdVector<StateId, uint64_t> lastVisit;
   IdVector<TransitionId, uint64_t> selectedAt;
   uint64_t visit = 0;

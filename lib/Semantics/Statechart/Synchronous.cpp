@@ -3,6 +3,8 @@
 #include "Semantics/Statechart/ChartRunner.h"
 #include "Semantics/Statechart/Claims.h"
 
+#include <llvm/Support/SaveAndRestore.h>
+
 namespace ambit {
 namespace {
 
@@ -64,34 +66,53 @@ private:
   }
 
   void runChainReaction(TransitionId expired) {
-    machine.copy(startOfStep, {0, plan.configWords * WordBits});
+    keepStartOfStep();
     if (options.probes.statements)
       machine.note(FactKind::Reacting, 0);
-    candidates.clear();
+    sources.clear();
     fired.clear();
-    plan.forEachActive(machine.memory(), RootState, [&](StateId state) {
-      for (TransitionId id : plan[state].transitions)
-        if (!model[id].delay || id == expired)
-          candidates.push_back(id);
-    });
-    while (isRunning() && findEnabled()) {
+    addSources(plan.takersOf(EventId()));
+    if (expired)
+      addSources(plan[model[expired].source].order);
+    for (size_t seen = 0; isRunning();) {
+      for (; seen < present.size(); ++seen)
+        addSources(plan.takersOf(present[seen].event));
+      if (!findEnabled(expired))
+        break;
       chooseMaximalSet();
       fire(chosen);
       llvm::append_range(fired, chosen);
-      std::erase_if(candidates, [&](TransitionId id) { return moved.conflictsWith(id); });
     }
     for (TransitionId id : fired)
       moved.remove(id);
   }
 
-  bool findEnabled() {
+  void keepStartOfStep() {
+    llvm::SaveAndRestore<Footprint *> untracked(machine.footprint, nullptr);
+    machine.copy(startOfStep, {0, plan.configWords * WordBits});
+    if (Footprint *footprint = untracked.get())
+      footprint->noteCopy(startOfStep);
+  }
+
+  void addSources(llvm::ArrayRef<uint32_t> orders) {
+    active.find(orders, startOfStep);
+    for (StateId state : active.states)
+      sources.push_back(plan[state].order);
+  }
+
+  bool findEnabled(TransitionId expired) {
+    llvm::sort(sources);
+    sources.erase(llvm::unique(sources), sources.end());
     enabled.clear();
     machine.readBase = startOfStep;
-    for (TransitionId id : candidates) {
-      probeGuard(id);
-      if (isEnabled(id))
-        enabled.push_back(id);
-    }
+    for (uint32_t order : sources)
+      for (TransitionId id : plan[plan.stateAt(order)].transitions) {
+        if ((model[id].delay && id != expired) || (!fired.empty() && moved.conflictsWith(id)))
+          continue;
+        probeGuard(id);
+        if (isEnabled(id))
+          enabled.push_back(id);
+      }
     machine.readBase = 0;
     return !enabled.empty();
   }
@@ -116,7 +137,9 @@ private:
   /// Where an event stands in `present`, if it is there at all.
   IdVector<EventId, uint32_t> lastSignal;
   std::vector<Signal> completions;
-  std::vector<TransitionId> candidates, enabled, chosen, fired;
+  /// The states that were active at the start of the step, and may take what is present.
+  StateOrders sources;
+  std::vector<TransitionId> enabled, chosen, fired;
   /// Those chosen in this chain reaction, and the enabled ones whose turn is still to come.
   Claims moved, undecided;
 };

@@ -1,5 +1,6 @@
 #include "Semantics/Symbolic/Solver.h"
 
+#include "Semantics/Stimuli.h"
 #include "Semantics/Symbolic/FlatQuery.h"
 #include "Semantics/Symbolic/SmtSolver.h"
 
@@ -24,15 +25,8 @@ public:
   }
 
   void tryAll(SolverAnswer &answer) {
-    for (Unknown &unknown : unknowns) {
-      // Values near zero come first, since they make the plainest tests.
-      int64_t middle = unknown.range.initial();
-      unknown.candidates.clear();
-      for (int64_t value = middle; value <= unknown.range.high; ++value)
-        unknown.candidates.push_back(value);
-      for (int64_t value = middle - 1; value >= unknown.range.low; --value)
-        unknown.candidates.push_back(value);
-    }
+    for (Unknown &unknown : unknowns)
+      unknown.candidates = valuesFromZero(unknown.range);
     tryCandidates(answer);
   }
 
