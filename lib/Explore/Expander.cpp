@@ -10,111 +10,97 @@ constexpr unsigned RecentBits = 16;
 inline uint32_t &Expander::recentFor(uint32_t hash) { return recent[hash >> (32 - RecentBits)]; }
 
 void Expander::beginRound(bool isLong) {
-  round = &rounds[round == rounds.data()];
-  round->words.clear();
-  strangerCount = 0;
-  round->nodes.clear();
+  pending = &rounds[pending == rounds.data()];
+  pending->words.clear();
+  pending->nodes.clear();
+  pendingCount = 0;
   recent.resize(isLong ? 1 << RecentBits : 0);
 }
 
 size_t Expander::expand(IdRange<NodeId> nodes, size_t enoughSteps, Expansion &result) {
   result.maker = this;
-  result.round = round;
+  result.pending = pending;
   result.arcs.clear();
-  result.strangers.clear();
-  result.echoes.clear();
+  result.discoveries.clear();
   result.newLabels.clear();
   result.gaps.clear();
+  listSteps(nodes, enoughSteps, result);
+  targets.resize(hashes.size());
+  configs.findAll(steps, hashes.data(), targets.data());
+  sortOut(NodeId(nodes.first), result);
+  return steps.size();
+}
+
+/// All targets are asked for before the first is looked at, so that their cache misses overlap.
+void Expander::listSteps(IdRange<NodeId> nodes, size_t enoughSteps, Expansion &result) {
   steps.clear();
   stepsEnds.clear();
-  // All targets are asked for before the first is looked at, so that their cache misses overlap.
   for (NodeId node : nodes) {
     size_t first = steps.size();
     system.successors(configs[node], steps);
-    if (system.isOverworked()) {
-      steps.truncate(first);
-      break;
-    }
+    if (system.isOverworked())
+      return steps.truncate(first);
     stepsEnds.push_back(steps.size());
     if (std::exchange(gapsTold, system.gaps().size()) != system.gaps().size())
       for (Gap gap : system.gaps())
         result.gaps.emplace_back(node, gap);
     if (hashes.size() < steps.size())
       hashes.resize(2 * steps.size());
-    for (size_t step = first, end = steps.size(); step < end; ++step) {
-      uint32_t hash = hashes[step] = configs.hash(steps.target(step));
-      configs.prefetch(hash);
-      if (!recent.empty())
-        __builtin_prefetch(&recentFor(hash));
-    }
+    for (size_t step = first, end = steps.size(); step < end; ++step)
+      configs.prefetch(hashes[step] = configs.hash(steps.target(step)));
     if (steps.size() >= enoughSteps)
-      break;
+      return;
   }
-  if (!recent.empty())
-    for (uint32_t hash : llvm::ArrayRef(hashes).take_front(steps.size()))
-      __builtin_prefetch(round->words.data() +
-                         std::min(recentFor(hash), strangerCount) * size_t{system.words()});
-  if (configs.isWide())
-    for (uint32_t hash : llvm::ArrayRef(hashes).take_front(steps.size()))
-      configs.prefetchWords(hash);
-  lookUp(result);
-  return steps.size();
 }
 
-inline void Expander::addStranger(uint32_t step, uint32_t ofEarlierNodes, Expansion &result) {
-  auto arc = static_cast<uint32_t>(result.arcs.size());
+inline NodeId Expander::makePending(uint32_t step, uint32_t ofEarlierNodes, Expansion &result) {
   if (!recent.empty()) {
     uint32_t &met = recentFor(hashes[step]);
     if (met < ofEarlierNodes &&
-        areSame(&round->words[size_t{met} * system.words()], steps.target(step), system.words())) {
-      if (keepsArcs)
-        result.echoes.push_back({arc, met});
-      return;
-    }
-    met = strangerCount;
+        areSame(&pending->words[size_t{met} * system.words()], steps.target(step), system.words()))
+      return NodeId(PendingTargets::Flag | met);
+    met = pendingCount;
   }
-  ++strangerCount;
-  result.strangers.push_back({arc, hashes[step], system.labels().isArc(steps.label(step))});
+  result.discoveries.push_back({static_cast<uint32_t>(result.arcs.size()), hashes[step],
+                                labelUses[steps.label(step)] == LabelUse::TrueArc});
   for (Word word : steps.targetWords(step))
-    round->words.push_back(word);
+    pending->words.push_back(word);
+  return NodeId(PendingTargets::Flag | pendingCount++);
 }
 
-void Expander::lookUp(Expansion &result) {
+bool Expander::noteLabel(LabelId label, NodeId source, Expansion::Node &node, Expansion &result) {
   const LabelTable &labels = system.labels();
-  if (isUsed.size() < labels.size())
-    isUsed.resize(2 * labels.size());
-  result.nodes.assign(stepsEnds.size(), {});
+  if (labelUses[label] == LabelUse::NotYet) {
+    labelUses[label] = labels.isArc(label) ? LabelUse::TrueArc : LabelUse::Other;
+    result.newLabels.emplace_back(source, label);
+  }
+  const Fault *fault = labels.fault(label);
+  node.trueArcs -= !labels.isArc(label);
+  node.moves |= !labels.isIgnored(label);
+  node.cutOff += fault && fault->kind == FaultKind::Bound;
+  return !fault;
+}
+
+void Expander::sortOut(NodeId first, Expansion &result) {
+  if (labelUses.size() < system.labels().size())
+    labelUses.resize(2 * system.labels().size());
+  result.nodes.resize(stepsEnds.size());
   uint32_t step = 0;
-  for (auto [node, end] : llvm::zip(result.nodes, stepsEnds)) {
-    uint32_t trueArcs = 0;
-    uint32_t earlierStrangers = strangerCount;
+  for (uint32_t position = 0; position < stepsEnds.size(); ++position) {
+    uint32_t end = stepsEnds[position], earlierPending = pendingCount;
+    Expansion::Node &node = result.nodes[position] = {.trueArcs = end - step};
     for (; step < end; ++step) {
       LabelId label = steps.label(step);
-      if (!isUsed[label]) {
-        isUsed[label] = true;
-        result.newLabels.push_back(label);
-      }
-      if (labels.isArc(label)) {
-        ++trueArcs;
-      } else {
-        node.moves |= !labels.isIgnored(label);
-        if (const Fault *fault = labels.fault(label)) {
-          node.cutOff += fault->kind == FaultKind::Bound;
-          continue;
-        }
-      }
-      NodeId target = configs.find(steps.target(step), hashes[step]);
-      if (!target)
-        addStranger(step, earlierStrangers, result);
+      if (labelUses[label] != LabelUse::TrueArc &&
+          !noteLabel(label, NodeId(first.index + position), node, result))
+        continue;
+      NodeId target = targets[step] ? targets[step] : makePending(step, earlierPending, result);
       if (keepsArcs)
         result.arcs.push_back({target, label});
     }
     node.arcsEnd = result.arcs.size();
-    node.strangersEnd = result.strangers.size();
-    node.echoesEnd = result.echoes.size();
-    node.labelsEnd = result.newLabels.size();
-    node.trueArcs = trueArcs;
-    node.moves |= trueArcs != 0;
+    node.discoveriesEnd = result.discoveries.size();
+    node.moves |= node.trueArcs != 0;
   }
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Explore/ConfigTable.h"
+#include "Semantics/TransitionSystem.h"
 
 namespace ambit {
 
@@ -13,8 +14,15 @@ struct Arc {
 
 class Expander;
 
-/// The configurations that an expander has met in one round and the table lacked.
-struct alignas(64) Strangers {
+/// The targets that an expander has met in one round, and that the table lacked.
+struct alignas(64) PendingTargets {
+  /// Until such a target has a node, an arc names it by its number with this bit set.
+  static constexpr uint32_t Flag = 1U << 31;
+
+  NodeId resolve(NodeId target) const {
+    return target.index & Flag ? nodes[target.index & ~Flag] : target;
+  }
+
   std::vector<Word> words;
   /// Whoever takes the round's results fills these in.
   std::vector<NodeId> nodes;
@@ -24,31 +32,25 @@ struct alignas(64) Strangers {
 /// neighbouring ones, which must not share a cache line.
 struct alignas(64) Expansion {
   struct Node {
-    /// Where its entries end in each list.
-    uint32_t arcsEnd, strangersEnd, echoesEnd, labelsEnd;
+    /// Where its entries end in those lists.
+    uint32_t arcsEnd, discoveriesEnd;
     uint32_t trueArcs, cutOff;
     bool moves;
   };
-  /// An arc whose target was not in the table.
-  struct Stranger {
+  /// The first arc to the round's next pending target.
+  struct Discovery {
     uint32_t arc, hash;
     bool isTrueArc;
   };
-  /// An arc to a stranger of an earlier node in the maker's round.
-  struct Echo {
-    uint32_t arc, stranger;
-  };
 
   Expander *maker = nullptr;
-  Strangers *round = nullptr;
+  PendingTargets *pending = nullptr;
   std::vector<Node> nodes;
   /// Empty unless arcs are kept.
   std::vector<Arc> arcs;
-  std::vector<Echo> echoes;
-  /// They are numbered through the round.
-  std::vector<Stranger> strangers;
-  /// Those that the maker has not used before, faults included.
-  std::vector<LabelId> newLabels;
+  std::vector<Discovery> discoveries;
+  /// Those that the maker has not used before, faults included, each with its first node.
+  std::vector<std::pair<NodeId, LabelId>> newLabels;
   /// The maker's gaps after each node that has added to them.
   std::vector<std::pair<NodeId, Gap>> gaps;
 };
@@ -59,8 +61,8 @@ public:
   Expander(TransitionSystem &system, const ConfigTable &configs, bool keepsArcs)
       : system(system), configs(configs), keepsArcs(keepsArcs), steps(system.words()) {}
 
-  /// Keeps the strangers of the last round, but no earlier ones. A round that `isLong` meets the
-  /// same strangers often.
+  /// Keeps the pending targets of the last round, but no earlier ones. A round that `isLong` meets
+  /// the same ones often.
   void beginRound(bool isLong);
   /// Expands `nodes`, or only the first of them once they have `enoughSteps` or the system is
   /// overworked. Returns the steps.
@@ -71,21 +73,27 @@ public:
   IdVector<LabelId, LabelId> graphLabels;
 
 private:
-  uint32_t &recentFor(uint32_t hash);
-  void lookUp(Expansion &result);
-  void addStranger(uint32_t step, uint32_t ofEarlierNodes, Expansion &result);
+  enum class LabelUse : uint8_t { NotYet, TrueArc, Other };
 
-  std::array<Strangers, 2> rounds;
-  Strangers *round = rounds.data();
+  void listSteps(IdRange<NodeId> nodes, size_t enoughSteps, Expansion &result);
+  void sortOut(NodeId first, Expansion &result);
+  /// For a step whose label is new or no true arc's. Says if it has a target.
+  bool noteLabel(LabelId label, NodeId source, Expansion::Node &node, Expansion &result);
+  uint32_t &recentFor(uint32_t hash);
+  NodeId makePending(uint32_t step, uint32_t ofEarlierNodes, Expansion &result);
+
+  std::array<PendingTargets, 2> rounds;
+  PendingTargets *pending = rounds.data();
   const ConfigTable &configs;
   bool keepsArcs;
   Steps steps;
   std::vector<uint32_t> stepsEnds;
   std::vector<uint32_t> hashes;
-  IdVector<LabelId, uint8_t> isUsed;
+  std::vector<NodeId> targets;
+  IdVector<LabelId, LabelUse> labelUses;
   size_t gapsTold = 0;
-  uint32_t strangerCount = 0;
-  /// By hash, a stranger that may be the same. A miss only costs the graph a lookup.
+  uint32_t pendingCount = 0;
+  /// By hash, a pending target that may be the same. A miss only costs the graph a lookup.
   std::vector<uint32_t> recent;
 };
 

@@ -10,8 +10,8 @@ namespace {
 constexpr uint32_t BatchSteps = 256;
 /// Threads are woken for a frontier of this many nodes, and started once this many are expanded.
 constexpr uint32_t WideFrontier = 512, NodesBeforeThreads = 2048;
-/// Ids have 32 bits.
-constexpr uint64_t MaxElements = 1U << 31;
+/// Ids have 32 bits, and PendingTargets takes one.
+constexpr uint64_t MaxElements = PendingTargets::Flag;
 
 /// Another core has written it.
 void prefetch(const Expansion &expansion) {
@@ -21,7 +21,7 @@ void prefetch(const Expansion &expansion) {
       __builtin_prefetch(bytes + at);
   };
   lines(expansion.nodes);
-  lines(expansion.strangers);
+  lines(expansion.discoveries);
 }
 
 } // namespace
@@ -83,11 +83,11 @@ void Graph::exploreTogether(ExpanderPool &pool) {
   };
   for (; stop == StopReason::None && !hasEnough(); watchLimits()) {
     IdRange<NodeId> frontier{expanded, nodes().last};
-    size_t strangers = 0;
+    size_t discoveries = 0;
     bool hasNewLabels = false;
     for (const Expansion &share : waiting) {
       frontier.first += share.nodes.size();
-      strangers += share.strangers.size();
+      discoveries += share.discoveries.size();
       hasNewLabels |= !share.newLabels.empty();
     }
     if (frontier.size() < WideFrontier && waiting.empty())
@@ -97,7 +97,7 @@ void Graph::exploreTogether(ExpanderPool &pool) {
       takeWaiting();
       continue;
     }
-    configs.reserve(strangers);
+    configs.reserve(discoveries);
     double stepsPerNode = static_cast<double>(trueArcs + cutOffSteps + 1) / expanded;
     waiting = pool.expand(frontier, stepsPerNode, takeWaiting);
   }
@@ -132,7 +132,7 @@ void Graph::keepFirst(uint64_t arcs) {
   trueArcs = llvm::count_if(allArcs, [&](Arc arc) { return source.labels().isArc(arc.label); });
 }
 
-NodeId Graph::nodeFor(Config target, uint32_t hash, ArcId by) {
+inline NodeId Graph::nodeFor(Config target, uint32_t hash, ArcId by) {
   if (NodeId known = configs.find(target, hash))
     return known;
   if (configs.size() >= std::min(allowed.limits().configurations, MaxElements)) {
@@ -145,64 +145,70 @@ NodeId Graph::nodeFor(Config target, uint32_t hash, ArcId by) {
 }
 
 bool Graph::take(const Expansion &expansion) {
-  Expander &maker = *expansion.maker;
-  Strangers &round = *expansion.round;
-  for (const Expansion::Stranger &stranger : expansion.strangers)
-    configs.prefetchToAdd(stranger.hash);
-  size_t base = allArcs.size();
-  uint32_t arc = 0;
-  uint32_t stranger = 0;
-  uint32_t echo = 0;
-  uint32_t label = 0;
-  for (const Expansion::Node &node : expansion.nodes) {
-    for (auto [at, gap] : expansion.gaps)
-      if (at.index == expanded)
-        source.noteGap(gap);
-    for (; label < node.labelsEnd; ++label)
-      takeLabel(maker, expansion.newLabels[label]);
-    for (; arc < node.arcsEnd; ++arc)
-      allArcs.push_back({expansion.arcs[arc].target, maker.graphLabels[expansion.arcs[arc].label]});
+  llvm::ArrayRef nodes = llvm::ArrayRef(expansion.nodes).take_front(addTargets(expansion));
+  adoptLabelsAndGaps(expansion, NodeId(expanded + nodes.size()));
+  if (keepsArcs)
+    addArcs(expansion, nodes);
+  for (const Expansion::Node &node : nodes) {
     trueArcs += node.trueArcs;
     cutOffSteps += node.cutOff;
-    for (; stranger < node.strangersEnd; ++stranger) {
-      auto [at, hash, isTrueArc] = expansion.strangers[stranger];
-      NodeId target =
-          nodeFor(&round.words[round.nodes.size() * source.words()], hash, ArcId(base + at));
-      round.nodes.push_back(target);
-      trueArcs -= !target && isTrueArc;
-      if (keepsArcs)
-        allArcs[base + at].target = target;
-    }
-    for (; echo < node.echoesEnd; ++echo)
-      allArcs[base + expansion.echoes[echo].arc].target =
-          round.nodes[expansion.echoes[echo].stranger];
-    if (stop != StopReason::None) {
-      // Arcs without a target follow all that found a new node, so no parent arc moves.
-      allArcs.erase(std::remove_if(allArcs.begin() + base, allArcs.end(),
-                                   [](Arc each) { return !each.target; }),
-                    allArcs.end());
-      firstArc.push_back(allArcs.size());
-      return false;
-    }
-    if (keepsArcs)
-      firstArc.push_back(allArcs.size());
     if (!node.moves)
       terminalNodes.emplace_back(expanded);
     ++expanded;
-    if (hasEnough())
-      return false;
   }
-  return true;
+  // The last node has then lost some of its arcs.
+  if (stop != StopReason::None)
+    --expanded;
+  return stop == StopReason::None && !hasEnough();
 }
 
-void Graph::takeLabel(Expander &maker, LabelId label) {
-  if (!maker.graphLabels.contains(label))
-    maker.graphLabels.resize(maker.system.labels().size());
-  LabelId own = &maker == &alone ? label : source.adopt(maker.system, label);
-  maker.graphLabels[label] = own;
-  hasWaits |= waitOf(source.labels()[own]) != 0;
-  if (source.labels().fault(own))
-    recordFault(NodeId(expanded), own);
+size_t Graph::addTargets(const Expansion &expansion) {
+  for (const Expansion::Discovery &discovery : expansion.discoveries)
+    configs.prefetchToAdd(discovery.hash);
+  PendingTargets &pending = *expansion.pending;
+  uint32_t next = 0;
+  for (auto [position, node] : llvm::enumerate(expansion.nodes)) {
+    for (; next < node.discoveriesEnd; ++next) {
+      auto [arc, hash, isTrueArc] = expansion.discoveries[next];
+      Config config = &pending.words[pending.nodes.size() * source.words()];
+      NodeId target = nodeFor(config, hash, ArcId(allArcs.size() + arc));
+      pending.nodes.push_back(target);
+      trueArcs -= !target && isTrueArc;
+    }
+    if (stop != StopReason::None || configs.size() >= wantedNodes ||
+        allArcs.size() + node.arcsEnd >= wantedArcs)
+      return position + 1;
+  }
+  return expansion.nodes.size();
+}
+
+void Graph::adoptLabelsAndGaps(const Expansion &expansion, NodeId end) {
+  for (auto [node, gap] : expansion.gaps)
+    if (node < end)
+      source.noteGap(gap);
+  Expander &maker = *expansion.maker;
+  for (auto [node, label] : expansion.newLabels) {
+    if (node >= end)
+      return;
+    if (!maker.graphLabels.contains(label))
+      maker.graphLabels.resize(maker.system.labels().size());
+    LabelId own = &maker == &alone ? label : source.adopt(maker.system, label);
+    maker.graphLabels[label] = own;
+    hasWaits |= waitOf(source.labels()[own]) != 0;
+    if (source.labels().fault(own))
+      recordFault(node, own);
+  }
+}
+
+void Graph::addArcs(const Expansion &expansion, llvm::ArrayRef<Expansion::Node> nodes) {
+  uint32_t next = 0;
+  for (const Expansion::Node &node : nodes) {
+    // Arcs without a target follow all that found a new node, so no parent arc moves.
+    for (; next < node.arcsEnd; ++next)
+      if (NodeId target = expansion.pending->resolve(expansion.arcs[next].target))
+        allArcs.push_back({target, expansion.maker->graphLabels[expansion.arcs[next].label]});
+    firstArc.push_back(allArcs.size());
+  }
 }
 
 void Graph::recordFault(NodeId from, LabelId label) {

@@ -97,9 +97,12 @@ private:
   /// Goes on while the frontier is wide.
   void exploreTogether(ExpanderPool &pool);
   void watchLimits();
-  /// Takes the nodes one by one. Returns false if the search must pause or stop.
+  /// Returns false if the search must pause or stop, and may then have taken only the first nodes.
   bool take(const Expansion &expansion);
-  void takeLabel(Expander &maker, LabelId label);
+  /// Returns how many of the expansion's nodes the graph has room for.
+  size_t addTargets(const Expansion &expansion);
+  void adoptLabelsAndGaps(const Expansion &expansion, NodeId end);
+  void addArcs(const Expansion &expansion, llvm::ArrayRef<Expansion::Node> nodes);
   /// Absent if the target is new and there is no room for it.
   NodeId nodeFor(Config target, uint32_t hash, ArcId by);
   void recordFault(NodeId from, LabelId label);

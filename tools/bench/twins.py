@@ -101,12 +101,18 @@ def philosophers(count: int) -> Twins:
 
 
 def synchronous(count: int) -> Twins:
-    sets = ("; ".join(turn(n) for n in range(count) if bits >> n & 1)
+    """Any set of the inputs comes at once, and each turns a ring that counts its rounds."""
+    sets = ("; ".join(f"r[{n}] = (r[{n}] + 1) % 15" for n in range(count) if bits >> n & 1)
             for bits in range(1, 1 << count))
-    return Twins("Synchronous steps", chart(
-        f"semantics synchronous; input {names('t', count)}; output tick;", count,
-        lambda n: ring(lambda _, to: f"on t{n} -> S{to} {{ emit tick; }}")),
-        process(f"byte r[{count}];", sets))
+    declarations = (f"semantics synchronous; input {names('t', count)}; output tick;"
+                    f" var {names('c', count)}: 0..4;")
+
+    def region(n: int) -> str:
+        action = f"c{n} = (c{n} + 1) % 5; emit tick;"
+        return ring(lambda _, to: f"on t{n} -> S{to} {{ {action if to == 0 else ''} }}")
+
+    return Twins("Synchronous steps", chart(declarations, count, region),
+                 process(f"byte r[{count}];", sets))
 
 
 def pumps(count: int) -> Twins:
@@ -119,7 +125,7 @@ def pumps(count: int) -> Twins:
               on power{n} -> Off;
               initial state Idle {{ on job{n} -> Busy; }}
               state Busy {{ entry {{ emit run({n}); }} on job{n} -> Busy; after 3ms -> Cooling; }}
-              state Cooling {{ after 2ms -> Idle {{ emit ready({n}); }} }} }}"""
+              state Cooling {{ on job{n} -> Busy; after 2ms -> Idle {{ emit ready({n}); }} }} }}"""
 
     moves = []
     for n in range(count):
@@ -127,7 +133,7 @@ def pumps(count: int) -> Twins:
         moves += [f"!{on} -> {on} = 1; {at} = ({at} -> {at} : 1); "
                   f"{left} = ({at} == 1 -> 0 : 5 - {at})",
                   f"{on} -> {on} = 0; {left} = 0",
-                  f"!{on} || {at} != 3 -> {on} = 1; {at} = 2; {left} = 3"]
+                  f"{on} = 1; {at} = 2; {left} = 3"]
     moves.append(each(count, lambda n: f"""if
         :: left[{n}] == 1 && at[{n}] == 2 -> at[{n}] = 3; left[{n}] = 2
         :: left[{n}] == 1 && at[{n}] == 3 -> at[{n}] = 1; left[{n}] = 0

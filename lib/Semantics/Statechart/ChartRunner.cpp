@@ -217,7 +217,7 @@ void ChartRunner::passTime(int64_t milliseconds) {
   uint64_t instants = 0;
   for (recallDeferred(); isRunning(); recallDeferred()) {
     int64_t before = milliseconds;
-    std::optional<size_t> clock = clocks.advance(milliseconds);
+    std::optional<size_t> clock = hasClocks() ? clocks.advance(milliseconds) : std::nullopt;
     if (!clock)
       return;
     if (milliseconds != before) {

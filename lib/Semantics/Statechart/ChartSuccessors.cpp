@@ -146,13 +146,15 @@ void ChartSuccessors::runAndRemember(StimulusKey key, Config config, Steps &step
     return;
   }
   footprint.clear();
-  machine.track(options.cachesSteps ? &footprint : nullptr);
+  // A footprint also tells which eventless transitions need no look.
+  bool isTracked = options.cachesSteps && (cache.isWorthKeeping(key) || plan.hasEventless);
+  machine.track(isTracked ? &footprint : nullptr);
   bool isWhole = run(stimuli[key], config);
   machine.track(nullptr);
   // Outcomes are compared with each other.
   if (runs > 1)
     footprint.readWritten();
-  if (isWhole && options.cachesSteps)
+  if (isWhole && isTracked)
     cache.remember(key, config, footprint, {newArcs, newTimerStarts});
   steps.append(newArcs);
   timerStarts.append(newTimerStarts);

@@ -2,6 +2,14 @@
 
 namespace ambit {
 
+Clocks::Clocks(Machine &machine, const ChartPlan &plan, const SystemOptions &options)
+    : machine(machine), plan(plan), ignoresTime(options.ignoreTime) {
+  for (TransitionId timed : plan.timed)
+    fields.push_back({plan[timed].timer, plan[timed].window, 1});
+  for (unsigned position = 0; position < plan.sent.capacity(); ++position)
+    fields.push_back({plan.sentFields(position).timeLeft, plan.sentFields(position).window, 0});
+}
+
 void Clocks::beginStep(std::optional<Slack> given) {
   slack = given;
   lateness = slack ? slack->lateness : 0;
@@ -9,36 +17,21 @@ void Clocks::beginStep(std::optional<Slack> given) {
   sent.clear();
 }
 
-Interval Clocks::read(MemoryView memory, size_t clock) const {
-  auto field = [&](BitSpan bits) {
-    return bits.size == 0 ? 0 : static_cast<int64_t>(memory.read(bits));
-  };
-  if (clock < plan.timed.size()) {
-    const TransitionPlan &timed = plan[plan.timed[clock]];
-    int64_t left = field(timed.timer) - 1;
-    return {left - field(timed.window), left};
-  }
-  ChartPlan::SentFields entry = plan.sentFields(clock - plan.timed.size());
-  return {field(entry.timeLeft) - field(entry.window), field(entry.timeLeft)};
+inline Interval Clocks::read(MemoryView memory, size_t clock) const {
+  const Fields &own = fields[clock];
+  int64_t left = static_cast<int64_t>(memory.read(own.timeLeft)) - own.excess;
+  return {own.window.size == 0 ? left : left - static_cast<int64_t>(memory.read(own.window)), left};
 }
 
 void Clocks::readAll(MemoryView memory, std::vector<Interval> &all) const {
   all.resize(plan.timed.size() + plan.sent.size(memory));
-  for (auto [clock, value] : llvm::enumerate(all))
-    value = read(memory, clock);
-}
-
-void Clocks::writeTimer(TransitionId timed, Interval value) {
-  machine.write(plan[timed].timer, value.high + 1);
-  machine.write(plan[timed].window, value.high - value.low);
+  for (size_t clock = 0; clock < all.size(); ++clock)
+    all[clock] = read(memory, clock);
 }
 
 void Clocks::write(size_t clock, Interval value) {
-  if (clock < plan.timed.size())
-    return writeTimer(plan.timed[clock], value);
-  ChartPlan::SentFields entry = plan.sentFields(clock - plan.timed.size());
-  machine.write(entry.timeLeft, value.high);
-  machine.write(entry.window, value.high - value.low);
+  machine.write(fields[clock].timeLeft, value.high + fields[clock].excess);
+  machine.write(fields[clock].window, value.high - value.low);
 }
 
 bool Clocks::includes(Config wide, Config narrow) const {
@@ -49,13 +42,8 @@ bool Clocks::includes(Config wide, Config narrow) const {
   for (size_t clock = 0; clock < plan.timed.size() + plan.sent.size(wide); ++clock) {
     if (!read(wide, clock).contains(read(narrow, clock)))
       return false;
-    if (clock < plan.timed.size()) {
-      adopt(plan[plan.timed[clock]].timer);
-      adopt(plan[plan.timed[clock]].window);
-    } else {
-      adopt(plan.sentFields(clock - plan.timed.size()).timeLeft);
-      adopt(plan.sentFields(clock - plan.timed.size()).window);
-    }
+    adopt(fields[clock].timeLeft);
+    adopt(fields[clock].window);
   }
   return areSame(wide, widened.data(), plan.configWords);
 }
@@ -71,12 +59,12 @@ Interval Clocks::valueFor(Interval delay) const {
 }
 
 void Clocks::start(TransitionId timed, Interval delay, Interval possible) {
-  writeTimer(timed, valueFor(slack ? possible : delay));
+  write(plan[timed].clock, valueFor(slack ? possible : delay));
   started.push_back(timed);
 }
 
 void Clocks::restore(TransitionId timed, Config source) {
-  writeTimer(timed, read(source, llvm::find(plan.timed, timed) - plan.timed.begin()));
+  write(plan[timed].clock, read(source, plan[timed].clock));
   llvm::erase(started, timed);
 }
 

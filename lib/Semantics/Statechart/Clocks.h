@@ -14,8 +14,7 @@ class Clocks {
 public:
   static constexpr Interval Stopped{-1, -1};
 
-  Clocks(Machine &machine, const ChartPlan &plan, const SystemOptions &options)
-      : machine(machine), plan(plan), ignoresTime(options.ignoreTime) {}
+  Clocks(Machine &machine, const ChartPlan &plan, const SystemOptions &options);
 
   /// With a slack, the step is one of TransitionSystem::allowedSteps.
   void beginStep(std::optional<Slack> slack = {});
@@ -40,16 +39,19 @@ public:
   void addChanges(Config target, Facts started, TimerChanges &changes) const;
   /// For a running clock of a chart without windows.
   void setTimeLeft(Word *config, size_t clock, int64_t left) const {
-    bool isTimer = clock < plan.timed.size();
-    BitSpan bits = isTimer ? plan[plan.timed[clock]].timer
-                           : plan.sentFields(clock - plan.timed.size()).timeLeft;
-    writeBits(config, bits.address, bits.size, left + isTimer);
+    const Fields &own = fields[clock];
+    writeBits(config, own.timeLeft.address, own.timeLeft.size, left + own.excess);
   }
 
   /// Lets time pass, and takes it off `milliseconds`, until a clock expires. Absent if none does.
   std::optional<size_t> advance(int64_t &milliseconds);
 
 private:
+  struct Fields {
+    BitSpan timeLeft, window;
+    /// A timer holds 1 more than its time, so that 0 says that it is stopped.
+    int64_t excess;
+  };
   /// The instants at which a clock can be the next to expire.
   struct Expiry {
     size_t clock;
@@ -58,7 +60,6 @@ private:
 
   Interval read(MemoryView memory, size_t clock) const;
   void write(size_t clock, Interval value);
-  void writeTimer(TransitionId timed, Interval value);
   Interval valueFor(Interval delay) const;
   bool expiresWith(size_t clock, size_t leader) const;
   std::optional<Expiry> chooseExpiry(int64_t milliseconds);
@@ -66,6 +67,8 @@ private:
   Machine &machine;
   const ChartPlan &plan;
   bool ignoresTime;
+  /// By clock.
+  std::vector<Fields> fields;
   std::optional<Slack> slack;
   /// The present reaction takes place up to so long after the instant that the clocks count from.
   int64_t lateness = 0;

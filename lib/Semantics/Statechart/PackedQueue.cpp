@@ -15,13 +15,6 @@ PackedQueue::PackedQueue(Machine &machine, llvm::ArrayRef<EventId> events, unsig
   start = machine.reserved.take(slots * entryBits).address;
 }
 
-unsigned PackedQueue::size(MemoryView memory) const {
-  unsigned count = 0;
-  while (count < slots && eventAt(memory, count))
-    ++count;
-  return count;
-}
-
 void PackedQueue::insert(Machine &machine, unsigned position, Signal signal) const {
   for (unsigned last = size(machine.memory()); last > position; --last)
     machine.copy(entry(last).address, entry(last - 1));

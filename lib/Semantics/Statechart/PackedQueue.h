@@ -26,7 +26,12 @@ public:
   EventId eventAt(MemoryView memory, unsigned position) const {
     return EventId(memory.read(eventField(position)) - 1);
   }
-  unsigned size(MemoryView memory) const;
+  unsigned size(MemoryView memory) const {
+    unsigned count = 0;
+    while (count < slots && eventAt(memory, count))
+      ++count;
+    return count;
+  }
   BitSpan extra(unsigned position) const {
     return {entry(position).address + eventBits, extraBits};
   }

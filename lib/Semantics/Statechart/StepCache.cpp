@@ -7,8 +7,10 @@ namespace {
 constexpr size_t MaxCacheBytes = 8 << 20;
 /// A node tests at most four bits, so that one of a wide field takes little room.
 constexpr Word WidestTest = 15;
-/// A tree with fewer leaves has not yet had the chance to pay.
-constexpr uint32_t LeavesOnTrial = 256;
+/// A tree that has so many leaves, and hardly any that were used, is given up.
+constexpr uint32_t LeavesOnTrial = 8192;
+/// Past these, a tree must have saved half of its steps by the time that the cache is full.
+constexpr uint32_t FewLeaves = 256;
 
 } // namespace
 
@@ -43,7 +45,8 @@ void StepCache::remember(StimulusKey stimulus, Config source, const Footprint &f
     }
   node->first = firstPatch;
   node->count = patches.size() - firstPatch;
-  ++tree.leaves;
+  if (++tree.leaves == LeavesOnTrial && tree.lookups < LeavesOnTrial * 9 / 8)
+    tree = {.isWorthKeeping = false};
 }
 
 void StepCache::addPatches(const Steps &steps, bool startTimers, llvm::ArrayRef<Word> written) {
@@ -60,8 +63,8 @@ void StepCache::makeRoom() {
   nodes.clear();
   patches.clear();
   for (Tree &tree : trees)
-    tree = {.isWorthKeeping = tree.isWorthKeeping &&
-                              (tree.leaves < LeavesOnTrial || tree.leaves < tree.lookups / 2)};
+    tree = {.isWorthKeeping =
+                tree.isWorthKeeping && (tree.leaves < FewLeaves || tree.leaves < tree.lookups / 2)};
 }
 
 } // namespace ambit

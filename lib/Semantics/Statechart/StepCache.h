@@ -41,6 +41,8 @@ public:
     return true;
   }
 
+  /// False once its steps have turned out to repeat too seldom.
+  bool isWorthKeeping(StimulusKey stimulus) const { return trees[stimulus].isWorthKeeping; }
   /// For steps that `recall` has just failed to find.
   void remember(StimulusKey stimulus, Config source, const Footprint &footprint, Lists lists);
 

@@ -4,6 +4,7 @@
 // Every configuration must have the same steps in the same order, and the same gaps.
 #include "Explore/ConfigTable.h"
 #include "Parse/Parser.h"
+#include "Semantics/TransitionSystem.h"
 
 #include <fmt/format.h>
 #include <llvm/Support/MemoryBuffer.h>
