@@ -32,7 +32,7 @@ llvm::BitVector elementsIn(const Graph &graph, FactKind kind, size_t count) {
 
 auto stuckIn(const Graph &graph) {
   return llvm::make_filter_range(graph.terminals(), [&graph](NodeId node) {
-    return !graph.system().isFinal(graph.config(node));
+    return !graph.system().inspector().isFinal(graph.config(node));
   });
 }
 
@@ -95,7 +95,8 @@ public:
     Property property{NoDeadlock};
     std::set<std::vector<StateId>> shown;
     auto add = [&](Config config, llvm::function_ref<Witness()> witness) {
-      if (shown.size() < MaxDeadlocksShown && shown.insert(system.activeStates(config)).second)
+      if (shown.size() < MaxDeadlocksShown &&
+          shown.insert(system.inspector().activeStates(config)).second)
         property.findings.push_back({&diag::Deadlock, locate(config),
                                      fmt::format("deadlock in {}", configText(system, config)),
                                      witness(), blockingAssumption(system, config)});
@@ -238,11 +239,12 @@ public:
     if (!llvm::is_contained(restartable, 0))
       return property;
     NodeId node = findNode(graph, [&](NodeId each) {
-      return !restartable[each] && !system.isFinal(graph.config(each));
+      return !restartable[each] && !system.inspector().isFinal(graph.config(each));
     });
     property.verdict = Verdict::Violated;
-    bool meantToEnd = llvm::any_of(graph.terminals(),
-                                   [&](NodeId end) { return system.isFinal(graph.config(end)); });
+    bool meantToEnd = llvm::any_of(graph.terminals(), [&](NodeId end) {
+      return system.inspector().isFinal(graph.config(end));
+    });
     if (node && !meantToEnd)
       property.findings.push_back({&diag::NotReinitiable, locate(graph.config(node)),
                                    fmt::format("there is no way back to the start from {}",
@@ -322,7 +324,7 @@ private:
            (model[id].name.empty() ? printer.text(model[id].condition) : model[id].name);
   }
   Location locate(Config config) const {
-    std::vector<StateId> states = system.activeStates(config);
+    std::vector<StateId> states = system.inspector().activeStates(config);
     return states.empty() ? model.location : model[states.front()].location;
   }
   std::string_view bounds() const { return graph.cutOff() != 0 ? " within bounds" : ""; }

@@ -82,7 +82,7 @@ private:
 std::optional<Witness> waitForLoop(const PropertySearch &search, Run run) {
   LoopDetector detector(search, run.length());
   for (size_t count = 0; count < MaxWaitsToLoop; ++count) {
-    int64_t wait = search.original.nextDeadline(search.unwatched(run.end())).value_or(IdleWait);
+    int64_t wait = search.original.timing().nextDeadline(search.unwatched(run.end())).value_or(IdleWait);
     if (!addPendingStep(search, run, Fact{FactKind::Wait, 0, wait}))
       break;
     if (std::optional<Witness> witness = detector.find(run))
@@ -111,7 +111,9 @@ public:
     for (ArcId arc : arcs)
       for (const Fact &fact : factsOf(graph.facts(arc), FactKind::Entered))
         entered.insert(fact.state());
-    auto runningAt = [&](NodeId node) { return graph.system().runningTimers(graph.config(node)); };
+    auto runningAt = [&](NodeId node) {
+      return graph.system().timing().runningTimers(graph.config(node));
+    };
     return llvm::any_of(runningAt(*nodes.begin()), [&](TransitionId timer) {
       return !entered.contains(graph.model()[timer].source) && llvm::all_of(nodes, [&](NodeId at) {
         return llvm::is_contained(runningAt(at), timer);
@@ -159,7 +161,7 @@ private:
 
   bool startsTimer(ArcId arc) const {
     bool starts = false;
-    graph.system().forEachTimerChange(
+    graph.system().timing().forEachTimerChange(
         graph.config(graph.sourceOf(arc)), stimulusOf(graph.facts(arc)),
         [&](Facts, const TimerChanges &changes) { starts |= !changes.started.empty(); });
     return starts;
@@ -207,7 +209,7 @@ LassoSearch findLasso(const PropertySearch &search, const Graph &graph) {
   for (NodeId node : graph.nodes()) {
     if (!graph.system().evaluate(search.watch.isPending, graph.config(node)).holds)
       continue;
-    if (!graph.system().nextDeadline(graph.config(node)))
+    if (!graph.system().timing().nextDeadline(graph.config(node)))
       return {isTimed ? waitForLoop(search, graph.runOf(graph.shortestPath(node))) : std::nullopt};
     nodes[node].node = node;
     root.next.push_back(&nodes[node]);

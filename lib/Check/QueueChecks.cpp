@@ -36,7 +36,7 @@ private:
 
   llvm::ArrayRef<WaitingHead> headsIn(NodeId node) {
     heads.clear();
-    system.addWaitingHeads(graph.config(node), heads);
+    system.modules().addWaitingHeads(graph.config(node), heads);
     return heads;
   }
 
@@ -75,7 +75,7 @@ private:
     for (NodeId node : graph.nodes()) {
       if (moves[node] == ~Word{0})
         continue;
-      if (system.isFinal(graph.config(node)))
+      if (system.inspector().isFinal(graph.config(node)))
         moves[node] = ~Word{0};
       steps.clear();
       system.successors(graph.config(node), steps);

@@ -266,13 +266,14 @@ bool Graph::hasFailures() const {
   auto isError = [&](FaultyStep step) {
     return source.labels().fault(step.label)->kind == FaultKind::Error;
   };
-  return llvm::any_of(faultySteps, isError) ||
-         llvm::any_of(terminalNodes, [&](NodeId node) { return !source.isFinal(config(node)); });
+  return llvm::any_of(faultySteps, isError) || llvm::any_of(terminalNodes, [&](NodeId node) {
+           return !source.inspector().isFinal(config(node));
+         });
 }
 
 bool Graph::hasSuccessiveWaits() const {
   return hasWaits && llvm::any_of(allArcs, [&](Arc arc) {
-           return waitOf(facts(arc)) != 0 && source.nextDeadline(config(arc.target));
+           return waitOf(facts(arc)) != 0 && source.timing().nextDeadline(config(arc.target));
          });
 }
 

@@ -20,8 +20,8 @@ std::string inputsText(const Model &model, const Run &run) {
 }
 
 std::string configText(const TransitionSystem &system, Config config) {
-  std::vector<std::string> parts = system.stateNames(config);
-  for (const VariableValue &variable : system.variables(config)) {
+  std::vector<std::string> parts = system.inspector().stateNames(config);
+  for (const VariableValue &variable : system.inspector().variables(config)) {
     llvm::ArrayRef<int64_t> scalars = variable.scalars;
     if (scalars.size() <= MaxShownScalars)
       parts.push_back(variable.name + "=" +
@@ -29,7 +29,7 @@ std::string configText(const TransitionSystem &system, Config config) {
     else if (!hasLongConfigurations(system.model()))
       parts.push_back(variable.name + "=...");
   }
-  llvm::append_range(parts, system.queueTexts(config));
+  llvm::append_range(parts, system.modules().queueTexts(config));
   return llvm::join(parts, ", ");
 }
 

@@ -40,7 +40,7 @@ void View::project() {
   std::map<std::string, ViewNodeId> nodeOfText;
   IdVector<ViewNodeId, std::vector<NodeId>> members;
   for (NodeId base : full.nodes()) {
-    ViewNodeId &node = nodeOfText[full.system().projection(full.config(base), components)];
+    ViewNodeId &node = nodeOfText[full.system().projector().project(full.config(base), components)];
     if (!node) {
       node = bases.add(base);
       members.add({});
@@ -53,7 +53,7 @@ void View::project() {
       for (ArcId arc : full.arcsFrom(base)) {
         FactList shape = shapeOf(full.facts(arc));
         std::erase_if(shape, [](const Fact &fact) { return fact.kind == FactKind::Fired; });
-        llvm::append_range(shape, full.system().projection(full.facts(arc), components));
+        llvm::append_range(shape, full.system().projector().project(full.facts(arc), components));
         ViewNodeId target = viewNodeOf(full[arc].target);
         if (target == source && !hasFact(shape, FactKind::Fired))
           continue;
@@ -69,7 +69,7 @@ void View::project() {
 
 std::string View::text(ViewNodeId node) const {
   Config config = full.config(bases[node]);
-  return isProjection() ? full.system().projection(config, components)
+  return isProjection() ? full.system().projector().project(config, components)
                         : configText(full.system(), config);
 }
 

@@ -5,6 +5,7 @@ namespace ambit {
 KnownSteps::KnownSteps(TransitionSystem &whole, llvm::ArrayRef<Run> runs)
     : TransitionSystem(whole.model(), whole.options()), whole(whole), configs(whole.words()) {
   configWords = whole.words();
+  views = {&whole.inspector(), &whole.projector()};
   std::set<std::tuple<NodeId, LabelId, NodeId>> seen;
   for (const Run &run : runs) {
     NodeId from;

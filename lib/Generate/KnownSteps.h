@@ -17,10 +17,6 @@ public:
   void successors(Config config, Steps &steps) override;
   void step(Config config, Facts stimulus, Steps &steps, Trace *) override;
 
-  std::vector<StateId> activeStates(Config config) const override {
-    return whole.activeStates(config);
-  }
-  bool isFinal(Config config) const override { return whole.isFinal(config); }
   Evaluation evaluate(ExprId condition, Config config) override {
     return whole.evaluate(condition, config);
   }

@@ -252,11 +252,11 @@ Simulation feedAtRandom(TransitionSystem &system, llvm::ArrayRef<EventSource> so
       stimulus.push_back({FactKind::Input, source.input.index});
       for (const Field &parameter : model[source.input].parameters)
         addRandomValue(model, parameter.type, {FactKind::InputArgument}, random, stimulus,
-                       system.shownValues(feed.result.run.end()));
+                       system.inspector().shownValues(feed.result.run.end()));
       if (!allowsSimultaneousInputs(model))
         apply();
     }
-    if (auto deadline = system.nextDeadline(feed.result.run.end()); isIdle && deadline)
+    if (auto deadline = system.timing().nextDeadline(feed.result.run.end()); isIdle && deadline)
       stimulus.push_back({FactKind::Wait, 0, *deadline});
     if (!stimulus.empty())
       apply();

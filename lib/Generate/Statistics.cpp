@@ -20,7 +20,7 @@ void Statistics::add(const Run &run) {
 
 void Statistics::add(const Run &run, size_t step) {
   std::set<StateId> now;
-  for (StateId state : system.activeStates(run.target(step)))
+  for (StateId state : system.inspector().activeStates(run.target(step)))
     for (; state != RootState && state; state = model[state].parent)
       now.insert(state);
   std::set<EventId> events;
@@ -53,7 +53,7 @@ void Statistics::add(const Run &run, size_t step) {
   ++steps;
   for (EventId event : events)
     ++stepsWithEvent[event];
-  for (const VariableValue &variable : system.variables(run.target(step)))
+  for (const VariableValue &variable : system.inspector().variables(run.target(step)))
     if (model[variable.type].kind == TypeKind::Int)
       sums[variable.name] += variable.scalars.front();
 }
@@ -79,9 +79,9 @@ void Statistics::printStep(llvm::raw_ostream &out, const Run &run, size_t step) 
                     {"output", outputsText(model, facts, Radix::Declared)},
                     {"left", namesIn(facts, FactKind::Exited)},
                     {"entered", namesIn(facts, FactKind::Entered)},
-                    {"active", llvm::join(system.stateNames(run.target(step)), ", ")}};
+                    {"active", llvm::join(system.inspector().stateNames(run.target(step)), ", ")}};
   std::erase_if(rows, [](const auto &row) { return row.back().empty(); });
-  for (const VariableValue &variable : system.variables(run.target(step))) {
+  for (const VariableValue &variable : system.inspector().variables(run.target(step))) {
     llvm::ArrayRef<int64_t> scalars = variable.scalars;
     std::string value = "= " + valueText(model, variable.type, scalars, Radix::Declared);
     if (auto sum = sums.find(variable.name); sum != sums.end())

@@ -14,13 +14,22 @@ constexpr size_t MaxFinalOutputs = 64;
 /// Beside running the code: what judging a step costs, and looking up one that is known.
 constexpr Work ComparisonWork = 12, SkippedStepWork = 2;
 
+bool haveSameTrigger(const Transition &a, const Transition &b) {
+  auto samePatterns = [](const EventPatterns &first, const EventPatterns &second) {
+    return std::ranges::equal(first, second, {}, &EventPattern::event, &EventPattern::event);
+  };
+  return a.source == b.source && std::ranges::equal(a.trigger, b.trigger, samePatterns);
+}
+
 } // namespace
 
 Product::Product(ProductContext &context, const Mutant &given)
     : context(context), editor(context.scratch), reader(given.reader), variant(prepare(given)),
       reference(context.reference(*variant.system)),
-      observerOfMutant(std::make_unique<Observer>(*variant.system, reference.observations,
-                                                  reference.sensitivity)) {}
+      isLocal(reference.isDeterministic && variant.sharesLayout && !sites.empty()),
+      observerOfMutant(isLocal ? std::make_unique<Observer>(*variant.system, reference.observer)
+                               : std::make_unique<Observer>(*variant.system, reference.observations,
+                                                            reference.sensitivity)) {}
 
 Product::Product(ProductContext &context, const Model &other, std::vector<StateId> sites,
                  ObserverMaker makeObserver)
@@ -56,6 +65,8 @@ Variants::Variant Product::prepare(const Mutant &given) {
       continue;
     edit.removesTransition |= editor.isRemoved(unit);
     TransitionId id(unit.index);
+    keepsTriggers &= !editor.isRemoved(unit) && context.model.transitions.contains(id) &&
+                     haveSameTrigger(context.model[id], context.scratch[id]);
     for (const Model *model : {&context.model, &std::as_const(context.scratch)})
       if (model->transitions.contains(id)) {
         addSite((*model)[id]);
@@ -104,7 +115,13 @@ bool Product::isUnaffected(Pair pair, Facts stimulus, const Observer::Answers &e
 }
 
 KnowledgeId Product::mutantSide(Pair pair) {
-  return pair.mutant == Pair::Same ? mutant.adopt(reference.observer[pair.model]) : pair.mutant;
+  if (pair.mutant != Pair::Same)
+    return pair.mutant;
+  return isLocal ? pair.model : mutant.adopt(reference.observer[pair.model]);
+}
+
+bool Product::actsLikeModel(KnowledgeId knowledge, Facts stimulus) {
+  return isLocal && !(hasSiteAmong(reference.node(knowledge).active) && mayTriggerChange(stimulus));
 }
 
 std::optional<uint64_t> Product::divergence(Pair pair) {
@@ -155,7 +172,8 @@ Product::Comparison Product::compare(const Observer::Answers &expected,
         });
     if (!match)
       continue;
-    bool isSame = variant.sharesLayout && reference.observer[match->next] == mutant[next];
+    bool isSame = isLocal ? match->next == next
+                          : variant.sharesLayout && reference.observer[match->next] == mutant[next];
     parted |= !isSame;
     result.shared.push_back({match->observed, {match->next, isSame ? Pair::Same : next}});
   }
@@ -178,7 +196,9 @@ const Product::Comparison &Product::compare(Pair pair, StimulusId stimulus) {
   const Observer::Answers &expected = reference.respond(pair.model, stimulus);
   ++skippedSteps;
   if (isUnaffected(pair, reference.stimuli[stimulus], expected))
-    return unaffected = withoutDifference(expected);
+    return latest = withoutDifference(expected);
+  if (isLocal && actsLikeModel(mutantSide(pair), reference.stimuli[stimulus]))
+    return latest = compare(expected, reference.respond(mutantSide(pair), stimulus));
   const Comparison *&found = known[{pair.model, pair.mutant, stimulus.index}];
   if (!found)
     found = &comparisons.emplace_back(

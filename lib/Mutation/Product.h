@@ -137,19 +137,25 @@ private:
   bool hasSiteAmong(llvm::ArrayRef<StateId> states) const;
   bool isUnaffected(Pair pair, Facts stimulus, const Observer::Answers &expected);
   KnowledgeId mutantSide(Pair pair);
+  bool actsLikeModel(KnowledgeId knowledge, Facts stimulus);
   bool agree(ObservationId allowed, ObservationId given) const;
   Comparison compare(const Observer::Answers &expected, const Observer::Answers &given);
   static Comparison withoutDifference(const Observer::Answers &expected);
 
+  using ComparisonVisitor = llvm::function_ref<bool(StimulusId, const Comparison &)>;
   /// Until `visit` returns false. Says if nothing has been left out.
-  bool forEachComparison(Pair pair, llvm::function_ref<bool(StimulusId, const Comparison &)> visit);
+  bool forEachComparison(Pair pair, ComparisonVisitor visit);
+  /// Whether the model's own exchanges have all that matters to both sides.
+  bool takeSameStimuli(Pair pair);
+  bool forEachKnownComparison(Pair pair, ComparisonVisitor visit);
+  bool isOutOfReach(Pair pair);
 
-  void advance(std::vector<Pair> &pairs, Facts stimulus, const FactList *planned, Outcome &outcome);
+  using Pairs = llvm::SmallVector<Pair, 4>;
+  void advance(Pairs &pairs, Facts stimulus, const FactList *planned, Outcome &outcome);
   /// The part of a wait in which a test catches the mutant acting too soon, if there is one.
   StimulusId findEarlyAction(Pair pair, Facts stimulus);
   size_t nextTurnInReach(const Trial &trial, const ProductContext::Track &track, size_t from) const;
-  void playTurn(const Observation &turn, bool asPlanned, std::vector<Pair> &pairs,
-                Outcome &outcome);
+  void playTurn(const Observation &turn, bool asPlanned, Pairs &pairs, Outcome &outcome);
 
   ProductContext &context;
   Editor editor;
@@ -157,13 +163,19 @@ private:
   std::vector<StateId> sites;
   /// The inputs, one of which it takes to get there. Absent if other stimuli may do.
   std::optional<llvm::SmallVector<EventId, 2>> triggers{std::in_place};
+  /// Each state takes the inputs that it does in the model.
+  bool keepsTriggers = true;
   Variants::Variant variant;
   Reference &reference;
+  /// Away from the sites the mutant answers as the model would, wherever the model itself is. The
+  /// two then number their knowledge alike.
+  bool isLocal = false;
   std::unique_ptr<Observer> observerOfMutant;
   Observer &mutant = *observerOfMutant;
   llvm::DenseMap<std::tuple<KnowledgeId, KnowledgeId, uint32_t>, const Comparison *> known;
   std::deque<Comparison> comparisons;
-  Comparison unaffected;
+  /// The last one that was not worth keeping.
+  Comparison latest;
   uint64_t steps = 0, skippedSteps = 0;
   unsigned limitsHit = 0;
   bool parted = false;

@@ -5,10 +5,9 @@
 
 namespace ambit {
 
-void Product::advance(std::vector<Pair> &pairs, Facts facts, const FactList *planned,
-                      Outcome &outcome) {
+void Product::advance(Pairs &pairs, Facts facts, const FactList *planned, Outcome &outcome) {
   StimulusId stimulus = reference.stimuli.intern(facts);
-  llvm::SmallVector<Pair, 4> next;
+  Pairs next;
   auto follow = [&](ObservationId observed, Pair pair) {
     if ((!planned || reference.observations[observed] == Facts(*planned)) &&
         !llvm::is_contained(next, pair))
@@ -45,8 +44,7 @@ StimulusId Product::findEarlyAction(Pair pair, Facts stimulus) {
   return {};
 }
 
-void Product::playTurn(const Observation &turn, bool asPlanned, std::vector<Pair> &pairs,
-                       Outcome &outcome) {
+void Product::playTurn(const Observation &turn, bool asPlanned, Pairs &pairs, Outcome &outcome) {
   bool listens = reference.sensitivity.listens;
   if (asPlanned && !listens && turn.aftermath.empty())
     return advance(pairs, turn.stimulus, &turn.reply, outcome);
@@ -57,10 +55,9 @@ void Product::playTurn(const Observation &turn, bool asPlanned, std::vector<Pair
   }
   advance(pairs, turn.stimulus, nullptr, outcome);
   std::set<Pair> seen;
-  for (std::vector<Pair> open = listens ? std::exchange(pairs, {}) : std::vector<Pair>();
-       !open.empty();) {
+  for (Pairs open = listens ? std::exchange(pairs, {}) : Pairs(); !open.empty();) {
     advance(open, {}, nullptr, outcome);
-    std::erase_if(open, [&](Pair pair) {
+    llvm::erase_if(open, [&](Pair pair) {
       bool isNew = seen.insert(pair).second;
       bool isOver = !reference.observer.isListening(pair.model);
       if (isNew && isOver)
@@ -90,7 +87,7 @@ Product::Outcome Product::play(const Trial &trial, bool asPlanned, bool isLastin
       isLasting && variant.sharesLayout && !sites.empty() && !reference.sensitivity.listens;
   const ProductContext::Track *track = maySkip ? &context.trackOf(trial, reference) : nullptr;
   Outcome outcome;
-  std::vector<Pair> pairs = {{}};
+  Pairs pairs(1);
   for (size_t at = 0; at < trial.size(); ++at) {
     if (track && at < track->before.size() && pairs.size() == 1 && pairs[0].mutant == Pair::Same) {
       at = nextTurnInReach(trial, *track, at);

@@ -7,8 +7,36 @@
 
 namespace ambit {
 
-bool Product::forEachComparison(Pair pair,
-                                llvm::function_ref<bool(StimulusId, const Comparison &)> visit) {
+bool Product::isOutOfReach(Pair pair) {
+  return dependsOnSites(pair) && !hasSiteAmong(isLocal ? reference.node(pair.model).active
+                                                       : reference.statesInReach(pair.model));
+}
+
+bool Product::takeSameStimuli(Pair pair) {
+  if (!isLocal)
+    return false;
+  KnowledgeId own = mutantSide(pair);
+  return (keepsTriggers || !hasSiteAmong(reference.node(own).active)) &&
+         std::ranges::equal(reference.exchanges(pair.model), reference.exchanges(own), {},
+                            &Reference::Exchange::stimulus, &Reference::Exchange::stimulus);
+}
+
+bool Product::forEachKnownComparison(Pair pair, ComparisonVisitor visit) {
+  KnowledgeId own = mutantSide(pair);
+  for (auto [expected, usual] :
+       llvm::zip(reference.exchanges(pair.model), reference.exchanges(own))) {
+    Facts stimulus = reference.stimuli[expected.stimulus];
+    if (!visit(expected.stimulus, actsLikeModel(own, stimulus)
+                                      ? compare(*expected.answers, *usual.answers)
+                                      : compare(*expected.answers, mutant.respond(own, stimulus))))
+      return false;
+  }
+  return true;
+}
+
+bool Product::forEachComparison(Pair pair, ComparisonVisitor visit) {
+  if (takeSameStimuli(pair))
+    return forEachKnownComparison(pair, visit);
   bool isPartial = false;
   KnowledgeId own = mutantSide(pair);
   bool goesOn = true;
@@ -67,7 +95,7 @@ Product::Search Product::search(Pair from, uint64_t maxTurns, uint64_t maxSteps,
     if (steps > limit || isSpent() || visits[at].turns >= maxTurns ||
         (at % 64 == 63 && budget && budget->exhausted()))
       return {};
-    if (dependsOnSites(pair) && !hasSiteAmong(reference.statesInReach(pair.model))) {
+    if (isOutOfReach(pair)) {
       for (auto [stimulus, observed, next] : reference.arcs(pair.model))
         add(at, stimulus, observed, {next, Pair::Same});
       isPartial |= reference.node(pair.model).isPartial;

@@ -17,8 +17,10 @@ FactList withValues(Facts stimulus, Facts values, Facts moreValues) {
 }
 
 Reference::Reference(TransitionSystem &system, Sensitivity sensitivity)
-    : model(system.model()), sensitivity(sensitivity), observer(system, observations, sensitivity),
-      splitter(model, system.options().budget, gaps), waits(model, system.options().timeStep) {
+    : model(system.model()), sensitivity(sensitivity),
+      isDeterministic(!sensitivity.listens && system.isDeterministic()),
+      observer(system, observations, sensitivity), splitter(model, system.options().budget, gaps),
+      waits(model, system.options().timeStep) {
   hasSensors = llvm::any_of(model.variables,
                             [](const Variable &each) { return each.storage == Storage::Sensor; });
 }
@@ -40,6 +42,19 @@ const Observer::Answers &Reference::respond(KnowledgeId from, StimulusId stimulu
   const Observer::Answers *&found = known[{from, stimulus.index}];
   if (!found)
     found = &answers.emplace_back(observer.respond(from, stimuli[stimulus]));
+  return *found;
+}
+
+const std::vector<Reference::Exchange> &Reference::exchanges(KnowledgeId knowledge) {
+  std::optional<std::vector<Exchange>> &found = node(knowledge).exchanges;
+  if (found)
+    return *found;
+  found.emplace();
+  JointStimuli joint(side(knowledge), waits);
+  while (std::optional<FactList> next = joint.next()) {
+    StimulusId stimulus = stimuli.intern(*next);
+    found->push_back({stimulus, &respond(knowledge, stimulus)});
+  }
   return *found;
 }
 

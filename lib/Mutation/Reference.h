@@ -19,6 +19,10 @@ public:
     ObservationId observed;
     KnowledgeId next;
   };
+  struct Exchange {
+    StimulusId stimulus;
+    const Observer::Answers *answers;
+  };
   struct Node {
     Observer::Openings openings;
     /// Sorted.
@@ -27,6 +31,7 @@ public:
     std::optional<std::vector<StateId>> inReach;
     /// One for each target, and worked out likewise.
     std::optional<std::vector<Arc>> arcs;
+    std::optional<std::vector<Exchange>> exchanges;
     /// A limit has hidden some of them.
     bool isPartial = false;
   };
@@ -34,6 +39,8 @@ public:
   Node &node(KnowledgeId knowledge);
   const std::vector<StateId> &statesInReach(KnowledgeId knowledge);
   const std::vector<Arc> &arcs(KnowledgeId knowledge);
+  /// Of a deterministic system: each stimulus that matters, in the order of JointStimuli.
+  const std::vector<Exchange> &exchanges(KnowledgeId knowledge);
   /// For a stimulus with all its values.
   const Observer::Answers &respond(KnowledgeId from, StimulusId stimulus);
   /// Whether a statechart's answer may depend on arguments or sensors that the stimulus lacks.
@@ -44,6 +51,7 @@ public:
 
   const Model &model;
   const Sensitivity sensitivity;
+  const bool isDeterministic;
   LabelTable observations, stimuli;
   Observer observer;
   std::set<Gap> gaps;

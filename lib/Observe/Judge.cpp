@@ -157,7 +157,7 @@ void Judge::addFirstSteps(const Knowledge &from, size_t count, Facts stimulus, F
                           Trace *trace) {
   const Stimulus &given = forecast.stimulus;
   bool mayInfer = makesWideChoices || given.hidesSensors;
-  if (mayInfer || system.hasWindows())
+  if (mayInfer || system.timing().hasWindows())
     forecast.system = &system;
   // The caller's trace is for what a tester chooses.
   if (trace)
@@ -272,7 +272,7 @@ bool Judge::mayContinue(Facts expected, Facts reply) const {
 std::optional<int64_t> Judge::timeLeft(const Knowledge &knowledge) const {
   std::optional<int64_t> least;
   for (const PackedConfig &config : knowledge.configs())
-    if (std::optional<int64_t> due = system.nextDeadline(config.data()))
+    if (std::optional<int64_t> due = system.timing().nextDeadline(config.data()))
       least = std::min(*due, least.value_or(*due));
   return least;
 }
@@ -283,8 +283,8 @@ std::optional<Judge::Deadline> Judge::nextDeadline(const Knowledge &knowledge) c
     return std::nullopt;
   Deadline deadline{*due, *due};
   for (const PackedConfig &config : knowledge.configs())
-    if (system.nextDeadline(config.data()))
-      deadline.quiet = std::min(deadline.quiet, system.quietTime(config.data()));
+    if (system.timing().nextDeadline(config.data()))
+      deadline.quiet = std::min(deadline.quiet, system.timing().quietTime(config.data()));
   return deadline;
 }
 

@@ -33,7 +33,7 @@ void appendPiece(std::vector<Observation> &observations, Facts stimulus, Facts s
 void addAftermath(const TransitionSystem &system, Facts last, Config target, bool seesStates,
                   FactList &facts) {
   if (seesStates)
-    for (StateId state : system.activeStates(target))
+    for (StateId state : system.inspector().activeStates(target))
       facts.push_back({FactKind::Entered, state.index});
   if (showsRefusals(system.model()) && hasFact(last, FactKind::Ignored) &&
       !hasFact(last, FactKind::Wait))

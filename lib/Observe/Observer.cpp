@@ -163,7 +163,8 @@ Observer::Openings Observer::openings(KnowledgeId from) {
       else if (!stimulus.empty())
         found.listed.insert(std::move(stimulus));
     }
-    if (std::optional<int64_t> longest = mayWait ? system.longestWait(config.data()) : std::nullopt)
+    if (std::optional<int64_t> longest =
+            mayWait ? system.timing().longestWait(config.data()) : std::nullopt)
       found.longestWaits.insert(*longest);
   }
   // An input that is ignored begins a reply too, in which the implementation may move on.
@@ -175,7 +176,7 @@ Observer::Openings Observer::openings(KnowledgeId from) {
 }
 
 std::optional<int64_t> Observer::earliestExpiryOf(KnowledgeId id) const {
-  if (!judge.system.hasWindows())
+  if (!judge.system.timing().hasWindows())
     return deadlineOf(id);
   std::optional<Judge::Deadline> deadline = judge.nextDeadline(table[id]);
   return deadline ? std::optional(deadline->quiet + 1) : std::nullopt;
@@ -184,7 +185,7 @@ std::optional<int64_t> Observer::earliestExpiryOf(KnowledgeId id) const {
 std::vector<StateId> Observer::activeStates(KnowledgeId from) const {
   std::vector<StateId> states;
   for (const PackedConfig &config : table[from].configs())
-    for (StateId state : judge.system.activeStates(config.data()))
+    for (StateId state : judge.system.inspector().activeStates(config.data()))
       addWithAncestors(model(), state, states);
   return states;
 }
@@ -198,10 +199,9 @@ std::vector<StateId> Observer::statesInReach(KnowledgeId from) {
   return states;
 }
 
-void Observer::forEachTimerChange(KnowledgeId from, Facts stimulus,
-                                  TransitionSystem::TimerVisitor visit) {
+void Observer::forEachTimerChange(KnowledgeId from, Facts stimulus, Timing::ChangeVisitor visit) {
   for (const PackedConfig &config : table[from].configs())
-    judge.system.forEachTimerChange(config.data(), stimulus, visit);
+    judge.system.timing().forEachTimerChange(config.data(), stimulus, visit);
 }
 
 Run Observer::realise(llvm::ArrayRef<Observation> turns) {

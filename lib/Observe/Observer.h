@@ -24,7 +24,12 @@ bool hasPassiveSteps(const TransitionSystem &system);
 class Observer {
 public:
   Observer(TransitionSystem &system, LabelTable &observations, Sensitivity sensitivity)
-      : judge(system), observations(observations), sensitivity(sensitivity) {}
+      : judge(system), observations(observations), sensitivity(sensitivity),
+        table(ownTable.emplace()) {}
+  /// Sees what `original` does, and numbers knowledge in its table. They must have one layout.
+  Observer(TransitionSystem &system, Observer &original)
+      : judge(system), observations(original.observations), sensitivity(original.sensitivity),
+        table(original.table) {}
   /// A subclass may speak in the terms of another model.
   virtual ~Observer() = default;
 
@@ -70,8 +75,7 @@ public:
   virtual std::vector<StateId> activeStates(KnowledgeId from) const;
   /// All that are active, or are entered in some step. Sorted.
   std::vector<StateId> statesInReach(KnowledgeId from);
-  virtual void forEachTimerChange(KnowledgeId from, Facts stimulus,
-                                  TransitionSystem::TimerVisitor visit);
+  virtual void forEachTimerChange(KnowledgeId from, Facts stimulus, Timing::ChangeVisitor visit);
 
   TransitionSystem &system() const { return judge.system; }
   const Model &model() const { return judge.system.model(); }
@@ -96,7 +100,8 @@ private:
   Judge judge;
   LabelTable &observations;
   Sensitivity sensitivity;
-  KnowledgeTable table;
+  std::optional<KnowledgeTable> ownTable;
+  KnowledgeTable &table;
 };
 
 } // namespace ambit

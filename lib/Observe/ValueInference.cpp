@@ -50,7 +50,8 @@ Bounds boundsOf(const Terms &terms, std::vector<Constraint> path, Traced traced)
 } // namespace
 
 ValueInference::ValueInference(const TransitionSystem &system)
-    : hasWindows(system.hasWindows()), splitter(system.model(), system.options().budget, gaps) {
+    : hasWindows(system.timing().hasWindows()),
+      splitter(system.model(), system.options().budget, gaps) {
   splitter.guessesFirst = true;
 }
 

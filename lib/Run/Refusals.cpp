@@ -20,7 +20,7 @@ std::pair<uint64_t, uint64_t> Refusals::keysOf(Config source, Facts step) const 
   if (!source)
     return {hash, ~hash};
   llvm::hash_code inStates = hash;
-  for (StateId state : system.activeStates(source))
+  for (StateId state : system.inspector().activeStates(source))
     inStates = llvm::hash_combine(inStates, state.index);
   return {llvm::hash_combine(~hash, llvm::hash_combine_range(source, source + system.words())),
           inStates};

@@ -249,8 +249,8 @@ void Tester::watchDeadlines(double sentAt, double modelTimeBefore) {
   if (deadline && !isWait)
     watch(deadline->quiet + 1);
   for (const Response &response : forecast.responses)
-    if (system.nextDeadline(response.target().data()))
-      watch(system.quietTime(response.target().data()) + 1);
+    if (system.timing().nextDeadline(response.target().data()))
+      watch(system.timing().quietTime(response.target().data()) + 1);
 }
 
 bool Tester::hasOutputs(Facts reply) const {
@@ -259,7 +259,7 @@ bool Tester::hasOutputs(Facts reply) const {
 
 bool Tester::hasStates(const PackedConfig &config) const {
   return !answer.states ||
-         std::ranges::is_permutation(system.stateNames(config.data()), *answer.states);
+         std::ranges::is_permutation(system.inspector().stateNames(config.data()), *answer.states);
 }
 
 bool Tester::isAsPlanned(const Turn &turn, bool endsTest) const {
@@ -346,8 +346,8 @@ void Tester::addComparison(const Turn &turn, Incident &incident) {
     return (reply.empty() ? "" : replyText(reply) + ", ") + statesText(states);
   };
   auto allow = [&](Facts reply, const PackedConfig &target) {
-    expect(
-        describe(vocabulary.messages(reply, FactKind::Output), system.stateNames(target.data())));
+    expect(describe(vocabulary.messages(reply, FactKind::Output),
+                    system.inspector().stateNames(target.data())));
   };
   if (!forecast.hasOpenReplies)
     allow(turn.reply(), turn.target);
@@ -376,7 +376,7 @@ Location Tester::blameOutputs(const Turn &turn, Messages outputs) {
 Location Tester::blameStates(const Turn &turn) const {
   if (turn.target.empty())
     return {};
-  StateNames names = system.stateNames(turn.target.data());
+  StateNames names = system.inspector().stateNames(turn.target.data());
   std::vector<Location> places = blame.forStates(turn.steps.back(), turn.target.data());
   for (auto [name, place] : llvm::zip(names, places))
     if (names.size() == places.size() && !llvm::is_contained(*answer.states, name))

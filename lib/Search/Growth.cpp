@@ -23,18 +23,18 @@ std::string causesOfGrowth(const TransitionSystem &system, llvm::ArrayRef<Config
   Printer printer(model);
   std::map<std::string, std::set<size_t>> values;
   for (Config config : samples) {
-    for (const VariableValue &variable : system.variables(config))
+    for (const VariableValue &variable : system.inspector().variables(config))
       values["'" + variable.name + "'"].insert(llvm::hash_value(llvm::ArrayRef(variable.scalars)));
     std::map<StateId, size_t> regions;
-    for (StateId state : system.activeStates(config))
+    for (StateId state : system.inspector().activeStates(config))
       if (StateId parallel = outermostParallel(model, state))
         regions[parallel] = llvm::hash_combine(regions[parallel], state.index);
     for (auto [parallel, states] : regions)
       values[parallel == RootState ? "the states of the instances"
                                    : "the regions of " + printer.text(parallel)]
           .insert(states);
-    values["the timers"].insert(system.nextDeadline(config).value_or(0));
-    std::vector<std::string> queues = system.queueTexts(config);
+    values["the timers"].insert(system.timing().nextDeadline(config).value_or(0));
+    std::vector<std::string> queues = system.modules().queueTexts(config);
     values["the queues"].insert(llvm::hash_value(llvm::ArrayRef(queues)));
   }
   std::vector<std::pair<size_t, std::string>> causes;

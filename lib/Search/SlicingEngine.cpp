@@ -164,8 +164,9 @@ void SlicingEngine::refuteUnseen(const Graph &whole, const SliceData &data, Ledg
       reasons[goal] = sliceText(graph.model(), data);
     }
   ledger.refute(refuted, *this);
-  if (llvm::all_of(whole.terminals(),
-                   [&](NodeId node) { return whole.system().isFinal(whole.config(node)); }))
+  if (llvm::all_of(whole.terminals(), [&](NodeId node) {
+        return whole.system().inspector().isFinal(whole.config(node));
+      }))
     ledger.closeDeadlocks();
 }
 

@@ -83,6 +83,15 @@ LabelId LabelTable::append(Facts facts) {
   return labels.add(facts.copy(storage));
 }
 
+LabelId LabelTable::adopt(const LabelTable &other, LabelId label) {
+  const Fault *fault = other.fault(label);
+  if (!fault)
+    return intern(other[label]);
+  FactList facts(other[label]);
+  facts.back() = describe(*fault);
+  return intern(facts);
+}
+
 Fact LabelTable::describe(const Fault &fault) {
   auto [entry, isNew] =
       faultIndex.try_emplace({fault.location.offset, fault.message}, faults.size());

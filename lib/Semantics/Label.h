@@ -131,6 +131,8 @@ public:
   /// Adds a label that is known to be new and is never looked up by its facts.
   LabelId append(Facts facts);
   Fact describe(const Fault &fault);
+  /// Interns a label of another table.
+  LabelId adopt(const LabelTable &other, LabelId label);
 
   /// Stays valid as long as the table.
   Facts operator[](LabelId label) const { return labels[label]; }

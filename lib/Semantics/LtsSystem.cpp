@@ -7,10 +7,12 @@
 namespace ambit {
 namespace {
 
-class LtsSystem final : public TransitionSystem, Host {
+class LtsSystem final : public TransitionSystem, Inspector, Host {
 public:
   LtsSystem(const Model &model, SystemOptions options)
-      : TransitionSystem(model, std::move(options)), firstMove(model.states.size() + 1) {
+      : TransitionSystem(model, std::move(options)), firstMove(model.states.size() + 1),
+        stateProjector(model, *this) {
+    views = {this, &stateProjector};
     for (const Transition &transition : model.transitions)
       ++firstMove[transition.source.index + 1];
     std::partial_sum(firstMove.begin(), firstMove.end(), firstMove.begin());
@@ -18,10 +20,9 @@ public:
     std::vector<uint32_t> next = firstMove;
     for (TransitionId id : model.transitions.ids()) {
       const Transition &transition = model[id];
-      EventId trigger = transition.trigger.empty() ? EventId() : transition.trigger[0][0].event;
-      moves[next[transition.source.index]++] = {id, trigger, transition.targets[0]};
+      moves[next[transition.source.index]++].transition = id;
       annotated |= transition.style == LabelStyle::Annotated;
-      outputSteps |= !trigger;
+      outputsAreSteps |= transition.trigger.empty();
     }
   }
 
@@ -67,16 +68,14 @@ public:
     return machine->evaluate(condition);
   }
 
-  bool hasOutputSteps() const override { return outputSteps; }
-
   bool isDeterministic() const override {
     auto isCondition = [](const Event &event) { return event.kind == EventKind::Condition; };
-    if (outputSteps || llvm::any_of(model().events, isCondition))
+    if (outputsAreSteps || llvm::any_of(model().events, isCondition))
       return false;
     IdVector<EventId, StateId> lastSource(model().events.size());
     for (StateId state : model().states.ids())
       for (uint32_t at = firstMove[state.index]; at < firstMove[state.index + 1]; ++at)
-        if (std::exchange(lastSource[moves[at].trigger], state) == state)
+        if (std::exchange(lastSource[triggerOf(moves[at])], state) == state)
           return false;
     return true;
   }
@@ -84,6 +83,7 @@ public:
 private:
   struct Move {
     TransitionId transition;
+    /// These are filled in when they are first needed, since a mutant takes few of its moves.
     EventId trigger;
     StateId target;
     LabelId label;
@@ -91,8 +91,18 @@ private:
 
   bool isActive(StateId state, bool) const override { return state == current; }
 
+  EventId triggerOf(const Move &move) const {
+    const Transition &transition = model()[move.transition];
+    return transition.trigger.empty() ? EventId() : transition.trigger[0][0].event;
+  }
+
   llvm::MutableArrayRef<Move> movesFrom(Config config) {
-    return {moves.data() + firstMove[*config], moves.data() + firstMove[*config + 1]};
+    llvm::MutableArrayRef<Move> own(moves.data() + firstMove[*config],
+                                    moves.data() + firstMove[*config + 1]);
+    if (!own.empty() && !own.front().target)
+      for (Move &move : own)
+        move = {move.transition, triggerOf(move), model()[move.transition].targets[0]};
+    return own;
   }
 
   llvm::ArrayRef<Move *> movesOn(Config config, EventId trigger) {
@@ -148,7 +158,7 @@ private:
   /// Laid out like `moves`. A state's are sorted when it first gets a stimulus.
   std::vector<Move *> byTrigger;
   bool annotated = false;
-  bool outputSteps = false;
+  StateProjector stateProjector;
   std::unique_ptr<Machine> machine;
   StateId current;
 };

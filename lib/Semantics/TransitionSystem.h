@@ -1,11 +1,9 @@
 // The behaviour of a model, whatever its notation: configurations and the steps between them.
 #pragma once
 
-#include "IR/Harness.h"
-#include "IR/Model.h"
+#include "Semantics/Projector.h"
 #include "Semantics/Properties/PropertyWatch.h"
-#include "Semantics/Steps.h"
-#include "Semantics/Stimuli.h"
+#include "Semantics/Timing.h"
 #include "Support/Work.h"
 
 #include <memory>
@@ -131,21 +129,6 @@ enum class Gap {
 /// Says what was left out, and what the user can do about it.
 std::string_view explain(Gap gap);
 
-struct VariableValue {
-  std::string name;
-  TypeId type;
-  std::vector<int64_t> scalars;
-};
-
-/// The first entry of a queue that nothing but a step of the model can take out.
-struct WaitingHead {
-  /// Tells the queue from the model's other ones.
-  int64_t queue;
-  InstancePathId path;
-  PointId point;
-  EventId interaction;
-};
-
 /// Each method that takes Steps appends to them. An object serves one thread.
 class TransitionSystem {
 public:
@@ -156,6 +139,15 @@ public:
   unsigned words() const { return configWords; }
   const LabelTable &labels() const { return table; }
   const std::set<Gap> &gaps() const { return foundGaps; }
+
+  const Inspector &inspector() const { return *views.inspector; }
+  const Projector &projector() const { return *views.projector; }
+  const ModuleInspector &modules() const { return views.modules ? *views.modules : noModules; }
+  Timing &timing() const { return views.timing ? *views.timing : noTimers; }
+  /// Whether `wide` is `narrow`, or differs from it only in having wider windows.
+  bool includes(Config wide, Config narrow) const {
+    return areSame(wide, narrow, words()) || timing().widens(wide, narrow);
+  }
 
   /// The steps that start the model. Sensors have their initial values.
   virtual void start(Steps &steps) = 0;
@@ -177,50 +169,11 @@ public:
   virtual void allowedSteps(Config config, Facts stimulus, Steps &steps, Trace *trace, Slack) {
     config ? step(config, stimulus, steps, trace) : start(steps);
   }
-  /// Whether a configuration may stand for others, that differ only in having narrower windows.
-  virtual bool hasWindows() const { return false; }
-  virtual bool includes(Config wide, Config narrow) const { return areSame(wide, narrow, words()); }
 
   /// Fills in an empty invitation, which stands in for `successors` where values are too many.
   virtual void invite(Config config, Invitation &invitation) {
     successors(config, invitation.steps);
   }
-
-  using TimerVisitor = llvm::function_ref<void(Facts step, const TimerChanges &)>;
-  /// Shows `visit` what each outcome of a stimulus does to timers, if the outcome could also come
-  /// after a partial wait.
-  virtual void forEachTimerChange(Config, Facts /*stimulus*/, TimerVisitor /*visit*/) {}
-
-  /// The basic states that are active, in document order.
-  virtual std::vector<StateId> activeStates(Config config) const = 0;
-  /// Of a system: the path and the state of each instance, in the order that `inspect` visits them.
-  virtual std::vector<std::pair<InstancePathId, StateId>> instances(Config) const { return {}; }
-  /// The names by which a suite refers to the active states.
-  virtual std::vector<std::string> stateNames(Config config) const;
-  virtual std::vector<VariableValue> variables(Config config) const;
-  /// Whether the model may properly end here.
-  virtual bool isFinal(Config config) const = 0;
-  /// Whether they differ at most in the state of a tester.
-  virtual bool areAlike(Config a, Config b) const { return areSame(a, b, words()); }
-  /// How many opaque values outputs have shown.
-  virtual int64_t shownValues(Config) const { return 0; }
-  /// The milliseconds until a timer must expire, if one is running.
-  virtual std::optional<int64_t> nextDeadline(Config config) const;
-  /// The transitions of a statechart whose timers run.
-  virtual std::vector<TransitionId> runningTimers(Config) const { return {}; }
-  /// For how many milliseconds, short of nextDeadline(), an implementation must stay quiet.
-  virtual int64_t quietTime(Config config) const { return nextDeadline(config).value_or(1) - 1; }
-  /// Where a wait is among the successors: the longest that is taken, since a longer one is refused
-  /// whole. Absent if any wait does what several shorter ones do.
-  virtual std::optional<int64_t> longestWait(Config) const { return std::nullopt; }
-  virtual void addWaitingHeads(Config, std::vector<WaitingHead> &) const {}
-  /// What the queues hold, as in `Link.N=[ack, data]`.
-  virtual std::vector<std::string> queueTexts(Config) const { return {}; }
-
-  /// What is left of a configuration if only `components` are looked at.
-  virtual std::string projection(Config config, llvm::ArrayRef<StateId> components) const;
-  /// The same for a step: the transitions that those components fire.
-  virtual FactList projection(Facts step, llvm::ArrayRef<StateId> components) const;
 
   struct Evaluation {
     bool holds = false;
@@ -240,10 +193,10 @@ public:
   Work workLimit = EndlessWork;
   bool isOverworked() const { return workLimit != EndlessWork && work() > workLimit; }
   /// Roughly how many ordinary configurations could be explored in the time of one of these.
-  virtual unsigned effort() const { return 1; }
+  unsigned effort() const { return effortOfConfig; }
   bool takesInputSets() const { return ambit::takesInputSets(source); }
   /// Whether outputs are steps of their own, so that the reply to an input spans several steps.
-  virtual bool hasOutputSteps() const { return false; }
+  bool hasOutputSteps() const { return outputsAreSteps; }
   /// Whether it is known that each stimulus has one outcome, which is one step and needs no values.
   virtual bool isDeterministic() const { return false; }
 
@@ -251,7 +204,9 @@ public:
   /// and lists the same successors, whatever it has done before and on whichever thread.
   virtual bool hasTwins() const { return false; }
   /// The label of this system that says what one of a twin does.
-  LabelId adopt(const TransitionSystem &twin, LabelId label);
+  LabelId adopt(const TransitionSystem &twin, LabelId label) {
+    return table.adopt(twin.table, label);
+  }
   /// For a gap that a twin or a client has found.
   void noteGap(Gap gap) { foundGaps.insert(gap); }
 
@@ -259,14 +214,24 @@ protected:
   TransitionSystem(const Model &model, SystemOptions options)
       : source(model), settings(std::move(options)) {}
 
+  struct Views {
+    const Inspector *inspector = nullptr;
+    const Projector *projector = nullptr;
+    /// These may stay null.
+    Timing *timing = nullptr;
+    const ModuleInspector *modules = nullptr;
+  } views;
   unsigned configWords = 1;
+  unsigned effortOfConfig = 1;
+  bool outputsAreSteps = false;
   LabelTable table;
   std::set<Gap> foundGaps;
 
 private:
   const Model &source;
   SystemOptions settings;
-  mutable IdVector<StateId, std::string> qualifiedNames;
+  mutable Timing noTimers;
+  ModuleInspector noModules;
 };
 
 /// `model` must outlive the result.

@@ -7,7 +7,8 @@ namespace ambit {
 Location Blame::forStep(Facts step, Config target) const {
   if (auto fired = factsOf(step, FactKind::Fired); !fired.empty())
     return model[fired.begin()->transition()].location;
-  std::vector<StateId> states = target ? system.activeStates(target) : std::vector<StateId>();
+  std::vector<StateId> states =
+      target ? system.inspector().activeStates(target) : std::vector<StateId>();
   return states.empty() ? Location() : model[states.front()].location;
 }
 
@@ -21,7 +22,7 @@ std::vector<Location> Blame::forOutputs(Facts step) {
 
 std::vector<Location> Blame::forStates(Facts step, Config target) const {
   std::vector<Location> places;
-  for (StateId state : system.activeStates(target)) {
+  for (StateId state : system.inspector().activeStates(target)) {
     auto entry = llvm::find(llvm::reverse(step), Fact{FactKind::Entered, state.index});
     places.push_back(entry == step.rend() ? Location()
                                           : forEntry(step.drop_back(entry - step.rbegin()), state));

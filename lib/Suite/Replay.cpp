@@ -105,7 +105,8 @@ private:
     if (auto misfit = encode(step, facts))
       return fail(Problem::Misfit, step.location, misfit->message);
     if (step.waitsForDeadline)
-      facts.front().value = judge.system.nextDeadline(known.configs().front().data()).value_or(0);
+      facts.front().value =
+          judge.system.timing().nextDeadline(known.configs().front().data()).value_or(0);
     // A test that names no states may have left out the steps of the last reply.
     advance(step.states.empty() ? judge.stepWhenReady(known, Stimulus::of(facts))
                                 : judge.step(known, Stimulus::of(facts)),
@@ -119,7 +120,8 @@ private:
 
   bool hasStates(const TestStep &expected, const Response &response) const {
     return expected.states.empty() ||
-           nameSameStates(judge.system.stateNames(response.target().data()), expected.states);
+           nameSameStates(judge.system.inspector().stateNames(response.target().data()),
+                          expected.states);
   }
 
   FactList guessReply(const Forecast &forecast) {
@@ -217,10 +219,11 @@ private:
       return fail(Problem::Mismatch, expected.location, "the model has no such step");
     const Response &last = forecast.responses.back();
     if (hasOutputs(expected, reply, last))
-      return fail(Problem::Mismatch, expected.location,
-                  fmt::format("it expects the states {}, but the model is in {}",
-                              llvm::join(expected.states, ", "),
-                              llvm::join(judge.system.stateNames(last.target().data()), ", ")));
+      return fail(
+          Problem::Mismatch, expected.location,
+          fmt::format("it expects the states {}, but the model is in {}",
+                      llvm::join(expected.states, ", "),
+                      llvm::join(judge.system.inspector().stateNames(last.target().data()), ", ")));
     auto orNothing = [](const Messages &messages) {
       return messages.empty() ? "nothing" : text(messages);
     };

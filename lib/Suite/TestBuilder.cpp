@@ -88,7 +88,7 @@ void TestBuilder::describeStep(const Run &run, size_t position, TestStep &step) 
   prefetchNames(model, run, position);
   Facts facts = run.facts(position);
   describeMessages(facts, position == 0, step);
-  step.states = system().stateNames(run.target(position));
+  step.states = system().inspector().stateNames(run.target(position));
   step.ignored = hasFact(facts, FactKind::Ignored);
   if (std::vector<int64_t> branches = branchesOf(facts);
       llvm::any_of(branches, [](int64_t branch) { return branch != 0; }))
@@ -263,7 +263,7 @@ void TestBuilder::addOtherStates(Forecast &forecast, const Turn &turn, TestStep 
   llvm::erase_if(forecast.responses, [&](const Response &response) {
     if (response.target() == turn.target)
       return false;
-    StateNames states = system().stateNames(response.target().data());
+    StateNames states = system().inspector().stateNames(response.target().data());
     if (states == last.states)
       return false;
     addOnce(last.alternatives.states, std::move(states));
@@ -277,8 +277,10 @@ void TestBuilder::addChoice(Forecast &forecast, const Turn &turn, TestStep &step
   // The run's configurations may also hold the state of a tester, which this system leaves out.
   auto likeness = [&](size_t position) {
     const Response &response = forecast.responses[position];
-    return std::tuple(decisionsOf(response.steps.front().facts) == decisionsOf(turn.facts()),
-                      system().areAlike(response.target().data(), turn.target.data()));
+    return std::tuple(
+        decisionsOf(response.steps.front().facts) == decisionsOf(turn.facts()),
+        response.target() == turn.target ||
+            system().modules().differOnlyInTester(response.target().data(), turn.target.data()));
   };
   auto choices = forecast.choices();
   auto *own =
@@ -314,7 +316,7 @@ void TestBuilder::addVariables(const PackedConfig &config, TestStep &step) {
   const Knowledge &known = progress.byOutputs;
   if (known.isPartial())
     return;
-  std::vector<VariableValue> values = system().variables(config.data());
+  std::vector<VariableValue> values = system().inspector().variables(config.data());
   std::set<std::string> uncertain;
   std::vector<PackedConfig> rivals;
   for (size_t at = 0; at < known.configs().size() && !values.empty(); ++at) {
@@ -324,7 +326,7 @@ void TestBuilder::addVariables(const PackedConfig &config, TestStep &step) {
       rivals.push_back(known[at].anotherMember());
   }
   for (const PackedConfig &possible : rivals) {
-    std::vector<VariableValue> others = system().variables(possible.data());
+    std::vector<VariableValue> others = system().inspector().variables(possible.data());
     for (const VariableValue &value : values)
       if (const VariableValue *other = findNamed(others, value.name);
           !other || value.scalars != other->scalars)

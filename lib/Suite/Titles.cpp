@@ -73,7 +73,7 @@ private:
 
   uint32_t ignoring(EventId input, Config config) {
     constexpr size_t MaxStatesNamed = 2;
-    std::vector<StateId> states = system.activeStates(config);
+    std::vector<StateId> states = system.inspector().activeStates(config);
     if (states.size() > MaxStatesNamed)
       states.clear();
     auto [entry, isNew] = ignored.try_emplace({input, states}, subjects.size());

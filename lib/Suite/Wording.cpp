@@ -204,7 +204,7 @@ std::vector<StateNames> Wording::stateNames(const TransitionSystem &system, cons
         marked[transition.targets.front()] =
             marksEnd(fired.transition()) ? transition.source : StateId();
     StateNames &names = all.emplace_back();
-    for (StateId state : system.activeStates(run.target(position))) {
+    for (StateId state : system.inspector().activeStates(run.target(position))) {
       StateId parent = model[state].parent;
       if (!model[state].isUnnamed)
         names.push_back(printer.text(state));

@@ -18,7 +18,7 @@ std::string otherStimulus(const CoverageSubject &subject) {
       return fmt::format("this model has the condition '{}'", event.name);
   const Graph &graph = subject.view->graph();
   for (NodeId node : graph.nodes())
-    if (subject.system.nextDeadline(graph.config(node)))
+    if (subject.system.timing().nextDeadline(graph.config(node)))
       return fmt::format("a timer runs in {}", configText(subject.system, graph.config(node)));
   return {};
 }

@@ -12,7 +12,7 @@ public:
   Requirement describe(uint32_t index) const override {
     const Graph &graph = view.graph();
     std::vector<StateId> states =
-        graph.system().activeStates(graph.config(view.baseOf(ViewNodeId(index))));
+        graph.system().inspector().activeStates(graph.config(view.baseOf(ViewNodeId(index))));
     return {fmt::format("configuration C{} ({})", index, view.text(ViewNodeId(index))),
             states.empty() ? Location() : graph.model()[states.front()].location};
   }
@@ -98,7 +98,7 @@ MadeRequirements allHistoryConfigurations(const CoverageSubject &subject) {
   // through the same transitions are grouped by active states alone.
   const View &view = *subject.view;
   auto statesOf = [&](ViewNodeId node) {
-    return subject.system.activeStates(view.graph().config(view.baseOf(node)));
+    return subject.system.inspector().activeStates(view.graph().config(view.baseOf(node)));
   };
   auto monitor = std::make_unique<ArcMonitor>(view);
   std::map<std::tuple<std::vector<StateId>, FactList, std::vector<StateId>>, ViewArcId> groups;

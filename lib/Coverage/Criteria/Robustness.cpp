@@ -128,7 +128,7 @@ public:
     EventId input = onlyInputOf(move);
     if (!input || hasFact(move.facts, FactKind::Output))
       return 0;
-    for (StateId state : system.activeStates(move.target))
+    for (StateId state : system.inspector().activeStates(move.target))
       if (move.isIgnored() || passesBy(model, move.facts, state))
         meet(state.index, input, met);
     return 0;

@@ -59,7 +59,8 @@ void PageData::writeTests() {
     std::vector<StepWords> words = wordsOfSteps(wording, system, test, run);
     for (size_t at = 0; at < run.size() && room > 0; ++at, --room) {
       auto [entry, isNew] = numbers.try_emplace(
-          {run.facts(at).data(), system.activeStates(run.target(at)), words[at]}, steps.size());
+          {run.facts(at).data(), system.inspector().activeStates(run.target(at)), words[at]},
+          steps.size());
       if (isNew)
         steps.emplace_back(&entry->first, run.facts(at), run.target(at));
       json.value(entry->second);
@@ -81,7 +82,7 @@ void PageData::writeTests() {
     const auto &[identity, active, words] = step;
     json.attribute("stimulus", stimulusText(model, facts));
     json.attribute("output", outputsText(model, facts));
-    json.attribute("states", llvm::join(system.stateNames(target), ", "));
+    json.attribute("states", llvm::join(system.inspector().stateNames(target), ", "));
     if (hasFact(facts, FactKind::Ignored))
       json.attribute("ignored", true);
     json.attribute("words", llvm::json::Object{{"given", words.given},

@@ -49,7 +49,7 @@ private:
   void notePlaces(Facts step, Config target, bool isStart) {
     places.clear();
     if (!isPerTransition)
-      for (StateId state : system.activeStates(target))
+      for (StateId state : system.inspector().activeStates(target))
         places.push_back(state.index);
     else if (isStart)
       places.push_back(TransitionId::Absent);

@@ -86,7 +86,7 @@ void forEachSheetRow(const Wording &wording, const Test &test, TransitionSystem 
         !action.empty()) {
       row.kind = SheetRow::Kind::Unlabelled;
       row.stimulus = action;
-      row.marksEnd = turn.lastNumber == test.length() && system->isFinal(run->end()) &&
+      row.marksEnd = turn.lastNumber == test.length() && system->inspector().isFinal(run->end()) &&
                      row.expected.empty() && row.preconditions.empty() && row.states == before;
     }
     if (turn.stimulus && row.states.size() > FewStates) {

@@ -113,8 +113,9 @@ void Validator::explainOutput(const Hypothesis &hypothesis, const LogEvent &even
     for (const RunStep &next : passive->from(hypothesis.config))
       if (hasFact(next.facts, FactKind::Output))
         allow(outputsText(model, next.facts), blame.forStep(next.facts, config));
-  if (std::optional<int64_t> deadline = system->nextDeadline(config)) {
-    int64_t earliest = event.time + system->quietTime(config) + 1, latest = event.time + *deadline;
+  if (std::optional<int64_t> deadline = system->timing().nextDeadline(config)) {
+    int64_t earliest = event.time + system->timing().quietTime(config) + 1,
+            latest = event.time + *deadline;
     Step wait = stepFor(Fact{FactKind::Wait, 0, *deadline}, position);
     Forecast forecast = respond(hypothesis, wait.stimulus);
     bool mayComeLater =

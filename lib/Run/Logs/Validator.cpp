@@ -126,15 +126,17 @@ void Validator::passTimeUntil(int64_t time) {
     // The last millisecond is a wait of its own, so that what it gives is known to be on time.
     int64_t wait = std::max<int64_t>(time - now - 1, 1);
     for (const Hypothesis &each : hypotheses.all)
-      wait = std::clamp<int64_t>(system->nextDeadline(each.config.data()).value_or(wait), 1, wait);
+      wait = std::clamp<int64_t>(system->timing().nextDeadline(each.config.data()).value_or(wait),
+                                 1, wait);
     addUnloggedSteps(wait - 1);
     now += wait;
-    if (llvm::none_of(hypotheses.all,
-                      [&](auto &each) { return system->nextDeadline(each.config.data()); }))
+    if (llvm::none_of(hypotheses.all, [&](auto &each) {
+          return system->timing().nextDeadline(each.config.data());
+        }))
       continue;
     Step step = stepFor(Fact{FactKind::Wait, 0, wait}, position);
     // The timers have the tolerance already.
-    if (system->hasWindows())
+    if (system->timing().hasWindows())
       step.scope.firstBy = now;
     apply(step);
   }

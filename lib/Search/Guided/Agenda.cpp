@@ -112,7 +112,7 @@ Pathfinder::Outcome Agenda::search(Item &item, llvm::ArrayRef<VisitId> roots) {
 std::vector<Agenda::Item *> Agenda::nearestTo(VisitId end) {
   TransitionSystem &system = pathfinder.sampler.system();
   Config config = pathfinder.kept.config(end);
-  std::vector<StateId> active = system.activeStates(config);
+  std::vector<StateId> active = system.inspector().activeStates(config);
   std::vector<std::pair<std::pair<unsigned, double>, Item *>> ranked;
   std::vector<double> distances;
   for (Item &item : items) {

@@ -182,7 +182,7 @@ VisitId BestFirstSearch::follow(VisitId from, LabelId label, Config target, bool
 
 void BestFirstSearch::noteFind(VisitId visit, size_t goals) {
   nodes[visit].isExpanded = true;
-  if (system.isFinal(tree.config(visit))) {
+  if (system.inspector().isFinal(tree.config(visit))) {
     ending = ending ? ending : visit;
     return;
   }

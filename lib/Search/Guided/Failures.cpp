@@ -45,7 +45,7 @@ Run shortenTo(const Graph &graph, const Run &run, llvm::function_ref<bool(Config
 
 bool isDeadlock(TransitionSystem &system, Config config) {
   constexpr Work MostWork = secondsOfWork(0.05);
-  if (system.isFinal(config) || system.nextDeadline(config))
+  if (system.inspector().isFinal(config) || system.timing().nextDeadline(config))
     return false;
   Steps all(system.words());
   llvm::SaveAndRestore limit(system.workLimit, system.work() + MostWork);
@@ -84,10 +84,10 @@ Run shortenFault(const Graph &graph, const Run &run) {
 
 Run shortenDeadlock(const Graph &graph, const Run &run) {
   std::unique_ptr<TransitionSystem> system = makeSystem(graph.model(), graph.system().options());
-  std::vector<StateId> states = system->activeStates(run.end());
+  std::vector<StateId> states = system->inspector().activeStates(run.end());
   return shortenTo(graph, run, [&](Config config) {
     return areSame(config, run.end(), system->words()) ||
-           (system->activeStates(config) == states && isDeadlock(*system, config));
+           (system->inspector().activeStates(config) == states && isDeadlock(*system, config));
   });
 }
 

@@ -174,7 +174,7 @@ void Heuristic::inspect(TransitionSystem &system, Config config,
                         llvm::function_ref<void(Machine &)> visit, Trace *trace) {
   std::vector<std::pair<InstancePathId, StateId>> all;
   if (instance)
-    all = system.instances(config);
+    all = system.modules().instances(config);
   size_t position = 0;
   auto filter = [&](Machine &machine, BodyId body) {
     if ((!instance || all[position++].first == instance) && appliesTo(body))
@@ -239,7 +239,7 @@ double Heuristic::measure(TransitionSystem &system, Config config, llvm::ArrayRe
                           llvm::MutableArrayRef<double> distances) {
   llvm::SmallVector<StateId, 1> own;
   if (instance) {
-    for (auto [path, state] : system.instances(config))
+    for (auto [path, state] : system.modules().instances(config))
       if (path == instance)
         own.push_back(state);
     active = own;
@@ -276,7 +276,7 @@ double Heuristic::measure(TransitionSystem &system, Config config, llvm::ArrayRe
 
 std::string Heuristic::describeLack(TransitionSystem &system, Config config) {
   std::vector<double> distances(size());
-  if (measure(system, config, system.activeStates(config), distances) == 0)
+  if (measure(system, config, system.inspector().activeStates(config), distances) == 0)
     return {};
   Printer printer(model);
   std::vector<std::string> lacks;

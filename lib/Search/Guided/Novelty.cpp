@@ -33,11 +33,11 @@ void FeatureReader::read(TransitionSystem &system, Facts step, Config config, Fe
   auto &[coarse, fine, states] = features;
   coarse.clear();
   fine.clear();
-  states = system.activeStates(config);
+  states = system.inspector().activeStates(config);
   for (StateId state : states)
     coarse.push_back(Features::hash(Active, state.index));
   heads.clear();
-  system.addWaitingHeads(config, heads);
+  system.modules().addWaitingHeads(config, heads);
   for (const WaitingHead &head : heads)
     coarse.push_back(Features::hash(Head, head.queue * 65537 + head.interaction.index));
 
@@ -62,7 +62,7 @@ void FeatureReader::read(TransitionSystem &system, Facts step, Config config, Fe
     kinds.set(kind);
   }
 
-  if (std::optional<int64_t> deadline = system.nextDeadline(config)) {
+  if (std::optional<int64_t> deadline = system.timing().nextDeadline(config)) {
     coarse.push_back(Features::hash(Deadline, *deadline == 1));
     fine.push_back(Features::hash(Deadline, *deadline + 1));
   }

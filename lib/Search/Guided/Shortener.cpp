@@ -147,9 +147,9 @@ private:
     for (size_t lead = 0;; lead = std::min(2 * lead + 1, longestLead)) {
       size_t hosts = 0;
       for (Test &host : llvm::reverse(tests))
-        if (&host != &guest && !host.empty() && !system.isFinal(host.back().target.data()) &&
-            ++hosts <= MaxHosts && !mustStop() &&
-            tryMoving(guest, first, first + spare - lead, host, saved))
+        if (&host != &guest && !host.empty() &&
+            !system.inspector().isFinal(host.back().target.data()) && ++hosts <= MaxHosts &&
+            !mustStop() && tryMoving(guest, first, first + spare - lead, host, saved))
           return;
       if (Test fresh = {guest.front()};
           first != 0 && lead + resetCost < spare &&

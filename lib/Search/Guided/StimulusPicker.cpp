@@ -94,13 +94,14 @@ int64_t StimulusPicker::pick(Interval range, Values values) {
 }
 
 Interval StimulusPicker::rangeOf(const Slot &argument) const {
-  return argument.opaque ? Interval{NeverIssued, system ? system->shownValues(config) : 0}
-                         : argument.encoding.values;
+  return argument.opaque
+             ? Interval{NeverIssued, system ? system->inspector().shownValues(config) : 0}
+             : argument.encoding.values;
 }
 
 /// Mostly one that the model holds, since all others do much the same.
 int64_t StimulusPicker::pickReference(Values values) {
-  Interval all{NeverIssued, system->shownValues(config)};
+  Interval all{NeverIssued, system->inspector().shownValues(config)};
   std::vector<int64_t> held;
   if (values == Values::Varied && random.chance(0.7))
     for (const ScalarReader::Scalar &scalar : storedValues())
@@ -195,7 +196,8 @@ void StimulusPicker::addWaits(const Invitation &invitation, std::vector<FactList
   auto add = [&](int64_t wait) {
     wait = allowed(invitation, wait);
     // A longer wait could end in a window that is not yet running.
-    if (system->hasWindows() && system->options().avoidsOpenWindows && wait > waits.front())
+    if (system->timing().hasWindows() && system->options().avoidsOpenWindows &&
+        wait > waits.front())
       return;
     if (wait > 0 && wait / MaxWaitRatio <= first && !llvm::is_contained(waits, wait))
       waits.push_back(wait);

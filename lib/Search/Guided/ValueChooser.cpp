@@ -69,9 +69,10 @@ private:
         continue;
       TypeId type = scalars[number];
       bool isNumber = model[type].kind == TypeKind::Int || model[type].kind == TypeKind::Set;
-      Interval range = model[type].kind == TypeKind::Opaque
-                           ? Interval{NeverIssued, system.shownValues(test[at - 1].target.data())}
-                           : valuesOf(model, type);
+      Interval range =
+          model[type].kind == TypeKind::Opaque
+              ? Interval{NeverIssued, system.inspector().shownValues(test[at - 1].target.data())}
+              : valuesOf(model, type);
       values.push_back({position, range, {owner, number++}, isNumber});
     }
     return values;

@@ -16,6 +16,7 @@ class BorderSystem final : public ModuleSystem {
 public:
   BorderSystem(const Model &model, SystemOptions given)
       : ModuleSystem(model, std::move(given), Side::Chosen) {
+    effortOfConfig = 10;
     if (options().onlyResponds)
       return;
     if (!store.outside)
@@ -49,7 +50,7 @@ public:
   }
 
   /// Of a wait it takes the start, where any transition that is in its window may fire.
-  void forEachTimerChange(Config config, Facts stimulus, TimerVisitor visit) override {
+  void forEachTimerChange(Config config, Facts stimulus, ChangeVisitor visit) override {
     World marked = worldOf(config);
     scheduler.markTimers(marked);
     std::optional<Outside::Send> send = sendOf(stimulus);
@@ -69,14 +70,13 @@ public:
              options().boundsEveryStep, steps);
   }
 
-  bool areAlike(Config a, Config b) const override {
+  bool differOnlyInTester(Config a, Config b) const override {
     return static_cast<uint32_t>(*a) == static_cast<uint32_t>(*b);
   }
 
   Work work() const override {
     return scheduler.work() + (tracer ? tracer->work() : 0) + replyWork;
   }
-  unsigned effort() const override { return 10; }
 
 private:
   struct Reply {

@@ -62,7 +62,7 @@ public:
   }
 
   /// Without a window, nothing can happen before the next deadline.
-  void forEachTimerChange(Config config, Facts stimulus, TimerVisitor visit) override {
+  void forEachTimerChange(Config config, Facts stimulus, ChangeVisitor visit) override {
     if (!runner.isTimed() || !scheduler.hasWindows() || hasFact(stimulus, FactKind::Wait))
       return;
     World marked = worldOf(config);

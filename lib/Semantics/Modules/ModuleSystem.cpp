@@ -11,6 +11,7 @@ ModuleSystem::ModuleSystem(const Model &model, SystemOptions given, Side side)
     : TransitionSystem(model, std::move(given)), scheduler(model, options(), side, foundGaps),
       runner(scheduler.runner), store(runner.store), harness(*model.harness),
       hasTransitions(model.bodies.size()) {
+  views = {this, this, this, this};
   for (const Transition &transition : model.transitions)
     hasTransitions[transition.owner] = true;
 }
@@ -160,7 +161,7 @@ std::vector<std::string> ModuleSystem::queueTexts(Config config) const {
   return texts;
 }
 
-std::string ModuleSystem::projection(Config config, llvm::ArrayRef<StateId>) const {
+std::string ModuleSystem::project(Config config, llvm::ArrayRef<StateId>) const {
   std::vector<std::string> texts;
   for (const Shown &instance : shownIn(config, /*onlyChosen=*/true)) {
     addStateName(instance, texts);
@@ -169,7 +170,7 @@ std::string ModuleSystem::projection(Config config, llvm::ArrayRef<StateId>) con
   return llvm::join(texts, ", ");
 }
 
-FactList ModuleSystem::projection(Facts step, llvm::ArrayRef<StateId>) const {
+FactList ModuleSystem::project(Facts step, llvm::ArrayRef<StateId>) const {
   FactList kept;
   bool isKept = false;
   for (const Fact &fact : step) {

@@ -5,7 +5,11 @@
 
 namespace ambit {
 
-class ModuleSystem : public TransitionSystem {
+class ModuleSystem : public TransitionSystem,
+                     protected Inspector,
+                     protected Projector,
+                     protected Timing,
+                     protected ModuleInspector {
 public:
   std::vector<StateId> activeStates(Config config) const final;
   std::vector<std::pair<InstancePathId, StateId>> instances(Config config) const final;
@@ -17,8 +21,8 @@ public:
   void addWaitingHeads(Config config, std::vector<WaitingHead> &heads) const final;
   std::vector<std::string> queueTexts(Config config) const final;
   /// Keeps the chosen instances, whatever `components` are.
-  std::string projection(Config config, llvm::ArrayRef<StateId> components) const final;
-  FactList projection(Facts step, llvm::ArrayRef<StateId> components) const final;
+  std::string project(Config config, llvm::ArrayRef<StateId> components) const final;
+  FactList project(Facts step, llvm::ArrayRef<StateId> components) const final;
   /// An invariant must hold in every instance of its body; any other condition, in some instance.
   Evaluation evaluate(ExprId condition, Config config) final;
   void inspect(Config config, llvm::function_ref<void(Machine &, BodyId)> visit,

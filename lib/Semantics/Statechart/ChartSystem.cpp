@@ -1,6 +1,8 @@
 #include "Semantics/Statechart/ChartSystem.h"
 
+#include "Semantics/Statechart/ChartInspector.h"
 #include "Semantics/Statechart/ChartSuccessors.h"
+#include "Semantics/Statechart/ChartTiming.h"
 
 namespace ambit {
 namespace {
@@ -12,11 +14,10 @@ public:
         runner(takesInputSets() ? makeSynchronousRunner(model, options())
                                 : makeRunToCompletionRunner(model, options())),
         machine(runner->machine), plan(runner->plan), inputs(*runner),
-        collector(*runner, table, foundGaps) {
+        collector(*runner, table, foundGaps), chartInspector(machine, plan),
+        stateProjector(model, chartInspector), chartTiming(*runner, collector) {
     configWords = plan.configWords;
-    for (VariableId variable : model.variables.ids())
-      if (model[variable].storage == Storage::State)
-        stateVariables.push_back(variable);
+    views = {&chartInspector, &stateProjector, &chartTiming};
   }
 
   void start(Steps &steps) override {
@@ -40,29 +41,13 @@ public:
     collector.collect(config, steps, run, /*keepsRepeats=*/trace && trace->keepsOutcomes);
   }
 
-  bool hasWindows() const override { return plan.hasWindows; }
-  bool includes(Config wide, Config narrow) const override {
-    return plan.hasWindows ? runner->clocks.includes(wide, narrow) : areSame(wide, narrow, words());
-  }
-
   void step(Config config, Facts stimulus, Steps &steps, Trace *trace) override {
     collector.restartGracePeriod();
     collector.collect(config, steps, [&] { runner->respond(config, stimulus, {trace}); });
   }
 
-  void forEachTimerChange(Config config, Facts stimulus, TimerVisitor visit) override {
-    if (!runner->hasClocks() || hasFact(stimulus, FactKind::Wait))
-      return;
-    Steps outcomes(words());
-    collector.collect(config, outcomes, [&] {
-      runner->respond(config, stimulus, {});
-      if (!machine.fault && !runner->discarded)
-        visit(machine.facts, runner->timerChanges(machine.config(), runner->startedClocks()));
-    });
-  }
-
   void successors(Config config, Steps &steps) override {
-    if (isDeaf(config))
+    if (takesNoSteps(config))
       return;
     if (!lister)
       lister.emplace(*this, *runner, inputs, table, foundGaps);
@@ -70,7 +55,7 @@ public:
   }
 
   void invite(Config config, Invitation &invitation) override {
-    if (isDeaf(config))
+    if (takesNoSteps(config))
       return;
     inputs.load(config);
     inputs.fill(invitation, inputs.hasEventless());
@@ -82,57 +67,6 @@ public:
     llvm::sort(invitation.deadlines);
     if (invitation.deadlines.empty())
       invitation.deadlines = runner->properties.idleWaits();
-  }
-
-  std::vector<StateId> activeStates(Config config) const override {
-    std::vector<StateId> basic;
-    plan.forEachActive(config, RootState, [&](StateId state) {
-      if (plan[state].children.empty())
-        basic.push_back(state);
-    });
-    return basic;
-  }
-
-  std::vector<VariableValue> variables(Config config) const override {
-    std::vector<VariableValue> values;
-    for (VariableId id : stateVariables) {
-      const Variable &variable = model()[id];
-      values.push_back(
-          {variable.name, variable.type,
-           machine.readScalars(config, machine.program.places[id].address, variable.type)});
-    }
-    return values;
-  }
-
-  bool isFinal(Config config) const override {
-    return plan.hasEnded(config) || llvm::all_of(activeStates(config), [&](StateId state) {
-             return model()[state].kind == StateKind::Final;
-           });
-  }
-
-  int64_t shownValues(Config config) const override {
-    return plan.numbering ? plan.numbering->shownValues(config) : 0;
-  }
-
-  std::optional<int64_t> nextDeadline(Config config) const override {
-    std::vector<Interval> clocks = runner->runningClocks(config);
-    return clocks.empty() ? std::nullopt
-                          : std::optional(std::ranges::min(clocks, {}, &Interval::high).high);
-  }
-
-  std::vector<TransitionId> runningTimers(Config config) const override {
-    std::vector<Interval> clocks;
-    runner->clocks.readAll(config, clocks);
-    std::vector<TransitionId> running;
-    for (auto [timed, clock] : llvm::zip(plan.timed, clocks))
-      if (clock.high != Clocks::Stopped.high)
-        running.push_back(timed);
-    return running;
-  }
-
-  int64_t quietTime(Config config) const override {
-    std::vector<Interval> clocks = runner->runningClocks(config);
-    return clocks.empty() ? 0 : std::ranges::min(clocks, {}, &Interval::low).low - 1;
   }
 
   Evaluation evaluate(ExprId condition, Config config) override {
@@ -170,7 +104,7 @@ public:
   }
 
 private:
-  bool isDeaf(Config config) const {
+  bool takesNoSteps(Config config) const {
     return plan.hasEnded(config) && !options().probes.ignoredInputs && !options().watch;
   }
 
@@ -181,7 +115,9 @@ private:
   OutcomeCollector collector;
   /// Made when it is first needed, which it never is for most mutants.
   std::optional<ChartSuccessors> lister;
-  std::vector<VariableId> stateVariables;
+  ChartInspector chartInspector;
+  StateProjector stateProjector;
+  ChartTiming chartTiming;
 };
 
 } // namespace

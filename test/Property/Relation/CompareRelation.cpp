@@ -64,9 +64,10 @@ private:
   bool takeStep(PackedConfig &config) {
     Config source = config.empty() ? nullptr : config.data();
     FactList stimulus = source ? randomStimulus(source) : FactList();
-    place = fmt::format("{} in {}", stimulusText(model, stimulus),
-                        source ? fmt::format("{}", fmt::join(system->stateNames(source), ", "))
-                               : "the start");
+    place = fmt::format(
+        "{} in {}", stimulusText(model, stimulus),
+        source ? fmt::format("{}", fmt::join(system->inspector().stateNames(source), ", "))
+               : "the start");
     solver->reset();
     for (auto [part, value] : llvm::zip(relation->parts, relation->valuesIn(source)))
       fix(part.now, value);
@@ -114,7 +115,7 @@ private:
       if (model[id].kind == EventKind::Input)
         inputs.push_back(id);
     size_t chosen = random.below(inputs.size() + 2);
-    std::optional<int64_t> deadline = system->nextDeadline(config);
+    std::optional<int64_t> deadline = system->timing().nextDeadline(config);
     if (chosen == inputs.size() || (deadline && random.below(4) == 0))
       stimulus.push_back({FactKind::Wait, 0, randomIn({1, deadline.value_or(1000)})});
     for (bool isWait = !stimulus.empty(); auto [position, input] : llvm::enumerate(inputs)) {
@@ -163,7 +164,7 @@ private:
     appendScalarTypes(model, type, scalars);
     // With several types, the relation allows more references than Machine does.
     bool isMixed = std::ranges::count(model.types, TypeKind::Opaque, &Type::kind) > 1;
-    Interval references{0, isMixed ? 0 : system->shownValues(config) + 1};
+    Interval references{0, isMixed ? 0 : system->inspector().shownValues(config) + 1};
     size_t first = stimulus.size();
     for (auto [scalar, item] : llvm::zip(scalars, itemPositionsOf(model, type))) {
       Interval values =
@@ -215,8 +216,8 @@ private:
   void compareConfiguration(Config config) {
     FormulaList claims = {
         relation->isLegal, relation->stimulusFits,
-        formulas.equal(relation->isFinal, system->isFinal(config)),
-        formulas.equal(relation->hasDeadline, system->nextDeadline(config).has_value())};
+        formulas.equal(relation->isFinal, system->inspector().isFinal(config)),
+        formulas.equal(relation->hasDeadline, system->timing().nextDeadline(config).has_value())};
     for (auto [expr, condition] : relation->conditions)
       claims.push_back(
           formulas.either(condition.isUnencoded,

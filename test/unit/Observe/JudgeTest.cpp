@@ -43,7 +43,9 @@ protected:
     history->advance(forecast);
   }
 
-  std::string stateAt(Config config) const { return system->stateNames(config).front(); }
+  std::string stateAt(Config config) const {
+    return system->inspector().stateNames(config).front();
+  }
 
   Diagnostics diags;
   Model model;
