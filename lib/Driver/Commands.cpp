@@ -12,6 +12,7 @@ llvm::ArrayRef<Command> allCommands() {
       simulateCommand(),
       coverageCommand(),
       mutateCommand(),
+      diffCommand(),
       reduceCommand(),
       selectCommand(),
       prioritizeCommand(),

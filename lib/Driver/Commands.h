@@ -14,6 +14,7 @@ Command generateCommand();
 Command simulateCommand();
 Command coverageCommand();
 Command mutateCommand();
+Command diffCommand();
 Command reduceCommand();
 Command selectCommand();
 Command prioritizeCommand();

@@ -7,15 +7,18 @@
 #include "Support/Watchdog.h"
 
 namespace ambit {
+
+namespace option {
+const Option Observe{"observe", OptionKind::Text,
+                     "WHAT",    "Whether tests see only outputs, or the active states too",
+                     "",        []() -> std::vector<std::string> { return {"outputs", "states"}; }};
+} // namespace option
+
 namespace {
 
 const Option operatorsOption{
     "operators", OptionKind::List, "A,B",
     "Mutation operators or groups of them; without it, those of the notation"};
-const Option observeOption{
-    "observe", OptionKind::Text,
-    "WHAT",    "Whether tests see only outputs, or the active states too",
-    "",        []() -> std::vector<std::string> { return {"outputs", "states"}; }};
 const Option inOption{"in", OptionKind::List, "A,B", "Mutate only these states, bodies or modules"};
 const Option sampleOption{"sample", OptionKind::Text, "PERCENT",
                           "Keep this share of each operator's mutants", "100"};
@@ -67,7 +70,7 @@ CatalogueOptions readCatalogueOptions(Session &session) {
 } // namespace
 
 std::vector<const Option *> withMutationOptions(std::vector<const Option *> own) {
-  own.insert(own.end(), {&operatorsOption, &observeOption, &inOption, &sampleOption,
+  own.insert(own.end(), {&operatorsOption, &option::Observe, &inOption, &sampleOption,
                          &selectiveOption, &routinesOption, &restrictOption, &mutantStepsOption});
   return own;
 }
@@ -83,8 +86,8 @@ std::unique_ptr<Mutation> openMutation(Session &session) {
   if (session.diags.hasErrors())
     return nullptr;
   JudgeOptions options{session.options,
-                       args.has(observeOption) ? args.text(observeOption) == "states"
-                                               : seesStatesByDefault(session.model),
+                       args.has(option::Observe) ? args.text(option::Observe) == "states"
+                                                 : seesStatesByDefault(session.model),
                        args.count(mutantStepsOption)};
   std::unique_ptr<Mutation> mutation =
       Mutation::create(session.model, chosen, std::move(options), session.diags);

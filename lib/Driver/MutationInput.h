@@ -6,6 +6,10 @@
 
 namespace ambit {
 
+namespace option {
+extern const Option Observe;
+}
+
 /// A command's `own` options, and those that openMutation reads.
 std::vector<const Option *> withMutationOptions(std::vector<const Option *> own);
 

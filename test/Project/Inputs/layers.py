@@ -22,10 +22,11 @@ ALLOWED = {layer: set(others.split()) - {layer} for layer, others in {
     "Search": SEARCHING,
     "Check": SEARCHING,
     "Generate": SEARCHING,
+    "Diff": SEARCHING,
     "Optimize": f"{SEARCHING} Parse",
     "Emit": f"{SEARCHING} Import Check",
     "Run": f"{SEARCHING} Generate Emit",
-    "Driver": f"{SEARCHING} Parse Import Lsp Check Generate Optimize Emit Run",
+    "Driver": f"{SEARCHING} Parse Import Lsp Check Generate Diff Optimize Emit Run",
 }.items()}
 FRONT_ENDS = ("Parse", "Import")
 SOLVERS = ("z3", "Cbc")

@@ -1,0 +1,1 @@
+ambit_add_layer(Diff USES Search)
