@@ -55,9 +55,13 @@ std::vector<std::string> changeLines(const DiffReport &report, bool ofInterface)
 constexpr std::pair<bool, std::string_view> DiffSections[] = {{true, "Interface"},
                                                               {false, "Structure"}};
 
-std::string runTitle(size_t position, const DifferingRun &run) {
+std::string runTitle(const ModelDiff &diff, size_t position) {
+  const DifferingRun &run = diff.runs[position];
+  bool couldBeShorter = diff.couldMergeWaits && run.steps.size() > 2;
   return fmt::format("Run {}: {}{}", position + 1, counted(run.steps.size() - 1, "step"),
-                     run.isShortest ? ", shortest" : "");
+                     !run.isShortest  ? ""
+                     : couldBeShorter ? ", shortest without merging waits"
+                                      : ", shortest");
 }
 
 std::string eitherOf(llvm::ArrayRef<std::string> replies) {
@@ -132,7 +136,7 @@ void DiffReport::writeText(llvm::raw_ostream &out) const {
                         step.reply.empty() ? "" : "/ " + step.reply});
     rows.back().back() = "old: " + eitherOf(run.oldReplies);
     rows.push_back({"", "", "new: " + eitherOf(run.newReplies)});
-    out << runTitle(position, run) << '\n';
+    out << runTitle(diff, position) << '\n';
     printTable(out, rows, 2);
     out << '\n';
   }
@@ -165,7 +169,7 @@ void DiffReport::writeMarkdown(llvm::raw_ostream &out) const {
       print(out, "\nThe text format has {}.\n", counted(lines.size() - shown, "more line"));
   }
   for (auto [position, run] : llvm::enumerate(diff.runs)) {
-    print(out, "\n### {}\n\n", runTitle(position, run));
+    print(out, "\n### {}\n\n", runTitle(diff, position));
     writeRunTable(out, run);
   }
 }
@@ -175,6 +179,8 @@ void DiffReport::writeJson(llvm::raw_ostream &out) const {
     json.attribute("verdict", llvm::StringRef(verdictText(diff)).split(':').first);
     json.attribute("observe", diff.seesStates ? "states" : "outputs");
     json.attribute("within_bounds", diff.isWithinBounds);
+    if (diff.couldMergeWaits)
+      json.attribute("unmerged_waits", true);
     json.attribute("complete", diff.limits.empty());
     writeTexts(json, "limits", diff.limits);
     json.attributeArray("changes", [&] {

@@ -53,6 +53,11 @@ std::optional<std::string> findSensorThatStartsApart(const Model &older, const M
   return std::nullopt;
 }
 
+bool hasTimers(const Model &model) {
+  return llvm::any_of(model.transitions, [](const Transition &each) { return each.delay; }) ||
+         std::ranges::count(model.stmts, StmtKind::Send, &Stmt::kind) != 0;
+}
+
 class BehaviourComparer {
 public:
   BehaviourComparer(const Model &older, const Model &newer, const StateMatch &states,
@@ -144,6 +149,7 @@ private:
   void conclude() {
     if (hasRuns()) {
       diff.verdict = ModelDiff::Verdict::Different;
+      diff.couldMergeWaits = hasTimers(older) || hasTimers(newer);
       return chooseRuns();
     }
     if (!isAlike)

@@ -24,6 +24,8 @@ struct ModelDiff {
   bool seesStates = false;
   /// They are alike only in the steps that bounds on queues and instances allow.
   bool isWithinBounds = false;
+  /// A run is shortest only among those in which each deadline takes a step.
+  bool couldMergeWaits = false;
   /// Why it is undecided.
   std::vector<std::string> limits;
 };
