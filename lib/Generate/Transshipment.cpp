@@ -1,5 +1,6 @@
 #include "Generate/Transshipment.h"
 
+#include <llvm/ADT/BitVector.h>
 #include <llvm/ADT/STLExtras.h>
 
 #include <map>
@@ -15,8 +16,8 @@ class Transshipment {
 public:
   Transshipment(llvm::ArrayRef<int32_t> surpluses, llvm::ArrayRef<FlowArc> arcs,
                 const Budget &budget)
-      : surpluses(surpluses), budget(budget), excess(surpluses), prices(surpluses.size()),
-        amounts(arcs.size()) {
+      : surpluses(surpluses), budget(budget), excess(surpluses), nodes(surpluses.size()),
+        amounts(arcs.size()), carries(arcs.size()) {
     all.first.resize(surpluses.size() + 1);
     for (const FlowArc &arc : arcs) {
       ++all.first[arc.from];
@@ -24,6 +25,7 @@ public:
     }
     std::partial_sum(all.first.begin(), all.first.end(), all.first.begin());
     all.ends.resize(2 * arcs.size());
+    tight.ends.reserve(all.ends.size());
     for (uint32_t index = arcs.size(); index-- > 0;) {
       auto [from, to, cost] = arcs[index];
       all.ends[--all.first[from]] = {to, index, true, cost};
@@ -38,8 +40,10 @@ public:
       if (mustStop(all))
         return {std::nullopt, bound};
       reprice(direction);
-      bound = std::max(bound,
-                       std::inner_product(surpluses.begin(), surpluses.end(), prices.begin(), 0.0));
+      double value = 0;
+      for (auto [surplus, node] : llvm::zip(surpluses, nodes))
+        value += static_cast<double>(surplus) * node.price;
+      bound = std::max(bound, value);
       findTightArcs();
       while (!mustStop(tight) && measureLevels())
         pushDownhill();
@@ -62,31 +66,44 @@ private:
     llvm::ArrayRef<End> operator[](uint32_t node) const {
       return {ends.data() + first[node], ends.data() + first[node + 1]};
     }
+    /// The node at that position of a queue. Those behind it lie all over memory, so their arcs are
+    /// fetched early.
+    uint32_t take(llvm::ArrayRef<uint32_t> queue, size_t position) const {
+      constexpr size_t Ahead = 8;
+      if (position + 2 * Ahead < queue.size()) {
+        __builtin_prefetch(&first[queue[position + 2 * Ahead]]);
+        const End *next = ends.data() + first[queue[position + Ahead]];
+        __builtin_prefetch(next);
+        __builtin_prefetch(next + 5);
+      }
+      return queue[position];
+    }
+  };
+  struct Node {
+    int64_t price = 0, distance = 0;
   };
   static constexpr uint32_t NoLevel = UINT32_MAX;
 
   bool mustStop(const Network &next) {
-    work += next.ends.size() + excess.size();
+    work += next.first.back() + excess.size();
     return work > GuaranteedFlowWork && budget.exhausted();
   }
   /// Whether more can be sent from the end's node, or else to it.
-  bool isOpen(End end, bool outwards) const {
-    return end.leaves == outwards || amounts[end.arc] != 0;
-  }
+  bool isOpen(End end, bool outwards) const { return (end.leaves == outwards) | carries[end.arc]; }
   /// What going out by the end costs beyond the fall in price. Never negative if it is open.
   int64_t slack(uint32_t node, End end) const {
-    return end.cost + prices[end.other] - prices[node];
+    return end.cost + nodes[end.other].price - nodes[node].price;
   }
 
   /// Dijkstra's search: forwards from the surpluses if `direction` is 1, backwards from the
   /// shortages if it is -1. Costs have few values, so nodes wait in a list for each distance.
   void reprice(int direction) {
-    distances.assign(excess.size(), INT64_MAX);
     std::map<int64_t, std::vector<uint32_t>> waiting;
     size_t unreached = 0;
     for (uint32_t node = 0; node < excess.size(); ++node) {
+      nodes[node].distance = INT64_MAX;
       if (direction * excess[node] > 0)
-        waiting[distances[node] = 0].push_back(node);
+        waiting[nodes[node].distance = 0].push_back(node);
       unreached += direction * excess[node] < 0;
     }
     int64_t radius = 0;
@@ -94,51 +111,68 @@ private:
       radius = waiting.begin()->first;
       std::vector<uint32_t> &ring = waiting.begin()->second;
       for (size_t done = 0; done < ring.size();) {
-        uint32_t node = ring[done++];
-        if (distances[node] != radius)
+        if (done + 4 < ring.size()) {
+          __builtin_prefetch(&nodes[ring[done + 4]]);
+          __builtin_prefetch(&excess[ring[done + 4]]);
+          for (End end : all[ring[done + 4]].take_front(32))
+            __builtin_prefetch(&nodes[end.other]);
+        }
+        uint32_t node = all.take(ring, done++);
+        if (nodes[node].distance != radius)
           continue;
         unreached -= direction * excess[node] < 0;
-        for (End end : all[node])
-          if (int64_t extra = direction * slack(node, end);
-              extra >= 0 && radius + extra < distances[end.other] && isOpen(end, direction > 0))
-            waiting[distances[end.other] = radius + extra].push_back(end.other);
+        for (End end : all[node]) {
+          int64_t distance = radius + direction * slack(node, end);
+          int64_t &known = nodes[end.other].distance;
+          if ((distance < known) & isOpen(end, direction > 0))
+            ((known = distance) == radius ? ring : waiting[distance]).push_back(end.other);
+        }
       }
     }
-    for (auto [price, distance] : llvm::zip(prices, distances))
-      price -= direction * std::min(distance, radius);
+    for (Node &node : nodes)
+      node.price -= direction * std::min(node.distance, radius);
   }
 
   void findTightArcs() {
-    tight.first.assign(1, 0);
-    tight.ends.clear();
+    tight.first.resize(excess.size() + 1);
+    uint32_t count = 0;
     for (uint32_t node = 0; node < excess.size(); ++node) {
-      llvm::copy_if(all[node], std::back_inserter(tight.ends),
-                    [&](End end) { return slack(node, end) == 0; });
-      tight.first.push_back(tight.ends.size());
+      if (size_t room = count + all[node].size(); room > tight.ends.size())
+        tight.ends.resize(room);
+      // Without a branch, which would be mispredicted half of the time.
+      for (End end : all[node]) {
+        tight.ends[count] = end;
+        count += slack(node, end) == 0;
+      }
+      tight.first[node + 1] = count;
     }
   }
 
   /// Counts the tight arcs from each node to a shortage. Returns whether a surplus has such a way.
   bool measureLevels() {
-    levels.assign(excess.size(), NoLevel);
+    levels.resize(excess.size());
     cursors = tight.first;
-    sources.clear();
-    order.clear();
-    for (uint32_t node = 0; node < excess.size(); ++node)
-      if (excess[node] < 0) {
-        levels[node] = 0;
-        order.push_back(node);
-      }
-    for (size_t done = 0; done < order.size();) {
-      uint32_t node = order[done++];
-      if (excess[node] > 0)
-        sources.push_back(node);
-      for (End end : tight[node])
-        if (levels[end.other] == NoLevel && isOpen(end, /*outwards=*/false)) {
-          levels[end.other] = levels[node] + 1;
-          order.push_back(end.other);
-        }
+    order.resize(excess.size() + 1);
+    size_t count = 0;
+    for (uint32_t node = 0; node < excess.size(); ++node) {
+      order[count] = node;
+      count += excess[node] < 0;
+      levels[node] = excess[node] < 0 ? 0 : NoLevel;
     }
+    for (size_t done = 0; done < count;) {
+      uint32_t node = tight.take({order.data(), count}, done++), level = levels[node] + 1;
+      for (End end : tight[node]) {
+        uint32_t &known = levels[end.other];
+        bool isNew = (known == NoLevel) & isOpen(end, /*outwards=*/false);
+        known = isNew ? level : known;
+        order[count] = end.other;
+        count += isNew;
+      }
+    }
+    order.resize(count);
+    sources.clear();
+    llvm::copy_if(order, std::back_inserter(sources),
+                  [&](uint32_t node) { return excess[node] > 0; });
     return !sources.empty();
   }
 
@@ -149,7 +183,7 @@ private:
     size_t lifts = 0;
     for (size_t done = 0;
          done < sources.size() && done < 4 * excess.size() && lifts <= order.size() / 4; ++done)
-      if (uint32_t node = sources[done]; !drain(node)) {
+      if (uint32_t node = tight.take(sources, done); !drain(node)) {
         ++lifts;
         lift(node);
       }
@@ -164,6 +198,7 @@ private:
       int32_t amount =
           end.leaves ? excess[node] : std::min<int32_t>(excess[node], amounts[end.arc]);
       amounts[end.arc] += end.leaves ? amount : -amount;
+      carries[end.arc] = amounts[end.arc] != 0;
       if (excess[end.other] <= 0 && excess[end.other] + amount > 0)
         sources.push_back(end.other);
       excess[end.other] += amount;
@@ -189,8 +224,10 @@ private:
   const Budget &budget;
   Network all, tight;
   std::vector<int32_t> excess;
-  std::vector<int64_t> prices, distances;
+  std::vector<Node> nodes;
   std::vector<uint32_t> amounts, levels, cursors, order, sources;
+  /// Whether each amount is above 0, in little enough memory to stay in the cache.
+  llvm::BitVector carries;
   uint64_t work = 0;
 };
 

@@ -7,13 +7,13 @@ from itertools import groupby
 from typing import NamedTuple
 
 
-class Edge(NamedTuple):
+class Arc(NamedTuple):
     source: int
     label: str
     target: int
 
 
-Graph = list[Edge]
+Graph = list[Arc]
 Rows = list[list[int]]
 
 
@@ -23,7 +23,7 @@ def each(parts: Iterable[str]) -> str:
 
 def ring_with_chords(states: int, degree: int, label: Callable[[int, int], str]) -> Graph:
     dice = random.Random(1)
-    return [Edge(state, label(state, n), dice.randrange(states) if n else (state + 1) % states)
+    return [Arc(state, label(state, n), dice.randrange(states) if n else (state + 1) % states)
             for state in range(states) for n in range(degree)]
 
 
@@ -35,11 +35,11 @@ GRAPHS: dict[str, Callable[[int], Graph]] = {
 
 
 def leaving(graph: Graph) -> dict[int, Graph]:
-    return {state: list(edges) for state, edges in groupby(graph, lambda edge: edge.source)}
+    return {state: list(arcs) for state, arcs in groupby(graph, lambda arc: arc.source)}
 
 
 def labels(graph: Graph) -> list[str]:
-    return list(dict.fromkeys(edge.label for edge in graph))
+    return list(dict.fromkeys(arc.label for arc in graph))
 
 
 def lts(graph: Graph) -> str:
@@ -49,8 +49,8 @@ def lts(graph: Graph) -> str:
 def chart(graph: Graph) -> str:
     return "statechart M { output ok;\n" + each(f"input {e};" for e in labels(graph)) + each(
         f"{'' if state else 'initial '}state s{state} {{\n"
-        + each(f"on {e} -> s{t} {{ emit ok; }}" for _, e, t in edges) + "}"
-        for state, edges in leaving(graph).items()) + "}"
+        + each(f"on {e} -> s{t} {{ emit ok; }}" for _, e, t in arcs) + "}"
+        for state, arcs in leaving(graph).items()) + "}"
 
 
 def estelle(graph: Graph) -> str:
@@ -72,8 +72,8 @@ def dot(graph: Graph) -> str:
 def scxml(graph: Graph) -> str:
     return '<scxml xmlns="http://www.w3.org/2005/07/scxml" version="1.0">' + each(
         f'<state id="s{state}">'
-        + each(f'<transition event="{e}" target="s{t}"/>' for _, e, t in edges) + "</state>"
-        for state, edges in leaving(graph).items()) + "</scxml>"
+        + each(f'<transition event="{e}" target="s{t}"/>' for _, e, t in arcs) + "</state>"
+        for state, arcs in leaving(graph).items()) + "</scxml>"
 
 
 def xmi(graph: Graph) -> str:
@@ -100,11 +100,11 @@ def graphwalker(graph: Graph) -> str:
 
 def graphml(graph: Graph) -> str:
     nodes = ["Start", *(f"s{s}" for s in leaving(graph))]
-    edges = [("Start", "begin", "s0"), *((f"s{s}", e, f"s{t}") for s, e, t in graph)]
+    arcs = [("Start", "begin", "s0"), *((f"s{s}", e, f"s{t}") for s, e, t in graph)]
     return ('<graphml xmlns:y="http://www.yworks.com/xml/graphml"><graph>'
             + each(f'<node id="{s}"><y:NodeLabel>{s}</y:NodeLabel></node>' for s in nodes)
             + each(f'<edge source="{s}" target="{t}"><y:EdgeLabel>{e}</y:EdgeLabel></edge>'
-                   for s, e, t in edges) + "</graph></graphml>")
+                   for s, e, t in arcs) + "</graph></graphml>")
 
 
 def arrows(graph: Graph) -> str:
@@ -112,12 +112,12 @@ def arrows(graph: Graph) -> str:
 
 
 def walks(graph: Graph, length: int) -> str:
-    """Random tests of this length, with as many steps in all as the graph has edges."""
-    dice, edges, tests = random.Random(1), leaving(graph), []
+    """Random tests of this length, with as many steps in all as the graph has arcs."""
+    dice, arcs, tests = random.Random(1), leaving(graph), []
     for _ in range(len(graph) // length):
         state, steps = 0, []
         for _ in range(length):
-            _, label, state = dice.choice(edges[state])
+            _, label, state = dice.choice(arcs[state])
             steps.append(label)
         tests.append(" ".join(steps))
     return each(f"t{n}: {test}" for n, test in enumerate(tests))
