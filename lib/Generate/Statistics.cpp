@@ -13,11 +13,6 @@ Statistics::Statistics(TransitionSystem &system)
     : system(system), model(system.model()), printer(model), states(model.states.size()),
       stepsWithEvent(model.events.size()), transitions(model.transitions.size()) {}
 
-void Statistics::add(const Run &run) {
-  for (size_t step = 0; step < run.size(); ++step)
-    add(run, step);
-}
-
 void Statistics::add(const Run &run, size_t step) {
   std::set<StateId> now;
   for (StateId state : system.inspector().activeStates(run.target(step)))

@@ -11,7 +11,6 @@ class Statistics {
 public:
   explicit Statistics(TransitionSystem &system);
 
-  void add(const Run &run);
   /// Takes in one step. Step 0 starts a new run.
   void add(const Run &run, size_t step);
 

@@ -6,6 +6,7 @@
 #include "Semantics/GuardProbe.h"
 #include "Semantics/Symbolic/CaseSplitter.h"
 #include "Semantics/ValueRanges.h"
+#include "Support/BreadthFirst.h"
 
 namespace ambit {
 namespace {
@@ -161,19 +162,16 @@ void GuardAnalysis::findReachableStates() {
   for (TransitionId id : model.transitions.ids())
     for (StateId source : model[id].sources())
       outgoing[source].push_back(id);
-  std::vector<StateId> open = {RootState};
-  while (!open.empty()) {
-    StateId id = open.back();
-    open.pop_back();
-    if (!id || std::exchange(reachable[id], true))
-      continue;
-    const State &state = model[id];
-    open.push_back(state.parent);
-    llvm::append_range(open, state.kind == StateKind::Parallel ? state.children : state.initial);
-    for (TransitionId transition : outgoing[id])
+  auto isNew = [&](StateId id) { return id && !std::exchange(reachable[id], true); };
+  BreadthFirst<StateId, decltype(isNew)> search(isNew);
+  for (search.reach(RootState); std::optional<StateId> id = search.next();) {
+    const State &state = model[*id];
+    search.reach(state.parent);
+    search.reachAll(state.kind == StateKind::Parallel ? state.children : state.initial);
+    for (TransitionId transition : outgoing[*id])
       if (llvm::any_of(model[transition].targets, [&](StateId to) { return !reachable[to]; }) &&
           mayFire(transition))
-        llvm::append_range(open, model[transition].targets);
+        search.reachAll(model[transition].targets);
   }
 }
 

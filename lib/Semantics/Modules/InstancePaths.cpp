@@ -1,6 +1,7 @@
 #include "Semantics/Modules/InstancePaths.h"
 
 #include "IR/Walk.h"
+#include "Support/BreadthFirst.h"
 #include "Support/Format.h"
 
 namespace ambit {
@@ -56,18 +57,18 @@ private:
 
   /// Breadth first, so that it is the deepest paths that are left out.
   void addChildren(InstancePathId top) {
-    std::vector<InstancePathId> open = {top};
-    for (size_t at = 0; at < open.size(); ++at) {
-      BodyId body = harness.paths[open[at]].body;
+    BreadthFirst<InstancePathId, Unfiltered> search;
+    for (search.reach(top); std::optional<InstancePathId> parent = search.next();) {
+      BodyId body = harness.paths[*parent].body;
       unsigned alike = 0;
-      for (InstancePathId above = open[at]; above; above = harness.paths[above].parent)
+      for (InstancePathId above = *parent; above; above = harness.paths[above].parent)
         alike += harness.paths[above].body == body;
       for (auto [slot, place] : llvm::enumerate(runner.layouts[body].childSlots))
         for (auto [variable, child] : inits[body])
           if (variable == place.variable && alike <= MaxRecursion &&
               harness.paths.size() < MaxPaths) {
-            open.emplace_back(harness.paths.size());
-            add({open[at], static_cast<uint32_t>(slot), child});
+            search.reach(InstancePathId(harness.paths.size()));
+            add({*parent, static_cast<uint32_t>(slot), child});
           }
     }
   }

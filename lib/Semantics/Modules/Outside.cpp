@@ -1,6 +1,7 @@
 #include "Semantics/Modules/Outside.h"
 
 #include "IR/Walk.h"
+#include "Support/BreadthFirst.h"
 #include "Support/Budget.h"
 
 namespace ambit {
@@ -106,22 +107,24 @@ const Outside::Moves &Outside::movesOf(Node node) {
   return moves;
 }
 
-Outside::State Outside::close(std::vector<Node> open) {
+Outside::State Outside::close(llvm::ArrayRef<Node> starts) {
   ++searches;
+  auto isNew = [&](Node node) {
+    lastSeen.resize(std::max<size_t>(lastSeen.size(), node + 1));
+    return std::exchange(lastSeen[node], searches) != searches;
+  };
+  BreadthFirst<Node, decltype(isNew)> search(isNew);
   std::vector<Node> members;
   const Fault *cutOff = nullptr;
-  for (size_t at = 0; at < open.size(); ++at) {
-    lastSeen.resize(std::max<size_t>(lastSeen.size(), open[at] + 1));
-    if (std::exchange(lastSeen[open[at]], searches) == searches)
-      continue;
-    members.push_back(open[at]);
+  for (search.reachAll(starts); std::optional<Node> node = search.next();) {
+    members.push_back(*node);
     if (members.size() > MaxTesterWorlds ||
         (members.size() % 1024 == 0 && options.budget && options.budget->exhausted())) {
       gaps.insert(Gap::LargeTester);
       break;
     }
-    const Moves &moves = movesOf(open[at]);
-    llvm::append_range(open, moves.silent);
+    const Moves &moves = movesOf(*node);
+    search.reachAll(moves.silent);
     if (moves.cutOff && (!cutOff || moves.cutOff->kind < cutOff->kind))
       cutOff = moves.cutOff;
   }

@@ -47,7 +47,7 @@ private:
   const Moves &movesOf(Node node);
   void addSends(const World &world, Moves &moves);
   std::optional<Node> receive(Node node, EventId output, MessageId message);
-  State close(std::vector<Node> open);
+  State close(llvm::ArrayRef<Node> starts);
 
   SystemOptions options;
   Scheduler scheduler;
