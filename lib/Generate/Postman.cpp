@@ -44,29 +44,32 @@ Balanced balance(const TourProblem &problem, llvm::ArrayRef<GoalArcId> required)
     return sum;
   };
 
-  // For each arc of the flow, its arc, or nothing for a reset. Loops and all but one of parallel
-  // arcs can carry no useful flow, and neither can a reset where nothing is left over.
+  // The flow has arcs of the graph, and then resets. Loops and all but one of parallel arcs can
+  // carry no useful flow, and neither can a reset where nothing is left over.
   std::vector<FlowArc> flowArcs;
-  std::vector<GoalArcId> meaning;
+  flowArcs.reserve(graph.arcs().size() + graph.nodes().size());
+  llvm::BitVector isInFlow(graph.arcs().size());
   IdVector<GoalNodeId, GoalNodeId> lastSource(graph.nodes().size());
   for (GoalArcId arc : graph.arcs())
     if (auto [from, to, base] = graph[arc];
         from != to && std::exchange(lastSource[to], from) != from) {
       flowArcs.push_back(
           {from.index, to.index, static_cast<int32_t>(std::lround(problem.cost(arc) * CostScale))});
-      meaning.push_back(arc);
+      isInFlow.set(arc.index);
     }
   for (GoalNodeId node : graph.nodes())
-    if (surpluses[node.index] > 0) {
+    if (surpluses[node.index] > 0)
       flowArcs.push_back({node.index, Origin.index, 0});
-      meaning.emplace_back();
-    }
 
-  Flow flow = cheapestFlow(surpluses, flowArcs, problem.budget());
+  Flow flow = cheapestFlow(surpluses, std::move(flowArcs), problem.budget());
   if (!flow.amounts)
     return {std::nullopt, cost() + flow.lowerBound / CostScale};
-  for (auto [flowArc, arc, amount] : llvm::zip(flowArcs, meaning, *flow.amounts))
-    (arc ? result.uses[arc] : result.endings[GoalNodeId(flowArc.from)]) += amount;
+  auto amount = flow.amounts->begin();
+  for (uint32_t arc : isInFlow.set_bits())
+    result.uses[GoalArcId(arc)] += *amount++;
+  for (GoalNodeId node : graph.nodes())
+    if (surpluses[node.index] > 0)
+      result.endings[node] = *amount++;
   double least = cost();
   return {std::move(result), least};
 }
@@ -87,24 +90,41 @@ std::vector<GoalNodeId> findDetachedParts(const GoalGraph &graph, const Circulat
   return detached;
 }
 
-/// Hierholzer's algorithm. A reset is the way back to the origin.
-Tour walkThrough(const GoalGraph &graph, Circulation circulation) {
-  IdVector<GoalNodeId, IdRange<GoalArcId>> unused;
-  for (GoalNodeId node : graph.nodes())
-    unused.add(graph.arcsFrom(node));
-  std::vector<std::pair<GoalNodeId, GoalArcId>> stack = {{Origin, GoalArcId()}};
+/// A way out of a node. A reset has no arc, and is the way back to the origin.
+struct TourExit {
+  GoalArcId arc;
+  uint32_t uses;
+  /// Where the exits of its target begin.
+  uint32_t target;
+};
+
+/// Each node's exits lie side by side, so that a step costs one look into memory. The first is no
+/// exit, but has as its `target` the next one to try; the last is the reset.
+std::vector<TourExit> exitsOf(const GoalGraph &graph, const Circulation &circulation) {
+  auto firstOf = [&](GoalNodeId node) { return graph.arcsFrom(node).first + 2 * node.index; };
+  std::vector<TourExit> exits;
+  exits.reserve(graph.arcs().size() + 2 * graph.nodes().size());
+  for (GoalNodeId node : graph.nodes()) {
+    exits.push_back({{}, 0, firstOf(node) + 1});
+    for (GoalArcId arc : graph.arcsFrom(node))
+      exits.push_back({arc, circulation.uses[arc], firstOf(graph[arc].to)});
+    exits.push_back({{}, circulation.endings[node], firstOf(Origin)});
+  }
+  return exits;
+}
+
+/// Hierholzer's algorithm.
+Tour walkThrough(const GoalGraph &graph, const Circulation &circulation) {
+  std::vector<TourExit> exits = exitsOf(graph, circulation);
+  std::vector<std::pair<uint32_t, GoalArcId>> stack = {{0, GoalArcId()}};
   std::vector<GoalArcId> circuit;
   while (!stack.empty()) {
-    GoalNodeId node = stack.back().first;
-    IdRange<GoalArcId> &arcs = unused[node];
-    while (!arcs.empty() && circulation.uses[GoalArcId(arcs.first)] == 0)
-      ++arcs.first;
-    if (!arcs.empty()) {
-      --circulation.uses[GoalArcId(arcs.first)];
-      stack.emplace_back(graph[GoalArcId(arcs.first)].to, GoalArcId(arcs.first));
-    } else if (circulation.endings[node] != 0) {
-      --circulation.endings[node];
-      stack.emplace_back(Origin, GoalArcId());
+    uint32_t &next = exits[stack.back().first].target;
+    while (exits[next].uses == 0 && exits[next].arc)
+      ++next;
+    if (TourExit &exit = exits[next]; exit.uses != 0) {
+      --exit.uses;
+      stack.emplace_back(exit.target, exit.arc);
     } else {
       circuit.push_back(stack.back().second);
       stack.pop_back();
@@ -113,7 +133,7 @@ Tour walkThrough(const GoalGraph &graph, Circulation circulation) {
   Tour tour;
   for (GoalArcId arc : llvm::reverse(circuit))
     if (arc)
-      (graph[arc].from == Origin ? tour.emplace_back() : tour.back()).push_back(arc);
+      (arc.index < graph.arcsFrom(Origin).last ? tour.emplace_back() : tour.back()).push_back(arc);
   return tour;
 }
 
@@ -133,7 +153,7 @@ BoundedTour postmanTour(const TourProblem &problem, std::vector<GoalArcId> requi
     if (problem.meter().refusal(steps) != StopReason::None)
       break;
     if (detached.empty())
-      return {walkThrough(graph, std::move(*circulation)), bound};
+      return {walkThrough(graph, *circulation), bound};
     if (round == MaxConnectingRounds) {
       for (GoalNodeId part : detached) {
         for (GoalArcId arc : graph.shortestWalk(part))

@@ -18,7 +18,7 @@ public:
     bound = countingBound();
     std::vector<GoalArcId> forced = forcedArcs();
     if (!forced.empty()) {
-      BoundedTour flow = postmanTour(problem, forced);
+      BoundedTour flow = postmanTour(problem, std::move(forced));
       bound = std::max(bound, flow.lowerBound);
       consider(std::move(flow.tour));
     }

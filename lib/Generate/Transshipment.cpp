@@ -11,6 +11,7 @@ namespace {
 
 /// So few arcs are looked at in no time, even if the budget is spent.
 constexpr uint64_t GuaranteedFlowWork = 1'000'000;
+constexpr size_t PrefetchDistance = 8;
 
 class Transshipment {
 public:
@@ -28,8 +29,8 @@ public:
     tight.ends.reserve(all.ends.size());
     for (uint32_t index = arcs.size(); index-- > 0;) {
       auto [from, to, cost] = arcs[index];
-      all.ends[--all.first[from]] = {to, index, true, cost};
-      all.ends[--all.first[to]] = {from, index, false, -cost};
+      all.ends[--all.first[from]] = {{to, index, true}, cost};
+      all.ends[--all.first[to]] = {{from, index, false}, -cost};
     }
   }
 
@@ -57,8 +58,11 @@ private:
     uint32_t other;
     uint32_t arc : 31;
     bool leaves : 1;
+  };
+  struct PricedEnd : End {
     int32_t cost;
   };
+  template <typename End>
   struct Network {
     std::vector<uint32_t> first;
     std::vector<End> ends;
@@ -69,12 +73,11 @@ private:
     /// The node at that position of a queue. Those behind it lie all over memory, so their arcs are
     /// fetched early.
     uint32_t take(llvm::ArrayRef<uint32_t> queue, size_t position) const {
-      constexpr size_t Ahead = 8;
-      if (position + 2 * Ahead < queue.size()) {
-        __builtin_prefetch(&first[queue[position + 2 * Ahead]]);
-        const End *next = ends.data() + first[queue[position + Ahead]];
+      if (position + 2 * PrefetchDistance < queue.size()) {
+        __builtin_prefetch(&first[queue[position + 2 * PrefetchDistance]]);
+        const End *next = ends.data() + first[queue[position + PrefetchDistance]];
         __builtin_prefetch(next);
-        __builtin_prefetch(next + 5);
+        __builtin_prefetch(next + 64 / sizeof(End));
       }
       return queue[position];
     }
@@ -84,15 +87,23 @@ private:
   };
   static constexpr uint32_t NoLevel = UINT32_MAX;
 
-  bool mustStop(const Network &next) {
+  bool mustStop(const auto &next) {
     work += next.first.back() + excess.size();
     return work > GuaranteedFlowWork && budget.exhausted();
   }
   /// Whether more can be sent from the end's node, or else to it.
   bool isOpen(End end, bool outwards) const { return (end.leaves == outwards) | carries[end.arc]; }
   /// What going out by the end costs beyond the fall in price. Never negative if it is open.
-  int64_t slack(uint32_t node, End end) const {
+  int64_t slack(uint32_t node, PricedEnd end) const {
     return end.cost + nodes[end.other].price - nodes[node].price;
+  }
+
+  [[gnu::always_inline]] void prefetchAround(uint32_t node) const {
+    constexpr size_t MostEnds = 32;
+    __builtin_prefetch(&nodes[node]);
+    __builtin_prefetch(&excess[node]);
+    for (PricedEnd end : all[node].take_front(MostEnds))
+      __builtin_prefetch(&nodes[end.other]);
   }
 
   /// Dijkstra's search: forwards from the surpluses if `direction` is 1, backwards from the
@@ -111,17 +122,13 @@ private:
       radius = waiting.begin()->first;
       std::vector<uint32_t> &ring = waiting.begin()->second;
       for (size_t done = 0; done < ring.size();) {
-        if (done + 4 < ring.size()) {
-          __builtin_prefetch(&nodes[ring[done + 4]]);
-          __builtin_prefetch(&excess[ring[done + 4]]);
-          for (End end : all[ring[done + 4]].take_front(32))
-            __builtin_prefetch(&nodes[end.other]);
-        }
+        if (done + PrefetchDistance / 2 < ring.size())
+          prefetchAround(ring[done + PrefetchDistance / 2]);
         uint32_t node = all.take(ring, done++);
         if (nodes[node].distance != radius)
           continue;
         unreached -= direction * excess[node] < 0;
-        for (End end : all[node]) {
+        for (PricedEnd end : all[node]) {
           int64_t distance = radius + direction * slack(node, end);
           int64_t &known = nodes[end.other].distance;
           if ((distance < known) & isOpen(end, direction > 0))
@@ -140,7 +147,7 @@ private:
       if (size_t room = count + all[node].size(); room > tight.ends.size())
         tight.ends.resize(room);
       // Without a branch, which would be mispredicted half of the time.
-      for (End end : all[node]) {
+      for (PricedEnd end : all[node]) {
         tight.ends[count] = end;
         count += slack(node, end) == 0;
       }
@@ -222,7 +229,9 @@ private:
 
   llvm::ArrayRef<int32_t> surpluses;
   const Budget &budget;
-  Network all, tight;
+  Network<PricedEnd> all;
+  /// The arcs that cost just the difference in price.
+  Network<End> tight;
   std::vector<int32_t> excess;
   std::vector<Node> nodes;
   std::vector<uint32_t> amounts, levels, cursors, order, sources;
@@ -233,9 +242,11 @@ private:
 
 } // namespace
 
-Flow cheapestFlow(llvm::ArrayRef<int32_t> surpluses, llvm::ArrayRef<FlowArc> arcs,
+Flow cheapestFlow(llvm::ArrayRef<int32_t> surpluses, std::vector<FlowArc> arcs,
                   const Budget &budget) {
-  return Transshipment(surpluses, arcs, budget).solve();
+  Transshipment problem(surpluses, arcs, budget);
+  arcs = std::vector<FlowArc>();
+  return problem.solve();
 }
 
 } // namespace ambit

@@ -27,7 +27,7 @@ struct Flow {
 };
 
 /// A negative surplus is a shortage. There must be a flow that evens them all out.
-Flow cheapestFlow(llvm::ArrayRef<int32_t> surpluses, llvm::ArrayRef<FlowArc> arcs,
+Flow cheapestFlow(llvm::ArrayRef<int32_t> surpluses, std::vector<FlowArc> arcs,
                   const Budget &budget);
 
 } // namespace ambit

@@ -47,19 +47,6 @@ std::vector<FactList> repliesOf(const Forecast &forecast, size_t most) {
   return merged;
 }
 
-/// A tour goes all over a large model, so what a later step will name is fetched early.
-[[gnu::always_inline]] inline void prefetchNames(const Model &model, const Run &run,
-                                                 size_t position) {
-  constexpr size_t Ahead = 6;
-  if (position + Ahead >= run.size())
-    return;
-  for (const Fact &fact : run.factsInOrder(position + Ahead).take_front(4))
-    if (fact.kind == FactKind::Fired)
-      __builtin_prefetch(&model[fact.transition()].location);
-    else if (fact.kind == FactKind::Entered)
-      __builtin_prefetch(&model[fact.state()].name);
-}
-
 } // namespace
 
 TestBuilder::TestBuilder(const Model &model, SystemOptions options, const Sources &sources)
@@ -70,9 +57,12 @@ TestBuilder::TestBuilder(const Model &model, SystemOptions options, const Source
       isDeterministic(responder->isDeterministic()),
       hasSensors(
           llvm::any_of(model.variables, [](auto &v) { return v.storage == Storage::Sensor; })),
-      hasTaggedTransitions(
-          llvm::any_of(model.transitions, [](auto &t) { return !t.notes->requirements.empty(); })),
-      loneInputs(model.events.size()) {}
+      loneInputs(model.events.size()) {
+  for (const Transition &transition : model.transitions) {
+    hasTaggedTransitions |= !transition.notes->requirements.empty();
+    transitionLines.add(sources.line(transition.location));
+  }
+}
 
 void TestBuilder::describeMessages(Facts facts, bool isStart, TestStep &step) const {
   step.input = vocabulary.messages(facts, FactKind::Input);
@@ -84,8 +74,21 @@ void TestBuilder::describeMessages(Facts facts, bool isStart, TestStep &step) co
   step.passive = !isStart && isPassive(system(), facts);
 }
 
+[[gnu::always_inline]] inline void TestBuilder::prefetch(const Run &run, size_t position) const {
+  constexpr size_t Ahead = 6, MostFacts = 4;
+  if (position + Ahead >= run.size())
+    return;
+  for (const Fact &fact : run.factsInOrder(position + Ahead).take_front(MostFacts))
+    if (fact.kind == FactKind::Fired) {
+      __builtin_prefetch(&transitionLines[fact.transition()]);
+    } else if (fact.kind == FactKind::Entered) {
+      __builtin_prefetch(&model[fact.state()].name);
+      __builtin_prefetch(&model[fact.state()].kind);
+    }
+}
+
 void TestBuilder::describeStep(const Run &run, size_t position, TestStep &step) {
-  prefetchNames(model, run, position);
+  prefetch(run, position);
   Facts facts = run.facts(position);
   describeMessages(facts, position == 0, step);
   step.states = system().inspector().stateNames(run.target(position));
@@ -99,8 +102,10 @@ void TestBuilder::describeStep(const Run &run, size_t position, TestStep &step) 
 }
 
 void TestBuilder::addLines(Facts facts, Config target, TestStep &step) {
-  step.line = sources.line(blame.forStep(facts, target));
-  if (step.ignored || llvm::hasSingleElement(factsOf(facts, FactKind::Fired)))
+  auto fired = factsOf(facts, FactKind::Fired);
+  step.line = fired.empty() ? sources.line(blame.forStep(facts, target))
+                            : transitionLines[fired.begin()->transition()];
+  if (step.ignored || llvm::hasSingleElement(fired))
     return;
   auto linesOf = [&](llvm::ArrayRef<Location> places, size_t count) {
     std::vector<unsigned> lines;

@@ -43,6 +43,8 @@ private:
   std::vector<std::string> requirementsOf(const Run &run);
   /// Only what stimulusText() needs, other than sensors.
   void describeMessages(Facts facts, bool isStart, TestStep &step) const;
+  /// A tour goes all over a large model, so what a later step needs of it is fetched early.
+  void prefetch(const Run &run, size_t position) const;
   void describeStep(const Run &run, size_t position, TestStep &step);
   void addLines(Facts facts, Config target, TestStep &step);
   void addAlternatives(const Turn &turn, bool endsTest, TurnSteps steps);
@@ -69,7 +71,8 @@ private:
   bool hasOutputs;
   /// A run is then all that the model allows, and the judge has nothing to add.
   bool isDeterministic;
-  bool hasSensors, hasTaggedTransitions;
+  bool hasSensors, hasTaggedTransitions = false;
+  IdVector<TransitionId, unsigned> transitionLines;
   /// The text of each input that has been a whole stimulus.
   IdVector<EventId, std::string> loneInputs;
 
