@@ -34,9 +34,14 @@ std::string shown(const Lexeme &lexeme) {
 
 void addFixedTokens(const antlr4::Parser &parser, Lexicon &lexicon) {
   const antlr4::dfa::Vocabulary &vocabulary = parser.getVocabulary();
-  for (size_t type = 1; type <= vocabulary.getMaxTokenType(); ++type)
-    if (std::string literal(vocabulary.getLiteralName(type)); !literal.empty())
+  for (size_t type = 1; type <= vocabulary.getMaxTokenType(); ++type) {
+    std::string literal(vocabulary.getLiteralName(type));
+    // ANTLR 4.13 escapes a question mark twice, for fear of trigraphs.
+    if (literal == "'\\u003F'")
+      literal = "'?'";
+    if (!literal.empty())
       lexicon.fixed[llvm::StringRef(literal).drop_front().drop_back()] = type;
+  }
 }
 
 struct MemberParser::Failure {
