@@ -32,7 +32,7 @@ config.substitutions += [
     # `%exits 2 COMMAND` succeeds only if the command ends with that status.
     ("%exits", f"{root}/test/Inputs/exits"),
     # These end with 2 if a file is missing, which must not pass for "no match".
-    (r"(?<![\w-])not (grep|cmp|diff) ", rf"{root}/test/Inputs/exits 1 \1 "),
+    (r"(?<![\w-])not (?=(?:grep|cmp|diff) )", f"{root}/test/Inputs/exits 1 "),
     # `COMMAND | %json KEY=VALUE...` checks members of the JSON that the command can write.
     ("%json", f"{sys.executable} -S {root}/test/Inputs/field"),
 ]
