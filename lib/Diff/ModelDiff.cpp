@@ -181,33 +181,38 @@ private:
   }
 
   /// Most changes show in many ways. A run is worth reading if it fires a changed transition that
-  /// none before it has, or fires none and ends in other replies.
+  /// none before it has, or fires none and ends in other replies. If there are too many of those,
+  /// the ones that end like an earlier one are dropped first.
   void chooseRuns() {
     std::vector<DifferingRun> found;
     for (OneWaySearch &each : searches)
       std::ranges::move(each.runs, std::back_inserter(found));
-    llvm::stable_sort(found, [](auto &a, auto &b) { return a.steps.size() < b.steps.size(); });
+    auto isShorter = [](auto &a, auto &b) { return a.steps.size() < b.steps.size(); };
+    llvm::stable_sort(found, isShorter);
     std::set<const ModelChange *> shown;
     std::set<std::vector<std::vector<std::string>>> endings;
     std::set<std::string> refusals;
-    auto isNews = [&](const DifferingRun &run) {
-      if (!run.refusal.empty())
-        return refusals.insert(run.refusal).second;
+    std::vector<DifferingRun> repetitive;
+    for (DifferingRun &run : found) {
       bool firesChange = false, showsMore = false;
       for (const ModelChange &change : diff.changes.list)
-        if (run.oldFired.contains(change.oldTransition) ||
-            run.newFired.contains(change.newTransition)) {
+        if (run.refusal.empty() && (run.oldFired.contains(change.oldTransition) ||
+                                    run.newFired.contains(change.newTransition))) {
           firesChange = true;
           showsMore |= shown.insert(&change).second;
         }
-      bool endsOtherwise = endings.insert({run.oldReplies, run.newReplies}).second;
-      return firesChange ? showsMore : endsOtherwise;
-    };
-    for (DifferingRun &run : found)
-      if (diff.runs.size() < options.maxRuns && isNews(run)) {
-        run.isShortest = isShortest(run);
+      if (firesChange && !showsMore)
+        continue;
+      run.isShortest = isShortest(run);
+      if (run.refusal.empty() ? endings.insert({run.oldReplies, run.newReplies}).second
+                              : refusals.insert(run.refusal).second)
         diff.runs.push_back(std::move(run));
-      }
+      else if (showsMore)
+        repetitive.push_back(std::move(run));
+    }
+    std::ranges::move(repetitive, std::back_inserter(diff.runs));
+    diff.runs.resize(std::min(diff.runs.size(), options.maxRuns));
+    llvm::stable_sort(diff.runs, isShorter);
   }
 
   bool isShortest(const DifferingRun &run) const {

@@ -42,8 +42,8 @@ def renamed_state(rng, text):
 
 def swapped_lines(rng, text):
     lines = text.split("\n")
-    places = [at for at in range(len(lines) - 1) if all(
-        re.fullmatch(r" *(on|after|input|output|sensor|s\d) .*;", line) for line in lines[at:at + 2])]
+    may_move = [re.fullmatch(r" *(on|after|input|output|sensor|s\d) .*;", line) for line in lines]
+    places = [at for at in range(len(lines) - 1) if may_move[at] and may_move[at + 1]]
     for at in rng.sample(places, min(len(places), 2)):
         lines[at:at + 2] = lines[at + 1], lines[at]
     return "\n".join(lines)
@@ -112,9 +112,10 @@ def check_diff(rng, trial, old, new, counts):
     if report["runs"] and report["runs"][0]["shortest"]:
         counts["shortest runs"] += 1
         for run in (difference(*way, False, []) for way in ways):
-            assert run is None or len(run) >= report["runs"][0]["steps"], f"'{run_text(run)}' is shorter"
+            assert run is None or len(run) >= report["runs"][0]["steps"], (
+                f"'{run_text(run)}' is shorter")
     if report["runs"]:
-        check_suite(json.loads(trial.run("diff", NEW, "--observe", "outputs", "--format", "json").stdout), new)
+        check_suite(trial.json("diff", NEW, "--observe", "outputs"), new)
 
 
 def check_suite(suite, text):
