@@ -233,7 +233,9 @@ private:
 } // namespace
 
 void shareStrings(Model &older, Model &newer) {
-  llvm::StringSet<> olds(older.strings), news(newer.strings);
+  llvm::StringSet<> olds, news;
+  olds.insert(older.strings.begin(), older.strings.end());
+  news.insert(newer.strings.begin(), newer.strings.end());
   for (const std::string &text : newer.strings)
     if (olds.insert(text).second)
       older.strings.push_back(text);

@@ -274,7 +274,9 @@ llvm::StringSet<> statesReachedFrom(const Graph &graph, llvm::StringRef state) {
   BreadthFirst<llvm::StringRef> search;
   for (search.reach(state); std::optional<llvm::StringRef> next = search.next();)
     search.reachAll(successors[*next]);
-  return llvm::StringSet<>(search.reached());
+  llvm::StringSet<> reached;
+  reached.insert(search.reached().begin(), search.reached().end());
+  return reached;
 }
 
 std::unique_ptr<Graph> graphBehind(const Sources &sources, const Model &model) {
