@@ -13,17 +13,18 @@ public:
       : TransitionSystem(model, std::move(options)), firstMove(model.states.size() + 1),
         stateProjector(model, *this) {
     views = {this, &stateProjector};
-    for (const Transition &transition : model.transitions)
+    for (const Transition &transition : model.transitions) {
       ++firstMove[transition.source.index + 1];
+      if (transition.style == LabelStyle::Annotated)
+        annotated = true;
+      if (transition.trigger.empty())
+        outputsAreSteps = true;
+    }
     std::partial_sum(firstMove.begin(), firstMove.end(), firstMove.begin());
     moves.resize(model.transitions.size());
     std::vector<uint32_t> next = firstMove;
-    for (TransitionId id : model.transitions.ids()) {
-      const Transition &transition = model[id];
-      moves[next[transition.source.index]++].transition = id;
-      annotated |= transition.style == LabelStyle::Annotated;
-      outputsAreSteps |= transition.trigger.empty();
-    }
+    for (TransitionId id : model.transitions.ids())
+      moves[next[model[id].source.index]++].transition = id;
   }
 
   void start(Steps &steps) override {

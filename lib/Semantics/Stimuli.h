@@ -69,6 +69,8 @@ public:
 
   /// Ascending.
   llvm::ArrayRef<int64_t> waits() const { return chosen; }
+  /// Whether every wait before the deadline has been chosen.
+  bool hasAll() const { return std::ssize(chosen) + 1 >= deadline; }
   /// Whether a wait that is not among waits() might lead somewhere new.
   bool leavesOrdersUntried() const { return overlaps && timeStep != 1; }
 

@@ -1,4 +1,5 @@
 // A whole system. A step is one system step, and its stimulus names the transitions that fire.
+#include "Semantics/Modules/HalfCache.h"
 #include "Semantics/Modules/ModuleSystem.h"
 
 namespace ambit {
@@ -19,8 +20,10 @@ llvm::SmallVector<Facts, 2> inputsOf(Facts facts) {
 
 class ClosedSystem final : public ModuleSystem {
 public:
-  ClosedSystem(const Model &model, SystemOptions options)
-      : ModuleSystem(model, std::move(options), Side::Whole), outcomes(1) {}
+  ClosedSystem(const Model &model, SystemOptions given)
+      : ModuleSystem(model, std::move(given), Side::Whole), outcomes(1),
+        usesHalves(options().cachesSteps && !runner.isTimed() && !options().probes.guards &&
+                   !options().probes.ignoredInputs) {}
 
   void start(Steps &steps) override {
     for (const Effect &effect : scheduler.start()) {
@@ -32,6 +35,11 @@ public:
   }
 
   void successors(Config config, Steps &steps) override {
+    if (usesHalves && !halves)
+      halves.emplace(scheduler, table,
+                     [this](const auto &firing) { return labelOf(firing, nullptr); });
+    if (usesHalves && halves->addSteps(*config, steps))
+      return;
     store.unpack(*config, source);
     size_t first = steps.size();
     if (addFirings(config, steps))
@@ -80,6 +88,7 @@ public:
     return clock ? std::optional(clock->latest) : std::nullopt;
   }
 
+  Work work() const override { return scheduler.work() + (halves ? halves->work() : 0); }
   bool hasTwins() const override { return true; }
 
 private:
@@ -211,6 +220,8 @@ private:
 
   World source;
   Steps outcomes;
+  bool usesHalves;
+  std::optional<HalfCache> halves;
 };
 
 } // namespace

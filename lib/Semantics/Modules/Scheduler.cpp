@@ -38,6 +38,7 @@ Scheduler::Situation &Scheduler::situationOf(const World &world, uint32_t instan
   auto [offers, isLasting] = runner.offers(world, instance);
   selectionWork += 10 + 5 * offers.size();
   Situation &situation = (isLasting ? situations : passingSituations).emplace_back();
+  situation.isLasting = isLasting;
   for (Offer &offer : offers)
     situation.candidates.push_back({std::move(offer)});
   rank(situation, store[world[instance]]);
@@ -77,6 +78,10 @@ void Scheduler::Selections::add(llvm::ArrayRef<Pick> first, llvm::ArrayRef<Pick>
   starts.push_back(picks.size());
 }
 
+bool Scheduler::runsChildrenTogether(const Instance &parent) const {
+  return isProcessClass(model[model[parent.body].module].kind);
+}
+
 /// Adds each selection but the empty one, and says if that is possible too.
 bool Scheduler::select(const World &world, uint32_t instance, Selections &selections) {
   Situation &situation = situationOf(world, instance);
@@ -87,7 +92,7 @@ bool Scheduler::select(const World &world, uint32_t instance, Selections &select
   uint32_t end = structure.ends[instance];
   if (!situation.mayPass || end == instance + 1)
     return situation.mayPass;
-  if (isProcessClass(model[model[structure.instances[instance].body].module].kind))
+  if (runsChildrenTogether(structure.instances[instance]))
     return selectTogether(world, instance, selections);
   bool mayPass = true;
   for (uint32_t child = instance + 1; child < end; child = structure.ends[child])
@@ -127,11 +132,39 @@ void Scheduler::forget() {
   deliveries.clear();
 }
 
-bool Scheduler::forEachStep(const World &world, Visit visit) {
+void Scheduler::beginWorld() {
   passingSituations.clear();
   passingEffects.clear();
   if (known.size() > MaxSituations || deliveries.size() > 4 * MaxSituations)
     forget();
+}
+
+bool Scheduler::forEachOwnFiring(const World &world, uint32_t begin, uint32_t end,
+                                 llvm::function_ref<void(uint32_t, const Firing &)> visit) {
+  beginWorld();
+  const Structure &structure = store.structureOf(world);
+  for (uint32_t instance = begin; instance < end; ++instance) {
+    const Instance &own = structure.instances[instance];
+    Situation &situation = situationOf(world, instance);
+    bool hasChildren = structure.ends[instance] != instance + 1;
+    if (!situation.isLasting || (hasChildren && (!situation.mayPass || runsChildrenTogether(own))))
+      return false;
+    for (Candidate &candidate : situation.candidates) {
+      if (!candidate.isReady)
+        continue;
+      llvm::ArrayRef<Effect> effects = effectsOf(world, {instance, &situation, &candidate});
+      // Those that touch a child, or go wrong, are not kept.
+      if (candidate.effects.empty())
+        return false;
+      for (const Effect &effect : effects)
+        visit(instance, {own.path, &situation, &candidate, &effect});
+    }
+  }
+  return true;
+}
+
+bool Scheduler::forEachStep(const World &world, Visit visit) {
+  beginWorld();
   chosen.picks.clear();
   chosen.starts.resize(1);
   bool mayPass = select(world, 0, chosen);

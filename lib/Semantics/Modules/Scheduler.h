@@ -24,6 +24,8 @@ public:
     std::vector<Candidate> candidates;
     /// The instance need not offer anything.
     bool mayPass = true;
+    /// It holds whatever the instance's children are like.
+    bool isLasting = true;
   };
   struct Firing {
     InstancePathId path;
@@ -43,7 +45,11 @@ public:
   std::vector<Effect> start();
   /// Returns whether time may pass instead. `visit` must not call this again.
   bool forEachStep(const World &world, llvm::function_ref<void(const Step &)> visit);
-  /// Valid until the next forEachStep.
+  /// Visits what the instances from `begin` to `end` can fire where time is ignored. Returns false,
+  /// perhaps midway, unless each fires alone, and needs nothing but its own part for that.
+  bool forEachOwnFiring(const World &world, uint32_t begin, uint32_t end,
+                        llvm::function_ref<void(uint32_t instance, const Firing &)> visit);
+  /// Valid until the next of those two calls.
   Situation &situationOf(const World &world, uint32_t instance);
 
   /// Forgets what instances offer and do, so that their code runs again.
@@ -95,14 +101,14 @@ private:
   };
   /// Sets of picks, one after another.
   struct Selections {
-    std::vector<Pick> picks;
-    std::vector<uint32_t> starts = {0};
+    llvm::SmallVector<Pick, 0> picks;
+    llvm::SmallVector<uint32_t, 0> starts = {0};
 
     size_t size() const { return starts.size() - 1; }
     llvm::ArrayRef<Pick> operator[](size_t at) const {
       return {picks.data() + starts[at], picks.data() + starts[at + 1]};
     }
-    void addOne(const Pick &only) {
+    void addOne(Pick only) {
       picks.push_back(only);
       starts.push_back(picks.size());
     }
@@ -117,6 +123,8 @@ private:
     }
   };
 
+  void beginWorld();
+  bool runsChildrenTogether(const Instance &parent) const;
   void rank(Situation &situation, const Part &part) const;
   bool select(const World &world, uint32_t instance, Selections &selections);
   bool selectTogether(const World &world, uint32_t parent, Selections &selections);

@@ -10,7 +10,8 @@ namespace {
 /// The structure and the root seldom change, so the first half takes more.
 std::array<llvm::ArrayRef<uint32_t>, 2> halvesOf(const World &world) {
   llvm::ArrayRef<uint32_t> all = world.numbers;
-  return {all.take_front(all.size() / 2 + 1), all.drop_front(all.size() / 2 + 1)};
+  size_t middle = WorldStore::firstOfSecondHalf(world) + 1;
+  return {all.take_front(middle), all.drop_front(middle)};
 }
 
 } // namespace

@@ -105,6 +105,7 @@ public:
 
   /// The numbers of the world's two halves. Halves are few enough to stay in the cache.
   Word pack(const World &world);
+  static uint32_t firstOfSecondHalf(const World &world) { return world.numbers.size() / 2; }
   /// Quicker, for a world that has come from `before`.
   Word pack(const World &world, Word before);
   void unpack(Word packed, World &world) const;

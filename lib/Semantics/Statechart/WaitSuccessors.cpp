@@ -21,7 +21,7 @@ void ChartSuccessors::addWaits(Config config, Steps &steps) {
     return addUntimedWaits(config, steps);
 
   partialWaits.begin(*deadline);
-  for (size_t step = 0; *deadline > 1 && step < timerStarts.size(); ++step)
+  for (size_t step = 0; step < timerStarts.size() && !partialWaits.hasAll(); ++step)
     partialWaits.add(
         runner.timerChanges(timerStarts.target(step), startedClocks[timerStarts.label(step)]));
   llvm::SmallVector<int64_t> lengths = {*deadline};

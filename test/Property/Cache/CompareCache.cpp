@@ -1,9 +1,10 @@
 // ambit-compare-cache MODEL...
 //
-// Lists the first configurations of each statechart twice, with the cache of steps and without it.
+// Lists the first configurations of each model twice, with the cache of steps and without it.
 // Every configuration must have the same steps in the same order, and the same gaps.
 #include "Explore/ConfigTable.h"
 #include "Parse/Parser.h"
+#include "Semantics/Modules/HarnessBuilder.h"
 #include "Semantics/TransitionSystem.h"
 
 #include <fmt/format.h>
@@ -40,6 +41,8 @@ bool areSameStep(const TransitionSystem &cached, LabelId own, const TransitionSy
 }
 
 void compareListings(const Model &model, SystemOptions options, Totals &totals) {
+  options.store = makeWorldStore();
+  options.queueBounds = {{"", 2}};
   std::unique_ptr<TransitionSystem> cached = makeSystem(model, options);
   options.cachesSteps = false;
   std::unique_ptr<TransitionSystem> plain = makeSystem(model, options);
@@ -83,7 +86,7 @@ int main(int argc, char **argv) {
     std::optional<ambit::Model> model =
         text ? ambit::parseModel(diags, diags.sources.add(path, (*text)->getBuffer().str()))
              : std::nullopt;
-    if (!model) {
+    if (!model || (model->notation == ambit::Notation::Modules && !addHarness(diags, *model))) {
       fmt::print("{} is no model\n", path);
       return 2;
     }
