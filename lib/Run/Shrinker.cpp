@@ -7,7 +7,7 @@ namespace {
 
 constexpr uint64_t ShortcutNodes = 50'000, ShortcutArcs = 500'000;
 constexpr Work ShortcutWork = secondsOfWork(0.5);
-constexpr size_t MaxSameTransitions = 50;
+constexpr size_t MaxSimilarSteps = 50;
 /// Up to this many turns, every range and every pair of them is tried.
 constexpr size_t ShortTest = 24;
 /// A short way may need the program to make the right choices.
@@ -22,8 +22,9 @@ std::optional<Execution> Shrinker::shrink(const Execution &failure) {
   best = turnsOf(tester.system, failure.run);
   tried.clear();
   shortest.reset();
-  while (!budget.exhausted() && (tryShortcuts() || tryRemovingRanges() || tryRemovingPairs() ||
-                                 tryJoiningWaits() || trySameTransitions())) {
+  while (!budget.exhausted() &&
+         (tryShortcuts() || tryRemovingRanges() || tryRemovingPairs() || tryJoiningWaits() ||
+          trySimilarStep(FactKind::Fired) || trySimilarStep(FactKind::Output))) {
   }
   if (!shortest)
     return std::nullopt;
@@ -53,18 +54,16 @@ bool Shrinker::tryShortcuts() {
   return false;
 }
 
-/// Fires what the failed step fires, but as near to the start as the model can, with other values.
-bool Shrinker::trySameTransitions() {
-  auto fired = [](Facts step) { return factsOf(step, FactKind::Fired); };
+bool Shrinker::trySimilarStep(FactKind alike) {
   size_t candidates = 0;
   for (ArcId arc : graph.arcs()) {
-    if (!llvm::equal(fired(graph.facts(arc)), fired(best.back().facts())))
+    if (!llvm::equal(factsOf(graph.facts(arc), alike), factsOf(best.back().facts(), alike)))
       continue;
     Path path = graph.shortestPath(graph.sourceOf(arc));
     path.push_back(graph[arc]);
     if (attempt(turnsOf(tester.system, graph.runOf(path))))
       return true;
-    if (++candidates == MaxSameTransitions)
+    if (++candidates == MaxSimilarSteps)
       break;
   }
   return false;

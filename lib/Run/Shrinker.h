@@ -18,7 +18,9 @@ public:
 private:
   void exploreNearStart();
   bool tryShortcuts();
-  bool trySameTransitions();
+  /// Takes a step that has the failed one's facts of this kind, as near to the start as the model
+  /// can, with other values.
+  bool trySimilarStep(FactKind alike);
   bool tryRemovingRanges();
   bool tryRemovingPairs();
   bool tryJoiningWaits();

@@ -1,8 +1,12 @@
 """A small editor, which speaks to `ambit lsp` and counts columns for itself."""
 import json
 import re
+import signal
 import subprocess
 from pathlib import Path
+
+# A message that never comes must fail the test, and not hold up all the others.
+signal.alarm(900)
 
 LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]*$")
 
