@@ -30,13 +30,8 @@ public:
       : RunEditor(graph.system(), goals, wanted, graph.budget()), model(graph.model()),
         outcomes(system.words()) {}
 
-  std::optional<std::vector<Run>> choose(llvm::ArrayRef<Run> runs, bool keepsTargets) {
-    uint64_t valued = 0;
-    for (const Run &run : runs)
-      for (size_t step = 1; step < run.size(); ++step)
-        valued += llvm::any_of(stimulusOf(run.factsInOrder(step)), std::mem_fn(&Fact::isFreeValue));
-    if (valued == 0 || dictatesValues(model))
-      return std::nullopt;
+  std::optional<std::vector<Run>> choose(llvm::ArrayRef<Run> runs, uint64_t valued,
+                                         bool keepsTargets) {
     for (const Run &run : runs)
       add(run);
     workLimit = std::min(WorkPerValuedStep * valued, MostWorkOnValues);
@@ -189,12 +184,25 @@ private:
   std::map<std::pair<std::pair<Fact, size_t>, int64_t>, uint64_t> uses;
 };
 
+/// A chooser has systems of its own, which take long to make for a large model.
+std::optional<std::vector<Run>> chooseIfValued(const Graph &graph, Goals &goals,
+                                               const llvm::BitVector &wanted,
+                                               llvm::ArrayRef<Run> runs, bool keepsTargets) {
+  uint64_t valued = 0;
+  for (const Run &run : runs)
+    for (size_t step = 1; step < run.size(); ++step)
+      valued += llvm::any_of(stimulusOf(run.factsInOrder(step)), std::mem_fn(&Fact::isFreeValue));
+  if (valued == 0 || dictatesValues(graph.model()))
+    return std::nullopt;
+  return ValueChooser(graph, goals, wanted).choose(runs, valued, keepsTargets);
+}
+
 } // namespace
 
 std::optional<std::vector<Run>> chooseValues(const Graph &graph, Goals &goals,
                                              const llvm::BitVector &wanted,
                                              llvm::ArrayRef<Run> runs) {
-  return ValueChooser(graph, goals, wanted).choose(runs, /*keepsTargets=*/false);
+  return chooseIfValued(graph, goals, wanted, runs, /*keepsTargets=*/false);
 }
 
 std::optional<std::vector<Run>> chooseValuesOnSameArcs(const Graph &graph,
@@ -202,7 +210,7 @@ std::optional<std::vector<Run>> chooseValuesOnSameArcs(const Graph &graph,
   CriterionOptions options;
   Goals none({}, graph, options);
   llvm::BitVector wanted;
-  return ValueChooser(graph, none, wanted).choose(runs, /*keepsTargets=*/true);
+  return chooseIfValued(graph, none, wanted, runs, /*keepsTargets=*/true);
 }
 
 } // namespace ambit
