@@ -46,7 +46,7 @@ topLevel
   | componentHead | importFile | declaration
   ;
 
-ltsMember : edge=ltsTransition | ltsStates | events | purpose | ofCharts ;
+ltsMember : arc=ltsTransition | ltsStates | events | purpose | ofCharts ;
 
 chartMember
   : stateHead | history | initial | stateAction | defer | transition

@@ -198,8 +198,8 @@ private:
     Rules::LtsMemberContext *member = next(&Rules::ltsMember);
     if (!member)
       return false;
-    if (member->edge)
-      model.ltsTransitions.push_back(ltsTransition(member->edge));
+    if (member->arc)
+      model.ltsTransitions.push_back(ltsTransition(member->arc));
     else if (member->ltsStates())
       readLtsStates(member->ltsStates(), model.root);
     else if (member->events())
