@@ -75,14 +75,6 @@ std::string stimulusOfStep(const DifferingRun::Step &step) {
   return step.stimulus.empty() ? "(start)" : step.stimulus;
 }
 
-/// The fence is longer than any run of backticks in the text.
-void writeFenced(llvm::raw_ostream &out, llvm::StringRef language, llvm::StringRef text) {
-  std::string fence = "```";
-  while (text.contains(fence))
-    fence += '`';
-  print(out, "{}{}\n{}\n{}\n", fence, language, text, fence);
-}
-
 void writeRunTable(llvm::raw_ostream &out, const DifferingRun &run) {
   out << "| Step | Stimulus | Old | New |\n|--:|---|---|---|\n";
   size_t last = run.steps.size() - 1;
@@ -164,7 +156,7 @@ void DiffReport::writeMarkdown(llvm::raw_ostream &out) const {
     for (size_t size = 0; shown < lines.size() && size < MaxChangeTextInMarkdown; ++shown)
       size += lines[shown].size() + 1;
     print(out, "\n### {}\n\n", title);
-    writeFenced(out, "diff", llvm::join(llvm::ArrayRef(lines).take_front(shown), "\n"));
+    out << markdownCode("diff", llvm::join(llvm::ArrayRef(lines).take_front(shown), "\n")) << '\n';
     if (shown < lines.size())
       print(out, "\nThe text format has {}.\n", counted(lines.size() - shown, "more line"));
   }

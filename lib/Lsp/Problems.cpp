@@ -34,7 +34,7 @@ json::Value problemOf(const SourceSet &sources, const Diagnostic &diagnostic) {
 }
 
 /// Nobody may be looking at the imported file, so its first error is shown at the import too.
-Diagnostic echoAtImport(const SourceSet &sources, const Diagnostic &error) {
+Diagnostic repeatedAtImport(const SourceSet &sources, const Diagnostic &error) {
   Location import = error.location;
   while (Location outer = sources.importOf(import.file))
     import = outer;
@@ -50,7 +50,7 @@ Diagnostic echoAtImport(const SourceSet &sources, const Diagnostic &error) {
 Problems problemsOf(const SourceSet &sources, const std::string &uri,
                     llvm::function_ref<bool(const Diagnostic &)> isShown) {
   Problems problems;
-  std::set<FileId> echoed;
+  std::set<FileId> repeated;
   for (const Diagnostic &diagnostic : sources.diags.all()) {
     Location location = sources.isInFile(diagnostic.location) ? diagnostic.location : Location();
     json::Array &ofFile = problems[location ? sources.fileOf(location).uri : uri];
@@ -58,8 +58,8 @@ Problems problemsOf(const SourceSet &sources, const std::string &uri,
       continue;
     ofFile.push_back(problemOf(sources, diagnostic));
     if (location && sources.importOf(location.file) && diagnostic.severity == Severity::Error &&
-        echoed.insert(location.file).second)
-      problems[uri].push_back(problemOf(sources, echoAtImport(sources, diagnostic)));
+        repeated.insert(location.file).second)
+      problems[uri].push_back(problemOf(sources, repeatedAtImport(sources, diagnostic)));
   }
   return problems;
 }

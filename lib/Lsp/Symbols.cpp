@@ -114,13 +114,6 @@ std::string commentOn(const Snapshot &snapshot, const Definition &definition) {
   return llvm::join(llvm::reverse(lines), " ");
 }
 
-std::string codeBlock(const std::string &code) {
-  std::string fence = "```";
-  while (code.find(fence) != std::string::npos)
-    fence += fence;
-  return fmt::format("{0}ambit\n{1}\n{0}", fence, code);
-}
-
 } // namespace
 
 KindInfo infoOf(NameKind kind) {
@@ -184,7 +177,7 @@ json::Value hover(const Snapshot &snapshot, size_t offset, bool isMarkdown) {
   std::vector<std::string> paragraphs;
   for (const Definition *definition : definitions) {
     std::string code = declarationOf(snapshot, *definition);
-    paragraphs.push_back(isMarkdown ? codeBlock(code) : code);
+    paragraphs.push_back(isMarkdown ? markdownCode("ambit", code) : code);
     for (const std::string &prose :
          {whereabouts(snapshot.names(), *definition), commentOn(snapshot, *definition)})
       if (!prose.empty())

@@ -54,6 +54,13 @@ std::string quote(llvm::StringRef text) {
   return result + '"';
 }
 
+std::string markdownCode(llvm::StringRef language, llvm::StringRef code) {
+  std::string fence = "```";
+  while (code.contains(fence))
+    fence += '`';
+  return (fence + language + "\n" + code + "\n" + fence).str();
+}
+
 std::string markdownText(llvm::StringRef text) {
   std::string escaped;
   bool mayQuoteOrClose = text.ltrim().starts_with(">") || text.contains('<');

@@ -24,6 +24,8 @@ std::string quote(llvm::StringRef text);
 
 /// `text` for a line or a table cell of Markdown, where none of it is taken for markup.
 std::string markdownText(llvm::StringRef text);
+/// A fenced block, without a last newline. The fence is longer than any run of backticks inside.
+std::string markdownCode(llvm::StringRef language, llvm::StringRef code);
 
 /// The `name` of each row of a table.
 template <typename Table>

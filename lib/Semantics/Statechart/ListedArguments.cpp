@@ -5,7 +5,7 @@
 namespace ambit {
 namespace {
 
-constexpr uint64_t FewValues = 16, MaxListedValues = 256;
+constexpr uint64_t AlwaysListedValues = 16, MaxListedValues = 256;
 
 using GuardCounts = std::map<EventId, uint64_t>;
 
@@ -84,7 +84,7 @@ IdVector<EventId, uint8_t> findListedInputs(const Machine &machine, const ChartP
       values = slot.opaque || slot.listSize.size != 0
                    ? UINT64_MAX
                    : llvm::SaturatingMultiply(values, slot.encoding.values.size());
-    isListed[input] = values <= std::clamp(2 * cases[input], FewValues, MaxListedValues);
+    isListed[input] = values <= std::clamp(2 * cases[input], AlwaysListedValues, MaxListedValues);
   }
   return isListed;
 }
