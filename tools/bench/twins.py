@@ -155,3 +155,63 @@ def chase(size: int) -> Twins:
               on left {{ x = (x + 1) % {size}; if (x > y) {{ emit ahead; }} }}
               on right {{ y = (y + x + 1) % {size}; }} }} }}""",
                  process("short x, y;", [f"x = (x + 1) % {size}", f"y = (y + x + 1) % {size}"]))
+
+
+def vending() -> Twins:
+    moves = ["!open && credit < 12 -> credit++", "!open && credit < 11 -> credit = credit + 2",
+             "!open && credit > 0 -> credit = 0", "open = !open"]
+    for n in range(4):
+        moves += [f"!open && credit >= 3 && stock[{n}] > 0 -> stock[{n}]--; credit = credit - 3",
+                  f"open && stock[{n}] < 9 -> stock[{n}]++"]
+    return Twins("Vending: arguments that index an array", """statechart Twin {
+        input coin(value: 1..2), choose(slot: 0..3), refill(slot: 0..3), cancel, service;
+        output drop(slot: 0..3), change(amount: 0..12), empty;
+        type Count = 0..9;
+        var stock: Count[4];
+        var credit: 0..12;
+        initial parallel All {
+          region Mode {
+            initial state Selling {
+              on coin(v) [credit + v <= 12] { credit += v; }
+              on choose(s) [credit >= 3 && stock[s] > 0] { stock[s]--; credit -= 3; emit drop(s); }
+              on cancel [credit > 0] { emit change(credit); credit = 0; }
+              on service -> Open; }
+            state Open { on refill(s) [stock[s] < 9] { stock[s]++; } on service -> Selling; } }
+          region Lamp {
+            initial state Lit { [stock[0] > 0] -> Dark; }
+            state Dark { [stock[0] == 0] -> Lit { emit empty; } } } } }""",
+                 process("bool open; byte credit, stock[4];", moves))
+
+
+def alarms(count: int) -> Twins:
+    def region(n: int) -> str:
+        if n == count:
+            return """initial state Counting { on trip [trips < 9] { trips++; emit alarm; }
+                                               on reset [trips > 0] { trips = 0; } }"""
+        return f"""
+            initial state Ok {{ on poll{n} [level > 70] -> Warning; }}
+            state Warning {{ on poll{n} [level > 90] -> Bad {{ emit trip; }}
+                             on poll{n} [level < 50] -> Ok; }}
+            state Bad {{ on poll{n} [level < 10] -> Ok {{ emit cleared; }} }}"""
+
+    moves = ["trips > 0 -> trips = 0"]
+    for n in range(count):
+        moves += [f"r[{n}] == 0 -> r[{n}] = 1", f"r[{n}] != 0 -> r[{n}] = 0",
+                  f"r[{n}] == 1 -> r[{n}] = 2; trips = (trips < 9 -> trips + 1 : 9)"]
+    declarations = (f"input {names('poll', count)}, reset; output alarm, cleared; event trip;"
+                    " sensor level: 0..100; var trips: 0..9;")
+    return Twins("Alarms: a sensor and internal events", chart(declarations, count + 1, region),
+                 process(f"byte r[{count}], trips;", moves))
+
+
+def queue(size: int) -> Twins:
+    return Twins("A queue that each step reads whole", f"""statechart Twin {{
+            input put(item: 0..3), get; output got(item: 0..3), full;
+            var items: list[{size}] of 0..3;
+            initial state S {{
+              on put(item) [size(items) < {size}] {{ items += [item]; }}
+              on put(item) [else] {{ emit full; }}
+              on get [size(items) > 0] {{ emit got(items[0]); items = remove(items, 0); }} }} }}""",
+                 process(f"chan items = [{size}] of {{byte}};",
+                         [*(f"nfull(items) -> items!{n}" for n in range(4)),
+                          "nempty(items) -> items?_"]))
