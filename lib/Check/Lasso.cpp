@@ -82,7 +82,8 @@ private:
 std::optional<Witness> waitForLoop(const PropertySearch &search, Run run) {
   LoopDetector detector(search, run.length());
   for (size_t count = 0; count < MaxWaitsToLoop; ++count) {
-    int64_t wait = search.original.timing().nextDeadline(search.unwatched(run.end())).value_or(IdleWait);
+    int64_t wait =
+        search.original.timing().nextDeadline(search.unwatched(run.end())).value_or(IdleWait);
     if (!addPendingStep(search, run, Fact{FactKind::Wait, 0, wait}))
       break;
     if (std::optional<Witness> witness = detector.find(run))

@@ -10,12 +10,12 @@
 namespace ambit {
 namespace {
 
-const Option runsOption{.name = "runs",
-                        .kind = OptionKind::Count,
-                        .valueName = "N",
-                        .help = "Show at most this many runs that differ",
-                        .defaultValue = "5",
-                        .minimum = 1};
+const Option shownRunsOption{.name = "runs",
+                             .kind = OptionKind::Count,
+                             .valueName = "N",
+                             .help = "Show at most this many runs that differ",
+                             .defaultValue = "5",
+                             .minimum = 1};
 
 /// One of the two operands, as if it were the only one.
 struct DiffOperand {
@@ -75,7 +75,7 @@ ExitStatus runDiff(Invocation &invocation) {
   };
   ModelDiff diff = diffModels(older->model, newer->model,
                               {{newer->options, seesStates, args.count(option::MaxConfigurations)},
-                               args.count(runsOption),
+                               args.count(shownRunsOption),
                                admit});
   ExitStatus status =
       diff.runs.empty() ? invocation.reportLimits(diff.limits) : ExitStatus::Finding;
@@ -100,7 +100,7 @@ Command diffCommand() {
           "Show how two versions of a model differ in behaviour",
           formats,
           withSessionOptions(
-              {&option::Observe, &runsOption, &option::AdapterFile, &option::NoLineNumbers}),
+              {&option::Observe, &shownRunsOption, &option::AdapterFile, &option::NoLineNumbers}),
           runDiff};
 }
 

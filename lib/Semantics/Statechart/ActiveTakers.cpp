@@ -33,7 +33,8 @@ void ActiveTakers::descend(StateId state, llvm::ArrayRef<uint32_t> orders) {
     Word code = own.children.size() == 1
                     ? 1
                     : machine.read({base + own.selector.address, own.selector.size});
-    if (code == 0 || (orders = within(own.children[code - 1], orders)).empty())
+    orders = code == 0 ? llvm::ArrayRef<uint32_t>() : within(own.children[code - 1], orders);
+    if (orders.empty())
       break;
     state = own.children[code - 1];
   }
