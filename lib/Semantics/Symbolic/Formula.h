@@ -28,7 +28,12 @@ struct ExactRange {
   ExactRange(Interval values) : low(values.low), high(values.high) {}
 
   bool contains(ExactRange other) const { return low <= other.low && other.high <= high; }
-  Exact size() const { return high - low + 1; }
+  /// At most 2^126, since the range of a product may hold more values than Exact can count.
+  Exact size() const {
+    constexpr Exact Most = Exact{1} << 126;
+    Exact distance = 0;
+    return __builtin_sub_overflow(high, low, &distance) || distance >= Most ? Most : distance + 1;
+  }
 };
 
 enum class FormulaKind : uint8_t {
