@@ -96,6 +96,8 @@ class ExtendedChart(RandomChart):
                 trigger, rest = re.split("(?= expect | never )", self.templates.fill("$P"))
                 # The trigger's arguments need names of their own.
                 trigger = re.sub(r"\bk\b", "j", trigger)
+                # A timer's delay may be computed, but a property's bound may not.
+                rest = re.sub(r"( within | for ).*\bx\b.*", r"\g<1>5ms", rest)
                 yield f'property P{number} @requirement("P-{number}"): {trigger}{rest};'
 
 
