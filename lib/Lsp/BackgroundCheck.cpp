@@ -14,14 +14,12 @@ json::Value findingsOf(const Workspace &workspace, const Snapshot &snapshot,
                        const CheckRecipe &recipe) {
   constexpr double GraceSeconds = 20, LongestAlarm = 1e6;
   std::vector<Problems> parts;
-  for (const Definition &each : snapshot.names().definitions()) {
-    if (each.kind != NameKind::Model || each.location.file != snapshot.file)
-      continue;
+  for (const std::string &name : snapshot.modelNames()) {
     alarm(std::min(2 * recipe.seconds + GraceSeconds, LongestAlarm));
     SourceSet sources;
     FileId file = sources.read(workspace, snapshot.key);
     std::optional<Model> model =
-        parseModel(sources.diags, file, each.name, [&](Diagnostics &, auto path, Location at) {
+        parseModel(sources.diags, file, name, [&](Diagnostics &, auto path, Location at) {
           return sources.read(workspace, path, at);
         });
     if (!model)

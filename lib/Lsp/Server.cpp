@@ -322,7 +322,8 @@ void Server::publish() {
 
 void Server::startCheck() {
   for (; !check && !waitingChecks.empty(); waitingChecks.pop_front())
-    if (const Snapshot &snapshot = snapshotOf(waitingChecks.front()); snapshot.file) {
+    if (const Snapshot &snapshot = snapshotOf(waitingChecks.front());
+        !snapshot.modelNames().empty()) {
       check.emplace(workspace, snapshot, recipe);
       if (check->descriptor() < 0)
         advanceCheck();

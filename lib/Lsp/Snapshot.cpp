@@ -40,6 +40,14 @@ Snapshot::Snapshot(const Workspace &workspace, std::string key,
     });
 }
 
+std::vector<std::string> Snapshot::modelNames() const {
+  std::vector<std::string> models;
+  for (const Definition &each : names().definitions())
+    if (each.kind == NameKind::Model && each.location.file == file)
+      models.push_back(each.name);
+  return models;
+}
+
 Location Snapshot::locate(size_t offset) const {
   size_t mark = file ? fileOf({file}).document->markLength() : 0;
   return {file, static_cast<uint32_t>(offset - std::min(offset, mark))};

@@ -48,6 +48,8 @@ public:
            std::vector<std::string> *completions = nullptr);
 
   const NameIndex &names() const { return analysis.names; }
+  /// The names of the models that the file itself declares.
+  std::vector<std::string> modelNames() const;
   /// An empty location at this offset of the file's document.
   Location locate(size_t offset) const;
 
