@@ -42,7 +42,7 @@ find_package(Threads REQUIRED)
 add_subdirectory(lib)
 if(AMBIT_SANITIZE)
   # Every layer and program inherits these, and the examples do not.
-  target_compile_options(AmbitSupport PUBLIC -Og -g1 -Wno-maybe-uninitialized -D_GLIBCXX_ASSERTIONS
+  target_compile_options(AmbitSupport PUBLIC -O1 -g1 -Wno-maybe-uninitialized -D_GLIBCXX_ASSERTIONS
                          -fsanitize=${AMBIT_SANITIZE})
   # As a shared library beside ASan, UBSan would ignore its log_path.
   target_link_options(AmbitSupport PUBLIC -fsanitize=${AMBIT_SANITIZE}
