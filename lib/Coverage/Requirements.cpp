@@ -1,5 +1,7 @@
 #include "Coverage/Requirements.h"
 
+#include "Support/SortUnique.h"
+
 #include <llvm/ADT/BitVector.h>
 
 namespace ambit {
@@ -7,8 +9,7 @@ namespace ambit {
 void sortRequirements(std::vector<uint64_t> &numbers, uint64_t bound) {
   constexpr uint64_t BitsPerNumber = 64;
   if (bound > std::min<uint64_t>(numbers.size() * BitsPerNumber, INT32_MAX)) {
-    llvm::sort(numbers);
-    numbers.erase(llvm::unique(numbers), numbers.end());
+    sortUnique(numbers);
     return;
   }
   llvm::BitVector isAmong(bound);

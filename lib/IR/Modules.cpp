@@ -1,5 +1,6 @@
 #include "IR/Harness.h"
 #include "IR/Model.h"
+#include "Support/SortUnique.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -56,8 +57,7 @@ bool takesInputSets(const Model &model) {
 }
 
 void Transition::leaveFrom(const Model &model, std::vector<StateId> states) {
-  llvm::sort(states);
-  states.erase(llvm::unique(states), states.end());
+  sortUnique(states);
   from = std::move(states);
   source = from.size() == 1 ? from.front() : model[owner].state;
 }

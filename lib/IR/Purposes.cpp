@@ -1,5 +1,6 @@
 #include "IR/Purposes.h"
 
+#include "Support/SortUnique.h"
 #include "Support/Text.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -23,8 +24,7 @@ std::vector<std::string> purposeLabels(const Model &model) {
     if (state != RootState && !model[state].isHistory())
       labels.insert(labels.end(), {model[state].name, qualified[state]});
   std::erase(labels, "");
-  llvm::sort(labels);
-  labels.erase(llvm::unique(labels), labels.end());
+  sortUnique(labels);
   return labels;
 }
 

@@ -1,5 +1,7 @@
 #include "Mutation/Editor.h"
 
+#include "Support/SortUnique.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 namespace ambit {
@@ -215,8 +217,7 @@ Transition Editor::copy(TransitionId id) {
 
 std::vector<Unit> Editor::units() const {
   std::vector<Unit> all = touched;
-  llvm::sort(all);
-  all.erase(llvm::unique(all), all.end());
+  sortUnique(all);
   return all;
 }
 

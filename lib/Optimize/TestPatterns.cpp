@@ -2,6 +2,7 @@
 
 #include "Optimize/Formats/Words.h"
 #include "Support/Files.h"
+#include "Support/SortUnique.h"
 
 #include <llvm/ADT/StringMap.h>
 #include <llvm/Support/GlobPattern.h>
@@ -80,8 +81,7 @@ Indices findTests(Diagnostics &diags, const Matrix &matrix, llvm::ArrayRef<Locat
   for (Location pattern : patterns)
     if (pattern)
       finder.add(pattern);
-  llvm::sort(finder.found);
-  finder.found.erase(llvm::unique(finder.found), finder.found.end());
+  sortUnique(finder.found);
   return std::move(finder.found);
 }
 

@@ -1,5 +1,7 @@
 #include "Search/Goals.h"
 
+#include "Support/SortUnique.h"
+
 namespace ambit {
 
 Goals::Goals(std::vector<Monitor *> monitors, const Graph &graph, const CriterionOptions &options)
@@ -30,10 +32,8 @@ std::optional<Goals::Memory> Goals::observe(Memory before, const Move &move, Mon
     for (uint32_t &index : llvm::drop_begin(met, earlier))
       index += first;
   }
-  if (met.size() > 1) {
-    llvm::sort(met);
-    met.erase(llvm::unique(met), met.end());
-  }
+  if (met.size() > 1)
+    sortUnique(met);
   while (!memory.empty() && memory.back() == 0)
     memory.pop_back();
   return memory.empty() ? 0 : memories.intern(memory);

@@ -4,6 +4,7 @@
 #include "Coverage/Criterion.h"
 #include "Coverage/Memories.h"
 #include "Semantics/StepOrder.h"
+#include "Support/SortUnique.h"
 
 namespace ambit {
 namespace {
@@ -155,8 +156,7 @@ private:
   }
 
   void dropRepeats() {
-    llvm::sort(flows);
-    flows.erase(llvm::unique(flows), flows.end());
+    sortUnique(flows);
     hasTooMany = flows.size() > MaxChains;
   }
 

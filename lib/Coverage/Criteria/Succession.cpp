@@ -1,5 +1,6 @@
 #include "Coverage/Criteria/Succession.h"
 
+#include "Support/SortUnique.h"
 #include "Support/Watchdog.h"
 
 namespace ambit {
@@ -58,8 +59,7 @@ Succession::Succession(const Model &model) : model(model) {
     std::vector<TransitionId> &next = followersOf.emplace_back();
     for (StateId source : sources)
       llvm::append_range(next, outgoing[source]);
-    llvm::sort(next);
-    next.erase(llvm::unique(next), next.end());
+    sortUnique(next);
   }
 }
 

@@ -3,6 +3,7 @@
 #include "Optimize/Changes/Impact.h"
 
 #include "Optimize/MatrixFile.h"
+#include "Support/SortUnique.h"
 #include "Support/Warnings.h"
 
 #include <llvm/ADT/BitVector.h>
@@ -179,11 +180,6 @@ private:
   const SourceFile::Statements &statements;
   llvm::DenseSet<const SourceFile::Statement *> touched, inFunctions;
 };
-
-void sortUnique(Indices &items) {
-  llvm::sort(items);
-  items.erase(llvm::unique(items), items.end());
-}
 
 IndexLists rowsOf(const IndexLists &lists, const Indices &tests) {
   IndexLists rows(lists.bound());

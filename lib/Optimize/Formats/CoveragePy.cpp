@@ -1,6 +1,7 @@
 // The JSON report of coverage.py. It says which tests ran a line, but of a branch only whether any
 // took it; who did must be inferred from the lines.
 #include "Optimize/Formats/JsonReport.h"
+#include "Support/SortUnique.h"
 #include "Support/Text.h"
 #include "Support/Warnings.h"
 
@@ -79,8 +80,7 @@ private:
           rows.push_back(sheet.row(test, sheet.start()));
         else
           shared.push_back(line);
-      llvm::sort(rows);
-      rows.erase(llvm::unique(rows), rows.end());
+      sortUnique(rows);
       if (!rows.empty())
         sheet.addItem(fmt::format("{}:{}", path, line), rows);
     }

@@ -3,6 +3,7 @@
 #include "IR/Calls.h"
 #include "Parse/Parser.h"
 #include "Search/Score.h"
+#include "Support/SortUnique.h"
 
 #include <cmath>
 
@@ -183,8 +184,7 @@ Relation requirementsMet(Objective &objective, llvm::ArrayRef<Run> runs) {
     std::vector<uint64_t> met;
     for (const std::vector<uint64_t> &some : metBy)
       llvm::append_range(met, some);
-    llvm::sort(met);
-    met.erase(llvm::unique(met), met.end());
+    sortUnique(met);
     size_t first = relation.names.size();
     if (!met.empty())
       part.requirements->list([&](uint64_t index) { return llvm::binary_search(met, index); },

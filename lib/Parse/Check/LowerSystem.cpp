@@ -1,5 +1,6 @@
 #include "Parse/AstBuilder.h"
 #include "Parse/Check/Checker.h"
+#include "Support/SortUnique.h"
 #include "Support/Text.h"
 
 namespace ambit {
@@ -88,8 +89,7 @@ private:
     for (const ast::Name &name : names)
       if (const NamedStates *found = find(name))
         llvm::append_range(states, found->states);
-    llvm::sort(states);
-    states.erase(llvm::unique(states), states.end());
+    sortUnique(states);
     return states;
   }
 

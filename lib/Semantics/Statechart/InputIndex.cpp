@@ -1,6 +1,7 @@
 #include "Semantics/Statechart/InputIndex.h"
 
 #include "Semantics/Statechart/HeededInputs.h"
+#include "Support/SortUnique.h"
 
 namespace ambit {
 
@@ -43,8 +44,7 @@ bool InputIndex::hoist(const ChartPlan &plan, StateId state, MarksByState &marks
     }
     llvm::append_range(own, common);
   }
-  llvm::sort(own);
-  own.erase(llvm::unique(own), own.end());
+  sortUnique(own);
   return variesBelow[state];
 }
 

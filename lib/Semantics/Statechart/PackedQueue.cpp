@@ -1,13 +1,14 @@
 #include "Semantics/Statechart/PackedQueue.h"
 
+#include "Support/SortUnique.h"
+
 namespace ambit {
 
 PackedQueue::PackedQueue(Machine &machine, llvm::ArrayRef<EventId> events, unsigned capacity,
                          unsigned extraBits)
     : possible(events), slots(events.empty() ? 0 : capacity),
       eventBits(std::bit_width(machine.model.events.size())), extraBits(extraBits) {
-  llvm::sort(possible);
-  possible.erase(llvm::unique(possible), possible.end());
+  sortUnique(possible);
   uint32_t argumentBits = 0;
   for (EventId event : events)
     argumentBits = std::max(argumentBits, machine.layout.argumentSize(event));

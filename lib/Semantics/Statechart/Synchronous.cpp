@@ -2,6 +2,7 @@
 // each region moves at most once.
 #include "Semantics/Statechart/ChartRunner.h"
 #include "Semantics/Statechart/Claims.h"
+#include "Support/SortUnique.h"
 
 #include <llvm/Support/SaveAndRestore.h>
 
@@ -101,8 +102,7 @@ private:
   }
 
   bool findEnabled(TransitionId expired) {
-    llvm::sort(sources);
-    sources.erase(llvm::unique(sources), sources.end());
+    sortUnique(sources);
     enabled.clear();
     machine.readBase = startOfStep;
     for (uint32_t order : sources)
