@@ -11,8 +11,7 @@ class MemberWalk {
 public:
   MemberWalk(Diagnostics &diags, FileId file)
       : builder(diags.sources.text(file)),
-        scanner(diags, diags.sources.locate(file, diags.sources.text(file)), lexicon) {
-    lexicon = ambitLexicon(parser);
+        scanner(diags, diags.sources.locate(file, diags.sources.text(file)), ambitLexicon()) {
     parser.setErrorHandler(std::make_shared<antlr4::BailErrorStrategy>());
     parser.getInterpreter<antlr4::atn::ParserATNSimulator>()->setPredictionMode(
         antlr4::atn::PredictionMode::SLL);
@@ -54,7 +53,6 @@ private:
   }
 
   LayoutBuilder builder;
-  Lexicon lexicon{};
   Scanner scanner;
   TokenWindow window{[this] { return scanner.next(); }};
   Rules parser{&window};

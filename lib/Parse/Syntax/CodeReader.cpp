@@ -20,11 +20,14 @@ std::vector<ast::Binding> shareTypes(std::vector<ast::Binding> bindings) {
 
 } // namespace
 
-Lexicon ambitLexicon(const Rules &parser) {
-  Lexicon lexicon{Rules::Word, Rules::QuotedName, Rules::Text, Rules::Number, EndOfInput};
-  addFixedTokens(parser, lexicon);
-  lexicon.plainBracket = Rules::PlainBracket;
-  return lexicon;
+const Lexicon &ambitLexicon() {
+  static const Lexicon Known = [] {
+    Lexicon lexicon{Rules::Word, Rules::QuotedName, Rules::Text, Rules::Number, EndOfInput};
+    addFixedTokens(Rules(nullptr), lexicon);
+    lexicon.plainBracket = Rules::PlainBracket;
+    return lexicon;
+  }();
+  return Known;
 }
 
 Operator operatorOf(const Rules::ExpressionContext *context) {

@@ -13,7 +13,7 @@ namespace ambit {
 
 using Rules = AmbitParser;
 
-Lexicon ambitLexicon(const Rules &parser);
+const Lexicon &ambitLexicon();
 
 /// Of a binary operation. `in` counts as `<`, whose precedence it has.
 Operator operatorOf(const Rules::ExpressionContext *context);

@@ -190,11 +190,7 @@ std::vector<MemberParser::Edit> MemberParser::editsFor(const Failure &failure) {
 
 /// A misspelt keyword passes for a name, so the parser fails a little after it.
 void MemberParser::addRespellings(const Failure &failure, std::vector<Edit> &edits) {
-  std::vector<std::string> keywords;
-  for (llvm::StringRef spelling : lexicon.fixed.keys())
-    if (isIdentifier(spelling))
-      keywords.push_back(spelling.str());
-  llvm::sort(keywords);
+  std::vector<std::string> keywords = lexicon.keywords();
   for (size_t at = failure.position - std::min<size_t>(failure.position, 1); at <= failure.position;
        ++at) {
     const Lexeme &word = window.at(at);

@@ -37,9 +37,7 @@ class FileReader {
 public:
   FileReader(Diagnostics &diags, Location range, ast::File &file)
       : diags(diags), file(file), scanner(diags, range, lexicon), code(diags, file),
-        members(diags, parser, window, lexicon, AmbitNouns, file.damaged) {
-    lexicon = ambitLexicon(parser);
-  }
+        members(diags, parser, window, lexicon, AmbitNouns, file.damaged) {}
 
   void readFile(Location whole) {
     llvm::append_range(missingBraces, findMissingBraces(diags, whole, lexicon));
@@ -63,15 +61,6 @@ public:
     Rules::WholeExpressionContext *whole = next(&Rules::wholeExpression);
     return whole ? code.expression(whole->expression()) : ast::Expr();
   }
-
-  std::vector<Lexeme> readTokens() {
-    std::vector<Lexeme> tokens;
-    for (Lexeme token = scanner.next(); token.type != EndOfInput; token = scanner.next())
-      tokens.push_back(token);
-    return tokens;
-  }
-
-  const Lexicon &spellings() const { return lexicon; }
 
 private:
   template <typename Context>
@@ -417,7 +406,7 @@ private:
 
   Diagnostics &diags;
   ast::File &file;
-  Lexicon lexicon{};
+  const Lexicon &lexicon = ambitLexicon();
   Scanner scanner;
   std::deque<MissingBrace> missingBraces;
   /// Where the scanner's last token starts.
@@ -442,22 +431,14 @@ ast::File readSyntax(Diagnostics &diags, FileId source) {
 
 std::vector<Lexeme> readTokens(Diagnostics &diags, FileId source) {
   llvm::SaveAndRestore quiet(diags.screen, {[](Diagnostic &) { return false; }});
-  ast::File unused;
-  return FileReader(diags, diags.sources.locate(source, diags.sources.text(source)), unused)
-      .readTokens();
+  Scanner scanner(diags, diags.sources.locate(source, diags.sources.text(source)), ambitLexicon());
+  std::vector<Lexeme> tokens;
+  for (Lexeme token = scanner.next(); token.type != EndOfInput; token = scanner.next())
+    tokens.push_back(token);
+  return tokens;
 }
 
-std::vector<std::string> allKeywords() {
-  Diagnostics diags;
-  ast::File unused;
-  FileReader reader(diags, {diags.sources.add("", "")}, unused);
-  std::vector<std::string> keywords;
-  for (llvm::StringRef spelling : reader.spellings().fixed.keys())
-    if (isIdentifier(spelling))
-      keywords.push_back(spelling.str());
-  llvm::sort(keywords);
-  return keywords;
-}
+std::vector<std::string> allKeywords() { return ambitLexicon().keywords(); }
 
 ast::Expr readExpression(Diagnostics &diags, Location range, ast::File &owner) {
   ast::Expr expr;

@@ -43,6 +43,15 @@ size_t commentLength(llvm::StringRef text) {
   return end == llvm::StringRef::npos ? end : end + 2;
 }
 
+std::vector<std::string> Lexicon::keywords() const {
+  std::vector<std::string> words;
+  for (llvm::StringRef spelling : fixed.keys())
+    if (isIdentifier(spelling))
+      words.push_back(spelling.str());
+  llvm::sort(words);
+  return words;
+}
+
 Lexeme Scanner::next() {
   constexpr size_t LongestPunctuation = 3;
   for (skipSpace(); !rest.empty() && !diags.saturated(); skipSpace()) {

@@ -14,6 +14,9 @@ struct Lexicon {
   llvm::StringMap<size_t> fixed;
   /// For a '[' whose ']' has no '.', ',' or ')' after it, if the grammar takes that hint.
   size_t plainBracket = 0;
+
+  /// Sorted.
+  std::vector<std::string> keywords() const;
 };
 
 struct Lexeme {

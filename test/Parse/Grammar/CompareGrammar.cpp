@@ -15,9 +15,9 @@ using namespace ambit;
 namespace {
 
 /// The first token on which the scanner differs from the lexer, if there is one.
-std::optional<std::string> differingToken(Diagnostics &diags, FileId file, const Rules &parser,
+std::optional<std::string> differingToken(Diagnostics &diags, FileId file,
                                           antlr4::CommonTokenStream &tokens) {
-  Lexicon lexicon = ambitLexicon(parser);
+  const Lexicon &lexicon = ambitLexicon();
   Scanner scanner(diags, diags.sources.locate(file, diags.sources.text(file)), lexicon);
   for (antlr4::Token *token : tokens.getTokens()) {
     if (token->getChannel() != antlr4::Token::DEFAULT_CHANNEL)
@@ -54,7 +54,7 @@ std::string compare(llvm::StringRef path) {
   tokens.fill();
   bool isAccepted = lexer.getNumberOfSyntaxErrors() == 0;
   if (isAccepted) {
-    std::optional<std::string> difference = differingToken(diags, file, parser, tokens);
+    std::optional<std::string> difference = differingToken(diags, file, tokens);
     // To the lexer, a comment that is not closed is '/' and '*', which no rule takes.
     if (difference && !diags.hasErrors())
       return *difference;
