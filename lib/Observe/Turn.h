@@ -60,9 +60,4 @@ std::vector<Turn> turnsOf(const TransitionSystem &system, const Run &run);
 /// The stimulus, in the notation of `simulate --inputs`.
 std::string turnText(const Model &model, const Turn &turn);
 
-/// Without the mark that a graph gives to a second step for the same arc.
-inline Facts withoutVariantMark(Facts step) {
-  return step.drop_back(!step.empty() && step.back().kind == FactKind::Variant);
-}
-
 } // namespace ambit

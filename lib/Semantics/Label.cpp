@@ -83,21 +83,19 @@ LabelId LabelTable::append(Facts facts) {
   return labels.add(facts.copy(storage));
 }
 
-LabelId LabelTable::adopt(const LabelTable &other, LabelId label) {
-  const Fault *fault = other.fault(label);
-  if (!fault)
-    return intern(other[label]);
-  FactList facts(other[label]);
-  facts.back() = describe(*fault);
-  return intern(facts);
-}
-
-Fact LabelTable::describe(const Fault &fault) {
+LabelId LabelTable::intern(Facts facts, const Fault &fault) {
   auto [entry, isNew] =
       faultIndex.try_emplace({fault.location.offset, fault.message}, faults.size());
   if (isNew)
     faults.push_back(fault);
-  return {FactKind::Fault, entry->second};
+  FactList whole(facts);
+  whole.push_back({FactKind::Fault, entry->second});
+  return intern(whole);
+}
+
+LabelId LabelTable::adopt(const LabelTable &other, LabelId label) {
+  const Fault *fault = other.fault(label);
+  return fault ? intern(other[label].drop_back(), *fault) : intern(other[label]);
 }
 
 } // namespace ambit

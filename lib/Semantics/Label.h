@@ -92,6 +92,10 @@ inline bool hasFact(Facts facts, FactKind kind) { return !factsOf(facts, kind).e
 inline Facts stimulusOf(Facts facts) {
   return facts.take_while([](const Fact &fact) { return fact.isStimulus(); });
 }
+/// Without the mark that a graph gives to a second step for the same arc.
+inline Facts withoutVariantMark(Facts step) {
+  return step.drop_back(!step.empty() && step.back().kind == FactKind::Variant);
+}
 FactList outputsOf(Facts facts);
 /// The values of its Chose facts.
 std::vector<int64_t> branchesOf(Facts facts);
@@ -128,9 +132,10 @@ using LabelId = Id<struct LabelTag>;
 class LabelTable {
 public:
   LabelId intern(Facts facts);
+  /// The label of a step that goes wrong after these facts.
+  LabelId intern(Facts facts, const Fault &fault);
   /// Adds a label that is known to be new and is never looked up by its facts.
   LabelId append(Facts facts);
-  Fact describe(const Fault &fault);
   /// Interns a label of another table.
   LabelId adopt(const LabelTable &other, LabelId label);
 

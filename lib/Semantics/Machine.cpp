@@ -182,12 +182,10 @@ LabelId Machine::finishStep(LabelTable &labels, unsigned configWords, bool ignor
     llvm::append_range(label, *values);
   }
   llvm::append_range(label, facts);
-  if (fault)
-    label.push_back(labels.describe(*fault));
-  else if (ignored)
+  if (ignored && !fault)
     label.push_back({FactKind::Ignored});
-  pastWork += LabelWork + label.size();
-  return labels.intern(label);
+  pastWork += LabelWork + label.size() + fault.has_value();
+  return fault ? labels.intern(label, *fault) : labels.intern(label);
 }
 
 bool Machine::holdsUnprobed(CodeId condition) {

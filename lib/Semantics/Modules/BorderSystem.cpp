@@ -212,7 +212,7 @@ private:
       FactList facts(before);
       llvm::append_range(facts, rest.facts);
       if (rest.fault) {
-        found.push_back({labelOf(std::move(facts), &*rest.fault)});
+        found.push_back({labelOf(facts, &*rest.fault)});
         continue;
       }
       if (options().probes.guards)

@@ -129,7 +129,7 @@ private:
       llvm::append_range(facts, input);
     for (const Scheduler::Firing &firing : firings)
       llvm::append_range(facts, firing.effect->facts);
-    LabelId label = labelOf(std::move(facts), fault);
+    LabelId label = labelOf(facts, fault);
     // A fault in a timer may not outlive this step.
     if (firings.size() == 1 && (!fault || fault->kind == FaultKind::Bound))
       firings.front().effect->labels.emplace_back(fault, label);

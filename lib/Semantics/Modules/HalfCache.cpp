@@ -88,11 +88,9 @@ HalfCache::Result HalfCache::deliver(Word config, unsigned side, uint32_t sends)
 
 HalfCache::Result HalfCache::resultOf(const World &world, unsigned side, LabelId label) {
   const Fault *fault = scheduler.bounds.excess(world, !scheduler.runner.options.onlyResponds);
-  if (!fault)
-    return {halfNumber(store.pack(world), side), label};
-  FactList facts(labels[label]);
-  facts.push_back(labels.describe(*fault));
-  return {None, labels.intern(facts)};
+  if (fault)
+    return {None, labels.intern(labels[label], *fault)};
+  return {halfNumber(store.pack(world), side), label};
 }
 
 void HalfCache::makeRoom() {

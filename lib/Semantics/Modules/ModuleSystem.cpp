@@ -16,10 +16,8 @@ ModuleSystem::ModuleSystem(const Model &model, SystemOptions given, Side side)
     hasTransitions[transition.owner] = true;
 }
 
-LabelId ModuleSystem::labelOf(FactList facts, const Fault *fault) {
-  if (fault)
-    facts.push_back(table.describe(*fault));
-  return table.intern(facts);
+LabelId ModuleSystem::labelOf(Facts facts, const Fault *fault) {
+  return fault ? table.intern(facts, *fault) : table.intern(facts);
 }
 
 llvm::SmallVector<int64_t, 2> ModuleSystem::waitsIn(const World &world) const {

@@ -37,7 +37,7 @@ protected:
   llvm::SmallVector<int64_t, 2> waitsIn(const World &world) const;
   /// Notes a gap if one of the steps from `first` on could do more between the ticks.
   void checkTimeOrders(Config config, const Steps &steps, size_t first);
-  LabelId labelOf(FactList facts, const Fault *fault);
+  LabelId labelOf(Facts facts, const Fault *fault);
 
   Scheduler scheduler;
   InstanceRunner &runner;

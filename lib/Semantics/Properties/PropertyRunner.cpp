@@ -119,11 +119,6 @@ int64_t PropertyRunner::timeLeftIn(MemoryView memory) const {
 }
 
 // The end of a `never` needs no wait of its own, since it only takes violations away.
-std::optional<int64_t> PropertyRunner::deadline(MemoryView memory) const {
-  return watchesExpectation() && isTiming(memory) ? std::optional(timeLeftIn(memory))
-                                                  : std::nullopt;
-}
-
 void PropertyRunner::addTimerChanges(Config target, bool wasStarted, TimerChanges &changes) const {
   if (std::optional<int64_t> left = deadline(target))
     (wasStarted ? changes.started : changes.kept).push_back(*left);

@@ -31,7 +31,10 @@ public:
   /// Whether the time of the watched property runs.
   bool isTiming(MemoryView memory) const { return timeLeftIn(memory) != 0; }
   /// The milliseconds until the watched property is violated, unless something happens.
-  std::optional<int64_t> deadline(MemoryView memory) const;
+  std::optional<int64_t> deadline(MemoryView memory) const {
+    return watchesExpectation() && isTiming(memory) ? std::optional(timeLeftIn(memory))
+                                                    : std::nullopt;
+  }
   bool hasStartedClock() const { return isClockNew; }
   void addTimerChanges(Config target, bool wasStarted, TimerChanges &changes) const;
   /// The inputs that matter to the search even where the statechart ignores them.

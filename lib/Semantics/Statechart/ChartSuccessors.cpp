@@ -65,18 +65,14 @@ StateOrders ChartSuccessors::findTakers(Facts stimulus) {
   return takers;
 }
 
-ChartSuccessors::Family ChartSuccessors::familyOf(EventId input) {
-  Family &family = inputFamilies[input];
-  if (!family.empty())
-    return family;
+ChartSuccessors::Family ChartSuccessors::addFamily(EventId input) {
   std::vector<FactList> members = isListed[input]
                                       ? listArguments(machine.layout, input)
                                       : std::vector<FactList>{{{FactKind::Input, input.index}}};
-  family.first = stimuli.size();
+  uint32_t first = stimuli.size();
   for (const FactList &member : members)
     keyFor(member);
-  family.last = stimuli.size();
-  return family;
+  return {first, static_cast<uint32_t>(stimuli.size())};
 }
 
 llvm::ArrayRef<ChartSuccessors::Family> ChartSuccessors::familiesOfConfig() {
@@ -112,17 +108,15 @@ inline void ChartSuccessors::addArcs(Family family, Config config, Steps &steps)
   for (StimulusKey member : family) {
     valueArcs.clear();
     addArcs(member, config, valueArcs);
-    valueMerger.merge(valueArcs, steps);
+    if (!valueArcs.empty())
+      valueMerger.merge(valueArcs, steps);
   }
 }
 
 inline void ChartSuccessors::addInputSteps(Config config, Steps &steps) {
   inputs.load(config);
   if (!system.takesInputSets() && !options.probes.ignoredInputs && !inputs.hasVolatileEventless())
-    return inputs.forEachHeeded([&](EventId input) {
-      Family family = inputFamilies[input];
-      addArcs(family.empty() ? familyOf(input) : family, config, steps);
-    });
+    return inputs.forEachHeeded([&](EventId input) { addArcs(familyOf(input), config, steps); });
   for (Family family : familiesOfConfig())
     addArcs(family, config, steps);
 }
@@ -151,11 +145,12 @@ void ChartSuccessors::runAndRemember(StimulusKey key, Config config, Steps &step
   machine.track(isTracked ? &footprint : nullptr);
   bool isWhole = run(stimuli[key], config);
   machine.track(nullptr);
-  // Outcomes are compared with each other.
-  if (runs > 1)
-    footprint.readWritten();
-  if (isWhole && isTracked)
+  if (isWhole && isTracked) {
+    // Outcomes are compared with each other.
+    if (runs > 1)
+      footprint.readWritten();
     cache.remember(key, config, footprint, {newArcs, newTimerStarts});
+  }
   steps.append(newArcs);
   timerStarts.append(newTimerStarts);
 }
@@ -207,14 +202,11 @@ void ChartSuccessors::limitOpaqueValues(Steps &steps, size_t first) {
   for (size_t step = first; step < steps.size(); ++step) {
     if (labels.fault(steps.label(step)) || plan.numbering->shownValues(steps.target(step)) <= most)
       continue;
-    FactList facts(labels[steps.label(step)]);
-    if (facts.back().kind == FactKind::Variant)
-      facts.pop_back();
-    facts.push_back(labels.describe(
-        {FaultKind::Limit, system.model().location,
-         fmt::format("opaque values have no end, so runs were listed only until they show {}",
-                     most)}));
-    steps.relabel(step, labels.intern(facts));
+    Fault limit{
+        FaultKind::Limit, system.model().location,
+        fmt::format("opaque values have no end, so runs were listed only until they show {}",
+                    most)};
+    steps.relabel(step, labels.intern(withoutVariantMark(labels[steps.label(step)]), limit));
   }
 }
 

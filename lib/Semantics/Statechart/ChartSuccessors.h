@@ -35,7 +35,11 @@ private:
   StimulusKey addStimulus(Facts facts);
   /// Facts after those of the stimulus keep apart what the footprint does not.
   StimulusKey keyFor(Facts facts);
-  Family familyOf(EventId input);
+  Family addFamily(EventId input);
+  Family familyOf(EventId input) {
+    Family &family = inputFamilies[input];
+    return family.empty() ? family = addFamily(input) : family;
+  }
   llvm::ArrayRef<Family> familiesOfConfig();
   StateOrders findTakers(Facts stimulus);
 
