@@ -98,18 +98,19 @@ template <typename Tree>
 void Packed<Tree>::push_back(Tree &&tree) {
   ++count;
   TreeWalk([&](int64_t number) {
-    uint8_t digits[10];
-    for (uint8_t digit : llvm::ArrayRef(digits, llvm::encodeSLEB128(number, digits)))
-      bytes.push_back(static_cast<char>(digit));
+    constexpr size_t MostDigits = 10;
+    size_t used = bytes.size();
+    bytes.resize_for_overwrite(used + MostDigits);
+    bytes.truncate(used + llvm::encodeSLEB128(number, &bytes[used]));
     return number;
   })(tree);
 }
 
 template <typename Tree>
-void Packed<Tree>::unpack(const char *&from, Tree &tree) {
+void Packed<Tree>::unpack(const uint8_t *&from, Tree &tree) {
   TreeWalk([&](int64_t /*old*/) {
     unsigned length = 0;
-    int64_t number = llvm::decodeSLEB128(reinterpret_cast<const uint8_t *>(from), &length);
+    int64_t number = llvm::decodeSLEB128(from, &length);
     from += length;
     return number;
   })(tree);

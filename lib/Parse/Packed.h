@@ -2,8 +2,9 @@
 // whole before it is checked, and nearly all of a large one is transitions.
 #pragma once
 
+#include <llvm/ADT/SmallVector.h>
+
 #include <iterator>
-#include <string>
 
 namespace ambit::ast {
 
@@ -13,7 +14,7 @@ public:
   /// Holds the one tree that is unpacked.
   class Iterator {
   public:
-    Iterator(const char *first, const char *last) : next(first), last(last) { ++*this; }
+    Iterator(const uint8_t *first, const uint8_t *last) : next(first), last(last) { ++*this; }
 
     const Tree &operator*() const { return tree; }
     void operator++() {
@@ -24,7 +25,7 @@ public:
     bool operator==(std::default_sentinel_t) const { return isAtEnd; }
 
   private:
-    const char *next, *last;
+    const uint8_t *next, *last;
     Tree tree;
     bool isAtEnd = false;
   };
@@ -38,9 +39,9 @@ public:
 
 private:
   /// Overwrites all of `tree`, and moves `from` past it.
-  static void unpack(const char *&from, Tree &tree);
+  static void unpack(const uint8_t *&from, Tree &tree);
 
-  std::string bytes;
+  llvm::SmallVector<uint8_t, 0> bytes;
   size_t count = 0;
 };
 

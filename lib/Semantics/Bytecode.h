@@ -78,7 +78,10 @@ struct Place {
 };
 
 struct Program {
-  std::vector<Instruction> code;
+  /// Unlike std::vector it grows by realloc, which does not copy large blocks.
+  llvm::SmallVector<Instruction, 0> code;
+  /// The most instructions of one expression, block or routine.
+  size_t longestUnit = 0;
   IdVector<RoutineId, CodeId> routines;
   IdVector<VariableId, Place> places;
 };

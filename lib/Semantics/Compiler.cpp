@@ -33,6 +33,7 @@ CodeId Compiler::unit(Body body) {
   body();
   emit(Opcode::Return);
   program.code[enter].operand = frame.next;
+  program.longestUnit = std::max(program.longestUnit, program.code.size() - enter);
   if (!currentRoutine)
     while (!uncompiled.empty()) {
       RoutineId next = uncompiled.back();

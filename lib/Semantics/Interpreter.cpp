@@ -88,7 +88,7 @@ int64_t Machine::execute(CodeId entry) {
   CallMemo *unfinished = nullptr;
   uint64_t fuelAtCall = 0;
   // An instruction pushes one entry at most, and a loop leaves the stack as it found it.
-  size_t headroom = program.code.size() + 1;
+  size_t headroom = program.longestUnit + 1;
   if (stack.size() < headroom)
     stack.resize(headroom);
   // The first entry is a dummy, so that `top` always points at something.

@@ -6,6 +6,7 @@
 #include "IR/Regions.h"
 #include "IR/Verify/CodeVerifier.h"
 
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringSet.h>
 
@@ -113,7 +114,7 @@ private:
       const State &state = model[id];
       ensure((id == RootState || depths[id] != 0) && depths[id] <= (isLts() ? 1 : MaxNesting),
              state.location, "a state is a child of its parent, and nests within the limit");
-      llvm::StringSet<> siblings;
+      llvm::DenseSet<llvm::StringRef> siblings(state.children.size());
       for (StateId child : state.children) {
         ensure(child > id && model.states.contains(child) && model[child].parent == id,
                state.location, "a child comes after its parent and points back to it");

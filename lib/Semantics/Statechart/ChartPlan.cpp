@@ -209,7 +209,8 @@ void ChartPlan::compileCode(const Probes &probes) {
     plan.action = compiler.compile(transition.action);
     plan.delay = compiler.compileDelay(transition.delay);
     plan.latest = compiler.compileDelay(transition.latest);
-    plan.probe = GuardProbe(machine, probes, id);
+    if (probes.guards)
+      guardProbes.add(GuardProbe(machine, probes, id));
   }
   for (AssumptionId id : model.assumptions.ids()) {
     CodeId condition = compiler.compile(model[id].condition);

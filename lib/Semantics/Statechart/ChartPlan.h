@@ -60,8 +60,6 @@ struct TransitionPlan {
   TransitionId leader;
   /// Its position in ChartPlan::timed.
   uint32_t clock = 0;
-
-  GuardProbe probe;
 };
 
 struct AssumptionPlan {
@@ -127,6 +125,8 @@ public:
   bool hasEventless = false;
   /// If one timer has a window, so may any that it starts.
   bool hasWindows;
+  /// Empty unless guards are probed.
+  IdVector<TransitionId, GuardProbe> guardProbes;
   /// For each input.
   IdVector<EventId, std::vector<AssumptionPlan>> assumptions;
   PackedQueue deferred;

@@ -163,7 +163,7 @@ bool ChartRunner::guardHolds(TransitionId id, bool probing) {
 
 void ChartRunner::probeGuard(TransitionId id) {
   if (options.probes.guards && isTriggered(id))
-    plan[id].probe.note(machine, guardHolds(id, /*probing=*/true));
+    plan.guardProbes[id].note(machine, guardHolds(id, /*probing=*/true));
 }
 
 void ChartRunner::fire(llvm::ArrayRef<TransitionId> transitions) {
