@@ -18,7 +18,7 @@ FactList withValues(Facts stimulus, Facts values, Facts moreValues) {
 
 Reference::Reference(TransitionSystem &system, Sensitivity sensitivity)
     : model(system.model()), sensitivity(sensitivity),
-      isDeterministic(!sensitivity.listens && system.isDeterministic()),
+      isDeterministic(!sensitivity.listens && system.determinism() == Determinism::OneTransition),
       observer(system, observations, sensitivity), splitter(model, system.options().budget, gaps),
       waits(model, system.options().timeStep) {
   hasSensors = llvm::any_of(model.variables,

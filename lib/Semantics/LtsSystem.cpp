@@ -33,6 +33,9 @@ public:
   }
 
   void successors(Config config, Steps &steps) override {
+    // Listing comes to the states in no order, and would miss the cache at each transition.
+    if (++listedStates == ManyStates)
+      fillIn(moves);
     for (Move &move : movesFrom(config))
       take(move, steps);
     if (options().probes.ignoredInputs)
@@ -69,24 +72,27 @@ public:
     return machine->evaluate(condition);
   }
 
-  bool isDeterministic() const override {
+  Determinism determinism() const override {
     auto isCondition = [](const Event &event) { return event.kind == EventKind::Condition; };
     if (outputsAreSteps || llvm::any_of(model().events, isCondition))
-      return false;
+      return Determinism::Unknown;
     IdVector<EventId, StateId> lastSource(model().events.size());
     for (StateId state : model().states.ids())
       for (uint32_t at = firstMove[state.index]; at < firstMove[state.index + 1]; ++at)
         if (std::exchange(lastSource[triggerOf(moves[at])], state) == state)
-          return false;
-    return true;
+          return Determinism::Unknown;
+    return Determinism::OneTransition;
   }
 
 private:
+  static constexpr size_t ManyStates = 4096;
+
   struct Move {
     TransitionId transition;
     /// These are filled in when they are first needed, since a mutant takes few of its moves.
     EventId trigger;
     StateId target;
+    bool hasOutputs = false;
     LabelId label;
   };
 
@@ -97,12 +103,20 @@ private:
     return transition.trigger.empty() ? EventId() : transition.trigger[0][0].event;
   }
 
+  void fillIn(llvm::MutableArrayRef<Move> some) const {
+    for (Move &move : some) {
+      const Transition &transition = model()[move.transition];
+      move.trigger = triggerOf(move);
+      move.target = transition.targets[0];
+      move.hasOutputs = !transition.action.empty();
+    }
+  }
+
   llvm::MutableArrayRef<Move> movesFrom(Config config) {
     llvm::MutableArrayRef<Move> own(moves.data() + firstMove[*config],
                                     moves.data() + firstMove[*config + 1]);
     if (!own.empty() && !own.front().target)
-      for (Move &move : own)
-        move = {move.transition, triggerOf(move), model()[move.transition].targets[0]};
+      fillIn(own);
     return own;
   }
 
@@ -142,8 +156,9 @@ private:
     if (options().probes.exits)
       facts.push_back({FactKind::Exited, transition.source.index});
     facts.push_back({FactKind::Fired, move.transition.index});
-    for (StmtId emit : transition.action)
-      facts.push_back({FactKind::Output, model()[emit].subject});
+    if (move.hasOutputs)
+      for (StmtId emit : transition.action)
+        facts.push_back({FactKind::Output, model()[emit].subject});
     facts.push_back({FactKind::Entered, move.target.index});
     return table.append(facts);
   }
@@ -158,6 +173,7 @@ private:
   std::vector<Move> moves;
   /// Laid out like `moves`. A state's are sorted when it first gets a stimulus.
   std::vector<Move *> byTrigger;
+  size_t listedStates = 0;
   bool annotated = false;
   StateProjector stateProjector;
   std::unique_ptr<Machine> machine;

@@ -129,6 +129,15 @@ enum class Gap {
 /// Says what was left out, and what the user can do about it.
 std::string_view explain(Gap gap);
 
+/// What is known of every stimulus without running any. Each includes those before it.
+enum class Determinism {
+  Unknown,
+  /// It has one outcome, which is one step and depends on no sensor.
+  OneOutcome,
+  /// It also has no values, and fires at most one transition, which leaves the active state.
+  OneTransition,
+};
+
 /// Each method that takes Steps appends to them. An object serves one thread.
 class TransitionSystem {
 public:
@@ -197,8 +206,7 @@ public:
   bool takesInputSets() const { return ambit::takesInputSets(source); }
   /// Whether outputs are steps of their own, so that the reply to an input spans several steps.
   bool hasOutputSteps() const { return outputsAreSteps; }
-  /// Whether it is known that each stimulus has one outcome, which is one step and needs no values.
-  virtual bool isDeterministic() const { return false; }
+  virtual Determinism determinism() const { return Determinism::Unknown; }
 
   /// Whether another system with this model and these options, a twin, has the same configurations
   /// and lists the same successors, whatever it has done before and on whichever thread.

@@ -54,7 +54,7 @@ TestBuilder::TestBuilder(const Model &model, SystemOptions options, const Source
       responder(makeSystem(model, withoutProbes(std::move(options)))), judge(*responder),
       blame(*responder), exercises(model), vocabulary(model),
       hasOutputs(llvm::any_of(model.events, [](auto &e) { return e.kind == EventKind::Output; })),
-      isDeterministic(responder->isDeterministic()),
+      determinism(responder->determinism()),
       hasSensors(
           llvm::any_of(model.variables, [](auto &v) { return v.storage == Storage::Sensor; })),
       loneInputs(model.events.size()) {
@@ -127,13 +127,12 @@ void TestBuilder::forEachTurn(const Run &run, const std::set<size_t> &undone,
     Turn turn = turnFrom(system(), run, position);
     for (; position < turn.end(); ++position)
       describeStep(run, position, steps.emplace_back());
-    if (!isDeterministic) {
-      std::unique_ptr<Progress> before =
-          undone.contains(turn.number) ? std::make_unique<Progress>(progress) : nullptr;
-      addAlternatives(turn, position == run.size(), steps);
-      if (before)
-        progress = std::move(*before);
-    }
+    std::unique_ptr<Progress> before =
+        undone.contains(turn.number) ? std::make_unique<Progress>(progress) : nullptr;
+    if (determinism != Determinism::OneTransition)
+      addExpectations(turn, position == run.size(), steps);
+    if (before)
+      progress = std::move(*before);
     if (!visit(turn, steps))
       return;
   }
@@ -210,10 +209,21 @@ Stimulus TestBuilder::stimulusFor(const Turn &turn) {
   return stimulus;
 }
 
+void TestBuilder::addExpectations(const Turn &turn, bool endsTest, TurnSteps steps) {
+  if (TestStep &first = steps[turn.stimulusAt]; first.waitMs)
+    first.quietMs = quietTime(*first.waitMs);
+  if (determinism == Determinism::Unknown) {
+    addAlternatives(turn, endsTest, steps);
+  } else {
+    // The run is all that the model allows, so the judge has nothing to add.
+    progress.byOutputs = {};
+    progress.byOutputs.add(ConfigSet{turn.target});
+  }
+  addVariables(turn.target, steps.back());
+}
+
 void TestBuilder::addAlternatives(const Turn &turn, bool endsTest, TurnSteps steps) {
   TestStep &first = steps[turn.stimulusAt], &last = steps.back();
-  if (first.waitMs)
-    first.quietMs = quietTime(*first.waitMs);
   FactList expected = turn.reply();
   auto dropUnexpected = [&](const Knowledge &known, Forecast &forecast) {
     judge.settle(known, expected, forecast);
@@ -244,7 +254,6 @@ void TestBuilder::addAlternatives(const Turn &turn, bool endsTest, TurnSteps ste
 
   if (turn.number != 0)
     addSensors({read.begin(), read.end()}, turn.facts(), first);
-  addVariables(turn.target, last);
 }
 
 void TestBuilder::addReplies(const Forecast &forecast, Facts expected, bool endsTest,

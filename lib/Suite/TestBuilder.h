@@ -47,6 +47,8 @@ private:
   void prefetch(const Run &run, size_t position) const;
   void describeStep(const Run &run, size_t position, TestStep &step);
   void addLines(Facts facts, Config target, TestStep &step);
+  /// What depends on all that the tester has seen so far: quiet times, alternatives and variables.
+  void addExpectations(const Turn &turn, bool endsTest, TurnSteps steps);
   void addAlternatives(const Turn &turn, bool endsTest, TurnSteps steps);
   /// The turn's own stimulus, with the sensors that earlier ones have set.
   Stimulus stimulusFor(const Turn &turn);
@@ -69,8 +71,7 @@ private:
   Vocabulary vocabulary;
   /// Without outputs, every tester sees the states.
   bool hasOutputs;
-  /// A run is then all that the model allows, and the judge has nothing to add.
-  bool isDeterministic;
+  Determinism determinism;
   bool hasSensors, hasTaggedTransitions = false;
   IdVector<TransitionId, unsigned> transitionLines;
   /// The text of each input that has been a whole stimulus.

@@ -82,6 +82,18 @@ public:
 
   Work work() const override { return machine.work() + (lister ? lister->work() : 0); }
 
+  /// Under run-to-completion, precedence settles every conflict between transitions.
+  Determinism determinism() const override {
+    const Model &chart = model();
+    bool isOpen =
+        takesInputSets() || plan.hasWindows || plan.numbering || options().ignoreTime ||
+        options().watch ||
+        llvm::any_of(chart.variables, [](auto &each) { return each.storage == Storage::Sensor; }) ||
+        llvm::any_of(chart.stmts, [](auto &each) { return each.kind == StmtKind::Either; }) ||
+        llvm::any_of(chart.exprs, [](auto &each) { return each.kind == ExprKind::Choice; });
+    return isOpen ? Determinism::Unknown : Determinism::OneOutcome;
+  }
+
   /// Z3's choice of values depends on what it was asked before, so there must be no need of it.
   bool hasTwins() const override {
     auto combinations = [](llvm::ArrayRef<Slot> slots) {
