@@ -94,14 +94,15 @@ Limits Invocation::limits() const {
                 args.count(option::MaxMemory), threads};
 #if LLVM_ADDRESS_SANITIZER_BUILD || LLVM_THREAD_SANITIZER_BUILD
   // So that the default allows as much work as in a plain build.
-  constexpr double SanitizerSlowdown = 50;
+  constexpr double SanitizerSlowdown = 20;
   if (!args.has(option::TimeLimit))
-    limits.seconds *= SanitizerSlowdown;
+    limits.slowdown = SanitizerSlowdown;
 #endif
   if (whole && whole->secondsLeft() < limits.seconds) {
     // In hundredths, since a message shows it.
     limits.seconds = std::ceil(whole->secondsLeft() * 100) / 100;
     limits.timeOption = whole->limits().timeOption;
+    limits.slowdown = whole->limits().slowdown;
   }
   return limits;
 }
@@ -111,6 +112,7 @@ Limits Invocation::givenLimits() const {
   bool hasTotal = llvm::is_contained(command.options, &option::TotalLimit);
   const Option &time = hasTotal ? option::TotalLimit : option::TimeLimit;
   given.seconds = args.has(time) ? args.number(time) : HUGE_VAL;
+  given.slowdown = 1;
   if (hasTotal)
     given.timeOption = "--total-limit";
   return given;

@@ -15,7 +15,7 @@ constexpr std::chrono::milliseconds GraceTime{50};
 Budget::Budget(Limits limits) : allowed(limits) {}
 
 double Budget::secondsUsed() const {
-  return std::chrono::duration<double>(Clock::now() - start).count();
+  return std::chrono::duration<double>(Clock::now() - start).count() / allowed.slowdown;
 }
 
 double Budget::secondsLeft() const { return std::max(0.0, allowed.seconds - secondsUsed()); }
@@ -28,7 +28,7 @@ StopReason Budget::check() const {
     return StopReason::Time;
   // Work that has stopped frees memory, and must not take that for leave to go on.
   if (now >= nextMemoryCheck && !outOfMemory) {
-    nextMemoryCheck = now + MemoryCheckSeconds;
+    nextMemoryCheck = now + MemoryCheckSeconds / allowed.slowdown;
     if (residentBytes() > allowed.memoryBytes)
       outOfMemory = true;
   }

@@ -16,6 +16,8 @@ struct Limits {
   unsigned threads = 1;
   /// The option that sets `seconds`.
   const char *timeOption = "--time-limit";
+  /// So many seconds by the clock count as one. More `seconds` would also raise the shares of work.
+  double slowdown = 1;
 };
 
 enum class StopReason { None, Configurations, Time, Memory, Interrupt };
