@@ -44,9 +44,10 @@ if(AMBIT_SANITIZE)
   # Every layer and program inherits these, and the examples do not.
   target_compile_options(AmbitSupport PUBLIC -O1 -g1 -Wno-maybe-uninitialized -D_GLIBCXX_ASSERTIONS
                          -fsanitize=${AMBIT_SANITIZE})
-  # As a shared library beside ASan, UBSan would ignore its log_path.
+  # As a shared library beside ASan, UBSan would ignore its log_path. Relocating its data would
+  # double the time that each run takes to start.
   target_link_options(AmbitSupport PUBLIC -fsanitize=${AMBIT_SANITIZE}
-                      -static-libasan -static-libubsan)
+                      -static-libasan -static-libubsan -no-pie)
 endif()
 add_subdirectory(tools/ambit)
 add_subdirectory(tools/cmake)
