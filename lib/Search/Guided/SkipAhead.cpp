@@ -70,8 +70,8 @@ VisitId BestFirstSearch::repeat(VisitId end, llvm::ArrayRef<Facts> cycle, size_t
     VisitId at = last;
     for (auto [original, before, latest] : llvm::zip(cycle, earlier, later)) {
       PackedConfig config(tree.config(at), tree.config(at) + system.words());
-      std::optional<StepSampler::Step> step =
-          sampler.reenact(config.data(), original, sampler.extrapolate(before, latest));
+      std::optional<StepSampler::Step> step = sampler.reenact(
+          config.data(), original, sampler.extrapolate(config.data(), before, latest));
       at = step ? follow(at, step->label, step->target, /*onlyIfNew=*/false) : VisitId();
       if (!at)
         break;

@@ -194,10 +194,11 @@ std::optional<StepSampler::Step> StepSampler::reenact(Config config, Facts origi
   return Step{candidates.label(bestAt), candidates.target(bestAt)};
 }
 
-FactList StepSampler::extrapolate(Facts earlier, Facts later) const {
+FactList StepSampler::extrapolate(Config config, Facts earlier, Facts later) {
   FactList next(stimulusOf(later));
   if (stimulusOf(earlier).size() != next.size())
     return {};
+  picker.turnTo(*scratch, config);
   bool fits = true;
   picker.forEachArgument(next, [&](size_t at, Interval range) {
     next[at].value += later[at].value - earlier[at].value;

@@ -33,8 +33,8 @@ public:
   };
   std::optional<Step> reenact(Config config, Facts original, Facts guess = {});
   /// The stimulus that comes after those of two steps, if each argument goes on changing as it did.
-  /// Empty if one of them cannot.
-  FactList extrapolate(Facts earlier, Facts later) const;
+  /// Empty if one of them cannot do so in `config`.
+  FactList extrapolate(Config config, Facts earlier, Facts later);
   /// A step that fires what the last result of `reenact` does, with as many arguments as possible
   /// next to zero. Its target lasts as long.
   Step lessen(Config config, Step step);

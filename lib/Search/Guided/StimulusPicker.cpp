@@ -49,12 +49,12 @@ StimulusPicker::StimulusPicker(const Model &model, Random &random)
 
 void StimulusPicker::turnTo(TransitionSystem &owner, Config next) {
   system = &owner;
-  config = next;
+  config.assign(next, next + owner.words());
   stored.reset();
 }
 
 llvm::ArrayRef<ScalarReader::Scalar> StimulusPicker::storedValues() {
-  return stored ? *stored : stored.emplace(reader.read(*system, config));
+  return stored ? *stored : stored.emplace(reader.read(*system, config.data()));
 }
 
 /// The result may lie outside the range.
@@ -95,13 +95,13 @@ int64_t StimulusPicker::pick(Interval range, Values values) {
 
 Interval StimulusPicker::rangeOf(const Slot &argument) const {
   return argument.opaque
-             ? Interval{NeverIssued, system ? system->inspector().shownValues(config) : 0}
+             ? Interval{NeverIssued, system ? system->inspector().shownValues(config.data()) : 0}
              : argument.encoding.values;
 }
 
 /// Mostly one that the model holds, since all others do much the same.
 int64_t StimulusPicker::pickReference(Values values) {
-  Interval all{NeverIssued, system->inspector().shownValues(config)};
+  Interval all{NeverIssued, system->inspector().shownValues(config.data())};
   std::vector<int64_t> held;
   if (values == Values::Varied && random.chance(0.7))
     for (const ScalarReader::Scalar &scalar : storedValues())

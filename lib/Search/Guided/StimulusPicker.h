@@ -11,7 +11,7 @@ class StimulusPicker {
 public:
   StimulusPicker(const Model &model, Random &random);
 
-  /// Starts on a configuration. Both must last until the next call.
+  /// Starts on a configuration. The system must last until the next call.
   void turnTo(TransitionSystem &system, Config config);
 
   enum class Values { Lowest, Highest, Varied };
@@ -58,7 +58,7 @@ private:
   std::set<std::vector<EventId>> conjunctions;
 
   TransitionSystem *system = nullptr;
-  Config config = nullptr;
+  PackedConfig config;
   ScalarReader reader;
   std::optional<llvm::ArrayRef<ScalarReader::Scalar>> stored;
 };

@@ -127,9 +127,9 @@ void PairSearch::follow(uint32_t from, StimulusId stimulus, const Product::Compa
 
 Valuation PairSearch::drawValues(KnowledgeId knowledge, Facts shape, StimulusPicker::Values values,
                                  uint64_t seed) {
-  PackedConfig config = reference.observer[knowledge].configs().front();
   tools.random = Random(seed);
-  tools.picker.turnTo(reference.observer.system(), config.data());
+  tools.picker.turnTo(reference.observer.system(),
+                      reference.observer[knowledge].configs().front().data());
   Valuation drawn;
   Trace::addValues(tools.picker.withValues(shape, values), 0, drawn);
   return drawn;
