@@ -21,13 +21,13 @@ std::vector<ast::Binding> shareTypes(std::vector<ast::Binding> bindings) {
 } // namespace
 
 const Lexicon &ambitLexicon() {
-  static const Lexicon Known = [] {
+  static const Lexicon known = [] {
     Lexicon lexicon{Rules::Word, Rules::QuotedName, Rules::Text, Rules::Number, EndOfInput};
     addFixedTokens(Rules(nullptr), lexicon);
     lexicon.plainBracket = Rules::PlainBracket;
     return lexicon;
   }();
-  return Known;
+  return known;
 }
 
 Operator operatorOf(const Rules::ExpressionContext *context) {
